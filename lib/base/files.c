@@ -1,0 +1,208 @@
+#include "base/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#define MAX_SHIPPED_DEPTH 4
+
+typedef enum {
+    ABSENT,
+    FOUND,
+    UNREADABLE
+} outcome;
+
+typedef struct search {
+    dg_reader *reader;
+    const char *name;
+    dg_where named_at;
+    dg_file *file;
+    dg_words folders; /* those looked in */
+} search;
+
+const char *dg_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *dg_graph_file_name(dg_pool *pool, const char *name)
+{
+    static const char catalogue[] = "vehicle.";
+    const char *bare = dg_starts_with(name, catalogue) ? name + strlen(catalogue) : name;
+    return dg_is_name(bare) && !dg_has_extension(name, ".xml") ? dg_format(pool, "%s.xml", bare)
+                                                               : name;
+}
+
+static const char *join(dg_pool *pool, const char *folder, const char *name)
+{
+    const bool separated = !*folder || folder[strlen(folder) - 1] == '/';
+    return dg_format(pool, "%s%s%s", folder, separated ? "" : "/", name);
+}
+
+static outcome unreadable(const search *s, const char *path, const char *why)
+{
+    dg_report(s->reader->errors, s->named_at, "cannot read '%s': %s", path, why);
+    return UNREADABLE;
+}
+
+static outcome read_disk(const search *s, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || S_ISDIR(status.st_mode))
+        return ABSENT;
+    if (!S_ISREG(status.st_mode))
+        return unreadable(s, path, "it is not a regular file");
+    const size_t size = (size_t)status.st_size;
+    if (size > DG_MAX_FILE_SIZE)
+        return unreadable(s, path, "it is larger than 64 MiB");
+
+    char *bytes = DG_NEW(s->reader->pool, char, size + 1);
+    FILE *stream = fopen(path, "rb");
+    if (!stream)
+        return unreadable(s, path, strerror(errno));
+    const bool complete = fread(bytes, 1, size, stream) == size;
+    fclose(stream);
+    if (!complete)
+        return unreadable(s, path, "it ended early");
+
+    char real[PATH_MAX];
+    const char *identity = realpath(path, real) ? dg_copy(s->reader->pool, real) : path;
+    *s->file = (dg_file){path, identity, bytes, size};
+    return FOUND;
+}
+
+static outcome look_in(search *s, const char *folder)
+{
+    dg_pool *pool = s->reader->pool;
+    const dg_sources *sources = s->reader->sources;
+    const char *path = join(pool, folder, s->name);
+    const void *bytes = NULL;
+    size_t size = 0;
+    *DG_PUSH(pool, s->folders) = folder;
+    if (!sources->read || !sources->read(sources->user, path, &bytes, &size))
+        return read_disk(s, path);
+    if (size > DG_MAX_FILE_SIZE)
+        return unreadable(s, path, "it is larger than 64 MiB");
+    *s->file = (dg_file){path, path, dg_copy_part(pool, bytes, size), size};
+    return FOUND;
+}
+
+static int by_text(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void close_folder(void *folder)
+{
+    closedir(folder);
+}
+
+/* Sorted, so that a search gives one answer on every file system. */
+static dg_words list_folder(dg_pool *pool, const char *folder)
+{
+    dg_words names = {0};
+    void **open = dg_pool_adopt(pool, close_folder);
+    *open = opendir(*folder ? folder : ".");
+    if (!*open)
+        return names;
+    for (const struct dirent *entry; (entry = readdir(*open));)
+        if (entry->d_name[0] != '.')
+            *DG_PUSH(pool, names) = dg_copy(pool, entry->d_name);
+    closedir(*open);
+    *open = NULL;
+    dg_sort(names.items, names.count, sizeof *names.items, by_text);
+    return names;
+}
+
+static outcome look_under(search *s, const char *folder, int depth)
+{
+    outcome result = look_in(s, folder);
+    if (result != ABSENT || depth == MAX_SHIPPED_DEPTH)
+        return result;
+    const dg_words names = list_folder(s->reader->pool, folder);
+    for (size_t i = 0; i < names.count && result == ABSENT; i++) {
+        struct stat status;
+        const char *path = join(s->reader->pool, folder, names.items[i]);
+        if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
+            result = look_under(s, path, depth + 1);
+    }
+    return result;
+}
+
+static const char *setting(const char *given, const char *variable, const char *otherwise)
+{
+    const char *value = given ? given : getenv(variable);
+    return value ? value : otherwise;
+}
+
+static outcome look_everywhere(search *s)
+{
+    static const char *const shipped[] = {"graphs", "components", "scripts"};
+    dg_pool *pool = s->reader->pool;
+    const dg_sources *sources = s->reader->sources;
+    if (s->name[0] == '/')
+        return look_in(s, "");
+
+    const char *by = s->named_at.file ? s->named_at.file : "";
+    outcome result = look_in(s, dg_copy_part(pool, by, (size_t)(dg_base_name(by) - by)));
+    const dg_words path = dg_split(pool, setting(sources->search_path, "DRIVEGRAPH_PATH", ""), ":");
+    for (size_t i = 0; i < path.count && result == ABSENT; i++)
+        result = look_in(s, path.items[i]);
+    const char *data = setting(sources->data_directory, "DRIVEGRAPH_DATA", DG_DATA_DIRECTORY);
+    for (size_t i = 0; i < DG_COUNT(shipped) && result == ABSENT; i++)
+        result = look_under(s, join(pool, data, shipped[i]), 0);
+    return result;
+}
+
+static void report_absent(const search *s)
+{
+    dg_pool *pool = s->reader->pool;
+    const char *base = dg_base_name(s->name);
+    const char *subfolder = dg_copy_part(pool, s->name, (size_t)(base - s->name));
+    dg_hint hint = {.word = base};
+    DG_EACH (const char *, folder, s->folders) {
+        const dg_words names = list_folder(pool, join(pool, *folder, subfolder));
+        DG_EACH (const char *, name, names)
+            if (!dg_same(*name, base) && strchr(*name, '.'))
+                dg_hint_offer(&hint, *name);
+    }
+    dg_report(s->reader->errors, s->named_at, "cannot find the file '%s'%s", s->name,
+              hint.nearest        ? dg_hint_text(&hint)
+              : s->name[0] == '/' ? ""
+                                  : " here, along DRIVEGRAPH_PATH or among the shipped files");
+}
+
+static void remember(dg_reader *reader, const char *path)
+{
+    DG_EACH (const char *, known, reader->files)
+        if (dg_same(*known, path))
+            return;
+    *DG_PUSH(reader->pool, reader->files) = path;
+}
+
+bool dg_file_load(dg_reader *reader, const char *name, dg_where named_at, dg_file *file)
+{
+    char *portable = dg_copy(reader->pool, name);
+    for (char *c = portable; (c = strchr(c, '\\'));)
+        *c = '/';
+    search s = {reader, portable, named_at, file, {0}};
+    const outcome result = look_everywhere(&s);
+    if (result == ABSENT)
+        report_absent(&s);
+    if (result == FOUND)
+        remember(reader, file->path);
+    return result == FOUND;
+}
+
+const char *dg_file_text(dg_reader *reader, const dg_file *file)
+{
+    const char *text = dg_decode(reader->pool, file->bytes, file->size);
+    if (!text)
+        dg_report(reader->errors, (dg_where){file->path, 1},
+                  "this is not text; expected UTF-8, Latin-1, or UTF-16 with a byte order mark");
+    return text;
+}

@@ -1,0 +1,42 @@
+/* Finding and reading the files that other files name. */
+#ifndef DG_BASE_FILES_H
+#define DG_BASE_FILES_H
+
+#include "base/errors.h"
+#include "base/text.h"
+
+#define DG_MAX_FILE_SIZE ((size_t)64 << 20)
+
+/* Where files come from. NULL members take the defaults of dg_context_def. */
+typedef struct dg_sources {
+    const char *search_path;
+    const char *data_directory;
+    dg_read_fn *read;
+    void *user;
+} dg_sources;
+
+/* What every reader of input needs. */
+typedef struct dg_reader {
+    dg_pool *pool;
+    dg_errors *errors;
+    const dg_sources *sources;
+    dg_words files; /* those read so far */
+} dg_reader;
+
+typedef struct dg_file {
+    const char *path;
+    const char *identity; /* the same for every path to one file */
+    const char *bytes;
+    size_t size;
+} dg_file;
+
+/* Looks beside the file that names it, along the search path, then among the shipped files. */
+bool dg_file_load(dg_reader *reader, const char *name, dg_where named_at, dg_file *file);
+/* The file as UTF-8, or NULL and an error. */
+const char *dg_file_text(dg_reader *reader, const dg_file *file);
+
+const char *dg_base_name(const char *path);
+/* Turns a catalogue name, "NAME" or "vehicle.NAME", into "NAME.xml". Leaves others as they are. */
+const char *dg_graph_file_name(dg_pool *pool, const char *name);
+
+#endif

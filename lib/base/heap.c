@@ -1,0 +1,98 @@
+/* One free list for each class of size: every 16 bytes up to 256, then four to a doubling. */
+#include "base/heap.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define GRAIN ((size_t)16)
+#define SMALL_CLASSES 16
+#define SMALL_LIMIT (GRAIN * SMALL_CLASSES)
+
+struct dg_free_block {
+    struct dg_free_block *next;
+};
+
+static size_t class_size(int index)
+{
+    if (index < SMALL_CLASSES)
+        return GRAIN * (size_t)(index + 1);
+    index -= SMALL_CLASSES;
+    return (SMALL_LIMIT / 4 << index / 4) * (size_t)(5 + index % 4);
+}
+
+/* The smallest class that holds `size`. */
+static int class_of(size_t size)
+{
+    if (size <= SMALL_LIMIT)
+        return (int)((size - 1) / GRAIN);
+    int index = SMALL_CLASSES;
+    while (class_size(index) < size)
+        index++;
+    return index;
+}
+
+bool dg_heap_create(dg_heap *heap, size_t capacity)
+{
+    const size_t most = (size_t)1 << 30;
+    *heap = (dg_heap){.capacity = capacity < most ? capacity : most};
+    heap->base = malloc(heap->capacity);
+    return heap->base != NULL;
+}
+
+void dg_heap_destroy(dg_heap *heap)
+{
+    free(heap->base);
+    heap->base = NULL;
+}
+
+/* Returns any multiple of the grain to the free lists, largest pieces first. */
+static void release(dg_heap *heap, unsigned char *memory, size_t size)
+{
+    while (size) {
+        int index = class_of(size);
+        index -= class_size(index) > size;
+        struct dg_free_block *block = (struct dg_free_block *)(void *)memory;
+        block->next = heap->free[index];
+        heap->free[index] = block;
+        memory += class_size(index);
+        size -= class_size(index);
+    }
+}
+
+/* A free block of the class, else untouched memory, else part of a larger free block. */
+static void *acquire(dg_heap *heap, int index)
+{
+    const size_t size = class_size(index);
+    if (!heap->free[index] && size <= heap->capacity - heap->top) {
+        heap->top += size;
+        return heap->base + heap->top - size;
+    }
+    for (; index < DG_HEAP_CLASSES; index++) {
+        struct dg_free_block *block = heap->free[index];
+        if (block) {
+            heap->free[index] = block->next;
+            release(heap, (unsigned char *)block + size, class_size(index) - size);
+            return block;
+        }
+    }
+    return NULL;
+}
+
+void *dg_heap_resize(dg_heap *heap, void *block, size_t old_size, size_t new_size)
+{
+    if (new_size > heap->capacity)
+        return NULL;
+    const size_t had = block ? class_size(class_of(old_size)) : 0;
+    const size_t needs = new_size ? class_size(class_of(new_size)) : 0;
+    if (needs <= had) {
+        if (block)
+            release(heap, (unsigned char *)block + needs, had - needs);
+        return needs ? block : NULL;
+    }
+    void *larger = acquire(heap, class_of(new_size));
+    if (larger && block) {
+        memcpy(larger, block, old_size);
+        release(heap, block, had);
+    }
+    return larger;
+}

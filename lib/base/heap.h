@@ -1,0 +1,24 @@
+/* A vehicle's own memory, for Lua and for retuned tables, so that a step never calls the system's
+ * allocator. Its size is the memory budget; pages that are never touched cost nothing. */
+#ifndef DG_BASE_HEAP_H
+#define DG_BASE_HEAP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define DG_HEAP_CLASSES 112
+
+typedef struct dg_heap {
+    unsigned char *base;
+    size_t capacity;
+    size_t top; /* the bytes above this have never been handed out */
+    struct dg_free_block *free[DG_HEAP_CLASSES];
+} dg_heap;
+
+bool dg_heap_create(dg_heap *heap, size_t capacity);
+void dg_heap_destroy(dg_heap *heap);
+
+/* As realloc, but the caller remembers the size. A new size of 0 frees. NULL when it is full. */
+void *dg_heap_resize(dg_heap *heap, void *block, size_t old_size, size_t new_size);
+
+#endif

@@ -1,0 +1,171 @@
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "base/number.h"
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
+#define MAX_SPELLED 96
+
+bool dg_has_extension(const char *name, const char *extension)
+{
+    const size_t length = strlen(name), ending = strlen(extension);
+    return length >= ending && strcasecmp(name + length - ending, extension) == 0;
+}
+
+bool dg_is_name(const char *text)
+{
+    return strspn(text, LETTERS) > 0 && !text[strspn(text, LETTERS "0123456789")];
+}
+
+int dg_word_index(const char *const *words, const char *word)
+{
+    for (int i = 0; words[i]; i++)
+        if (dg_same(words[i], word))
+            return i;
+    return -1;
+}
+
+/* FNV-1a */
+uint64_t dg_hash(const char *text)
+{
+    uint64_t hash = 0xcbf29ce484222325;
+    for (; *text; text++)
+        hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
+    return hash;
+}
+
+/* Backtracking only to the latest `*`, and from there only to the latest `**`, is enough, and
+ * keeps the cost polynomial. */
+bool dg_pattern_matches(const char *pattern, const char *path)
+{
+    const char *near_pattern = NULL, *near_path = NULL, *far_pattern = NULL, *far_path = NULL;
+    bool whole_segments = false;
+    for (const char *const start = pattern; *pattern || *path;) {
+        if (pattern[0] == '*' && pattern[1] == '*') {
+            whole_segments = (pattern == start || pattern[-1] == '.') && pattern[2] == '.';
+            far_pattern = pattern += whole_segments ? 3 : 2;
+            far_path = path;
+            near_pattern = NULL;
+        } else if (*pattern == '*') {
+            near_pattern = ++pattern;
+            near_path = path;
+        } else if (*pattern == *path) {
+            pattern++;
+            path++;
+        } else if (near_pattern && *near_path && *near_path != '.') {
+            pattern = near_pattern;
+            path = ++near_path;
+        } else {
+            if (!far_pattern)
+                return false;
+            far_path += whole_segments ? strcspn(far_path, ".") : 0;
+            if (!*far_path)
+                return false;
+            pattern = far_pattern;
+            path = ++far_path;
+            near_pattern = NULL;
+        }
+    }
+    return true;
+}
+
+char *dg_trimmed(dg_pool *pool, const char *text, size_t length)
+{
+    for (; length && strchr(DG_SPACE, *text); length--)
+        text++;
+    while (length && strchr(DG_SPACE, text[length - 1]))
+        length--;
+    return dg_copy_part(pool, text, length);
+}
+
+dg_words dg_split(dg_pool *pool, const char *text, const char *separators)
+{
+    dg_words words = {0};
+    while (*text) {
+        const size_t length = strcspn(text, separators);
+        const char *word = dg_trimmed(pool, text, length);
+        if (*word)
+            *DG_PUSH(pool, words) = word;
+        text += length + (text[length] != '\0');
+    }
+    return words;
+}
+
+void dg_write(dg_writer *writer, const char *format, ...)
+{
+    const size_t room = writer->length < writer->capacity ? writer->capacity - writer->length : 0;
+    va_list arguments;
+    va_start(arguments, format);
+    const dg_locale outer = dg_locale_enter();
+    const int length =
+        vsnprintf(room ? writer->text + writer->length : NULL, room, format, arguments);
+    dg_locale_leave(outer);
+    va_end(arguments);
+    writer->length += length > 0 ? (size_t)length : 0;
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+/* Edits from one word to the other, where swapping neighbours is one edit and case is free. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    const size_t rows = strlen(a), columns = strlen(b);
+    if (rows > MAX_SPELLED || columns > MAX_SPELLED)
+        return SIZE_MAX;
+    size_t cost[3][MAX_SPELLED + 1] = {{0}};
+    for (size_t i = 0; i <= rows; i++) {
+        size_t *row = cost[i % 3];
+        const size_t *above = cost[(i + 2) % 3], *two_above = cost[(i + 1) % 3];
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                row[j] = i + j;
+                continue;
+            }
+            const bool differs = strncasecmp(&a[i - 1], &b[j - 1], 1) != 0;
+            row[j] = least(least(above[j], row[j - 1]) + 1, above[j - 1] + differs);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = least(row[j], two_above[j - 2] + 1);
+        }
+    }
+    return cost[rows % 3][columns];
+}
+
+void dg_hint_offer(dg_hint *hint, const char *candidate)
+{
+    const size_t length = strlen(hint->word), distance = edit_distance(hint->word, candidate);
+    const bool contains = length > 2 && strlen(candidate) > 2 &&
+                          (strstr(candidate, hint->word) || strstr(hint->word, candidate));
+    const bool close = distance < length && distance <= 1 + length / 4;
+    if ((close || contains) && (!hint->nearest || distance < hint->distance)) {
+        hint->nearest = candidate;
+        hint->distance = distance;
+    }
+    dg_writer list = {hint->list, sizeof hint->list, hint->listed};
+    dg_write(&list, "%s%s", list.length ? ", " : "", candidate);
+    hint->listed = list.length;
+}
+
+void dg_hint_offer_all(dg_hint *hint, const char *const *candidates)
+{
+    for (; *candidates; candidates++)
+        dg_hint_offer(hint, *candidates);
+}
+
+const char *dg_hint_text(dg_hint *hint)
+{
+    dg_writer text = {hint->text, sizeof hint->text, 0};
+    const char *last_comma = strrchr(hint->list, ',');
+    if (hint->nearest)
+        dg_write(&text, "; did you mean '%s'?", hint->nearest);
+    else if (hint->listed >= sizeof hint->list && last_comma)
+        dg_write(&text, "; expected one of %.*s, ...", (int)(last_comma - hint->list), hint->list);
+    else if (hint->listed)
+        dg_write(&text, "; expected %s%s", last_comma ? "one of " : "", hint->list);
+    return hint->text;
+}
