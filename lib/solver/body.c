@@ -1,0 +1,126 @@
+/* Rigid bodies. Each step is solved in the body's axes as they are at its start, where the body's
+ * inertia is constant. */
+#include <string.h>
+
+#include "solver/internal.h"
+
+/* inertia += mass (|r|^2 1 - r r') */
+static void add_point_inertia(double inertia[3][3], double mass, dg_vec at)
+{
+    const double r[] = {at.x, at.y, at.z};
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            inertia[i][j] += mass * ((i == j ? dg_dot(at, at) : 0) - r[i] * r[j]);
+}
+
+void dg_add_mass(dg_system *system, int index, double mass, dg_vec at, dg_vec inertia)
+{
+    dg_body *body = &system->bodies[index];
+    body->mass += mass;
+    body->first_moment = dg_add_scaled(body->first_moment, mass, at);
+    add_point_inertia(body->inertia, mass, at);
+    body->inertia[0][0] += inertia.x;
+    body->inertia[1][1] += inertia.y;
+    body->inertia[2][2] += inertia.z;
+}
+
+void dg_body_move(dg_body *body, dg_quat rotation, dg_vec point, dg_vec position)
+{
+    body->rotation = rotation;
+    body->axes = dg_axes_of(rotation);
+    body->position = dg_add(position, dg_from_axes(&body->axes, dg_sub(body->center, point)));
+}
+
+/* The centre of mass may move within the body; the body's frame keeps its place and its motion. */
+static void recenter(dg_body *body, double *speeds)
+{
+    const dg_vec center = dg_scale(body->first_moment, 1 / body->mass);
+    const dg_vec shift = dg_sub(center, body->center);
+    body->position = dg_body_point(body, center);
+    body->center = center;
+    dg_store(speeds, dg_add(dg_load(speeds), dg_cross(dg_load(speeds + 3), shift)));
+    add_point_inertia(body->inertia, -body->mass, center);
+}
+
+void dg_bodies_tune(dg_system *system)
+{
+    for (int i = 0; i < (int)system->layout->bodies.count; i++) {
+        dg_body *body = &system->bodies[i];
+        recenter(body, dg_body_speeds(system, i));
+        double *matrix = dg_element_at(system, system->layout->bodies.items[i].inertia)->matrix;
+        for (ptrdiff_t k = 0; k < 3; k++) {
+            matrix[k * 6 + k] = body->mass;
+            memcpy(&matrix[(k + 3) * 6 + 3], body->inertia[k], sizeof body->inertia[k]);
+        }
+    }
+}
+
+static void add_rotor_momenta(dg_system *system)
+{
+    for (size_t i = 0; i < system->layout->rotors.count; i++) {
+        const dg_rotor_shape *shape = &system->layout->rotors.items[i];
+        if (shape->body == DG_NO_BODY)
+            continue;
+        const dg_rotor *rotor = &system->rotors[i];
+        const dg_vec spin = dg_load(dg_body_speeds(system, shape->body) + 3);
+        const double speed = system->speeds[shape->shaft] + dg_dot(spin, rotor->axis);
+        dg_body *body = &system->bodies[shape->body];
+        body->momentum = dg_add_scaled(body->momentum, rotor->inertia * speed, rotor->axis);
+    }
+}
+
+/* The gyroscopic torque L x w, with w taken in the middle of the step so that it does no work. */
+static void add_gyroscopic(dg_element *element, const dg_body *body, dg_vec spin, double h)
+{
+    const dg_vec own = {dg_dot(dg_load(body->inertia[0]), spin),
+                        dg_dot(dg_load(body->inertia[1]), spin),
+                        dg_dot(dg_load(body->inertia[2]), spin)};
+    const dg_vec l = dg_add(own, body->momentum);
+    const double cross[3][3] = {{0, -l.z, l.y}, {l.z, 0, -l.x}, {-l.y, l.x, 0}};
+    dg_store(element->force + 3, dg_add(dg_load(element->force + 3), dg_cross(l, spin)));
+    for (int i = 0; i < 3; i++)
+        for (int j = 0; j < 3; j++)
+            element->matrix[(i + 3) * 6 + j + 3] -= h / 2 * cross[i][j];
+}
+
+void dg_bodies_describe(dg_system *system)
+{
+    add_rotor_momenta(system);
+    for (int i = 0; i < (int)system->layout->bodies.count; i++) {
+        dg_body *body = &system->bodies[i];
+        dg_element *element = dg_body_forces(system, i);
+        const dg_vec force = dg_add_scaled(body->push_force, body->mass, system->gravity);
+        dg_store(element->force, dg_add(dg_load(element->force), dg_into_axes(&body->axes, force)));
+        dg_store(element->force + 3,
+                 dg_add(dg_load(element->force + 3), dg_into_axes(&body->axes, body->push_torque)));
+        add_gyroscopic(element, body, dg_load(dg_body_speeds(system, i) + 3), system->h);
+    }
+}
+
+/* Symplectic Euler: the new velocity moves the body, and is then expressed in its new axes. */
+static void move(dg_body *body, const double *before, double *after, double h)
+{
+    const dg_vec velocity = dg_load(after), spin = dg_load(after + 3);
+    body->acceleration = dg_scale(dg_sub(velocity, dg_load(before)), 1 / h);
+    body->angular_acceleration = dg_scale(dg_sub(spin, dg_load(before + 3)), 1 / h);
+
+    const dg_vec in_world = dg_from_axes(&body->axes, velocity);
+    body->position = dg_add_scaled(body->position, h, in_world);
+    body->rotation =
+        dg_quat_normalized(dg_quat_times(body->rotation, dg_quat_from_turn(dg_scale(spin, h))));
+    body->axes = dg_axes_of(body->rotation);
+    body->yaw = dg_unwrapped(atan2(body->axes.x.y, body->axes.x.x), body->yaw);
+    dg_store(after, dg_into_axes(&body->axes, in_world));
+
+    const dg_vec halfway = dg_normalized(dg_add(velocity, dg_load(after)));
+    body->mean_velocity = dg_scale(halfway, dg_length(velocity));
+    body->push_force = body->push_torque = DG_ZERO;
+}
+
+void dg_bodies_move(dg_system *system)
+{
+    for (size_t i = 0; i < system->layout->bodies.count; i++) {
+        const int first = system->layout->bodies.items[i].first;
+        move(&system->bodies[i], system->speeds + first, system->solved + first, system->h);
+    }
+}

@@ -1,0 +1,51 @@
+/* What the solver's files share, and components do not need. */
+#ifndef DG_SOLVER_INTERNAL_H
+#define DG_SOLVER_INTERNAL_H
+
+#include "solver/system.h"
+
+/* element.c: from an element's coordinates to the unknowns, u. With v = T u: */
+
+/* Stores T' vector, over the element's support. */
+void dg_to_support(const dg_element *element, const double *vector, double *over_support);
+/* matrix += T' local T */
+void dg_add_element_matrix(const dg_element *element, const double *local, double *matrix);
+/* force += T' local */
+void dg_add_element_force(const dg_element *element, const double *local, double *force);
+/* matrix += weight J' J, for a J over the shape's support */
+void dg_add_outer_product(const dg_shape *shape, const double *jacobian, double weight,
+                          double *matrix);
+
+/* mesh.c */
+
+/* Finds T from the meshes' coefficients. */
+void dg_meshes_tune(dg_system *system);
+void dg_meshes_describe(dg_system *system);
+/* dense += scale * the coordinate's row of T */
+void dg_add_weights(const dg_system *system, int index, double scale, double *dense);
+/* Completes a vector over the coordinates from its unknowns. */
+void dg_meshes_follow(const dg_system *system, double *speeds);
+
+/* body.c */
+
+void dg_bodies_tune(dg_system *system);
+void dg_bodies_describe(dg_system *system);
+void dg_bodies_move(dg_system *system);
+
+/* active_set.c */
+
+/* Finds which of the active rows hold, and with that `change` and the rows' forces. */
+bool dg_solve_rows(dg_system *system);
+
+static inline size_t dg_matrix_size(const dg_system *system)
+{
+    const dg_pattern *pattern = &system->layout->pattern;
+    return (size_t)pattern->row_start[pattern->size] * sizeof(double);
+}
+
+static inline size_t dg_vector_size(const dg_system *system)
+{
+    return (size_t)system->layout->pattern.size * sizeof(double);
+}
+
+#endif

@@ -1,0 +1,96 @@
+/* The structure of a mechanical system, fixed when a graph is compiled and shared by its vehicles.
+ *
+ * A coordinate is a speed that components can name: one of a body's six, a suspension's rate or a
+ * shaft's speed. A mesh ties shafts rigidly, and makes one of them follow the others. The
+ * coordinates that are left are the unknowns. An element is a force law over a few coordinates. */
+#ifndef DG_SOLVER_LAYOUT_H
+#define DG_SOLVER_LAYOUT_H
+
+#include "solver/sparse.h"
+
+#define DG_NO_BODY (-1)
+#define DG_MAX_UNKNOWNS 1024
+#define DG_MAX_COORDINATES 4096
+#define DG_MAX_MESH 3
+
+typedef DG_LIST_OF(int) dg_indices;
+
+typedef struct dg_coordinate {
+    const void *owner; /* of a shaft, for messages; NULL for any other coordinate */
+    bool kept;         /* better an unknown than a follower */
+    int unknown;       /* -1 for a follower */
+    dg_indices terms;  /* the unknowns that it is a weighted sum of */
+    int first_weight;
+} dg_coordinate;
+
+typedef enum dg_element_kind {
+    DG_ROWS_ONLY,
+    DG_FORCES, /* also has a matrix and forces, described anew for each solve */
+    DG_INERTIA /* has only a matrix, which holds until the next retuning */
+} dg_element_kind;
+
+typedef struct dg_shape {
+    dg_element_kind kind;
+    int count;
+    const int *coordinates;
+    int row_count;
+
+    int width;
+    int *support; /* the `width` unknowns that its coordinates depend on */
+    int *slots;   /* of each pair of those, in the system's matrix */
+    bool direct;  /* its coordinates are its support */
+} dg_shape;
+
+/* sum(coefficient * speed) = 0 over its shafts. */
+typedef struct dg_mesh {
+    int count;
+    int shafts[DG_MAX_MESH];
+    int follower; /* an index into `shafts`, or -1 if it closes a loop and is kept as a row */
+    int element;  /* holds that row */
+} dg_mesh;
+
+/* Inertia on a shaft, turning relative to a body or to the world. */
+typedef struct dg_rotor_shape {
+    int shaft, body, element;
+} dg_rotor_shape;
+
+typedef struct dg_body_shape {
+    int first; /* of six coordinates: its velocity and angular velocity, in its own axes */
+    int inertia, forces;
+} dg_body_shape;
+
+typedef struct dg_layout {
+    dg_pool *pool;
+    DG_LIST_OF(dg_coordinate) coordinates;
+    DG_LIST_OF(dg_shape) elements;
+    DG_LIST_OF(dg_mesh) meshes;
+    DG_LIST_OF(dg_rotor_shape) rotors;
+    DG_LIST_OF(dg_body_shape) bodies;
+
+    dg_indices eliminated; /* meshes; each one's follower appears only in earlier ones */
+    int *unknowns;         /* the coordinate that each unknown is */
+    int shaft_unknowns, weight_count, row_count;
+    dg_pattern pattern;
+} dg_layout;
+
+/* Each returns the number by which the system knows the new thing. */
+int dg_declare_body(dg_layout *layout);
+int dg_declare_shaft(dg_layout *layout, const void *owner);
+int dg_declare_coordinate(dg_layout *layout);
+int dg_declare_element(dg_layout *layout, dg_element_kind kind, const int *coordinates, int count,
+                       int rows);
+int dg_declare_mesh(dg_layout *layout, const int *shafts, int count);
+int dg_declare_rotor(dg_layout *layout, int shaft, int body);
+
+/* Asks that a shaft stay an unknown, which makes the elements on it cheaper. */
+void dg_keep_shaft(dg_layout *layout, int shaft);
+/* Stores the body's six coordinates. */
+void dg_body_coordinates(const dg_layout *layout, int body, int *coordinates);
+
+/* Eliminates the meshes and analyses the matrix. False if the system is past the limits above. */
+bool dg_layout_finish(dg_layout *layout);
+
+/* The first half of that. */
+void dg_eliminate_meshes(dg_layout *layout);
+
+#endif

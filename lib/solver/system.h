@@ -1,0 +1,204 @@
+/* One vehicle's mechanical system. Over a step of length h, its elements together satisfy
+ *
+ *     matrix (v1 - v0) = h (force + sum of row Jacobian * row force)
+ *
+ * where `matrix` is mass, plus h times the slopes of the forces that are taken implicitly.
+ * doc/solver.md derives the rest. */
+#ifndef DG_SOLVER_SYSTEM_H
+#define DG_SOLVER_SYSTEM_H
+
+#include "base/geometry.h"
+#include "solver/layout.h"
+
+/* A force F between `min` and `max` that holds J v1 = target - compliance F for as long as it can.
+ * With no compliance it is dry friction, a stop or a rigid link. Bounds that are equal switch it
+ * off, and so does leaving it undescribed. */
+typedef struct dg_row_law {
+    double min, max;
+    double target;
+    double compliance;
+} dg_row_law;
+
+typedef enum dg_row_state {
+    DG_OFF,
+    DG_HOLDING,
+    DG_AT_MIN,
+    DG_AT_MAX
+} dg_row_state;
+
+/* What a row keeps from one solve to start the next. */
+typedef struct dg_row_memory {
+    double force;
+    dg_row_state state;
+} dg_row_memory;
+
+typedef struct dg_row {
+    dg_row_law law;
+    dg_row_memory *memory;
+    const dg_shape *shape;
+    double *jacobian; /* over its element's support */
+
+    /* Within a solve, the force that would hold is drive - weight J (u1 - u0). */
+    double drive, weight;
+    double anchor, anchored_force; /* their product is part of `drive`; see solve.c */
+    double holding_force;
+} dg_row;
+
+typedef struct dg_element {
+    const dg_shape *shape;
+    double *matrix, *force; /* over its coordinates, row by row */
+    double *jacobians;      /* likewise, one for each row */
+    double *map;            /* each coordinate over the support; NULL if it is direct */
+    dg_row *rows;
+} dg_element;
+
+typedef struct dg_body {
+    dg_vec position; /* of `center`, in the world */
+    dg_quat rotation;
+    dg_axes axes;
+    double yaw;        /* counted through whole turns */
+    dg_vec own_center; /* of its own mass, in its frame: the point that it is placed by */
+
+    /* Of the body and all that is fixed to it, in its frame. */
+    double mass;
+    dg_vec center;
+    dg_vec first_moment;  /* about the frame's origin */
+    double inertia[3][3]; /* about `center` once tuning has ended */
+
+    dg_vec push_force, push_torque; /* from the host, in the world, for one step */
+    dg_vec momentum;                /* angular: what it carries besides its own, in this solve */
+
+    /* Over the last step, in its own axes. */
+    dg_vec mean_velocity, acceleration, angular_acceleration;
+} dg_body;
+
+typedef struct dg_rotor {
+    double inertia;
+    dg_vec axis;  /* unit, in its body's frame */
+    bool imposed; /* something dictates its speed, so it needs no inertia */
+} dg_rotor;
+
+typedef struct dg_system {
+    const dg_layout *layout;
+    dg_vec gravity;
+    double h;
+    bool shafts_held; /* while a vehicle settles */
+
+    /* The state. */
+    double *speeds; /* v0, for each coordinate */
+    dg_body *bodies;
+    dg_row_memory *memories;
+
+    /* What holds until the next retuning. */
+    dg_rotor *rotors;
+    double (*coefficients)[DG_MAX_MESH];
+    double *weights; /* of each coordinate's terms */
+    double *inertia; /* the matrix of the DG_INERTIA elements */
+    bool remeshed;   /* `speeds` may not suit the new ratios */
+
+    /* The solve, and its results. */
+    dg_element *elements;
+    dg_row *rows;
+    dg_row **active;
+    int active_count;
+    double *described; /* every DG_FORCES element's matrix and forces */
+    size_t described_count;
+    double *smooth_matrix, *smooth_force; /* all but the rows */
+    double *factors, *change;             /* `change` is u1 - u0 */
+    double *work, *basis;
+    double *solved; /* v1, for each coordinate */
+    double *imbalance, *mesh_forces;
+    bool recovered; /* `mesh_forces` belong to the latest solve */
+
+    uint64_t factorizations, unconverged;
+} dg_system;
+
+/* Lays the system out over zeroed memory: what a failed step must restore in `state`, the rest in
+ * `scratch`. With carvers that only measure, the system cannot be used. */
+void dg_system_carve(dg_system *system, const dg_layout *layout, dg_carver *state,
+                     dg_carver *scratch);
+/* Forgets all motion and all forces. */
+void dg_system_rest(dg_system *system);
+
+/* ---- Tuning: between begin and end, components give every mass and ratio again. -------------- */
+
+void dg_tuning_begin(dg_system *system);
+/* `at` is in the body's frame; `inertia` (Ixx Iyy Izz) is about that point. */
+void dg_add_mass(dg_system *system, int body, double mass, dg_vec at, dg_vec inertia);
+void dg_set_mesh(dg_system *system, int mesh, const double *coefficients);
+/* Returns -1, or a shaft that can move without moving any inertia. */
+int dg_tuning_end(dg_system *system);
+
+/* ---- Stepping: begin, describe and solve, once or more; then commit. ------------------------- */
+
+void dg_describe_begin(dg_system *system, double h);
+
+static inline dg_element *dg_element_at(const dg_system *system, int element)
+{
+    return &system->elements[element];
+}
+
+static inline void dg_set_row(dg_element *element, int row, const double *jacobian, dg_row_law law)
+{
+    const int count = element->shape->count;
+    for (int i = 0; i < count; i++)
+        element->jacobians[row * count + i] = jacobian[i];
+    element->rows[row].law = law;
+}
+
+/* Holds a speed at zero with up to `limit`. */
+static inline dg_row_law dg_friction(double limit)
+{
+    return (dg_row_law){.min = -limit, .max = limit};
+}
+
+/* False if the matrix is singular or not finite. */
+bool dg_solve(dg_system *system);
+
+static inline double dg_row_force(const dg_element *element, int row)
+{
+    return element->rows[row].memory->force;
+}
+
+static inline bool dg_row_is_saturated(const dg_element *element, int row)
+{
+    return element->rows[row].memory->state >= DG_AT_MIN;
+}
+
+/* The speed that a saturated row gave way by: J v1 - target + compliance F. */
+static inline double dg_row_slip(const dg_element *element, int row)
+{
+    const dg_row *r = &element->rows[row];
+    return dg_row_is_saturated(element, row) ? (r->memory->force - r->holding_force) / r->weight
+                                             : 0;
+}
+
+/* The mesh gave each of its shafts this, times the shaft's coefficient. */
+double dg_mesh_force(dg_system *system, int mesh);
+
+/* Takes the solved speeds, and moves the bodies. */
+void dg_commit(dg_system *system);
+
+/* ---- Bodies ---------------------------------------------------------------------------------- */
+
+/* The velocity of its centre, then its angular velocity, in its own axes. */
+static inline double *dg_body_speeds(const dg_system *system, int body)
+{
+    return system->speeds + system->layout->bodies.items[body].first;
+}
+
+static inline dg_element *dg_body_forces(const dg_system *system, int body)
+{
+    return dg_element_at(system, system->layout->bodies.items[body].forces);
+}
+
+/* Where a point of the body's frame is in the world. */
+static inline dg_vec dg_body_point(const dg_body *body, dg_vec point)
+{
+    return dg_add(body->position, dg_from_axes(&body->axes, dg_sub(point, body->center)));
+}
+
+/* Turns the body to `rotation`, with `point` of its frame at `position`. */
+void dg_body_move(dg_body *body, dg_quat rotation, dg_vec point, dg_vec position);
+
+#endif
