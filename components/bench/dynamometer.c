@@ -1,0 +1,61 @@
+#include "component.h"
+
+typedef struct dynamometer {
+    int shaft, element, rotor;
+    double speed;
+    double torque, power;
+} self_type;
+
+/* clang-format off */
+static const dg_spec FIELDS[] = {
+    {DG_FIELD(shaft, DG_PORT, DG_SHAFT, "The shaft that it holds")},
+    {DG_FIELD(speed, DG_INPUT, DG_REAL, "Imposed, whatever torque it takes"), .unit = "rad/s"},
+    {DG_FIELD(torque, DG_OUTPUT, DG_REAL, "Absorbed: positive when it is driven forward"),
+     .unit = "N*m"},
+    {DG_FIELD(power, DG_OUTPUT, DG_REAL, "Absorbed"), .unit = "W"},
+};
+/* clang-format on */
+
+static void declare(void *self, const dg_declaration *declaration)
+{
+    self_type *dyno = self;
+    dyno->element = dg_declare_element(declaration->layout, DG_ROWS_ONLY, &dyno->shaft, 1, 1);
+    dyno->rotor = dg_declare_rotor(declaration->layout, dyno->shaft, DG_NO_BODY);
+}
+
+static void tune(void *self, dg_system *system)
+{
+    const self_type *dyno = self;
+    system->rotors[dyno->rotor].imposed = true;
+}
+
+static bool start(void *self, dg_start *start)
+{
+    const self_type *dyno = self;
+    return start->stage != DG_IMPOSED || dg_wish_speed(&start->wishes, dyno->shaft, dyno->speed);
+}
+
+static void describe(void *self, const dg_step *step)
+{
+    const self_type *dyno = self;
+    dg_set_row(dg_element_at(step->system, dyno->element), 0, (const double[]){1},
+               (dg_row_law){.min = -INFINITY, .max = INFINITY, .target = dyno->speed});
+}
+
+static void publish(void *self, const dg_system *system)
+{
+    self_type *dyno = self;
+    dyno->torque = -dg_row_force(dg_element_at(system, dyno->element), 0);
+    dyno->power = dyno->torque * system->speeds[dyno->shaft];
+}
+
+const dg_component_type dg_dynamometer_type = {
+    .name = "dynamometer",
+    .doc = "Holds a shaft at a given speed, and measures the torque that this takes.",
+    DG_FIELD_TABLE(FIELDS),
+    .declare = declare,
+    .tune = tune,
+    .start = start,
+    .describe = describe,
+    .publish = publish,
+};

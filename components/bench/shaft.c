@@ -1,0 +1,56 @@
+#include "housing.h"
+
+typedef struct shaft {
+    int shaft;
+    dg_housing housing;
+    double inertia, initial_speed;
+    double speed;
+} self_type;
+
+/* clang-format off */
+static const dg_spec FIELDS[] = {
+    {DG_FIELD(shaft, DG_PORT, DG_SHAFT, "The shaft itself")},
+    {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "About its axis"),
+     .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(initial_speed, DG_CONSTANT, DG_REAL,
+              "Unset, it is what wheels and engaged gears imply, or else 0"),
+     .unit = "rad/s", .optional = true},
+    DG_HOUSING_FIELDS,
+    {DG_FIELD(speed, DG_OUTPUT, DG_REAL, "Relative to its mount"), .unit = "rad/s"},
+};
+/* clang-format on */
+
+static void declare(void *self, const dg_declaration *declaration)
+{
+    self_type *shaft = self;
+    dg_housing_declare(&shaft->housing, declaration, shaft->shaft);
+}
+
+static void tune(void *self, dg_system *system)
+{
+    const self_type *shaft = self;
+    dg_housing_tune(&shaft->housing, system, shaft->inertia);
+}
+
+static bool start(void *self, dg_start *start)
+{
+    const self_type *shaft = self;
+    return start->stage != DG_IMPOSED || isnan(shaft->initial_speed) ||
+           dg_wish_speed(&start->wishes, shaft->shaft, shaft->initial_speed);
+}
+
+static void publish(void *self, const dg_system *system)
+{
+    self_type *shaft = self;
+    shaft->speed = system->speeds[shaft->shaft];
+}
+
+const dg_component_type dg_shaft_type = {
+    .name = "shaft",
+    .doc = "A rigid shaft or flywheel.",
+    DG_FIELD_TABLE(FIELDS),
+    .declare = declare,
+    .tune = tune,
+    .start = start,
+    .publish = publish,
+};

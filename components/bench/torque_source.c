@@ -1,0 +1,43 @@
+#include "housing.h"
+
+typedef struct torque_source {
+    int shaft, element;
+    dg_housing housing;
+    double torque;
+} self_type;
+
+/* clang-format off */
+static const dg_spec FIELDS[] = {
+    {DG_FIELD(shaft, DG_PORT, DG_SHAFT, "The shaft that it drives")},
+    {DG_FIELD(torque, DG_INPUT, DG_REAL, "Positive drives forward"), .unit = "N*m"},
+    DG_HOUSING_FIELDS,
+};
+/* clang-format on */
+
+static void declare(void *self, const dg_declaration *declaration)
+{
+    self_type *source = self;
+    source->element = dg_declare_element(declaration->layout, DG_FORCES, &source->shaft, 1, 0);
+    dg_housing_declare(&source->housing, declaration, source->shaft);
+}
+
+static void tune(void *self, dg_system *system)
+{
+    const self_type *source = self;
+    dg_housing_tune(&source->housing, system, 0);
+}
+
+static void describe(void *self, const dg_step *step)
+{
+    const self_type *source = self;
+    dg_element_at(step->system, source->element)->force[0] = source->torque;
+}
+
+const dg_component_type dg_torque_source_type = {
+    .name = "torque_source",
+    .doc = "Applies a given torque to a shaft, at any speed. It has no inertia.",
+    DG_FIELD_TABLE(FIELDS),
+    .declare = declare,
+    .tune = tune,
+    .describe = describe,
+};

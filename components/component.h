@@ -1,0 +1,92 @@
+/* What a component type provides: one table of fields, and a few callbacks.
+ *
+ * An instance is one struct of the type's own, which holds its fields and its state. In it, every
+ * number (bools and enums too) is a double, a vector is a dg_vec, a transform is a dg_pose, a list
+ * or a table points to a dg_array, and a port is an int: its shaft, or its body or DG_NO_BODY.
+ *
+ * To add a type, write one file like gearing/gear.c and name it in registry.c. This interface is
+ * internal, and may change between releases. */
+#ifndef DG_COMPONENTS_COMPONENT_H
+#define DG_COMPONENTS_COMPONENT_H
+
+#include "base/field.h"
+#include "solver/start.h"
+
+/* Begins a dg_spec for a member of the struct that the file calls `self_type`. */
+#define DG_FIELD(member, its_role, its_type, its_doc)                                           \
+    .name = #member, .offset = offsetof(self_type, member), .role = its_role, .type = its_type, \
+    .doc = its_doc
+
+typedef struct dg_step {
+    dg_system *system;
+    double h;
+    bool settling; /* looking for equilibrium: no dampers, and every wheel held */
+    bool last_try; /* no review follows this solve */
+} dg_step;
+
+/* The order in which wishes for initial speeds are heard. */
+typedef enum dg_stage {
+    DG_IMPOSED, /* stated outright; two that disagree are an error */
+    DG_ROLLING,
+    DG_ENGAGED,
+    DG_IDLING,
+    DG_COUPLED,
+    DG_STAGES
+} dg_stage;
+
+typedef struct dg_start {
+    dg_wishes wishes;
+    dg_stage stage;
+    /* All stages are heard twice. The second time, this has the speeds from the first. */
+    const double *rehearsed;
+} dg_start;
+
+/* How a component was placed by the assemblies around it. */
+typedef struct dg_declaration {
+    dg_layout *layout;
+    dg_pose placement; /* in the frame of the body that it is mounted on */
+} dg_declaration;
+
+/* Every callback may be NULL. They are listed in the order in which they are first called. */
+typedef struct dg_component_type {
+    const char *name;
+    const char *doc;
+    size_t size;
+    const dg_spec *fields;
+    size_t field_count;
+    bool is_body; /* its `body` port is a body, which other ports join */
+
+    /* Once for the model: declares its coordinates, elements and meshes. */
+    void (*declare)(void *self, const dg_declaration *declaration);
+    /* Whenever its parameters change: writes what is wrong with them together, if anything is. */
+    void (*check)(const void *self, dg_writer *fault);
+    /* Whenever any component's parameters change: gives its masses and ratios. */
+    void (*tune)(void *self, dg_system *system);
+    /* When the vehicle is placed: forgets its state. */
+    void (*reset)(void *self);
+    /* Then, for each stage. False if an imposed speed cannot be met. */
+    bool (*start)(void *self, dg_start *start);
+
+    /* Once a step, in this order, for all components in turn: */
+    /* Asks where the ground is. Only components with a probe take part in settling. */
+    void (*probe)(void *self, const dg_step *step, dg_ground_query *query);
+    /* Decides what the step is to do. `ground` is the answer to its probe, or NULL. */
+    void (*prepare)(void *self, const dg_step *step, const dg_ground_query *ground);
+    /* Describes its forces, from its estimate of how the step will end. */
+    void (*describe)(void *self, const dg_step *step);
+    /* Corrects that estimate from the solve. True if it was so far off as to need another. */
+    bool (*review)(void *self, const dg_step *step);
+    /* Advances its state, once the system has. */
+    void (*advance)(void *self, const dg_step *step);
+    /* Writes its outputs. Also called when the vehicle is placed. */
+    void (*publish)(void *self, const dg_system *system);
+} dg_component_type;
+
+#define DG_FIELD_TABLE(table) \
+    .size = sizeof(self_type), .fields = (table), .field_count = DG_COUNT(table)
+
+/* The built-in types, sorted by name and ending in NULL. */
+extern const dg_component_type *const dg_component_types[];
+extern const dg_component_type dg_chassis_type;
+
+#endif

@@ -1,0 +1,242 @@
+/* With s the speed ratio, the pump absorbs k w^2 capacity(s) and the turbine gives that times
+ * torque_ratio(s). Both depend on both speeds, so the whole 2 x 2 Jacobian is taken implicitly. */
+#include "housing.h"
+
+/* Whatever the table says, capacity falls to zero over this last part of the speed ratio. */
+#define COUPLING_BAND 0.02
+/* A solve is repeated if the torques have left their tangent by more than this share. */
+#define TORQUE_TOLERANCE 0.05
+
+enum {
+    PUMP,
+    TURBINE
+};
+static const double DIFFERENCE[] = {1, -1};
+
+typedef struct torque_converter {
+    int input, output, element;
+    dg_housing housing;
+    double lockup_torque, stall_rpm, stall_torque, torque_multiplication, inertia;
+    const dg_array *capacity_table, *torque_ratio_table;
+    double speed_ratio, input_torque, output_torque;
+
+    double k;       /* N m / (rad/s)^2, for each unit of capacity_table */
+    double stretch; /* of torque_ratio_table, above 1 */
+    /* The tangent to the torques on the two shafts: torque + slope (speed - estimate). */
+    double estimate[2], torque[2], slope[2][2];
+} self_type;
+
+/* clang-format off */
+static const dg_spec FIELDS[] = {
+    {DG_FIELD(input, DG_PORT, DG_SHAFT, "The pump")},
+    {DG_FIELD(output, DG_PORT, DG_SHAFT, "The turbine")},
+    {DG_FIELD(lockup_torque, DG_INPUT, DG_REAL, "Capacity of a friction clutch across it"),
+     .unit = "N*m", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(stall_rpm, DG_PARAMETER, DG_REAL,
+              "With the output held, the input speed at which it absorbs stall_torque"),
+     .unit = "rpm", .range = DG_POSITIVE, .required = true},
+    {DG_FIELD(stall_torque, DG_PARAMETER, DG_REAL, "Absorbed at stall_rpm, with the output held"),
+     .unit = "N*m", .range = DG_POSITIVE, .required = true},
+    {DG_FIELD(torque_multiplication, DG_PARAMETER, DG_REAL,
+              "Output over input torque at stall; stretches torque_ratio_table to match"),
+     .range = DG_AT_LEAST(1), .optional = true},
+    {DG_FIELD(capacity_table, DG_PARAMETER, DG_TABLE,
+              "Torque absorbed against speed ratio, relative to its value at 0"),
+     .range = DG_AT_LEAST(0), .initial = "0 1; 0.4 0.96; 0.6 0.88; 0.8 0.72; 0.9 0.52; 1 0"},
+    {DG_FIELD(torque_ratio_table, DG_PARAMETER, DG_TABLE,
+              "Output over input torque against speed ratio"),
+     .range = DG_AT_LEAST(0), .initial = "0 2; 0.8 1"},
+    {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "Of the pump and its casing"),
+     .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
+    DG_HOUSING_FIELDS,
+    {DG_FIELD(speed_ratio, DG_OUTPUT, DG_REAL, "Output over input speed; 0 with the input at rest")},
+    {DG_FIELD(input_torque, DG_OUTPUT, DG_REAL, "Taken from the input"), .unit = "N*m"},
+    {DG_FIELD(output_torque, DG_OUTPUT, DG_REAL, "Given to the output"), .unit = "N*m"},
+};
+/* clang-format on */
+
+static void declare(void *self, const dg_declaration *declaration)
+{
+    self_type *converter = self;
+    const int shafts[] = {converter->input, converter->output};
+    converter->element = dg_declare_element(declaration->layout, DG_FORCES, shafts, 2, 1);
+    dg_housing_declare(&converter->housing, declaration, converter->input);
+}
+
+static void check(const void *self, dg_writer *fault)
+{
+    const self_type *converter = self;
+    if (dg_table_at(converter->capacity_table, 0, NULL) == 0)
+        dg_write(fault, "capacity_table is 0 at a speed ratio of 0; expected more");
+    else if (converter->torque_multiplication > 1 &&
+             dg_table_at(converter->torque_ratio_table, 0, NULL) <= 1)
+        dg_write(fault, "torque_multiplication is above 1, but torque_ratio_table is not");
+}
+
+static void tune(void *self, dg_system *system)
+{
+    self_type *converter = self;
+    const double stall = converter->stall_rpm * DG_RPM;
+    const double gain = dg_table_at(converter->torque_ratio_table, 0, NULL) - 1;
+    converter->k =
+        converter->stall_torque / (stall * stall * dg_table_at(converter->capacity_table, 0, NULL));
+    converter->stretch = isnan(converter->torque_multiplication) || gain <= 0
+                             ? 1
+                             : (converter->torque_multiplication - 1) / gain;
+    dg_housing_tune(&converter->housing, system, converter->inertia);
+}
+
+static void reset(void *self)
+{
+    self_type *converter = self;
+    converter->torque[PUMP] = converter->torque[TURBINE] = 0;
+}
+
+static bool start(void *self, dg_start *start)
+{
+    const self_type *converter = self;
+    const double turbine = start->wishes.system->speeds[converter->output];
+    if (start->stage == DG_ENGAGED && converter->lockup_torque > 0)
+        dg_wish(&start->wishes, (const int[]){converter->input, converter->output}, DIFFERENCE, 2,
+                0);
+    if (start->stage == DG_COUPLED && turbine > 0)
+        dg_wish_speed(&start->wishes, converter->input, turbine);
+    return true;
+}
+
+static double torque_ratio(const self_type *converter, double speed_ratio)
+{
+    const double listed = dg_table_at(converter->torque_ratio_table, speed_ratio, NULL);
+    const double ratio = listed > 1 ? 1 + (listed - 1) * converter->stretch : listed;
+    return ratio * speed_ratio > 1 ? 1 / speed_ratio : ratio; /* never more power out than in */
+}
+
+/* The faster side does the pumping. On overrun it is a plain fluid coupling; a turbine forced
+ * backwards keeps the multiplication in proportion to the pump's speed. */
+static void find_torques(const self_type *converter, const double speed[2], double torque[2])
+{
+    const bool driving = fabs(speed[PUMP]) >= fabs(speed[TURBINE]);
+    const double fast = speed[driving ? PUMP : TURBINE], slow = speed[driving ? TURBINE : PUMP];
+    const double s = fast != 0 ? slow / fast : 0;
+    const double capacity =
+        dg_table_at(converter->capacity_table, s, NULL) * dg_min((1 - s) / COUPLING_BAND, 1);
+    const double absorbed = converter->k * capacity * fast * fabs(fast) * (driving ? 1 : -1);
+    const double ratio = driving ? torque_ratio(converter, s)
+                         : s < 0 ? dg_lerp(1, torque_ratio(converter, -1), -s)
+                                 : 1;
+    torque[PUMP] = -absorbed;
+    torque[TURBINE] = absorbed * ratio;
+}
+
+static void take_tangent(self_type *converter)
+{
+    const double *at = converter->estimate;
+    const double nudge = 1e-6 * (1 + fabs(at[PUMP]) + fabs(at[TURBINE]));
+    for (int j = 0; j < 2; j++) {
+        double nudged[2] = {at[PUMP], at[TURBINE]}, torque[2];
+        nudged[j] += nudge;
+        find_torques(converter, nudged, torque);
+        for (int i = 0; i < 2; i++)
+            converter->slope[i][j] = (torque[i] - converter->torque[i]) / nudge;
+    }
+}
+
+/* Torques in proportion to the slip: less accurate, but it cannot overshoot. */
+static void take_secant(self_type *converter)
+{
+    const double slip = converter->estimate[PUMP] - converter->estimate[TURBINE];
+    for (int i = 0; i < 2; i++) {
+        converter->slope[i][PUMP] = slip != 0 ? converter->torque[i] / slip : 0;
+        converter->slope[i][TURBINE] = -converter->slope[i][PUMP];
+    }
+}
+
+/* Keeps inertia - h slope invertible for any inertias: no positive diagonal or negative
+ * determinant. */
+static void make_stable(double slope[2][2])
+{
+    slope[0][0] = dg_min(slope[0][0], 0);
+    slope[1][1] = dg_min(slope[1][1], 0);
+    if (slope[0][1] * slope[1][0] > slope[0][0] * slope[1][1])
+        slope[0][1] = slope[0][0] * slope[1][1] / slope[1][0];
+}
+
+static double on_tangent(const self_type *converter, int side, const double *speeds)
+{
+    return converter->torque[side] +
+           converter->slope[side][PUMP] * (speeds[converter->input] - converter->estimate[PUMP]) +
+           converter->slope[side][TURBINE] *
+               (speeds[converter->output] - converter->estimate[TURBINE]);
+}
+
+static void estimate_from(self_type *converter, const double *speeds)
+{
+    converter->estimate[PUMP] = speeds[converter->input];
+    converter->estimate[TURBINE] = speeds[converter->output];
+}
+
+static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
+{
+    (void)ground;
+    estimate_from(self, step->system->speeds);
+}
+
+static void describe(void *self, const dg_step *step)
+{
+    self_type *converter = self;
+    find_torques(converter, converter->estimate, converter->torque);
+    if (step->last_try)
+        take_secant(converter);
+    else
+        take_tangent(converter);
+    make_stable(converter->slope);
+
+    dg_element *element = dg_element_at(step->system, converter->element);
+    for (int i = 0; i < 2; i++) {
+        element->force[i] = on_tangent(converter, i, step->system->speeds);
+        for (int j = 0; j < 2; j++)
+            element->matrix[2 * i + j] = -step->h * converter->slope[i][j];
+    }
+    dg_set_row(element, 0, DIFFERENCE, dg_friction(converter->lockup_torque));
+}
+
+static bool review(void *self, const dg_step *step)
+{
+    self_type *converter = self;
+    const double *solved = step->system->solved;
+    for (int i = 0; i < 2; i++)
+        converter->torque[i] = on_tangent(converter, i, solved);
+    estimate_from(converter, solved);
+
+    double actual[2];
+    find_torques(converter, converter->estimate, actual);
+    const double miss = fabs(actual[PUMP] - converter->torque[PUMP]) +
+                        fabs(actual[TURBINE] - converter->torque[TURBINE]);
+    return miss > TORQUE_TOLERANCE * fabs(actual[TURBINE]) + 1e-3 * converter->stall_torque;
+}
+
+static void publish(void *self, const dg_system *system)
+{
+    self_type *converter = self;
+    const double pump = system->speeds[converter->input];
+    const double lockup = dg_row_force(dg_element_at(system, converter->element), 0);
+    converter->speed_ratio = fabs(pump) > 1e-6 ? system->speeds[converter->output] / pump : 0;
+    converter->input_torque = -converter->torque[PUMP] - lockup;
+    converter->output_torque = converter->torque[TURBINE] - lockup;
+}
+
+const dg_component_type dg_torque_converter_type = {
+    .name = "torque_converter",
+    .doc = "A fluid coupling that multiplies torque while it slips. With the output held, the "
+           "input absorbs stall_torque * (rpm / stall_rpm)^2.",
+    DG_FIELD_TABLE(FIELDS),
+    .declare = declare,
+    .check = check,
+    .tune = tune,
+    .reset = reset,
+    .start = start,
+    .prepare = prepare,
+    .describe = describe,
+    .review = review,
+    .publish = publish,
+};
