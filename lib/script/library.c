@@ -1,0 +1,244 @@
+/* The part of Lua's standard library that scripts get. Functions that could escape a budget or
+ * reveal an address are wrapped; a wrapper has the original as its upvalue. */
+#include <lualib.h>
+
+#include "script/sandbox.h"
+
+static int call_original(lua_State *lua)
+{
+    return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+}
+
+/* Calls the function at `function`, passing on the errors that must not be caught. */
+static bool try_call(lua_State *lua, int function)
+{
+    const int status = lua_pcall(lua, lua_gettop(lua) - function, LUA_MULTRET, 0);
+    if (status != LUA_OK && (status == LUA_ERRMEM || dg_sandbox_of(lua)->exhausted))
+        lua_error(lua);
+    luaL_checkstack(lua, 2, NULL);
+    return status == LUA_OK;
+}
+
+static int guarded_pcall(lua_State *lua)
+{
+    luaL_checkany(lua, 1);
+    lua_pushboolean(lua, try_call(lua, 1));
+    lua_insert(lua, 1);
+    return lua_gettop(lua);
+}
+
+/* The handler runs after the stack has unwound: before that, the budget would not apply to it. */
+static int guarded_xpcall(lua_State *lua)
+{
+    luaL_checktype(lua, 2, LUA_TFUNCTION);
+    lua_pushvalue(lua, 1);
+    lua_copy(lua, 2, 1);
+    lua_replace(lua, 2);
+    const bool succeeded = try_call(lua, 2);
+    if (succeeded)
+        lua_remove(lua, 1);
+    else
+        lua_call(lua, 1, 1);
+    lua_pushboolean(lua, succeeded);
+    lua_insert(lua, 1);
+    return lua_gettop(lua);
+}
+
+/* Finalizers run outside the budget, and weak tables would show when the collector ran. */
+static int guarded_setmetatable(lua_State *lua)
+{
+    static const char *const refused[] = {"__gc", "__mode"};
+    for (size_t i = 0; i < DG_COUNT(refused) && lua_istable(lua, 2); i++) {
+        lua_pushstring(lua, refused[i]);
+        if (lua_rawget(lua, 2) != LUA_TNIL)
+            return luaL_error(lua, "scripts cannot use %s", refused[i]);
+        lua_pop(lua, 1);
+    }
+    return call_original(lua);
+}
+
+/* Replaces a value that would print as an address by the name of its type. */
+static void hide_address(lua_State *lua, int index)
+{
+    if (lua_type(lua, index) <= LUA_TSTRING)
+        return;
+    if (luaL_getmetafield(lua, index, "__tostring") != LUA_TNIL) {
+        lua_pop(lua, 1);
+        return;
+    }
+    lua_pushstring(lua, luaL_typename(lua, index));
+    lua_replace(lua, index);
+}
+
+static int plain_tostring(lua_State *lua)
+{
+    hide_address(lua, 1);
+    return call_original(lua);
+}
+
+static int plain_format(lua_State *lua)
+{
+    for (const char *c = luaL_checkstring(lua, 1); (c = strchr(c, '%'));) {
+        c += 1 + strspn(c + 1, "-+ #.0123456789");
+        luaL_argcheck(lua, *c != 'p', 1, "scripts cannot use %p");
+        c += *c != '\0';
+    }
+    for (int i = 2; i <= lua_gettop(lua); i++)
+        hide_address(lua, i);
+    return call_original(lua);
+}
+
+static int print_line(lua_State *lua)
+{
+    const dg_sandbox *sandbox = dg_sandbox_of(lua);
+    const int count = lua_gettop(lua);
+    luaL_Buffer line;
+    dg_charge(lua, 1000);
+    for (int i = 1; i <= count; i++)
+        hide_address(lua, i);
+    luaL_buffinit(lua, &line);
+    for (int i = 1; i <= count; i++) {
+        luaL_addstring(&line, i > 1 ? "\t" : "");
+        luaL_tolstring(lua, i, NULL);
+        luaL_addvalue(&line);
+    }
+    luaL_pushresult(&line);
+    if (sandbox->options->print && sandbox->caller->path)
+        sandbox->options->print(sandbox->options->user, sandbox->caller->path,
+                                lua_tostring(lua, -1));
+    return 0;
+}
+
+static int charged_rep(lua_State *lua)
+{
+    dg_charge(lua, luaL_checknumber(lua, 2));
+    return call_original(lua);
+}
+
+static int charged_move(lua_State *lua)
+{
+    dg_charge(lua, luaL_checknumber(lua, 3) - luaL_checknumber(lua, 2));
+    return call_original(lua);
+}
+
+/* For table.insert and table.remove, which shift as many items as __len claims. */
+static int charged_shift(lua_State *lua)
+{
+    luaL_checktype(lua, 1, LUA_TTABLE);
+    luaL_argcheck(lua, luaL_getmetafield(lua, 1, "__len") == LUA_TNIL, 1, "it has a __len");
+    if (lua_gettop(lua) > lua_tointeger(lua, lua_upvalueindex(2)))
+        dg_charge(lua, (double)lua_rawlen(lua, 1) - lua_tonumber(lua, 2));
+    return call_original(lua);
+}
+
+/* SplitMix64 */
+static uint64_t next_random(lua_State *lua)
+{
+    uint64_t z = dg_sandbox_of(lua)->caller->random += 0x9e3779b97f4a7c15;
+    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
+    z = (z ^ z >> 27) * 0x94d049bb133111eb;
+    return z ^ z >> 31;
+}
+
+static int seeded_random(lua_State *lua)
+{
+    const int count = lua_gettop(lua);
+    const uint64_t bits = next_random(lua);
+    if (count == 0) {
+        lua_pushnumber(lua, (double)(bits >> 11) * 0x1p-53);
+        return 1;
+    }
+    const lua_Integer low = count > 1 ? luaL_checkinteger(lua, 1) : 1;
+    const lua_Integer high = luaL_checkinteger(lua, count > 1 ? 2 : 1);
+    luaL_argcheck(lua, low <= high, count, "interval is empty");
+    const uint64_t span = (uint64_t)high - (uint64_t)low + 1;
+    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + (span ? bits % span : bits)));
+    return 1;
+}
+
+static int reseed(lua_State *lua)
+{
+    dg_sandbox_of(lua)->caller->random = (uint64_t)luaL_checkinteger(lua, 1);
+    return 0;
+}
+
+static int clamp(lua_State *lua)
+{
+    const double value = luaL_checknumber(lua, 1);
+    const double low = luaL_checknumber(lua, 2), high = luaL_checknumber(lua, 3);
+    lua_pushvalue(lua, value < low ? 2 : value > high ? 3 : 1);
+    return 1;
+}
+
+/* In the table on top of the stack. `extra` becomes the second upvalue. */
+static void wrap(lua_State *lua, const char *name, lua_CFunction wrapper, int extra)
+{
+    lua_getfield(lua, -1, name);
+    lua_pushinteger(lua, extra);
+    lua_pushcclosure(lua, wrapper, 2);
+    lua_setfield(lua, -2, name);
+}
+
+static void open_module(lua_State *lua, lua_CFunction open)
+{
+    lua_pushcfunction(lua, open);
+    lua_call(lua, 0, 1);
+}
+
+static void open_base(lua_State *lua)
+{
+    static const char *const kept[] = {"assert", "error",    "getmetatable", "ipairs",  "rawequal",
+                                       "rawget", "rawlen",   "rawset",       "select",  "tonumber",
+                                       "type",   "_VERSION", "setmetatable", "tostring"};
+    static const luaL_Reg added[] = {{"pcall", guarded_pcall},
+                                     {"xpcall", guarded_xpcall},
+                                     {"print", print_line},
+                                     {"clamp", clamp},
+                                     {NULL, NULL}};
+    open_module(lua, luaopen_base);
+    for (size_t i = 0; i < DG_COUNT(kept); i++) {
+        lua_getfield(lua, -1, kept[i]);
+        lua_setfield(lua, -3, kept[i]);
+    }
+    lua_pop(lua, 1);
+    lua_pushnil(lua);
+    lua_rawseti(lua, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS);
+    luaL_setfuncs(lua, added, 0);
+    wrap(lua, "setmetatable", guarded_setmetatable, 0);
+    wrap(lua, "tostring", plain_tostring, 0);
+}
+
+static void open_string(lua_State *lua)
+{
+    open_module(lua, luaopen_string);
+    wrap(lua, "format", plain_format, 0);
+    wrap(lua, "rep", charged_rep, 0);
+    lua_pushnil(lua);
+    lua_setfield(lua, -2, "dump");
+    lua_setfield(lua, -2, "string");
+
+    /* Through the metatable of strings, one script could change another's library. */
+    lua_pushliteral(lua, "");
+    lua_getmetatable(lua, -1);
+    lua_pushboolean(lua, false);
+    lua_setfield(lua, -2, "__metatable");
+    lua_pop(lua, 2);
+}
+
+void dg_open_library(lua_State *lua)
+{
+    static const luaL_Reg random[] = {
+        {"random", seeded_random}, {"randomseed", reseed}, {NULL, NULL}};
+    open_base(lua);
+    open_string(lua);
+
+    open_module(lua, luaopen_math);
+    luaL_setfuncs(lua, random, 0);
+    lua_setfield(lua, -2, "math");
+
+    open_module(lua, luaopen_table);
+    wrap(lua, "move", charged_move, 0);
+    wrap(lua, "insert", charged_shift, 2);
+    wrap(lua, "remove", charged_shift, 1);
+    lua_setfield(lua, -2, "table");
+}
