@@ -1,0 +1,98 @@
+/* The passes that turn graph files into a model. Each goes on after a mistake, so that one run
+ * reports them all. */
+#ifndef DG_GRAPH_COMPILER_H
+#define DG_GRAPH_COMPILER_H
+
+#include "graph/model.h"
+#include "xml/reader.h"
+
+#define DG_MAX_MEMBERS 10000
+#define DG_MAX_NESTING 32
+
+/* An element of a graph file, in one use of that file. */
+typedef struct dg_statement {
+    const dg_node *node;
+    const dg_sheet *sheet;
+    const dg_scope *scope; /* that its paths start from */
+    dg_member *member;     /* that it makes, or is an entry of */
+    size_t order;          /* of reading */
+    bool dropped;
+    dg_part *part;
+    DG_LIST_OF(const dg_node *) part_files; /* the nearest first */
+    dg_fields fields;                       /* that an interface's entry made */
+    bool resolved;
+} dg_statement;
+
+typedef DG_LIST_OF(dg_statement *) dg_statements;
+
+/* One signal to one component's field. Between arrays it carries every element. */
+typedef struct dg_wire {
+    const dg_statement *statement;
+    dg_field *from, *to;
+    const dg_field *via; /* the target as it was named */
+    size_t element;      /* of whichever end is an array, */
+    size_t count;        /* out of this many; 0 if neither is, or both */
+    dg_combine combine;
+    bool delayed;
+    size_t latch; /* where a delayed value is kept */
+} dg_wire;
+
+/* The ports that one <connect> joins. One that a later graph took away is NULL. */
+typedef struct dg_net {
+    const dg_statement *statement;
+    dg_fields ports;
+    size_t first_to;
+} dg_net;
+
+typedef struct dg_compiler {
+    dg_model *model;
+    dg_pool *pool;
+    dg_reader reader;
+    dg_errors *errors;
+
+    dg_map documents, programs; /* by file */
+    dg_words open_files;
+    size_t member_count;
+    int rank;
+
+    /* Once expanded, these run from the innermost graph outwards. */
+    dg_statements components, assemblies, entries, connects, sets;
+    DG_LIST_OF(dg_wire) wires;
+    DG_LIST_OF(dg_net) nets;
+    bool lost_connection; /* to a mistake, so a loose wheel may be only its echo */
+} dg_compiler;
+
+/* The passes, in order. */
+void dg_expand(dg_compiler *c, const char *file);
+void dg_resolve_interfaces(dg_compiler *c);
+void dg_resolve_connections(dg_compiler *c);
+void dg_size_arrays(dg_compiler *c);
+void dg_assign_values(dg_compiler *c);
+void dg_build_mechanics(dg_compiler *c);
+void dg_order_signals(dg_compiler *c);
+
+/* expand.c calls these. */
+void dg_make_component(dg_compiler *c, dg_statement *statement, dg_pose placement);
+void dg_apply_removal(dg_compiler *c, const dg_sheet *sheet, const dg_node *node);
+
+/* syntax.c */
+
+/* Parses a file once, however often it is used. */
+const dg_node *dg_load_document(dg_compiler *c, const dg_attribute *naming, const char **identity);
+/* `allowed` is a list of names separated by spaces; `label` and `doc` are allowed anywhere. */
+void dg_check_attributes(dg_compiler *c, const dg_node *node, const char *allowed);
+void dg_check_childless(dg_compiler *c, const dg_node *node);
+/* Reports an element that does not belong in its parent. */
+void dg_refuse_element(dg_compiler *c, const dg_node *node, const char *allowed);
+/* NULL and an error if it is missing. */
+const dg_attribute *dg_require(dg_compiler *c, const dg_node *node, const char *name);
+/* The `name` attribute, or NULL and an error. */
+const char *dg_require_name(dg_compiler *c, const dg_node *node);
+bool dg_flag(dg_compiler *c, const dg_node *node, const char *name);
+
+static inline dg_lookup dg_lookup_at(dg_compiler *c, const dg_statement *statement, dg_where where)
+{
+    return (dg_lookup){c->pool, c->errors, statement->scope, statement->sheet, where, false, NULL};
+}
+
+#endif

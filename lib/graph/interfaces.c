@@ -1,0 +1,334 @@
+/* An interface's fields are aliases. Each is flattened to the component fields behind it. */
+#include "graph/compiler.h"
+
+typedef struct entry_kind {
+    const char *tag, *path_attribute, *attributes;
+    dg_role role;
+} entry_kind;
+
+static const entry_kind KINDS[] = {
+    {"input", "to", "name to value min max replace", DG_INPUT},
+    {"parameter", "to", "name to value min max replace", DG_PARAMETER},
+    {"output", "from", "name from replace", DG_OUTPUT},
+    {"port", "to", "name to replace", DG_PORT},
+    {"expose", "from", "from role except", DG_PARAMETER},
+};
+
+static const entry_kind *kind_of(const dg_node *node)
+{
+    for (size_t i = 0; i < DG_COUNT(KINDS); i++)
+        if (dg_same(KINDS[i].tag, node->tag))
+            return &KINDS[i];
+    return NULL;
+}
+
+static bool is_expose(const dg_statement *entry)
+{
+    return dg_same(entry->node->tag, "expose");
+}
+
+static bool check_entry(dg_compiler *c, const dg_statement *entry)
+{
+    const entry_kind *kind = kind_of(entry->node);
+    if (!kind) {
+        dg_refuse_element(c, entry->node, "input parameter output port expose");
+        return false;
+    }
+    dg_check_attributes(c, entry->node, kind->attributes);
+    dg_check_childless(c, entry->node);
+    const bool named = is_expose(entry) || dg_require_name(c, entry->node);
+    return dg_require(c, entry->node, kind->path_attribute) && named;
+}
+
+static void narrow(dg_field_info *info, double min, bool min_excluded, double max,
+                   bool max_excluded)
+{
+    if (min > info->min || (min == info->min && min_excluded)) {
+        info->min = min;
+        info->min_excluded = min_excluded;
+    }
+    if (max < info->max || (max == info->max && max_excluded)) {
+        info->max = max;
+        info->max_excluded = max_excluded;
+    }
+}
+
+static bool suits_role(dg_role alias, dg_role target)
+{
+    if (alias == DG_PORT || target == DG_PORT)
+        return alias == target;
+    return alias == DG_OUTPUT || target == DG_INPUT || target == DG_PARAMETER ||
+           (target == DG_CONSTANT && alias != DG_INPUT);
+}
+
+static bool add_target(dg_compiler *c, dg_field *alias, const dg_field *target, dg_where where)
+{
+    const dg_field_info *theirs = &target->info;
+    double scale;
+    if (!suits_role(alias->info.role, theirs->role))
+        return DG_FAIL(
+            c->errors, where, "%s: %s is %s %s, which an interface's %s cannot stand for",
+            alias->info.path, theirs->path, strchr("io", *dg_role_names[theirs->role]) ? "an" : "a",
+            dg_role_names[theirs->role], dg_role_names[alias->info.role]);
+    if (alias->targets.count &&
+        (alias->info.role == DG_OUTPUT || alias->info.array || theirs->array))
+        return DG_FAIL(c->errors, where,
+                       "%s: an output or an array stands for one field, not for "
+                       "both %s and %s",
+                       alias->info.path, alias->targets.items[0].field->info.path, theirs->path);
+    if (!dg_fields_agree(alias, target, &scale))
+        return DG_FAIL(c->errors, where, "%s: %s is %s, but %s is %s", alias->info.path,
+                       alias->targets.items[0].field->info.path, dg_field_kind(c->pool, alias),
+                       theirs->path, dg_field_kind(c->pool, target));
+
+    narrow(&alias->info, theirs->min / scale, theirs->min_excluded, theirs->max / scale,
+           theirs->max_excluded);
+    alias->info.optional &= theirs->optional;
+    if (theirs->role == DG_CONSTANT && alias->info.role != DG_OUTPUT)
+        alias->info.role = DG_CONSTANT;
+    const size_t count = alias->info.role == DG_OUTPUT ? 1 : target->targets.count;
+    for (size_t i = 0; i < count; i++)
+        *DG_PUSH(c->pool, alias->targets) =
+            (dg_target){target->targets.items[i].field, scale * target->targets.items[i].scale};
+    return true;
+}
+
+/* Type, unit and description come from the first target. */
+static dg_field *make_alias(dg_compiler *c, dg_statement *entry, const char *name, dg_role role,
+                            const dg_fields *targets)
+{
+    const dg_field_info *first = &targets->items[0]->info;
+    const dg_spec spec = {.name = name,
+                          .role = role,
+                          .type = first->type,
+                          .doc = first->doc,
+                          .unit = first->unit,
+                          .choices = first->choices,
+                          .label = dg_same(name, first->name) ? first->label : NULL,
+                          .optional = first->optional,
+                          .array = first->array};
+    dg_group unlisted = {.info = entry->member->group->info};
+    dg_field *alias = dg_field_add(c->pool, &unlisted, &spec);
+    alias->group = entry->member->group;
+    alias->info.default_text = NULL;
+    alias->targets.count = 0;
+    DG_EACH (dg_field *, target, *targets)
+        if (!add_target(c, alias, *target, entry->node->where))
+            return NULL;
+    return alias;
+}
+
+static void publish(dg_compiler *c, dg_statement *entry, dg_field *alias)
+{
+    dg_group *group = entry->member->group;
+    if (!alias) {
+        entry->member->broken = true;
+    } else if (dg_group_find(group, alias->info.name)) {
+        dg_report(
+            c->errors, entry->node->where, "%s is given twice%s", alias->info.path,
+            entry->node->where.file == group->info.file ? "" : "; add replace=\"true\" to mean it");
+    } else {
+        *DG_PUSH(c->pool, group->fields) = alias;
+        *DG_PUSH(c->pool, entry->fields) = alias;
+    }
+}
+
+static void apply_limit(dg_compiler *c, const dg_node *node, dg_field *alias, const char *name)
+{
+    const dg_attribute *limit = dg_attribute_of(node, name);
+    dg_field_info *info = &alias->info;
+    if (!limit)
+        return;
+    if (info->type != DG_REAL && info->type != DG_INTEGER && info->type != DG_VECTOR &&
+        info->type != DG_LIST) {
+        dg_report(c->errors, limit->where, "%s is %s, which has no %s", info->path,
+                  dg_field_kind(c->pool, alias), name);
+        return;
+    }
+    dg_field number = *alias;
+    number.info.path = dg_format(c->pool, "%s of %s", name, info->path);
+    number.info.type = info->type == DG_INTEGER ? DG_INTEGER : DG_REAL;
+    number.info.optional = false;
+    dg_value value;
+    if (dg_value_parse(&c->reader, &number, limit->value, limit->where, &value))
+        narrow(info, dg_same(name, "min") ? value.numbers[0] : -INFINITY, false,
+               dg_same(name, "max") ? value.numbers[0] : INFINITY, false);
+}
+
+static void make_field(dg_compiler *c, dg_statement *entry, const dg_fields *targets)
+{
+    const dg_node *node = entry->node;
+    dg_field *alias = make_alias(c, entry, dg_text_of(node, "name"), kind_of(node)->role, targets);
+    if (alias) {
+        alias->info.label =
+            dg_text_of(node, "label") ? dg_text_of(node, "label") : alias->info.label;
+        alias->info.doc = dg_text_of(node, "doc") ? dg_text_of(node, "doc") : alias->info.doc;
+        apply_limit(c, node, alias, "min");
+        apply_limit(c, node, alias, "max");
+    }
+    publish(c, entry, alias);
+}
+
+/* A bit for each role that <expose> takes: those it lists, or else all but ports. */
+static unsigned exposed_roles(dg_compiler *c, const dg_node *node)
+{
+    const dg_attribute *role = dg_attribute_of(node, "role");
+    const dg_words words = dg_split(c->pool, role ? role->value : "", DG_SPACE);
+    unsigned roles = words.count ? 0 : ~(1U << DG_PORT);
+    DG_EACH (const char *, word, words) {
+        const int index = dg_word_index(dg_role_names, *word);
+        dg_hint hint = {.word = *word};
+        dg_hint_offer_all(&hint, dg_role_names);
+        if (index < 0)
+            dg_report(c->errors, role->where, "'%s' is not a role%s", *word, dg_hint_text(&hint));
+        else
+            roles |= 1U << index;
+    }
+    return roles;
+}
+
+/* Sets to NULL the fields that `except` names. */
+static void leave_out(dg_compiler *c, const dg_statement *entry, dg_fields *fields)
+{
+    const dg_attribute *except = dg_attribute_of(entry->node, "except");
+    const dg_words words = dg_split(c->pool, except ? except->value : "", DG_SPACE);
+    bool *excepted = DG_NEW(c->pool, bool, fields->count);
+    DG_EACH (const char *, word, words) {
+        dg_hint hint = {.word = *word};
+        bool matched = entry->member->altered_by != NULL;
+        for (size_t i = 0; i < fields->count; i++) {
+            dg_hint_offer(&hint, fields->items[i]->info.name);
+            if (dg_pattern_matches(*word, fields->items[i]->info.name))
+                matched = excepted[i] = true;
+        }
+        if (!matched)
+            dg_report(c->errors, except->where, "except: there is no field '%s'%s", *word,
+                      dg_hint_text(&hint));
+    }
+    for (size_t i = 0; i < fields->count; i++)
+        fields->items[i] = excepted[i] ? NULL : fields->items[i];
+}
+
+/* Fields of one name, from several components, become one alias. */
+static void expose(dg_compiler *c, dg_statement *entry, dg_fields *fields)
+{
+    const unsigned roles = exposed_roles(c, entry->node);
+    leave_out(c, entry, fields);
+    for (size_t i = 0; i < fields->count; i++) {
+        const dg_field *first = fields->items[i];
+        if (!first || !(roles & 1U << first->info.role))
+            continue;
+        dg_fields alike = {0};
+        for (size_t k = i; k < fields->count; k++)
+            if (fields->items[k] && dg_same(fields->items[k]->info.name, first->info.name)) {
+                *DG_PUSH(c->pool, alike) = fields->items[k];
+                fields->items[k] = NULL;
+            }
+        publish(c, entry, make_alias(c, entry, first->info.name, first->info.role, &alike));
+    }
+}
+
+/* Every field of the components or interfaces that `owners` names, in their own order. */
+static bool resolve_owners(dg_lookup *lookup, const char *owners, dg_fields *fields)
+{
+    const dg_words words = dg_split(lookup->pool, owners, DG_SPACE);
+    const dg_group *latest = NULL;
+    DG_EACH (const char *, word, words) {
+        dg_fields sorted = {0};
+        if (dg_is_pattern(*word) || dg_find_member(lookup, *word))
+            dg_resolve(lookup, dg_format(lookup->pool, "%s.*", *word), &sorted);
+        DG_EACH (dg_field *, match, sorted) {
+            if ((*match)->group == latest)
+                continue;
+            latest = (*match)->group;
+            DG_EACH (dg_field *, field, latest->fields)
+                *DG_PUSH(lookup->pool, *fields) = *field;
+        }
+    }
+    return fields->count > 0;
+}
+
+/* False if it must wait for another interface. */
+static bool resolve_entry(dg_compiler *c, dg_statement *entry)
+{
+    const dg_attribute *paths = dg_attribute_of(entry->node, kind_of(entry->node)->path_attribute);
+    dg_lookup lookup = dg_lookup_at(c, entry, paths->where);
+    dg_fields targets = {0};
+    const bool found = is_expose(entry) ? resolve_owners(&lookup, paths->value, &targets)
+                                        : dg_resolve_all(&lookup, paths->value, &targets);
+    if (lookup.waiting)
+        return false;
+    if (lookup.lapsed_by)
+        entry->member->altered_by = lookup.lapsed_by;
+    if (!found)
+        entry->member->broken |= !lookup.lapsed_by;
+    else if (is_expose(entry))
+        expose(c, entry, &targets);
+    else
+        make_field(c, entry, &targets);
+    return true;
+}
+
+static void drop_replaced(dg_compiler *c, const dg_statement *entry)
+{
+    const char *name = dg_text_of(entry->node, "name");
+    DG_EACH (dg_statement *, older, c->entries) {
+        const char *other = dg_text_of((*older)->node, "name");
+        if ((*older)->member == entry->member && (*older)->sheet->rank < entry->sheet->rank &&
+            other && dg_same(name, other))
+            (*older)->dropped = true;
+    }
+}
+
+static void check_entries(dg_compiler *c)
+{
+    DG_EACH (dg_statement *, each, c->entries) {
+        dg_statement *entry = *each;
+        if (!entry->dropped && !check_entry(c, entry))
+            entry->dropped = entry->member->broken = true;
+        if (!entry->dropped && !is_expose(entry) && dg_flag(c, entry->node, "replace"))
+            drop_replaced(c, entry);
+    }
+    DG_EACH (dg_statement *, each, c->entries) {
+        (*each)->resolved = (*each)->dropped;
+        (*each)->member->unresolved += !(*each)->dropped;
+    }
+}
+
+static bool resolve_some(dg_compiler *c)
+{
+    bool progress = false;
+    DG_EACH (dg_statement *, each, c->entries) {
+        dg_statement *entry = *each;
+        if (entry->resolved)
+            continue;
+        entry->member->unresolved--;
+        entry->resolved = resolve_entry(c, entry);
+        entry->member->unresolved += !entry->resolved;
+        progress |= entry->resolved;
+    }
+    return progress;
+}
+
+void dg_resolve_interfaces(dg_compiler *c)
+{
+    check_entries(c);
+    while (resolve_some(c))
+        continue;
+    DG_EACH (dg_statement *, each, c->entries) {
+        dg_statement *entry = *each;
+        if (!entry->resolved) {
+            dg_report(c->errors, entry->node->where,
+                      "'%s' never leads to a component: it is misspelt, or interfaces refer to "
+                      "each other in a circle",
+                      dg_text_of(entry->node, kind_of(entry->node)->path_attribute));
+            entry->member->broken = true;
+        }
+        entry->member->unresolved = 0;
+        entry->member->group->fields.count = 0;
+    }
+    /* Fields were added as they could be resolved; list them as they were written. */
+    DG_EACH (dg_statement *, entry, c->entries)
+        DG_EACH (dg_field *, field, (*entry)->fields)
+            *DG_PUSH(c->pool, (*entry)->member->group->fields) = *field;
+}

@@ -1,0 +1,96 @@
+/* A compiled graph: everything that its vehicles share. */
+#ifndef DG_GRAPH_MODEL_H
+#define DG_GRAPH_MODEL_H
+
+#include "base/values.h"
+#include "component.h"
+#include "graph/names.h"
+#include "script/program.h"
+
+/* A component: physical if it has a type, a script if it has a program. */
+typedef struct dg_part {
+    dg_group group;
+    const dg_component_type *type;
+    const dg_program *program;
+    dg_pose placement; /* in the outermost graph's frame */
+    size_t offset;     /* of its struct, in the block of values */
+} dg_part;
+
+typedef enum dg_combine {
+    DG_SOLE,
+    DG_SUM,
+    DG_MIN,
+    DG_MAX
+} dg_combine;
+
+typedef struct dg_source {
+    size_t offset;
+    double scale;
+} dg_source;
+
+/* Everything that is wired to one field, or to one element of an array. */
+typedef struct dg_link {
+    const dg_field *field;
+    const dg_field *via; /* gives the range, and the unit that the sources are scaled to */
+    size_t element;
+    size_t offset, size; /* of that element's bytes */
+    dg_combine combine;
+    DG_LIST_OF(dg_source) sources;
+    bool plain; /* one source, which needs no conversion: equal bytes mean nothing to do */
+    dg_where where;
+} dg_link;
+
+/* Keeps a value for a delayed wire. */
+typedef struct dg_latch {
+    size_t from, to, size;
+} dg_latch;
+
+/* One entry of the signal order: a link to update, or else a script to run. */
+typedef struct dg_task {
+    const dg_link *link;
+    size_t script;
+} dg_task;
+
+/* Consecutive doubles in the block of values. */
+typedef struct dg_span {
+    size_t offset, count;
+} dg_span;
+
+typedef DG_LIST_OF(dg_part *) dg_parts;
+
+struct dg_model {
+    dg_pool pool;
+    dg_model_info info;
+    const dg_sources *sources;
+    const dg_script_options *script_options;
+    dg_words files;
+
+    const dg_scope *root;
+    dg_parts parts;    /* by path */
+    dg_parts physical; /* bodies first */
+    dg_parts scripts;  /* in signal order */
+    const dg_part *chassis;
+    DG_LIST_OF(const dg_group *) interfaces;
+    dg_fields fields; /* of the components */
+    DG_LIST_OF(dg_connection) connections;
+
+    unsigned char *values; /* the block that each vehicle starts with */
+    size_t values_size;
+    dg_offsets indirect;
+    DG_LIST_OF(dg_span) outputs; /* of physical components */
+
+    DG_LIST_OF(dg_task) tasks;
+    DG_LIST_OF(const dg_link *) feedback; /* from physical outputs to scripts with a post_step */
+    DG_LIST_OF(dg_latch) latches;
+
+    dg_layout layout;
+    size_t probe_count;
+};
+
+/* Fills a model that has its pool, sources and script options. False if there were mistakes. */
+bool dg_compile(dg_model *model, const char *file, dg_errors *errors);
+
+/* The group of a component type, on its own. */
+void dg_describe_type(dg_pool *pool, const dg_component_type *type, dg_group *group);
+
+#endif

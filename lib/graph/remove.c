@@ -1,0 +1,91 @@
+/* <remove name="...">: a component, an assembly, an interface or one of its fields, a container of
+ * connections, or a folder with all that is in it. */
+#include "graph/compiler.h"
+
+typedef bool selector(const dg_statement *statement, const dg_scope *scope, const void *what);
+
+static void remove_member(dg_compiler *c, dg_member *member, const dg_sheet *by);
+
+/* Drops the selected statements, and the members that they made. Returns how many. */
+static size_t drop(dg_compiler *c, selector *selects, const dg_scope *scope, const void *what,
+                   const dg_sheet *by)
+{
+    const dg_statements *lists[] = {&c->components, &c->assemblies, &c->entries, &c->connects,
+                                    &c->sets};
+    size_t count = 0;
+    for (size_t i = 0; i < DG_COUNT(lists); i++)
+        DG_EACH (dg_statement *, each, *lists[i]) {
+            dg_statement *statement = *each;
+            if (statement->dropped || !selects(statement, scope, what))
+                continue;
+            statement->dropped = true;
+            count++;
+            if (statement->member)
+                remove_member(c, statement->member, by);
+        }
+    return count;
+}
+
+static bool belongs_to_member(const dg_statement *statement, const dg_scope *scope,
+                              const void *what)
+{
+    return statement->member == what || statement->scope == scope;
+}
+
+static void remove_member(dg_compiler *c, dg_member *member, const dg_sheet *by)
+{
+    if (member->removed_by)
+        return;
+    member->removed_by = by;
+    drop(c, belongs_to_member, member->inner, member, by);
+}
+
+static bool is_in_container(const dg_statement *statement, const dg_scope *scope, const void *name)
+{
+    for (const dg_node *node = statement->node->parent; node; node = node->parent) {
+        const char *own = dg_text_of(node, "name");
+        if ((dg_same(node->tag, "folder") || dg_same(node->tag, "connections")) && own &&
+            dg_same(own, name))
+            return statement->sheet->scope == scope;
+    }
+    return false;
+}
+
+static bool remove_entry(dg_compiler *c, dg_member *interface, const char *name, const dg_sheet *by)
+{
+    bool found = false;
+    DG_EACH (dg_statement *, each, c->entries) {
+        const char *own = dg_text_of((*each)->node, "name");
+        if ((*each)->member == interface && (*each)->sheet != by && own && dg_same(own, name))
+            found = (*each)->dropped = true;
+    }
+    interface->altered_by = by;
+    return found;
+}
+
+void dg_apply_removal(dg_compiler *c, const dg_sheet *sheet, const dg_node *node)
+{
+    dg_check_attributes(c, node, "name");
+    dg_check_childless(c, node);
+    const dg_attribute *name = dg_require(c, node, "name");
+    if (!name)
+        return;
+    dg_lookup lookup = {c->pool, c->errors, sheet->scope, sheet, name->where, false, NULL};
+    const char *path = name->value, *dot = strrchr(path, '.'), *last = dot ? dot + 1 : path;
+    dg_member *owner =
+        dot ? dg_find_member(&lookup, dg_copy_part(c->pool, path, (size_t)(dot - path))) : NULL;
+    if (dot && !owner)
+        return;
+    if (owner && owner->is_interface) {
+        if (!remove_entry(c, owner, last, sheet))
+            dg_report(c->errors, name->where, "%s: the interface has no entry named '%s'", path,
+                      last);
+        return;
+    }
+    const dg_scope *scope = owner ? owner->inner : sheet->scope;
+    if (scope && !dg_map_get(&scope->by_name, last) && drop(c, is_in_container, scope, last, sheet))
+        return;
+    dg_member *member = dg_find_member(&lookup, path);
+    if (member)
+        remove_member(c, member, sheet);
+}

@@ -1,0 +1,189 @@
+#include "xml/reader.h"
+
+#include <libxml/parser.h>
+#include <libxml/parserInternals.h>
+
+#define MAX_DEPTH 64
+
+#if LIBXML_VERSION >= 21200
+typedef const xmlError *xml_error;
+#else
+typedef xmlError *xml_error;
+#endif
+
+typedef struct builder {
+    dg_reader *reader;
+    const char *path;
+    xmlParserCtxt *parser;
+    dg_node *root, *open;
+    int depth;
+    bool failed;
+} builder;
+
+static void refuse(builder *b, int line, const char *why)
+{
+    if (!b->failed) /* whatever follows the first fault is its echo */
+        dg_report(b->reader->errors, (dg_where){b->path, line}, "%s", why);
+    b->failed = true;
+}
+
+static void on_error(void *context, xml_error error)
+{
+    builder *b = context;
+    if (error->code == XML_ERR_NO_MEMORY)
+        dg_pool_exhausted(b->reader->pool);
+    if (error->level < XML_ERR_ERROR)
+        return;
+    const char *message = error->message ? error->message : "unknown error";
+    refuse(b, error->line > 0 ? error->line : 1,
+           dg_format(b->reader->pool, "not well-formed XML: %.*s", (int)strcspn(message, "\n"),
+                     message));
+}
+
+static int count_lines(const char *from, const char *to)
+{
+    int lines = 0;
+    for (; from < to; from++)
+        lines += *from == '\n';
+    return lines;
+}
+
+/* Where an attribute stands in the text of a start tag, or the tag's start if it is not found. */
+static const char *find_attribute(const char *tag, const char *end, const char *name)
+{
+    const size_t length = strlen(name);
+    char quote = 0;
+    for (const char *c = tag + 1; c + length < end; c++) {
+        if (quote ? *c == quote : *c == '"' || *c == '\'')
+            quote = (char)(quote ? 0 : *c);
+        else if (!quote && strchr(DG_SPACE, c[-1]) && strncmp(c, name, length) == 0 &&
+                 strchr("=" DG_SPACE, c[length]))
+            return c;
+    }
+    return tag;
+}
+
+/* The parser stands at the end of the start tag, so lines are counted back from there. */
+static void read_start_tag(builder *b, dg_node *node, int count, const xmlChar **attributes)
+{
+    dg_pool *pool = b->reader->pool;
+    const xmlParserInput *input = b->parser->input;
+    const char *end = (const char *)input->cur, *tag = end;
+    while (tag > (const char *)input->base && *tag != '<')
+        tag--;
+    node->where = (dg_where){b->path, input->line - count_lines(tag, end)};
+
+    enum {
+        NAME,
+        PREFIX,
+        URI,
+        VALUE,
+        VALUE_END,
+        PARTS
+    };
+    for (; count > 0; count--, attributes += PARTS) {
+        if (attributes[PREFIX])
+            continue;
+        const char *name = dg_copy(pool, (const char *)attributes[NAME]);
+        const char *value = dg_copy_part(pool, (const char *)attributes[VALUE],
+                                         (size_t)(attributes[VALUE_END] - attributes[VALUE]));
+        const int line = input->line - count_lines(find_attribute(tag, end, name), end);
+        *DG_PUSH(pool, node->attributes) = (dg_attribute){name, value, {b->path, line}};
+    }
+}
+
+static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int defaulted, const xmlChar **attributes)
+{
+    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted;
+    builder *b = context;
+    dg_node *node = DG_NEW(b->reader->pool, dg_node, 1);
+    node->tag = dg_copy(b->reader->pool, (const char *)name);
+    node->parent = b->open;
+    read_start_tag(b, node, attribute_count, attributes);
+    *(b->open ? DG_PUSH(b->reader->pool, b->open->children) : &b->root) = node;
+    b->open = node;
+    if (++b->depth > MAX_DEPTH) {
+        refuse(b, node->where.line, "elements are nested more than 64 deep");
+        xmlStopParser(b->parser);
+    }
+}
+
+static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    (void)name, (void)prefix, (void)uri;
+    builder *b = context;
+    b->open = b->open->parent;
+    b->depth--;
+}
+
+static void on_text(void *context, const xmlChar *characters, int length)
+{
+    builder *b = context;
+    const char *text = (const char *)characters, *end = text + length;
+    while (text < end && strchr(DG_SPACE, *text))
+        text++;
+    if (text == end)
+        return;
+    const char *stray = dg_trimmed(b->reader->pool, text, (size_t)(end - text));
+    dg_report(b->reader->errors,
+              (dg_where){b->path, b->parser->input->line - count_lines(text, end)},
+              "unexpected text '%.40s' in <%s>; values go in attributes, notes in <!-- -->", stray,
+              b->open->tag);
+}
+
+static void on_document_type(void *context, const xmlChar *name, const xmlChar *external,
+                             const xmlChar *system)
+{
+    (void)name, (void)external, (void)system;
+    builder *b = context;
+    refuse(b, b->parser->input->line, "<!DOCTYPE> is not allowed; remove it");
+    xmlStopParser(b->parser);
+}
+
+static void free_parser(void *parser)
+{
+    xmlFreeParserCtxt(parser);
+}
+
+const dg_node *dg_xml_read(dg_reader *reader, const dg_file *file)
+{
+    builder b = {.reader = reader, .path = file->path};
+    if (file->size == 0) {
+        refuse(&b, 1, "the file is empty; expected XML");
+        return NULL;
+    }
+    xmlInitParser();
+    void **owned = dg_pool_adopt(reader->pool, free_parser);
+    *owned = b.parser = xmlCreateMemoryParserCtxt(file->bytes, (int)file->size);
+    if (!b.parser)
+        dg_pool_exhausted(reader->pool);
+    xmlCtxtUseOptions(b.parser, XML_PARSE_NONET | XML_PARSE_NOENT);
+    *b.parser->sax = (xmlSAXHandler){.initialized = XML_SAX2_MAGIC,
+                                     .startElementNs = on_start,
+                                     .endElementNs = on_end,
+                                     .characters = on_text,
+                                     .internalSubset = on_document_type,
+                                     .serror = on_error};
+    b.parser->userData = &b;
+    if (xmlParseDocument(b.parser) != 0 || !b.root)
+        refuse(&b, 1, "not well-formed XML");
+    *owned = NULL;
+    free_parser(b.parser);
+    return b.failed ? NULL : b.root;
+}
+
+const dg_attribute *dg_attribute_of(const dg_node *node, const char *name)
+{
+    DG_EACH (dg_attribute, attribute, node->attributes)
+        if (dg_same(attribute->name, name))
+            return attribute;
+    return NULL;
+}
+
+const char *dg_text_of(const dg_node *node, const char *name)
+{
+    const dg_attribute *attribute = dg_attribute_of(node, name);
+    return attribute ? attribute->value : NULL;
+}
