@@ -1,0 +1,138 @@
+/* A scene's `events`. Each arms when the one before it has fired, and fires once. */
+#include "scene/scene.h"
+
+/* In the order of dg_comparison, with the longer spellings first. */
+static const char *const OPERATORS[] = {">=", "<=", "==", "!=", ">", "<", NULL};
+
+static bool read_subject(dg_scene_reader *r, const dg_actor *actor, const char *path,
+                         dg_where where, dg_event *event)
+{
+    if (dg_same(path, "time"))
+        return true;
+    dg_fields fields = {0};
+    dg_lookup lookup = dg_lookup_in(r, actor, where);
+    if (!dg_resolve(&lookup, path, &fields))
+        return false;
+    event->field = fields.items[0];
+    const dg_field_info *info = &event->field->info;
+    return (fields.count == 1 && dg_is_scalar(info->type) && !info->array) ||
+           DG_FAIL(r->errors, where,
+                   "when: '%s' is not one number; expected a single real, integer, bool or enum",
+                   path);
+}
+
+static void read_threshold(dg_scene_reader *r, const char *text, dg_where where, dg_event *event)
+{
+    const dg_field *field = event->field;
+    dg_value value;
+    if (!field || field->info.type == DG_REAL || field->info.type == DG_INTEGER)
+        dg_quantity_parse(&r->reader, field ? field->info.path : "time",
+                          field ? field->info.unit : "s", text, where, &event->threshold);
+    else if (dg_value_parse(&r->reader, field, text, where, &value))
+        event->threshold = value.numbers[0];
+}
+
+/* "PATH >= VALUE", or the path of a bool. */
+static void read_condition(dg_scene_reader *r, const dg_actor *actor, const dg_yaml *when,
+                           dg_event *event)
+{
+    const size_t length = strcspn(when->text, "<>=!");
+    const char *rest = when->text + length, *path = dg_trimmed(r->pool, when->text, length);
+    int index = 0;
+    while (OPERATORS[index] && !dg_starts_with(rest, OPERATORS[index]))
+        index++;
+    const bool plausible = *path && !strpbrk(path, DG_SPACE);
+    if (plausible && !read_subject(r, actor, path, when->where, event))
+        return;
+    event->comparison = OPERATORS[index] ? (dg_comparison)index : DG_UNEQUAL;
+    if (plausible && OPERATORS[index])
+        read_threshold(r, rest + strlen(OPERATORS[index]), when->where, event);
+    else if (*rest || !event->field || event->field->info.type != DG_BOOL)
+        dg_report(r->errors, when->where,
+                  "when: got '%s'; expected a path, one of < <= == != >= >, and a value",
+                  when->text);
+}
+
+static void read_changes(dg_scene_reader *r, const dg_actor *actor, const dg_yaml *set,
+                         dg_layer *changes)
+{
+    const dg_settings settings = dg_yaml_settings(&r->reader, set, "set");
+    changes->reader = &r->reader;
+    DG_EACH (dg_setting, setting, settings) {
+        dg_lookup lookup = dg_lookup_in(r, actor, (dg_where){setting->file, setting->line});
+        dg_layer_set(changes, &lookup, setting->path, setting->value);
+    }
+    dg_layer_settle(changes);
+    changes->reader = NULL;
+    DG_EACH (dg_assignment, assignment, changes->assignments)
+        dg_check_adjustable(r, assignment->field, assignment->where);
+}
+
+static void read_event(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
+{
+    static const char *const keys[] = {"when", "set", "stop", NULL};
+    dg_event event = {0};
+    double stops = 0;
+    dg_check_keys(r, node, "an event", keys);
+    const dg_yaml *when = dg_scalar_key(r, node, "when");
+    if (when)
+        read_condition(r, actor, when, &event);
+    else if (!dg_yaml_get(node, "when"))
+        dg_report(r->errors, node->where,
+                  "an event needs a condition, as in 'when: chassis.speed >= 20'");
+    read_changes(r, actor, dg_yaml_get(node, "set"), &event.changes);
+    dg_read_key(r, node, (dg_spec){.name = "stop", .type = DG_BOOL}, &stops);
+    event.stops = stops != 0;
+    *DG_PUSH(r->pool, actor->events) = event;
+}
+
+void dg_read_events(dg_scene_reader *r, dg_actor *actor, const dg_yaml *events)
+{
+    if (!events || !dg_yaml_expect(&r->reader, events, DG_SEQUENCE, "events"))
+        return;
+    DG_EACH (dg_yaml_item, item, events->items)
+        if (dg_yaml_expect(&r->reader, item->value, DG_MAPPING, "an event"))
+            read_event(r, actor, item->value);
+}
+
+static bool is_due(const dg_event *event, const dg_vehicle *vehicle, double time)
+{
+    const double threshold = event->threshold;
+    double value = fabs(time - threshold) < DG_SAME_TIME ? threshold : time;
+    if (event->field)
+        dg_get(vehicle, event->field, &value);
+    switch (event->comparison) {
+    case DG_AT_OR_ABOVE:
+        return value >= threshold;
+    case DG_AT_OR_BELOW:
+        return value <= threshold;
+    case DG_EQUAL:
+        return value == threshold;
+    case DG_UNEQUAL:
+        return value != threshold;
+    case DG_ABOVE:
+        return value > threshold;
+    default:
+        return value < threshold;
+    }
+}
+
+bool dg_fire_events(dg_actor *actor, double time)
+{
+    bool stop = false;
+    while (actor->fired < actor->events.count &&
+           is_due(&actor->events.items[actor->fired], actor->entrant.vehicle, time))
+        stop |= actor->events.items[actor->fired++].stops;
+    return stop;
+}
+
+bool dg_apply_events(dg_actor *actor)
+{
+    for (; actor->applied < actor->fired; actor->applied++)
+        DG_EACH (dg_assignment, change, actor->events.items[actor->applied].changes.assignments) {
+            dg_end_timeline(actor, change->field);
+            if (!dg_values_write(&actor->entrant.vehicle->values, change->field, change->value))
+                return false;
+        }
+    return true;
+}

@@ -1,0 +1,213 @@
+/* Makes a scene's vehicles. Values arrive in layers: tuning file, `set`, then the overrides. */
+#include "scene/scene.h"
+
+dg_lookup dg_lookup_in(dg_scene_reader *r, const dg_actor *actor, dg_where where)
+{
+    return (dg_lookup){
+        .pool = r->pool, .errors = r->errors, .scope = actor->entrant.model->root, .where = where};
+}
+
+bool dg_check_adjustable(dg_scene_reader *r, const dg_field *field, dg_where where)
+{
+    if (field->info.wired || field->info.role == DG_CONSTANT)
+        return DG_FAIL(r->errors, where, "%s is %s, so it cannot change here", field->info.path,
+                       field->info.wired ? "written by a wire" : "a constant");
+    return dg_check_writable(field, where, r->errors);
+}
+
+static bool succeeded(dg_scene_reader *r, dg_status status)
+{
+    if (status == DG_NO_MEMORY)
+        dg_pool_exhausted(r->pool);
+    return status == DG_OK;
+}
+
+static void destroy_model(void *model)
+{
+    dg_model_destroy(model);
+}
+
+static void destroy_vehicle(void *vehicle)
+{
+    dg_vehicle_destroy(vehicle);
+}
+
+static const dg_model *find_model(dg_scene_reader *r, const char *name, dg_where where)
+{
+    dg_file file;
+    if (!dg_file_load(&r->reader, dg_graph_file_name(r->pool, name), where, &file))
+        return NULL;
+    void **owned = dg_map_get(&r->models, file.identity);
+    if (!owned) {
+        dg_model *model = NULL;
+        owned = dg_pool_adopt(r->pool, destroy_model);
+        dg_map_put(r->pool, &r->models, file.identity, owned);
+        succeeded(r, dg_model_load(r->context, file.path, &model, r->errors));
+        *owned = model;
+    }
+    return *owned;
+}
+
+static dg_actor *add_actor(dg_scene_reader *r, const char *id, const dg_model *model)
+{
+    dg_vehicle *vehicle = NULL;
+    void **owned = dg_pool_adopt(r->pool, destroy_vehicle);
+    succeeded(r, dg_vehicle_create(model, &vehicle, r->errors));
+    *owned = vehicle;
+    dg_vehicle_set_ground(vehicle, r->ground);
+    dg_vehicle_set_gravity(vehicle, r->gravity);
+    dg_vehicle_set_seed(vehicle, (uint64_t)r->seed + ((uint64_t)r->scene->fleet.count << 53));
+    dg_actor *actor = DG_PUSH(r->pool, r->scene->fleet);
+    actor->entrant = (dg_entrant){id, model, vehicle};
+    actor->placement.size = sizeof actor->placement;
+    return actor;
+}
+
+/* An override takes the place of a timeline for the same field. */
+static void apply_overrides(dg_scene_reader *r, dg_actor *actor)
+{
+    const char *own = dg_format(r->pool, "%s/", actor->entrant.id);
+    dg_settings settings = {0};
+    for (size_t i = 0; i < r->def.setting_count; i++) {
+        dg_setting setting = r->def.settings[i];
+        setting.path += dg_starts_with(setting.path, own) ? strlen(own) : 0;
+        if (!strchr(setting.path, '/'))
+            *DG_PUSH(r->pool, settings) = setting;
+    }
+    if (!succeeded(
+            r, dg_vehicle_apply(actor->entrant.vehicle, settings.items, settings.count, r->errors)))
+        return;
+    dg_fields fields = {0};
+    dg_lookup lookup = dg_lookup_in(r, actor, DG_NOWHERE);
+    DG_EACH (dg_setting, setting, settings)
+        dg_resolve_all(&lookup, setting->path, &fields);
+    DG_EACH (dg_field *, field, fields)
+        DG_EACH (dg_target, target, (*field)->targets)
+            dg_end_timeline(actor, target->field);
+}
+
+static void check_override_ids(dg_scene_reader *r)
+{
+    for (size_t i = 0; i < r->def.setting_count; i++) {
+        const dg_setting *setting = &r->def.settings[i];
+        const char *slash = strchr(setting->path, '/');
+        if (!slash)
+            continue;
+        dg_hint hint = {.word =
+                            dg_copy_part(r->pool, setting->path, (size_t)(slash - setting->path))};
+        bool known = false;
+        DG_EACH (dg_actor, actor, r->scene->fleet) {
+            known |= dg_same(actor->entrant.id, hint.word) && !strchr(slash + 1, '/');
+            dg_hint_offer(&hint, actor->entrant.id);
+        }
+        if (!known)
+            dg_report(r->errors, (dg_where){setting->file, setting->line},
+                      "%s: no vehicle has the id '%s'%s", setting->path, hint.word,
+                      dg_hint_text(&hint));
+    }
+}
+
+static void finish_actor(dg_scene_reader *r, dg_actor *actor)
+{
+    const size_t raised = r->errors->raised;
+    apply_overrides(r, actor);
+    if (!dg_play_timelines(actor, 0))
+        dg_pool_exhausted(r->pool);
+    if (r->errors->raised == raised)
+        succeeded(r, dg_vehicle_check(actor->entrant.vehicle, r->errors));
+}
+
+void dg_add_lone_vehicle(dg_scene_reader *r, const char *graph)
+{
+    const dg_model *model = find_model(r, graph, DG_NOWHERE);
+    if (!model)
+        return;
+    finish_actor(r, add_actor(r, model->info.name, model));
+    check_override_ids(r);
+}
+
+static void read_placement(dg_scene_reader *r, const dg_yaml *entry, dg_placement *at)
+{
+    double settle = 1;
+    dg_read_key(r, entry, (dg_spec){.name = "x0", .unit = "m"}, &at->x);
+    dg_read_key(r, entry, (dg_spec){.name = "y0", .unit = "m"}, &at->y);
+    at->has_z = dg_read_key(r, entry, (dg_spec){.name = "z0", .unit = "m"}, &at->z);
+    dg_read_key(r, entry, (dg_spec){.name = "yaw0", .unit = "rad"}, &at->yaw);
+    dg_read_key(r, entry, (dg_spec){.name = "vx0", .unit = "m/s"}, &at->speed);
+    dg_read_key(r, entry, (dg_spec){.name = "settle", .type = DG_BOOL}, &settle);
+    at->unsettled = settle == 0;
+}
+
+static void apply_settings(dg_scene_reader *r, dg_actor *actor, const dg_yaml *mapping,
+                           const char *what)
+{
+    const dg_settings settings = dg_yaml_settings(&r->reader, mapping, what);
+    succeeded(r,
+              dg_vehicle_apply(actor->entrant.vehicle, settings.items, settings.count, r->errors));
+}
+
+/* A file, or the same mapping in place. */
+static void apply_tuning(dg_scene_reader *r, dg_actor *actor, const dg_yaml *tuning)
+{
+    dg_file file;
+    if (tuning && tuning->kind == DG_SCALAR && *tuning->text)
+        tuning = dg_file_load(&r->reader, tuning->text, tuning->where, &file)
+                     ? dg_yaml_read(&r->reader, &file)
+                     : NULL;
+    apply_settings(r, actor, tuning, "a tuning");
+}
+
+static const char *read_id(dg_scene_reader *r, const dg_yaml *entry, size_t index, dg_map *taken)
+{
+    const dg_yaml *node = dg_scalar_key(r, entry, "id");
+    const char *id = node ? node->text : dg_format(r->pool, "%zu", index);
+    const dg_where where = node ? node->where : entry->where;
+    const dg_yaml *earlier = dg_map_get(taken, id);
+    if (!*id || strpbrk(id, "/,\"\t\r\n") || strchr("=+-@", *id))
+        dg_report(r->errors, where,
+                  "'%s' cannot be an id, since ids name columns; use letters, digits and '_'", id);
+    else if (earlier)
+        dg_report(r->errors, where, "the id '%s' is taken, on line %d", id, earlier->where.line);
+    dg_map_put(r->pool, taken, id, (void *)entry);
+    return id;
+}
+
+static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
+{
+    static const char *const keys[] = {"id",  "label",  "blueprint", "x0",     "y0",
+                                       "z0",  "yaw0",   "vx0",       "settle", "tuning",
+                                       "set", "inputs", "events",    NULL};
+    dg_placement placement = {.size = sizeof placement};
+    dg_check_keys(r, entry, "a vehicle", keys);
+    read_placement(r, entry, &placement);
+    const dg_yaml *blueprint = dg_scalar_key(r, entry, "blueprint");
+    if (!dg_yaml_get(entry, "blueprint"))
+        dg_report(r->errors, entry->where, "a vehicle needs a blueprint, such as awd_8x8.xml");
+    const dg_model *model = blueprint ? find_model(r, blueprint->text, blueprint->where) : NULL;
+    if (!model)
+        return;
+    if (!model->chassis && placement.speed != 0)
+        dg_report(r->errors, dg_yaml_get(entry, "vx0")->where,
+                  "vx0: this graph has no chassis; give a shaft an initial_speed instead");
+
+    dg_actor *actor = add_actor(r, id, model);
+    actor->placement = placement;
+    apply_tuning(r, actor, dg_yaml_get(entry, "tuning"));
+    apply_settings(r, actor, dg_yaml_get(entry, "set"), "set");
+    dg_read_timelines(r, actor, dg_yaml_get(entry, "inputs"));
+    dg_read_events(r, actor, dg_yaml_get(entry, "events"));
+    finish_actor(r, actor);
+}
+
+void dg_read_fleet(dg_scene_reader *r, const dg_yaml *fleet)
+{
+    dg_map taken = {0};
+    for (size_t i = 0; i < fleet->items.count; i++) {
+        const dg_yaml *entry = fleet->items.items[i].value;
+        if (dg_yaml_expect(&r->reader, entry, DG_MAPPING, "a vehicle"))
+            read_entry(r, entry, read_id(r, entry, i, &taken));
+    }
+    r->lost_vehicle = r->scene->fleet.count < fleet->items.count;
+    if (!r->lost_vehicle)
+        check_override_ids(r);
+}

@@ -1,0 +1,39 @@
+/* A scene's own keys, read with the same units, ranges and messages as fields. */
+#include "scene/scene.h"
+
+void dg_check_keys(dg_scene_reader *r, const dg_yaml *mapping, const char *what,
+                   const char *const *known)
+{
+    DG_EACH (dg_yaml_item, item, mapping->items) {
+        if (dg_word_index(known, item->key) >= 0)
+            continue;
+        dg_hint hint = {.word = item->key};
+        dg_hint_offer_all(&hint, known);
+        dg_report(r->errors, item->where, "%s has no key '%s'%s", what, item->key,
+                  dg_hint_text(&hint));
+    }
+}
+
+const dg_yaml *dg_scalar_key(dg_scene_reader *r, const dg_yaml *mapping, const char *key)
+{
+    const dg_yaml *node = mapping ? dg_yaml_get(mapping, key) : NULL;
+    return node && dg_yaml_expect(&r->reader, node, DG_SCALAR, key) ? node : NULL;
+}
+
+bool dg_read_text(dg_scene_reader *r, const char *text, dg_where where, dg_spec spec, double *value)
+{
+    dg_group group = {.info.path = ""};
+    dg_field *field = dg_field_add(r->pool, &group, &spec);
+    field->info.path = spec.name;
+    dg_value read;
+    if (!text || !dg_value_parse(&r->reader, field, text, where, &read))
+        return false;
+    *value = read.numbers[0];
+    return true;
+}
+
+bool dg_read_key(dg_scene_reader *r, const dg_yaml *mapping, dg_spec spec, double *value)
+{
+    const dg_yaml *node = dg_scalar_key(r, mapping, spec.name);
+    return node && dg_read_text(r, node->text, node->where, spec, value);
+}

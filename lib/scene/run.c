@@ -1,0 +1,77 @@
+/* Runs a scene. A row of the log is the state after a step, beside the inputs that acted in it. */
+#include "scene/scene.h"
+
+const dg_scene_info *dg_scene_describe(const dg_scene *scene)
+{
+    return scene ? &scene->info : NULL;
+}
+
+const dg_entrant *dg_scene_entrant(const dg_scene *scene, size_t index)
+{
+    return scene && index < scene->fleet.count ? &scene->fleet.items[index].entrant : NULL;
+}
+
+static dg_status fail(dg_scene *scene, const dg_actor *actor, dg_errors *errors)
+{
+    scene->info.finished = true;
+    return DG_REFUSE(errors, DG_FAILED, "the simulation of '%s' failed at %.10g s",
+                     actor->entrant.id, scene->info.time);
+}
+
+/* Time is counted in steps, so that it has no error to build up. */
+static void arrive(dg_scene *scene)
+{
+    dg_scene_info *info = &scene->info;
+    const double half_step = 0.5 / info->rate;
+    bool stop = false;
+    info->time = (double)scene->step / info->rate;
+    DG_EACH (dg_actor, actor, scene->fleet)
+        stop |= dg_fire_events(actor, info->time);
+    info->finished = stop || scene->step == scene->last_step;
+    info->row_due = stop || info->time + half_step > scene->next_row;
+    if (info->row_due && scene->every > 0)
+        scene->next_row = (floor((info->time + half_step) / scene->every) + 1) * scene->every;
+}
+
+dg_status dg_scene_start(dg_scene *scene, dg_errors *errors)
+{
+    if (!scene || scene->phase != DG_UNSTARTED)
+        return DG_REFUSE(errors, DG_MISUSE, "expected a scene that has not started");
+    scene->phase = DG_RUNNING;
+    DG_EACH (dg_actor, actor, scene->fleet)
+        if (dg_vehicle_start(actor->entrant.vehicle, &actor->placement, errors) != DG_OK)
+            return fail(scene, actor, errors);
+    arrive(scene);
+    return DG_OK;
+}
+
+dg_status dg_scene_step(dg_scene *scene, dg_errors *errors)
+{
+    if (!scene || scene->phase != DG_RUNNING || scene->info.finished)
+        return DG_REFUSE(errors, DG_MISUSE, "expected a scene that has started and not finished");
+    DG_EACH (dg_actor, actor, scene->fleet) {
+        const bool written = dg_apply_events(actor) && dg_play_timelines(actor, scene->info.time);
+        if (!written)
+            dg_report(errors, DG_NOWHERE, "there is no room for an input in the vehicle's memory");
+        if (!written ||
+            dg_vehicle_step(actor->entrant.vehicle, 1 / scene->info.rate, errors) != DG_OK)
+            return fail(scene, actor, errors);
+    }
+    scene->step++;
+    arrive(scene);
+    return DG_OK;
+}
+
+dg_status dg_scene_stop(dg_scene *scene, dg_errors *errors)
+{
+    if (!scene || scene->phase != DG_RUNNING)
+        return DG_REFUSE(errors, DG_MISUSE, "expected a scene that has started and not stopped");
+    dg_status status = DG_OK;
+    scene->phase = DG_STOPPED;
+    scene->info.finished = true;
+    DG_EACH (dg_actor, actor, scene->fleet)
+        if (actor->entrant.vehicle->phase == DG_RUNNING &&
+            dg_vehicle_stop(actor->entrant.vehicle, errors) != DG_OK)
+            status = DG_FAILED;
+    return status;
+}

@@ -1,0 +1,178 @@
+/* A scene's `inputs`: a constant, [time, value] points or a file, for each path. */
+#include "base/number.h"
+#include "scene/scene.h"
+
+static bool append_point(dg_scene_reader *r, dg_points *points, const dg_field *field,
+                         dg_point point, dg_where where)
+{
+    const double latest = points->count ? points->items[points->count - 1].time : -INFINITY;
+    if (point.time < latest)
+        return DG_FAIL(r->errors, where, "%s: the time %g comes after %g; expected times in order",
+                       field->info.path, point.time, latest);
+    *DG_PUSH(r->pool, *points) = point;
+    return true;
+}
+
+static bool read_value(dg_scene_reader *r, const dg_field *field, const dg_yaml *node,
+                       dg_value *value)
+{
+    const char *text = dg_yaml_value_text(&r->reader, node, field->info.path);
+    return text && dg_value_parse(&r->reader, field, text, node->where, value);
+}
+
+static bool read_points(dg_scene_reader *r, const dg_field *field, const dg_yaml *list,
+                        dg_points *points)
+{
+    const char *what = dg_format(r->pool, "a time of %s", field->info.path);
+    DG_EACH (dg_yaml_item, item, list->items) {
+        const dg_yaml_item *pair = item->value->items.items;
+        if (item->value->kind != DG_SEQUENCE || item->value->items.count != 2)
+            return DG_FAIL(r->errors, item->where, "%s: expected a point, [time, value]",
+                           field->info.path);
+        dg_point point;
+        if (!dg_quantity_parse(&r->reader, what, "s", pair[0].value->text, pair[0].where,
+                               &point.time) ||
+            !read_value(r, field, pair[1].value, &point.value) ||
+            !append_point(r, points, field, point, item->where))
+            return false;
+    }
+    return true;
+}
+
+static bool read_file(dg_scene_reader *r, const dg_field *field, const dg_yaml *name,
+                      dg_points *points)
+{
+    dg_unit units[2] = {[1] = field->units[1]};
+    dg_unit_parse("s", &units[0], NULL);
+    dg_columns columns;
+    if (!dg_columns_read(&r->reader, name->text, name->where, units, &columns))
+        return false;
+    for (size_t i = 0; i < columns.rows->count; i += 2) {
+        const dg_point point = {columns.rows->numbers[i], {&columns.rows->numbers[i + 1], 1}};
+        const dg_where where = {columns.path, columns.lines[i / 2]};
+        if (!dg_value_check(field, point.value, where, r->errors) ||
+            !append_point(r, points, field, point, where))
+            return false;
+    }
+    return true;
+}
+
+/* No number, with or without a unit, has a dot and then a letter at its end. */
+static bool names_a_file(const dg_field *field, const char *text)
+{
+    const char *dot = strrchr(text, '.');
+    double number;
+    return dg_is_scalar(field->info.type) && dot && dg_is_name((char[]){dot[1], '\0'}) &&
+           !dg_parse_number(text, &number);
+}
+
+/* For a table, pairs of numbers are its rows and not points. */
+static bool holds_points(const dg_field *field, const dg_yaml *node)
+{
+    if (node->kind != DG_SEQUENCE || !node->items.count)
+        return false;
+    const dg_yaml *first = node->items.items[0].value;
+    double number;
+    if (field->info.type == DG_TABLE && first->items.count == 2)
+        return !dg_parse_number(first->items.items[1].value->text, &number);
+    return first->kind == DG_SEQUENCE || dg_is_scalar(field->info.type);
+}
+
+static bool read_timeline(dg_scene_reader *r, const dg_field *field, const dg_yaml *node,
+                          dg_points *points)
+{
+    if (holds_points(field, node))
+        return read_points(r, field, node, points);
+    if (names_a_file(field, node->text))
+        return read_file(r, field, node, points);
+    return read_value(r, field, node, &DG_PUSH(r->pool, *points)->value);
+}
+
+static dg_track *track_of(const dg_actor *actor, const dg_field *field)
+{
+    DG_EACH (dg_track, track, actor->tracks)
+        if (track->field == field)
+            return track;
+    return NULL;
+}
+
+static bool add_track(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *source,
+                      const dg_field *named, const dg_field *field, const dg_points *points)
+{
+    const dg_track *earlier = track_of(actor, field);
+    if (earlier)
+        return earlier->source == source ||
+               dg_is_pattern(earlier->source->key) != dg_is_pattern(source->key) ||
+               DG_FAIL(r->errors, source->where, "'%s' and '%s' on line %d both drive %s",
+                       source->key, earlier->source->key, earlier->source->where.line,
+                       field->info.path);
+    dg_track track = {.field = field, .source = source};
+    DG_EACH (dg_point, point, *points) {
+        const dg_value value = dg_value_convert(r->pool, named, field, point->value);
+        *DG_PUSH(r->pool, track.points) = (dg_point){point->time, value};
+    }
+    *DG_PUSH(r->pool, actor->tracks) = track;
+    return true;
+}
+
+static void read_input(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *item)
+{
+    dg_fields fields = {0};
+    dg_lookup lookup = dg_lookup_in(r, actor, item->where);
+    dg_resolve(&lookup, item->key, &fields);
+    DG_EACH (dg_field *, field, fields) {
+        dg_points points = {0};
+        if (!dg_check_adjustable(r, *field, item->where) ||
+            !read_timeline(r, *field, item->value, &points))
+            return;
+        DG_EACH (dg_target, target, (*field)->targets)
+            if (!add_track(r, actor, item, *field, target->field, &points))
+                return;
+    }
+}
+
+/* Literal paths go first, since they beat patterns. */
+void dg_read_timelines(dg_scene_reader *r, dg_actor *actor, const dg_yaml *inputs)
+{
+    if (!inputs || !dg_yaml_expect(&r->reader, inputs, DG_MAPPING, "inputs"))
+        return;
+    for (int patterns = 0; patterns < 2; patterns++)
+        DG_EACH (dg_yaml_item, item, inputs->items)
+            if (dg_is_pattern(item->key) == patterns)
+                read_input(r, actor, item);
+}
+
+/* Time only goes forward, so the search goes on from where it was. */
+static bool play(dg_values *values, dg_track *track, double time)
+{
+    const dg_point *points = track->points.items;
+    while (track->reached < track->points.count &&
+           points[track->reached].time <= time + DG_SAME_TIME)
+        track->reached++;
+    track->ended = track->reached == track->points.count;
+    const dg_point *before = &points[track->reached ? track->reached - 1 : 0];
+    if (track->ended || !track->reached || track->field->info.type != DG_REAL)
+        return dg_values_write(values, track->field, before->value);
+
+    const dg_point *after = before + 1;
+    const double share = dg_max(time - before->time, 0) / (after->time - before->time);
+    const double number = dg_value_limit(
+        track->field, 0, dg_lerp(before->value.numbers[0], after->value.numbers[0], share));
+    return dg_values_write(values, track->field,
+                           isnan(number) ? before->value : (dg_value){&number, 1});
+}
+
+bool dg_play_timelines(dg_actor *actor, double time)
+{
+    DG_EACH (dg_track, track, actor->tracks)
+        if (!track->ended && !play(&actor->entrant.vehicle->values, track, time))
+            return false;
+    return true;
+}
+
+void dg_end_timeline(dg_actor *actor, const dg_field *field)
+{
+    dg_track *track = track_of(actor, field);
+    if (track)
+        track->ended = true;
+}

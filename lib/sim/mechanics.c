@@ -1,0 +1,163 @@
+/* Calls the physical components, around the solver. */
+#include "sim/vehicle.h"
+
+/* Most steps take one solve. A component whose estimate was far off may ask for another. */
+#define MAX_SOLVES 5
+
+static bool check_part(const dg_vehicle *vehicle, const dg_part *part, dg_errors *errors)
+{
+    char fault[256] = "";
+    if (part->type->check)
+        part->type->check(dg_self(vehicle, part), &(dg_writer){fault, sizeof fault, 0});
+    return !*fault ||
+           DG_FAIL(errors, dg_group_where(&part->group), "%s: %s", part->group.info.path, fault);
+}
+
+/* Before the start, a wired parameter has no value yet. */
+static bool is_known(const dg_vehicle *vehicle, const dg_part *part)
+{
+    DG_EACH (dg_field *, field, part->group.fields)
+        if (vehicle->phase == DG_UNSTARTED && (*field)->info.wired &&
+            (*field)->info.role == DG_PARAMETER && (*field)->info.type != DG_TRANSFORM)
+            return false;
+    return true;
+}
+
+bool dg_check_parameters(const dg_vehicle *vehicle, bool *all_known, dg_errors *errors)
+{
+    bool valid = true;
+    *all_known = true;
+    DG_EACH (dg_part *, part, vehicle->model->physical) {
+        if (is_known(vehicle, *part))
+            valid &= check_part(vehicle, *part, errors);
+        else
+            *all_known = false;
+    }
+    return valid;
+}
+
+static bool is_retuned(const dg_vehicle *vehicle)
+{
+    DG_EACH (dg_part *, part, vehicle->model->physical)
+        if (vehicle->values.retuned[(*part)->group.index])
+            return true;
+    return false;
+}
+
+bool dg_tune(dg_vehicle *vehicle, bool always, dg_errors *errors)
+{
+    dg_system *system = &vehicle->system;
+    if (!always && !is_retuned(vehicle))
+        return true;
+    dg_tuning_begin(system);
+    DG_EACH (dg_part *, each, vehicle->model->physical) {
+        const dg_part *part = *each;
+        if (!check_part(vehicle, part, errors))
+            return false;
+        if (part->type->tune)
+            part->type->tune(dg_self(vehicle, part), system);
+        vehicle->values.retuned[part->group.index] = false;
+    }
+    const int massless = dg_tuning_end(system);
+    if (massless < 0)
+        return true;
+    const dg_field *port = system->layout->coordinates.items[massless].owner;
+    return DG_FAIL(errors, dg_group_where(port->group),
+                   "%s can turn without moving any inertia; connect it to something that has "
+                   "some, or give it some",
+                   port->info.path);
+}
+
+static bool takes_part(const dg_part *part, const dg_step *step)
+{
+    return !step->settling || part->type->probe;
+}
+
+bool dg_prepare(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors)
+{
+    const dg_model *model = vehicle->model;
+    dg_ground_query **query = vehicle->queries;
+    DG_EACH (dg_part *, part, model->physical)
+        if ((*part)->type->probe)
+            (*part)->type->probe(dg_self(vehicle, *part), step, *query++);
+    for (size_t i = 0; step->settling && i < model->probe_count; i++)
+        vehicle->queries[i]->reach = INFINITY;
+    if (!dg_ground_ask(vehicle->ground, vehicle->queries, model->probe_count, errors))
+        return false;
+
+    query = vehicle->queries;
+    DG_EACH (dg_part *, part, model->physical) {
+        const dg_ground_query *answer = (*part)->type->probe ? *query++ : NULL;
+        if ((*part)->type->prepare && takes_part(*part, step))
+            (*part)->type->prepare(dg_self(vehicle, *part), step, answer);
+    }
+    return true;
+}
+
+static void describe(dg_vehicle *vehicle, const dg_step *step)
+{
+    dg_describe_begin(step->system, step->h);
+    DG_EACH (dg_part *, part, vehicle->model->physical)
+        if ((*part)->type->describe && takes_part(*part, step))
+            (*part)->type->describe(dg_self(vehicle, *part), step);
+}
+
+static bool review(dg_vehicle *vehicle, const dg_step *step)
+{
+    bool repeat = false;
+    DG_EACH (dg_part *, part, vehicle->model->physical)
+        if ((*part)->type->review && takes_part(*part, step))
+            repeat |= (*part)->type->review(dg_self(vehicle, *part), step);
+    return repeat;
+}
+
+bool dg_advance(dg_vehicle *vehicle, dg_step step, dg_errors *errors)
+{
+    step.system->shafts_held = step.settling;
+    for (int solves = 1; !step.last_try; solves++) {
+        step.last_try = solves == MAX_SOLVES;
+        describe(vehicle, &step);
+        if (!dg_solve(step.system))
+            return DG_FAIL(errors, DG_NOWHERE,
+                           "the equations of motion have no finite solution; look for a force, a "
+                           "stiffness or a mass that is out of all proportion");
+        step.last_try |= !review(vehicle, &step);
+    }
+    dg_commit(step.system);
+    DG_EACH (dg_part *, part, vehicle->model->physical)
+        if ((*part)->type->advance && takes_part(*part, &step))
+            (*part)->type->advance(dg_self(vehicle, *part), &step);
+    return true;
+}
+
+static bool is_finite(const double *numbers, size_t count)
+{
+    bool finite = true;
+    for (size_t i = 0; i < count; i++)
+        finite &= isfinite(numbers[i]) != 0;
+    return finite;
+}
+
+static bool report_non_finite(const dg_vehicle *vehicle, dg_errors *errors)
+{
+    DG_EACH (dg_field *, each, vehicle->model->fields) {
+        const dg_field *field = *each;
+        if (field->info.role == DG_OUTPUT && !dg_is_indirect(field->info.type) &&
+            !is_finite(dg_numbers_at(vehicle->state, field->offset), dg_field_width(field)))
+            return DG_FAIL(errors, dg_group_where(field->group), "%s is no longer finite",
+                           field->info.path);
+    }
+    return DG_FAIL(errors, DG_NOWHERE, "a shaft's speed is no longer finite");
+}
+
+bool dg_publish(dg_vehicle *vehicle, dg_errors *errors)
+{
+    const dg_model *model = vehicle->model;
+    DG_EACH (dg_part *, part, model->physical)
+        if ((*part)->type->publish)
+            (*part)->type->publish(dg_self(vehicle, *part), &vehicle->system);
+    bool finite = is_finite(vehicle->system.speeds, model->layout.coordinates.count);
+    DG_EACH (dg_span, span, model->outputs)
+        finite &= is_finite(dg_numbers_at(vehicle->state, span->offset), span->count);
+    return finite || report_non_finite(vehicle, errors);
+}

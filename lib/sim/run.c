@@ -1,0 +1,163 @@
+/* A vehicle's life: start, steps, stop. Whatever fails leaves the state as it was before. */
+#include "base/number.h"
+#include "sim/vehicle.h"
+
+/* Lua formats and parses numbers by the thread's locale. */
+static dg_locale enter(const dg_vehicle *vehicle)
+{
+    return vehicle->runtime.count ? dg_locale_enter() : (dg_locale)0;
+}
+
+static dg_status leave(dg_vehicle *vehicle, dg_locale outer, bool succeeded)
+{
+    dg_locale_leave(outer);
+    if (!succeeded)
+        dg_restore(vehicle);
+    return succeeded ? DG_OK : DG_FAILED;
+}
+
+static dg_status expect_phase(const dg_vehicle *vehicle, dg_phase phase, dg_errors *errors)
+{
+    static const char *const states[] = {"has not started", "is running", "has stopped"};
+    if (!vehicle)
+        return DG_REFUSE(errors, DG_MISUSE, "the vehicle is null");
+    if (vehicle->phase != phase)
+        return DG_REFUSE(errors, DG_MISUSE, "the vehicle %s%s", states[vehicle->phase],
+                         vehicle->phase > phase ? "; reset it first" : "");
+    return DG_OK;
+}
+
+static dg_status read_placement(dg_placement *at, const dg_placement *given, dg_errors *errors)
+{
+    if (!dg_copy_sized(at, sizeof *at, given, errors))
+        return DG_MISUSE;
+    if (!isfinite(at->x + at->y + at->z + at->yaw + at->speed + at->roll + at->pitch))
+        return DG_REFUSE(errors, DG_BAD_INPUT, "a placement's numbers must be finite");
+    return DG_OK;
+}
+
+dg_status dg_vehicle_check(dg_vehicle *vehicle, dg_errors *errors)
+{
+    if (!vehicle)
+        return DG_REFUSE(errors, DG_MISUSE, "the vehicle is null");
+    bool all_known;
+    dg_save(vehicle);
+    const bool valid =
+        dg_check_parameters(vehicle, &all_known, errors) &&
+        (!all_known || (dg_tune(vehicle, true, errors) &&
+                        (vehicle->phase != DG_UNSTARTED || dg_start_shafts(vehicle, errors))));
+    dg_restore(vehicle);
+    return valid ? DG_OK : DG_BAD_INPUT;
+}
+
+static bool start(dg_vehicle *vehicle, const dg_placement *at, dg_errors *errors)
+{
+    vehicle->runtime.time = vehicle->runtime.dt = 0;
+    dg_latch_signals(vehicle);
+    if (!dg_runtime_open(&vehicle->runtime, vehicle->model->script_options, vehicle->seed,
+                         errors) ||
+        !dg_run_signals(vehicle, DG_ON_START, errors) ||
+        !dg_run_signals(vehicle, DG_PAUSED_UPDATE, errors) || !dg_place(vehicle, at, errors))
+        return false;
+    dg_latch_signals(vehicle);
+    return dg_update_links(vehicle, errors);
+}
+
+dg_status dg_vehicle_start(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *errors)
+{
+    dg_placement at;
+    dg_status status = expect_phase(vehicle, DG_UNSTARTED, errors);
+    if (status != DG_OK || (status = read_placement(&at, placement, errors)) != DG_OK)
+        return status;
+    dg_save(vehicle);
+    const dg_locale outer = enter(vehicle);
+    status = leave(vehicle, outer, start(vehicle, &at, errors));
+    if (status == DG_OK)
+        vehicle->phase = DG_RUNNING;
+    else
+        dg_runtime_close(&vehicle->runtime);
+    return status;
+}
+
+static bool step(dg_vehicle *vehicle, double dt, double end, dg_errors *errors)
+{
+    const dg_step mechanics = {.system = &vehicle->system, .h = dt};
+    vehicle->runtime.time = vehicle->statistics.time;
+    vehicle->runtime.dt = dt;
+    if (!dg_run_signals(vehicle, DG_PRE_STEP, errors))
+        return false;
+    dg_latch_signals(vehicle);
+    vehicle->runtime.time = end;
+    return dg_tune(vehicle, false, errors) && dg_prepare(vehicle, &mechanics, errors) &&
+           dg_advance(vehicle, mechanics, errors) && dg_publish(vehicle, errors) &&
+           dg_run_post_step(vehicle, errors);
+}
+
+dg_status dg_vehicle_step(dg_vehicle *vehicle, double dt, dg_errors *errors)
+{
+    if (!(dt > 0 && isfinite(dt)))
+        return DG_REFUSE(errors, DG_MISUSE, "dt is %g; expected a finite time above 0", dt);
+    dg_status status = vehicle && vehicle->phase == DG_UNSTARTED
+                           ? dg_vehicle_start(vehicle, NULL, errors)
+                           : expect_phase(vehicle, DG_RUNNING, errors);
+    if (status != DG_OK)
+        return status;
+
+    /* Kahan's sum, so that sixty steps of 1/60 s make a second. */
+    dg_statistics *clock = &vehicle->statistics;
+    const double increment = dt - vehicle->time_error, end = clock->time + increment;
+    dg_save(vehicle);
+    const dg_locale outer = enter(vehicle);
+    status = leave(vehicle, outer, step(vehicle, dt, end, errors));
+    if (status == DG_OK) {
+        vehicle->time_error = (end - clock->time) - increment;
+        clock->time = end;
+        clock->steps++;
+    }
+    return status;
+}
+
+dg_status dg_vehicle_stop(dg_vehicle *vehicle, dg_errors *errors)
+{
+    const dg_status status = expect_phase(vehicle, DG_RUNNING, errors);
+    if (status != DG_OK)
+        return status;
+    bool succeeded = true;
+    vehicle->phase = DG_STOPPED;
+    vehicle->runtime.time = vehicle->statistics.time;
+    dg_save(vehicle);
+    const dg_locale outer = enter(vehicle);
+    for (size_t i = 0; i < vehicle->runtime.count; i++)
+        succeeded &= dg_runtime_call(&vehicle->runtime, i, DG_ON_STOP, errors);
+    return leave(vehicle, outer, succeeded);
+}
+
+dg_status dg_vehicle_place(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *errors)
+{
+    dg_placement at;
+    dg_status status = expect_phase(vehicle, DG_RUNNING, errors);
+    if (status != DG_OK || (status = read_placement(&at, placement, errors)) != DG_OK)
+        return status;
+    dg_save(vehicle);
+    return leave(vehicle, (dg_locale)0, dg_place(vehicle, &at, errors));
+}
+
+dg_status dg_vehicle_push(dg_vehicle *vehicle, const double force[3], const double point[3],
+                          const double torque[3], dg_errors *errors)
+{
+    const dg_status status = expect_phase(vehicle, DG_RUNNING, errors);
+    if (status != DG_OK)
+        return status;
+    if (!vehicle->model->chassis)
+        return DG_REFUSE(errors, DG_MISUSE, "the graph has no chassis to push");
+    dg_body *body = vehicle->system.bodies;
+    const dg_vec f = force ? dg_load(force) : DG_ZERO;
+    const dg_vec at = point ? dg_load(point) : dg_body_point(body, body->own_center);
+    const dg_vec moment =
+        dg_add(torque ? dg_load(torque) : DG_ZERO, dg_cross(dg_sub(at, body->position), f));
+    if (!isfinite(dg_dot(f, f) + dg_dot(moment, moment)))
+        return DG_REFUSE(errors, DG_BAD_INPUT, "a push's numbers must be finite");
+    body->push_force = dg_add(body->push_force, f);
+    body->push_torque = dg_add(body->push_torque, moment);
+    return DG_OK;
+}

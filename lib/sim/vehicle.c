@@ -1,0 +1,153 @@
+/* Making a vehicle, and the settings that it has besides its fields. */
+#include "sim/vehicle.h"
+
+#include <stdlib.h>
+
+#define GRAVITY 9.81
+
+static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *scratch)
+{
+    const dg_model *model = vehicle->model;
+    vehicle->state = DG_CARVE(state, unsigned char, model->values_size);
+    dg_system_carve(&vehicle->system, &model->layout, state, scratch);
+    vehicle->saved = DG_CARVE(scratch, unsigned char, state->used);
+    vehicle->values.retuned = DG_CARVE(scratch, bool, model->parts.count);
+    vehicle->saved_retuned = DG_CARVE(scratch, bool, model->parts.count);
+    vehicle->runtime.instances = DG_CARVE(scratch, dg_instance, model->scripts.count);
+    vehicle->rehearsed = DG_CARVE(scratch, double, model->layout.coordinates.count);
+    vehicle->queries = DG_CARVE(scratch, dg_ground_query *, model->probe_count);
+    dg_ground_query *queries = DG_CARVE(scratch, dg_ground_query, model->probe_count);
+    for (size_t i = 0; queries && i < model->probe_count; i++)
+        vehicle->queries[i] = &queries[i];
+}
+
+/* One allocation holds the struct, the state and the scratch space. */
+static dg_vehicle *allocate(const dg_model *model)
+{
+    dg_carver state = {0}, scratch = {0}, whole = {0};
+    DG_CARVE(&whole, dg_vehicle, 1);
+    carve(&(dg_vehicle){.model = model}, &state, &scratch);
+    const size_t total = whole.used + state.used + scratch.used;
+    dg_vehicle *vehicle = calloc(1, total);
+    if (!vehicle)
+        return NULL;
+    unsigned char *memory = (unsigned char *)vehicle + whole.used;
+    *vehicle = (dg_vehicle){.model = model, .state_size = state.used, .total_size = total};
+    carve(vehicle, &(dg_carver){memory, 0}, &(dg_carver){memory + state.used, 0});
+    return vehicle;
+}
+
+static void load_initial_state(dg_vehicle *vehicle)
+{
+    const dg_model *model = vehicle->model;
+    memset(vehicle->state, 0, vehicle->state_size);
+    memcpy(vehicle->state, model->values, model->values_size);
+    for (size_t i = 0; i < model->layout.bodies.count; i++)
+        dg_body_move(&vehicle->system.bodies[i], DG_IDENTITY.rotation, DG_ZERO, DG_ZERO);
+}
+
+dg_status dg_vehicle_create(const dg_model *model, dg_vehicle **created, dg_errors *errors)
+{
+    if (!model || !created)
+        return DG_REFUSE(errors, DG_MISUSE, "a vehicle needs a model, and a place to be stored");
+    *created = NULL;
+    dg_vehicle *vehicle = allocate(model);
+    if (!vehicle || !dg_heap_create(&vehicle->values.heap, model->script_options->memory)) {
+        free(vehicle);
+        return DG_OUT_OF_MEMORY(errors);
+    }
+    vehicle->ground = &dg_level_ground;
+    vehicle->system.gravity = (dg_vec){0, 0, -GRAVITY};
+    vehicle->values.block = vehicle->state;
+    vehicle->values.saved = vehicle->saved;
+    vehicle->values.indirect = &model->indirect;
+    vehicle->runtime.values = &vehicle->values;
+    vehicle->runtime.count = model->scripts.count;
+    for (size_t i = 0; i < model->scripts.count; i++)
+        vehicle->runtime.instances[i] = (dg_instance){.program = model->scripts.items[i]->program,
+                                                      .group = &model->scripts.items[i]->group};
+    load_initial_state(vehicle);
+    *created = vehicle;
+    return DG_OK;
+}
+
+/* Lua lives in the heap alone, and goes with it. */
+void dg_vehicle_destroy(dg_vehicle *vehicle)
+{
+    if (vehicle)
+        dg_heap_destroy(&vehicle->values.heap);
+    free(vehicle);
+}
+
+void dg_save(dg_vehicle *vehicle)
+{
+    memcpy(vehicle->saved, vehicle->state, vehicle->state_size);
+    memcpy(vehicle->saved_retuned, vehicle->values.retuned, vehicle->model->parts.count);
+}
+
+/* The system may have been tuned to the values that are now undone, so it is tuned again. */
+void dg_restore(dg_vehicle *vehicle)
+{
+    memcpy(vehicle->state, vehicle->saved, vehicle->state_size);
+    memcpy(vehicle->values.retuned, vehicle->saved_retuned, vehicle->model->parts.count);
+    DG_EACH (dg_part *, part, vehicle->model->physical)
+        vehicle->values.retuned[(*part)->group.index] = true;
+}
+
+dg_status dg_vehicle_reset(dg_vehicle *vehicle)
+{
+    if (!vehicle)
+        return DG_MISUSE;
+    dg_runtime_close(&vehicle->runtime);
+    dg_save(vehicle);
+    load_initial_state(vehicle);
+    DG_EACH (dg_field *, each, vehicle->model->fields) {
+        const dg_field *field = *each;
+        if (field->info.role != DG_OUTPUT && field->info.role != DG_PORT && !field->info.wired)
+            memcpy(vehicle->state + field->offset, vehicle->saved + field->offset,
+                   dg_field_width(field) * sizeof(double));
+    }
+    vehicle->phase = DG_UNSTARTED;
+    vehicle->statistics = (dg_statistics){0};
+    vehicle->time_error = 0;
+    vehicle->values.saturations = vehicle->system.factorizations = vehicle->system.unconverged = 0;
+    vehicle->values.last_saturated = NULL;
+    return DG_OK;
+}
+
+dg_status dg_vehicle_set_ground(dg_vehicle *vehicle, const dg_ground *ground)
+{
+    if (!vehicle)
+        return DG_MISUSE;
+    vehicle->ground = ground ? ground : &dg_level_ground;
+    return DG_OK;
+}
+
+dg_status dg_vehicle_set_gravity(dg_vehicle *vehicle, double gravity)
+{
+    if (!vehicle || !isfinite(gravity))
+        return vehicle ? DG_BAD_INPUT : DG_MISUSE;
+    vehicle->system.gravity.z = -gravity;
+    return DG_OK;
+}
+
+dg_status dg_vehicle_set_seed(dg_vehicle *vehicle, uint64_t seed)
+{
+    if (!vehicle)
+        return DG_MISUSE;
+    vehicle->seed = seed;
+    return DG_OK;
+}
+
+const dg_statistics *dg_vehicle_statistics(dg_vehicle *vehicle)
+{
+    if (!vehicle)
+        return NULL;
+    dg_statistics *statistics = &vehicle->statistics;
+    statistics->factorizations = vehicle->system.factorizations;
+    statistics->unconverged = vehicle->system.unconverged;
+    statistics->saturations = vehicle->values.saturations;
+    statistics->last_saturated = vehicle->values.last_saturated;
+    statistics->memory = vehicle->total_size + vehicle->values.heap.top;
+    return statistics;
+}

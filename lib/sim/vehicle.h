@@ -1,0 +1,84 @@
+/* A vehicle: one block of state, with the scratch space and the scripts that go with it. */
+#ifndef DG_SIM_VEHICLE_H
+#define DG_SIM_VEHICLE_H
+
+#include "graph/model.h"
+#include "ground/ground.h"
+#include "script/runtime.h"
+
+typedef enum dg_phase {
+    DG_UNSTARTED,
+    DG_RUNNING,
+    DG_STOPPED
+} dg_phase;
+
+struct dg_vehicle {
+    const dg_model *model;
+    const dg_ground *ground;
+    uint64_t seed;
+    dg_phase phase;
+
+    unsigned char *state; /* the fields' values, then the system's state */
+    unsigned char *saved; /* a copy, to go back to if a step fails */
+    size_t state_size, total_size;
+    bool *saved_retuned;
+
+    dg_values values;
+    dg_system system;
+    dg_runtime runtime;
+    dg_ground_query **queries; /* one for each component with a probe */
+    double *rehearsed;         /* speeds, for dg_start */
+
+    dg_statistics statistics;
+    double time_error; /* what adding to the clock has rounded away */
+};
+
+static inline void *dg_self(const dg_vehicle *vehicle, const dg_part *part)
+{
+    return vehicle->state + part->offset;
+}
+
+/* vehicle.c */
+
+void dg_save(dg_vehicle *vehicle);
+void dg_restore(dg_vehicle *vehicle);
+
+/* signals.c */
+
+/* Updates every link and calls every script, in signal order. */
+bool dg_run_signals(dg_vehicle *vehicle, dg_callback callback, dg_errors *errors);
+/* Updates the links alone. */
+bool dg_update_links(dg_vehicle *vehicle, dg_errors *errors);
+bool dg_run_post_step(dg_vehicle *vehicle, dg_errors *errors);
+void dg_latch_signals(dg_vehicle *vehicle);
+
+/* mechanics.c */
+
+/* Checks the parameters and gives them to the system, if `always` or if any has changed. */
+bool dg_tune(dg_vehicle *vehicle, bool always, dg_errors *errors);
+/* Lets every component check its parameters together, but for those that wait for a wire. */
+bool dg_check_parameters(const dg_vehicle *vehicle, bool *all_known, dg_errors *errors);
+/* Asks the ground, and lets every component prepare. */
+bool dg_prepare(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors);
+/* Then solves, and advances the system and the components. */
+bool dg_advance(dg_vehicle *vehicle, dg_step step, dg_errors *errors);
+/* Writes the outputs. False if one is not finite. */
+bool dg_publish(dg_vehicle *vehicle, dg_errors *errors);
+
+/* place.c */
+
+bool dg_place(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *errors);
+bool dg_start_shafts(dg_vehicle *vehicle, dg_errors *errors);
+
+/* access.c */
+
+bool dg_settings_are_complete(const dg_setting *settings, size_t count);
+
+/* context.c */
+
+const dg_sources *dg_sources_of(const dg_context *context);
+const dg_script_options *dg_script_options_of(const dg_context *context);
+/* Copies a struct that begins with its size, which may be that of an earlier or a later release. */
+bool dg_copy_sized(void *to, size_t size, const void *from, dg_errors *errors);
+
+#endif
