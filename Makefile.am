@@ -1,0 +1,215 @@
+ACLOCAL_AMFLAGS = -I .aux
+
+AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -DDG_DATA_DIRECTORY='"$(pkgdatadir)"' \
+	-I$(srcdir)/lib -I$(srcdir)/lib/include -I$(srcdir)/components \
+	$(DEPS_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS)
+
+# Without contraction, results do not depend on whether the target can fuse a multiply and an add.
+AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden \
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla $(EXTRA_CFLAGS)
+
+# ---- The library ----
+
+noinst_LTLIBRARIES = libbase.la libcore.la
+
+libbase_la_SOURCES = \
+	lib/base/columns.c \
+	lib/base/encoding.c \
+	lib/base/errors.c \
+	lib/base/errors.h \
+	lib/base/field.c \
+	lib/base/field.h \
+	lib/base/files.c \
+	lib/base/files.h \
+	lib/base/geometry.c \
+	lib/base/geometry.h \
+	lib/base/heap.c \
+	lib/base/heap.h \
+	lib/base/map.c \
+	lib/base/map.h \
+	lib/base/number.c \
+	lib/base/number.h \
+	lib/base/pool.c \
+	lib/base/pool.h \
+	lib/base/table.c \
+	lib/base/table.h \
+	lib/base/text.c \
+	lib/base/text.h \
+	lib/base/units.c \
+	lib/base/units.h \
+	lib/base/value.c \
+	lib/base/value.h \
+	lib/base/value_parse.c \
+	lib/base/values.c \
+	lib/base/values.h
+
+libcore_la_SOURCES = \
+	components/bench/dynamometer.c \
+	components/bench/shaft.c \
+	components/bench/torque_source.c \
+	components/bodies/chassis.c \
+	components/component.h \
+	components/couplings/torque_converter.c \
+	components/engines/engine.c \
+	components/gearing/differential.c \
+	components/gearing/gear.c \
+	components/gearing/shift_schedule.c \
+	components/gearing/shift_schedule.h \
+	components/gearing/transmission.c \
+	components/housing.c \
+	components/housing.h \
+	components/registry.c \
+	components/wheels/contact.c \
+	components/wheels/tire.c \
+	components/wheels/tire.h \
+	components/wheels/wheel.c \
+	components/wheels/wheel.h \
+	lib/graph/assign.c \
+	lib/graph/compile.c \
+	lib/graph/compiler.h \
+	lib/graph/connections.c \
+	lib/graph/expand.c \
+	lib/graph/interfaces.c \
+	lib/graph/layer.c \
+	lib/graph/layer.h \
+	lib/graph/mechanics.c \
+	lib/graph/model.h \
+	lib/graph/names.c \
+	lib/graph/names.h \
+	lib/graph/parts.c \
+	lib/graph/remove.c \
+	lib/graph/signals.c \
+	lib/graph/syntax.c \
+	lib/ground/ground.c \
+	lib/ground/ground.h \
+	lib/ground/plane.c \
+	lib/scene/events.c \
+	lib/scene/fleet.c \
+	lib/scene/keys.c \
+	lib/scene/log.c \
+	lib/scene/read.c \
+	lib/scene/run.c \
+	lib/scene/scene.h \
+	lib/scene/timelines.c \
+	lib/script/access.c \
+	lib/script/library.c \
+	lib/script/ordering.c \
+	lib/script/program.c \
+	lib/script/program.h \
+	lib/script/runtime.c \
+	lib/script/runtime.h \
+	lib/script/sandbox.c \
+	lib/script/sandbox.h \
+	lib/script/vectors.c \
+	lib/sim/access.c \
+	lib/sim/context.c \
+	lib/sim/mechanics.c \
+	lib/sim/model.c \
+	lib/sim/place.c \
+	lib/sim/run.c \
+	lib/sim/signals.c \
+	lib/sim/vehicle.c \
+	lib/sim/vehicle.h \
+	lib/solver/active_set.c \
+	lib/solver/body.c \
+	lib/solver/element.c \
+	lib/solver/eliminate.c \
+	lib/solver/internal.h \
+	lib/solver/layout.c \
+	lib/solver/layout.h \
+	lib/solver/mesh.c \
+	lib/solver/solve.c \
+	lib/solver/sparse.c \
+	lib/solver/sparse.h \
+	lib/solver/start.c \
+	lib/solver/start.h \
+	lib/solver/system.c \
+	lib/solver/system.h \
+	lib/xml/reader.c \
+	lib/xml/reader.h \
+	lib/yaml/reader.c \
+	lib/yaml/reader.h \
+	lib/yaml/values.c
+libcore_la_LIBADD = libbase.la $(DEPS_LIBS)
+
+lib_LTLIBRARIES = libdrivegraph.la
+libdrivegraph_la_SOURCES =
+libdrivegraph_la_LIBADD = libcore.la
+libdrivegraph_la_LDFLAGS = -version-info $(LIBRARY_VERSION) -no-undefined
+
+include_HEADERS = lib/include/drivegraph.h
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = drivegraph.pc
+
+# ---- The command ----
+
+# It carries the library inside it, so that build/drivegraph is the real program and not a wrapper.
+bin_PROGRAMS = drivegraph
+drivegraph_SOURCES = \
+	lib/cli/cli.h \
+	lib/cli/describe.c \
+	lib/cli/describe_json.c \
+	lib/cli/describe_markdown.c \
+	lib/cli/diagram.c \
+	lib/cli/fields.c \
+	lib/cli/main.c \
+	lib/cli/new.c \
+	lib/cli/options.c \
+	lib/cli/output.c \
+	lib/cli/report.c \
+	lib/cli/run.c \
+	lib/cli/schema.c \
+	lib/cli/summary.c \
+	lib/cli/summary.h
+drivegraph_LDADD = libcore.la $(JANSSON_LIBS)
+
+# Tells the command, until it is installed, where the shipped files are.
+noinst_DATA = source-tree
+source-tree: Makefile
+	$(AM_V_GEN)echo '$(abs_top_srcdir)' >$@
+CLEANFILES = source-tree $(EXTRA_PROGRAMS)
+
+# ---- Shipped files ----
+
+nobase_dist_pkgdata_DATA = \
+	components/couplings/pickup_converter.xml \
+	components/couplings/truck_converter.xml \
+	components/engines/diesel_133kw.xml \
+	components/engines/diesel_205kw.xml \
+	components/gearing/pickup_automatic_6.xml \
+	components/gearing/pickup_differential.xml \
+	components/gearing/truck_automatic_5.xml \
+	components/gearing/truck_differential.xml \
+	components/wheels/pickup_wheel.xml \
+	components/wheels/truck_wheel.xml \
+	examples/demo.yaml \
+	examples/fleet.yaml \
+	examples/hill_start.yaml \
+	examples/host.c \
+	examples/soft.yaml \
+	graphs/awd_4x4.xml \
+	graphs/awd_6x6.xml \
+	graphs/awd_8x8.xml \
+	graphs/driven_axle.xml \
+	scripts/ackermann.lua \
+	scripts/brake_bias.lua \
+	scripts/wheel_positioner.lua
+
+dist_doc_DATA = \
+	LICENSE
+
+EXTRA_DIST = quickstart lib/drivegraph.exports
+
+update-docs: drivegraph$(EXEEXT) source-tree
+	./drivegraph describe --markdown >$(srcdir)/doc/components.md
+	./drivegraph diagram awd_8x8.xml --shafts | dot -Tsvg -o $(srcdir)/doc/awd_8x8.svg
+
+# ---- The benchmark ----
+
+EXTRA_PROGRAMS = tests/bench/bench
+tests_bench_bench_LDADD = libcore.la
+
+bench: tests/bench/bench$(EXEEXT)
+	DRIVEGRAPH_DATA='$(abs_top_srcdir)' tests/bench/bench awd_8x8 awd_6x6 awd_4x4
+
+.PHONY: bench update-docs

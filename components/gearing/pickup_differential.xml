@@ -1,0 +1,2 @@
+<!-- Estimates. -->
+<differential inertia="0.015" shaft_mass="40"/>

@@ -1,0 +1,2 @@
+<!-- Estimates. -->
+<differential inertia="0.08" shaft_mass="90"/>

@@ -1,0 +1,39 @@
+AC_PREREQ([2.69])
+AC_INIT([drivegraph], [0.1.0])
+AC_CONFIG_SRCDIR([lib/include/drivegraph.h])
+AC_CONFIG_AUX_DIR([.aux])
+AC_CONFIG_MACRO_DIR([.aux])
+AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+LT_INIT
+
+dnl current:revision:age, by libtool's rules. A release may add to the API but never takes away.
+AC_SUBST([LIBRARY_VERSION], [0:0:0])
+
+AC_SEARCH_LIBS([atan2], [m])
+PKG_PROG_PKG_CONFIG
+
+dnl Distributions do not agree on the name of Lua's module.
+LUA_MODULE=lua5.4
+for module in lua5.4 lua-5.4 lua54 lua; do
+  PKG_CHECK_EXISTS([$module >= 5.4 $module < 5.5], [LUA_MODULE=$module; break])
+done
+AC_SUBST([REQUIRED_MODULES], ["libxml-2.0 yaml-0.1 $LUA_MODULE"])
+PKG_CHECK_MODULES([DEPS], [$REQUIRED_MODULES])
+PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
+PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
+AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [EXTRA_CFLAGS="-Werror"])
+AC_ARG_ENABLE([sanitizers],
+  [AS_HELP_STRING([--enable-sanitizers], [build with AddressSanitizer and UBSan])])
+AS_IF([test "$enable_sanitizers" = yes],
+  [EXTRA_CFLAGS="$EXTRA_CFLAGS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"])
+AC_SUBST([EXTRA_CFLAGS])
+
+AC_CONFIG_FILES([Makefile drivegraph.pc:lib/drivegraph.pc.in])
+AC_OUTPUT

@@ -1,0 +1,93 @@
+/* The `drivegraph` command. It reaches the library through drivegraph.h alone. */
+#ifndef DG_CLI_CLI_H
+#define DG_CLI_CLI_H
+
+#include <stdio.h>
+
+#include "base/text.h"
+#include "drivegraph.h"
+
+enum {
+    EXIT_OK = 0,
+    EXIT_FAILED = 1,
+    EXIT_BAD_INPUT = 2
+};
+
+typedef struct cli_option {
+    const char *name;  /* "--rate" */
+    const char *value; /* "HZ", or NULL for a switch */
+    const char *help;
+    const char *alias; /* "-o" */
+} cli_option;
+
+typedef struct cli_given {
+    const cli_option *option;
+    const char *value;
+} cli_given;
+
+typedef struct cli_call {
+    dg_pool *pool;
+    dg_context *context;
+    dg_errors *errors;
+    const char *operand; /* NULL if there is none */
+    DG_LIST_OF(cli_given) options;
+} cli_call;
+
+typedef struct cli_command {
+    const char *name;
+    const char *operand; /* in brackets if it may be left out */
+    const char *summary;
+    const cli_option *options; /* ending in one without a name */
+    const char *examples;
+    int (*run)(cli_call *call);
+} cli_command;
+
+extern const cli_command cli_run, cli_check, cli_describe, cli_diagram, cli_new, cli_schema;
+
+/* options.c */
+
+/* False, with a message, if the words are not what the command takes. */
+bool cli_parse(const cli_command *command, char **words, cli_call *call);
+/* The last value given for an option, "" for a switch, or NULL. */
+const char *cli_value(const cli_call *call, const char *name);
+void cli_print_help(const cli_command *command);
+
+/* report.c */
+
+/* These print to standard error, and return the exit status that goes with it. */
+int cli_complain(int status, const char *format, ...) DG_PRINTF(2, 3);
+int cli_report(const cli_call *call, dg_status status);
+
+/* output.c: a file that replaces an old one only once it is complete. */
+
+typedef struct cli_output {
+    FILE *stream;
+    const char *path, *temporary;
+} cli_output;
+
+/* NULL or "-" is standard output. False, with a message, if it cannot be written. */
+bool cli_open(dg_pool *pool, cli_output *output, const char *path);
+/* False, with a message, if anything failed to be written. */
+bool cli_close(cli_output *output);
+
+/* fields.c */
+
+const char *cli_role_name(dg_role role);
+const char *cli_type_name(dg_type type);
+/* "0 to 1", "above 0", "open, locked" or "". */
+const char *cli_range(dg_pool *pool, const dg_field_info *info);
+const char *cli_text_of(dg_pool *pool, const dg_vehicle *vehicle, const dg_field *field);
+/* Whether the fields behind an interface's field hold different values. */
+bool cli_is_mixed(dg_pool *pool, const dg_vehicle *vehicle, const dg_field *field);
+/* Loads a graph that the pool then owns. */
+int cli_load_model(const cli_call *call, const char *file, const dg_model **model);
+
+/* The other files. */
+
+/* Of a model, with the values in `vehicle`; or with neither, of a type. */
+void cli_print_json(const cli_call *call, const dg_model *model, const dg_vehicle *vehicle,
+                    const dg_group *type);
+void cli_print_markdown(const cli_call *call);
+void cli_write_schema(const cli_call *call, FILE *stream);
+
+#endif

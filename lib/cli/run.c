@@ -1,0 +1,233 @@
+/* `drivegraph run` and `drivegraph check`. */
+#include <math.h>
+#include <signal.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/number.h"
+#include "cli/summary.h"
+
+#define BAR_WIDTH 30
+#define BAR_DELAY 0.5 /* a run that is shorter than this shows no bar, s */
+#define BAR_PERIOD 0.1
+#define STEPS_BETWEEN_LOOKS 64
+
+static volatile sig_atomic_t interrupted;
+
+typedef struct progress {
+    bool wanted, shown;
+    double began, due;
+    unsigned steps;
+} progress;
+
+static double seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void show_progress(progress *bar, const dg_scene_info *info)
+{
+    static const char full[] = "##############################";
+    if (!bar->wanted ||
+        (++bar->steps * info->vehicle_count) % STEPS_BETWEEN_LOOKS >= info->vehicle_count)
+        return;
+    const double elapsed = seconds() - bar->began, share = fmin(info->time / info->duration, 1);
+    if (elapsed < bar->due || !(share > 0))
+        return;
+    bar->due = elapsed + BAR_PERIOD;
+    bar->shown = true;
+    fprintf(stderr, "\r[%-*.*s] %3.0f %%  %.0f of %.0f s, %.0f s to go\033[K", BAR_WIDTH,
+            (int)(share * BAR_WIDTH), full, 100 * share, info->time, info->duration,
+            elapsed * (1 / share - 1));
+}
+
+static void write_header(FILE *stream, const dg_scene *scene)
+{
+    const dg_column *column;
+    fputs("time", stream);
+    for (size_t i = 0; (column = dg_scene_column(scene, i)); i++)
+        fprintf(stream, ",%s", column->name);
+    fputc('\n', stream);
+}
+
+static void write_row(FILE *stream, dg_scene *scene)
+{
+    const dg_scene_info *info = dg_scene_describe(scene);
+    const double *row = dg_scene_row(scene);
+    fputs(dg_exact(info->time).text, stream);
+    for (size_t i = 0; i < info->column_count; i++) {
+        fputc(',', stream);
+        if (!isnan(row[i]))
+            fputs(dg_exact(row[i]).text, stream);
+    }
+    fputc('\n', stream);
+}
+
+static void interrupt(int signal_number)
+{
+    interrupted = 1;
+    signal(signal_number, SIG_DFL);
+}
+
+/* Runs a started scene to its end. One of `csv` and `summary` is NULL. */
+static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, cli_summary *summary)
+{
+    const dg_scene_info *info = dg_scene_describe(scene);
+    progress bar = {.wanted = isatty(STDERR_FILENO) && !(csv && isatty(fileno(csv))),
+                    .began = seconds(),
+                    .due = BAR_DELAY};
+    dg_status status = DG_OK;
+    signal(SIGINT, interrupt);
+    signal(SIGTERM, interrupt);
+    while (status == DG_OK) {
+        if (summary)
+            cli_summary_observe(summary);
+        else if (info->row_due)
+            write_row(csv, scene);
+        if (info->finished || interrupted || (csv && info->row_due && ferror(csv)))
+            break;
+        show_progress(&bar, info);
+        status = dg_scene_step(scene, call->errors);
+    }
+    if (bar.shown)
+        fputs("\r\033[K", stderr);
+    if (summary && status == DG_OK)
+        cli_summary_print(summary, seconds() - bar.began);
+    const dg_status stopped = dg_scene_stop(scene, call->errors);
+    return status == DG_OK ? stopped : status;
+}
+
+static void warn(const dg_scene *scene)
+{
+    const dg_entrant *entrant;
+    for (size_t i = 0; (entrant = dg_scene_entrant(scene, i)); i++) {
+        const dg_statistics *counts = dg_vehicle_statistics(entrant->vehicle);
+        if (counts->saturations)
+            cli_complain(
+                0, "warning: %s: %llu values were out of range and were limited, the last for %s",
+                entrant->id, (unsigned long long)counts->saturations,
+                dg_field_describe(counts->last_saturated)->path);
+        if (counts->unconverged)
+            cli_complain(0, "warning: %s: the solver stopped short of the exact answer %llu times",
+                         entrant->id, (unsigned long long)counts->unconverged);
+    }
+}
+
+static void destroy_scene(void *scene)
+{
+    dg_scene_destroy(scene);
+}
+
+static int load_scene(const cli_call *call, dg_scene **scene)
+{
+    DG_LIST_OF(dg_setting) settings = {0};
+    const char *log = NULL;
+    DG_EACH (cli_given, given, call->options) {
+        if (dg_same(given->option->name, "--log"))
+            log = dg_format(call->pool, "%s,%s", log ? log : "", given->value);
+        if (!dg_same(given->option->name, "--set"))
+            continue;
+        const char *equals = strchr(given->value, '=');
+        if (!equals)
+            return cli_complain(EXIT_BAD_INPUT, "--set: got '%s'; expected PATH=VALUE",
+                                given->value);
+        const char *path = dg_trimmed(call->pool, given->value, (size_t)(equals - given->value));
+        *DG_PUSH(call->pool, settings) = (dg_setting){path, equals + 1, "--set", 0};
+    }
+    const dg_scene_def def = {.size = sizeof def,
+                              .file = call->operand,
+                              .rate = cli_value(call, "--rate"),
+                              .duration = cli_value(call, "--duration"),
+                              .every = cli_value(call, "--every"),
+                              .log = log,
+                              .settings = settings.items,
+                              .setting_count = settings.count};
+    void **owned = dg_pool_adopt(call->pool, destroy_scene);
+    const dg_status status = dg_scene_load(call->context, &def, scene, call->errors);
+    *owned = *scene;
+    return cli_report(call, status);
+}
+
+/* A run that fails or is interrupted keeps its log so far; one that never starts writes none. */
+static int run(cli_call *call)
+{
+    dg_scene *scene = NULL;
+    int exit_status = load_scene(call, &scene);
+    if (exit_status == EXIT_OK)
+        exit_status = cli_report(call, dg_scene_start(scene, call->errors));
+    if (exit_status != EXIT_OK)
+        return exit_status;
+
+    const char *path = cli_value(call, "--output");
+    cli_output output;
+    if (!cli_open(call->pool, &output, path))
+        return EXIT_FAILED;
+    if (path)
+        write_header(output.stream, scene);
+    const dg_status status = path ? simulate(call, scene, output.stream, NULL)
+                                  : simulate(call, scene, NULL, cli_summary_new(call->pool, scene));
+    const bool written = cli_close(&output);
+    warn(scene);
+    exit_status = cli_report(call, status);
+    if (interrupted)
+        return cli_complain(EXIT_FAILED, "interrupted at %g s", dg_scene_describe(scene)->time);
+    return written ? exit_status : EXIT_FAILED;
+}
+
+static const char *counted(const cli_call *call, size_t count, const char *noun)
+{
+    return dg_format(call->pool, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+static int check(cli_call *call)
+{
+    dg_scene *scene = NULL;
+    const int exit_status = load_scene(call, &scene);
+    if (exit_status != EXIT_OK)
+        return exit_status;
+    const dg_scene_info *info = dg_scene_describe(scene);
+    const dg_model *model = dg_scene_entrant(scene, 0)->model;
+    size_t components = 0, interfaces = 0;
+    while (dg_model_component(model, components))
+        components++;
+    while (dg_model_interface(model, interfaces))
+        interfaces++;
+    if (info->is_graph)
+        printf("%s: a valid graph, with %s and %s\n", call->operand,
+               counted(call, components, "component"), counted(call, interfaces, "interface"));
+    else
+        printf("%s: a valid scene, with %s for %g s at %g Hz\n", call->operand,
+               counted(call, info->vehicle_count, "vehicle"), info->duration, info->rate);
+    return EXIT_OK;
+}
+
+#define SET_OPTION                                                                      \
+    {                                                                                   \
+        "--set", "PATH=VALUE", "Gives a field a value, over the scene's; repeats", NULL \
+    }
+
+const cli_command cli_run = {
+    "run",
+    "SCENE|GRAPH",
+    "Simulates, and prints a summary or writes a log",
+    (const cli_option[]){
+        {"--output", "FILE", "Writes the log as CSV; '-' is standard output", "-o"},
+        SET_OPTION,
+        {"--log", "PATHS", "What to log: paths or patterns, separated by commas", NULL},
+        {"--rate", "HZ", "Steps a second [200]", NULL},
+        {"--duration", "SECONDS", "How long to simulate [10]", NULL},
+        {"--every", "SECONDS", "The time between rows of the log [one step]", NULL},
+        {0}},
+    "  drivegraph run awd_8x8.xml --set vehicle_control.throttle=1 --set "
+    "vehicle_control.gear_selection=5\n"
+    "  drivegraph run scene.yaml --log 'chassis.speed,wheel_*.load' --every 0.1 -o run.csv\n",
+    run};
+
+const cli_command cli_check = {"check",
+                               "SCENE|GRAPH",
+                               "Reports every mistake in a file, without running it",
+                               (const cli_option[]){SET_OPTION, {0}},
+                               "  drivegraph check my_truck/my_truck.xml\n",
+                               check};
