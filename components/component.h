@@ -21,7 +21,7 @@ typedef struct dg_step {
     dg_system *system;
     double h;
     bool settling; /* looking for equilibrium: no dampers, and every wheel held */
-    bool last_try; /* no review follows this solve */
+    int solves_left; /* that reviews may still ask for, after this one */
 } dg_step;
 
 /* The order in which wishes for initial speeds are heard. */

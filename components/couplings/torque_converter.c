@@ -185,7 +185,7 @@ static void describe(void *self, const dg_step *step)
 {
     self_type *converter = self;
     find_torques(converter, converter->estimate, converter->torque);
-    if (step->last_try)
+    if (step->solves_left == 0)
         take_secant(converter);
     else
         take_tangent(converter);

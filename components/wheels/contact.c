@@ -88,7 +88,7 @@ static void describe_grip(dg_wheel *wheel, const dg_step *step, dg_element *elem
     const dg_contact *patch = &wheel->patch;
     dg_tire *tire = &wheel->tire;
     dg_row_law laws[2];
-    dg_tire_describe(tire, step->h, laws);
+    dg_tire_describe(tire, step, laws);
     if (step->settling && tire->load > 0) {
         laws[0] = laws[1] = dg_friction(INFINITY);
         laws[0].compliance = laws[1].compliance = SETTLING_GIVE / (step->h * tire->load);
@@ -133,7 +133,7 @@ bool dg_contact_review(dg_wheel *wheel, const dg_step *step)
     const double force[] = {dg_row_force(element, DG_ALONG), dg_row_force(element, DG_ACROSS)};
     const double slip[] = {dg_row_slip(element, DG_ALONG), dg_row_slip(element, DG_ACROSS)};
     const double load = dg_row_force(element, DG_NORMAL);
-    const bool repeat = dg_tire_review(&wheel->tire, force, slip, load);
+    const bool repeat = dg_tire_review(&wheel->tire, force, slip, load, step->h);
     if (step->settling)
         dg_tire_hold(&wheel->tire, wheel->tire.force, load);
     return repeat && !step->settling;

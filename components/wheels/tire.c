@@ -9,6 +9,8 @@
 #define CARCASS_LAG 0.01
 /* A solve is repeated if a force misses the friction circle by more than this share. */
 #define GRIP_TOLERANCE 0.02
+/* Turns a load into the mass that the tyre has to stop. It only affects convergence. */
+#define NOMINAL_GRAVITY 10.0
 
 static double magnitude(dg_planar v)
 {
@@ -37,17 +39,26 @@ static void read_curve(dg_tire *tire)
     tire->grip = x < PEAK ? tire->friction : force;
 }
 
+/* Two bounded rows make a box around the friction circle. The box narrows as solves are repeated,
+ * which stops redundant tyres from throwing a force from corner to corner, and ends so thin that
+ * its corners are within the tolerance. */
+static double cross_share(const dg_step *step)
+{
+    return step->solves_left == 0 ? 0.2 : step->solves_left == 1 ? 0.4 : 1;
+}
+
 /* The carcass yields at (F + k d0) / (k (h + lag)), by backward Euler. */
-void dg_tire_describe(dg_tire *tire, double h, dg_row_law laws[2])
+void dg_tire_describe(dg_tire *tire, const dg_step *step, dg_row_law laws[2])
 {
     read_curve(tire);
     const double limit = tire->grip * tire->load;
-    laws[0] = laws[1] = dg_friction(limit);
+    laws[0] = dg_friction(limit);
+    laws[1] = dg_friction(limit * cross_share(step));
     if (!(limit > 0))
         return;
     if (tire->model != DG_COULOMB) {
         const dg_planar d = tire->deflection, n = tire->direction;
-        const double rate = 1 / (h + CARCASS_LAG);
+        const double rate = 1 / (step->h + CARCASS_LAG);
         laws[0].target = -rate * (d.x * n.x + d.y * n.y);
         laws[1].target = -rate * (d.y * n.x - d.x * n.y);
         laws[0].compliance = laws[1].compliance =
@@ -70,7 +81,7 @@ static void point_along(dg_tire *tire, dg_planar v)
     tire->direction = length > 1e-9 ? (dg_planar){v.x / length, v.y / length} : (dg_planar){1, 0};
 }
 
-bool dg_tire_review(dg_tire *tire, const double force[2], const double slip[2], double load)
+bool dg_tire_review(dg_tire *tire, const double force[2], const double slip[2], double load, double h)
 {
     const double assumed = tire->grip * tire->load, limit = tire->grip * load;
     const double size = dg_hypot(force[0], force[1]);
@@ -82,8 +93,9 @@ bool dg_tire_review(dg_tire *tire, const double force[2], const double slip[2], 
     tire->slip = (assumed > 0 ? tire->slip_per_force * size / tire->load : 0) +
                  tire->sliding / dg_max(fabs(tire->speed), DG_CRAWL_SPEED);
     tire->load = load;
-    /* With the cross row at its bound the force says little; the sliding gives the direction. */
-    point_along(tire, slip[1] != 0 ? from_rows(tire, -slip[0], -sideways) : tire->force);
+    /* The force gives the direction while it sticks, and the sliding once it is fast. */
+    const double rho = saturated ? load / (NOMINAL_GRAVITY * h) : 0;
+    point_along(tire, from_rows(tire, force[0] - rho * slip[0], force[1] - rho * sideways));
     return size > limit * (1 + GRIP_TOLERANCE) + 1e-6 ||
            (saturated && size < limit * (1 - GRIP_TOLERANCE));
 }

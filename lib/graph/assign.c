@@ -13,6 +13,7 @@ typedef struct origin {
 typedef struct assigner {
     dg_compiler *c;
     origin *origins;
+    dg_map faulty; /* the elements whose mistakes have been reported, by address */
     dg_statements components, entries, sets; /* those still to be assigned */
 } assigner;
 
@@ -101,14 +102,13 @@ static void commit(assigner *a, dg_layer *layer, int rank)
     }
 }
 
-static void refuse_attribute(dg_compiler *c, const dg_part *part, const dg_attribute *attribute)
+static void refuse_attribute(dg_reader *reader, const dg_part *part, const dg_attribute *attribute)
 {
     dg_hint hint = {.word = attribute->name};
     DG_EACH (dg_field *, field, part->group.fields)
         if ((*field)->info.role != DG_OUTPUT && (*field)->info.role != DG_PORT)
             dg_hint_offer(&hint, (*field)->info.name);
-    dg_report(c->errors, attribute->where, "%s has no field '%s'%s",
-              part->type ? dg_format(c->pool, "<%s>", part->type->name)
+    dg_report(reader->errors, attribute->where, "%s has no field '%s'%s", part->type ? dg_format(reader->pool, "<%s>", part->type->name)
                          : dg_base_name(part->program->path),
               attribute->name, dg_hint_text(&hint));
 
@@ -118,19 +118,27 @@ static void refuse_attribute(dg_compiler *c, const dg_part *part, const dg_attri
         meant->info.required = false;
 }
 
+/* A mistake in a file that eight wheels use is reported for the first of them. */
 static void assign_attributes(assigner *a, const dg_part *part, const dg_node *node, int rank)
 {
     static const char *const general[] = {"name", "file", "label", "doc", NULL};
-    dg_layer layer = {.reader = &a->c->reader};
+    dg_compiler *c = a->c;
+    const char *key = dg_format(c->pool, "%p", (const void *)node);
+    const size_t raised = c->errors->raised;
+    dg_layer layer = {.reader = &c->reader};
+    c->reader.errors = dg_map_get(&a->faulty, key) ? NULL : c->errors;
     DG_EACH (dg_attribute, attribute, node->attributes) {
         const dg_field *field = dg_group_find(&part->group, attribute->name);
         if (field) {
             a->origins[field->index].given = true;
             dg_layer_add(&layer, field, attribute->name, attribute->value, attribute->where);
         } else if (dg_word_index(general, attribute->name) < 0) {
-            refuse_attribute(a->c, part, attribute);
+            refuse_attribute(&c->reader, part, attribute);
         }
     }
+    c->reader.errors = c->errors;
+    if (c->errors->raised > raised)
+        dg_map_put(c->pool, &a->faulty, key, a);
     commit(a, &layer, rank);
 }
 
@@ -229,7 +237,7 @@ static void check_interface_ranges(assigner *a, const dg_statement *entry)
 
 void dg_assign_values(dg_compiler *c)
 {
-    assigner a = {c, DG_NEW(c->pool, origin, c->model->fields.count), c->components, c->entries,
+    assigner a = {c, DG_NEW(c->pool, origin, c->model->fields.count), {0}, c->components, c->entries,
                   c->sets};
     lay_out(c);
     DG_EACH (dg_field *, field, c->model->fields)

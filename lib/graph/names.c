@@ -112,6 +112,7 @@ typedef struct search {
     const char *interface; /* the one name of an interface that it can match */
     dg_fields *found;
     bool excused;
+    bool hinting; /* it has failed, and this time looks for what was meant */
     dg_hint field_hint, owner_hint;
 } search;
 
@@ -125,11 +126,12 @@ static void search_member(search *s, const dg_member *member, const char *path, 
         s->excused |= is_excused(s->lookup, member);
     if (!visible || !member->group)
         return;
-    dg_hint_offer(&s->owner_hint, path + skip);
+    if (s->hinting)
+        dg_hint_offer(&s->owner_hint, path + skip);
     DG_EACH (dg_field *, field, member->group->fields) {
         if (dg_pattern_matches(s->pattern, (*field)->info.path + skip))
             *DG_PUSH(s->lookup->pool, *s->found) = *field;
-        else if (is_owner && s->found->count == 0)
+        else if (is_owner && s->hinting)
             dg_hint_offer(&s->field_hint, (*field)->info.name);
     }
 }
@@ -148,6 +150,15 @@ static void search_scope(search *s, const dg_scope *scope, bool visible)
                           seen);
         }
     }
+}
+
+static void report_no_match(search *s)
+{
+    s->hinting = true;
+    search_scope(s, s->lookup->scope, true);
+    const bool has_owners = s->field_hint.listed > 0;
+    dg_report(s->lookup->errors, s->lookup->where, "the pattern '%s' matches no field%s", s->pattern,
+              dg_hint_text(has_owners ? &s->field_hint : &s->owner_hint));
 }
 
 static int by_path(const void *a, const void *b)
@@ -170,10 +181,7 @@ static bool resolve_pattern(dg_lookup *lookup, const char *pattern, dg_fields *f
                 .owner_hint = {.word = owners}};
     search_scope(&s, lookup->scope, true);
     if (!matches.count && !s.excused)
-        dg_report(lookup->errors, lookup->where, "the pattern '%s' matches no field%s", pattern,
-                  s.field_hint.nearest  ? dg_hint_text(&s.field_hint)
-                  : s.field_hint.listed ? ""
-                                        : dg_hint_text(&s.owner_hint));
+        report_no_match(&s);
     dg_sort(matches.items, matches.count, sizeof *matches.items, by_path);
     DG_EACH (dg_field *, field, matches)
         *DG_PUSH(lookup->pool, *found) = *field;

@@ -114,14 +114,14 @@ static bool review(dg_vehicle *vehicle, const dg_step *step)
 bool dg_advance(dg_vehicle *vehicle, dg_step step, dg_errors *errors)
 {
     step.system->shafts_held = step.settling;
-    for (int solves = 1; !step.last_try; solves++) {
-        step.last_try = solves == MAX_SOLVES;
+    for (step.solves_left = MAX_SOLVES; step.solves_left-- > 0;) {
         describe(vehicle, &step);
         if (!dg_solve(step.system))
             return DG_FAIL(errors, DG_NOWHERE,
                            "the equations of motion have no finite solution; look for a force, a "
                            "stiffness or a mass that is out of all proportion");
-        step.last_try |= !review(vehicle, &step);
+        if (!review(vehicle, &step))
+            break;
     }
     dg_commit(step.system);
     DG_EACH (dg_part *, part, vehicle->model->physical)

@@ -57,18 +57,21 @@ static void substitute(dg_system *system)
 
     for (int i = 0; i < system->active_count; i++) {
         dg_row *row = system->active[i];
-        double speed = 0;
-        for (int k = 0; k < row->shape->width; k++)
-            speed += row->jacobian[k] * change[row->shape->support[k]];
+        double speed = 0, size = 0;
+        for (int k = 0; k < row->shape->width; k++) {
+            const double term = row->jacobian[k] * change[row->shape->support[k]];
+            speed += term;
+            size += fabs(term);
+        }
         row->holding_force = row->drive - row->weight * speed;
+        row->margin = 1e-7 * fabs(row->holding_force) + 4e-15 * row->weight * (size + 0.1);
     }
 }
 
 /* The state that the solution asks of a row. The margin keeps rounding from switching it. */
 static dg_row_state wanted_state(const dg_row *row)
 {
-    const double force = row->holding_force;
-    const double margin = 1e-7 * fabs(force) + 1e-15 * row->weight;
+    const double force = row->holding_force, margin = row->margin;
     switch (row->memory->state) {
     case DG_AT_MIN:
         return force > row->law.min + margin ? DG_HOLDING : DG_AT_MIN;
