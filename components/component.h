@@ -20,7 +20,7 @@
 typedef struct dg_step {
     dg_system *system;
     double h;
-    bool settling; /* looking for equilibrium: no dampers, and every wheel held */
+    bool settling;   /* looking for equilibrium: no dampers, and every wheel held */
     int solves_left; /* that reviews may still ask for, after this one */
 } dg_step;
 

@@ -22,6 +22,7 @@ typedef struct engine {
 
     /* The tangent to the first term: drive + slope (speed - estimate). */
     double estimate, drive, slope;
+    double chord; /* the slope between the last two estimates, in a repeated solve */
 } self_type;
 
 /* clang-format off */
@@ -103,9 +104,11 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
     (void)ground;
     self_type *engine = self;
     engine->estimate = step->system->speeds[engine->shaft];
+    engine->chord = 0;
 }
 
-/* Only a falling torque is taken implicitly: a rising one would subtract from the inertia. */
+/* Only a falling torque is taken implicitly: a rising one would subtract from the inertia. After a
+ * solve that leapt over a steep fall, such as the governor's, the chord leads back into it. */
 static void describe(void *self, const dg_step *step)
 {
     self_type *engine = self;
@@ -116,7 +119,7 @@ static void describe(void *self, const dg_step *step)
     const double braking = braking_torque(engine, engine->estimate);
 
     engine->drive = throttle * full;
-    engine->slope = throttle * dg_min(slope, 0);
+    engine->slope = dg_min(throttle * slope, engine->chord);
     element->force[0] = engine->drive + engine->slope * (speed - engine->estimate);
     element->matrix[0] = -step->h * engine->slope;
     dg_set_row(element, FRICTION, (const double[]){1}, dg_friction((1 - throttle) * braking));
@@ -132,7 +135,9 @@ static bool review(void *self, const dg_step *step)
     const double speed = step->system->solved[engine->shaft];
     double slope;
     const double actual = open_throttle(engine) * full_torque(engine, speed, &slope);
-    engine->drive += engine->slope * (speed - engine->estimate);
+    const double leap = speed - engine->estimate;
+    engine->chord = leap != 0 ? dg_min((actual - engine->drive) / leap, 0) : 0;
+    engine->drive += engine->slope * leap;
     engine->estimate = speed;
     return fabs(engine->drive - actual) > TORQUE_TOLERANCE * fabs(actual) + 0.1;
 }

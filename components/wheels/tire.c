@@ -81,7 +81,8 @@ static void point_along(dg_tire *tire, dg_planar v)
     tire->direction = length > 1e-9 ? (dg_planar){v.x / length, v.y / length} : (dg_planar){1, 0};
 }
 
-bool dg_tire_review(dg_tire *tire, const double force[2], const double slip[2], double load, double h)
+bool dg_tire_review(dg_tire *tire, const double force[2], const double slip[2], double load,
+                    double h)
 {
     const double assumed = tire->grip * tire->load, limit = tire->grip * load;
     const double size = dg_hypot(force[0], force[1]);

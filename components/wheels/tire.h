@@ -45,7 +45,8 @@ typedef struct dg_tire {
 /* The laws of the rows along `direction` and to its left, for ground that is at rest. */
 void dg_tire_describe(dg_tire *tire, const dg_step *step, dg_row_law laws[2]);
 /* Takes each row's force and slip, and the new load. True if the solve should be repeated. */
-bool dg_tire_review(dg_tire *tire, const double force[2], const double slip[2], double load, double h);
+bool dg_tire_review(dg_tire *tire, const double force[2], const double slip[2], double load,
+                    double h);
 void dg_tire_advance(dg_tire *tire, double h);
 
 /* Makes it carry a force at rest, or as much of it as friction allows. */

@@ -84,15 +84,13 @@ void *dg_heap_resize(dg_heap *heap, void *block, size_t old_size, size_t new_siz
         return NULL;
     const size_t had = block ? class_size(class_of(old_size)) : 0;
     const size_t needs = new_size ? class_size(class_of(new_size)) : 0;
-    if (needs <= had) {
-        if (block)
-            release(heap, (unsigned char *)block + needs, had - needs);
-        return needs ? block : NULL;
-    }
-    void *larger = acquire(heap, class_of(new_size));
-    if (larger && block) {
-        memcpy(larger, block, old_size);
-        release(heap, block, had);
-    }
-    return larger;
+    if (needs == had)
+        return block;
+    void *moved = needs ? acquire(heap, class_of(new_size)) : NULL;
+    if (needs && !moved)
+        return NULL;
+    if (moved && block)
+        memcpy(moved, block, old_size < new_size ? old_size : new_size);
+    release(heap, block, had);
+    return moved;
 }

@@ -108,7 +108,8 @@ static void refuse_attribute(dg_reader *reader, const dg_part *part, const dg_at
     DG_EACH (dg_field *, field, part->group.fields)
         if ((*field)->info.role != DG_OUTPUT && (*field)->info.role != DG_PORT)
             dg_hint_offer(&hint, (*field)->info.name);
-    dg_report(reader->errors, attribute->where, "%s has no field '%s'%s", part->type ? dg_format(reader->pool, "<%s>", part->type->name)
+    dg_report(reader->errors, attribute->where, "%s has no field '%s'%s",
+              part->type ? dg_format(reader->pool, "<%s>", part->type->name)
                          : dg_base_name(part->program->path),
               attribute->name, dg_hint_text(&hint));
 
@@ -237,8 +238,9 @@ static void check_interface_ranges(assigner *a, const dg_statement *entry)
 
 void dg_assign_values(dg_compiler *c)
 {
-    assigner a = {c, DG_NEW(c->pool, origin, c->model->fields.count), {0}, c->components, c->entries,
-                  c->sets};
+    assigner a = {c,          DG_NEW(c->pool, origin, c->model->fields.count),
+                  {0},        c->components,
+                  c->entries, c->sets};
     lay_out(c);
     DG_EACH (dg_field *, field, c->model->fields)
         store_default(c, *field);

@@ -195,15 +195,38 @@ static bool set_length(dg_compiler *c, const dg_wire *wire, dg_field *array, siz
     return true;
 }
 
+static bool joins_arrays(const dg_wire *wire)
+{
+    return wire->from->info.array && wire->to->info.array;
+}
+
+static bool spread_lengths(dg_compiler *c)
+{
+    bool spread = false;
+    DG_EACH (dg_wire, wire, c->wires)
+        if (joins_arrays(wire))
+            spread |= set_length(c, wire, wire->to, wire->from->info.length) ||
+                      set_length(c, wire, wire->from, wire->to->info.length);
+    return spread;
+}
+
+/* An array that goes only to other arrays is as long as the first of its script's that has a
+ * length. */
+static bool borrow_a_length(dg_compiler *c)
+{
+    DG_EACH (dg_wire, wire, c->wires)
+        if (joins_arrays(wire) && !wire->from->info.length)
+            DG_EACH (dg_field *, sibling, wire->from->group->fields)
+                if ((*sibling)->info.array &&
+                    set_length(c, wire, wire->from, (*sibling)->info.length))
+                    return true;
+    return false;
+}
+
 void dg_size_arrays(dg_compiler *c)
 {
     DG_EACH (dg_wire, wire, c->wires)
         set_length(c, wire, wire->to->info.array ? wire->to : wire->from, wire->count);
-    for (bool spread = true; spread;) {
-        spread = false;
-        DG_EACH (dg_wire, wire, c->wires)
-            if (wire->from->info.array && wire->to->info.array)
-                spread |= set_length(c, wire, wire->to, wire->from->info.length) ||
-                          set_length(c, wire, wire->from, wire->to->info.length);
-    }
+    while (spread_lengths(c) || borrow_a_length(c))
+        continue;
 }

@@ -157,8 +157,8 @@ static void report_no_match(search *s)
     s->hinting = true;
     search_scope(s, s->lookup->scope, true);
     const bool has_owners = s->field_hint.listed > 0;
-    dg_report(s->lookup->errors, s->lookup->where, "the pattern '%s' matches no field%s", s->pattern,
-              dg_hint_text(has_owners ? &s->field_hint : &s->owner_hint));
+    dg_report(s->lookup->errors, s->lookup->where, "the pattern '%s' matches no field%s",
+              s->pattern, dg_hint_text(has_owners ? &s->field_hint : &s->owner_hint));
 }
 
 static int by_path(const void *a, const void *b)

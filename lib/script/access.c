@@ -77,10 +77,11 @@ static bool to_element(lua_State *lua, const dg_field_info *info, double numbers
 
 static int refuse_value(lua_State *lua, const dg_field_info *info, const char *expected)
 {
+    const char *got = luaL_typename(lua, -1);
     if (info->type != DG_ENUM || lua_type(lua, -1) != LUA_TSTRING)
-        return luaL_error(
-            lua, "%s: got a %s value; expected %s", info->path, luaL_typename(lua, -1),
-            expected ? expected : lua_pushfstring(lua, "type %s", dg_type_names[info->type]));
+        return luaL_error(lua, "%s: got a %s value; expected %s", info->path, got,
+                          expected ? expected
+                                   : lua_pushfstring(lua, "type %s", dg_type_names[info->type]));
     dg_hint hint = {.word = lua_tostring(lua, -1)};
     dg_hint_offer_all(&hint, info->choices);
     return luaL_error(lua, "%s: '%s' is not one of its choices%s", info->path, hint.word,

@@ -220,12 +220,7 @@ static void check_global(loader *l, const char *name)
     const int callback = dg_word_index(dg_callback_names, name);
     dg_hint hint = {.word = name};
     dg_hint_offer_all(&hint, dg_callback_names);
-    lua_Debug function = {.linedefined = 1};
-    if (lua_isfunction(lua, -1)) {
-        lua_pushvalue(lua, -1);
-        lua_getinfo(lua, ">S", &function);
-    }
-    const dg_where where = {l->program->path, function.linedefined};
+    const dg_where where = {l->program->path, dg_line_defined(lua)};
     if (callback >= 0 && !lua_isfunction(lua, -1))
         dg_report(l->reader->errors, where, "%s is a %s; expected a function", name,
                   luaL_typename(lua, -1));
@@ -264,7 +259,7 @@ const dg_program *dg_program_load(dg_reader *reader, const dg_file *file,
     loader l = {.reader = reader,
                 .program = DG_NEW(reader->pool, dg_program, 1),
                 .source = dg_file_text(reader, file),
-                .caller.file = file->path};
+                .caller = {.file = file->path, .line = 1}};
     if (!l.source)
         return NULL;
     l.program->path = file->path;

@@ -73,6 +73,7 @@ static int instantiate(lua_State *lua)
     dg_run_chunk(lua);
     for (int i = 0; i < DG_CALLBACKS; i++) {
         lua_getfield(lua, -1, dg_callback_names[i]);
+        instance->lines[i] = dg_line_defined(lua);
         instance->callbacks[i] = luaL_ref(lua, LUA_REGISTRYINDEX);
     }
     push_self(lua, instance->group);
@@ -99,7 +100,7 @@ bool dg_runtime_open(dg_runtime *runtime, const dg_script_options *options, uint
     for (size_t i = 0; i < runtime->count; i++) {
         dg_instance *instance = &runtime->instances[i];
         const char *path = instance->group->info.path;
-        instance->caller = (dg_caller){instance->program->path, path, dg_hash(path) + seed};
+        instance->caller = (dg_caller){instance->program->path, path, dg_hash(path) + seed, 1};
         lua_pushcfunction(sandbox->lua, instantiate);
         lua_pushlightuserdata(sandbox->lua, instance);
         if (!dg_sandbox_call(sandbox, &instance->caller, 1, "the top level", errors))
@@ -119,6 +120,7 @@ bool dg_runtime_call(dg_runtime *runtime, size_t index, dg_callback callback, dg
     dg_instance *instance = &runtime->instances[index];
     if (instance->callbacks[callback] == LUA_REFNIL)
         return true;
+    instance->caller.line = instance->lines[callback];
     lua_rawgeti(runtime->sandbox.lua, LUA_REGISTRYINDEX, instance->callbacks[callback]);
     lua_rawgeti(runtime->sandbox.lua, LUA_REGISTRYINDEX, instance->self);
     return dg_sandbox_call(&runtime->sandbox, &instance->caller, 1, dg_callback_names[callback],

@@ -10,6 +10,7 @@ typedef struct dg_instance {
     const dg_group *group;
     dg_caller caller;
     int self, callbacks[DG_CALLBACKS]; /* references in the registry */
+    int lines[DG_CALLBACKS];
 } dg_instance;
 
 typedef struct dg_runtime {

@@ -41,9 +41,21 @@ int dg_current_line(lua_State *lua)
     return 0;
 }
 
+int dg_line_defined(lua_State *lua)
+{
+    lua_Debug function = {0};
+    if (lua_isfunction(lua, -1)) {
+        lua_pushvalue(lua, -1);
+        lua_getinfo(lua, ">S", &function);
+    }
+    return function.linedefined > 0 ? function.linedefined : 1;
+}
+
 static int note_line(lua_State *lua)
 {
-    dg_sandbox_of(lua)->line = dg_current_line(lua);
+    const int line = dg_current_line(lua);
+    if (line)
+        dg_sandbox_of(lua)->line = line;
     return 1;
 }
 
@@ -88,7 +100,7 @@ bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, cons
     sandbox->caller = caller;
     sandbox->work = 0;
     sandbox->exhausted = false;
-    sandbox->line = 0;
+    sandbox->line = caller->line;
     lua_sethook(lua, exhaust, LUA_MASKCOUNT, sandbox->options->instructions);
     const int status = lua_pcall(lua, arguments, 0, HANDLER);
     if (status == LUA_OK)

@@ -15,6 +15,7 @@ typedef struct dg_caller {
     const char *file;
     const char *path; /* of its component; NULL while a model loads */
     uint64_t random;  /* the state of its own generator */
+    int line;         /* to blame where an error has none of its own, as when memory runs out */
 } dg_caller;
 
 typedef struct dg_sandbox {
@@ -50,6 +51,8 @@ bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, cons
 void dg_run_chunk(lua_State *lua);
 /* The line that the innermost Lua function is at. */
 int dg_current_line(lua_State *lua);
+/* Where the function on top of the stack begins; 1 for anything else. */
+int dg_line_defined(lua_State *lua);
 /* Counts work that the instruction hook cannot see. */
 void dg_charge(lua_State *lua, double instructions);
 /* Makes a registry metatable that scripts can neither read nor change. */

@@ -6,7 +6,7 @@ void dg_to_support(const dg_element *element, const double *vector, double *over
     for (int k = 0; k < width; k++) {
         double sum = element->map ? 0 : vector[k];
         for (int i = 0; element->map && i < count; i++)
-            sum += element->map[i * width + k] * vector[i];
+            sum = dg_cancelling_sum(sum, element->map[i * width + k] * vector[i]);
         over_support[k] = sum;
     }
 }

@@ -4,6 +4,13 @@
 
 #include "solver/system.h"
 
+/* a + b, but exactly zero where they cancel. Two paths through a loop of gears cancel if their
+ * ratios agree, and what rounding left of them would otherwise bind the loop. */
+static inline double dg_cancelling_sum(double a, double b)
+{
+    return fabs(a + b) > 1e-12 * fabs(a) ? a + b : 0;
+}
+
 /* element.c: from an element's coordinates to the unknowns, u. With v = T u: */
 
 /* Stores T' vector, over the element's support. */

@@ -15,7 +15,7 @@ void dg_add_weights(const dg_system *system, int index, double scale, double *de
     const dg_coordinate *coordinate = &system->layout->coordinates.items[index];
     const double *weight = system->weights + coordinate->first_weight;
     DG_EACH (int, term, coordinate->terms)
-        dense[*term] += scale * *weight++;
+        dense[*term] = dg_cancelling_sum(dense[*term], scale * *weight++);
 }
 
 /* Moves the listed entries out of `dense`, leaving zeros. */

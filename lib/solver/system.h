@@ -41,7 +41,7 @@ typedef struct dg_row {
     /* Within a solve, the force that would hold is drive - weight J (u1 - u0). */
     double drive, weight;
     double anchor, anchored_force; /* their product is part of `drive`; see solve.c */
-    double holding_force, margin; /* and how uncertain rounding has left it */
+    double holding_force, margin;  /* and how uncertain rounding has left it */
 } dg_row;
 
 typedef struct dg_element {
