@@ -33,10 +33,21 @@ static const char *cell(const row *r, size_t column)
     return column < r->cells.count ? r->cells.items[column] : "";
 }
 
+/* A spreadsheet's error, such as #N/A, is a bad cell and not a comment. */
+static bool is_comment(const char *line)
+{
+    static const char *const errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                         "#NUM!",   "#REF!", "#VALUE!"};
+    for (size_t i = 0; i < DG_COUNT(errors); i++)
+        if (dg_starts_with(line, errors[i]))
+            return false;
+    return strspn(line, "#%!") || dg_starts_with(line, "//");
+}
+
 static bool holds_nothing(const char *line)
 {
     line = dg_skip_space(line);
-    return !line[strspn(line, ",;|\" \t")] || strchr("#%!", *line) || dg_starts_with(line, "//");
+    return !line[strspn(line, ",;|\" \t")] || is_comment(line);
 }
 
 static void split_lines(sheet *s, const char *text)
@@ -126,7 +137,9 @@ static bool survey(sheet *s)
 {
     if (!s->rows.count)
         return DG_FAIL(s->reader->errors, ((dg_where){s->path, 1}), "the file has no rows");
-    s->delimiter = find_delimiter(s->rows.items[s->rows.count - 1].text);
+    DG_EACH (row, r, s->rows)
+        if (!s->delimiter || strpbrk(r->text, DIGITS))
+            s->delimiter = find_delimiter(r->text);
     DG_EACH (row, r, s->rows) {
         split_cells(s, r);
         DG_EACH (const char *, text, r->cells)
@@ -202,6 +215,22 @@ static bool find_scale(const sheet *s, size_t column, dg_unit wanted, double *sc
     return true;
 }
 
+/* Where no columns were picked, a second one headed as the first should be is a sign of a swap. */
+static bool check_order(const sheet *s, const dg_unit units[2])
+{
+    if (!s->first_data || dg_same_dimension(units[0], units[1]))
+        return true;
+    const row *r = &s->rows.items[s->first_data - 1];
+    const char *heading = cell(r, 1);
+    dg_unit unit;
+    if (!*heading || !dg_unit_parse(strcasecmp(heading, "time") ? heading : "s", &unit, NULL) ||
+        !dg_same_dimension(unit, units[0]))
+        return true;
+    return DG_FAIL(s->reader->errors, at(s, r),
+                   "expected '%s' in the first column; add #2,1 to the file's name to swap them",
+                   heading);
+}
+
 static bool read_cell(const sheet *s, const row *r, size_t column, double *value)
 {
     dg_errors *errors = s->reader->errors;
@@ -259,7 +288,7 @@ bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
 
     sheet s = {.reader = reader, .path = file.path};
     split_lines(&s, text);
-    if (!survey(&s))
+    if (!survey(&s) || (!hash && !check_order(&s, units)))
         return false;
     size_t picked[2];
     double scale[2];

@@ -17,7 +17,7 @@ static size_t class_size(int index)
     if (index < SMALL_CLASSES)
         return GRAIN * (size_t)(index + 1);
     index -= SMALL_CLASSES;
-    return (SMALL_LIMIT / 4 << index / 4) * (size_t)(5 + index % 4);
+    return (SMALL_LIMIT / 4 << (index / 4 & 31)) * (size_t)(5 + index % 4);
 }
 
 /* The smallest class that holds `size`. */
@@ -50,7 +50,7 @@ static void release(dg_heap *heap, unsigned char *memory, size_t size)
 {
     while (size) {
         int index = class_of(size);
-        index -= class_size(index) > size;
+        index -= index > 0 && class_size(index) > size;
         struct dg_free_block *block = (struct dg_free_block *)(void *)memory;
         block->next = heap->free[index];
         heap->free[index] = block;

@@ -22,7 +22,8 @@ static const char *show_value(dg_pool *pool, const dg_vehicle *vehicle, const dg
         return with_unit(pool, info->wired ? "(wired)" : "(required)", unit);
     const char *text = vehicle ? cli_text_of(pool, vehicle, field) : info->default_text;
     const bool mixed = vehicle && cli_is_mixed(pool, vehicle, field);
-    return dg_format(pool, "%s%s", with_unit(pool, text, unit), mixed ? " (mixed)" : "");
+    return dg_format(pool, "%s%s", with_unit(pool, text, dg_same(text, "none") ? "" : unit),
+                     mixed ? " (mixed)" : "");
 }
 
 static int wider(int width, const char *text)

@@ -6,7 +6,8 @@ typedef struct drawing {
     const cli_call *call;
     const dg_model *model;
     FILE *stream;
-    dg_map edges; /* those drawn, by their text */
+    dg_map scripts; /* by path */
+    dg_map edges;   /* those drawn, by their text */
 } drawing;
 
 static const char *owner_of(const drawing *d, const dg_field *field)
@@ -36,6 +37,17 @@ static const char *style_of(const char *type)
     return "fillcolor=\"#fef3c7\"";
 }
 
+static void list_signals(const drawing *d, const dg_group *script)
+{
+    const dg_field *field;
+    for (size_t i = 0; (field = dg_group_field(script, i)); i++) {
+        const dg_field_info *info = dg_field_describe(field);
+        if (info->wired || info->role != DG_PARAMETER)
+            fprintf(d->stream, "<br/><font point-size=\"9\">%s: %s</font>",
+                    info->role == DG_OUTPUT ? "out" : "in", info->name);
+    }
+}
+
 /* A node is opened inside one cluster for each assembly on its path; clusters of one name merge. */
 static void draw_node(const drawing *d, const dg_group *group)
 {
@@ -47,7 +59,9 @@ static void draw_node(const drawing *d, const dg_group *group)
         fprintf(d->stream, "subgraph \"cluster_%.*s\" { label=\"%.*s\"; color=\"#9ca3af\"; ",
                 (int)(dot - info->path), info->path, (int)(dot - name), name);
     fprintf(d->stream, "\"%s\" [label=<<b>%s</b>", info->path, name);
-    if (!dg_same(name, info->type))
+    if (dg_same(info->type, "script"))
+        list_signals(d, group);
+    else if (!dg_same(name, info->type))
         fprintf(d->stream, "<br/><font point-size=\"9\">%s</font>", info->type);
     fprintf(d->stream, ">, %s];", style_of(info->type));
     while (depth-- > 0)
@@ -63,18 +77,45 @@ static void draw_edge(drawing *d, const char *from, const char *to, const char *
     dg_map_put(d->call->pool, &d->edges, edge, d);
 }
 
+static bool is_script(const drawing *d, const char *path)
+{
+    return dg_map_get(&d->scripts, path) != NULL;
+}
+
+/* An edge from a script is laid out backwards, which puts the scripts in a column of their own
+ * and keeps their wires out of the driveline. Labels would bury them, so names go in tooltips. */
+static void draw_signal(drawing *d, const dg_connection *connection)
+{
+    const char *from = owner_of(d, connection->from), *to = owner_of(d, connection->to);
+    const bool backwards = is_script(d, from) && !is_script(d, to);
+    const char *style = dg_format(
+        d->call->pool,
+        "color=\"#2563eb99\", minlen=3, tailport=e, headport=w, tooltip=\"%s to %s\"%s%s",
+        dg_field_describe(connection->from)->path, dg_field_describe(connection->to)->path,
+        backwards ? ", dir=back" : "", connection->delayed ? ", style=dashed" : "");
+    draw_edge(d, backwards ? to : from, backwards ? from : to, style);
+}
+
 static void draw_connection(drawing *d, const dg_connection *connection)
 {
-    const dg_field_info *from = dg_field_describe(connection->from);
-    const dg_field_info *to = dg_field_describe(connection->to);
-    const char *style = "dir=none, penwidth=2.5, color=\"#92400e\"";
-    if (from->role != DG_PORT)
-        style = dg_format(d->call->pool, "color=\"#2563eb\", fontcolor=\"#2563eb\", label=\"%s\"%s",
-                          to->name, connection->delayed ? ", style=dashed" : "");
-    else if (from->type == DG_BODY)
-        style = "dir=none, style=dotted, color=\"#15803d\"";
-    if (from->type != DG_BODY || cli_value(d->call, "--mounts"))
-        draw_edge(d, owner_of(d, connection->from), owner_of(d, connection->to), style);
+    const dg_type type = dg_field_describe(connection->from)->type;
+    const char *from = owner_of(d, connection->from), *to = owner_of(d, connection->to);
+    if (type == DG_SHAFT)
+        draw_edge(d, from, to, "dir=none, penwidth=2.5, weight=10, color=\"#92400e\"");
+    else if (type == DG_BODY && cli_value(d->call, "--mounts"))
+        draw_edge(d, from, to, "dir=none, style=dotted, color=\"#15803d\"");
+    else if (type != DG_BODY && !cli_value(d->call, "--shafts"))
+        draw_signal(d, connection);
+}
+
+static void draw_component(drawing *d, const dg_group *group)
+{
+    const dg_group_info *info = dg_group_describe(group);
+    if (dg_same(info->type, "script"))
+        dg_map_put(d->call->pool, &d->scripts, info->path, d);
+    const bool has_shafts = !dg_same(info->type, "script") && !dg_same(info->type, "chassis");
+    if (has_shafts || !cli_value(d->call, "--shafts"))
+        draw_node(d, group);
 }
 
 static void draw_interface(drawing *d, const dg_group *interface)
@@ -93,16 +134,14 @@ static void draw(drawing *d)
     const dg_connection *connection;
     fputs("digraph ", d->stream);
     write_quoted(d->stream, dg_model_describe(d->model)->name);
-    fputs(" {\n  graph [rankdir=LR, fontname=Helvetica, nodesep=0.2, ranksep=0.35];\n"
+    fputs(" {\n  graph [rankdir=LR, fontname=Helvetica, nodesep=0.2, ranksep=0.35, splines=line];\n"
           "  node [shape=box, style=\"filled,rounded\", fontname=Helvetica, fontsize=11];\n"
           "  edge [fontname=Helvetica, fontsize=9, arrowsize=0.7];\n",
           d->stream);
     for (size_t i = 0; (group = dg_model_component(d->model, i)); i++)
-        if (!cli_value(d->call, "--shafts") || !dg_same(dg_group_describe(group)->type, "script"))
-            draw_node(d, group);
+        draw_component(d, group);
     for (size_t i = 0; (connection = dg_model_connection(d->model, i)); i++)
-        if (!cli_value(d->call, "--shafts") || dg_field_describe(connection->from)->role == DG_PORT)
-            draw_connection(d, connection);
+        draw_connection(d, connection);
     for (size_t i = 0;
          cli_value(d->call, "--interfaces") && (group = dg_model_interface(d->model, i)); i++)
         draw_interface(d, group);
@@ -128,7 +167,7 @@ const cli_command cli_diagram = {
     "GRAPH",
     "Draws a graph's shafts and signals, as Graphviz DOT",
     (const cli_option[]){{"--output", "FILE", "Instead of standard output", "-o"},
-                         {"--shafts", NULL, "Leaves out scripts and signals", NULL},
+                         {"--shafts", NULL, "Draws only the driveline", NULL},
                          {"--mounts", NULL, "Adds what each body carries", NULL},
                          {"--interfaces", NULL, "Adds the interfaces", NULL},
                          {0}},

@@ -181,26 +181,36 @@ static const char *counted(const cli_call *call, size_t count, const char *noun)
     return dg_format(call->pool, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-static int check(cli_call *call)
+static void print_valid_graph(const cli_call *call, const dg_model *model)
 {
-    dg_scene *scene = NULL;
-    const int exit_status = load_scene(call, &scene);
-    if (exit_status != EXIT_OK)
-        return exit_status;
-    const dg_scene_info *info = dg_scene_describe(scene);
-    const dg_model *model = dg_scene_entrant(scene, 0)->model;
     size_t components = 0, interfaces = 0;
     while (dg_model_component(model, components))
         components++;
     while (dg_model_interface(model, interfaces))
         interfaces++;
-    if (info->is_graph)
-        printf("%s: a valid graph, with %s and %s\n", call->operand,
-               counted(call, components, "component"), counted(call, interfaces, "interface"));
-    else
+    printf("%s: a valid graph, with %s and %s\n", call->operand,
+           counted(call, components, "component"), counted(call, interfaces, "interface"));
+}
+
+/* A graph by itself need not be able to run: it may be an assembly. */
+static int check(cli_call *call)
+{
+    if (dg_has_extension(call->operand, ".xml") && !call->options.count) {
+        const dg_model *model;
+        const int exit_status = cli_load_model(call, call->operand, &model);
+        if (exit_status == EXIT_OK)
+            print_valid_graph(call, model);
+        return exit_status;
+    }
+    dg_scene *scene = NULL;
+    const int exit_status = load_scene(call, &scene);
+    const dg_scene_info *info = dg_scene_describe(scene);
+    if (info && info->is_graph)
+        print_valid_graph(call, dg_scene_entrant(scene, 0)->model);
+    else if (info)
         printf("%s: a valid scene, with %s for %g s at %g Hz\n", call->operand,
                counted(call, info->vehicle_count, "vehicle"), info->duration, info->rate);
-    return EXIT_OK;
+    return exit_status;
 }
 
 #define SET_OPTION                                                                      \

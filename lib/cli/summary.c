@@ -175,9 +175,12 @@ static void print_moment(const story *s, const moment *m, const char *what)
 static void print_story(const story *s)
 {
     const double *end = s->now.readings;
-    printf("\n%s (%s) covered %.1f m, reached %.1f km/h, and ended at x = %.1f m, y = %.1f m.\n\n",
-           s->entrant->id, dg_model_describe(s->entrant->model)->label, s->distance,
-           s->top_speed * KMH, tidy(end[X], 0.1), tidy(end[Y], 0.1));
+    const char *label = dg_model_describe(s->entrant->model)->label;
+    printf("\n%s", s->entrant->id);
+    if (!dg_same(label, s->entrant->id))
+        printf(" (%s)", label);
+    printf(" covered %.1f m, reached %.1f km/h, and ended at x = %.1f m, y = %.1f m.\n\n",
+           s->distance, s->top_speed * KMH, tidy(end[X], 0.1), tidy(end[Y], 0.1));
     printf("  %9s %12s %11s%s%s\n", "time", "speed", "heading", s->fields[RPM] ? "     engine" : "",
            s->fields[GEAR] ? "  gear" : "");
     for (size_t i = 0; i < s->count && i < MAX_MOMENTS; i++)

@@ -173,8 +173,10 @@ static void make_field(dg_compiler *c, dg_statement *entry, const dg_fields *tar
 static unsigned exposed_roles(dg_compiler *c, const dg_node *node)
 {
     const dg_attribute *role = dg_attribute_of(node, "role");
-    const dg_words words = dg_split(c->pool, role ? role->value : "", DG_SPACE);
-    unsigned roles = words.count ? 0 : ~(1U << DG_PORT);
+    if (!role)
+        return ~(1U << DG_PORT);
+    const dg_words words = dg_split(c->pool, role->value, DG_SPACE);
+    unsigned roles = 0;
     DG_EACH (const char *, word, words) {
         const int index = dg_word_index(dg_role_names, *word);
         dg_hint hint = {.word = *word};
@@ -191,7 +193,9 @@ static unsigned exposed_roles(dg_compiler *c, const dg_node *node)
 static void leave_out(dg_compiler *c, const dg_statement *entry, dg_fields *fields)
 {
     const dg_attribute *except = dg_attribute_of(entry->node, "except");
-    const dg_words words = dg_split(c->pool, except ? except->value : "", DG_SPACE);
+    if (!except)
+        return;
+    const dg_words words = dg_split(c->pool, except->value, DG_SPACE);
     bool *excepted = DG_NEW(c->pool, bool, fields->count);
     DG_EACH (const char *, word, words) {
         dg_hint hint = {.word = *word};

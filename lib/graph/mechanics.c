@@ -6,6 +6,7 @@ typedef struct joiner {
     size_t *leaders; /* union-find, over the model's fields */
     int *numbers;    /* for a leader: its shaft or body, plus one */
     const dg_part **bodies;
+    bool *exposed; /* for a leader: the outermost graph has a <port> to it */
 } joiner;
 
 static size_t leader_of(const joiner *j, const dg_field *port)
@@ -28,6 +29,14 @@ static void join_nets(const joiner *j)
                 j->leaders[leader_of(j, *port)] = leader_of(j, first);
         }
     }
+}
+
+static void mark_exposed(const joiner *j, const dg_group *interface)
+{
+    DG_EACH (dg_field *, field, interface->fields)
+        DG_EACH (dg_target, target, (*field)->targets)
+            if ((*field)->info.role == DG_PORT)
+                j->c->model->exposes_ports = j->exposed[leader_of(j, target->field)] = true;
 }
 
 static void add_body(const joiner *j, const dg_part *part)
@@ -59,7 +68,9 @@ static dg_pose number_ports(const joiner *j, const dg_part *part, bool report_un
         if (j->bodies[leader])
             placement =
                 dg_pose_times(dg_pose_inverse(j->bodies[leader]->placement), part->placement);
-        if (!j->numbers[leader] && port->info.required && report_unmounted)
+        if (!j->numbers[leader] && port->info.required && j->exposed[leader])
+            model->loose_mount = port;
+        else if (!j->numbers[leader] && port->info.required && report_unmounted)
             dg_report(j->c->errors, dg_group_where(&part->group),
                       "%s is not connected to a body; add <connect from=\"%s.body\" to=\"%s\"/>",
                       port->info.path, model->chassis ? model->chassis->group.info.path : "chassis",
@@ -74,9 +85,12 @@ void dg_build_mechanics(dg_compiler *c)
     dg_model *model = c->model;
     const size_t count = model->fields.count;
     const joiner j = {c, DG_NEW(c->pool, size_t, count), DG_NEW(c->pool, int, count),
-                      DG_NEW(c->pool, const dg_part *, count)};
+                      DG_NEW(c->pool, const dg_part *, count), DG_NEW(c->pool, bool, count)};
     model->layout.pool = c->pool;
     join_nets(&j);
+    DG_EACH (const dg_group *, interface, model->interfaces)
+        if (!strchr((*interface)->info.path, '.'))
+            mark_exposed(&j, *interface);
     DG_EACH (dg_part *, part, model->physical)
         if ((*part)->type->is_body)
             add_body(&j, *part);
@@ -86,7 +100,7 @@ void dg_build_mechanics(dg_compiler *c)
         placements[i] = number_ports(&j, model->physical.items[i], !c->lost_connection);
     if (c->errors->raised)
         return;
-    for (size_t i = 0; i < model->physical.count; i++) {
+    for (size_t i = 0; i < model->physical.count && !model->loose_mount; i++) {
         const dg_part *part = model->physical.items[i];
         if (part->type->declare)
             part->type->declare(model->values + part->offset,

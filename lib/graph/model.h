@@ -85,6 +85,9 @@ struct dg_model {
 
     dg_layout layout;
     size_t probe_count;
+    /* A graph that exposes ports is an assembly, and may need what is connected to them. */
+    bool exposes_ports;
+    const dg_field *loose_mount; /* exposed, and with no body in this graph: it cannot run */
 };
 
 /* Fills a model that has its pool, sources and script options. False if there were mistakes. */

@@ -54,6 +54,7 @@ static dg_actor *add_actor(dg_scene_reader *r, const char *id, const dg_model *m
     void **owned = dg_pool_adopt(r->pool, destroy_vehicle);
     succeeded(r, dg_vehicle_create(model, &vehicle, r->errors));
     *owned = vehicle;
+    vehicle->runtime.dt = 1 / r->scene->info.rate; /* for callbacks before the first step */
     dg_vehicle_set_ground(vehicle, r->ground);
     dg_vehicle_set_gravity(vehicle, r->gravity);
     dg_vehicle_set_seed(vehicle, (uint64_t)r->seed + ((uint64_t)r->scene->fleet.count << 53));

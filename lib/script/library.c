@@ -152,7 +152,8 @@ static int seeded_random(lua_State *lua)
     const lua_Integer high = luaL_checkinteger(lua, count > 1 ? 2 : 1);
     luaL_argcheck(lua, low <= high, count, "interval is empty");
     const uint64_t span = (uint64_t)high - (uint64_t)low + 1;
-    lua_pushinteger(lua, (lua_Integer)((uint64_t)low + (span ? bits % span : bits)));
+    const uint64_t drawn = (uint64_t)low + (span ? bits % span : bits);
+    lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;
 }
 

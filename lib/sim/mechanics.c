@@ -49,6 +49,11 @@ bool dg_tune(dg_vehicle *vehicle, bool always, dg_errors *errors)
     dg_system *system = &vehicle->system;
     if (!always && !is_retuned(vehicle))
         return true;
+    const dg_field *loose = vehicle->model->loose_mount;
+    if (loose)
+        return DG_FAIL(errors, dg_group_where(loose->group),
+                       "%s has no body; this graph is an assembly, to be used in another",
+                       loose->info.path);
     dg_tuning_begin(system);
     DG_EACH (dg_part *, each, vehicle->model->physical) {
         const dg_part *part = *each;

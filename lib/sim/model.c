@@ -19,12 +19,16 @@ static void compile(void *argument)
     l->compiled = dg_compile(l->model, l->file, &l->errors);
 }
 
-/* Some mistakes, such as a shaft that has no inertia anywhere, show only in a vehicle. */
+/* Some mistakes, such as a shaft that has no inertia anywhere, show only in a vehicle. An
+ * assembly is spared those that depend on what it will be connected to. */
 static dg_status check_a_vehicle(const dg_model *model, dg_errors *errors)
 {
     dg_vehicle *vehicle = NULL;
+    bool all_known;
     dg_status status = dg_vehicle_create(model, &vehicle, errors);
-    if (status == DG_OK)
+    if (status == DG_OK && model->exposes_ports)
+        status = dg_check_parameters(vehicle, &all_known, errors) ? DG_OK : DG_BAD_INPUT;
+    else if (status == DG_OK)
         status = dg_vehicle_check(vehicle, errors);
     dg_vehicle_destroy(vehicle);
     return status;

@@ -52,7 +52,7 @@ dg_status dg_vehicle_check(dg_vehicle *vehicle, dg_errors *errors)
 
 static bool start(dg_vehicle *vehicle, const dg_placement *at, dg_errors *errors)
 {
-    vehicle->runtime.time = vehicle->runtime.dt = 0;
+    vehicle->runtime.time = 0;
     dg_latch_signals(vehicle);
     if (!dg_runtime_open(&vehicle->runtime, vehicle->model->script_options, vehicle->seed,
                          errors) ||
@@ -83,7 +83,6 @@ static bool step(dg_vehicle *vehicle, double dt, double end, dg_errors *errors)
 {
     const dg_step mechanics = {.system = &vehicle->system, .h = dt};
     vehicle->runtime.time = vehicle->statistics.time;
-    vehicle->runtime.dt = dt;
     if (!dg_run_signals(vehicle, DG_PRE_STEP, errors))
         return false;
     dg_latch_signals(vehicle);
@@ -97,6 +96,8 @@ dg_status dg_vehicle_step(dg_vehicle *vehicle, double dt, dg_errors *errors)
 {
     if (!(dt > 0 && isfinite(dt)))
         return DG_REFUSE(errors, DG_MISUSE, "dt is %g; expected a finite time above 0", dt);
+    if (vehicle)
+        vehicle->runtime.dt = dt;
     dg_status status = vehicle && vehicle->phase == DG_UNSTARTED
                            ? dg_vehicle_start(vehicle, NULL, errors)
                            : expect_phase(vehicle, DG_RUNNING, errors);

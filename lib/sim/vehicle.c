@@ -109,7 +109,7 @@ dg_status dg_vehicle_reset(dg_vehicle *vehicle)
     }
     vehicle->phase = DG_UNSTARTED;
     vehicle->statistics = (dg_statistics){0};
-    vehicle->time_error = 0;
+    vehicle->time_error = vehicle->runtime.dt = 0;
     vehicle->values.saturations = vehicle->system.factorizations = vehicle->system.unconverged = 0;
     vehicle->values.last_saturated = NULL;
     return DG_OK;

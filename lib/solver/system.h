@@ -124,7 +124,7 @@ void dg_system_rest(dg_system *system);
 
 void dg_tuning_begin(dg_system *system);
 /* `at` is in the body's frame; `inertia` (Ixx Iyy Izz) is about that point. */
-void dg_add_mass(dg_system *system, int body, double mass, dg_vec at, dg_vec inertia);
+void dg_add_mass(dg_system *system, int index, double mass, dg_vec at, dg_vec inertia);
 void dg_set_mesh(dg_system *system, int mesh, const double *coefficients);
 /* Returns -1, or a shaft that can move without moving any inertia. */
 int dg_tuning_end(dg_system *system);
@@ -138,10 +138,12 @@ static inline dg_element *dg_element_at(const dg_system *system, int element)
     return &system->elements[element];
 }
 
+/* `jacobian` has one number for each of the element's coordinates. */
 static inline void dg_set_row(dg_element *element, int row, const double *jacobian, dg_row_law law)
 {
     const int count = element->shape->count;
     for (int i = 0; i < count; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it cannot know `count` */
         element->jacobians[row * count + i] = jacobian[i];
     element->rows[row].law = law;
 }
@@ -174,7 +176,7 @@ static inline double dg_row_slip(const dg_element *element, int row)
 }
 
 /* The mesh gave each of its shafts this, times the shaft's coefficient. */
-double dg_mesh_force(dg_system *system, int mesh);
+double dg_mesh_force(dg_system *system, int index);
 
 /* Takes the solved speeds, and moves the bodies. */
 void dg_commit(dg_system *system);

@@ -36,6 +36,8 @@ static const char *advice(const builder *b, size_t line)
     const char *content = dg_copy_part(b->reader->pool, text, strcspn(text, "\n"));
     if (content[strspn(content, " ")] == '\t')
         return "; indent with spaces, not tabs";
+    if (strstr(content, "\xc2\xa0"))
+        return "; the line has a no-break space, which is not a space in YAML";
     if (b->parser.context && strstr(b->parser.context, "alias"))
         return "; put quotes around a pattern that begins with '*'";
     return "";
