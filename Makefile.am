@@ -196,7 +196,16 @@ nobase_dist_pkgdata_DATA = \
 	scripts/wheel_positioner.lua
 
 dist_doc_DATA = \
-	LICENSE
+	LICENSE \
+	README.md \
+	doc/api.md \
+	doc/awd_8x8.svg \
+	doc/components.md \
+	doc/graphs.md \
+	doc/lua.md \
+	doc/scenes.md \
+	doc/solver.md \
+	doc/tutorial.md
 
 EXTRA_DIST = quickstart lib/drivegraph.exports
 
@@ -213,3 +222,5 @@ bench: tests/bench/bench$(EXEEXT)
 	DRIVEGRAPH_DATA='$(abs_top_srcdir)' tests/bench/bench awd_8x8 awd_6x6 awd_4x4
 
 .PHONY: bench update-docs
+
+include tests/Makefile.am

@@ -1,0 +1,59 @@
+# Included by the Makefile.am above. `make check` runs the Check suites and the shell tests.
+
+SHELL_TESTS = tests/cli/commands.sh tests/cli/docs.sh tests/cli/library.sh
+TESTS = $(SHELL_TESTS)
+TEST_EXTENSIONS = .sh
+SH_LOG_COMPILER = $(SHELL)
+AM_TESTS_ENVIRONMENT = SOURCE='$(abs_top_srcdir)' BUILD='$(abs_top_builddir)'; export SOURCE BUILD;
+EXTRA_DIST += $(SHELL_TESTS) tests/cli/harness.sh
+
+# These two link the shared library, which proves that the public API is enough for them.
+check_PROGRAMS = examples/host tests/drivegraph-shared
+examples_host_LDADD = libdrivegraph.la
+tests_drivegraph_shared_SOURCES = $(drivegraph_SOURCES)
+tests_drivegraph_shared_LDADD = libdrivegraph.la libbase.la $(JANSSON_LIBS)
+
+if HAVE_CHECK
+TESTS += tests/unit/suites
+check_PROGRAMS += tests/unit/suites
+tests_unit_suites_CPPFLAGS = $(AM_CPPFLAGS) -DDG_SOURCE_TREE='"$(abs_top_srcdir)"'
+tests_unit_suites_LDADD = libcore.la $(CHECK_LIBS)
+tests_unit_suites_SOURCES = \
+	tests/unit/main.c \
+	tests/unit/rig.c \
+	tests/unit/rig.h \
+	tests/unit/test_api.c \
+	tests/unit/test_chassis.c \
+	tests/unit/test_graph.c \
+	tests/unit/test_mistakes.c \
+	tests/unit/test_networks.c \
+	tests/unit/test_powertrain.c \
+	tests/unit/test_sandbox.c \
+	tests/unit/test_scenes.c \
+	tests/unit/test_scripts.c \
+	tests/unit/test_shafts.c \
+	tests/unit/test_tires.c \
+	tests/unit/test_values.c \
+	tests/unit/test_vehicles.c \
+	tests/unit/truck.c
+else
+check-local:
+	@echo 'The tests need the Check library: install it, and configure again.' >&2; exit 1
+endif
+
+# Uses the installed files alone, as a stranger would.
+installcheck-local:
+	cd / && '$(bindir)/drivegraph' run '$(pkgdatadir)/examples/demo.yaml' | grep stops
+	$(CC) $(EXTRA_CFLAGS) '$(pkgdatadir)/examples/host.c' -o tests/installed-host \
+		$$(PKG_CONFIG_PATH='$(pkgconfigdir)' $(PKG_CONFIG) --cflags --libs drivegraph)
+	LD_LIBRARY_PATH='$(libdir)' tests/installed-host
+CLEANFILES += tests/installed-host
+
+# clang-tidy, on every C file, with the flags that it is compiled with.
+tidy_files = $(libbase_la_SOURCES) $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
+	$(tests_unit_suites_SOURCES) examples/host.c tests/bench/bench.c
+tidy:
+	for file in $(tidy_files); do case $$file in *.c) echo '$(srcdir)'/$$file;; esac; done | \
+		xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- -std=c11 \
+		-fno-caret-diagnostics $(DEFS) $(AM_CPPFLAGS) -DDG_SOURCE_TREE='""'
+.PHONY: tidy

@@ -1,0 +1,191 @@
+#!/bin/sh
+# The command, as its users see it.
+# shellcheck source=harness.sh
+. "$SOURCE/tests/cli/harness.sh"
+
+write_bench() {
+    cat >bench.xml <<EOF
+<graph name="bench" format="1">
+  <shaft name="s" inertia="3"/><torque_source name="t" torque="1"/>
+  <connections name="c"><connect from="t.shaft" to="s.shaft"/></connections>
+  ${1:-}
+</graph>
+EOF
+}
+
+the_demo_launches_shifts_turns_and_stops() {
+    exits 0 drivegraph run "$SOURCE/examples/demo.yaml"
+    grep -oE 'moves off|shifts up|turns left|stops' out | uniq | tr '\n' ';' >story
+    holds story 'moves off;shifts up;turns left;stops;'
+    [ ! -s err ] || fail "it warned: $(cat err)"
+}
+
+every_example_scene_runs() {
+    for scene in "$SOURCE"/examples/*.yaml; do
+        if grep -q '^fleet:' "$scene"; then exits 0 drivegraph run "$scene" -o log.csv; fi
+    done
+}
+
+csv_has_a_row_at_time_0_and_exact_numbers() {
+    write_bench
+    exits 0 drivegraph run bench.xml --rate=2 --duration 1 --log s.speed --log t.torque,s.initial_speed -o -
+    printf 'time,s.speed,t.torque,s.initial_speed\n0,0,1,\n0.5,0.16666666666666666,1,\n1,0.3333333333333333,1,\n' |
+        diff - out
+}
+
+set_takes_units_and_every_thins_the_log() {
+    write_bench
+    exits 0 drivegraph run bench.xml --set 't.torque=0.003 kN*m' --rate 64 --every '0.1 min' --duration 12 -o log.csv
+    printf 'time,s.speed\n0,0\n6,6\n12,12\n' | diff - log.csv
+}
+
+bad_input_leaves_an_existing_file_alone() {
+    write_bench '<shaft name="u" inertai="1"/>'
+    echo precious >kept
+    exits 2 drivegraph run bench.xml -o kept
+    holds err "bench.xml:4: " "did you mean 'inertia'?"
+    exits 2 drivegraph diagram bench.xml -o kept
+    exits 2 drivegraph run awd_4x4.xml --log chassis.sped -o kept
+    exits 2 drivegraph run awd_4x4.xml --set vehicle_control.throttle=2 -o kept
+    echo precious | diff - kept
+    [ "$(echo kept*)" = kept ] || fail "a temporary file was left"
+}
+
+a_failed_run_exits_1_and_keeps_its_log() {
+    write_bench '<script name="x" file="x.lua"/>'
+    printf 'function pre_step(self)\n  assert(self.time < 1.5, "too late")\nend\n' >x.lua
+    exits 0 drivegraph check bench.xml
+    exits 1 drivegraph run bench.xml --rate 1 -o log.csv
+    holds err "x.lua:2: too late" "failed at 2 s"
+    [ "$(wc -l <log.csv)" -eq 4 ] || fail "expected a header and three rows: $(cat log.csv)"
+}
+
+output_that_cannot_be_written_is_an_error() {
+    exits 1 drivegraph run awd_4x4.xml -o absent/log.csv
+    holds err "cannot write absent/log.csv"
+    exits 1 drivegraph run awd_4x4.xml -o /dev/full
+    holds err "No space left"
+}
+
+wrong_usage_exits_2_with_a_hint() {
+    exits 2 drivegraph
+    exits 2 drivegraph rnu x
+    holds err "did you mean 'run'?"
+    exits 2 drivegraph run awd_4x4.xml --durtion 1
+    holds err "did you mean '--duration'?"
+    exits 2 drivegraph run awd_4x4.xml --rate
+    exits 2 drivegraph run awd_4x4.xml --rate fast
+    exits 2 drivegraph run awd_4x4.xml --set throttle
+    exits 2 drivegraph check
+    exits 2 drivegraph describe weel
+    holds err "did you mean 'wheel'?"
+    for command in run check describe diagram new schema; do
+        exits 0 drivegraph "$command" --help
+        holds out "Usage: drivegraph $command" "Examples:"
+    done
+}
+
+files_are_found_beside_then_on_the_path_then_shipped() {
+    mkdir own library
+    echo '<graph><engine name="e" file="diesel_133kw.xml"/></graph>' >own/g.xml
+    for place in shipped:750 library:600 own:500; do
+        rpm=${place#*:}
+        [ "$rpm" = 750 ] ||
+            echo "<engine torque_table='0 1' inertia='1' idle_rpm='$rpm'/>" >"${place%:*}/diesel_133kw.xml"
+        exits 0 env DRIVEGRAPH_PATH=absent:library drivegraph run own/g.xml --duration 0 --log e.idle_rpm -o -
+        holds out "0,$rpm"
+    done
+}
+
+a_saturated_input_is_warned_of() {
+    write_bench '<script name="b" file="brake_bias.lua"/><script name="a" file="ackermann.lua" steering_input="-1"/>
+        <connections name="w"><connect from="a.steering_input" to="b.brake_input"/></connections>'
+    exits 0 drivegraph run bench.xml --duration 1
+    holds err "warning" "b.brake_input"
+}
+
+the_8x8_has_the_tutorial_s_parts_and_interfaces() {
+    exits 0 drivegraph describe awd_8x8.xml --json
+    for expected in differential:7 wheel:8 interface:8 engine:1 torque_converter:1 transmission:1; do
+        count=$(grep -c "^      \"type\": \"${expected%:*}\"" out)
+        [ "$count" -eq "${expected#*:}" ] || fail "$count of $expected"
+    done
+    [ "$(grep '"container"' out | sort -u | wc -l)" -eq 5 ] || fail "expected five containers"
+}
+
+describe_shows_values_targets_and_mixtures() {
+    write_bench '<shaft name="u" inertia="4"/><interface name="io"><parameter name="j" to="*.inertia"/></interface>'
+    exits 0 drivegraph describe bench.xml --json
+    holds out '"mixed": true' '"u.inertia"' '"value": 3.0' '"unit": "kg*m^2"' '"container": "c"'
+    exits 0 drivegraph describe bench.xml
+    holds out "3 kg*m^2 (mixed)"
+    exits 0 drivegraph describe differential
+    holds out lock_torque "above 0 and below 1"
+}
+
+an_assembly_can_be_checked_and_described_but_not_run() {
+    exits 0 drivegraph check driven_axle.xml
+    exits 0 drivegraph describe driven_axle.xml
+    holds out final_drive
+    exits 2 drivegraph run driven_axle.xml
+    holds err "driven_axle.xml:" "has no body"
+}
+
+diagram_draws_shafts_signals_and_assemblies() {
+    exits 0 drivegraph diagram awd_6x6.xml
+    holds out '"diff_center" -> "front.differential"' 'subgraph "cluster_rear"' 'brakes.braking_torque_f to front.wheel_l'
+    echo '<graph name="a &quot;b&quot;"/>' >quoted.xml
+    exits 0 drivegraph diagram quoted.xml
+    holds out 'digraph "a \"b\""'
+}
+
+new_makes_a_vehicle_that_drives_and_can_be_edited() {
+    for graph in awd_4x4 awd_6x6 awd_8x8; do
+        exits 0 drivegraph new "my_$graph" --from "$graph"
+        exits 0 env DRIVEGRAPH_DATA=absent drivegraph run "my_$graph/drive.yaml"
+        holds out "my_$graph covered" "shifts up" "turns left" "stops"
+    done
+    echo '<!-- mine -->' >>my_awd_4x4/my_awd_4x4.xml
+    exits 2 drivegraph new my_awd_4x4
+    holds my_awd_4x4/my_awd_4x4.xml '<!-- mine -->'
+    exits 2 drivegraph new other --from awd_5x5
+    [ ! -e other ] || fail "a folder was left"
+}
+
+the_schema_accepts_the_shipped_files_and_refuses_a_typo() {
+    exits 0 drivegraph new mine
+    exits 0 xmllint --noout --schema mine/drivegraph.xsd mine/mine.xml "$SOURCE"/graphs/*.xml "$SOURCE"/components/*/*.xml
+    write_bench '<shaft name="u" inertai="1"/>'
+    exits 0 drivegraph schema -o schema.xsd
+    exits 3 xmllint --noout --schema schema.xsd bench.xml
+    holds err inertai
+}
+
+order_in_a_file_does_not_matter() {
+    # Reverses every run of one-line elements.
+    awk '/^ *<[a-z_]+ .*\/>$/ { run = $0 "\n" run; next } { printf "%s", run; run = ""; print }' \
+        "$SOURCE/graphs/awd_8x8.xml" >awd_8x8.xml
+    cp "$SOURCE/examples/demo.yaml" .
+    exits 0 drivegraph run demo.yaml --duration 12 -o reversed.csv
+    exits 0 drivegraph run "$SOURCE/examples/demo.yaml" --duration 12 -o shipped.csv
+    cmp reversed.csv shipped.csv
+}
+
+check the_demo_launches_shifts_turns_and_stops
+check every_example_scene_runs
+check csv_has_a_row_at_time_0_and_exact_numbers
+check set_takes_units_and_every_thins_the_log
+check bad_input_leaves_an_existing_file_alone
+check a_failed_run_exits_1_and_keeps_its_log
+check output_that_cannot_be_written_is_an_error
+check wrong_usage_exits_2_with_a_hint
+check files_are_found_beside_then_on_the_path_then_shipped
+check a_saturated_input_is_warned_of
+check the_8x8_has_the_tutorial_s_parts_and_interfaces
+check describe_shows_values_targets_and_mixtures
+check an_assembly_can_be_checked_and_described_but_not_run
+check diagram_draws_shafts_signals_and_assemblies
+check new_makes_a_vehicle_that_drives_and_can_be_edited
+check the_schema_accepts_the_shipped_files_and_refuses_a_typo
+check order_in_a_file_does_not_matter
+finish

@@ -1,0 +1,30 @@
+#!/bin/sh
+# The shared library, and the programs that link it.
+# shellcheck source=harness.sh
+. "$SOURCE/tests/cli/harness.sh"
+export DRIVEGRAPH_DATA="$SOURCE"
+
+it_exports_the_committed_list_and_nothing_else() {
+    nm -D --defined-only "$BUILD/.libs/libdrivegraph.so" | awk '$3 !~ /^_/ { print $3 }' | LC_ALL=C sort |
+        diff "$SOURCE/lib/drivegraph.exports" -
+}
+
+the_host_example_drives_and_stops() {
+    exits 0 "$BUILD/examples/host"
+    holds out "Vehicle Control" "steering_input"
+    grep -qE '^20 s: .* 14\.[0-9] m/s' out || fail "it should cruise just below 15 m/s: $(cat out)"
+    grep -qE '^30 s: .*[ -]0\.0 m/s' out || fail "it should have stopped: $(cat out)"
+    exits 1 "$BUILD/examples/host" absent.xml
+    holds err "absent.xml"
+}
+
+the_command_gives_the_same_through_the_shared_library() {
+    exits 0 "$BUILD/tests/drivegraph-shared" run "$SOURCE/examples/fleet.yaml" -o shared.csv
+    exits 0 drivegraph run "$SOURCE/examples/fleet.yaml" -o static.csv
+    cmp shared.csv static.csv
+}
+
+check it_exports_the_committed_list_and_nothing_else
+check the_host_example_drives_and_stops
+check the_command_gives_the_same_through_the_shared_library
+finish

@@ -1,0 +1,118 @@
+/* What the suites share: files held in memory, and one vehicle under test. Each test runs in a
+ * process of its own. */
+#ifndef DG_TESTS_RIG_H
+#define DG_TESTS_RIG_H
+
+#include <check.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/geometry.h"
+#include "base/text.h"
+#include "drivegraph.h"
+
+#define G 9.81
+
+typedef struct test_rig {
+    dg_errors *errors;
+    dg_context *context;
+    dg_model *model;
+    dg_vehicle *vehicle;
+    dg_ground *ground;
+    dg_scene *scene;
+    double rate;       /* of run() [60] */
+    char printed[512]; /* by scripts, a line each */
+} test_rig;
+
+extern test_rig rig;
+
+#define assert_near(got, wanted, tolerance) ck_assert_double_eq_tol(got, wanted, tolerance)
+/* To within a share of the wanted value. */
+#define assert_close(got, wanted, share) assert_near(got, wanted, fabs((double)(wanted)) * (share))
+#define assert_ok(status) ck_assert_msg((status) == DG_OK, "%s", dg_errors_text(rig.errors))
+
+/* Text that lasts until the test ends. */
+const char *text(const char *format, ...) DG_PRINTF(1, 2);
+dg_pool *test_pool(void);
+
+void add_bytes(const char *name, const char *bytes, size_t size);
+void add_file(const char *name, const char *content);
+/* The body's first line is line 2 of the file. */
+void add_graph(const char *name, const char *body);
+/* Each pair is "from to [to ...]", and ';' separates them. */
+const char *links(const char *pairs);
+
+/* These replace the model and the vehicle under test. */
+dg_status try_file(const char *name);
+dg_status try_graph(const char *body);
+void load_file(const char *name);
+void load(const char *body);
+
+const dg_field *field(const char *path);
+double get(const char *path);
+const char *get_text(const char *path);
+/* A path or a pattern. */
+void set(const char *path, double value);
+void set_text(const char *path, const char *value);
+dg_status try_set(const char *path, const char *value);
+
+void use_ground(double grade, double bank, double friction);
+void start(double speed, double yaw);
+void step(void);
+void run(double seconds);
+/* The mean rate of change of a field over the next `seconds`. */
+double slope(const char *path, double seconds);
+
+/* Asserts that the errors hold each of some fragments, separated by '|', and clears them. */
+void assert_errors(const char *fragments);
+size_t error_count(void);
+
+/* Uniform, from a sequence that the seed fixes. */
+void seed_random(unsigned seed);
+double uniform(double low, double high);
+int pick(int count);
+
+/* A vehicle without losses, whose behaviour has closed forms. Wheels are wheel_0l, wheel_0r, ...
+ * from the front, and `drive.torque` feeds the last `driven` through open differentials. */
+typedef struct truck {
+    int axles, driven;
+    const char *tire;
+} truck;
+
+#define TRUCK_MASS 3000.0
+#define TRUCK_LENGTH 3.6 /* from the first axle to the last */
+#define TRUCK_TRACK 1.8
+#define TRUCK_CENTER 0.2 /* above the hubs */
+#define TRUCK_SPRING 80e3
+#define TRUCK_DAMPER 6e3
+#define TRUCK_TIRE 3e6
+#define WHEEL_MASS 50.0
+#define WHEEL_INERTIA 4.0
+#define WHEEL_RADIUS 0.45
+
+void load_truck(truck t);
+double total_mass(truck t);
+/* With the wheels' spin. */
+double rolling_mass(truck t);
+
+/* A suite of one case, with the rig set up around each test. */
+Suite *make_suite(const char *name, TCase **tests);
+
+#define ADD_LOOP(tests, test, table) tcase_add_loop_test(tests, test, 0, (int)DG_COUNT(table))
+
+Suite *api_suite(void);
+Suite *chassis_suite(void);
+Suite *graph_suite(void);
+Suite *mistakes_suite(void);
+Suite *networks_suite(void);
+Suite *powertrain_suite(void);
+Suite *sandbox_suite(void);
+Suite *scenes_suite(void);
+Suite *scripts_suite(void);
+Suite *shafts_suite(void);
+Suite *tires_suite(void);
+Suite *values_suite(void);
+Suite *vehicles_suite(void);
+
+#endif
