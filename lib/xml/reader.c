@@ -114,7 +114,7 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
 {
     (void)name, (void)prefix, (void)uri;
     builder *b = context;
-    b->open = b->open->parent;
+    b->open = b->open ? b->open->parent : NULL;
     b->depth--;
 }
 
@@ -124,7 +124,7 @@ static void on_text(void *context, const xmlChar *characters, int length)
     const char *text = (const char *)characters, *end = text + length;
     while (text < end && strchr(DG_SPACE, *text))
         text++;
-    if (text == end)
+    if (text == end || b->failed || !b->open)
         return;
     const char *stray = dg_trimmed(b->reader->pool, text, (size_t)(end - text));
     dg_report(b->reader->errors,

@@ -123,6 +123,7 @@ START_TEST(a_mistake_in_a_shared_part_is_reported_once_in_that_file)
 static const char *const BAD_FILES[][2] = {
     {"", "bad.xml:1:|empty"},
     {"<graph>\n<shaft name='s'>\n</graph>", "bad.xml:3:|not well-formed"},
+    {"<graph name='a' name='b'>text<shaft/></graph>", "bad.xml:1:|not well-formed"},
     {"<vehicle/>", "bad.xml:1:|expected <graph>"},
     {"<graph format='2'/>", "format '2'|reads 1"},
     {"<graph extends='bad.xml'/>", "would contain itself"},
