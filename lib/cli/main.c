@@ -12,6 +12,7 @@ static const cli_command *const COMMANDS[] = {&cli_run,     &cli_check, &cli_des
 typedef struct program {
     dg_pool pool;
     cli_call call;
+    const char *name;
     char **words;
     int status;
 } program;
@@ -38,12 +39,27 @@ static bool is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+/* Where there is no /proc, the name that it was called by will usually do. */
+static bool find_executable(dg_pool *pool, const char *name, char *path)
+{
+    if (realpath("/proc/self/exe", path))
+        return true;
+    if (strchr(name, '/'))
+        return realpath(name, path) != NULL;
+    const char *search = getenv("PATH");
+    const dg_words folders = dg_split(pool, search ? search : "", ":");
+    DG_EACH (const char *, folder, folders)
+        if (realpath(dg_format(pool, "%s/%s", *folder, name), path) && !is_folder(path))
+            return true;
+    return false;
+}
+
 /* The shipped files go with the executable: in the source tree that its build folder names, or
  * under its own prefix. NULL leaves the choice to the library. */
-static const char *find_data_directory(dg_pool *pool)
+static const char *find_data_directory(dg_pool *pool, const char *name)
 {
     char folder[PATH_MAX], source[PATH_MAX] = "";
-    if (getenv("DRIVEGRAPH_DATA") || !realpath("/proc/self/exe", folder))
+    if (getenv("DRIVEGRAPH_DATA") || !find_executable(pool, name, folder))
         return NULL;
     folder[strlen(folder) - strlen(strrchr(folder, '/'))] = '\0';
     FILE *marker = fopen(dg_format(pool, "%s/source-tree", folder), "r");
@@ -86,7 +102,7 @@ static int run_command(program *p, const cli_command *command)
         return EXIT_BAD_INPUT;
 
     const dg_context_def def = {.size = sizeof def,
-                                .data_directory = find_data_directory(call->pool),
+                                .data_directory = find_data_directory(call->pool, p->name),
                                 .print = print_script_line};
     void **errors = dg_pool_adopt(call->pool, destroy_errors);
     void **context = dg_pool_adopt(call->pool, destroy_context);
@@ -125,7 +141,7 @@ static void run(void *argument)
 
 int main(int count, char **words)
 {
-    program p = {.words = words + (count > 0)};
+    program p = {.name = count > 0 ? words[0] : "", .words = words + (count > 0)};
     p.call.pool = &p.pool;
     signal(SIGPIPE, SIG_IGN);
     if (!dg_pool_run(&p.pool, run, &p))
