@@ -31,6 +31,7 @@ libbase_la_SOURCES = \
 	lib/base/number.h \
 	lib/base/pool.c \
 	lib/base/pool.h \
+	lib/base/random.h \
 	lib/base/table.c \
 	lib/base/table.h \
 	lib/base/text.c \
@@ -48,17 +49,30 @@ libcore_la_SOURCES = \
 	components/bench/shaft.c \
 	components/bench/torque_source.c \
 	components/bodies/chassis.c \
+	components/brakes/brake.c \
 	components/component.h \
+	components/couplings/clutch.c \
 	components/couplings/torque_converter.c \
+	components/electric/battery.c \
+	components/electric/electric_motor.c \
+	components/engines/brochure.c \
+	components/engines/brochure.h \
 	components/engines/engine.c \
+	components/flow.h \
 	components/gearing/differential.c \
 	components/gearing/gear.c \
+	components/gearing/shift.c \
+	components/gearing/shift.h \
 	components/gearing/shift_schedule.c \
 	components/gearing/shift_schedule.h \
+	components/gearing/torque_splitter.c \
+	components/gearing/transfer_case.c \
 	components/gearing/transmission.c \
 	components/housing.c \
 	components/housing.h \
 	components/registry.c \
+	components/tangent.c \
+	components/tangent.h \
 	components/wheels/contact.c \
 	components/wheels/tire.c \
 	components/wheels/tire.h \

@@ -28,6 +28,7 @@ typedef struct dg_step {
 typedef enum dg_stage {
     DG_IMPOSED, /* stated outright; two that disagree are an error */
     DG_ROLLING,
+    DG_GEARED, /* by ratios that do not depend on speed */
     DG_ENGAGED,
     DG_IDLING,
     DG_COUPLED,
@@ -39,6 +40,7 @@ typedef struct dg_start {
     dg_stage stage;
     /* All stages are heard twice. The second time, this has the speeds from the first. */
     const double *rehearsed;
+    uint64_t seed; /* the component's own */
 } dg_start;
 
 /* How a component was placed by the assemblies around it. */
@@ -84,6 +86,15 @@ typedef struct dg_component_type {
 
 #define DG_FIELD_TABLE(table) \
     .size = sizeof(self_type), .fields = (table), .field_count = DG_COUNT(table)
+
+/* For `check`: false, and the fault, unless one field is below another or either is unset. */
+static inline bool dg_check_below(dg_writer *fault, const char *name, double value,
+                                  const char *other, double limit)
+{
+    if (value >= limit)
+        dg_write(fault, "%s is %g; expected it below %s, %g", name, value, other, limit);
+    return !(value >= limit);
+}
 
 /* The built-in types, sorted by name and ending in NULL. */
 extern const dg_component_type *const dg_component_types[];

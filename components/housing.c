@@ -26,9 +26,9 @@ double dg_mesh_loss(double efficiency, double torque, double speed)
     return fabs(torque) * (torque * speed >= 0 ? 1 - efficiency : 1 / efficiency - 1);
 }
 
-bool dg_revise_loss(double *loss, double revised)
+bool dg_revise(double *estimate, double revised)
 {
-    const bool far = fabs(revised - *loss) > LOSS_TOLERANCE * revised + 1e-3;
-    *loss = revised;
+    const bool far = fabs(revised - *estimate) > LOSS_TOLERANCE * revised + 1e-3;
+    *estimate = revised;
     return far;
 }

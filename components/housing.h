@@ -37,7 +37,13 @@ void dg_housing_tune(const dg_housing *housing, dg_system *system, double inerti
  * flow of power: driven from its output, the mesh needs torque / efficiency there. */
 double dg_mesh_loss(double efficiency, double torque, double speed);
 
-/* Replaces an estimate of that friction. True if the two differ enough to solve again. */
-bool dg_revise_loss(double *loss, double revised);
+/* Replaces an estimate of such a friction. True if the two differ enough to solve again. */
+bool dg_revise(double *estimate, double revised);
+
+/* The torque, or less where it would take more than `power`, which may be unset. */
+static inline double dg_power_limited(double torque, double power, double speed)
+{
+    return torque * fabs(speed) > power ? power / fabs(speed) : torque;
+}
 
 #endif

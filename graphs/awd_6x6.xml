@@ -48,6 +48,7 @@
 
   <interface name="braking_tuning" label="Braking Tuning">
     <expose from="brakes" role="parameter"/>
+    <parameter name="handbrake_torque" to="**.handbrake_torque" value="4 kN*m"/>
   </interface>
 
   <interface name="vehicle_control" label="Vehicle Control">
@@ -55,6 +56,7 @@
     <input name="throttle" to="engine.throttle transmission.throttle"/>
     <input name="steering_input" to="steering.steering_input"/>
     <input name="brake_input" to="brakes.brake_input"/>
+    <input name="handbrake" to="middle.wheel_*.handbrake rear.wheel_*.handbrake"/>
     <input name="gear_selection" to="transmission.gear_selection"/>
     <input name="park" to="transmission.park"/>
     <input name="lock_torque" to="**.lock_torque"/>

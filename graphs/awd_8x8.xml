@@ -135,6 +135,7 @@
   <interface name="braking_tuning" label="Braking Tuning">
     <parameter name="max_torque" to="brakes.max_torque" value="7 kN*m"/>
     <parameter name="front_rear_bias" to="brakes.front_rear_bias" value="0.65"/>
+    <parameter name="handbrake_torque" to="wheel_r*.handbrake_torque" value="4 kN*m"/>
   </interface>
 
   <interface name="vehicle_control" label="Vehicle Control">
@@ -142,6 +143,7 @@
     <input name="throttle" to="engine.throttle transmission.throttle"/>
     <input name="steering_input" to="steering.steering_input"/>
     <input name="brake_input" to="brakes.brake_input"/>
+    <input name="handbrake" to="wheel_r*.handbrake"/>
     <input name="gear_selection" to="transmission.gear_selection"/>
     <input name="park" to="transmission.park"/>
     <input name="lock_torque" to="diff_*.lock_torque"/>

@@ -1,10 +1,11 @@
+#include "flow.h"
 #include "housing.h"
 
 typedef struct shaft {
     int shaft;
     dg_housing housing;
     double inertia, initial_speed;
-    double speed;
+    dg_flow out;
 } self_type;
 
 /* clang-format off */
@@ -16,7 +17,7 @@ static const dg_spec FIELDS[] = {
               "Unset, it is what wheels and engaged gears imply, or else 0"),
      .unit = "rad/s", .optional = true},
     DG_HOUSING_FIELDS,
-    {DG_FIELD(speed, DG_OUTPUT, DG_REAL, "Relative to its mount"), .unit = "rad/s"},
+    DG_OUTPUT_FLOW("Relative to its mount", "What speeds its inertia up"),
 };
 /* clang-format on */
 
@@ -39,10 +40,23 @@ static bool start(void *self, dg_start *start)
            dg_wish_speed(&start->wishes, shaft->shaft, shaft->initial_speed);
 }
 
+static void reset(void *self)
+{
+    self_type *shaft = self;
+    shaft->out.torque = 0;
+}
+
+static void advance(void *self, const dg_step *step)
+{
+    self_type *shaft = self;
+    shaft->out.torque =
+        shaft->inertia * (step->system->speeds[shaft->shaft] - shaft->out.speed) / step->h;
+}
+
 static void publish(void *self, const dg_system *system)
 {
     self_type *shaft = self;
-    shaft->speed = system->speeds[shaft->shaft];
+    shaft->out = dg_flow_of(system->speeds[shaft->shaft], shaft->out.torque);
 }
 
 const dg_component_type dg_shaft_type = {
@@ -51,6 +65,8 @@ const dg_component_type dg_shaft_type = {
     DG_FIELD_TABLE(FIELDS),
     .declare = declare,
     .tune = tune,
+    .reset = reset,
     .start = start,
+    .advance = advance,
     .publish = publish,
 };

@@ -4,6 +4,7 @@ typedef struct torque_source {
     int shaft, element;
     dg_housing housing;
     double torque;
+    double speed, power;
 } self_type;
 
 /* clang-format off */
@@ -11,6 +12,8 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(shaft, DG_PORT, DG_SHAFT, "The shaft that it drives")},
     {DG_FIELD(torque, DG_INPUT, DG_REAL, "Positive drives forward"), .unit = "N*m"},
     DG_HOUSING_FIELDS,
+    {DG_FIELD(speed, DG_OUTPUT, DG_REAL, "Of the shaft"), .unit = "rad/s"},
+    {DG_FIELD(power, DG_OUTPUT, DG_REAL, "Given to it"), .unit = "W"},
 };
 /* clang-format on */
 
@@ -33,6 +36,13 @@ static void describe(void *self, const dg_step *step)
     dg_element_at(step->system, source->element)->force[0] = source->torque;
 }
 
+static void publish(void *self, const dg_system *system)
+{
+    self_type *source = self;
+    source->speed = system->speeds[source->shaft];
+    source->power = source->torque * source->speed;
+}
+
 const dg_component_type dg_torque_source_type = {
     .name = "torque_source",
     .doc = "Applies a given torque to a shaft, at any speed. It has no inertia.",
@@ -40,4 +50,5 @@ const dg_component_type dg_torque_source_type = {
     .declare = declare,
     .tune = tune,
     .describe = describe,
+    .publish = publish,
 };

@@ -1,5 +1,6 @@
 /* With s the speed ratio, the pump absorbs k w^2 capacity(s) and the turbine gives that times
  * torque_ratio(s). Both depend on both speeds, so the whole 2 x 2 Jacobian is taken implicitly. */
+#include "flow.h"
 #include "housing.h"
 
 /* Whatever the table says, capacity falls to zero over this last part of the speed ratio. */
@@ -18,7 +19,8 @@ typedef struct torque_converter {
     dg_housing housing;
     double lockup_torque, stall_rpm, stall_torque, torque_multiplication, inertia;
     const dg_array *capacity_table, *torque_ratio_table;
-    double speed_ratio, input_torque, output_torque;
+    dg_flow in, out;
+    double speed_ratio;
 
     double k;       /* N m / (rad/s)^2, for each unit of capacity_table */
     double stretch; /* of torque_ratio_table, above 1 */
@@ -50,8 +52,7 @@ static const dg_spec FIELDS[] = {
      .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
     DG_HOUSING_FIELDS,
     {DG_FIELD(speed_ratio, DG_OUTPUT, DG_REAL, "Output over input speed; 0 with the input at rest")},
-    {DG_FIELD(input_torque, DG_OUTPUT, DG_REAL, "Taken from the input"), .unit = "N*m"},
-    {DG_FIELD(output_torque, DG_OUTPUT, DG_REAL, "Given to the output"), .unit = "N*m"},
+    DG_TWO_PORT_FLOW,
 };
 /* clang-format on */
 
@@ -221,8 +222,9 @@ static void publish(void *self, const dg_system *system)
     const double pump = system->speeds[converter->input];
     const double lockup = dg_row_force(dg_element_at(system, converter->element), 0);
     converter->speed_ratio = fabs(pump) > 1e-6 ? system->speeds[converter->output] / pump : 0;
-    converter->input_torque = -converter->torque[PUMP] - lockup;
-    converter->output_torque = converter->torque[TURBINE] - lockup;
+    converter->in = dg_flow_of(pump, -converter->torque[PUMP] - lockup);
+    converter->out =
+        dg_flow_of(system->speeds[converter->output], converter->torque[TURBINE] - lockup);
 }
 
 const dg_component_type dg_torque_converter_type = {

@@ -1,29 +1,62 @@
 /* The net torque is throttle * full - (1 - throttle) * braking. The first term is a smooth force.
  * The second is dry friction, so that it can stop the engine but never reverse it. The idle
- * governor is a one-sided row that may use whatever throttle is left. */
+ * governor, the limiter and the starter are one-sided rows. */
+#include "base/random.h"
+#include "engines/brochure.h"
+#include "flow.h"
 #include "housing.h"
+#include "tangent.h"
 
-/* A solve is repeated if the torque curve has left its tangent by more than this share. */
-#define TORQUE_TOLERANCE 0.02
+/* The speed that the starter reaches, over the stall speed, when it works and when it fails. */
+#define GOOD_CRANKING 1.25
+#define FAILED_CRANKING 0.6
+/* A starter of no given torque takes about this long, in seconds. */
+#define USUAL_CRANKING_TIME 0.4
 
 enum {
     FRICTION,
     GOVERNOR,
+    LIMITER,
+    STARTER,
     ROWS
 };
+enum {
+    ACTIVE,
+    PASSIVE
+};
+enum {
+    CUT,
+    TAPER
+};
+static const char *const IDLE_CONTROLS[] = {"active", "passive", NULL};
+static const char *const LIMITER_MODES[] = {"cut", "taper", NULL};
 
 typedef struct engine {
     int shaft, element;
     dg_housing housing;
-    double running, throttle;
+    double running, throttle, starter;
     const dg_array *torque_table, *braking_torque_table;
-    double torque_scale, braking_torque_scale, inertia, idle_rpm;
-    double rpm, torque, power, firing;
+    dg_brochure brochure;
+    double friction_torque, friction_linear, friction_quadratic;
+    double torque_scale, braking_torque_scale, inertia, throttle_delay, specific_consumption;
+    double idle_rpm, idle_control, limiter_rpm, limiter_mode, limiter_cut_time, limiter_band_rpm;
+    double can_stall, stall_rpm, stalled_friction, starter_torque, starter_reliability;
+    dg_flow out;
+    double rpm, firing, limiting, fuel_rate, fuel_used;
 
-    /* The tangent to the first term: drive + slope (speed - estimate). */
-    double estimate, drive, slope;
-    double chord; /* the slope between the last two estimates, in a repeated solve */
+    double lagged_throttle;
+    double open;     /* the throttle that acts in this step */
+    double cut_for;  /* s */
+    double cranking; /* the share of the stall speed that the starter will reach; 0 if it is off */
+    uint64_t random;
+    dg_tangent drive;
 } self_type;
+
+#define BROCHURE_FIELD(member, its_unit, its_doc)                                              \
+    {                                                                                          \
+        .name = #member, .offset = offsetof(self_type, brochure.member), .role = DG_PARAMETER, \
+        .doc = its_doc, .unit = its_unit, .range = DG_POSITIVE, .optional = true               \
+    }
 
 /* clang-format off */
 static const dg_spec FIELDS[] = {
@@ -31,23 +64,65 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(running, DG_INPUT, DG_BOOL, "Ignition; when off, only the braking torque acts"),
      .initial = "true"},
     {DG_FIELD(throttle, DG_INPUT, DG_REAL, "From closed to full"), .range = DG_BETWEEN(0, 1)},
-    {DG_FIELD(torque_table, DG_PARAMETER, DG_TABLE, "Net torque at full throttle"),
-     .unit = "rpm, N*m", .required = true},
+    {DG_FIELD(starter, DG_INPUT, DG_BOOL, "Cranks it; each turn of the key is one attempt")},
+    {DG_FIELD(torque_table, DG_PARAMETER, DG_TABLE,
+              "Net torque at full throttle; or else give the brochure's points below"),
+     .unit = "rpm, N*m", .optional = true},
+    BROCHURE_FIELD(idle_torque, "N*m", "Brochure: full torque at idle; unset, half the peak"),
+    BROCHURE_FIELD(peak_torque, "N*m", "Brochure: the most torque"),
+    BROCHURE_FIELD(peak_torque_rpm, "rpm", "Brochure: where that is"),
+    BROCHURE_FIELD(peak_power, "W", "Brochure: the most power"),
+    BROCHURE_FIELD(peak_power_rpm, "rpm", "Brochure: where that is"),
+    BROCHURE_FIELD(max_rpm, "rpm", "Brochure: where the torque has fallen to nothing"),
     {DG_FIELD(braking_torque_table, DG_PARAMETER, DG_TABLE, "Friction at closed throttle"),
      .unit = "rpm, N*m", .range = DG_AT_LEAST(0)},
-    {DG_FIELD(torque_scale, DG_PARAMETER, DG_REAL, "Multiplies torque_table"),
+    {DG_FIELD(friction_torque, DG_PARAMETER, DG_REAL, "Adds to that table: the a of a + b w + c w^2"),
+     .unit = "N*m", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(friction_linear, DG_PARAMETER, DG_REAL, "The b"),
+     .unit = "N*m*s/rad", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(friction_quadratic, DG_PARAMETER, DG_REAL, "The c"),
+     .unit = "N*m*s^2/rad^2", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(torque_scale, DG_PARAMETER, DG_REAL, "Multiplies the full torque"),
      .range = DG_AT_LEAST(0), .initial = "1"},
-    {DG_FIELD(braking_torque_scale, DG_PARAMETER, DG_REAL, "Multiplies braking_torque_table"),
+    {DG_FIELD(braking_torque_scale, DG_PARAMETER, DG_REAL, "Multiplies the braking torque"),
      .range = DG_AT_LEAST(0), .initial = "1"},
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "Of the crankshaft and flywheel"),
      .unit = "kg*m^2", .range = DG_AT_LEAST(0), .required = true},
-    {DG_FIELD(idle_rpm, DG_PARAMETER, DG_REAL, "Held under load, with up to full throttle"),
+    {DG_FIELD(throttle_delay, DG_PARAMETER, DG_REAL, "Time constant with which it follows the throttle"),
+     .unit = "s", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(idle_rpm, DG_PARAMETER, DG_REAL, "Its speed with no throttle and no load"),
      .unit = "rpm", .range = DG_AT_LEAST(0), .required = true},
+    {DG_FIELD(idle_control, DG_PARAMETER, DG_ENUM, "`active` holds idle with up to full throttle; "
+              "`passive` always gives the power that idling takes, and sags under load"),
+     .choices = IDLE_CONTROLS},
+    {DG_FIELD(limiter_rpm, DG_PARAMETER, DG_REAL, "It burns no fuel to go faster than this"),
+     .unit = "rpm", .range = DG_POSITIVE, .optional = true},
+    {DG_FIELD(limiter_mode, DG_PARAMETER, DG_ENUM,
+              "`cut` bounces off the limit; `taper` closes the throttle on the way to it"),
+     .choices = LIMITER_MODES},
+    {DG_FIELD(limiter_cut_time, DG_PARAMETER, DG_REAL, "How long each cut lasts"),
+     .unit = "s", .range = DG_AT_LEAST(0), .initial = "0.05"},
+    {DG_FIELD(limiter_band_rpm, DG_PARAMETER, DG_REAL, "How far below the limit the taper begins"),
+     .unit = "rpm", .range = DG_AT_LEAST(0), .initial = "200"},
+    {DG_FIELD(can_stall, DG_PARAMETER, DG_BOOL, "Whether it stops firing below stall_rpm")},
+    {DG_FIELD(stall_rpm, DG_PARAMETER, DG_REAL, "Unset, half of idle_rpm"),
+     .unit = "rpm", .range = DG_POSITIVE, .optional = true},
+    {DG_FIELD(stalled_friction, DG_PARAMETER, DG_REAL, "Added to the braking torque while it is not firing"),
+     .unit = "N*m", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(starter_torque, DG_PARAMETER, DG_REAL, "At the crankshaft; unset, enough for the engine alone"),
+     .unit = "N*m", .range = DG_AT_LEAST(0), .optional = true},
+    {DG_FIELD(starter_reliability, DG_PARAMETER, DG_REAL,
+              "The chance that an attempt reaches stall_rpm, drawn from the scene's seed"),
+     .range = DG_BETWEEN(0, 1), .initial = "1"},
+    {DG_FIELD(specific_consumption, DG_PARAMETER, DG_REAL, "Fuel for the work of net and braking torque together"),
+     .unit = "kg/J", .range = DG_AT_LEAST(0), .initial = "200 g/kWh"},
     DG_HOUSING_FIELDS,
+    DG_OUTPUT_FLOW("Of the crankshaft", "Net, before its own inertia"),
     {DG_FIELD(rpm, DG_OUTPUT, DG_REAL, "Speed of the crankshaft"), .unit = "rpm"},
-    {DG_FIELD(torque, DG_OUTPUT, DG_REAL, "Net, before its own inertia"), .unit = "N*m"},
-    {DG_FIELD(power, DG_OUTPUT, DG_REAL, "Net torque times speed"), .unit = "W"},
-    {DG_FIELD(firing, DG_OUTPUT, DG_BOOL, "Whether it burns fuel")},
+    {DG_FIELD(firing, DG_OUTPUT, DG_BOOL, "Whether the ignition is on and it has not stalled")},
+    {DG_FIELD(limiting, DG_OUTPUT, DG_BOOL, "Whether the limiter is holding it back")},
+    {DG_FIELD(fuel_rate, DG_OUTPUT, DG_REAL, "Fuel being burnt"), .unit = "kg/s"},
+    {DG_FIELD(fuel_used, DG_OUTPUT, DG_REAL, "Since the start"), .unit = "kg"},
 };
 /* clang-format on */
 
@@ -56,6 +131,24 @@ static void declare(void *self, const dg_declaration *declaration)
     self_type *engine = self;
     engine->element = dg_declare_element(declaration->layout, DG_FORCES, &engine->shaft, 1, ROWS);
     dg_housing_declare(&engine->housing, declaration, engine->shaft);
+}
+
+static double stall_speed(const self_type *engine)
+{
+    return (isnan(engine->stall_rpm) ? engine->idle_rpm / 2 : engine->stall_rpm) * DG_RPM;
+}
+
+static void check(const void *self, dg_writer *fault)
+{
+    const self_type *engine = self;
+    if (!dg_check_below(fault, "idle_rpm", engine->idle_rpm, "limiter_rpm", engine->limiter_rpm) ||
+        !dg_check_below(fault, "stall_rpm", engine->stall_rpm, "idle_rpm", engine->idle_rpm))
+        return;
+    if (!engine->torque_table->count)
+        dg_brochure_check(&engine->brochure, engine->idle_rpm, fault);
+    else if (dg_brochure_is_used(&engine->brochure))
+        dg_write(fault, "it has both a torque_table and brochure points such as peak_torque; set "
+                        "one kind to none");
 }
 
 static void tune(void *self, dg_system *system)
@@ -67,66 +160,119 @@ static void tune(void *self, dg_system *system)
 static void reset(void *self)
 {
     self_type *engine = self;
-    engine->drive = engine->slope = 0;
+    engine->lagged_throttle = engine->throttle;
+    engine->drive.torque = engine->cut_for = engine->cranking = engine->fuel_rate =
+        engine->limiting = 0;
 }
 
 /* It starts at idle, unless the driveline would turn it faster. */
 static bool start(void *self, dg_start *start)
 {
-    const self_type *engine = self;
+    self_type *engine = self;
     const double idle = engine->idle_rpm * DG_RPM;
+    engine->random = start->seed;
     if (start->stage == DG_IDLING && engine->running && start->rehearsed &&
         start->rehearsed[engine->shaft] < idle)
         dg_wish_speed(&start->wishes, engine->shaft, idle);
     return true;
 }
 
-static double open_throttle(const self_type *engine)
+static bool fires_at(const self_type *engine, double speed)
 {
-    return engine->running ? engine->throttle : 0;
+    return engine->running && (!engine->can_stall || speed > stall_speed(engine));
 }
 
 static double full_torque(const self_type *engine, double speed, double *slope)
 {
-    const double torque = dg_table_at(engine->torque_table, speed / DG_RPM, slope);
+    const double torque =
+        engine->torque_table->count
+            ? dg_table_at(engine->torque_table, speed / DG_RPM, slope)
+            : dg_brochure_torque(&engine->brochure, engine->idle_rpm, speed / DG_RPM, slope);
     *slope *= engine->torque_scale / DG_RPM;
     return torque * engine->torque_scale;
 }
 
 static double braking_torque(const self_type *engine, double speed)
 {
+    const double w = fabs(speed);
     return engine->braking_torque_scale *
-           dg_table_at(engine->braking_torque_table, fabs(speed) / DG_RPM, NULL);
+           (dg_table_at(engine->braking_torque_table, w / DG_RPM, NULL) + engine->friction_torque +
+            w * (engine->friction_linear + w * engine->friction_quadratic));
+}
+
+/* All that the fuel gives, beyond undoing the throttle's share of the braking torque. */
+static double drive_torque(const self_type *engine, double speed, double *slope)
+{
+    const double full = full_torque(engine, speed, slope), closed = 1 - engine->open;
+    *slope *= engine->open;
+    if (engine->idle_control == ACTIVE || !engine->firing || engine->cut_for > 0)
+        return engine->open * full;
+    const double idle = engine->idle_rpm * DG_RPM, power = braking_torque(engine, idle) * idle;
+    const double most = dg_max(full + braking_torque(engine, speed), 0);
+    if (speed <= 0 || speed * most <= power)
+        return engine->open * full + closed * most;
+    *slope -= closed * power / (speed * speed);
+    return engine->open * full + closed * power / speed;
 }
 
 static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
 {
     (void)ground;
     self_type *engine = self;
-    engine->estimate = step->system->speeds[engine->shaft];
-    engine->chord = 0;
+    const double speed = step->system->speeds[engine->shaft];
+    const double lag = engine->throttle_delay > 0 ? exp(-step->h / engine->throttle_delay) : 0;
+    engine->lagged_throttle = dg_lerp(engine->throttle, engine->lagged_throttle, lag);
+    engine->firing = fires_at(engine, speed);
+    engine->open = engine->firing && engine->cut_for <= 0 ? engine->lagged_throttle : 0;
+    if (!engine->starter)
+        engine->cranking = 0;
+    else if (engine->cranking == 0)
+        engine->cranking = dg_random_share(&engine->random) < engine->starter_reliability
+                               ? GOOD_CRANKING
+                               : FAILED_CRANKING;
+    dg_tangent_begin(&engine->drive, speed);
 }
 
-/* Only a falling torque is taken implicitly: a rising one would subtract from the inertia. After a
- * solve that leapt over a steep fall, such as the governor's, the chord leads back into it. */
+/* It can take back all that the throttle gives. A taper does so in proportion over its band. */
+static dg_row_law limiter_law(const self_type *engine, double fuelled)
+{
+    const double band = engine->limiter_mode == TAPER ? engine->limiter_band_rpm * DG_RPM : 0;
+    if (isnan(engine->limiter_rpm) || !(fuelled > 0))
+        return dg_friction(0);
+    return (dg_row_law){.min = -fuelled,
+                        .target = engine->limiter_rpm * DG_RPM - band,
+                        .compliance = band / fuelled};
+}
+
+static dg_row_law starter_law(const self_type *engine, double friction)
+{
+    const double speed = engine->cranking * stall_speed(engine);
+    const double enough = friction + engine->inertia * speed / USUAL_CRANKING_TIME;
+    return (dg_row_law){.max = isnan(engine->starter_torque) ? enough : engine->starter_torque,
+                        .target = speed};
+}
+
 static void describe(void *self, const dg_step *step)
 {
+    static const double one[] = {1};
     self_type *engine = self;
     dg_element *element = dg_element_at(step->system, engine->element);
-    const double throttle = open_throttle(engine), speed = step->system->speeds[engine->shaft];
     double slope;
-    const double full = full_torque(engine, engine->estimate, &slope);
-    const double braking = braking_torque(engine, engine->estimate);
+    const double estimate = engine->drive.speed, drive = drive_torque(engine, estimate, &slope);
+    element->force[0] =
+        dg_tangent_fit(&engine->drive, drive, slope, step->system->speeds[engine->shaft]);
+    element->matrix[0] = -step->h * engine->drive.slope;
 
-    engine->drive = throttle * full;
-    engine->slope = dg_min(throttle * slope, engine->chord);
-    element->force[0] = engine->drive + engine->slope * (speed - engine->estimate);
-    element->matrix[0] = -step->h * engine->slope;
-    dg_set_row(element, FRICTION, (const double[]){1}, dg_friction((1 - throttle) * braking));
-    if (engine->running)
-        dg_set_row(element, GOVERNOR, (const double[]){1},
-                   (dg_row_law){.max = (1 - throttle) * dg_max(full + braking, 0),
-                                .target = engine->idle_rpm * DG_RPM});
+    const double braking = braking_torque(engine, estimate), closed = 1 - engine->open;
+    const double friction = closed * braking + (engine->firing ? 0 : engine->stalled_friction);
+    const double indicated = dg_max(full_torque(engine, estimate, &slope) + braking, 0);
+    dg_set_row(element, FRICTION, one, dg_friction(friction));
+    dg_set_row(element, LIMITER, one, limiter_law(engine, engine->open * indicated));
+    if (engine->firing && engine->idle_control == ACTIVE)
+        dg_set_row(element, GOVERNOR, one,
+                   (dg_row_law){.max = closed * indicated, .target = engine->idle_rpm * DG_RPM});
+    if (engine->cranking > 0)
+        dg_set_row(element, STARTER, one, starter_law(engine, friction));
 }
 
 static bool review(void *self, const dg_step *step)
@@ -134,38 +280,49 @@ static bool review(void *self, const dg_step *step)
     self_type *engine = self;
     const double speed = step->system->solved[engine->shaft];
     double slope;
-    const double actual = open_throttle(engine) * full_torque(engine, speed, &slope);
-    const double leap = speed - engine->estimate;
-    engine->chord = leap != 0 ? dg_min((actual - engine->drive) / leap, 0) : 0;
-    engine->drive += engine->slope * leap;
-    engine->estimate = speed;
-    return fabs(engine->drive - actual) > TORQUE_TOLERANCE * fabs(actual) + 0.1;
+    return dg_tangent_review(&engine->drive, speed, drive_torque(engine, speed, &slope));
+}
+
+static void advance(void *self, const dg_step *step)
+{
+    self_type *engine = self;
+    const dg_element *element = dg_element_at(step->system, engine->element);
+    const double speed = step->system->speeds[engine->shaft],
+                 held_back = dg_row_force(element, LIMITER);
+    const double indicated = engine->drive.torque + engine->open * braking_torque(engine, speed) +
+                             dg_row_force(element, GOVERNOR) + held_back;
+    engine->fuel_rate = engine->specific_consumption * dg_max(indicated * speed, 0);
+    engine->fuel_used += step->h * engine->fuel_rate;
+    engine->limiting = held_back < 0 || engine->cut_for > 0;
+    engine->cut_for = held_back < 0 && engine->limiter_mode == CUT ? engine->limiter_cut_time
+                                                                   : engine->cut_for - step->h;
+    engine->cut_for = engine->cut_for > step->h / 2 ? engine->cut_for : 0;
 }
 
 static void publish(void *self, const dg_system *system)
 {
     self_type *engine = self;
-    const dg_element *element = dg_element_at(system, engine->element);
     const double speed = system->speeds[engine->shaft];
+    engine->out = dg_flow_of(speed, engine->drive.torque +
+                                        dg_rows_on(dg_element_at(system, engine->element), 0));
     engine->rpm = speed / DG_RPM;
-    engine->torque =
-        engine->drive + dg_row_force(element, FRICTION) + dg_row_force(element, GOVERNOR);
-    engine->power = engine->torque * speed;
-    engine->firing = engine->running;
+    engine->firing = fires_at(engine, speed);
 }
 
 const dg_component_type dg_engine_type = {
     .name = "engine",
-    .doc = "A combustion engine given by tables. Above idle its torque is throttle * full - "
-           "(1 - throttle) * braking. It starts at idle and cannot stall; end torque_table at "
-           "zero to govern its speed.",
+    .doc =
+        "A combustion engine, given by tables or by a brochure's points. Above idle its torque is "
+        "throttle * full - (1 - throttle) * braking. With the ignition on, it starts at idle.",
     DG_FIELD_TABLE(FIELDS),
     .declare = declare,
+    .check = check,
     .tune = tune,
     .reset = reset,
     .start = start,
     .prepare = prepare,
     .describe = describe,
     .review = review,
+    .advance = advance,
     .publish = publish,
 };

@@ -1,19 +1,35 @@
+/* An open differential is a mesh. Every other kind adds a torque between its outputs: friction
+ * whose limit may follow the torque that passes, or a viscous drag. */
+#include "flow.h"
 #include "housing.h"
 
 enum {
     OPEN,
-    LOCKED
+    LOCKED,
+    VISCOUS,
+    CLUTCH_PACK,
+    TORSEN
 };
-static const char *const KINDS[] = {"open", "locked", NULL};
+static const char *const KINDS[] = {"open", "locked", "viscous", "clutch_pack", "torsen", NULL};
 
-/* The lock acts on the difference between the outputs' speeds. */
+enum {
+    LOCK,
+    DRAG,
+    LOSS,
+    ROWS
+};
 static const double DIFFERENCE[] = {1, -1};
 
 typedef struct differential {
     int input, output_a, output_b, mesh, element;
     dg_housing housing;
-    double kind, ratio, split, inertia, lock_torque;
-    double slip_speed, transfer_torque;
+    double kind, ratio, split, inertia, efficiency, lock_torque;
+    double viscosity, preload, power_ramp, coast_ramp, pack_friction, bias_ratio;
+    dg_flow in, out;
+    double torque_a, torque_b, slip_speed, transfer_torque;
+
+    double loss;    /* friction at the outputs' common speed, N m */
+    double bias[2]; /* what its kind can move towards a, and towards b, N m */
 } self_type;
 
 /* clang-format off */
@@ -24,19 +40,37 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(lock_torque, DG_INPUT, DG_REAL,
               "The most that the lock takes from the faster output and gives to the slower"),
      .unit = "N*m", .range = DG_AT_LEAST(0)},
-    {DG_FIELD(kind, DG_PARAMETER, DG_ENUM, "`locked` never lets the outputs differ"),
+    {DG_FIELD(kind, DG_PARAMETER, DG_ENUM, "What resists a difference in speed, besides the lock"),
      .choices = KINDS},
     {DG_FIELD(ratio, DG_PARAMETER, DG_REAL, "Input speed over the outputs' common speed"),
      .range = DG_POSITIVE, .initial = "1"},
     {DG_FIELD(split, DG_PARAMETER, DG_REAL, "Share of the torque that goes to output_a"),
      .range = DG_STRICTLY_BETWEEN(0, 1), .initial = "0.5"},
+    {DG_FIELD(efficiency, DG_PARAMETER, DG_REAL, "Share of the power that passes, either way"),
+     .range = DG_POSITIVE_UP_TO(1), .initial = "1"},
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "At the input"),
      .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(viscosity, DG_PARAMETER, DG_REAL, "`viscous` moves this * (a - b) to the slower output"),
+     .unit = "N*m*s/rad", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(preload, DG_PARAMETER, DG_REAL, "`clutch_pack`: what it can move with no torque passing"),
+     .unit = "N*m", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(power_ramp, DG_PARAMETER, DG_REAL, "`clutch_pack`: under forward torque T, it can "
+              "move T * pack_friction / (2 tan(this)) more"),
+     .unit = "rad", .range = DG_POSITIVE_UP_TO(DG_PI / 2), .initial = "45 deg"},
+    {DG_FIELD(coast_ramp, DG_PARAMETER, DG_REAL, "`clutch_pack`: likewise, under backward torque"),
+     .unit = "rad", .range = DG_POSITIVE_UP_TO(DG_PI / 2), .initial = "70 deg"},
+    {DG_FIELD(pack_friction, DG_PARAMETER, DG_REAL, "`clutch_pack`: its locking share with a 45 deg ramp"),
+     .range = DG_AT_LEAST(0), .initial = "0.4"},
+    {DG_FIELD(bias_ratio, DG_PARAMETER, DG_REAL,
+              "`torsen` lets one output carry up to this times the other's torque"),
+     .range = DG_AT_LEAST(1), .initial = "3"},
     DG_HOUSING_FIELDS,
+    DG_THROUGH_FLOW("The outputs' common speed", "Given to the two outputs together"),
+    {DG_FIELD(torque_a, DG_OUTPUT, DG_REAL, "Given to output_a"), .unit = "N*m"},
+    {DG_FIELD(torque_b, DG_OUTPUT, DG_REAL, "Given to output_b"), .unit = "N*m"},
     {DG_FIELD(slip_speed, DG_OUTPUT, DG_REAL, "Speed of output_a less that of output_b"),
      .unit = "rad/s"},
-    {DG_FIELD(transfer_torque, DG_OUTPUT, DG_REAL, "What the lock moves from output_b to output_a"),
-     .unit = "N*m"},
+    {DG_FIELD(transfer_torque, DG_OUTPUT, DG_REAL, "Moved from output_b to output_a"), .unit = "N*m"},
 };
 /* clang-format on */
 
@@ -45,7 +79,7 @@ static void declare(void *self, const dg_declaration *declaration)
     self_type *diff = self;
     const int shafts[] = {diff->input, diff->output_a, diff->output_b};
     diff->mesh = dg_declare_mesh(declaration->layout, shafts, 3);
-    diff->element = dg_declare_element(declaration->layout, DG_ROWS_ONLY, shafts + 1, 2, 1);
+    diff->element = dg_declare_element(declaration->layout, DG_ROWS_ONLY, shafts + 1, 2, ROWS);
     dg_housing_declare(&diff->housing, declaration, diff->input);
 }
 
@@ -57,9 +91,17 @@ static void tune(void *self, dg_system *system)
     dg_housing_tune(&diff->housing, system, diff->inertia);
 }
 
+static void reset(void *self)
+{
+    self_type *diff = self;
+    diff->in.torque = diff->loss = diff->bias[0] = diff->bias[1] = 0;
+}
+
 static double lock_limit(const self_type *diff)
 {
-    return diff->kind == LOCKED ? INFINITY : diff->lock_torque;
+    return diff->kind == LOCKED
+               ? INFINITY
+               : diff->lock_torque + (diff->kind == CLUTCH_PACK ? diff->preload : 0);
 }
 
 static bool start(void *self, dg_start *start)
@@ -73,15 +115,60 @@ static bool start(void *self, dg_start *start)
 static void describe(void *self, const dg_step *step)
 {
     const self_type *diff = self;
-    dg_set_row(dg_element_at(step->system, diff->element), 0, DIFFERENCE,
-               dg_friction(lock_limit(diff)));
+    dg_element *element = dg_element_at(step->system, diff->element);
+    const double lock = lock_limit(diff);
+    dg_set_row(element, LOCK, DIFFERENCE,
+               (dg_row_law){.min = -lock - diff->bias[1], .max = lock + diff->bias[0]});
+    dg_set_row(element, DRAG, DIFFERENCE,
+               dg_viscous(diff->kind == VISCOUS ? diff->viscosity : 0, INFINITY));
+    dg_set_row(element, LOSS, (const double[]){diff->split, 1 - diff->split},
+               dg_friction(diff->loss));
+}
+
+/* A Torsen may move torque until one side has bias_ratio / (1 + bias_ratio) of it. Moving it
+ * towards a side means less of it there when the torque is negative. */
+static double bias_towards(const self_type *diff, int side, double torque)
+{
+    if (diff->kind == CLUTCH_PACK)
+        return fabs(torque) * diff->pack_friction /
+               (2 * tan(torque >= 0 ? diff->power_ramp : diff->coast_ramp));
+    const double share = (side == 0) == (torque >= 0) ? diff->split : 1 - diff->split;
+    return diff->kind == TORSEN
+               ? fabs(torque) * dg_max(diff->bias_ratio / (1 + diff->bias_ratio) - share, 0)
+               : 0;
+}
+
+static bool review(void *self, const dg_step *step)
+{
+    self_type *diff = self;
+    const dg_element *element = dg_element_at(step->system, diff->element);
+    diff->in.torque = dg_mesh_force(step->system, diff->mesh);
+    const double torque = diff->ratio * diff->in.torque, net = torque + dg_row_force(element, LOSS);
+    bool repeat = dg_revise(
+        &diff->loss, dg_mesh_loss(diff->efficiency, torque, step->system->solved[diff->input]));
+    for (int side = 0; side < 2; side++) {
+        const double bias = bias_towards(diff, side, net);
+        const bool matters = dg_row_is_saturated(element, LOCK) ||
+                             dg_row_force(element, LOCK) == 0 ||
+                             fabs(dg_row_force(element, LOCK)) > lock_limit(diff) + bias;
+        repeat |= dg_revise(&diff->bias[side], bias) && matters;
+    }
+    return repeat;
 }
 
 static void publish(void *self, const dg_system *system)
 {
     self_type *diff = self;
-    diff->slip_speed = system->speeds[diff->output_a] - system->speeds[diff->output_b];
-    diff->transfer_torque = dg_row_force(dg_element_at(system, diff->element), 0);
+    const dg_element *element = dg_element_at(system, diff->element);
+    const double a = system->speeds[diff->output_a], b = system->speeds[diff->output_b];
+    const double torque = diff->ratio * diff->in.torque + dg_row_force(element, LOSS);
+    diff->transfer_torque = dg_row_force(element, LOCK) + dg_row_force(element, DRAG);
+    diff->torque_a = diff->split * torque + diff->transfer_torque;
+    diff->torque_b = torque - diff->torque_a;
+    diff->slip_speed = a - b;
+    diff->in = dg_flow_of(system->speeds[diff->input], diff->in.torque);
+    diff->out =
+        (dg_flow){diff->in.speed / diff->ratio, torque, diff->torque_a * a + diff->torque_b * b};
 }
 
 const dg_component_type dg_differential_type = {
@@ -91,7 +178,9 @@ const dg_component_type dg_differential_type = {
     DG_FIELD_TABLE(FIELDS),
     .declare = declare,
     .tune = tune,
+    .reset = reset,
     .start = start,
     .describe = describe,
+    .review = review,
     .publish = publish,
 };

@@ -1,9 +1,12 @@
+#include "flow.h"
 #include "housing.h"
 
 typedef struct gear {
     int input, output, mesh, element;
     dg_housing housing;
     double ratio, efficiency, inertia;
+    dg_flow in, out;
+
     double loss; /* friction at the output, N m */
 } self_type;
 
@@ -18,6 +21,7 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "At the input"),
      .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
     DG_HOUSING_FIELDS,
+    DG_TWO_PORT_FLOW,
 };
 /* clang-format on */
 
@@ -46,7 +50,7 @@ static void tune(void *self, dg_system *system)
 static void reset(void *self)
 {
     self_type *gear = self;
-    gear->loss = 0;
+    gear->in.torque = gear->loss = 0;
 }
 
 static void describe(void *self, const dg_step *step)
@@ -59,10 +63,17 @@ static void describe(void *self, const dg_step *step)
 static bool review(void *self, const dg_step *step)
 {
     self_type *gear = self;
-    const double torque =
-        gear->efficiency < 1 ? gear->ratio * dg_mesh_force(step->system, gear->mesh) : 0;
-    return dg_revise_loss(
-        &gear->loss, dg_mesh_loss(gear->efficiency, torque, step->system->solved[gear->output]));
+    gear->in.torque = dg_mesh_force(step->system, gear->mesh);
+    return dg_revise(&gear->loss, dg_mesh_loss(gear->efficiency, gear->ratio * gear->in.torque,
+                                               step->system->solved[gear->output]));
+}
+
+static void publish(void *self, const dg_system *system)
+{
+    self_type *gear = self;
+    const double loss = dg_row_force(dg_element_at(system, gear->element), 0);
+    gear->in = dg_flow_of(system->speeds[gear->input], gear->in.torque);
+    gear->out = dg_flow_of(system->speeds[gear->output], gear->ratio * gear->in.torque + loss);
 }
 
 const dg_component_type dg_gear_type = {
@@ -75,4 +86,5 @@ const dg_component_type dg_gear_type = {
     .reset = reset,
     .describe = describe,
     .review = review,
+    .publish = publish,
 };

@@ -1,2 +1,2 @@
 <!-- Estimates. -->
-<differential inertia="0.015" shaft_mass="40"/>
+<differential efficiency="0.95" inertia="0.015" shaft_mass="40"/>

@@ -1,15 +1,21 @@
-/* A planetary automatic. In gear, one clutch holds input = ratio * output. In a shift, the slip
- * across the oncoming clutch is brought to zero evenly over shift_time. A slipping clutch can only
- * oppose its slip, so torque of one sign goes through the oncoming clutch and torque of the other
- * through the offgoing one: the drive is never broken, and a shift never adds energy. */
+/* In gear, one clutch holds input = ratio * output. shift.c changes from one to the next, and
+ * shift_schedule.c decides when. */
+#include "flow.h"
+#include "gearing/shift.h"
 #include "gearing/shift_schedule.h"
 #include "housing.h"
 
+/* No gear is held past this share of full_upshift_rpm for fear of hunting. */
+#define OVERSPEED 1.25
+
 enum {
     AUTOMATIC,
-    SEMI_AUTOMATIC
+    SEMI_AUTOMATIC,
+    MANUAL,
+    MANUAL_AUTO_SHIFT
 };
-static const char *const MODES[] = {"automatic", "semi_automatic", NULL};
+static const char *const MODES[] = {"automatic", "semi_automatic", "manual", "manual_auto_shift",
+                                    NULL};
 
 enum {
     LOSS,
@@ -17,25 +23,18 @@ enum {
     OUTPUT_ROWS
 };
 
-typedef struct shift {
-    bool active;
-    bool offgoing_carries; /* else the oncoming clutch does */
-    bool handed_over;      /* in this step */
-    double old_ratio;      /* 0 from neutral */
-    double first_slip;     /* across the oncoming clutch, rad/s */
-    double progress;       /* at the end of this step */
-} shift;
-
 typedef struct transmission {
     int input, output, clutch_element, output_element;
     dg_housing housing;
     double gear_selection, min_gear_selection, park, throttle;
     const dg_array *gear_ratios, *reverse_ratios;
-    double mode, shift_time, shift_delay, efficiency, inertia, park_speed;
+    double mode, shift_time, synchronizer_time, shift_delay, efficiency, inertia, park_speed;
     double light_upshift_rpm, full_upshift_rpm, light_downshift_rpm, full_downshift_rpm;
-    double gear, ratio, shifting, parked, upshift_rpm, downshift_rpm;
+    dg_flow in, out;
+    double gear, ratio, shifting, shift_progress, parked, upshift_rpm, downshift_rpm;
 
-    shift shift;
+    dg_shift shift;
+    dg_shift_memory memory;
     double wait; /* until it may shift by itself again, s */
     double loss; /* friction at the output, N m */
 } self_type;
@@ -45,20 +44,23 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(input, DG_PORT, DG_SHAFT, "From the engine or converter")},
     {DG_FIELD(output, DG_PORT, DG_SHAFT, "To the wheels")},
     {DG_FIELD(gear_selection, DG_INPUT, DG_INTEGER,
-              "0 is neutral and negative is reverse; an automatic uses gears up to this one")},
+              "0 is neutral and negative is reverse; a box that shifts by itself uses gears up to this one")},
     {DG_FIELD(min_gear_selection, DG_INPUT, DG_INTEGER,
-              "The lowest forward gear that an automatic uses"), .range = DG_AT_LEAST(0)},
+              "The lowest forward gear that it chooses by itself"), .range = DG_AT_LEAST(0)},
     {DG_FIELD(park, DG_INPUT, DG_BOOL, "Selects neutral, and locks the output once it is slow")},
     {DG_FIELD(throttle, DG_INPUT, DG_REAL, "Moves the shift points from light to full"),
      .range = DG_BETWEEN(0, 1)},
-    {DG_FIELD(mode, DG_PARAMETER, DG_ENUM, "`semi_automatic` takes the selected gear and keeps it"),
+    {DG_FIELD(mode, DG_PARAMETER, DG_ENUM, "`automatic` and `manual_auto_shift` choose their gears; "
+              "the two manual modes break the drive to shift"),
      .choices = MODES},
     {DG_FIELD(gear_ratios, DG_PARAMETER, DG_LIST, "Input over output speed, falling from first"),
      .range = DG_POSITIVE, .required = true},
     {DG_FIELD(reverse_ratios, DG_PARAMETER, DG_LIST, "Likewise, and positive; without any, reverse "
               "is neutral"), .range = DG_POSITIVE},
-    {DG_FIELD(shift_time, DG_PARAMETER, DG_REAL, "How long a shift takes"),
+    {DG_FIELD(shift_time, DG_PARAMETER, DG_REAL, "How long a shift takes; in a manual box, its time in neutral"),
      .unit = "s", .range = DG_AT_LEAST(0), .initial = "0.5"},
+    {DG_FIELD(synchronizer_time, DG_PARAMETER, DG_REAL, "How long a manual box then takes to match speeds"),
+     .unit = "s", .range = DG_AT_LEAST(0), .initial = "0.1"},
     {DG_FIELD(shift_delay, DG_PARAMETER, DG_REAL, "From one shift's end to the next by schedule"),
      .unit = "s", .range = DG_AT_LEAST(0), .initial = "1"},
     {DG_FIELD(light_upshift_rpm, DG_PARAMETER, DG_REAL, "Input speed to shift up at, throttle 0"),
@@ -76,9 +78,11 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(park_speed, DG_PARAMETER, DG_REAL, "Output speed below which park can lock"),
      .unit = "rad/s", .range = DG_POSITIVE, .initial = "10"},
     DG_HOUSING_FIELDS,
+    DG_TWO_PORT_FLOW,
     {DG_FIELD(gear, DG_OUTPUT, DG_INTEGER, "Engaged, or being shifted to")},
     {DG_FIELD(ratio, DG_OUTPUT, DG_REAL, "Of that gear: negative in reverse, 0 in neutral")},
     {DG_FIELD(shifting, DG_OUTPUT, DG_BOOL, "Whether a shift is under way")},
+    {DG_FIELD(shift_progress, DG_OUTPUT, DG_REAL, "From 0 to 1 through a shift, and 1 between them")},
     {DG_FIELD(parked, DG_OUTPUT, DG_BOOL, "Whether park has locked the output")},
     {DG_FIELD(upshift_rpm, DG_OUTPUT, DG_REAL, "The shift point at this throttle"), .unit = "rpm"},
     {DG_FIELD(downshift_rpm, DG_OUTPUT, DG_REAL, "The shift point at this throttle"), .unit = "rpm"},
@@ -108,12 +112,12 @@ static void check(const void *self, dg_writer *fault)
     const self_type *box = self;
     if (!box->gear_ratios->count || !falls(box->gear_ratios))
         dg_write(fault, "expected one or more gear_ratios, each below the one before");
-    else if (box->light_downshift_rpm >= box->light_upshift_rpm)
-        dg_write(fault, "light_downshift_rpm is %g; expected it below light_upshift_rpm, %g",
-                 box->light_downshift_rpm, box->light_upshift_rpm);
-    else if (box->full_downshift_rpm >= box->full_upshift_rpm)
-        dg_write(fault, "full_downshift_rpm is %g; expected it below full_upshift_rpm, %g",
-                 box->full_downshift_rpm, box->full_upshift_rpm);
+    else if (!falls(box->reverse_ratios))
+        dg_write(fault, "expected each of reverse_ratios below the one before");
+    else if (dg_check_below(fault, "light_downshift_rpm", box->light_downshift_rpm,
+                            "light_upshift_rpm", box->light_upshift_rpm))
+        dg_check_below(fault, "full_downshift_rpm", box->full_downshift_rpm, "full_upshift_rpm",
+                       box->full_upshift_rpm);
 }
 
 /* The nearest gear that it has. */
@@ -141,7 +145,8 @@ static void tune(void *self, dg_system *system)
 static void reset(void *self)
 {
     self_type *box = self;
-    box->shift = (shift){0};
+    box->shift = (dg_shift){0};
+    box->memory = (dg_shift_memory){.usual_throttle = box->throttle};
     box->gear = box->ratio = box->parked = box->wait = box->loss = 0;
 }
 
@@ -152,21 +157,59 @@ static void read_controls(self_type *box, double output_speed)
     box->parked = box->park && (box->parked || fabs(output_speed) < box->park_speed);
 }
 
+/* The output's torque, less what goes into the speed of the bodies. */
+static double road_load(const self_type *box, const dg_system *system)
+{
+    double gaining = 0; /* W */
+    for (size_t i = 0; i < system->layout->bodies.count; i++) {
+        const dg_body *body = &system->bodies[i];
+        gaining += body->mass * dg_dot(body->mean_velocity, body->acceleration);
+    }
+    return system->layout->bodies.count && box->out.speed != 0
+               ? (box->out.power - gaining) / fabs(box->out.speed)
+               : NAN;
+}
+
+static double traction(const dg_system *system)
+{
+    double wheels = 0, rolling = 0;
+    for (size_t i = 0; i < system->layout->bodies.count; i++) {
+        wheels += system->bodies[i].wheel_power;
+        rolling += system->bodies[i].rolling_power;
+    }
+    return rolling < wheels ? rolling / wheels : 1;
+}
+
+static dg_schedule schedule_for(const self_type *box, int selected, const dg_system *system)
+{
+    const int way = selected > 0 ? 1 : -1;
+    return (dg_schedule){.ratios = way > 0 ? box->gear_ratios : box->reverse_ratios,
+                         .lowest =
+                             way > 0 ? (int)dg_clamp(box->min_gear_selection, 1, selected) : 1,
+                         .highest = way * selected,
+                         .up = box->upshift_rpm * DG_RPM,
+                         .down = box->downshift_rpm * DG_RPM,
+                         .overspeed = OVERSPEED * box->full_upshift_rpm * DG_RPM,
+                         .throttle = box->throttle,
+                         .speed = way * system->speeds[box->output],
+                         .torque = way * box->out.torque,
+                         .traction = traction(system),
+                         .load = road_load(box, system)};
+}
+
 /* The selector is obeyed at once; the schedule waits for shift_delay. */
-static int wanted_gear(const self_type *box, int gear, double output_speed)
+static int choose_gear(self_type *box, int gear, const dg_system *system, double h)
 {
     const int selected = box->park ? 0 : available(box, box->gear_selection);
-    if (selected <= 0 || box->mode == SEMI_AUTOMATIC)
+    if (selected == 0 || box->mode == SEMI_AUTOMATIC || box->mode == MANUAL)
         return selected;
-    const dg_schedule schedule = {.ratios = box->gear_ratios,
-                                  .lowest = (int)dg_clamp(box->min_gear_selection, 1, selected),
-                                  .highest = selected,
-                                  .up = box->upshift_rpm * DG_RPM,
-                                  .down = box->downshift_rpm * DG_RPM};
-    const bool allowed = gear >= schedule.lowest && gear <= schedule.highest;
+    const int way = selected > 0 ? 1 : -1, own = way * gear > 0 ? way * gear : 0;
+    const dg_schedule schedule = schedule_for(box, selected, system);
+    dg_schedule_observe(&schedule, &box->memory, box->shifting ? 0 : own, h);
+    const bool allowed = own >= schedule.lowest && own <= schedule.highest;
     if (allowed && (box->shift.active || box->wait > 0))
         return gear;
-    return dg_scheduled_gear(&schedule, gear > 0 ? gear : 0, output_speed);
+    return way * dg_scheduled_gear(&schedule, &box->memory, own);
 }
 
 static bool start(void *self, dg_start *start)
@@ -176,7 +219,7 @@ static bool start(void *self, dg_start *start)
         return true;
     const double output_speed = start->wishes.system->speeds[box->output];
     read_controls(box, output_speed);
-    box->gear = wanted_gear(box, 0, output_speed);
+    box->gear = choose_gear(box, 0, start->wishes.system, 0);
     box->ratio = ratio_of(box, (int)box->gear);
     if (box->parked)
         dg_wish_speed(&start->wishes, box->output, 0);
@@ -186,12 +229,15 @@ static bool start(void *self, dg_start *start)
     return true;
 }
 
-static void begin_shift(self_type *box, int gear, const double *speeds)
+static void begin_shift(self_type *box, int gear)
 {
-    box->shift = (shift){.active = gear != 0, .old_ratio = box->ratio};
+    const bool manual = box->mode == MANUAL || box->mode == MANUAL_AUTO_SHIFT;
+    box->shift = manual ? (dg_shift){.gap = box->gear != 0 ? box->shift_time : 0,
+                                     .duration = box->synchronizer_time}
+                        : (dg_shift){.duration = box->shift_time, .old_ratio = box->ratio};
+    box->shift.active = gear != 0;
     box->gear = gear;
     box->ratio = ratio_of(box, gear);
-    box->shift.first_slip = speeds[box->input] - box->ratio * speeds[box->output];
     box->wait = box->shift_delay;
 }
 
@@ -201,37 +247,14 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
     self_type *box = self;
     const double *speeds = step->system->speeds;
     read_controls(box, speeds[box->output]);
-    const int gear = wanted_gear(box, (int)box->gear, speeds[box->output]);
+    const int gear = choose_gear(box, (int)box->gear, step->system, step->h);
     if (gear != box->gear)
-        begin_shift(box, gear, speeds);
-
-    if (box->shift.active) {
-        box->shift.handed_over = false;
-        box->shift.progress += step->h / dg_max(box->shift_time, step->h);
-        box->shift.active = box->shift.progress < 1 - 1e-9;
-    } else {
+        begin_shift(box, gear);
+    if (box->shift.active)
+        dg_shift_advance(&box->shift, step->h,
+                         speeds[box->input] - box->ratio * speeds[box->output]);
+    else
         box->wait = dg_max(box->wait - step->h, 0);
-    }
-}
-
-/* Torque on the input of one sign only. */
-static dg_row_law one_way(double sign, double target)
-{
-    return (dg_row_law){
-        .min = sign < 0 ? -INFINITY : 0, .max = sign < 0 ? 0 : INFINITY, .target = target};
-}
-
-static void describe_shift(const self_type *box, dg_element *clutch, double output_speed)
-{
-    const shift *s = &box->shift;
-    const double sign = s->first_slip < 0 ? -1 : 1, slip = s->first_slip * (1 - s->progress);
-    const double old_slip = slip + (box->ratio - s->old_ratio) * output_speed;
-    if (!s->offgoing_carries)
-        dg_set_row(clutch, 0, (const double[]){1, -box->ratio}, one_way(-sign, slip));
-    else if (s->old_ratio != 0 && sign * old_slip < 0)
-        dg_set_row(clutch, 0, (const double[]){1, -s->old_ratio}, one_way(sign, old_slip));
-    else /* nothing holds the input back, until the oncoming clutch stops slipping */
-        dg_set_row(clutch, 0, (const double[]){1, -box->ratio}, one_way(sign, 0));
 }
 
 static void describe(void *self, const dg_step *step)
@@ -240,45 +263,40 @@ static void describe(void *self, const dg_step *step)
     dg_element *clutch = dg_element_at(step->system, box->clutch_element);
     dg_element *output = dg_element_at(step->system, box->output_element);
     if (box->shift.active)
-        describe_shift(box, clutch, step->system->speeds[box->output]);
+        dg_shift_describe(&box->shift, clutch, box->ratio, step->system->speeds[box->output]);
     else if (box->gear != 0)
         dg_set_row(clutch, 0, (const double[]){1, -box->ratio}, dg_friction(INFINITY));
     dg_set_row(output, LOSS, (const double[]){1}, dg_friction(box->loss));
     dg_set_row(output, PAWL, (const double[]){1}, dg_friction(box->parked ? INFINITY : 0));
 }
 
-/* A clutch that carries nothing was the wrong one of the two. */
-static bool hand_over(self_type *box, const dg_element *clutch)
-{
-    if (!box->shift.active || box->shift.handed_over || !dg_row_is_saturated(clutch, 0))
-        return false;
-    box->shift.offgoing_carries = !box->shift.offgoing_carries;
-    box->shift.handed_over = true;
-    return true;
-}
-
 static bool review(void *self, const dg_step *step)
 {
     self_type *box = self;
     const dg_element *clutch = dg_element_at(step->system, box->clutch_element);
-    const double torque = clutch->jacobians[1] * dg_row_force(clutch, 0);
-    const bool loss_moved = dg_revise_loss(
-        &box->loss, dg_mesh_loss(box->efficiency, torque, step->system->solved[box->output]));
-    return hand_over(box, clutch) || loss_moved;
+    const double loss =
+        dg_mesh_loss(box->efficiency, dg_rows_on(clutch, 1), step->system->solved[box->output]);
+    const bool loss_moved = dg_revise(&box->loss, loss);
+    return dg_shift_review(&box->shift, clutch) || loss_moved;
 }
 
 static void publish(void *self, const dg_system *system)
 {
-    (void)system;
     self_type *box = self;
+    const dg_element *clutch = dg_element_at(system, box->clutch_element);
+    const double held = dg_rows_on(dg_element_at(system, box->output_element), 0);
+    box->in = dg_flow_of(system->speeds[box->input], -dg_rows_on(clutch, 0));
+    box->out = dg_flow_of(system->speeds[box->output], dg_rows_on(clutch, 1) + held);
     box->shifting = box->shift.active;
+    box->shift_progress =
+        box->shift.active ? box->shift.elapsed / (box->shift.gap + box->shift.duration) : 1;
 }
 
 const dg_component_type dg_transmission_type = {
     .name = "transmission",
-    .doc = "An automatic gearbox that hands torque from one clutch to the next without a gap, and "
-           "shifts at speeds that rise with the throttle. It starts in the gear that suits the "
-           "selection and the speed.",
+    .doc = "A gearbox, automatic or manual. An automatic hands torque from one clutch to the next "
+           "without a gap, at speeds that rise with the throttle. It starts in the gear that suits "
+           "the selection and the speed.",
     DG_FIELD_TABLE(FIELDS),
     .declare = declare,
     .check = check,

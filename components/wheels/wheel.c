@@ -2,6 +2,8 @@
  * Since the spin is relative, drive and brake torques react on the body by themselves. */
 #include "wheels/wheel.h"
 
+#include "flow.h"
+
 #define N DG_WHEEL_COORDINATES
 /* A wheel that is past a stop, after a retuning, comes back no faster than this, in m/s. */
 #define STOP_RECOVERY_SPEED 0.5
@@ -24,6 +26,8 @@ static const dg_spec FIELDS[] = {
      .unit = "rad"},
     {DG_FIELD(braking_torque, DG_INPUT, DG_REAL, "Dry friction between wheel and body"),
      .unit = "N*m", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(handbrake, DG_INPUT, DG_REAL, "The lever: a share of handbrake_torque"),
+     .range = DG_BETWEEN(0, 1)},
     {DG_FIELD(suspension_force, DG_INPUT, DG_REAL, "Added to the spring's, by a controller"),
      .unit = "N"},
     {DG_FIELD(transform, DG_PARAMETER, DG_TRANSFORM,
@@ -38,6 +42,8 @@ static const dg_spec FIELDS[] = {
      .unit = "kg*m^2", .range = DG_AT_LEAST(0), .required = true},
     {DG_FIELD(spin_damping, DG_PARAMETER, DG_REAL, "Viscous drag between wheel and body"),
      .unit = "N*m*s/rad", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(handbrake_torque, DG_PARAMETER, DG_REAL, "Adds to braking_torque, with the lever full on"),
+     .unit = "N*m", .range = DG_AT_LEAST(0)},
     {DG_FIELD(suspension_stiffness, DG_PARAMETER, DG_REAL, "At the wheel"),
      .unit = "N/m", .range = DG_POSITIVE, .required = true},
     {DG_FIELD(suspension_damping, DG_PARAMETER, DG_REAL, "At the wheel"),
@@ -69,6 +75,9 @@ static const dg_spec FIELDS[] = {
               "How far behind the hub a small side force acts; it falls to 0 at the peak"),
      .unit = "m", .range = DG_AT_LEAST(0)},
     {DG_FIELD(speed, DG_OUTPUT, DG_REAL, "Of spin, relative to the body"), .unit = "rad/s"},
+    {DG_FIELD(torque, DG_OUTPUT, DG_REAL, "From its shaft"), .unit = "N*m"},
+    {DG_FIELD(power, DG_OUTPUT, DG_REAL, "That torque's power"), .unit = "W"},
+    {DG_FIELD(brake_power, DG_OUTPUT, DG_REAL, "Turned to heat by its brakes"), .unit = "W"},
     {DG_FIELD(load, DG_OUTPUT, DG_REAL, "From the ground, along its normal"), .unit = "N"},
     {DG_FIELD(fx, DG_OUTPUT, DG_REAL, "From the ground, along the wheel"), .unit = "N"},
     {DG_FIELD(fy, DG_OUTPUT, DG_REAL, "From the ground, to the wheel's left"), .unit = "N"},
@@ -120,7 +129,7 @@ static void tune(void *self, dg_system *system)
 static void reset(void *self)
 {
     dg_wheel *wheel = self;
-    wheel->travel = wheel->angle = 0;
+    wheel->travel = wheel->angle = wheel->torque = wheel->brake_power = 0;
     wheel->tire = (dg_tire){.direction = {1, 0}};
 }
 
@@ -242,7 +251,7 @@ static void describe(void *self, const dg_step *step)
     describe_stop(stops, DROOP, -1, wheel->droop_travel + wheel->travel, step->h);
     if (!step->settling)
         dg_set_row(dg_element_at(step->system, wheel->brake_element), 0, (const double[]){1},
-                   dg_friction(wheel->braking_torque));
+                   dg_friction(wheel->braking_torque + wheel->handbrake * wheel->handbrake_torque));
     dg_contact_describe(wheel, step);
 }
 
@@ -251,9 +260,28 @@ static bool review(void *self, const dg_step *step)
     return dg_contact_review(self, step);
 }
 
+/* The shaft gives whatever the brakes, the ground and the wheel's inertia do not account for. */
+static void balance_torques(dg_wheel *wheel, const dg_step *step)
+{
+    const dg_system *system = step->system;
+    const double speed = system->speeds[wheel->shaft];
+    const double brake = dg_row_force(dg_element_at(system, wheel->brake_element), 0);
+    const double gain = (speed - wheel->speed) / step->h +
+                        dg_dot(system->bodies[wheel->mount].angular_acceleration, wheel->axle);
+    wheel->torque = wheel->inertia * gain + wheel->spin_damping * speed - brake -
+                    dg_rows_on(dg_element_at(system, wheel->element), DG_SPIN);
+    wheel->brake_power = fabs(brake * speed);
+
+    dg_body *body = &system->bodies[wheel->mount];
+    body->wheel_power += fabs(wheel->torque * speed);
+    body->rolling_power += fabs(wheel->torque * wheel->tire.speed) / wheel->radius;
+}
+
 static void advance(void *self, const dg_step *step)
 {
     dg_wheel *wheel = self;
+    if (!step->settling)
+        balance_torques(wheel, step);
     wheel->travel += step->h * step->system->speeds[wheel->rate];
     wheel->angle += step->h * step->system->speeds[wheel->shaft];
     wheel->angle -= 4 * DG_PI * rint(wheel->angle / (4 * DG_PI)); /* the quaternion's period */
@@ -272,6 +300,7 @@ static void publish(void *self, const dg_system *system)
     wheel->y = hub.y;
     wheel->z = hub.z;
     wheel->speed = system->speeds[wheel->shaft];
+    wheel->power = wheel->torque * wheel->speed;
     dg_contact_publish(wheel, system);
 }
 

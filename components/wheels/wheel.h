@@ -33,14 +33,15 @@ typedef struct dg_wheel {
     int shaft, mount, rate, rotor;
     int element, stop_element, brake_element;
 
-    double steering_angle, braking_torque, suspension_force;
+    double steering_angle, braking_torque, handbrake, suspension_force;
     dg_pose transform;
-    double radius, width, mass, inertia, spin_damping;
+    double radius, width, mass, inertia, spin_damping, handbrake_torque;
     double suspension_stiffness, suspension_damping, suspension_preload, bump_travel, droop_travel;
     double tire_type, tire_stiffness, tire_damping, friction, rolling_resistance;
     double slip_stiffness, carcass_ratio, pneumatic_trail;
 
-    double speed, load, fx, fy, mz, slip_ratio, slip_angle, steering_torque, travel, contact;
+    double speed, torque, power, brake_power, load, fx, fy, mz, slip_ratio, slip_angle,
+        steering_torque, travel, contact;
     double x, y, z;
     dg_pose pose, rest_transform;
     dg_vec contact_point, contact_normal;

@@ -7,6 +7,7 @@
 #include "base/table.h"
 
 #define DIGITS "0123456789"
+#define MAX_GLUED 5
 
 typedef struct row {
     const char *text;
@@ -94,11 +95,11 @@ static size_t cell_length(const char *text, char delimiter)
     return length;
 }
 
-static void split_cells(const sheet *s, row *r)
+static void split_cells(dg_pool *pool, row *r, char delimiter)
 {
-    dg_pool *pool = s->reader->pool;
-    for (const char *text = r->text; *(text = s->delimiter == ' ' ? dg_skip_space(text) : text);) {
-        const size_t length = cell_length(text, s->delimiter);
+    r->cells.count = 0;
+    for (const char *text = r->text; *(text = delimiter == ' ' ? dg_skip_space(text) : text);) {
+        const size_t length = cell_length(text, delimiter);
         const char *content = dg_trimmed(pool, text, length);
         const size_t size = strlen(content);
         if (size >= 2 && content[0] == '"' && content[size - 1] == '"')
@@ -133,6 +134,17 @@ static bool proves_decimal_comma(const char *text)
     return strlen(comma) != 4 || *text == '0' || comma - text > 3;
 }
 
+/* Headings may be set apart by spaces over data that is not. */
+static void split_heading(sheet *s)
+{
+    row *heading = &s->rows.items[s->first_data - 1],
+        spaced = {.text = heading->text, .line = heading->line};
+    split_cells(s->reader->pool, &spaced, ' ');
+    if (s->delimiter == '\t' && heading->cells.count == 1 &&
+        spaced.cells.count == heading[1].cells.count)
+        *heading = spaced;
+}
+
 static bool survey(sheet *s)
 {
     if (!s->rows.count)
@@ -141,12 +153,14 @@ static bool survey(sheet *s)
         if (!s->delimiter || strpbrk(r->text, DIGITS))
             s->delimiter = find_delimiter(r->text);
     DG_EACH (row, r, s->rows) {
-        split_cells(s, r);
+        split_cells(s->reader->pool, r, s->delimiter);
         DG_EACH (const char *, text, r->cells)
             s->decimal_comma |= proves_decimal_comma(*text);
     }
     while (s->first_data < s->rows.count && !holds_a_number(&s->rows.items[s->first_data]))
         s->first_data++;
+    if (s->first_data && s->first_data < s->rows.count)
+        split_heading(s);
     return s->first_data < s->rows.count ||
            DG_FAIL(s->reader->errors, at(s, &s->rows.items[s->rows.count - 1]),
                    "found no row of numbers; expected two or more columns of them");
@@ -174,6 +188,20 @@ static bool find_column(const sheet *s, const char *name, dg_where named_at, siz
                    dg_hint_text(&hint));
 }
 
+/* A unit of three letters or more may be run into a heading, in any case: "TargetSpeedMph". */
+static const char *glued_unit(dg_pool *pool, const char *word, dg_unit wanted)
+{
+    char *lower = dg_copy(pool, word);
+    for (char *c = lower; *c; c++)
+        *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+    dg_unit unit;
+    for (size_t length = strlen(word), tail = length < MAX_GLUED ? length : MAX_GLUED; tail >= 3;
+         tail--)
+        if (dg_unit_parse(lower + length - tail, &unit, NULL) && dg_same_dimension(unit, wanted))
+            return lower + length - tail;
+    return word;
+}
+
 /* A unit in brackets must fit the field. A last word ("speed_mph") counts only where it does. */
 static bool apply_heading(const sheet *s, const row *r, size_t column, dg_unit wanted,
                           double *scale)
@@ -186,6 +214,8 @@ static bool apply_heading(const sheet *s, const row *r, size_t column, dg_unit w
         word = dg_trimmed(s->reader->pool, open + 1, strcspn(open + 1, *open == '(' ? ")" : "]"));
 
     dg_unit unit;
+    if (!open && !dg_unit_parse(word, &unit, NULL))
+        word = glued_unit(s->reader->pool, word, wanted);
     if (!*word || dg_same(word, "-"))
         return true;
     if (dg_unit_parse(word, &unit, NULL) && dg_same_dimension(unit, wanted))

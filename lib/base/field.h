@@ -38,7 +38,7 @@ typedef struct dg_spec {
     const char *const *choices;
     const char *label;
     bool required;
-    bool optional; /* a real or a vector that is NaN until it is set */
+    bool optional; /* until it is set, a real or a vector is NaN and a table is empty */
     bool array;
 } dg_spec;
 

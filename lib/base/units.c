@@ -41,6 +41,7 @@ static const struct symbol {
     {"rad", {1, ANGLE}}, {"deg", {DG_PI / 180, ANGLE}}, {"°", {DG_PI / 180, ANGLE}},
     {"rev", {2 * DG_PI, ANGLE}},
     {"mph", {5280 * FOOT / 3600, SPEED}}, {"kph", {1 / 3.6, SPEED}},
+    {"kmh", {1 / 3.6, SPEED}}, {"mps", {1, SPEED}},
     {"rpm", {DG_RPM, SPIN}}, {"RPM", {DG_RPM, SPIN}},
     {"N", {1, FORCE}}, {"kN", {1e3, FORCE}}, {"MN", {1e6, FORCE}}, {"lbf", {POUND_FORCE, FORCE}},
     {"Ns", {1, IMPULSE}}, {"kNs", {1e3, IMPULSE}},

@@ -54,7 +54,9 @@ static const char *number_fault(const dg_field_info *info, const double *numbers
 {
     const double number = numbers[index];
     if (!isfinite(number))
-        return info->optional && isnan(number) && isnan(numbers[0]) ? NULL : "a finite number";
+        return info->optional && info->type != DG_TABLE && isnan(number) && isnan(numbers[0])
+                   ? NULL
+                   : "a finite number";
     switch (info->type) {
     case DG_INTEGER:
         return number == floor(number) && fabs(number) <= MAX_INTEGER ? NULL : "a whole number";
@@ -85,7 +87,7 @@ bool dg_value_check_form(const dg_field *field, dg_value value, dg_where where, 
     const dg_field_info *info = &field->info;
     if (info->type == DG_STRING)
         return true;
-    if (info->type == DG_TABLE && (value.count == 0 || value.count % 2))
+    if (info->type == DG_TABLE && ((value.count == 0 && !info->optional) || value.count % 2))
         return DG_FAIL(errors, where, "%s: expected one or more rows of two numbers", info->path);
     for (size_t i = 0; i < value.count; i++) {
         const char *expected = number_fault(info, value.numbers, i);
@@ -180,7 +182,10 @@ static void write_element(dg_writer *writer, const dg_field_info *info, const do
 void dg_value_write(dg_writer *writer, const dg_field *field, dg_value value)
 {
     const dg_type type = field->info.type;
-    dg_write(writer, "%s", type == DG_STRING ? (const char *)value.numbers : "");
+    dg_write(writer, "%s",
+             type == DG_STRING                  ? (const char *)value.numbers
+             : type == DG_TABLE && !value.count ? "none"
+                                                : "");
     if (type == DG_LIST || type == DG_TABLE)
         write_numbers(writer, value.numbers, value.count, type == DG_TABLE ? 2 : SIZE_MAX);
     for (size_t i = 0; i < value.count && !dg_is_indirect(type); i += dg_type_width(type)) {

@@ -196,7 +196,7 @@ static bool read_value(parser *p, const dg_field *field, const char *text)
 {
     const dg_field_info *info = &field->info;
     if (dg_same(text, "none") && (info->optional || info->type == DG_LIST)) {
-        for (size_t i = 0; info->optional && i < dg_type_width(info->type); i++)
+        for (size_t i = 0; !dg_is_indirect(info->type) && i < dg_type_width(info->type); i++)
             append(p, NAN);
         return true;
     }

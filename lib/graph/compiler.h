@@ -32,6 +32,7 @@ typedef struct dg_wire {
     const dg_field *via; /* the target as it was named */
     size_t element;      /* of whichever end is an array, */
     size_t count;        /* out of this many; 0 if neither is, or both */
+    bool fills;          /* from one field, to every element of an array */
     dg_combine combine;
     bool delayed;
     size_t latch; /* where a delayed value is kept */

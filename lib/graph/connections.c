@@ -112,7 +112,7 @@ static bool add_wires(dg_compiler *c, dg_wire wire, const dg_field *from, const 
     return true;
 }
 
-/* An array at one end takes one element for each field at the other. */
+/* An array at one end takes one element for each field at the other, but a single path fills it. */
 static void connect_signals(dg_compiler *c, const dg_statement *s, const dg_fields *from,
                             const dg_fields *to)
 {
@@ -124,6 +124,9 @@ static void connect_signals(dg_compiler *c, const dg_statement *s, const dg_fiel
             const bool scatters = from->items[i]->info.array, gathers = to->items[k]->info.array;
             wire.element = scatters == gathers ? 0 : scatters ? k : i;
             wire.count = scatters == gathers ? 0 : scatters ? to->count : from->count;
+            wire.fills = gathers && !scatters && from->count == 1 &&
+                         !dg_is_pattern(dg_text_of(s->node, "from"));
+            wire.count = wire.fills ? 0 : wire.count;
             if (!add_wires(c, wire, from->items[i], to->items[k]))
                 return;
         }
@@ -210,16 +213,26 @@ static bool spread_lengths(dg_compiler *c)
     return spread;
 }
 
-/* An array that goes only to other arrays is as long as the first of its script's that has a
- * length. */
-static bool borrow_a_length(dg_compiler *c)
+static size_t length_among(const dg_group *script)
 {
-    DG_EACH (dg_wire, wire, c->wires)
-        if (joins_arrays(wire) && !wire->from->info.length)
-            DG_EACH (dg_field *, sibling, wire->from->group->fields)
-                if ((*sibling)->info.array &&
-                    set_length(c, wire, wire->from, (*sibling)->info.length))
-                    return true;
+    DG_EACH (dg_field *, field, script->fields)
+        if ((*field)->info.array && (*field)->info.length)
+            return (*field)->info.length;
+    return 0;
+}
+
+/* An array whose wires do not say how long it is matches the first of its script's that has a
+ * length. Failing that, one that a single field fills has one element. */
+static bool borrow_a_length(dg_compiler *c, size_t otherwise)
+{
+    DG_EACH (dg_wire, wire, c->wires) {
+        dg_field *array = wire->fills ? wire->to : joins_arrays(wire) ? wire->from : NULL;
+        if (!array || array->info.length)
+            continue;
+        const size_t length = length_among(array->group);
+        if (set_length(c, wire, array, length || !wire->fills ? length : otherwise))
+            return true;
+    }
     return false;
 }
 
@@ -227,6 +240,6 @@ void dg_size_arrays(dg_compiler *c)
 {
     DG_EACH (dg_wire, wire, c->wires)
         set_length(c, wire, wire->to->info.array ? wire->to : wire->from, wire->count);
-    while (spread_lengths(c) || borrow_a_length(c))
+    while (spread_lengths(c) || borrow_a_length(c, 0) || borrow_a_length(c, 1))
         continue;
 }

@@ -118,7 +118,8 @@ static void for_each_element(planner *p, void (*visit)(planner *, const dg_wire 
 {
     DG_EACH (dg_wire, wire, p->c->wires) {
         const dg_field_info *from = &wire->from->info, *to = &wire->to->info;
-        const size_t first = wire->element, count = from->array && to->array ? to->length : 1;
+        const size_t first = wire->element,
+                     count = wire->fills || (from->array && to->array) ? to->length : 1;
         for (size_t i = first; i < first + count; i++)
             if ((!from->array || i < from->length) && (!to->array || i < to->length))
                 visit(p, wire, from->array ? i : 0, to->array ? i : 0);

@@ -2,6 +2,7 @@
  * reveal an address are wrapped; a wrapper has the original as its upvalue. */
 #include <lualib.h>
 
+#include "base/random.h"
 #include "script/sandbox.h"
 
 static int call_original(lua_State *lua)
@@ -131,27 +132,18 @@ static int charged_shift(lua_State *lua)
     return call_original(lua);
 }
 
-/* SplitMix64 */
-static uint64_t next_random(lua_State *lua)
-{
-    uint64_t z = dg_sandbox_of(lua)->caller->random += 0x9e3779b97f4a7c15;
-    z = (z ^ z >> 30) * 0xbf58476d1ce4e5b9;
-    z = (z ^ z >> 27) * 0x94d049bb133111eb;
-    return z ^ z >> 31;
-}
-
 static int seeded_random(lua_State *lua)
 {
     const int count = lua_gettop(lua);
-    const uint64_t bits = next_random(lua);
+    uint64_t *state = &dg_sandbox_of(lua)->caller->random;
     if (count == 0) {
-        lua_pushnumber(lua, (double)(bits >> 11) * 0x1p-53);
+        lua_pushnumber(lua, dg_random_share(state));
         return 1;
     }
     const lua_Integer low = count > 1 ? luaL_checkinteger(lua, 1) : 1;
     const lua_Integer high = luaL_checkinteger(lua, count > 1 ? 2 : 1);
     luaL_argcheck(lua, low <= high, count, "interval is empty");
-    const uint64_t span = (uint64_t)high - (uint64_t)low + 1;
+    const uint64_t span = (uint64_t)high - (uint64_t)low + 1, bits = dg_random_bits(state);
     const uint64_t drawn = (uint64_t)low + (span ? bits % span : bits);
     lua_pushinteger(lua, (lua_Integer)drawn);
     return 1;

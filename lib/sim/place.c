@@ -150,14 +150,17 @@ static bool place_chassis(const placer *p)
 
 static bool hear_wishes(dg_vehicle *vehicle, const double *rehearsed, dg_errors *errors)
 {
-    dg_start start = {dg_wishes_begin(&vehicle->system), DG_IMPOSED, rehearsed};
+    dg_start start = {dg_wishes_begin(&vehicle->system), DG_IMPOSED, rehearsed, 0};
     for (; start.stage < DG_STAGES; start.stage++)
-        DG_EACH (dg_part *, part, vehicle->model->physical)
-            if ((*part)->type->start && !(*part)->type->start(dg_self(vehicle, *part), &start))
-                return DG_FAIL(errors, dg_group_where(&(*part)->group),
+        DG_EACH (dg_part *, each, vehicle->model->physical) {
+            const dg_part *part = *each;
+            start.seed = vehicle->seed + dg_hash(part->group.info.path);
+            if (part->type->start && !part->type->start(dg_self(vehicle, part), &start))
+                return DG_FAIL(errors, dg_group_where(&part->group),
                                "%s cannot start at its speed: the shafts and gears that it is "
                                "connected to have been given another",
-                               (*part)->group.info.path);
+                               part->group.info.path);
+        }
     return true;
 }
 

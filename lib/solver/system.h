@@ -70,6 +70,8 @@ typedef struct dg_body {
 
     /* Over the last step, in its own axes. */
     dg_vec mean_velocity, acceleration, angular_acceleration;
+    /* The power into its wheels in that step, and what it would have been without wheelspin. */
+    double wheel_power, rolling_power;
 } dg_body;
 
 typedef struct dg_rotor {
@@ -152,6 +154,13 @@ static inline void dg_set_row(dg_element *element, int row, const double *jacobi
 static inline dg_row_law dg_friction(double limit)
 {
     return (dg_row_law){.min = -limit, .max = limit};
+}
+
+/* Opposes a speed with `viscosity` times it, up to `limit`. */
+static inline dg_row_law dg_viscous(double viscosity, double limit)
+{
+    return viscosity > 0 ? (dg_row_law){.min = -limit, .max = limit, .compliance = 1 / viscosity}
+                         : dg_friction(0);
 }
 
 /* False if the matrix is singular or not finite. */

@@ -1,0 +1,31 @@
+/* A change of gear, as the row that the gearbox's clutches make.
+ *
+ * The slip across the oncoming clutch is brought evenly to zero. A slipping clutch can only oppose
+ * its slip, so torque of one sign goes through the oncoming clutch and torque of the other through
+ * the offgoing one: the drive is never broken, and a shift never adds energy. A manual box has no
+ * offgoing clutch, and first spends a while in neutral. */
+#ifndef DG_COMPONENTS_SHIFT_H
+#define DG_COMPONENTS_SHIFT_H
+
+#include "component.h"
+
+typedef struct dg_shift {
+    bool active;
+    double gap, duration; /* in neutral, and then slipping, s */
+    double old_ratio;     /* 0 if there is no offgoing clutch */
+
+    double elapsed;        /* at the end of this step */
+    double first_slip;     /* across the oncoming clutch as the gap ends, rad/s */
+    bool offgoing_carries; /* else the oncoming clutch does */
+    bool handed_over;      /* in this step */
+} dg_shift;
+
+/* Moves on by a step. `slip` is across the oncoming clutch at its start. */
+void dg_shift_advance(dg_shift *shift, double h, double slip);
+/* The row of an element over the input and the output. */
+void dg_shift_describe(const dg_shift *shift, dg_element *clutch, double ratio,
+                       double output_speed);
+/* True if the other clutch must take over, in another solve. */
+bool dg_shift_review(dg_shift *shift, const dg_element *clutch);
+
+#endif

@@ -1,0 +1,98 @@
+#include "flow.h"
+#include "housing.h"
+
+enum {
+    PACK,
+    DRAG,
+    ROWS
+};
+static const double DIFFERENCE[] = {1, -1};
+
+typedef struct torque_splitter {
+    int input, output_a, output_b, mesh, element;
+    dg_housing housing;
+    double lock_torque, preload, viscosity, inertia;
+    dg_flow in, out;
+    double torque_a, torque_b, slip_speed;
+} self_type;
+
+/* clang-format off */
+static const dg_spec FIELDS[] = {
+    {DG_FIELD(input, DG_PORT, DG_SHAFT, "From the gearbox")},
+    {DG_FIELD(output_a, DG_PORT, DG_SHAFT, "Turns with the input")},
+    {DG_FIELD(output_b, DG_PORT, DG_SHAFT, "Is driven through the coupling")},
+    {DG_FIELD(lock_torque, DG_INPUT, DG_REAL, "Friction that a controller adds to the preload"),
+     .unit = "N*m", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(preload, DG_PARAMETER, DG_REAL, "What the coupling passes without slipping"),
+     .unit = "N*m", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(viscosity, DG_PARAMETER, DG_REAL, "It passes this * (a - b) more"),
+     .unit = "N*m*s/rad", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "At the input"), .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
+    DG_HOUSING_FIELDS,
+    DG_THROUGH_FLOW("Of output_a", "Given to the two outputs together"),
+    {DG_FIELD(torque_a, DG_OUTPUT, DG_REAL, "Given to output_a"), .unit = "N*m"},
+    {DG_FIELD(torque_b, DG_OUTPUT, DG_REAL, "Given to output_b"), .unit = "N*m"},
+    {DG_FIELD(slip_speed, DG_OUTPUT, DG_REAL, "Speed of output_a less that of output_b"), .unit = "rad/s"},
+};
+/* clang-format on */
+
+static void declare(void *self, const dg_declaration *declaration)
+{
+    self_type *splitter = self;
+    const int shafts[] = {splitter->input, splitter->output_a, splitter->output_b};
+    splitter->mesh = dg_declare_mesh(declaration->layout, shafts, 2);
+    splitter->element = dg_declare_element(declaration->layout, DG_ROWS_ONLY, shafts + 1, 2, ROWS);
+    dg_housing_declare(&splitter->housing, declaration, splitter->input);
+}
+
+static void tune(void *self, dg_system *system)
+{
+    const self_type *splitter = self;
+    dg_set_mesh(system, splitter->mesh, (const double[]){-1, 1});
+    dg_housing_tune(&splitter->housing, system, splitter->inertia);
+}
+
+static void reset(void *self)
+{
+    self_type *splitter = self;
+    splitter->in.torque = 0;
+}
+
+static void describe(void *self, const dg_step *step)
+{
+    const self_type *splitter = self;
+    dg_element *element = dg_element_at(step->system, splitter->element);
+    dg_set_row(element, PACK, DIFFERENCE, dg_friction(splitter->preload + splitter->lock_torque));
+    dg_set_row(element, DRAG, DIFFERENCE, dg_viscous(splitter->viscosity, INFINITY));
+}
+
+static bool review(void *self, const dg_step *step)
+{
+    self_type *splitter = self;
+    splitter->in.torque = dg_mesh_force(step->system, splitter->mesh);
+    return false;
+}
+
+static void publish(void *self, const dg_system *system)
+{
+    self_type *splitter = self;
+    splitter->in = dg_flow_of(system->speeds[splitter->input], splitter->in.torque);
+    splitter->torque_b = dg_rows_on(dg_element_at(system, splitter->element), 1);
+    splitter->torque_a = splitter->in.torque - splitter->torque_b;
+    splitter->slip_speed = splitter->in.speed - system->speeds[splitter->output_b];
+    splitter->out = splitter->in;
+    splitter->out.power -= splitter->torque_b * splitter->slip_speed;
+}
+
+const dg_component_type dg_torque_splitter_type = {
+    .name = "torque_splitter",
+    .doc = "Drives one output directly, and the other through a coupling that takes up torque as "
+           "the first one slips.",
+    DG_FIELD_TABLE(FIELDS),
+    .declare = declare,
+    .tune = tune,
+    .reset = reset,
+    .describe = describe,
+    .review = review,
+    .publish = publish,
+};
