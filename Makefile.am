@@ -97,6 +97,8 @@ libcore_la_SOURCES = \
 	lib/ground/ground.c \
 	lib/ground/ground.h \
 	lib/ground/plane.c \
+	lib/scene/driver.c \
+	lib/scene/driver_keys.c \
 	lib/scene/events.c \
 	lib/scene/fleet.c \
 	lib/scene/keys.c \
@@ -161,6 +163,7 @@ pkgconfig_DATA = drivegraph.pc
 bin_PROGRAMS = drivegraph
 drivegraph_SOURCES = \
 	lib/cli/cli.h \
+	lib/cli/curves.c \
 	lib/cli/describe.c \
 	lib/cli/describe_json.c \
 	lib/cli/describe_markdown.c \
@@ -196,17 +199,35 @@ nobase_dist_pkgdata_DATA = \
 	components/gearing/truck_differential.xml \
 	components/wheels/pickup_wheel.xml \
 	components/wheels/truck_wheel.xml \
+	examples/abs.yaml \
+	examples/abs_8x8.xml \
+	examples/assisted_4x4.xml \
 	examples/demo.yaml \
 	examples/fleet.yaml \
 	examples/hill_start.yaml \
 	examples/host.c \
 	examples/soft.yaml \
+	examples/stall.yaml \
+	examples/town.csv \
+	examples/town.yaml \
 	graphs/awd_4x4.xml \
 	graphs/awd_6x6.xml \
 	graphs/awd_8x8.xml \
 	graphs/driven_axle.xml \
+	graphs/hub_drive.xml \
+	graphs/hybrid_4x4.xml \
+	graphs/manual_4x4.xml \
+	graphs/skid_8x8.xml \
+	scripts/abs.lua \
 	scripts/ackermann.lua \
+	scripts/automatic_lock.lua \
 	scripts/brake_bias.lua \
+	scripts/converter_lockup.lua \
+	scripts/cruise_control.lua \
+	scripts/parallel_hybrid.lua \
+	scripts/skid_steering.lua \
+	scripts/stability_control.lua \
+	scripts/traction_control.lua \
 	scripts/wheel_positioner.lua
 
 dist_doc_DATA = \
@@ -217,6 +238,7 @@ dist_doc_DATA = \
 	doc/components.md \
 	doc/graphs.md \
 	doc/lua.md \
+	doc/powertrain.md \
 	doc/scenes.md \
 	doc/solver.md \
 	doc/tutorial.md

@@ -20,6 +20,11 @@ typedef struct cli_option {
     const char *alias; /* "-o" */
 } cli_option;
 
+#define CLI_SET_OPTION                                                \
+    {                                                                 \
+        "--set", "PATH=VALUE", "Gives a field a value; repeats", NULL \
+    }
+
 typedef struct cli_given {
     const cli_option *option;
     const char *value;
@@ -42,7 +47,8 @@ typedef struct cli_command {
     int (*run)(cli_call *call);
 } cli_command;
 
-extern const cli_command cli_run, cli_check, cli_describe, cli_diagram, cli_new, cli_schema;
+extern const cli_command cli_run, cli_check, cli_describe, cli_curves, cli_diagram, cli_new,
+    cli_schema;
 
 /* options.c */
 
@@ -84,6 +90,8 @@ int cli_load_model(const cli_call *call, const char *file, const dg_model **mode
 
 /* The other files. */
 
+/* Loads the operand, with the options that override it, as a scene that the pool then owns. */
+int cli_load_scene(const cli_call *call, dg_scene **scene);
 /* Of a model, with the values in `vehicle`; or with neither, of a type. */
 void cli_print_json(const cli_call *call, const dg_model *model, const dg_vehicle *vehicle,
                     const dg_group *type);

@@ -39,7 +39,8 @@ void cli_print_markdown(const cli_call *call)
          "<!-- Made from the field tables in components/ by `make update-docs`. -->\n\n"
          "`drivegraph describe TYPE` prints the same. [Graphs](graphs.md) explains roles, types "
          "and\n"
-         "units, and [the solver](solver.md) gives the equations.\n");
+         "units, and [the powertrain](powertrain.md) and [the solver](solver.md) give the "
+         "equations.\n");
     for (size_t i = 0; (type = dg_context_type(call->context, i)); i++)
         printf("- [%s](#%s)\n", dg_group_describe(type)->type, dg_group_describe(type)->type);
     for (size_t i = 0; (type = dg_context_type(call->context, i)); i++) {

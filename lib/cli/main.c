@@ -6,7 +6,7 @@
 
 #include "cli/cli.h"
 
-static const cli_command *const COMMANDS[] = {&cli_run,     &cli_check, &cli_describe,
+static const cli_command *const COMMANDS[] = {&cli_run,     &cli_check, &cli_describe, &cli_curves,
                                               &cli_diagram, &cli_new,   &cli_schema};
 
 typedef struct program {

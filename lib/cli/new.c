@@ -74,26 +74,32 @@ static bool copy_file(project *p, const char *path, bool is_graph)
     return cli_close(&output);
 }
 
+static bool has_control(const project *p, const char *name)
+{
+    const dg_field *field;
+    const char *path = dg_format(p->call->pool, "vehicle_control.%s", name);
+    return dg_model_find(p->source, path, &field, NULL) == DG_OK &&
+           !dg_field_describe(field)->wired;
+}
+
 static bool write_scene(project *p)
 {
-    static const char *const inputs[][2] = {
-        {"gear_selection", "9                     # more gears than it has means all"},
+    const char *const inputs[][2] = {
         {"throttle", "[[0, 0], [1, 0.8], [8, 0.8], [9, 0.2], [16, 0.2], [16, 0]]  # [time, value]"},
         {"steering_input", "[[10, 0], [11, 0.06], [14, 0.06], [15, 0]]"},
-        {"brake_input", "[[16, 0], [17, 0.5]]"}};
+        {"brake_input", "[[16, 0], [17, 0.5]]"},
+        {"clutch", "[[0.5, 0], [3, 0.6], [4, 1], [16, 1], [16, 0]]"},
+        {"gear_selection",
+         has_control(p, "clutch") ? "2" : "9  # more gears than it has means all"}};
     cli_output output;
     if (!create(p, SCENE, &output))
         return false;
     fprintf(output.stream,
             "version: 1\nduration: 25 s\nfleet:\n- id: %s\n  blueprint: %s.xml\n  inputs:\n",
             p->name, p->name);
-    for (size_t i = 0; i < DG_COUNT(inputs); i++) {
-        const dg_field *field;
-        const char *path = dg_format(p->call->pool, "vehicle_control.%s", inputs[i][0]);
-        if (dg_model_find(p->source, path, &field, NULL) == DG_OK &&
-            !dg_field_describe(field)->wired)
-            fprintf(output.stream, "    %s: %s\n", path, inputs[i][1]);
-    }
+    for (size_t i = 0; i < DG_COUNT(inputs); i++)
+        if (has_control(p, inputs[i][0]))
+            fprintf(output.stream, "    vehicle_control.%s: %s\n", inputs[i][0], inputs[i][1]);
     return cli_close(&output);
 }
 

@@ -120,7 +120,7 @@ static void destroy_scene(void *scene)
     dg_scene_destroy(scene);
 }
 
-static int load_scene(const cli_call *call, dg_scene **scene)
+int cli_load_scene(const cli_call *call, dg_scene **scene)
 {
     DG_LIST_OF(dg_setting) settings = {0};
     const char *log = NULL;
@@ -154,7 +154,7 @@ static int load_scene(const cli_call *call, dg_scene **scene)
 static int run(cli_call *call)
 {
     dg_scene *scene = NULL;
-    int exit_status = load_scene(call, &scene);
+    int exit_status = cli_load_scene(call, &scene);
     if (exit_status == EXIT_OK)
         exit_status = cli_report(call, dg_scene_start(scene, call->errors));
     if (exit_status != EXIT_OK)
@@ -203,7 +203,7 @@ static int check(cli_call *call)
         return exit_status;
     }
     dg_scene *scene = NULL;
-    const int exit_status = load_scene(call, &scene);
+    const int exit_status = cli_load_scene(call, &scene);
     const dg_scene_info *info = dg_scene_describe(scene);
     if (info && info->is_graph)
         print_valid_graph(call, dg_scene_entrant(scene, 0)->model);
@@ -213,18 +213,13 @@ static int check(cli_call *call)
     return exit_status;
 }
 
-#define SET_OPTION                                                                      \
-    {                                                                                   \
-        "--set", "PATH=VALUE", "Gives a field a value, over the scene's; repeats", NULL \
-    }
-
 const cli_command cli_run = {
     "run",
     "SCENE|GRAPH",
     "Simulates, and prints a summary or writes a log",
     (const cli_option[]){
         {"--output", "FILE", "Writes the log as CSV; '-' is standard output", "-o"},
-        SET_OPTION,
+        CLI_SET_OPTION,
         {"--log", "PATHS", "What to log: paths or patterns, separated by commas", NULL},
         {"--rate", "HZ", "Steps a second [200]", NULL},
         {"--duration", "SECONDS", "How long to simulate [10]", NULL},
@@ -238,6 +233,6 @@ const cli_command cli_run = {
 const cli_command cli_check = {"check",
                                "SCENE|GRAPH",
                                "Reports every mistake in a file, without running it",
-                               (const cli_option[]){SET_OPTION, {0}},
+                               (const cli_option[]){CLI_SET_OPTION, {0}},
                                "  drivegraph check my_truck/my_truck.xml\n",
                                check};

@@ -130,7 +130,7 @@ bool dg_apply_events(dg_actor *actor)
 {
     for (; actor->applied < actor->fired; actor->applied++)
         DG_EACH (dg_assignment, change, actor->events.items[actor->applied].changes.assignments) {
-            dg_end_timeline(actor, change->field);
+            dg_take_over(actor, change->field);
             if (!dg_values_write(&actor->entrant.vehicle->values, change->field, change->value))
                 return false;
         }

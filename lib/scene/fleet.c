@@ -84,7 +84,7 @@ static void apply_overrides(dg_scene_reader *r, dg_actor *actor)
         dg_resolve_all(&lookup, setting->path, &fields);
     DG_EACH (dg_field *, field, fields)
         DG_EACH (dg_target, target, (*field)->targets)
-            dg_end_timeline(actor, target->field);
+            dg_take_over(actor, target->field);
 }
 
 static void check_override_ids(dg_scene_reader *r)
@@ -112,6 +112,7 @@ static void finish_actor(dg_scene_reader *r, dg_actor *actor)
 {
     const size_t raised = r->errors->raised;
     apply_overrides(r, actor);
+    dg_seat_driver(actor);
     if (!dg_play_timelines(actor, 0))
         dg_pool_exhausted(r->pool);
     if (r->errors->raised == raised)
@@ -177,7 +178,7 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
 {
     static const char *const keys[] = {"id",  "label",  "blueprint", "x0",     "y0",
                                        "z0",  "yaw0",   "vx0",       "settle", "tuning",
-                                       "set", "inputs", "events",    NULL};
+                                       "set", "inputs", "events",    "driver", NULL};
     dg_placement placement = {.size = sizeof placement};
     dg_check_keys(r, entry, "a vehicle", keys);
     read_placement(r, entry, &placement);
@@ -196,6 +197,7 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
     apply_tuning(r, actor, dg_yaml_get(entry, "tuning"));
     apply_settings(r, actor, dg_yaml_get(entry, "set"), "set");
     dg_read_timelines(r, actor, dg_yaml_get(entry, "inputs"));
+    dg_read_driver(r, actor, dg_yaml_get(entry, "driver"));
     dg_read_events(r, actor, dg_yaml_get(entry, "events"));
     finish_actor(r, actor);
 }

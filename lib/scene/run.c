@@ -51,6 +51,7 @@ dg_status dg_scene_step(dg_scene *scene, dg_errors *errors)
         return DG_REFUSE(errors, DG_MISUSE, "expected a scene that has started and not finished");
     DG_EACH (dg_actor, actor, scene->fleet) {
         const bool written = dg_apply_events(actor) && dg_play_timelines(actor, scene->info.time);
+        dg_drive(actor, scene->info.time, 1 / scene->info.rate);
         if (!written)
             dg_report(errors, DG_NOWHERE, "there is no room for an input in the vehicle's memory");
         if (!written ||

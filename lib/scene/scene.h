@@ -42,12 +42,42 @@ typedef struct dg_event {
     bool stops;
 } dg_event;
 
+/* The controls that a driver works; NULL where the graph has none, or something else has it. */
+enum {
+    DG_THROTTLE,
+    DG_BRAKE,
+    DG_GEAR,
+    DG_STEERING,
+    DG_CONTROLS
+};
+
+/* The outputs of the chassis that it goes by. */
+#define DG_SENSES 6
+extern const char *const dg_sense_names[DG_SENSES];
+
+typedef struct dg_driver {
+    const dg_field *controls[DG_CONTROLS], *senses[DG_SENSES];
+    bool has_gears;
+    const dg_array *cycle; /* time and speed; NULL if it does not work the pedals */
+    const dg_array *path;  /* x y, x y, ...; NULL if it does not steer */
+    bool closed;           /* the path ends where it begins */
+
+    int way;           /* 1 forward, -1 in reverse */
+    double pedal_trim; /* the integral term */
+    double felt_speed; /* lags the true one, which gives the derivative term */
+    bool has_begun;
+    double felt_input;                        /* the steering, as late as the vehicle follows it */
+    double input_squared, input_by_curvature; /* running means, to fit that response */
+    size_t leg;                               /* of the path: the one that it is on */
+} dg_driver;
+
 typedef struct dg_actor {
     dg_entrant entrant;
     dg_placement placement;
     DG_LIST_OF(dg_track) tracks;
     DG_LIST_OF(dg_event) events;
     size_t fired, applied;
+    dg_driver driver;
 } dg_actor;
 
 typedef struct dg_log_column {
@@ -102,7 +132,18 @@ bool dg_check_adjustable(dg_scene_reader *r, const dg_field *field, dg_where whe
 /* timelines.c */
 void dg_read_timelines(dg_scene_reader *r, dg_actor *actor, const dg_yaml *inputs);
 bool dg_play_timelines(dg_actor *actor, double time);
-void dg_end_timeline(dg_actor *actor, const dg_field *field);
+/* Takes a component's field away from its timeline and from the driver. */
+void dg_take_over(dg_actor *actor, const dg_field *field);
+/* Reads a constant, points or a file, in the unit and the range of `field`. */
+bool dg_read_timeline(dg_scene_reader *r, const dg_field *field, const dg_yaml *node,
+                      dg_points *points);
+
+/* driver_keys.c, driver.c */
+void dg_read_driver(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node);
+/* Selects the gear that the vehicle is to start in. */
+void dg_seat_driver(dg_actor *actor);
+void dg_drive(dg_actor *actor, double time, double h);
+void dg_relieve_driver(dg_driver *driver, const dg_field *field);
 
 /* events.c */
 void dg_read_events(dg_scene_reader *r, dg_actor *actor, const dg_yaml *events);

@@ -78,8 +78,8 @@ static bool holds_points(const dg_field *field, const dg_yaml *node)
     return first->kind == DG_SEQUENCE || dg_is_scalar(field->info.type);
 }
 
-static bool read_timeline(dg_scene_reader *r, const dg_field *field, const dg_yaml *node,
-                          dg_points *points)
+bool dg_read_timeline(dg_scene_reader *r, const dg_field *field, const dg_yaml *node,
+                      dg_points *points)
 {
     if (holds_points(field, node))
         return read_points(r, field, node, points);
@@ -123,7 +123,7 @@ static void read_input(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *
     DG_EACH (dg_field *, field, fields) {
         dg_points points = {0};
         if (!dg_check_adjustable(r, *field, item->where) ||
-            !read_timeline(r, *field, item->value, &points))
+            !dg_read_timeline(r, *field, item->value, &points))
             return;
         DG_EACH (dg_target, target, (*field)->targets)
             if (!add_track(r, actor, item, *field, target->field, &points))
@@ -170,9 +170,10 @@ bool dg_play_timelines(dg_actor *actor, double time)
     return true;
 }
 
-void dg_end_timeline(dg_actor *actor, const dg_field *field)
+void dg_take_over(dg_actor *actor, const dg_field *field)
 {
     dg_track *track = track_of(actor, field);
     if (track)
         track->ended = true;
+    dg_relieve_driver(&actor->driver, field);
 }

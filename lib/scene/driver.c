@@ -1,0 +1,187 @@
+/* A driver who knows nothing of the vehicle but how it responds. The pedals follow a PID controller
+ * that looks a little ahead in the cycle. The steering pursues a point ahead on the path. */
+#include "scene/scene.h"
+
+#define PREVIEW 0.35      /* s */
+#define PEDAL_GAIN 0.6    /* for each m/s */
+#define PEDAL_TRIM 0.4    /* for each m/s, each second */
+#define PEDAL_DAMPING 0.2 /* for each m/s^2 */
+#define FEEL 0.1          /* how long it takes to feel an acceleration, s */
+#define BRAKE_SHARE 0.5   /* brakes are about twice as strong as engines */
+#define HOLDING_BRAKE 0.6
+#define STANDSTILL 0.1 /* m/s */
+#define ANY_GEAR 99
+
+#define NEAREST_AIM 4.0 /* m */
+#define AIM_TIME 1.1    /* s */
+#define FULL_LOCK 0.18  /* a first guess at the curvature that full steering gives, 1/m */
+#define YAW_DAMPING 0.7
+#define YAW_LAG 0.2             /* s */
+#define RESPONSE_MEMORY 3.0     /* s */
+#define FIRST_GUESS_WEIGHT 2e-5 /* as an input, squared */
+
+enum {
+    X,
+    Y,
+    YAW,
+    VX,
+    VY,
+    YAW_RATE
+};
+const char *const dg_sense_names[DG_SENSES] = {"x", "y", "yaw", "vx", "vy", "yaw_rate"};
+
+void dg_relieve_driver(dg_driver *driver, const dg_field *field)
+{
+    for (int i = 0; i < DG_CONTROLS; i++)
+        for (size_t k = 0; driver->controls[i] && k < driver->controls[i]->targets.count; k++)
+            if (driver->controls[i]->targets.items[k].field == field)
+                driver->controls[i] = NULL;
+}
+
+static void work(const dg_actor *actor, int control, double value)
+{
+    const dg_field *field = actor->driver.controls[control];
+    if (!field)
+        return;
+    value = dg_value_limit(field, 0, value);
+    dg_values_write(&actor->entrant.vehicle->values, field, (dg_value){&value, 1});
+}
+
+/* Positive for the throttle and negative for the brake. It stops before it changes direction. */
+static double choose_pedal(dg_driver *driver, double speed, double time, double h)
+{
+    const double now = dg_table_at(driver->cycle, time, NULL);
+    const double soon = dg_table_at(driver->cycle, time + PREVIEW, NULL);
+    if (soon * driver->way < 0 && speed * driver->way < STANDSTILL)
+        driver->way = -driver->way;
+    const double own = driver->way * speed, wanted = dg_max(driver->way * now, 0);
+    const double ahead = dg_max(driver->way * soon, 0);
+    const double gaining = driver->has_begun ? (speed - driver->felt_speed) / (FEEL + h) : 0;
+    driver->felt_speed = driver->has_begun ? driver->felt_speed + gaining * h : speed;
+    driver->has_begun = true;
+    if (ahead == 0 && (wanted == 0 || own < STANDSTILL) && own < 5 * STANDSTILL) {
+        driver->pedal_trim = 0;
+        return -HOLDING_BRAKE / BRAKE_SHARE;
+    }
+    const double lagging = (ahead - wanted) / PREVIEW - driver->way * gaining;
+    const double pedal = PEDAL_GAIN * (ahead - own) + PEDAL_DAMPING * lagging + driver->pedal_trim;
+    if (pedal < 1 && pedal > -1 / BRAKE_SHARE)
+        driver->pedal_trim += PEDAL_TRIM * (wanted - own) * h;
+    return pedal;
+}
+
+/* Without a gearbox, reverse is a negative throttle. */
+static void work_pedals(dg_actor *actor, double speed, double time, double h)
+{
+    dg_driver *driver = &actor->driver;
+    const double pedal = choose_pedal(driver, speed, time, h);
+    work(actor, DG_THROTTLE, dg_clamp(pedal, 0, 1) * (driver->has_gears ? 1 : driver->way));
+    work(actor, DG_BRAKE, dg_clamp(-pedal * BRAKE_SHARE, 0, 1));
+    work(actor, DG_GEAR, driver->way * ANY_GEAR);
+}
+
+static dg_vec corner(const dg_driver *driver, size_t index)
+{
+    const size_t legs = driver->path->count / 2 - 1;
+    while (driver->closed && index > legs)
+        index -= legs;
+    const double *point = driver->path->numbers + 2 * index;
+    return (dg_vec){point[0], point[1], 0};
+}
+
+static bool is_last_leg(const dg_driver *driver, size_t leg)
+{
+    return !driver->closed && leg + 2 == driver->path->count / 2;
+}
+
+/* How far along a leg a point is abeam of, as a share of its length. */
+static double share_along(const dg_driver *driver, size_t leg, dg_vec point)
+{
+    const dg_vec start = corner(driver, leg), span = dg_sub(corner(driver, leg + 1), start);
+    return dg_dot(dg_sub(point, start), span) / dg_dot(span, span);
+}
+
+static double distance_to(const dg_driver *driver, size_t leg, dg_vec point)
+{
+    const dg_vec start = corner(driver, leg), span = dg_sub(corner(driver, leg + 1), start);
+    return dg_length(
+        dg_sub(point, dg_add_scaled(start, dg_clamp(share_along(driver, leg, point), 0, 1), span)));
+}
+
+/* Legs are taken in order, so a path may cross itself. Past its end, an open path runs straight on.
+ */
+static dg_vec find_aim(dg_driver *driver, dg_vec at, double reach)
+{
+    const size_t legs = driver->path->count / 2 - 1;
+    for (size_t i = 0; i < legs && !is_last_leg(driver, driver->leg); i++, driver->leg++) {
+        const double share = share_along(driver, driver->leg, at);
+        const double left = (1 - share) * dg_length(dg_sub(corner(driver, driver->leg + 1),
+                                                           corner(driver, driver->leg)));
+        const bool cut_the_corner = left < reach && distance_to(driver, driver->leg + 1, at) <
+                                                        distance_to(driver, driver->leg, at);
+        if (share < 1 && !cut_the_corner)
+            break;
+    }
+    if (driver->leg >= legs) /* another lap */
+        driver->leg -= legs;
+    double share = dg_max(share_along(driver, driver->leg, at), 0);
+    for (size_t leg = driver->leg;; leg++, share = 0) {
+        const dg_vec start = corner(driver, leg), span = dg_sub(corner(driver, leg + 1), start);
+        const double length = dg_length(span);
+        if (is_last_leg(driver, leg) || reach < (1 - share) * length || leg == driver->leg + legs)
+            return dg_add_scaled(start, share + reach / length, span);
+        reach -= (1 - share) * length;
+    }
+}
+
+/* The curvature that full steering gives: a least-squares fit to the last few seconds. */
+static double learn_response(dg_driver *driver, double curvature, double h)
+{
+    const double forgetting = h / (h + RESPONSE_MEMORY), input = driver->felt_input;
+    driver->input_squared = dg_lerp(driver->input_squared, input * input, forgetting);
+    driver->input_by_curvature = dg_lerp(driver->input_by_curvature, input * curvature, forgetting);
+    const double fit = (driver->input_by_curvature + FIRST_GUESS_WEIGHT * FULL_LOCK) /
+                       (driver->input_squared + FIRST_GUESS_WEIGHT);
+    return dg_max(fit, FULL_LOCK / 50);
+}
+
+/* The arc from its present course through the aim has the curvature 2 sin(bearing) / distance. */
+static double wanted_curvature(dg_driver *driver, const double *senses, double speed, double way)
+{
+    const dg_vec at = {senses[X], senses[Y], 0};
+    const dg_vec sight = dg_sub(find_aim(driver, at, dg_max(NEAREST_AIM, AIM_TIME * speed)), at);
+    const double course = senses[YAW] + (speed > 1 ? atan2(senses[VY], senses[VX])
+                                         : way < 0 ? DG_PI
+                                                   : 0);
+    const double bearing = dg_unwrapped(atan2(sight.y, sight.x) - course, 0);
+    return way * 2 * sin(dg_clamp(bearing, -DG_PI / 2, DG_PI / 2)) / dg_max(dg_length(sight), 1);
+}
+
+static void steer(dg_actor *actor, const double *senses, double h)
+{
+    dg_driver *driver = &actor->driver;
+    const double speed = dg_hypot(senses[VX], senses[VY]), way = senses[VX] < -STANDSTILL ? -1 : 1;
+    const double wanted = wanted_curvature(driver, senses, speed, way);
+    const double actual = speed > 1 ? way * senses[YAW_RATE] / speed : wanted;
+    const double response = learn_response(driver, actual, speed > 1 ? h : 0);
+    const double input = dg_clamp((wanted + YAW_DAMPING * (wanted - actual)) / response, -1, 1);
+    driver->felt_input = dg_lerp(driver->felt_input, input, h / (h + YAW_LAG));
+    work(actor, DG_STEERING, input);
+}
+
+void dg_drive(dg_actor *actor, double time, double h)
+{
+    double senses[DG_SENSES] = {0};
+    for (int i = 0; i < DG_SENSES && actor->driver.senses[i]; i++)
+        dg_get(actor->entrant.vehicle, actor->driver.senses[i], &senses[i]);
+    if (actor->driver.cycle)
+        work_pedals(actor, senses[VX], time, h);
+    if (actor->driver.path)
+        steer(actor, senses, h);
+}
+
+void dg_seat_driver(dg_actor *actor)
+{
+    if (actor->driver.cycle)
+        work(actor, DG_GEAR, actor->driver.way * ANY_GEAR);
+}

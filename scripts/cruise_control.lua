@@ -1,0 +1,33 @@
+-- Holds a set speed. The pedal can always ask for more; the brake cancels it until it is switched
+-- off and on again.
+
+input("engage", { type = "bool" })
+input("set_speed", { unit = "m/s", min = 0 })
+input("pedal", { min = 0, max = 1 })
+input("brake", { min = 0, max = 1 })
+input("speed", { unit = "m/s" })
+
+parameter("gain", { unit = "s/m", min = 0, default = 0.3, doc = "Throttle for each m/s too slow" })
+parameter("trim", { unit = "1/m", min = 0, default = 0.08, doc = "The same, each second" })
+
+output("throttle", { min = 0, max = 1 })
+output("active", { type = "bool" })
+
+local cancelled, held = false, 0
+
+function pre_step(self)
+  local inputs, p = self.inputs, self.parameters
+  cancelled = inputs.engage and (cancelled or inputs.brake > 0)
+  local active, throttle = inputs.engage and not cancelled, 0
+  if active then
+    local shortfall = inputs.set_speed - inputs.speed
+    throttle = held + p.gain * shortfall
+    if throttle > inputs.pedal and throttle < 1 then -- it learns only while it is in charge
+      held = clamp(held + p.trim * shortfall * self.dt, 0, 1)
+    end
+  else
+    held = inputs.pedal
+  end
+  self.outputs.throttle = clamp(throttle, inputs.pedal, 1)
+  self.outputs.active = active
+end
