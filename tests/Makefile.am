@@ -4,7 +4,8 @@ SHELL_TESTS = tests/cli/commands.sh tests/cli/docs.sh tests/cli/library.sh
 TESTS = $(SHELL_TESTS)
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
-AM_TESTS_ENVIRONMENT = SOURCE='$(abs_top_srcdir)' BUILD='$(abs_top_builddir)'; export SOURCE BUILD;
+AM_TESTS_ENVIRONMENT = SOURCE='$(abs_top_srcdir)' BUILD='$(abs_top_builddir)' \
+	DRIVEGRAPH_DATA='$(abs_top_srcdir)'; export SOURCE BUILD DRIVEGRAPH_DATA;
 EXTRA_DIST += $(SHELL_TESTS) tests/cli/harness.sh
 
 # These two link the shared library, which proves that the public API is enough for them.
@@ -12,6 +13,14 @@ check_PROGRAMS = examples/host tests/drivegraph-shared
 examples_host_LDADD = libdrivegraph.la
 tests_drivegraph_shared_SOURCES = $(drivegraph_SOURCES)
 tests_drivegraph_shared_LDADD = libdrivegraph.la libbase.la $(JANSSON_LIBS)
+
+# The shipped vehicles beside their published figures: a test, and a table for the manual.
+TESTS += tests/bench/figures
+check_PROGRAMS += tests/bench/figures
+tests_bench_figures_LDADD = libcore.la
+figures: tests/bench/figures$(EXEEXT)
+	DRIVEGRAPH_DATA='$(abs_top_srcdir)' tests/bench/figures
+.PHONY: figures
 
 if HAVE_CHECK
 TESTS += tests/unit/suites
@@ -24,6 +33,10 @@ tests_unit_suites_SOURCES = \
 	tests/unit/rig.h \
 	tests/unit/test_api.c \
 	tests/unit/test_chassis.c \
+	tests/unit/test_driveline.c \
+	tests/unit/test_driver.c \
+	tests/unit/test_driving.c \
+	tests/unit/test_engine.c \
 	tests/unit/test_graph.c \
 	tests/unit/test_mistakes.c \
 	tests/unit/test_networks.c \
@@ -51,7 +64,7 @@ CLEANFILES += tests/installed-host
 
 # clang-tidy, on every C file, with the flags that it is compiled with.
 tidy_files = $(libbase_la_SOURCES) $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
-	$(tests_unit_suites_SOURCES) examples/host.c tests/bench/bench.c
+	$(tests_unit_suites_SOURCES) examples/host.c tests/bench/bench.c tests/bench/figures.c
 tidy:
 	for file in $(tidy_files); do case $$file in *.c) echo '$(srcdir)'/$$file;; esac; done | \
 		xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- -std=c11 \

@@ -35,7 +35,7 @@ csv_has_a_row_at_time_0_and_exact_numbers() {
 
 set_takes_units_and_every_thins_the_log() {
     write_bench
-    exits 0 drivegraph run bench.xml --set 't.torque=0.003 kN*m' --rate 64 --every '0.1 min' --duration 12 -o log.csv
+    exits 0 drivegraph run bench.xml --set 't.torque=0.003 kN*m' --rate 64 --every '0.1 min' --duration 12 --log s.speed -o log.csv
     printf 'time,s.speed\n0,0\n6,6\n12,12\n' | diff - log.csv
 }
 
@@ -79,7 +79,7 @@ wrong_usage_exits_2_with_a_hint() {
     exits 2 drivegraph check
     exits 2 drivegraph describe weel
     holds err "did you mean 'wheel'?"
-    for command in run check describe diagram new schema; do
+    for command in run check describe curves diagram new schema; do
         exits 0 drivegraph "$command" --help
         holds out "Usage: drivegraph $command" "Examples:"
     done
@@ -131,6 +131,19 @@ an_assembly_can_be_checked_and_described_but_not_run() {
     holds err "driven_axle.xml:" "has no body"
 }
 
+# At stall the pull is 795 N*m * 2.1 * 3.49 * 0.92 * 6.5 / 0.49 m, and twice that at twice the ratio.
+curves_show_the_engine_the_converter_and_each_gear() {
+    exits 0 drivegraph curves awd_8x8.xml
+    tr -s ' ' <out >tables
+    holds tables " 2800 699.0 205.0 158.0" " 0.00 795.0 2.10 0.00" " 0 71.10 " "gear 5"
+    exits 0 drivegraph curves awd_8x8.xml --set differentials_tuning.gear_ratio=13
+    holds out " 142.2"
+    exits 0 drivegraph curves skid_8x8.xml
+    holds out "hub_rr.motor is the same as hub_fl.motor" " 92.64"
+    write_bench
+    exits 1 drivegraph curves bench.xml
+}
+
 diagram_draws_shafts_signals_and_assemblies() {
     exits 0 drivegraph diagram awd_6x6.xml
     holds out '"diff_center" -> "front.differential"' 'subgraph "cluster_rear"' 'brakes.braking_torque_f to front.wheel_l'
@@ -140,11 +153,14 @@ diagram_draws_shafts_signals_and_assemblies() {
 }
 
 new_makes_a_vehicle_that_drives_and_can_be_edited() {
-    for graph in awd_4x4 awd_6x6 awd_8x8; do
+    for graph in awd_4x4 awd_6x6 awd_8x8 hybrid_4x4; do
         exits 0 drivegraph new "my_$graph" --from "$graph"
         exits 0 env DRIVEGRAPH_DATA=absent drivegraph run "my_$graph/drive.yaml"
         holds out "my_$graph covered" "shifts up" "turns left" "stops"
     done
+    exits 0 drivegraph new stick --from manual_4x4
+    exits 0 drivegraph run stick/drive.yaml
+    holds out "turns left" "stops"
     echo '<!-- mine -->' >>my_awd_4x4/my_awd_4x4.xml
     exits 2 drivegraph new my_awd_4x4
     holds my_awd_4x4/my_awd_4x4.xml '<!-- mine -->'
@@ -154,7 +170,7 @@ new_makes_a_vehicle_that_drives_and_can_be_edited() {
 
 the_schema_accepts_the_shipped_files_and_refuses_a_typo() {
     exits 0 drivegraph new mine
-    exits 0 xmllint --noout --schema mine/drivegraph.xsd mine/mine.xml "$SOURCE"/graphs/*.xml "$SOURCE"/components/*/*.xml
+    exits 0 xmllint --noout --schema mine/drivegraph.xsd mine/mine.xml "$SOURCE"/graphs/*.xml "$SOURCE"/examples/*.xml "$SOURCE"/components/*/*.xml
     write_bench '<shaft name="u" inertai="1"/>'
     exits 0 drivegraph schema -o schema.xsd
     exits 3 xmllint --noout --schema schema.xsd bench.xml
@@ -184,6 +200,7 @@ check a_saturated_input_is_warned_of
 check the_8x8_has_the_tutorial_s_parts_and_interfaces
 check describe_shows_values_targets_and_mixtures
 check an_assembly_can_be_checked_and_described_but_not_run
+check curves_show_the_engine_the_converter_and_each_gear
 check diagram_draws_shafts_signals_and_assemblies
 check new_makes_a_vehicle_that_drives_and_can_be_edited
 check the_schema_accepts_the_shipped_files_and_refuses_a_typo

@@ -3,10 +3,11 @@
 
 int main(void)
 {
-    Suite *(*const suites[])(void) = {values_suite,  graph_suite,  mistakes_suite, scripts_suite,
-                                      sandbox_suite, shafts_suite, networks_suite, powertrain_suite,
-                                      chassis_suite, tires_suite,  vehicles_suite, scenes_suite,
-                                      api_suite};
+    Suite *(*const suites[])(void) = {
+        values_suite,   graph_suite,    mistakes_suite,   scripts_suite,   sandbox_suite,
+        shafts_suite,   networks_suite, powertrain_suite, chassis_suite,   tires_suite,
+        vehicles_suite, scenes_suite,   engine_suite,     driveline_suite, driving_suite,
+        driver_suite,   api_suite};
     SRunner *runner = srunner_create(NULL);
     for (size_t i = 0; i < DG_COUNT(suites); i++)
         srunner_add_suite(runner, suites[i]());

@@ -103,6 +103,10 @@ Suite *make_suite(const char *name, TCase **tests);
 
 Suite *api_suite(void);
 Suite *chassis_suite(void);
+Suite *driveline_suite(void);
+Suite *driver_suite(void);
+Suite *driving_suite(void);
+Suite *engine_suite(void);
 Suite *graph_suite(void);
 Suite *mistakes_suite(void);
 Suite *networks_suite(void);

@@ -73,6 +73,18 @@ static const char *const MISTAKES[][2] = {
     {INTERFACE("<imput name='x' to='r.x'/>"), "did you mean 'input'"},
     {"<torque_source name='loose'/>", "loose.shaft can turn without moving any inertia"},
     {"<gear name='g' ratio='0'/>" CONNECT("from='s.shaft' to='g.input'"), "g: ratio is 0"},
+    {"<engine name='e' file='diesel_133kw.xml' limiter_rpm='700'/>",
+     "idle_rpm is 750|limiter_rpm, 700"},
+    {"<engine name='e' file='diesel_133kw.xml' stall_rpm='800'/>", "stall_rpm|idle_rpm"},
+    {"<engine name='e' file='diesel_133kw.xml' peak_torque='1'/>", "torque_table|peak_torque"},
+    {"<engine name='e' inertia='1' idle_rpm='800'/>", "expected a torque_table, or all of"},
+    {"<engine name='e' inertia='1' idle_rpm='800' peak_torque='100' peak_torque_rpm='2000' "
+     "peak_power='90 kW' "
+     "peak_power_rpm='4000' max_rpm='5000'/>",
+     "peak_power|peak_torque"},
+    {"<clutch name='c'/>", "needs a max_torque"},
+    {"<clutch name='c' max_torque='1' engage_rpm='3000'/>", "engage_rpm|full_rpm"},
+    {"<transfer_case name='c' low_ratio='0.5'/>", "high_ratio|low_ratio"},
     {"<transmission name='b' gear_ratios='1 2'/>", "each below the one before"},
     {"<transmission name='b' gear_ratios='1' full_downshift_rpm='5000'/>",
      "full_downshift_rpm|full_upshift_rpm"},

@@ -54,9 +54,14 @@ static void add_differential(network *n, int from)
 
 static void add_lossy_part(network *n, int from)
 {
-    const int to = add_shaft(n, n->mode[from] / uniform(0.5, 2)), kind = pick(3);
+    const int to = add_shaft(n, n->mode[from] / uniform(0.5, 2)), kind = pick(5);
+    static const char *const clutches[] = {
+        "max_torque='30'", "kind='lock_ratio' engagement='0.3'",
+        "kind='centrifugal' max_torque='50' engage_rpm='100' full_rpm='600'"};
     if (kind == 0)
         add_gear(n, from, to, uniform(0.7, 1));
+    else if (kind > 2)
+        couple(n, "clutch", text("k%d", to), clutches[pick(3)], from, to);
     else if (kind == 1)
         couple(n, "torque_converter", text("c%d", to), "stall_rpm='500' stall_torque='200'", from,
                to);
@@ -110,7 +115,13 @@ static void disturb(const network *n, bool lossy)
 {
     const double lock = pick(3) ? pow(10, uniform(-1, 4)) : 0;
     set(text("d%d.lock_torque", pick(n->differentials)), lock);
+    if (lossy) {
+        const char *kind = (const char *[]){"open", "viscous", "clutch_pack", "torsen"}[pick(4)];
+        set_text(text("d%d.kind", pick(n->differentials)), kind);
+        set("d*.viscosity", 2);
+    }
     if (lossy && n->boxes) {
+        set_text("b*.mode", pick(2) ? "manual" : "automatic");
         const int gear = pick(5) - 1;
         set(text("b%d.gear_selection", pick(n->boxes)), gear);
     }

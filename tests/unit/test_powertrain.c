@@ -105,7 +105,7 @@ START_TEST(a_stalled_converter_absorbs_with_the_square_of_speed)
     run_converter("torque_multiplication='2.5'", 1200, 0);
     assert_close(-get("pump.torque"), 600 * 4.0 / 9, 1e-7);
     assert_close(get("turbine.torque"), 2.5 * 600 * 4.0 / 9, 1e-7);
-    assert_close(get("tc.output_torque"), get("turbine.torque"), 1e-7);
+    assert_close(get("tc.torque"), get("turbine.torque"), 1e-7);
 }
 
 START_TEST(a_converter_follows_its_tables_and_couples_on_overrun)

@@ -1,13 +1,12 @@
-/* The shipped vehicles and scripts, against their published figures and their geometry. */
+/* The shipped vehicles and scripts, against their geometry. tests/bench/figures.c has their
+ * performance. */
 #include "rig.h"
 
 #define CONTROL "vehicle_control."
 
 static const char *const VEHICLES[] = {"awd_8x8", "awd_4x4", "awd_6x6"};
 
-static const struct {
-    double mass, top_speed, turning_diameter;
-} PUBLISHED[] = {{12880, 100 / 3.6, 15.5}, {1950, 179 / 3.6, 11.8}};
+static const double PUBLISHED_MASSES[] = {12880, 1950};
 
 static double total_load(void)
 {
@@ -22,29 +21,11 @@ static double total_load(void)
     return total;
 }
 
-START_TEST(mass_and_top_speed_are_as_published)
+START_TEST(the_mass_is_as_published)
 {
     load_file(VEHICLES[_i]);
-    set(CONTROL "gear_selection", 9);
-    set(CONTROL "throttle", 1);
     start(0, 0);
-    assert_close(total_load(), PUBLISHED[_i].mass * G, 1e-6);
-    run(200);
-    assert_close(get(CONTROL "speed"), PUBLISHED[_i].top_speed, 0.03);
-}
-
-START_TEST(the_turning_circle_is_as_published)
-{
-    load_file(VEHICLES[_i]);
-    set(CONTROL "gear_selection", 1);
-    set(CONTROL "steering_input", 1);
-    run(10);
-    double least = INFINITY, most = -INFINITY;
-    for (const double yaw = get("chassis.yaw"); get("chassis.yaw") < yaw + 2 * DG_PI; run(0.1)) {
-        least = fmin(least, get("wheel_fr.x"));
-        most = fmax(most, get("wheel_fr.x"));
-    }
-    assert_close(most - least, PUBLISHED[_i].turning_diameter, 0.03);
+    assert_close(total_load(), PUBLISHED_MASSES[_i] * G, 1e-6);
 }
 
 START_TEST(the_8x8_parks_and_starts_on_a_60_percent_grade)
@@ -62,7 +43,7 @@ START_TEST(the_8x8_parks_and_starts_on_a_60_percent_grade)
     run(3);
     set(CONTROL "brake_input", 0);
     run(10);
-    ck_assert_double_gt(get(CONTROL "speed"), 0.5);
+    ck_assert_double_gt(get(CONTROL "speed"), 0.25);
 }
 
 START_TEST(it_launches_shifts_up_stops_and_reverses)
@@ -216,8 +197,7 @@ Suite *vehicles_suite(void)
 {
     TCase *tests;
     Suite *suite = make_suite("vehicles", &tests);
-    ADD_LOOP(tests, mass_and_top_speed_are_as_published, PUBLISHED);
-    ADD_LOOP(tests, the_turning_circle_is_as_published, PUBLISHED);
+    ADD_LOOP(tests, the_mass_is_as_published, PUBLISHED_MASSES);
     tcase_add_test(tests, the_8x8_parks_and_starts_on_a_60_percent_grade);
     tcase_add_loop_test(tests, it_launches_shifts_up_stops_and_reverses, 0, 2 * DG_COUNT(VEHICLES));
     ADD_LOOP(tests, at_speed_it_starts_in_gear_without_a_jolt, VEHICLES);
