@@ -188,17 +188,21 @@ static bool find_column(const sheet *s, const char *name, dg_where named_at, siz
                    dg_hint_text(&hint));
 }
 
-/* A unit of three letters or more may be run into a heading, in any case: "TargetSpeedMph". */
-static const char *glued_unit(dg_pool *pool, const char *word, dg_unit wanted)
+/* Headings spell units in any case, and may run one of three letters or more into a word, as in
+ * "TargetSpeedMph". Returns the word itself if it holds no unit that fits. */
+static const char *loose_unit(dg_pool *pool, const char *word, dg_unit wanted, bool may_be_glued)
 {
     char *lower = dg_copy(pool, word);
     for (char *c = lower; *c; c++)
         *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
-    dg_unit unit;
-    for (size_t length = strlen(word), tail = length < MAX_GLUED ? length : MAX_GLUED; tail >= 3;
-         tail--)
-        if (dg_unit_parse(lower + length - tail, &unit, NULL) && dg_same_dimension(unit, wanted))
-            return lower + length - tail;
+    const size_t length = strlen(word);
+    for (size_t start = 0; start < length; start++) {
+        dg_unit unit;
+        const bool is_ending = may_be_glued && length - start >= 3 && length - start <= MAX_GLUED;
+        if ((start == 0 || is_ending) && dg_unit_parse(lower + start, &unit, NULL) &&
+            dg_same_dimension(unit, wanted))
+            return lower + start;
+    }
     return word;
 }
 
@@ -214,8 +218,8 @@ static bool apply_heading(const sheet *s, const row *r, size_t column, dg_unit w
         word = dg_trimmed(s->reader->pool, open + 1, strcspn(open + 1, *open == '(' ? ")" : "]"));
 
     dg_unit unit;
-    if (!open && !dg_unit_parse(word, &unit, NULL))
-        word = glued_unit(s->reader->pool, word, wanted);
+    if (!dg_unit_parse(word, &unit, NULL))
+        word = loose_unit(s->reader->pool, word, wanted, !open);
     if (!*word || dg_same(word, "-"))
         return true;
     if (dg_unit_parse(word, &unit, NULL) && dg_same_dimension(unit, wanted))

@@ -110,6 +110,7 @@ static const char *const TABLE_FILES[][2] = {
     {"", "speed\ttorque\nrpm\tkNm\n800\t0.0105\n1500\t0.02\n"},
     {"", "Drehzahl|Drehmoment \xfc\n800|10.5\n1500|20\n"},
     {"", "EngineSpeedRpm Torque\r\n800\t10.5\r\n1500\t20\r\n"},
+    {"", "SPEED [REV/MIN],TORQUE\n800,10.5\n1500,20\n"},
     {"#3,1", "10.5 7 800\n20 7 1500\n"},
     {"#speed,torque", "note,Torque [Nm],Speed\nidle,10.5,800\npeak,20,1500\n"},
 };
