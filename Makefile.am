@@ -134,6 +134,7 @@ libcore_la_SOURCES = \
 	lib/solver/layout.c \
 	lib/solver/layout.h \
 	lib/solver/mesh.c \
+	lib/solver/pairs.h \
 	lib/solver/solve.c \
 	lib/solver/sparse.c \
 	lib/solver/sparse.h \

@@ -135,12 +135,14 @@ bool dg_advance(dg_vehicle *vehicle, dg_step step, dg_errors *errors)
     return true;
 }
 
+/* 0 x is 0 for any finite x, and otherwise NaN. */
 static bool is_finite(const double *numbers, size_t count)
 {
-    bool finite = true;
+    double sum = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < count; i++)
-        finite &= isfinite(numbers[i]) != 0;
-    return finite;
+        sum += numbers[i] * 0;
+    return sum == 0;
 }
 
 static bool report_non_finite(const dg_vehicle *vehicle, dg_errors *errors)

@@ -10,6 +10,7 @@
 
 #define BLOCK_PASSES 6
 #define MAX_REFINEMENTS 3
+#define MAX_BATCH 4
 /* How far a rigid row may give way before the solve is refined, in m/s or rad/s. */
 #define RIGID_TOLERANCE 1e-9
 
@@ -31,41 +32,58 @@ static double force_of(const dg_row *row)
 
 static bool factor(dg_system *system)
 {
+    dg_row *batch[MAX_BATCH]; /* holding rows of one element */
+    int count = 0;
     memcpy(system->factors, system->smooth_matrix, dg_matrix_size(system));
     for (int i = 0; i < system->active_count; i++) {
-        const dg_row *row = system->active[i];
-        if (is_holding(row))
-            dg_add_outer_product(row->shape, row->jacobian, system->h * row->weight,
-                                 system->factors);
+        dg_row *row = system->active[i];
+        if (!is_holding(row))
+            continue;
+        if (count == MAX_BATCH || (count && row->shape != batch[0]->shape)) {
+            dg_add_rows(batch, count, system->h, system->factors);
+            count = 0;
+        }
+        batch[count++] = row;
     }
+    if (count)
+        dg_add_rows(batch, count, system->h, system->factors);
     system->factorizations++;
     return dg_factor(&system->layout->pattern, system->factors, system->work, 0) < 0;
 }
 
+static inline void apply_force(const dg_row *row, int width, double *restrict forces)
+{
+    const double force = is_holding(row) ? row->drive : bound_of(row);
+    if (force == 0)
+        return;
+#pragma GCC unroll 8
+    for (int k = 0; k < width; k++)
+        forces[row->shape->support[k]] += row->jacobian[k] * force;
+}
+
+static inline void find_holding_force(dg_row *row, int width, const double *change)
+{
+    double speed = 0, size = 0;
+#pragma GCC unroll 8
+    for (int k = 0; k < width; k++) {
+        const double term = row->jacobian[k] * change[row->shape->support[k]];
+        speed += term;
+        size += fabs(term);
+    }
+    row->holding_force = row->drive - row->weight * speed;
+    row->margin = 1e-7 * fabs(row->holding_force) + 4e-15 * row->weight * (size + 0.1);
+}
+
 static void substitute(dg_system *system)
 {
-    double *restrict change = memcpy(system->change, system->smooth_force, dg_vector_size(system));
-    for (int i = 0; i < system->active_count; i++) {
-        const dg_row *row = system->active[i];
-        const double force = is_holding(row) ? row->drive : bound_of(row);
-        for (int k = 0; force != 0 && k < row->shape->width; k++)
-            change[row->shape->support[k]] += row->jacobian[k] * force;
-    }
+    double *change = memcpy(system->change, system->smooth_force, dg_vector_size(system));
+    for (int i = 0; i < system->active_count; i++)
+        DG_BY_WIDTH(apply_force, system->active[i], change);
     for (int i = 0; i < system->layout->pattern.size; i++)
         change[i] *= system->h;
     dg_substitute(&system->layout->pattern, system->factors, change);
-
-    for (int i = 0; i < system->active_count; i++) {
-        dg_row *row = system->active[i];
-        double speed = 0, size = 0;
-        for (int k = 0; k < row->shape->width; k++) {
-            const double term = row->jacobian[k] * change[row->shape->support[k]];
-            speed += term;
-            size += fabs(term);
-        }
-        row->holding_force = row->drive - row->weight * speed;
-        row->margin = 1e-7 * fabs(row->holding_force) + 4e-15 * row->weight * (size + 0.1);
-    }
+    for (int i = 0; i < system->active_count; i++)
+        DG_BY_WIDTH(find_holding_force, system->active[i], change);
 }
 
 /* The state that the solution asks of a row. The margin keeps rounding from switching it. */

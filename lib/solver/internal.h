@@ -4,6 +4,16 @@
 
 #include "solver/system.h"
 
+/* A body's six coordinates and two more. Most of the work is in rows this wide, so they have loops
+ * of their own, which the compiler can unroll. */
+#define DG_USUAL_WIDTH 8
+
+/* Calls function(row, width, ...), with the width as a constant where it is 1 or the usual one. */
+#define DG_BY_WIDTH(function, row, ...)                                                 \
+    ((row)->shape->width == DG_USUAL_WIDTH ? function(row, DG_USUAL_WIDTH, __VA_ARGS__) \
+     : (row)->shape->width == 1            ? function(row, 1, __VA_ARGS__)              \
+                                           : function(row, (row)->shape->width, __VA_ARGS__))
+
 /* a + b, but exactly zero where they cancel. Two paths through a loop of gears cancel if their
  * ratios agree, and what rounding left of them would otherwise bind the loop. */
 static inline double dg_cancelling_sum(double a, double b)
@@ -22,6 +32,9 @@ void dg_add_element_force(const dg_element *element, const double *local, double
 /* matrix += weight J' J, for a J over the shape's support */
 void dg_add_outer_product(const dg_shape *shape, const double *jacobian, double weight,
                           double *matrix);
+
+/* matrix += h weight J' J, for each of some rows of one element */
+void dg_add_rows(dg_row *const *rows, int count, double h, double *matrix);
 
 /* mesh.c */
 

@@ -83,18 +83,22 @@ void dg_meshes_follow(const dg_system *system, double *speeds)
     }
 }
 
-/* Adds what the element applies to each of its coordinates, less what their inertia takes. */
+/* Adds what the element applies to each follower among its coordinates, less what their inertia
+ * takes. */
 static void add_imbalance(dg_system *system, const dg_element *element)
 {
     const dg_shape *shape = element->shape;
     const int count = shape->count;
     for (int i = 0; i < count; i++) {
-        double force = element->force ? element->force[i] : 0;
+        if (system->layout->coordinates.items[shape->coordinates[i]].unknown >= 0)
+            continue;
+        double impulse = 0;
         for (int j = 0; j < count && shape->kind != DG_ROWS_ONLY; j++) {
             const int other = shape->coordinates[j];
-            force -= element->matrix[i * count + j] *
-                     (system->solved[other] - system->speeds[other]) / system->h;
+            impulse +=
+                element->matrix[i * count + j] * (system->solved[other] - system->speeds[other]);
         }
+        double force = (element->force ? element->force[i] : 0) - impulse / system->h;
         for (int r = 0; r < shape->row_count; r++)
             force += element->jacobians[r * count + i] * dg_row_force(element, r);
         system->imbalance[shape->coordinates[i]] += force;

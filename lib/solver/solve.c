@@ -76,10 +76,12 @@ static dg_row_state first_guess(const dg_row *row, double slip)
 }
 
 /* J v1 - target = -compliance F - softening (F - remembered F), solved for F. */
-static void activate(dg_system *system, dg_row *row, const double *speeds, const double *mobilities)
+static inline void activate(dg_row *row, int width, dg_system *system, const double *speeds,
+                            const double *mobilities)
 {
     double slip = -row->law.target, mobility = 0;
-    for (int k = 0; k < row->shape->width; k++) {
+#pragma GCC unroll 8
+    for (int k = 0; k < width; k++) {
         const double j = row->jacobian[k];
         slip += j * speeds[row->shape->support[k]];
         mobility += j * j * mobilities[row->shape->support[k]];
@@ -117,7 +119,7 @@ static void activate_rows(dg_system *system)
             if (element->map)
                 dg_to_support(element, element->jacobians + r * element->shape->count,
                               row->jacobian);
-            activate(system, row, speeds, mobilities);
+            DG_BY_WIDTH(activate, row, system, speeds, mobilities);
         }
     }
 }

@@ -2,6 +2,8 @@
 
 #include <limits.h>
 
+#include "solver/pairs.h"
+
 static uint64_t *neighbours(const dg_couplings *couplings, int unknown)
 {
     return couplings->bits + (size_t)unknown * (size_t)couplings->words;
@@ -76,7 +78,7 @@ dg_pattern dg_pattern_build(dg_pool *pool, dg_couplings *couplings, int *renumbe
 {
     const int size = couplings->size;
     const int *order = minimum_degree_order(pool, couplings);
-    dg_pattern pattern = {size, DG_NEW(pool, int, size + 1), DG_NEW(pool, int, size), NULL};
+    dg_pattern pattern = {size, DG_NEW(pool, int, size + 1), DG_NEW(pool, int, size), NULL, 0};
     DG_LIST_OF(int) columns = {0};
     for (int row = 0; row < size; row++) {
         renumbered[order[row]] = row;
@@ -87,6 +89,8 @@ dg_pattern dg_pattern_build(dg_pool *pool, dg_couplings *couplings, int *renumbe
                 *DG_PUSH(pool, columns) = column;
         }
         pattern.row_start[row + 1] = (int)columns.count;
+        if ((int)columns.count - pattern.diagonal[row] < size - row)
+            pattern.dense_from = row + 1;
     }
     pattern.columns = columns.items;
     return pattern;
@@ -105,27 +109,47 @@ int dg_pattern_slot(const dg_pattern *pattern, int row, int column)
     return low;
 }
 
-/* Row by row. L has a unit diagonal, and the diagonal slots hold the reciprocals of U's. */
+/* Subtracts the sparse rows above from a row, by way of a dense copy. Returns the first slot that
+ * is left to eliminate. */
+static int eliminate_sparse(const dg_pattern *pattern, double *restrict matrix,
+                            double *restrict work, int row)
+{
+    const int *start = pattern->row_start, *diagonal = pattern->diagonal,
+              *columns = pattern->columns;
+    int slot = start[row];
+    if (slot == diagonal[row])
+        return slot;
+    for (int k = slot; k < start[row + 1]; k++)
+        work[columns[k]] = matrix[k];
+    for (; slot < diagonal[row] && columns[slot] < pattern->dense_from; slot++) {
+        const int above = columns[slot], end = start[above + 1];
+        const double factor = matrix[slot] = work[above] * matrix[diagonal[above]];
+        for (int k = diagonal[above] + 1; k < end; k++)
+            work[columns[k]] -= factor * matrix[k];
+    }
+    for (int k = slot; k < start[row + 1]; k++)
+        matrix[k] = work[columns[k]];
+    return slot;
+}
+
+/* Row by row. L has a unit diagonal, and the diagonal slots hold the reciprocals of U's. Most of
+ * the work is in the dense corner, where slots follow columns and need no index. */
 int dg_factor(const dg_pattern *pattern, double *restrict matrix, double *restrict work,
               double tolerance)
 {
-    const int *start = pattern->row_start, *diagonal = pattern->diagonal;
-    const int *columns = pattern->columns;
+    const int *diagonal = pattern->diagonal;
     for (int row = 0; row < pattern->size; row++) {
-        const double least = tolerance * matrix[diagonal[row]];
-        for (int slot = start[row]; slot < start[row + 1]; slot++)
-            work[columns[slot]] = matrix[slot];
-        for (int slot = start[row]; slot < diagonal[row]; slot++) {
-            const int above = columns[slot];
-            const double factor = matrix[slot] = work[above] * matrix[diagonal[above]];
-            for (int k = diagonal[above] + 1; k < start[above + 1]; k++)
-                work[columns[k]] -= factor * matrix[k];
+        double *const pivot = matrix + diagonal[row];
+        const double least = tolerance * *pivot;
+        double *entry = matrix + eliminate_sparse(pattern, matrix, work, row);
+        for (int above = pattern->dense_from; entry < pivot; above++, entry++) {
+            const double *upper = matrix + diagonal[above];
+            *entry *= *upper;
+            dg_add_multiple(entry + 1, -*entry, upper + 1, pattern->size - above - 1);
         }
-        if (!(work[row] > least && work[row] > 0))
+        if (!(*pivot > least && *pivot > 0))
             return row;
-        matrix[diagonal[row]] = 1 / work[row];
-        for (int slot = diagonal[row] + 1; slot < start[row + 1]; slot++)
-            matrix[slot] = work[columns[slot]];
+        *pivot = 1 / *pivot;
     }
     return -1;
 }

@@ -13,6 +13,7 @@ typedef struct dg_pattern {
     int *row_start;
     int *diagonal; /* each row's slot on the diagonal */
     int *columns;
+    int dense_from; /* from this row and column on, every entry is there */
 } dg_pattern;
 
 /* Which unknowns are coupled: one bit for each pair. */
