@@ -74,8 +74,8 @@ libcore_la_SOURCES = \
 	components/tangent.c \
 	components/tangent.h \
 	components/wheels/contact.c \
-	components/wheels/tire.c \
-	components/wheels/tire.h \
+	components/wheels/tread.c \
+	components/wheels/tread.h \
 	components/wheels/wheel.c \
 	components/wheels/wheel.h \
 	lib/graph/assign.c \
@@ -142,6 +142,8 @@ libcore_la_SOURCES = \
 	lib/solver/start.h \
 	lib/solver/system.c \
 	lib/solver/system.h \
+	lib/terrain/terrain.h \
+	lib/tire/magic_formula.h \
 	lib/xml/reader.c \
 	lib/xml/reader.h \
 	lib/yaml/reader.c \

@@ -21,8 +21,16 @@ LUA_MODULE=lua5.4
 for module in lua5.4 lua-5.4 lua54 lua; do
   PKG_CHECK_EXISTS([$module >= 5.4 $module < 5.5], [LUA_MODULE=$module; break])
 done
-AC_SUBST([REQUIRED_MODULES], ["libxml-2.0 yaml-0.1 $LUA_MODULE"])
+AC_SUBST([REQUIRED_MODULES], ["libxml-2.0 yaml-0.1 $LUA_MODULE libpng libtiff-4 >= 4.5"])
 PKG_CHECK_MODULES([DEPS], [$REQUIRED_MODULES])
+
+dnl libgeotiff seldom has a pkg-config file, and its headers may be in a folder of their own.
+for folder in /usr/include/geotiff /usr/include/libgeotiff; do
+  AS_IF([test -f "$folder/geotiff.h"], [DEPS_CFLAGS="$DEPS_CFLAGS -isystem $folder"])
+done
+AC_SEARCH_LIBS([GTIFNew], [geotiff], [], [AC_MSG_ERROR([libgeotiff is needed])], [$DEPS_LIBS])
+AC_SEARCH_LIBS([pthread_mutex_lock], [pthread])
+
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])

@@ -28,7 +28,7 @@ static void find_patch(dg_wheel *wheel, const dg_body *body, const dg_ground_que
 void dg_contact_locate(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
 {
     dg_contact *patch = &wheel->patch;
-    dg_tire *tire = &wheel->tire;
+    dg_tread *tire = &wheel->tire;
     tire->model = (int)wheel->tire_type;
     tire->slip_stiffness = wheel->slip_stiffness;
     tire->carcass_stiffness = wheel->carcass_ratio * wheel->tire_stiffness;
@@ -40,7 +40,7 @@ void dg_contact_locate(dg_wheel *wheel, const dg_step *step, const dg_ground_que
 
     const dg_vec velocity = dg_sub(dg_hub_velocity(wheel, step->system), patch->ground_velocity);
     tire->speed = dg_dot(velocity, patch->forward);
-    patch->trail = wheel->pneumatic_trail * dg_tire_adhesion(tire) *
+    patch->trail = wheel->pneumatic_trail * dg_tread_adhesion(tire) *
                    dg_clamp(tire->speed / DG_CRAWL_SPEED, -1, 1);
     wheel->contact_point =
         dg_add(step->system->bodies[wheel->mount].position,
@@ -86,9 +86,9 @@ static dg_vec matching_velocity(const dg_wheel *wheel, const dg_step *step)
 static void describe_grip(dg_wheel *wheel, const dg_step *step, dg_element *element)
 {
     const dg_contact *patch = &wheel->patch;
-    dg_tire *tire = &wheel->tire;
+    dg_tread *tire = &wheel->tire;
     dg_row_law laws[2];
-    dg_tire_describe(tire, step, laws);
+    dg_tread_describe(tire, step, laws);
     if (step->settling && tire->load > 0) {
         laws[0] = laws[1] = dg_friction(INFINITY);
         laws[0].compliance = laws[1].compliance = SETTLING_GIVE / (step->h * tire->load);
@@ -133,9 +133,9 @@ bool dg_contact_review(dg_wheel *wheel, const dg_step *step)
     const double force[] = {dg_row_force(element, DG_ALONG), dg_row_force(element, DG_ACROSS)};
     const double slip[] = {dg_row_slip(element, DG_ALONG), dg_row_slip(element, DG_ACROSS)};
     const double load = dg_row_force(element, DG_NORMAL);
-    const bool repeat = dg_tire_review(&wheel->tire, force, slip, load, step->h);
+    const bool repeat = dg_tread_review(&wheel->tire, force, slip, load, step->h);
     if (step->settling)
-        dg_tire_hold(&wheel->tire, wheel->tire.force, load);
+        dg_tread_hold(&wheel->tire, wheel->tire.force, load);
     return repeat && !step->settling;
 }
 

@@ -130,7 +130,7 @@ static void reset(void *self)
 {
     dg_wheel *wheel = self;
     wheel->travel = wheel->angle = wheel->torque = wheel->brake_power = 0;
-    wheel->tire = (dg_tire){.direction = {1, 0}};
+    wheel->tire = (dg_tread){.direction = {1, 0}};
 }
 
 /* It rolls without slip, if there is ground to roll on. */
@@ -285,7 +285,7 @@ static void advance(void *self, const dg_step *step)
     wheel->travel += step->h * step->system->speeds[wheel->rate];
     wheel->angle += step->h * step->system->speeds[wheel->shaft];
     wheel->angle -= 4 * DG_PI * rint(wheel->angle / (4 * DG_PI)); /* the quaternion's period */
-    dg_tire_advance(&wheel->tire, step->h);
+    dg_tread_advance(&wheel->tire, step->h);
 }
 
 static void publish(void *self, const dg_system *system)

@@ -2,7 +2,7 @@
 #ifndef DG_COMPONENTS_WHEEL_H
 #define DG_COMPONENTS_WHEEL_H
 
-#include "wheels/tire.h"
+#include "wheels/tread.h"
 
 /* The coordinates of its main element: the body's six, then its own two. */
 enum {
@@ -52,7 +52,7 @@ typedef struct dg_wheel {
     dg_quat steer;
     dg_vec hub, axle; /* at the start of the step, measured as in dg_contact */
     dg_contact patch;
-    dg_tire tire;
+    dg_tread tire;
 } dg_wheel;
 
 void dg_contact_locate(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground);

@@ -49,6 +49,14 @@ static outcome unreadable(const search *s, const char *path, const char *why)
     return UNREADABLE;
 }
 
+static bool is_too_large(const search *s, const char *path, size_t size)
+{
+    const size_t limit = s->reader->max_size ? s->reader->max_size : DG_MAX_FILE_SIZE;
+    if (size > limit)
+        unreadable(s, path, dg_format(s->reader->pool, "it is larger than %zu MiB", limit >> 20));
+    return size > limit;
+}
+
 static outcome read_disk(const search *s, const char *path)
 {
     struct stat status;
@@ -57,8 +65,8 @@ static outcome read_disk(const search *s, const char *path)
     if (!S_ISREG(status.st_mode))
         return unreadable(s, path, "it is not a regular file");
     const size_t size = (size_t)status.st_size;
-    if (size > DG_MAX_FILE_SIZE)
-        return unreadable(s, path, "it is larger than 64 MiB");
+    if (is_too_large(s, path, size))
+        return UNREADABLE;
 
     char *bytes = DG_NEW(s->reader->pool, char, size + 1);
     FILE *stream = fopen(path, "rb");
@@ -85,8 +93,8 @@ static outcome look_in(search *s, const char *folder)
     *DG_PUSH(pool, s->folders) = folder;
     if (!sources->read || !sources->read(sources->user, path, &bytes, &size))
         return read_disk(s, path);
-    if (size > DG_MAX_FILE_SIZE)
-        return unreadable(s, path, "it is larger than 64 MiB");
+    if (is_too_large(s, path, size))
+        return UNREADABLE;
     *s->file = (dg_file){path, path, dg_copy_part(pool, bytes, size), size};
     return FOUND;
 }

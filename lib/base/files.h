@@ -20,7 +20,8 @@ typedef struct dg_reader {
     dg_pool *pool;
     dg_errors *errors;
     const dg_sources *sources;
-    dg_words files; /* those read so far */
+    dg_words files;  /* those read so far */
+    size_t max_size; /* of a file; 0 for DG_MAX_FILE_SIZE */
 } dg_reader;
 
 typedef struct dg_file {

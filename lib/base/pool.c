@@ -95,6 +95,18 @@ void **dg_pool_adopt(dg_pool *pool, void (*release)(void *))
     return &cleanup->object;
 }
 
+static void free_child(void *child)
+{
+    dg_pool_free(child);
+}
+
+dg_pool *dg_pool_child(dg_pool *parent)
+{
+    dg_pool *child = DG_NEW(parent, dg_pool, 1);
+    child->unwind = parent->unwind;
+    return *dg_pool_adopt(parent, free_child) = child;
+}
+
 char *dg_copy(dg_pool *pool, const char *text)
 {
     return text ? dg_copy_part(pool, text, strlen(text)) : NULL;

@@ -30,6 +30,10 @@ void *dg_alloc(dg_pool *pool, size_t count, size_t size) __attribute__((returns_
 /* Returns a place for an object from another library, which `release` frees with the pool. */
 void **dg_pool_adopt(dg_pool *pool, void (*release)(void *));
 
+/* A pool for use within the present dg_pool_run of `parent`. It goes with that, or may be freed
+ * sooner. */
+dg_pool *dg_pool_child(dg_pool *parent);
+
 char *dg_copy(dg_pool *pool, const char *text);
 char *dg_copy_part(dg_pool *pool, const char *text, size_t length);
 char *dg_format(dg_pool *pool, const char *format, ...) DG_PRINTF(2, 3);

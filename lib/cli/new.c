@@ -59,7 +59,8 @@ static void write_graph(const project *p, FILE *stream, const char *text, const 
 
 static bool copy_file(project *p, const char *path, bool is_graph)
 {
-    dg_reader reader = {p->call->pool, p->call->errors, &(dg_sources){0}, {0}};
+    dg_reader reader = {
+        .pool = p->call->pool, .errors = p->call->errors, .sources = &(dg_sources){0}};
     dg_file file;
     cli_output output;
     if (!dg_file_load(&reader, path, DG_NOWHERE, &file) ||

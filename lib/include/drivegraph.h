@@ -36,6 +36,7 @@ typedef struct dg_model dg_model;
 typedef struct dg_group dg_group;
 typedef struct dg_field dg_field;
 typedef struct dg_ground dg_ground;
+typedef struct dg_tire dg_tire;
 typedef struct dg_vehicle dg_vehicle;
 typedef struct dg_scene dg_scene;
 
@@ -217,6 +218,20 @@ DG_API dg_status dg_ground_create_plane(double grade, double bank, double fricti
 DG_API dg_status dg_ground_create_custom(dg_ground_fn *answer, void *user, dg_ground **ground,
                                          dg_errors *errors);
 DG_API void dg_ground_destroy(dg_ground *ground);
+
+/* ---- A tyre file, by itself ------------------------------------------------------------------ */
+
+/* Reads a Magic Formula .tir file: PAC2002, 5.2 or 6.1. */
+DG_API dg_status dg_tire_load(const dg_context *context, const char *file, dg_tire **tire,
+                              dg_errors *errors);
+DG_API void dg_tire_destroy(dg_tire *tire);
+/* What was assumed where the file is silent. NULL past the last. */
+DG_API const dg_error *dg_tire_note(const dg_tire *tire, size_t index);
+/* Stores Fx, Fy and Mz in steady state at its nominal speed, in SI units and the file's own signs.
+ */
+DG_API dg_status dg_tire_forces(const dg_tire *tire, double load, double slip_ratio,
+                                double slip_angle, double camber, double forces[3],
+                                dg_errors *errors);
 
 /* ---- Vehicles -------------------------------------------------------------------------------- */
 

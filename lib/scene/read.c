@@ -146,7 +146,7 @@ dg_status dg_scene_load(const dg_context *context, const dg_scene_def *def, dg_s
     if (!r.scene)
         return DG_OUT_OF_MEMORY(errors);
     r.pool = &r.scene->pool;
-    r.reader = (dg_reader){r.pool, &found, dg_sources_of(context), {0}};
+    r.reader = (dg_reader){.pool = r.pool, .errors = &found, .sources = dg_sources_of(context)};
     const dg_status status = !dg_pool_run(r.pool, read_everything, &r) ? DG_OUT_OF_MEMORY(&found)
                              : found.raised                            ? DG_BAD_INPUT
                                                                        : DG_OK;

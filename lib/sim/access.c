@@ -163,7 +163,8 @@ static dg_status commit(transaction *t)
 
 static dg_status transact(transaction *t, dg_errors *errors)
 {
-    t->reader = (dg_reader){&t->pool, &t->errors, t->vehicle->model->sources, {0}};
+    t->reader =
+        (dg_reader){.pool = &t->pool, .errors = &t->errors, .sources = t->vehicle->model->sources};
     t->layer.reader = &t->reader;
     const dg_status status = !dg_pool_run(&t->pool, gather, t) ? DG_OUT_OF_MEMORY(&t->errors)
                              : t->errors.raised                ? DG_BAD_INPUT

@@ -4,8 +4,8 @@
  * |vx| s / F(s) for each newton, which reproduces the slip curve F(s) in steady state and is rigid
  * at rest; beyond the grip it yields freely. That makes two bounded rows, one along the force and
  * one across it. A tyre model supplies only F(s); `coulomb` is the rigid limit. */
-#ifndef DG_COMPONENTS_TIRE_H
-#define DG_COMPONENTS_TIRE_H
+#ifndef DG_COMPONENTS_TREAD_H
+#define DG_COMPONENTS_TREAD_H
 
 #include "component.h"
 
@@ -22,7 +22,7 @@ typedef struct dg_planar {
     double x, y;
 } dg_planar;
 
-typedef struct dg_tire {
+typedef struct dg_tread {
     /* Set by the wheel for each step. */
     int model;
     double friction;          /* peak force over load */
@@ -40,18 +40,18 @@ typedef struct dg_tire {
     double grip;           /* the most force, over load */
     double slip_per_force; /* s / F(s), for unit load */
     dg_planar deflection;  /* of the carcass, m */
-} dg_tire;
+} dg_tread;
 
 /* The laws of the rows along `direction` and to its left, for ground that is at rest. */
-void dg_tire_describe(dg_tire *tire, const dg_step *step, dg_row_law laws[2]);
+void dg_tread_describe(dg_tread *tire, const dg_step *step, dg_row_law laws[2]);
 /* Takes each row's force and slip, and the new load. True if the solve should be repeated. */
-bool dg_tire_review(dg_tire *tire, const double force[2], const double slip[2], double load,
-                    double h);
-void dg_tire_advance(dg_tire *tire, double h);
+bool dg_tread_review(dg_tread *tire, const double force[2], const double slip[2], double load,
+                     double h);
+void dg_tread_advance(dg_tread *tire, double h);
 
 /* Makes it carry a force at rest, or as much of it as friction allows. */
-void dg_tire_hold(dg_tire *tire, dg_planar force, double load);
+void dg_tread_hold(dg_tread *tire, dg_planar force, double load);
 /* The share of the contact patch that still adheres, from 1 at no slip to 0 at the peak. */
-double dg_tire_adhesion(const dg_tire *tire);
+double dg_tread_adhesion(const dg_tread *tire);
 
 #endif

@@ -1,4 +1,4 @@
-#include "wheels/tire.h"
+#include "wheels/tread.h"
 
 /* The generic curve is F = friction load sin(C atan(B s)), with B set by the slip stiffness. This
  * C leaves 88 % of the peak to a locked wheel on a dry road, and 81 % in the limit. */
@@ -17,13 +17,13 @@ static double magnitude(dg_planar v)
     return dg_hypot(v.x, v.y);
 }
 
-static double stiffness_factor(const dg_tire *tire)
+static double stiffness_factor(const dg_tread *tire)
 {
     return tire->slip_stiffness / (SHAPE * tire->friction);
 }
 
 /* Before the peak the curve gives the compliance, and after it the bound. */
-static void read_curve(dg_tire *tire)
+static void read_curve(dg_tread *tire)
 {
     tire->grip = tire->friction;
     tire->slip_per_force = 0;
@@ -48,7 +48,7 @@ static double cross_share(const dg_step *step)
 }
 
 /* The carcass yields at (F + k d0) / (k (h + lag)), by backward Euler. */
-void dg_tire_describe(dg_tire *tire, const dg_step *step, dg_row_law laws[2])
+void dg_tread_describe(dg_tread *tire, const dg_step *step, dg_row_law laws[2])
 {
     read_curve(tire);
     const double limit = tire->grip * tire->load;
@@ -69,20 +69,20 @@ void dg_tire_describe(dg_tire *tire, const dg_step *step, dg_row_law laws[2])
     laws[1].compliance += tire->sliding / limit;
 }
 
-static dg_planar from_rows(const dg_tire *tire, double along, double across)
+static dg_planar from_rows(const dg_tread *tire, double along, double across)
 {
     const dg_planar n = tire->direction;
     return (dg_planar){along * n.x - across * n.y, along * n.y + across * n.x};
 }
 
-static void point_along(dg_tire *tire, dg_planar v)
+static void point_along(dg_tread *tire, dg_planar v)
 {
     const double length = magnitude(v);
     tire->direction = length > 1e-9 ? (dg_planar){v.x / length, v.y / length} : (dg_planar){1, 0};
 }
 
-bool dg_tire_review(dg_tire *tire, const double force[2], const double slip[2], double load,
-                    double h)
+bool dg_tread_review(dg_tread *tire, const double force[2], const double slip[2], double load,
+                     double h)
 {
     const double assumed = tire->grip * tire->load, limit = tire->grip * load;
     const double size = dg_hypot(force[0], force[1]);
@@ -102,14 +102,14 @@ bool dg_tire_review(dg_tire *tire, const double force[2], const double slip[2], 
 }
 
 /* F = -k (d1 + lag (d1 - d0) / h), solved for d1. */
-void dg_tire_advance(dg_tire *tire, double h)
+void dg_tread_advance(dg_tread *tire, double h)
 {
     const double share = h / (h + CARCASS_LAG), k = tire->carcass_stiffness;
     tire->deflection.x = dg_lerp(tire->deflection.x, -tire->force.x / k, share);
     tire->deflection.y = dg_lerp(tire->deflection.y, -tire->force.y / k, share);
 }
 
-void dg_tire_hold(dg_tire *tire, dg_planar force, double load)
+void dg_tread_hold(dg_tread *tire, dg_planar force, double load)
 {
     point_along(tire, force);
     const double size = dg_min(magnitude(force), tire->friction * load);
@@ -119,7 +119,7 @@ void dg_tire_hold(dg_tire *tire, dg_planar force, double load)
     tire->slip = tire->sliding = 0;
 }
 
-double dg_tire_adhesion(const dg_tire *tire)
+double dg_tread_adhesion(const dg_tread *tire)
 {
     if (tire->model == DG_COULOMB || tire->friction == 0)
         return 0;
