@@ -45,10 +45,10 @@ typedef struct dg_terrain_options {
 } dg_terrain_options;
 
 typedef struct dg_terrain_reader {
-    dg_reader *reader; /* its pool is freed once the file is read */
-    dg_pool *kept;     /* holds the result */
-    dg_errors *notes;  /* what was done to the data, such as filling its gaps */
-    const dg_file *file;
+    dg_reader *reader;   /* its pool is freed once the file is read */
+    dg_pool *kept;       /* holds the result */
+    dg_errors *notes;    /* what was done to the data, such as filling its gaps */
+    const dg_file *file; /* a zero follows its bytes, as dg_file_load leaves them */
     dg_terrain_options options;
 } dg_terrain_reader;
 
