@@ -1,0 +1,38 @@
+/* What the suites of terrain files share: one file read from memory. */
+#ifndef DG_TESTS_TERRAIN_RIG_H
+#define DG_TESTS_TERRAIN_RIG_H
+
+#include "rig.h"
+#include "terrain/terrain.h"
+
+typedef struct terrain_rig {
+    dg_terrain_options options;
+    dg_grid grid;
+    dg_triangles mesh;
+    const char *notes; /* "" if there were none */
+} terrain_rig;
+
+extern terrain_rig land;
+
+/* These fill `land`. The reader's own pool is gone by the time they return. */
+bool try_terrain(const char *name, const void *bytes, size_t size);
+void read_terrain(const char *name, const void *bytes, size_t size);
+void read_terrain_text(const char *name, const char *content);
+/* Asserts that the errors name the file, and hold the fragments. */
+void refuse_terrain(const char *name, const void *bytes, size_t size, const char *fragments);
+void refuse_terrain_text(const char *name, const char *content, const char *fragments);
+/* Asserts that every shorter start of a file is refused. */
+void refuse_each_cut(const char *name, const void *bytes, size_t size);
+/* Asserts that copies with bytes changed at random are refused, or give a usable result. */
+void survive_damage(const char *name, const void *bytes, size_t size);
+
+double sample(size_t ix, size_t iy);
+void assert_place(double x0, double y0, double dx, double dy);
+void assert_note(const char *fragment);
+
+Suite *terrain_files_suite(void);
+Suite *terrain_meshes_suite(void);
+Suite *terrain_png_suite(void);
+Suite *terrain_tiff_suite(void);
+
+#endif
