@@ -13,6 +13,7 @@ typedef struct row {
     const char *text;
     int line;
     dg_words cells;
+    size_t width; /* with the empty cells at its end */
 } row;
 
 typedef struct sheet {
@@ -107,6 +108,7 @@ static void split_cells(dg_pool *pool, row *r, char delimiter)
         *DG_PUSH(pool, r->cells) = content;
         text += length + (text[length] != '\0');
     }
+    r->width = r->cells.count + (delimiter != ' ' && r->text[strlen(r->text) - 1] == delimiter);
     while (r->cells.count && !*r->cells.items[r->cells.count - 1])
         r->cells.count--;
 }
@@ -281,27 +283,68 @@ static bool read_cell(const sheet *s, const row *r, size_t column, double *value
            DG_FAIL(errors, at(s, r), "'%s' in column %zu is not a number", text, column + 1);
 }
 
-static bool read_rows(const sheet *s, const size_t picked[2], const double scale[2],
+/* Empty cells at a row's end count only if they are marked off. */
+static bool check_width(const sheet *s, const row *r, const row *first)
+{
+    return r->cells.count == first->cells.count || r->width == first->width ||
+           DG_FAIL(s->reader->errors, at(s, r), "this row has %zu columns, and line %d has %zu",
+                   r->cells.count, first->line, first->cells.count);
+}
+
+static bool read_rows(const sheet *s, size_t width, const size_t *picked, const double *scale,
                       dg_columns *columns)
 {
     const row *data = &s->rows.items[s->first_data];
     const size_t count = s->rows.count - s->first_data;
-    *columns = (dg_columns){s->path, dg_array_new(s->reader->pool, 2 * count),
+    *columns = (dg_columns){s->path, dg_array_new(s->reader->pool, width * count),
                             DG_NEW(s->reader->pool, int, count)};
     for (size_t i = 0; i < count; i++) {
         columns->lines[i] = data[i].line;
-        for (size_t k = 0; k < 2; k++) {
-            double *value = &columns->rows->numbers[2 * i + k];
+        for (size_t k = 0; k < width; k++) {
+            double *value = &columns->rows->numbers[width * i + k];
             if (!read_cell(s, &data[i], picked[k], value))
                 return false;
             *value *= scale[k];
         }
-        if (data[i].cells.count != data->cells.count)
-            return DG_FAIL(s->reader->errors, at(s, &data[i]),
-                           "this row has %zu columns, and line %d has %zu", data[i].cells.count,
-                           data->line, data->cells.count);
+        if (!check_width(s, &data[i], data))
+            return false;
     }
     return true;
+}
+
+static bool open_sheet(sheet *s, const char *name, dg_where named_at)
+{
+    dg_file file;
+    if (!dg_file_load(s->reader, name, named_at, &file))
+        return false;
+    const char *text = dg_file_text(s->reader, &file);
+    if (!text)
+        return false;
+    s->path = file.path;
+    split_lines(s, text);
+    return survey(s);
+}
+
+static bool read_choice(const sheet *s, const dg_column_choice *choice, dg_where named_at,
+                        dg_columns *columns)
+{
+    size_t *picked = DG_NEW(s->reader->pool, size_t, choice->count);
+    double *scale = DG_NEW(s->reader->pool, double, choice->count);
+    for (size_t k = 0; k < choice->count; k++)
+        if (!find_column(s, choice->names[k], named_at, &picked[k]) ||
+            !find_scale(s, picked[k], choice->units[k], &scale[k]))
+            return false;
+    return read_rows(s, choice->count, picked, scale, columns);
+}
+
+bool dg_columns_pick(dg_reader *reader, const char *name, dg_where named_at,
+                     const dg_column_choice *choice, dg_columns *columns)
+{
+    sheet s = {.reader = reader};
+    if (!open_sheet(&s, name, named_at))
+        return false;
+    const row *heading = &s.rows.items[s.first_data ? s.first_data - 1 : 0];
+    return read_choice(&s, choice, at(&s, heading), columns);
 }
 
 bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
@@ -312,23 +355,9 @@ bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
     if (names.count != 2)
         return DG_FAIL(reader->errors, named_at, "'%s': expected two columns, as in FILE#1,3",
                        source);
-    dg_file file;
     const size_t length = hash ? (size_t)(hash - source) : strlen(source);
-    if (!dg_file_load(reader, dg_trimmed(reader->pool, source, length), named_at, &file))
-        return false;
-    const char *text = dg_file_text(reader, &file);
-    if (!text)
-        return false;
-
-    sheet s = {.reader = reader, .path = file.path};
-    split_lines(&s, text);
-    if (!survey(&s) || (!hash && !check_order(&s, units)))
-        return false;
-    size_t picked[2];
-    double scale[2];
-    for (size_t k = 0; k < 2; k++)
-        if (!find_column(&s, names.items[k], named_at, &picked[k]) ||
-            !find_scale(&s, picked[k], units[k], &scale[k]))
-            return false;
-    return read_rows(&s, picked, scale, columns);
+    sheet s = {.reader = reader};
+    return open_sheet(&s, dg_trimmed(reader->pool, source, length), named_at) &&
+           (hash || check_order(&s, units)) &&
+           read_choice(&s, &(dg_column_choice){2, names.items, units}, named_at, columns);
 }

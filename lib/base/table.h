@@ -17,15 +17,25 @@ dg_array *dg_array_new(dg_pool *pool, size_t count);
 /* Linear between rows and flat beyond the ends. `slope` may be NULL. */
 double dg_table_at(const dg_array *table, double x, double *slope);
 
-/* Two columns of a file, in the units asked for. */
+/* Columns of a file, in the units asked for. */
 typedef struct dg_columns {
     const char *path;
-    dg_array *rows; /* x y, x y, ..., in the file's order */
+    dg_array *rows; /* row after row, in the file's order */
     int *lines;     /* where each row stands */
 } dg_columns;
 
 /* `source` is "FILE", or "FILE#X,Y" to pick columns by number or heading. */
 bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
                      const dg_unit units[2], dg_columns *columns);
+
+typedef struct dg_column_choice {
+    size_t count;
+    const char *const *names; /* headings, or numbers from 1 */
+    const dg_unit *units;
+} dg_column_choice;
+
+/* Any number of columns. The file's others may hold anything. */
+bool dg_columns_pick(dg_reader *reader, const char *name, dg_where named_at,
+                     const dg_column_choice *choice, dg_columns *columns);
 
 #endif
