@@ -26,7 +26,7 @@ typedef struct dg_rolling {
  *     force[i] / load = -(slip[i] - free_slip[i]) / compliance[i] */
 typedef struct dg_secant {
     double compliance[2]; /* finite and above 0 */
-    double free_slip[2];  /* small: from conicity, ply steer and camber */
+    double free_slip[2];  /* from conicity, ply steer and camber; small, but grows in a slide */
     double peak[2];       /* the most force over load, in pure slip */
     double saturation;    /* the slip over that at which the force peaks in its direction */
     double moment;        /* about z, over load, when it rolls forward; m */
