@@ -48,6 +48,8 @@ libcore_la_SOURCES = \
 	components/bench/dynamometer.c \
 	components/bench/shaft.c \
 	components/bench/torque_source.c \
+	components/bodies/box.c \
+	components/bodies/box.h \
 	components/bodies/chassis.c \
 	components/brakes/brake.c \
 	components/component.h \
@@ -74,6 +76,9 @@ libcore_la_SOURCES = \
 	components/tangent.c \
 	components/tangent.h \
 	components/wheels/contact.c \
+	components/wheels/soil.c \
+	components/wheels/tires.c \
+	components/wheels/touch.c \
 	components/wheels/tread.c \
 	components/wheels/tread.h \
 	components/wheels/wheel.c \
@@ -94,9 +99,28 @@ libcore_la_SOURCES = \
 	lib/graph/remove.c \
 	lib/graph/signals.c \
 	lib/graph/syntax.c \
+	lib/ground/api.c \
+	lib/ground/formula.c \
+	lib/ground/grid.c \
 	lib/ground/ground.c \
 	lib/ground/ground.h \
+	lib/ground/heights.c \
+	lib/ground/heights.h \
+	lib/ground/heights_box.c \
+	lib/ground/heights_wheel.c \
+	lib/ground/hierarchy.c \
+	lib/ground/iso8608.c \
+	lib/ground/loop.c \
+	lib/ground/mesh.c \
+	lib/ground/mesh.h \
+	lib/ground/mesh_box.c \
+	lib/ground/mesh_wheel.c \
 	lib/ground/plane.c \
+	lib/ground/probe.c \
+	lib/ground/probe.h \
+	lib/ground/relief.h \
+	lib/ground/shapes.c \
+	lib/ground/soils.c \
 	lib/scene/driver.c \
 	lib/scene/driver_keys.c \
 	lib/scene/events.c \
@@ -104,6 +128,12 @@ libcore_la_SOURCES = \
 	lib/scene/keys.c \
 	lib/scene/log.c \
 	lib/scene/read.c \
+	lib/scene/road.c \
+	lib/scene/road.h \
+	lib/scene/road_load.c \
+	lib/scene/road_materials.c \
+	lib/scene/road_shapes.c \
+	lib/scene/road_terrain.c \
 	lib/scene/run.c \
 	lib/scene/scene.h \
 	lib/scene/timelines.c \
@@ -119,11 +149,13 @@ libcore_la_SOURCES = \
 	lib/script/vectors.c \
 	lib/sim/access.c \
 	lib/sim/context.c \
+	lib/sim/footing.c \
 	lib/sim/mechanics.c \
 	lib/sim/model.c \
 	lib/sim/place.c \
 	lib/sim/run.c \
 	lib/sim/signals.c \
+	lib/sim/tire.c \
 	lib/sim/vehicle.c \
 	lib/sim/vehicle.h \
 	lib/solver/active_set.c \
@@ -142,8 +174,35 @@ libcore_la_SOURCES = \
 	lib/solver/start.h \
 	lib/solver/system.c \
 	lib/solver/system.h \
+	lib/terrain/asc.c \
+	lib/terrain/bin.c \
+	lib/terrain/degrees.c \
+	lib/terrain/format.c \
+	lib/terrain/gaps.c \
+	lib/terrain/geotiff.c \
+	lib/terrain/internal.h \
+	lib/terrain/layout.c \
+	lib/terrain/obj.c \
+	lib/terrain/png.c \
+	lib/terrain/polygon.c \
 	lib/terrain/terrain.h \
+	lib/terrain/tiff_file.c \
+	lib/terrain/tiff_file.h \
+	lib/terrain/tiff_keys.c \
+	lib/terrain/tiff_samples.c \
+	lib/terrain/words.c \
+	lib/tire/coefficients.c \
+	lib/tire/coefficients.h \
+	lib/tire/formula.c \
+	lib/tire/formula.h \
+	lib/tire/header.c \
 	lib/tire/magic_formula.h \
+	lib/tire/ranges.c \
+	lib/tire/read.c \
+	lib/tire/secant.c \
+	lib/tire/syntax.c \
+	lib/tire/tir.h \
+	lib/tire/truncation.c \
 	lib/xml/reader.c \
 	lib/xml/reader.h \
 	lib/yaml/reader.c \
@@ -172,6 +231,7 @@ drivegraph_SOURCES = \
 	lib/cli/describe_markdown.c \
 	lib/cli/diagram.c \
 	lib/cli/fields.c \
+	lib/cli/ground.c \
 	lib/cli/main.c \
 	lib/cli/new.c \
 	lib/cli/options.c \
@@ -180,7 +240,8 @@ drivegraph_SOURCES = \
 	lib/cli/run.c \
 	lib/cli/schema.c \
 	lib/cli/summary.c \
-	lib/cli/summary.h
+	lib/cli/summary.h \
+	lib/cli/tire.c
 drivegraph_LDADD = libcore.la $(JANSSON_LIBS)
 
 # Tells the command, until it is installed, where the shipped files are.
@@ -196,19 +257,29 @@ nobase_dist_pkgdata_DATA = \
 	components/couplings/truck_converter.xml \
 	components/engines/diesel_133kw.xml \
 	components/engines/diesel_205kw.xml \
+	components/engines/petrol_115kw.xml \
 	components/gearing/pickup_automatic_6.xml \
 	components/gearing/pickup_differential.xml \
 	components/gearing/truck_automatic_5.xml \
 	components/gearing/truck_differential.xml \
 	components/wheels/pickup_wheel.xml \
+	components/wheels/sedan_205_55r16.tir \
+	components/wheels/sedan_wheel.xml \
 	components/wheels/truck_wheel.xml \
 	examples/abs.yaml \
 	examples/abs_8x8.xml \
 	examples/assisted_4x4.xml \
+	examples/banked_turn.yaml \
+	examples/crater.yaml \
 	examples/demo.yaml \
 	examples/fleet.yaml \
+	examples/hill.yaml \
 	examples/hill_start.yaml \
 	examples/host.c \
+	examples/jump.yaml \
+	examples/loop.yaml \
+	examples/obstacle_course.obj \
+	examples/obstacle_course.yaml \
 	examples/soft.yaml \
 	examples/stall.yaml \
 	examples/town.csv \
@@ -220,6 +291,7 @@ nobase_dist_pkgdata_DATA = \
 	graphs/hub_drive.xml \
 	graphs/hybrid_4x4.xml \
 	graphs/manual_4x4.xml \
+	graphs/sedan_comfort.xml \
 	graphs/skid_8x8.xml \
 	scripts/abs.lua \
 	scripts/ackermann.lua \

@@ -13,8 +13,10 @@
 #include "solver/start.h"
 
 /* Begins a dg_spec for a member of the struct that the file calls `self_type`. */
-#define DG_FIELD(member, its_role, its_type, its_doc)                                           \
-    .name = #member, .offset = offsetof(self_type, member), .role = its_role, .type = its_type, \
+#define DG_FIELD(member, role, type, doc) DG_MEMBER(member, member, role, type, doc)
+/* The same, where the field and the member differ in name. */
+#define DG_MEMBER(its_name, member, its_role, its_type, its_doc)                                  \
+    .name = #its_name, .offset = offsetof(self_type, member), .role = its_role, .type = its_type, \
     .doc = its_doc
 
 typedef struct dg_step {
@@ -56,7 +58,8 @@ typedef struct dg_component_type {
     size_t size;
     const dg_spec *fields;
     size_t field_count;
-    bool is_body; /* its `body` port is a body, which other ports join */
+    bool is_body;   /* its `body` port is a body, which other ports join */
+    size_t touches; /* the most that its probe has room for */
 
     /* Once for the model: declares its coordinates, elements and meshes. */
     void (*declare)(void *self, const dg_declaration *declaration);
@@ -70,8 +73,10 @@ typedef struct dg_component_type {
     bool (*start)(void *self, dg_start *start);
 
     /* Once a step, in this order, for all components in turn: */
-    /* Asks where the ground is. Only components with a probe take part in settling. */
-    void (*probe)(void *self, const dg_step *step, dg_ground_query *query);
+    /* Asks where the ground is, or returns false. Only those with a probe take part in settling. */
+    bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
+    /* The longest step that suits that ground. If it is shorter, all this is done in substeps. */
+    double (*pace)(const void *self, const dg_step *step, const dg_ground_query *ground);
     /* Decides what the step is to do. `ground` is the answer to its probe, or NULL. */
     void (*prepare)(void *self, const dg_step *step, const dg_ground_query *ground);
     /* Describes its forces, from its estimate of how the step will end. */
@@ -94,6 +99,17 @@ static inline bool dg_check_below(dg_writer *fault, const char *name, double val
     if (value >= limit)
         dg_write(fault, "%s is %g; expected it below %s, %g", name, value, other, limit);
     return !(value >= limit);
+}
+
+/* Something that has gone past a rigid stop comes back no faster than this, in m/s. */
+#define DG_RECOVERY_SPEED 0.5
+
+/* A rigid stop, for a row whose speed opens the gap: it may close within the step, and no more. */
+static inline dg_row_law dg_barrier(double gap, const dg_step *step)
+{
+    const double closing = -gap / step->h;
+    return (dg_row_law){.max = INFINITY,
+                        .target = step->settling ? closing : dg_min(closing, DG_RECOVERY_SPEED)};
 }
 
 /* The built-in types, sorted by name and ending in NULL. */

@@ -3,7 +3,7 @@
 
      Published: 1,950 kg in all; a 3.00 m wheelbase; a 1.52 m track (unconfirmed); a drag
      coefficient of 0.40. Estimates: how that mass is divided, inertias, centre of mass, frontal
-     area, torque split, tyre stiffnesses and brakes. The final drive and the steering lock are
+     area, box, torque split, tyre stiffnesses and brakes. The final drive and the steering lock are
      chosen to meet the published 179 km/h and 11.8 m turning circle. Each part file says which of
      its values are estimates.
 
@@ -11,7 +11,7 @@
 <graph name="awd_4x4" label="4x4 pickup" format="1">
   <folder name="components">
     <chassis name="chassis" mass="1328" inertia="750 3400 3600" center_of_mass="0.15 0 0.33"
-             drag_area="1.28"/>
+             drag_area="1.28" size="4.6 1.8 1.4" size_center="-0.1 0 0.68" box_friction="0.5"/>
     <engine name="engine" file="diesel_133kw.xml"/>
     <torque_converter name="converter" file="pickup_converter.xml"/>
     <transmission name="transmission" file="pickup_automatic_6.xml"/>

@@ -3,7 +3,7 @@
      and wheels, and is not modelled on any real vehicle: every other value is an estimate. -->
 <graph name="awd_6x6" label="6x6" format="1">
   <chassis name="chassis" mass="7150" inertia="6000 30000 32000" center_of_mass="-0.4 0 0.65"
-           drag_area="5"/>
+           drag_area="5" size="6 2.4 2" size_center="-0.2 0 1.15" box_friction="0.5"/>
   <engine name="engine" file="diesel_205kw.xml"/>
   <torque_converter name="converter" file="truck_converter.xml"/>
   <transmission name="transmission" file="truck_automatic_5.xml"/>

@@ -2,15 +2,16 @@
 <!-- An eight-wheeled armoured vehicle, after the LAV-25. doc/tutorial.md builds it step by step.
 
      Published: 12,880 kg in all; axles 0, 1.10, 2.44 and 3.475 m from the first; a 2.19 m track.
-     Estimates: how that mass is divided, inertias, centre of mass, drag and brakes. The final drive
-     and the steering lock are chosen to meet the published 100 km/h, 60 % grade and 15.5 m turning
-     circle. Each part file says which of its values are estimates.
+     Estimates: how that mass is divided, inertias, centre of mass, drag, brakes, and the box, which
+     leaves out the sloping nose and tail. The final drive and the steering lock are chosen to meet
+     the published 100 km/h, 60 % grade and 15.5 m turning circle. Each part file says which of its
+     values are estimates.
 
      The chassis's origin is at hub height, near the middle of the axles. -->
 <graph name="awd_8x8" label="8x8" format="1">
   <folder name="components">
     <chassis name="chassis" mass="9850" inertia="9000 34000 37000" center_of_mass="0 0 0.7"
-             drag_area="4.5"/>
+             drag_area="4.5" size="5.2 2.5 1.6" size_center="0 0 0.85" box_friction="0.5"/>
     <engine name="engine" file="diesel_205kw.xml"/>
     <torque_converter name="converter" file="truck_converter.xml"/>
     <transmission name="transmission" file="truck_automatic_5.xml"/>

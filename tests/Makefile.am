@@ -31,6 +31,8 @@ tests_unit_suites_SOURCES = \
 	tests/unit/main.c \
 	tests/unit/rig.c \
 	tests/unit/rig.h \
+	tests/unit/terrain_rig.c \
+	tests/unit/terrain_rig.h \
 	tests/unit/test_api.c \
 	tests/unit/test_chassis.c \
 	tests/unit/test_driveline.c \
@@ -45,9 +47,18 @@ tests_unit_suites_SOURCES = \
 	tests/unit/test_scenes.c \
 	tests/unit/test_scripts.c \
 	tests/unit/test_shafts.c \
+	tests/unit/test_terrain_files.c \
+	tests/unit/test_terrain_meshes.c \
+	tests/unit/test_terrain_png.c \
+	tests/unit/test_terrain_tiff.c \
+	tests/unit/test_tire_files.c \
+	tests/unit/test_tire_mistakes.c \
+	tests/unit/test_tire_secant.c \
 	tests/unit/test_tires.c \
 	tests/unit/test_values.c \
 	tests/unit/test_vehicles.c \
+	tests/unit/tir_rig.c \
+	tests/unit/tir_rig.h \
 	tests/unit/truck.c
 else
 check-local:

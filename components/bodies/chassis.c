@@ -1,4 +1,4 @@
-#include "component.h"
+#include "bodies/box.h"
 
 #define AIR_DENSITY 1.225 /* kg/m^3 */
 
@@ -6,6 +6,7 @@ typedef struct chassis {
     int body;
     double mass, drag_area;
     dg_vec inertia, center_of_mass, position, body_attachment_point;
+    dg_box box;
 
     dg_pose pose, attachment_pose;
     double x, y, z, roll, pitch, yaw;
@@ -22,6 +23,13 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(center_of_mass, DG_PARAMETER, DG_VECTOR, "In its own frame"), .unit = "m"},
     {DG_FIELD(position, DG_CONSTANT, DG_VECTOR,
               "Its frame in the graph's; what it carries is placed in its own frame"), .unit = "m"},
+    {DG_MEMBER(size, box.size, DG_PARAMETER, DG_VECTOR, "Of a box that touches the ground"),
+     .unit = "m", .range = DG_POSITIVE, .optional = true},
+    {DG_MEMBER(size_center, box.center, DG_PARAMETER, DG_VECTOR,
+               "The middle of that box, in its own frame"), .unit = "m"},
+    {DG_MEMBER(box_friction, box.friction, DG_PARAMETER, DG_REAL,
+               "Of that box; multiplies the ground's friction"),
+     .range = DG_AT_LEAST(0), .initial = "1"},
     {DG_FIELD(drag_area, DG_PARAMETER, DG_REAL,
               "Drag coefficient times frontal area, in air of 1.225 kg/m^3"),
      .unit = "m^2", .range = DG_AT_LEAST(0)},
@@ -45,14 +53,37 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(roll_rate, DG_OUTPUT, DG_REAL, "About its own x"), .unit = "rad/s"},
     {DG_FIELD(pitch_rate, DG_OUTPUT, DG_REAL, "About its own y"), .unit = "rad/s"},
     {DG_FIELD(yaw_rate, DG_OUTPUT, DG_REAL, "About its own z"), .unit = "rad/s"},
+    {DG_MEMBER(box_load, box.load, DG_OUTPUT, DG_REAL, "From the ground on its box, along the normals"),
+     .unit = "N"},
 };
 /* clang-format on */
+
+static void declare(void *self, const dg_declaration *declaration)
+{
+    self_type *chassis = self;
+    dg_box_declare(&chassis->box, chassis->body, declaration->layout);
+}
 
 static void tune(void *self, dg_system *system)
 {
     const self_type *chassis = self;
     system->bodies[chassis->body].own_center = chassis->center_of_mass;
     dg_add_mass(system, chassis->body, chassis->mass, chassis->center_of_mass, chassis->inertia);
+}
+
+static void reset(void *self)
+{
+    dg_box_reset(&((self_type *)self)->box);
+}
+
+static bool probe(void *self, const dg_step *step, dg_ground_query *query)
+{
+    return dg_box_probe(&((self_type *)self)->box, step, query);
+}
+
+static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
+{
+    dg_box_prepare(&((self_type *)self)->box, step, ground);
 }
 
 /* Drag is -c v with c = rho CdA |v0| / 2, taken at the end of the step. */
@@ -66,6 +97,12 @@ static void describe(void *self, const dg_step *step)
         element->force[i] -= damping * velocity[i];
         element->matrix[i * 6 + i] += step->h * damping;
     }
+    dg_box_describe(&chassis->box, step);
+}
+
+static bool review(void *self, const dg_step *step)
+{
+    return dg_box_review(&((self_type *)self)->box, step);
 }
 
 static void publish_pose(self_type *chassis, const dg_body *body)
@@ -114,7 +151,13 @@ const dg_component_type dg_chassis_type = {
            "or none if it is a test bench.",
     DG_FIELD_TABLE(FIELDS),
     .is_body = true,
+    .touches = DG_BOX_TOUCHES,
+    .declare = declare,
     .tune = tune,
+    .reset = reset,
+    .probe = probe,
+    .prepare = prepare,
     .describe = describe,
+    .review = review,
     .publish = publish,
 };

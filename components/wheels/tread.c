@@ -1,42 +1,50 @@
 #include "wheels/tread.h"
 
-/* The generic curve is F = friction load sin(C atan(B s)), with B set by the slip stiffness. This
- * C leaves 88 % of the peak to a locked wheel on a dry road, and 81 % in the limit. */
-#define SHAPE 1.4
-#define PEAK 2.0765213965723364 /* B s at the peak: tan(pi / (2 C)) */
-
 /* The carcass's damping over its stiffness, in seconds. */
 #define CARCASS_LAG 0.01
 /* A solve is repeated if a force misses the friction circle by more than this share. */
 #define GRIP_TOLERANCE 0.02
-/* Turns a load into the mass that the tyre has to stop. It only affects convergence. */
+/* Turns a load into the mass that the tread has to stop. It only affects convergence. */
 #define NOMINAL_GRAVITY 10.0
+/* While settling, it gives way by this much for a side force equal to its load, in metres. */
+#define SETTLING_GIVE 1e-4
 
-static double magnitude(dg_planar v)
+/* The slider in the rows' axes: slip = free - compliance * force / load. */
+typedef struct slider {
+    dg_planar compliance, free;
+    double turning; /* what sliding adds to the cross row, in m/s for each newton */
+} slider;
+
+static dg_planar from_rows(const dg_tread *tread, double along, double across)
 {
-    return dg_hypot(v.x, v.y);
+    const dg_planar n = tread->direction;
+    return (dg_planar){along * n.x - across * n.y, along * n.y + across * n.x};
 }
 
-static double stiffness_factor(const dg_tread *tire)
+static dg_planar into_rows(const dg_tread *tread, dg_planar v)
 {
-    return tire->slip_stiffness / (SHAPE * tire->friction);
+    const dg_planar n = tread->direction;
+    return (dg_planar){v.x * n.x + v.y * n.y, v.y * n.x - v.x * n.y};
 }
 
-/* Before the peak the curve gives the compliance, and after it the bound. */
-static void read_curve(dg_tread *tire)
+/* Before the peak the curve gives the compliance, and after it the bound. A tyre that is stiffer
+ * one way slips at an angle to its force; that part of the slip is taken from the estimate. While
+ * it slides, a sideways speed turns the force in proportion, as a friction circle does. */
+static slider slider_of(const dg_tread *tread)
 {
-    tire->grip = tire->friction;
-    tire->slip_per_force = 0;
-    if (tire->model == DG_COULOMB || tire->friction == 0)
-        return;
-    const double b = stiffness_factor(tire), x = b * tire->slip;
-    if (x < 1e-6) {
-        tire->slip_per_force = 1 / tire->slip_stiffness;
-        return;
-    }
-    const double force = tire->friction * sin(SHAPE * atan(x));
-    tire->slip_per_force = x < PEAK ? tire->slip / force : PEAK / (b * tire->friction);
-    tire->grip = x < PEAK ? tire->friction : force;
+    const dg_slip_curve *curve = &tread->curve;
+    const dg_planar n = tread->direction, c = curve->compliance;
+    const double along = c.x * n.x * n.x + c.y * n.y * n.y, across = c.x + c.y - along;
+    const double elastic = curve->saturation > 1 ? 1 / curve->saturation : 1;
+    const double per_load = 1 / tread->load;
+    slider s = {{along * elastic, across * elastic}, into_rows(tread, curve->free_slip), 0};
+    if (c.x != c.y)
+        s.free.y -= (c.y - c.x) * n.x * n.y *
+                    dg_min(dg_planar_length(tread->force) * per_load, curve->grip);
+    if (tread->sliding > 0 || elastic < 1)
+        s.turning = per_load * dg_max(tread->sliding / curve->grip,
+                                      fabs(tread->speed) * across * (1 - elastic));
+    return s;
 }
 
 /* Two bounded rows make a box around the friction circle. The box narrows as solves are repeated,
@@ -48,80 +56,98 @@ static double cross_share(const dg_step *step)
 }
 
 /* The carcass yields at (F + k d0) / (k (h + lag)), by backward Euler. */
-void dg_tread_describe(dg_tread *tire, const dg_step *step, dg_row_law laws[2])
+static void add_carcass(const dg_tread *tread, double h, dg_row_law laws[2])
 {
-    read_curve(tire);
-    const double limit = tire->grip * tire->load;
+    const dg_planar deflection = into_rows(tread, tread->deflection);
+    const double rate = 1 / (h + CARCASS_LAG);
+    laws[0].target -= rate * deflection.x;
+    laws[1].target -= rate * deflection.y;
+    laws[0].compliance += rate / tread->carcass_stiffness;
+    laws[1].compliance += rate / tread->carcass_stiffness;
+}
+
+void dg_tread_describe(const dg_tread *tread, const dg_step *step, dg_row_law laws[2])
+{
+    if (step->settling && tread->load > 0) {
+        laws[0] = laws[1] = dg_friction(INFINITY);
+        laws[0].compliance = laws[1].compliance = SETTLING_GIVE / (step->h * tread->load);
+        return;
+    }
+    const double limit = tread->curve.grip * tread->load, speed = fabs(tread->speed);
     laws[0] = dg_friction(limit);
     laws[1] = dg_friction(limit * cross_share(step));
     if (!(limit > 0))
         return;
-    if (tire->model != DG_COULOMB) {
-        const dg_planar d = tire->deflection, n = tire->direction;
-        const double rate = 1 / (step->h + CARCASS_LAG);
-        laws[0].target = -rate * (d.x * n.x + d.y * n.y);
-        laws[1].target = -rate * (d.y * n.x - d.x * n.y);
-        laws[0].compliance = laws[1].compliance =
-            rate / tire->carcass_stiffness + fabs(tire->speed) * tire->slip_per_force / tire->load;
+    const slider s = slider_of(tread);
+    laws[0].target = speed * s.free.x;
+    laws[1].target = speed * s.free.y;
+    laws[0].compliance = speed / tread->load * s.compliance.x;
+    laws[1].compliance = speed / tread->load * s.compliance.y + s.turning;
+    if (tread->carcass_stiffness > 0)
+        add_carcass(tread, step->h, laws);
+}
+
+static void point_along(dg_tread *tread, dg_planar v)
+{
+    const double length = dg_planar_length(v);
+    tread->direction = length > 1e-9 ? (dg_planar){v.x / length, v.y / length} : (dg_planar){1, 0};
+}
+
+/* Makes it carry a force at rest, or as much of it as friction allows. */
+static void hold(dg_tread *tread, dg_planar force, double load)
+{
+    point_along(tread, force);
+    const double size = dg_min(dg_planar_length(force), tread->curve.grip * load);
+    const double k = tread->carcass_stiffness;
+    tread->load = load;
+    tread->force = from_rows(tread, size, 0);
+    tread->deflection = from_rows(tread, k > 0 ? -size / k : 0, 0);
+}
+
+/* Finds the slip that the solve implies. Returns the velocity beyond the grip, in the rows' axes.
+ */
+static dg_planar find_slip(dg_tread *tread, dg_planar force, dg_planar yielded)
+{
+    const slider s = slider_of(tread);
+    const dg_planar excess = {yielded.x, yielded.y - s.turning * force.y};
+    const double per_speed = 1 / dg_max(fabs(tread->speed), DG_CRAWL_SPEED);
+    const double per_load = 1 / tread->load;
+    tread->slip =
+        from_rows(tread, s.free.x - s.compliance.x * force.x * per_load + excess.x * per_speed,
+                  s.free.y - s.compliance.y * force.y * per_load + excess.y * per_speed);
+    return excess;
+}
+
+bool dg_tread_review(dg_tread *tread, const dg_step *step, const dg_element *element, int row,
+                     double load)
+{
+    const dg_planar force = {dg_row_force(element, row), dg_row_force(element, row + 1)};
+    if (step->settling) {
+        hold(tread, from_rows(tread, force.x, force.y), load);
+        return false;
     }
-    /* While it slides, a sideways speed turns the force in proportion, as a friction circle does.
-     */
-    laws[1].compliance += tire->sliding / limit;
-}
+    const dg_planar yielded = {dg_row_slip(element, row), dg_row_slip(element, row + 1)};
+    const bool gripped = tread->curve.grip * tread->load > 0;
+    const bool saturated = yielded.x != 0 || yielded.y != 0 || !gripped;
+    const dg_planar excess = gripped ? find_slip(tread, force, yielded) : (dg_planar){0, 0};
+    tread->slip = gripped ? tread->slip : excess;
+    tread->force = from_rows(tread, force.x, force.y);
+    tread->sliding = saturated ? dg_planar_length(excess) : 0;
+    tread->load = load;
 
-static dg_planar from_rows(const dg_tread *tire, double along, double across)
-{
-    const dg_planar n = tire->direction;
-    return (dg_planar){along * n.x - across * n.y, along * n.y + across * n.x};
-}
-
-static void point_along(dg_tread *tire, dg_planar v)
-{
-    const double length = magnitude(v);
-    tire->direction = length > 1e-9 ? (dg_planar){v.x / length, v.y / length} : (dg_planar){1, 0};
-}
-
-bool dg_tread_review(dg_tread *tire, const double force[2], const double slip[2], double load,
-                     double h)
-{
-    const double assumed = tire->grip * tire->load, limit = tire->grip * load;
-    const double size = dg_hypot(force[0], force[1]);
-    const double sideways = slip[1] - (assumed > 0 ? tire->sliding * force[1] / assumed : 0);
-    const bool saturated = slip[0] != 0 || slip[1] != 0 || !(assumed > 0);
-
-    tire->force = from_rows(tire, force[0], force[1]);
-    tire->sliding = saturated ? dg_hypot(slip[0], sideways) : 0;
-    tire->slip = (assumed > 0 ? tire->slip_per_force * size / tire->load : 0) +
-                 tire->sliding / dg_max(fabs(tire->speed), DG_CRAWL_SPEED);
-    tire->load = load;
     /* The force gives the direction while it sticks, and the sliding once it is fast. */
-    const double rho = saturated ? load / (NOMINAL_GRAVITY * h) : 0;
-    point_along(tire, from_rows(tire, force[0] - rho * slip[0], force[1] - rho * sideways));
+    const double rho = saturated ? load / (NOMINAL_GRAVITY * step->h) : 0;
+    point_along(tread, from_rows(tread, force.x - rho * excess.x, force.y - rho * excess.y));
+    const double size = dg_planar_length(force), limit = tread->curve.grip * load;
     return size > limit * (1 + GRIP_TOLERANCE) + 1e-6 ||
            (saturated && size < limit * (1 - GRIP_TOLERANCE));
 }
 
 /* F = -k (d1 + lag (d1 - d0) / h), solved for d1. */
-void dg_tread_advance(dg_tread *tire, double h)
+void dg_tread_advance(dg_tread *tread, double h)
 {
-    const double share = h / (h + CARCASS_LAG), k = tire->carcass_stiffness;
-    tire->deflection.x = dg_lerp(tire->deflection.x, -tire->force.x / k, share);
-    tire->deflection.y = dg_lerp(tire->deflection.y, -tire->force.y / k, share);
-}
-
-void dg_tread_hold(dg_tread *tire, dg_planar force, double load)
-{
-    point_along(tire, force);
-    const double size = dg_min(magnitude(force), tire->friction * load);
-    tire->load = load;
-    tire->force = from_rows(tire, size, 0);
-    tire->deflection = from_rows(tire, -size / tire->carcass_stiffness, 0);
-    tire->slip = tire->sliding = 0;
-}
-
-double dg_tread_adhesion(const dg_tread *tire)
-{
-    if (tire->model == DG_COULOMB || tire->friction == 0)
-        return 0;
-    return dg_max(1 - stiffness_factor(tire) * tire->slip / PEAK, 0);
+    const double share = h / (h + CARCASS_LAG);
+    const double give = tread->carcass_stiffness > 0 ? 1 / tread->carcass_stiffness : 0;
+    tread->deflection.x = dg_lerp(tread->deflection.x, -tread->force.x * give, share);
+    tread->deflection.y = dg_lerp(tread->deflection.y, -tread->force.y * give, share);
 }

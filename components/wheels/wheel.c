@@ -5,8 +5,9 @@
 #include "flow.h"
 
 #define N DG_WHEEL_COORDINATES
-/* A wheel that is past a stop, after a retuning, comes back no faster than this, in m/s. */
-#define STOP_RECOVERY_SPEED 0.5
+/* Ground is looked for this far beyond the step's motion, in radii; and while settling. */
+#define MARGIN 0.1
+#define SETTLING_MARGIN 4.0
 
 typedef dg_wheel self_type;
 
@@ -16,7 +17,9 @@ enum {
     STOPS
 };
 static const char *const TIRE_TYPES[] = {
-    [DG_COULOMB] = "coulomb", [DG_MAGIC_FORMULA] = "magic_formula", NULL};
+    [DG_COULOMB] = "coulomb", [DG_MAGIC_FORMULA] = "magic_formula", [DG_LUGRE] = "lugre", NULL};
+static const char *const SIDES[] = {
+    [DG_SIDE_BY_POSITION] = "auto", [DG_LEFT_SIDE] = "left", [DG_RIGHT_SIDE] = "right", NULL};
 
 /* clang-format off */
 static const dg_spec FIELDS[] = {
@@ -34,7 +37,7 @@ static const dg_spec FIELDS[] = {
               "The hub in the body's frame at zero travel; it travels along this frame's z")},
     {DG_FIELD(radius, DG_PARAMETER, DG_REAL, "Unloaded; also the rolling radius"),
      .unit = "m", .range = DG_POSITIVE, .required = true},
-    {DG_FIELD(width, DG_PARAMETER, DG_REAL, "For drawing, and for a host's ground"),
+    {DG_FIELD(width, DG_PARAMETER, DG_REAL, "Of the tyre"),
      .unit = "m", .range = DG_POSITIVE, .initial = "0.25"},
     {DG_FIELD(mass, DG_PARAMETER, DG_REAL, "Unsprung"),
      .unit = "kg", .range = DG_AT_LEAST(0), .required = true},
@@ -55,12 +58,20 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(droop_travel, DG_PARAMETER, DG_REAL, "Down to a rigid stop; unset, there is none"),
      .unit = "m", .range = DG_AT_LEAST(0), .optional = true},
     {DG_FIELD(tire_type, DG_PARAMETER, DG_ENUM,
-              "`coulomb` sticks or slides; `magic_formula` is a generic slip curve"),
+              "`coulomb` sticks or slides; the others have slip curves"),
      .choices = TIRE_TYPES, .initial = "magic_formula"},
+    {DG_FIELD(tire_file, DG_CONSTANT, DG_STRING,
+              "A .tir file for `magic_formula`; without one, the curve is generic"),
+     .load = dg_load_tire_file},
+    {DG_FIELD(tire_side, DG_PARAMETER, DG_ENUM,
+              "For mirroring that file; `auto` goes by the hub's y"), .choices = SIDES},
     {DG_FIELD(tire_stiffness, DG_PARAMETER, DG_REAL, "Vertical"),
      .unit = "N/m", .range = DG_POSITIVE, .required = true},
     {DG_FIELD(tire_damping, DG_PARAMETER, DG_REAL, "Vertical"),
      .unit = "N*s/m", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(tire_travel, DG_PARAMETER, DG_REAL,
+              "How far it flattens before the rim hits; unset, half the radius"),
+     .unit = "m", .range = DG_POSITIVE, .optional = true},
     {DG_FIELD(friction, DG_PARAMETER, DG_REAL, "Multiplies the ground's friction"),
      .range = DG_AT_LEAST(0), .initial = "1"},
     {DG_FIELD(rolling_resistance, DG_PARAMETER, DG_REAL, "A torque of this * load * radius"),
@@ -74,6 +85,15 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(pneumatic_trail, DG_PARAMETER, DG_REAL,
               "How far behind the hub a small side force acts; it falls to 0 at the peak"),
      .unit = "m", .range = DG_AT_LEAST(0)},
+    {DG_FIELD(sliding_ratio, DG_PARAMETER, DG_REAL,
+              "For `lugre`: friction in fast sliding, over that at rest"),
+     .range = DG_POSITIVE_UP_TO(1), .initial = "0.8"},
+    {DG_FIELD(stribeck_speed, DG_PARAMETER, DG_REAL,
+              "For `lugre`: the sliding speed at which 63 % of that fall is done"),
+     .unit = "m/s", .range = DG_POSITIVE, .initial = "6"},
+    {DG_FIELD(viscous_friction, DG_PARAMETER, DG_REAL,
+              "For `lugre`: force over load for each m/s of sliding"),
+     .unit = "s/m", .range = DG_AT_LEAST(0)},
     {DG_FIELD(speed, DG_OUTPUT, DG_REAL, "Of spin, relative to the body"), .unit = "rad/s"},
     {DG_FIELD(torque, DG_OUTPUT, DG_REAL, "From its shaft"), .unit = "N*m"},
     {DG_FIELD(power, DG_OUTPUT, DG_REAL, "That torque's power"), .unit = "W"},
@@ -89,6 +109,7 @@ static const dg_spec FIELDS[] = {
      .unit = "N*m"},
     {DG_FIELD(travel, DG_OUTPUT, DG_REAL, "Of the suspension; up is positive"), .unit = "m"},
     {DG_FIELD(contact, DG_OUTPUT, DG_BOOL, "Whether it carries load")},
+    {DG_FIELD(sinkage, DG_OUTPUT, DG_REAL, "The depth of its rut in soft ground"), .unit = "m"},
     {DG_FIELD(x, DG_OUTPUT, DG_REAL, "The hub, in the world"), .unit = "m"},
     {DG_FIELD(y, DG_OUTPUT, DG_REAL, "The hub, in the world"), .unit = "m"},
     {DG_FIELD(z, DG_OUTPUT, DG_REAL, "The hub, in the world"), .unit = "m"},
@@ -109,7 +130,9 @@ static void declare(void *self, const dg_declaration *declaration)
     dg_body_coordinates(layout, wheel->mount, coordinates);
     coordinates[DG_TRAVEL] = wheel->rate = dg_declare_coordinate(layout);
     coordinates[DG_SPIN] = wheel->shaft;
-    wheel->element = dg_declare_element(layout, DG_FORCES, coordinates, N, DG_CONTACT_ROWS);
+    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
+        wheel->elements[i] = dg_declare_element(layout, i ? DG_ROWS_ONLY : DG_FORCES, coordinates,
+                                                N, DG_CONTACT_ROWS);
     wheel->stop_element = dg_declare_element(layout, DG_ROWS_ONLY, &wheel->rate, 1, STOPS);
     wheel->brake_element = dg_declare_element(layout, DG_ROWS_ONLY, &wheel->shaft, 1, 1);
     wheel->rotor = dg_declare_rotor(layout, wheel->shaft, DG_NO_BODY);
@@ -129,8 +152,9 @@ static void tune(void *self, dg_system *system)
 static void reset(void *self)
 {
     dg_wheel *wheel = self;
-    wheel->travel = wheel->angle = wheel->torque = wheel->brake_power = 0;
-    wheel->tire = (dg_tread){.direction = {1, 0}};
+    wheel->travel = wheel->angle = wheel->torque = wheel->brake_power = wheel->skipping = 0;
+    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
+        wheel->contacts[i] = (dg_contact){.tread = DG_IDLE_TREAD};
 }
 
 /* It rolls without slip, if there is ground to roll on. */
@@ -139,11 +163,14 @@ static bool start(void *self, dg_start *start)
     dg_wheel *wheel = self;
     if (start->stage != DG_ROLLING)
         return true;
+    const dg_contact *contact = dg_main_contact(wheel);
     const dg_vec forward =
-        wheel->patch.found ? wheel->patch.forward : dg_cross(wheel->axle, wheel->rest_axes.z);
+        contact->found ? contact->forward : dg_cross(wheel->axle, wheel->rest_axes.z);
     const dg_vec velocity =
-        dg_sub(dg_hub_velocity(wheel, start->wishes.system), wheel->patch.ground_velocity);
-    dg_wish_speed(&start->wishes, wheel->shaft, dg_dot(velocity, forward) / wheel->radius);
+        dg_sub(dg_hub_velocity(wheel, start->wishes.system), contact->ground_velocity);
+    const dg_vec spin = dg_load(dg_body_speeds(start->wishes.system, wheel->mount) + 3);
+    dg_wish_speed(&start->wishes, wheel->shaft,
+                  dg_dot(velocity, forward) / wheel->radius - dg_dot(spin, wheel->axle));
     return true;
 }
 
@@ -153,7 +180,7 @@ static dg_vec hub_position(const dg_wheel *wheel)
     return dg_add_scaled(wheel->rest_transform.position, wheel->travel, wheel->rest_axes.z);
 }
 
-static void probe(void *self, const dg_step *step, dg_ground_query *query)
+static bool probe(void *self, const dg_step *step, dg_ground_query *query)
 {
     dg_wheel *wheel = self;
     const dg_body *body = &step->system->bodies[wheel->mount];
@@ -162,17 +189,25 @@ static void probe(void *self, const dg_step *step, dg_ground_query *query)
     wheel->axle = dg_from_axes(&wheel->rest_axes, (dg_vec){-2 * s * c, 1 - 2 * s * s, 0});
     wheel->hub = dg_sub(hub_position(wheel), body->center);
 
-    dg_store(query->hub, dg_body_point(body, hub_position(wheel)));
-    dg_store(query->axle, dg_from_axes(&body->axes, wheel->axle));
-    dg_store(query->up, dg_from_axes(&body->axes, wheel->rest_axes.z));
-    query->radius = wheel->radius;
-    query->width = wheel->width;
-    query->reach = 2 * wheel->radius + step->h * dg_length(dg_hub_velocity(wheel, step->system));
+    dg_axes axes = {.y = dg_from_axes(&body->axes, wheel->axle),
+                    .z = dg_from_axes(&body->axes, wheel->rest_axes.z)};
+    axes.x = dg_cross(axes.y, axes.z);
+    query->probe = DG_WHEEL_PROBE;
+    dg_aim_probe(query, dg_body_point(body, hub_position(wheel)), &axes,
+                 (dg_vec){wheel->radius, dg_wheel_half_width(wheel), wheel->radius});
+    query->reach = (step->settling ? SETTLING_MARGIN : MARGIN) * wheel->radius +
+                   step->h * dg_length(dg_hub_velocity(wheel, step->system));
+    return true;
+}
+
+static double pace(const void *self, const dg_step *step, const dg_ground_query *ground)
+{
+    return dg_wheel_pace(self, step, ground);
 }
 
 static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
 {
-    dg_contact_locate(self, step, ground);
+    dg_wheel_touch(self, step, ground);
 }
 
 /* The hub moves at J v = velocity + w x r + rate e, and adds mass J' J. Its spin adds
@@ -231,33 +266,32 @@ static void describe_suspension(const dg_wheel *wheel, const dg_step *step, dg_e
     element->matrix[DG_SPIN * N + DG_SPIN] = h * wheel->spin_damping;
 }
 
-/* The wheel may close the gap to a stop within the step, and no more. */
-static void describe_stop(dg_element *element, int row, double sign, double gap, double h)
+static void describe_stop(dg_element *element, int row, double sign, double gap,
+                          const dg_step *step)
 {
     if (!isnan(gap))
-        dg_set_row(element, row, &sign,
-                   (dg_row_law){.min = -INFINITY, .target = dg_max(gap / h, -STOP_RECOVERY_SPEED)});
+        dg_set_row(element, row, &sign, dg_barrier(gap, step));
 }
 
 static void describe(void *self, const dg_step *step)
 {
     dg_wheel *wheel = self;
-    dg_element *element = dg_element_at(step->system, wheel->element);
+    dg_element *element = dg_element_at(step->system, wheel->elements[0]);
     dg_element *stops = dg_element_at(step->system, wheel->stop_element);
     describe_inertia(wheel, element->matrix);
     describe_weight(wheel, step->system, element->force);
     describe_suspension(wheel, step, element);
-    describe_stop(stops, BUMP, 1, wheel->bump_travel - wheel->travel, step->h);
-    describe_stop(stops, DROOP, -1, wheel->droop_travel + wheel->travel, step->h);
+    describe_stop(stops, BUMP, -1, wheel->bump_travel - wheel->travel, step);
+    describe_stop(stops, DROOP, 1, wheel->droop_travel + wheel->travel, step);
     if (!step->settling)
         dg_set_row(dg_element_at(step->system, wheel->brake_element), 0, (const double[]){1},
                    dg_friction(wheel->braking_torque + wheel->handbrake * wheel->handbrake_torque));
-    dg_contact_describe(wheel, step);
+    dg_contacts_describe(wheel, step);
 }
 
 static bool review(void *self, const dg_step *step)
 {
-    return dg_contact_review(self, step);
+    return dg_contacts_review(self, step);
 }
 
 /* The shaft gives whatever the brakes, the ground and the wheel's inertia do not account for. */
@@ -268,13 +302,16 @@ static void balance_torques(dg_wheel *wheel, const dg_step *step)
     const double brake = dg_row_force(dg_element_at(system, wheel->brake_element), 0);
     const double gain = (speed - wheel->speed) / step->h +
                         dg_dot(system->bodies[wheel->mount].angular_acceleration, wheel->axle);
-    wheel->torque = wheel->inertia * gain + wheel->spin_damping * speed - brake -
-                    dg_rows_on(dg_element_at(system, wheel->element), DG_SPIN);
+    wheel->torque = wheel->inertia * gain + wheel->spin_damping * speed - brake;
+    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
+        if (wheel->contacts[i].found)
+            wheel->torque -= dg_rows_on(dg_element_at(system, wheel->elements[i]), DG_SPIN);
     wheel->brake_power = fabs(brake * speed);
 
     dg_body *body = &system->bodies[wheel->mount];
     body->wheel_power += fabs(wheel->torque * speed);
-    body->rolling_power += fabs(wheel->torque * wheel->tire.speed) / wheel->radius;
+    body->rolling_power +=
+        fabs(wheel->torque * dg_main_contact(wheel)->tread.speed) / wheel->radius;
 }
 
 static void advance(void *self, const dg_step *step)
@@ -285,7 +322,9 @@ static void advance(void *self, const dg_step *step)
     wheel->travel += step->h * step->system->speeds[wheel->rate];
     wheel->angle += step->h * step->system->speeds[wheel->shaft];
     wheel->angle -= 4 * DG_PI * rint(wheel->angle / (4 * DG_PI)); /* the quaternion's period */
-    dg_tread_advance(&wheel->tire, step->h);
+    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
+        if (wheel->contacts[i].found)
+            dg_tread_advance(&wheel->contacts[i].tread, step->h);
 }
 
 static void publish(void *self, const dg_system *system)
@@ -301,7 +340,7 @@ static void publish(void *self, const dg_system *system)
     wheel->z = hub.z;
     wheel->speed = system->speeds[wheel->shaft];
     wheel->power = wheel->torque * wheel->speed;
-    dg_contact_publish(wheel, system);
+    dg_contacts_publish(wheel, system);
 }
 
 const dg_component_type dg_wheel_type = {
@@ -309,11 +348,13 @@ const dg_component_type dg_wheel_type = {
     .doc = "A wheel with its suspension, steering, brake and tyre. The spring gives "
            "suspension_preload + suspension_stiffness * travel.",
     DG_FIELD_TABLE(FIELDS),
+    .touches = DG_WHEEL_TOUCHES,
     .declare = declare,
     .tune = tune,
     .reset = reset,
     .start = start,
     .probe = probe,
+    .pace = pace,
     .prepare = prepare,
     .describe = describe,
     .review = review,

@@ -67,6 +67,7 @@ dg_field *dg_field_add(dg_pool *pool, dg_group *group, const dg_spec *spec)
         .default_text = default_text(spec),
         .choices = spec->choices,
     };
+    field->load = spec->load;
     dg_units_parse(pool, field->info.unit, spec->type, field->units, NULL);
     field->group = group;
     field->offset = spec->offset;

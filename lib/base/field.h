@@ -25,6 +25,9 @@ typedef struct dg_range {
     {DG_HAS_MIN | DG_MIN_EXCLUDED | DG_HAS_MAX | DG_MAX_EXCLUDED, min, max}
 /* clang-format on */
 
+/* Reads the file that a string field names into plain bytes, in the reader's pool. */
+typedef bool dg_load_fn(dg_reader *reader, const dg_file *file, const void **content, size_t *size);
+
 /* One line of a type's table of fields. Members left out mean no unit, no limit, and zero. */
 typedef struct dg_spec {
     const char *name;
@@ -37,6 +40,7 @@ typedef struct dg_spec {
     const char *initial; /* the default, as text */
     const char *const *choices;
     const char *label;
+    dg_load_fn *load; /* for a constant that names a file; see dg_content_of */
     bool required;
     bool optional; /* until it is set, a real or a vector is NaN and a table is empty */
     bool array;
@@ -50,6 +54,7 @@ typedef struct dg_target {
 struct dg_field {
     dg_field_info info;
     dg_unit units[2]; /* [1] is the value's; [0] is the first column's of a table */
+    dg_load_fn *load;
     const dg_group *group;
     size_t index;  /* among the model's component fields */
     size_t offset; /* of its value, in a vehicle's block of values */
@@ -94,6 +99,14 @@ static inline bool dg_is_scalar(dg_type type)
 static inline bool dg_is_indirect(dg_type type)
 {
     return type == DG_LIST || type == DG_TABLE || type == DG_STRING;
+}
+
+/* A string's value holds its text, and after that what `load` made of the file. NULL if nothing. */
+static inline const void *dg_content_of(const dg_array *string)
+{
+    const size_t text =
+        string->count > 1 ? strlen((const char *)string->numbers) / sizeof(double) + 1 : 1;
+    return string->count > text ? string->numbers + text : NULL;
 }
 
 /* Doubles that one value takes in a block. */

@@ -216,15 +216,28 @@ static bool read_value(parser *p, const dg_field *field, const char *text)
     }
 }
 
+static bool read_string(dg_reader *reader, const dg_field *field, const char *text, dg_where where,
+                        dg_value *value)
+{
+    dg_file file;
+    const void *content = "";
+    size_t size = 0;
+    if (field->load && *text && !dg_same(text, "none") &&
+        !(dg_file_load(reader, text, where, &file) && field->load(reader, &file, &content, &size)))
+        return false;
+    const size_t padded = strlen(text) / sizeof(double) + 1;
+    const size_t count = padded + (size + sizeof(double) - 1) / sizeof(double);
+    double *numbers = memcpy(DG_NEW(reader->pool, double, count), text, strlen(text) + 1);
+    memcpy(numbers + padded, content, size);
+    *value = (dg_value){numbers, count};
+    return true;
+}
+
 bool dg_value_parse(dg_reader *reader, const dg_field *field, const char *text, dg_where where,
                     dg_value *value)
 {
-    if (field->info.type == DG_STRING) {
-        const size_t count = strlen(text) / sizeof(double) + 1;
-        double *padded = DG_NEW(reader->pool, double, count);
-        *value = (dg_value){memcpy(padded, text, strlen(text) + 1), count};
-        return true;
-    }
+    if (field->info.type == DG_STRING)
+        return read_string(reader, field, text, where, value);
     parser p = {reader, field->info.path, where, {0}};
     if (!read_value(&p, field, dg_trimmed(reader->pool, text, strlen(text))))
         return false;

@@ -48,7 +48,7 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_run, cli_check, cli_describe, cli_curves, cli_diagram, cli_new,
-    cli_schema;
+    cli_schema, cli_ground, cli_bake, cli_tire;
 
 /* options.c */
 
@@ -92,6 +92,8 @@ int cli_load_model(const cli_call *call, const char *file, const dg_model **mode
 
 /* Loads the operand, with the options that override it, as a scene that the pool then owns. */
 int cli_load_scene(const cli_call *call, dg_scene **scene);
+/* To standard error. `ground` may be NULL. */
+void cli_print_notes(const dg_ground *ground);
 /* Of a model, with the values in `vehicle`; or with neither, of a type. */
 void cli_print_json(const cli_call *call, const dg_model *model, const dg_vehicle *vehicle,
                     const dg_group *type);

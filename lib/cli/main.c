@@ -6,8 +6,9 @@
 
 #include "cli/cli.h"
 
-static const cli_command *const COMMANDS[] = {&cli_run,     &cli_check, &cli_describe, &cli_curves,
-                                              &cli_diagram, &cli_new,   &cli_schema};
+static const cli_command *const COMMANDS[] = {&cli_run,     &cli_check,  &cli_describe, &cli_curves,
+                                              &cli_diagram, &cli_ground, &cli_bake,     &cli_tire,
+                                              &cli_new,     &cli_schema};
 
 typedef struct program {
     dg_pool pool;

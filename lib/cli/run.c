@@ -147,6 +147,7 @@ int cli_load_scene(const cli_call *call, dg_scene **scene)
     void **owned = dg_pool_adopt(call->pool, destroy_scene);
     const dg_status status = dg_scene_load(call->context, &def, scene, call->errors);
     *owned = *scene;
+    cli_print_notes(dg_scene_ground(*scene));
     return cli_report(call, status);
 }
 

@@ -105,6 +105,7 @@ static dg_field *make_alias(dg_compiler *c, dg_statement *entry, const char *nam
                           .unit = first->unit,
                           .choices = first->choices,
                           .label = dg_same(name, first->name) ? first->label : NULL,
+                          .load = targets->items[0]->load,
                           .optional = first->optional,
                           .array = first->array};
     dg_group unlisted = {.info = entry->member->group->info};

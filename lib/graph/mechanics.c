@@ -105,7 +105,8 @@ void dg_build_mechanics(dg_compiler *c)
         if (part->type->declare)
             part->type->declare(model->values + part->offset,
                                 &(dg_declaration){&model->layout, placements[i]});
-        model->probe_count += part->type->probe != NULL;
+        if (part->type->probe)
+            *DG_PUSH(c->pool, model->probing) = model->physical.items[i];
     }
     if (!dg_layout_finish(&model->layout))
         dg_report(c->errors, (dg_where){c->reader.files.items[0], 1},

@@ -68,6 +68,7 @@ struct dg_model {
     const dg_scope *root;
     dg_parts parts;    /* by path */
     dg_parts physical; /* bodies first */
+    dg_parts probing;  /* those of them that have a probe */
     dg_parts scripts;  /* in signal order */
     const dg_part *chassis;
     DG_LIST_OF(const dg_group *) interfaces;
@@ -84,7 +85,6 @@ struct dg_model {
     DG_LIST_OF(dg_latch) latches;
 
     dg_layout layout;
-    size_t probe_count;
     /* A graph that exposes ports is an assembly, and may need what is connected to them. */
     bool exposes_ports;
     const dg_field *loose_mount; /* exposed, and with no body in this graph: it cannot run */

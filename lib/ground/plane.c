@@ -1,43 +1,45 @@
 /* Level or inclined ground, through the origin. */
-#include <stdlib.h>
+#include "ground/relief.h"
 
-#include "ground/ground.h"
-
-typedef struct plane {
-    dg_ground ground; /* first, so that freeing it frees the plane */
-    dg_vec normal;
-    double friction;
-} plane;
-
-static void answer(void *user, dg_ground_query *const *queries, size_t count)
+static dg_vec normal_of(const dg_relief *relief)
 {
-    const plane *p = user;
-    for (size_t i = 0; i < count; i++) {
-        dg_ground_query *query = queries[i];
-        const dg_vec hub = dg_load(query->hub);
-        query->found = true;
-        query->friction = p->friction;
-        dg_store(query->point, dg_add_scaled(hub, -dg_dot(hub, p->normal), p->normal));
-        dg_store(query->normal, p->normal);
+    return ((const dg_plane *)relief)->normal;
+}
+
+static void meet_wheel(const dg_relief *relief, dg_ground_query *query)
+{
+    const dg_vec normal = normal_of(relief), hub = dg_load(query->center);
+    dg_add_touch(query, dg_add_scaled(hub, -dg_dot(hub, normal), normal), normal, 0);
+}
+
+static void meet_box(const dg_relief *relief, dg_ground_query *query)
+{
+    const dg_vec normal = normal_of(relief);
+    if (dg_dot(dg_load(query->center), normal) - dg_box_span(query, normal) > query->reach)
+        return;
+    for (int i = 0; i < DG_BOX_TOUCHES; i++) {
+        const dg_vec corner = dg_box_corner(query, i);
+        const double depth = -dg_dot(corner, normal);
+        if (depth >= -query->reach)
+            dg_add_touch(query, dg_add_scaled(corner, depth, normal), normal, depth);
     }
 }
 
-static const plane LEVEL = {.normal = {0, 0, 1}, .friction = 1};
-const dg_ground dg_level_ground = {answer, (void *)&LEVEL};
-
-dg_status dg_ground_create_plane(double grade, double bank, double friction, dg_ground **ground,
-                                 dg_errors *errors)
+static void meet_plumb(const dg_relief *relief, dg_ground_query *query)
 {
-    if (!ground)
-        return DG_REFUSE(errors, DG_MISUSE, "a ground needs a place to be stored");
-    if (!(fabs(grade) < DG_PI / 2 && fabs(bank) < DG_PI / 2))
-        return DG_REFUSE(errors, DG_BAD_INPUT, "a grade or a bank must be less than a right angle");
-    if (!(friction >= 0 && isfinite(friction)))
-        return DG_REFUSE(errors, DG_BAD_INPUT, "friction is %g; expected at least 0", friction);
-    plane *p = malloc(sizeof *p);
-    if (!p)
-        return DG_OUT_OF_MEMORY(errors);
-    *p = (plane){{answer, p}, dg_normalized((dg_vec){-tan(grade), -tan(bank), 1}), friction};
-    *ground = &p->ground;
-    return DG_OK;
+    const dg_vec normal = normal_of(relief), from = dg_load(query->center);
+    const double z = 0 - (from.x * normal.x + from.y * normal.y) / normal.z;
+    if (z <= from.z)
+        dg_add_touch(query, (dg_vec){from.x, from.y, z}, normal, 0);
+}
+
+const dg_plane dg_level_plane = {
+    {.wheel = meet_wheel, .box = meet_box, .plumb = meet_plumb, .info.kind = "plane"}, {0, 0, 1}};
+
+const dg_relief *dg_plane_relief(dg_pool *pool, double grade, double bank)
+{
+    dg_plane *plane = DG_NEW(pool, dg_plane, 1);
+    *plane = dg_level_plane;
+    plane->normal = dg_normalized((dg_vec){0 - tan(grade), 0 - tan(bank), 1});
+    return &plane->relief;
 }

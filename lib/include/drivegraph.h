@@ -193,31 +193,91 @@ DG_API dg_status dg_model_match(const dg_model *model, const char *pattern, cons
 
 /* ---- Ground ---------------------------------------------------------------------------------- */
 
-/* One wheel's question and the answer to it, in the world's frame. */
-typedef struct dg_ground_query {
-    double hub[3];
-    double axle[3]; /* unit, to the wheel's left */
-    double up[3];   /* unit, along the suspension */
-    double radius, width;
-    double reach; /* ground further than this from the hub may be left out; infinite in placing */
+/* Soft ground, after Bekker and Wong. A plate of width b that has sunk by z meets the pressure
+ * (kc / b + kphi) z^n. */
+typedef struct dg_soil {
+    size_t size;
+    double kc, kphi, n;    /* N/m^(n+1), N/m^(n+2) */
+    double cohesion;       /* Pa */
+    double friction_angle; /* internal */
+    double shear_modulus;  /* the shear displacement that raises 63 % of its strength, m */
+    double depth;          /* down to firm ground; may be infinite */
+} dg_soil;
 
-    /* The answer, zero on entry. */
-    bool found;
-    double point[3];    /* the ground's closest point to the hub */
+/* "sand", "clay" or "snow"; NULL for any other name. */
+DG_API const dg_soil *dg_soil_named(const char *name);
+
+/* A place where the ground touches something, or is about to. In the world's frame. */
+typedef struct dg_touch {
+    double point[3];    /* on the ground */
     double normal[3];   /* unit, out of the ground */
-    double velocity[3]; /* of the surface */
+    double depth;       /* of a box's surface below `point`, along the normal; negative if clear */
+    double velocity[3]; /* of the ground */
     double friction;
+    const dg_soil *soil; /* NULL where it is rigid */
+} dg_touch;
+
+typedef enum dg_probe {
+    /* The ground's closest point to the hub; at a kerb or over a gap, the next closest place too.
+     */
+    DG_WHEEL_PROBE = 0,
+    /* The deepest points of a body's box. Left unanswered, it passes through the ground. */
+    DG_BOX_PROBE = 1,
+    /* The first ground straight below `center`, for placing a vehicle. */
+    DG_PLUMB_PROBE = 2
+} dg_probe;
+
+/* A question to the ground, and room for its answer. Leave a probe that is not known unanswered. */
+typedef struct dg_ground_query {
+    dg_probe probe;
+    double center[3];
+    double axes[3][3]; /* its own x, y and z; of a wheel: forward, the axle, and its travel */
+    double extent[3];  /* from the centre along each; of a wheel: radius, width / 2, radius */
+    double reach;      /* ground further than this from its surface may be left out */
+
+    dg_touch *touches; /* `capacity` of them, zero on entry */
+    size_t capacity;
+    size_t count; /* how many are filled; zero on entry */
 } dg_ground_query;
 
-/* Answers for all of a vehicle's wheels at once: once a step, and several times in placing. */
+/* Answers all of a vehicle's queries at once: for each step or substep, and in placing. */
 typedef void dg_ground_fn(void *user, dg_ground_query *const *queries, size_t count);
+typedef double dg_height_fn(void *user, double x, double y);
 
+typedef struct dg_ground_def {
+    size_t size;
+    const char *file; /* a scene, of which only the ground is read, or a terrain file */
+    const char *road; /* or what would follow `road:` in a scene, as in "{iso_class: D, mu: 0.8}" */
+} dg_ground_def;
+
+typedef struct dg_ground_info {
+    const char *kind; /* "plane", "heightmap", "mesh", ... */
+    bool bounded;     /* it has data between `min` and `max` only */
+    double min[3], max[3];
+    double cell[2]; /* of a heightmap; otherwise 0 */
+} dg_ground_info;
+
+/* Any ground that a scene can have. */
+DG_API dg_status dg_ground_load(const dg_context *context, const dg_ground_def *def,
+                                dg_ground **ground, dg_errors *errors);
 /* The plane z = x tan(grade) + y tan(bank). */
 DG_API dg_status dg_ground_create_plane(double grade, double bank, double friction,
                                         dg_ground **ground, dg_errors *errors);
+/* The surface z = height(x, y), whose narrowest bump or hollow is `detail` wide. */
+DG_API dg_status dg_ground_create_surface(dg_height_fn *height, void *user, double detail,
+                                          double friction, dg_ground **ground, dg_errors *errors);
+/* The host's own collision world. */
 DG_API dg_status dg_ground_create_custom(dg_ground_fn *answer, void *user, dg_ground **ground,
                                          dg_errors *errors);
 DG_API void dg_ground_destroy(dg_ground *ground);
+
+DG_API const dg_ground_info *dg_ground_describe(const dg_ground *ground);
+/* What was done to its data, such as filling gaps. NULL past the last. */
+DG_API const dg_error *dg_ground_note(const dg_ground *ground, size_t index);
+/* The first ground below (x, y, z); with an infinite z, the topmost. `found` says if there is any.
+ */
+DG_API dg_status dg_ground_sample(const dg_ground *ground, double x, double y, double z,
+                                  dg_touch *touch, bool *found, dg_errors *errors);
 
 /* ---- A tyre file, by itself ------------------------------------------------------------------ */
 
@@ -227,6 +287,8 @@ DG_API dg_status dg_tire_load(const dg_context *context, const char *file, dg_ti
 DG_API void dg_tire_destroy(dg_tire *tire);
 /* What was assumed where the file is silent. NULL past the last. */
 DG_API const dg_error *dg_tire_note(const dg_tire *tire, size_t index);
+/* FNOMIN times LFZO, in N. */
+DG_API double dg_tire_nominal_load(const dg_tire *tire);
 /* Stores Fx, Fy and Mz in steady state at its nominal speed, in SI units and the file's own signs.
  */
 DG_API dg_status dg_tire_forces(const dg_tire *tire, double load, double slip_ratio,
@@ -239,15 +301,16 @@ typedef struct dg_placement {
     size_t size;
     double x, y, z; /* the chassis's centre of mass */
     double yaw;
-    double speed;       /* forward; wheels, shafts, gear and engine start to match */
-    bool has_z;         /* settle on the ground below z, or if unsettled, start at z */
-    bool unsettled;     /* at zero travel and not in equilibrium */
+    double speed;   /* forward; wheels, shafts, gear and engine start to match */
+    bool has_z;     /* settle on the ground below z, not the topmost; if unsettled, start at z */
+    bool unsettled; /* at zero travel and not in equilibrium */
     double roll, pitch; /* if unsettled */
 } dg_placement;
 
 typedef struct dg_statistics {
     double time;
     uint64_t steps;
+    uint64_t substeps;       /* more than the steps only where the ground called for it */
     uint64_t factorizations; /* of the system's matrix; one a step at best */
     uint64_t unconverged;    /* solves that ended at their limit of passes */
     uint64_t saturations;    /* values that arrived out of range and were limited */
@@ -370,6 +433,8 @@ DG_API dg_status dg_scene_load(const dg_context *context, const dg_scene_def *de
 DG_API void dg_scene_destroy(dg_scene *scene);
 /* Kept up to date as the scene runs. */
 DG_API const dg_scene_info *dg_scene_describe(const dg_scene *scene);
+/* The scene owns it. */
+DG_API const dg_ground *dg_scene_ground(const dg_scene *scene);
 /* These enumerate, and return NULL past the last. */
 DG_API const dg_entrant *dg_scene_entrant(const dg_scene *scene, size_t index);
 DG_API const dg_column *dg_scene_column(const dg_scene *scene, size_t index);

@@ -1,4 +1,4 @@
-/* Makes a scene's vehicles. Values arrive in layers: tuning file, `set`, then the overrides. */
+/* Makes a scene's vehicles. Values arrive in layers: parts, tuning file, `set`, the overrides. */
 #include "scene/scene.h"
 
 dg_lookup dg_lookup_in(dg_scene_reader *r, const dg_actor *actor, dg_where where)
@@ -159,6 +159,30 @@ static void apply_tuning(dg_scene_reader *r, dg_actor *actor, const dg_yaml *tun
     apply_settings(r, actor, tuning, "a tuning");
 }
 
+/* VDSim's names for its tyres. */
+static void apply_parts(dg_scene_reader *r, dg_actor *actor, const dg_yaml *parts)
+{
+    static const char *const tires[] = {"tire.lugre_on", "tire.kinematic_fallback", NULL};
+    static const char *const types[] = {"lugre", "magic_formula"};
+    if (!parts || !dg_yaml_expect(&r->reader, parts, DG_MAPPING, "parts"))
+        return;
+    dg_check_keys(r, parts, "parts", (const char *const[]){"tire", NULL});
+    double tire = 0;
+    if (!dg_read_key(r, parts, (dg_spec){.name = "tire", .type = DG_ENUM, .choices = tires}, &tire))
+        return;
+    const dg_where where = dg_yaml_get(parts, "tire")->where;
+    const dg_setting setting = {"**.tire_type", types[(int)tire], where.file, where.line};
+    succeeded(r, dg_vehicle_apply(actor->entrant.vehicle, &setting, 1, r->errors));
+}
+
+/* VDSim's levels of fidelity all get the one full model. */
+static void check_level(dg_scene_reader *r, const dg_yaml *entry)
+{
+    static const char *const levels[] = {"L0", "L1", "L2", "L3", "L4", "L5", NULL};
+    double level;
+    dg_read_key(r, entry, (dg_spec){.name = "level", .type = DG_ENUM, .choices = levels}, &level);
+}
+
 static const char *read_id(dg_scene_reader *r, const dg_yaml *entry, size_t index, dg_map *taken)
 {
     const dg_yaml *node = dg_scalar_key(r, entry, "id");
@@ -176,12 +200,13 @@ static const char *read_id(dg_scene_reader *r, const dg_yaml *entry, size_t inde
 
 static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
 {
-    static const char *const keys[] = {"id",  "label",  "blueprint", "x0",     "y0",
-                                       "z0",  "yaw0",   "vx0",       "settle", "tuning",
-                                       "set", "inputs", "events",    "driver", NULL};
+    static const char *const keys[] = {"id",     "label",  "blueprint", "x0",     "y0",  "z0",
+                                       "yaw0",   "vx0",    "settle",    "tuning", "set", "inputs",
+                                       "events", "driver", "parts",     "level",  NULL};
     dg_placement placement = {.size = sizeof placement};
     dg_check_keys(r, entry, "a vehicle", keys);
     read_placement(r, entry, &placement);
+    check_level(r, entry);
     const dg_yaml *blueprint = dg_scalar_key(r, entry, "blueprint");
     if (!dg_yaml_get(entry, "blueprint"))
         dg_report(r->errors, entry->where, "a vehicle needs a blueprint, such as awd_8x8.xml");
@@ -194,6 +219,7 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
 
     dg_actor *actor = add_actor(r, id, model);
     actor->placement = placement;
+    apply_parts(r, actor, dg_yaml_get(entry, "parts"));
     apply_tuning(r, actor, dg_yaml_get(entry, "tuning"));
     apply_settings(r, actor, dg_yaml_get(entry, "set"), "set");
     dg_read_timelines(r, actor, dg_yaml_get(entry, "inputs"));

@@ -37,3 +37,22 @@ bool dg_read_key(dg_scene_reader *r, const dg_yaml *mapping, dg_spec spec, doubl
     const dg_yaml *node = dg_scalar_key(r, mapping, spec.name);
     return node && dg_read_text(r, node->text, node->where, spec, value);
 }
+
+bool dg_read_pair(dg_scene_reader *r, const dg_yaml *mapping, dg_spec spec, double pair[2])
+{
+    const dg_yaml *node = mapping ? dg_yaml_get(mapping, spec.name) : NULL;
+    if (!node)
+        return false;
+    if (node->kind != DG_SEQUENCE || node->items.count != 2)
+        return DG_FAIL(r->errors, node->where, "%s: expected two numbers, as in [10, 20]",
+                       spec.name);
+    double read[2];
+    for (size_t i = 0; i < 2; i++) {
+        const dg_yaml *item = node->items.items[i].value;
+        if (!dg_yaml_expect(&r->reader, item, DG_SCALAR, spec.name) ||
+            !dg_read_text(r, item->text, item->where, spec, &read[i]))
+            return false;
+    }
+    memcpy(pair, read, sizeof read);
+    return true;
+}

@@ -1,4 +1,4 @@
-/* Loads a scene: its clock and its ground here, the rest in the files beside this one. */
+/* Loads a scene: its top level here, the rest in the files beside this one. */
 #include <stdlib.h>
 
 #include "scene/scene.h"
@@ -6,7 +6,6 @@
 static const dg_spec RATE = {.name = "rate", .unit = "Hz", .range = DG_BETWEEN(1, 1e6)};
 static const dg_spec DURATION = {.name = "duration", .unit = "s", .range = DG_BETWEEN(0, 1e9)};
 static const dg_spec EVERY = {.name = "every", .unit = "s", .range = DG_POSITIVE};
-static const dg_spec MU = {.name = "mu", .range = DG_AT_LEAST(0)};
 
 static void read_clock(dg_scene_reader *r, const dg_yaml *root)
 {
@@ -22,77 +21,50 @@ static void read_clock(dg_scene_reader *r, const dg_yaml *root)
     scene->last_step = (uint64_t)ceil(dg_max(info->duration * info->rate - 1e-6, 0));
 }
 
-/* An angle, or a percentage of rise over run. */
-static bool read_slope(dg_scene_reader *r, const dg_yaml *mapping, const char *key, double *angle)
-{
-    const dg_yaml *node = dg_scalar_key(r, mapping, key);
-    if (!node || !strchr(node->text, '%')) {
-        const dg_spec spec = {
-            .name = key, .unit = "rad", .range = DG_STRICTLY_BETWEEN(-DG_PI / 2, DG_PI / 2)};
-        return dg_read_key(r, mapping, spec, angle);
-    }
-    if (!dg_read_key(r, mapping, (dg_spec){.name = key, .range = DG_BETWEEN(-1e6, 1e6)}, angle))
-        return false;
-    *angle = atan(*angle);
-    return true;
-}
-
-static void destroy_ground(void *ground)
-{
-    dg_ground_destroy(ground);
-}
-
-/* The ground's keys may stand under `road` or at the top level, but not in both places. */
-static void read_ground(dg_scene_reader *r, const dg_yaml *root)
-{
-    static const char *const keys[] = {"grade", "bank", "mu", NULL};
-    const dg_yaml *road = root ? dg_yaml_get(root, "road") : NULL;
-    if (road && !dg_yaml_expect(&r->reader, road, DG_MAPPING, "road"))
-        road = NULL;
-    if (road) {
-        dg_check_keys(r, road, "a road", keys);
-        DG_EACH (dg_yaml_item, item, road->items)
-            if (dg_word_index(keys, item->key) >= 0 && dg_yaml_get(root, item->key))
-                dg_report(r->errors, item->where, "'%s' is also given at the top level", item->key);
-    }
-    double grade = 0, bank = 0, mu = 1;
-    for (int i = 0; i < 2; i++) {
-        read_slope(r, i ? road : root, "grade", &grade);
-        read_slope(r, i ? road : root, "bank", &bank);
-        dg_read_key(r, i ? road : root, MU, &mu);
-    }
-    void **owned = dg_pool_adopt(r->pool, destroy_ground);
-    if (dg_ground_create_plane(grade, bank, mu, &r->ground, r->errors) == DG_NO_MEMORY)
-        dg_pool_exhausted(r->pool);
-    *owned = r->ground;
-}
-
 static void read_world(dg_scene_reader *r, const dg_yaml *root)
 {
     r->gravity = 9.81;
+    r->scene->ground = r->ground = DG_NEW(r->pool, dg_ground, 1);
     read_clock(r, root);
-    read_ground(r, root);
+    dg_read_road(r, root, root ? dg_yaml_get(root, "road") : NULL);
     dg_read_key(r, root, (dg_spec){.name = "gravity", .unit = "m/s^2", .range = DG_AT_LEAST(0)},
                 &r->gravity);
-    dg_read_key(r, root, (dg_spec){.name = "seed", .type = DG_INTEGER, .range = DG_AT_LEAST(0)},
-                &r->seed);
 }
 
-static void read_scene_file(dg_scene_reader *r, const dg_file *file)
+/* `id` and `cmd_timeout` are VDSim's, and have no effect. */
+static void check_root_keys(dg_scene_reader *r, const dg_yaml *root)
 {
-    static const char *const keys[] = {"version", "id",    "label", "rate", "duration",
-                                       "gravity", "seed",  "mu",    "road", "grade",
-                                       "bank",    "fleet", "log",   NULL};
+    static const char *const own[] = {"version", "id",   "label", "rate", "duration",   "gravity",
+                                      "seed",    "road", "fleet", "log",  "cmd_timeout"};
+    dg_words keys = {0};
+    for (size_t i = 0; i < DG_COUNT(own); i++)
+        *DG_PUSH(r->pool, keys) = own[i];
+    for (const char *const *key = dg_road_keys; *key; key++)
+        *DG_PUSH(r->pool, keys) = *key;
+    *DG_PUSH(r->pool, keys) = NULL;
+    dg_check_keys(r, root, "a scene", keys.items);
+}
+
+const dg_yaml *dg_read_root(dg_scene_reader *r, const dg_file *file)
+{
     const dg_yaml *root = dg_yaml_read(&r->reader, file);
     if (!root || !dg_yaml_expect(&r->reader, root, DG_MAPPING, "a scene"))
-        return;
+        return NULL;
     const dg_yaml *version = dg_scalar_key(r, root, "version");
     if (version && !dg_same(version->text, "1")) {
         dg_report(r->errors, version->where, "version '%s' is not known; this release reads 1",
                   version->text);
-        return;
+        return NULL;
     }
-    dg_check_keys(r, root, "a scene", keys);
+    check_root_keys(r, root);
+    return root;
+}
+
+static void read_scene_file(dg_scene_reader *r, const dg_file *file)
+{
+    const dg_yaml *root = dg_read_root(r, file);
+    if (!root)
+        return;
     const dg_yaml *label = dg_scalar_key(r, root, "label"), *fleet = dg_yaml_get(root, "fleet");
     r->scene->info.label = label ? label->text : dg_base_name(file->path);
     read_world(r, root);
@@ -131,6 +103,17 @@ static void read_everything(void *argument)
     r->scene->row = DG_NEW(r->pool, double, info->column_count);
 }
 
+dg_status dg_run_reader(dg_scene_reader *r, void (*job)(void *), void *argument, dg_errors *errors)
+{
+    r->reader =
+        (dg_reader){.pool = r->pool, .errors = r->errors, .sources = dg_sources_of(r->context)};
+    const dg_status status = !dg_pool_run(r->pool, job, argument) ? DG_OUT_OF_MEMORY(r->errors)
+                             : r->errors->raised                  ? DG_BAD_INPUT
+                                                                  : DG_OK;
+    dg_errors_move(errors, r->errors, DG_NOWHERE);
+    return status;
+}
+
 dg_status dg_scene_load(const dg_context *context, const dg_scene_def *def, dg_scene **scene,
                         dg_errors *errors)
 {
@@ -146,11 +129,7 @@ dg_status dg_scene_load(const dg_context *context, const dg_scene_def *def, dg_s
     if (!r.scene)
         return DG_OUT_OF_MEMORY(errors);
     r.pool = &r.scene->pool;
-    r.reader = (dg_reader){.pool = r.pool, .errors = &found, .sources = dg_sources_of(context)};
-    const dg_status status = !dg_pool_run(r.pool, read_everything, &r) ? DG_OUT_OF_MEMORY(&found)
-                             : found.raised                            ? DG_BAD_INPUT
-                                                                       : DG_OK;
-    dg_errors_move(errors, &found, DG_NOWHERE);
+    const dg_status status = dg_run_reader(&r, read_everything, &r, errors);
     if (status == DG_OK)
         *scene = r.scene;
     else

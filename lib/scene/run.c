@@ -6,6 +6,11 @@ const dg_scene_info *dg_scene_describe(const dg_scene *scene)
     return scene ? &scene->info : NULL;
 }
 
+const dg_ground *dg_scene_ground(const dg_scene *scene)
+{
+    return scene ? scene->ground : NULL;
+}
+
 const dg_entrant *dg_scene_entrant(const dg_scene *scene, size_t index)
 {
     return scene && index < scene->fleet.count ? &scene->fleet.items[index].entrant : NULL;

@@ -90,6 +90,7 @@ struct dg_scene {
     dg_pool pool;
     dg_scene_info info;
     dg_phase phase;
+    const dg_ground *ground;
     uint64_t step, last_step;
     double every, next_row;
     DG_LIST_OF(dg_actor) fleet;
@@ -110,6 +111,19 @@ typedef struct dg_scene_reader {
     bool lost_vehicle; /* to a mistake, so paths into it cannot be checked */
 } dg_scene_reader;
 
+/* read.c */
+
+/* Runs `job` in the reader's pool, and hands on the errors that it raised. */
+dg_status dg_run_reader(dg_scene_reader *r, void (*job)(void *), void *argument, dg_errors *errors);
+/* A scene's top level, with its version and its keys checked; or NULL. */
+const dg_yaml *dg_read_root(dg_scene_reader *r, const dg_file *file);
+
+/* road.c */
+
+extern const char *const dg_road_keys[];
+/* Fills in the reader's ground and seed. Either mapping may be NULL. */
+void dg_read_road(dg_scene_reader *r, const dg_yaml *root, const dg_yaml *road);
+
 /* keys.c: each leaves `value` alone if the key is absent or wrong. */
 
 /* Reports the keys of a mapping that are not in a list ending in NULL. */
@@ -119,6 +133,8 @@ void dg_check_keys(dg_scene_reader *r, const dg_yaml *mapping, const char *what,
 const dg_yaml *dg_scalar_key(dg_scene_reader *r, const dg_yaml *mapping, const char *key);
 /* `spec` gives the key's name, type, unit and range. */
 bool dg_read_key(dg_scene_reader *r, const dg_yaml *mapping, dg_spec spec, double *value);
+/* Two such values, as in [10, -5]. */
+bool dg_read_pair(dg_scene_reader *r, const dg_yaml *mapping, dg_spec spec, double pair[2]);
 bool dg_read_text(dg_scene_reader *r, const char *text, dg_where where, dg_spec spec,
                   double *value);
 

@@ -3,6 +3,9 @@
 
 /* Most steps take one solve. A component whose estimate was far off may ask for another. */
 #define MAX_SOLVES 5
+/* No substep is shorter than this, in seconds, or than a step over MAX_SUBSTEPS. */
+#define SHORTEST_SUBSTEP 1e-3
+#define MAX_SUBSTEPS 32
 
 static bool check_part(const dg_vehicle *vehicle, const dg_part *part, dg_errors *errors)
 {
@@ -78,24 +81,50 @@ static bool takes_part(const dg_part *part, const dg_step *step)
     return !step->settling || part->type->probe;
 }
 
-bool dg_prepare(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors)
+void dg_aim_probes(dg_vehicle *vehicle, const dg_step *step)
 {
-    const dg_model *model = vehicle->model;
-    dg_ground_query **query = vehicle->queries;
-    DG_EACH (dg_part *, part, model->physical)
-        if ((*part)->type->probe)
-            (*part)->type->probe(dg_self(vehicle, *part), step, *query++);
-    for (size_t i = 0; step->settling && i < model->probe_count; i++)
-        vehicle->queries[i]->reach = INFINITY;
-    if (!dg_ground_ask(vehicle->ground, vehicle->queries, model->probe_count, errors))
-        return false;
+    dg_ground_query *query = vehicle->queries;
+    vehicle->asked_count = 0;
+    DG_EACH (dg_part *, part, vehicle->model->probing) {
+        query->count = 0;
+        if ((*part)->type->probe(dg_self(vehicle, *part), step, query))
+            vehicle->asked[vehicle->asked_count++] = query;
+        query++;
+    }
+}
 
-    query = vehicle->queries;
-    DG_EACH (dg_part *, part, model->physical) {
-        const dg_ground_query *answer = (*part)->type->probe ? *query++ : NULL;
+/* A host's world stands still between its frames, so moving ground is carried on by `elapsed`. */
+static bool ask_ground(dg_vehicle *vehicle, const dg_step *step, double elapsed, dg_errors *errors)
+{
+    dg_aim_probes(vehicle, step);
+    if (!dg_ground_ask(vehicle->ground, vehicle->asked, vehicle->asked_count, errors))
+        return false;
+    for (size_t i = 0; elapsed > 0 && i < vehicle->asked_count; i++)
+        for (size_t k = 0; k < vehicle->asked[i]->count; k++) {
+            dg_touch *touch = &vehicle->asked[i]->touches[k];
+            const dg_vec normal = dg_load(touch->normal);
+            const double rise = elapsed * dg_dot(dg_load(touch->velocity), normal);
+            dg_store(touch->point, dg_add_scaled(dg_load(touch->point), rise, normal));
+            touch->depth += rise;
+        }
+    return true;
+}
+
+static void prepare(dg_vehicle *vehicle, const dg_step *step)
+{
+    const dg_ground_query *query = vehicle->queries;
+    DG_EACH (dg_part *, part, vehicle->model->physical) {
+        const dg_ground_query *answer = (*part)->type->probe ? query++ : NULL;
         if ((*part)->type->prepare && takes_part(*part, step))
             (*part)->type->prepare(dg_self(vehicle, *part), step, answer);
     }
+}
+
+bool dg_prepare(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors)
+{
+    if (!ask_ground(vehicle, step, 0, errors))
+        return false;
+    prepare(vehicle, step);
     return true;
 }
 
@@ -167,4 +196,36 @@ bool dg_publish(dg_vehicle *vehicle, dg_errors *errors)
     DG_EACH (dg_span, span, model->outputs)
         finite &= is_finite(dg_numbers_at(vehicle->state, span->offset), span->count);
     return finite || report_non_finite(vehicle, errors);
+}
+
+static double longest_substep(const dg_vehicle *vehicle, const dg_step *step)
+{
+    double longest = INFINITY;
+    const dg_ground_query *query = vehicle->queries;
+    DG_EACH (dg_part *, part, vehicle->model->probing) {
+        if ((*part)->type->pace)
+            longest = dg_min((*part)->type->pace(dg_self(vehicle, *part), step, query), longest);
+        query++;
+    }
+    return longest;
+}
+
+/* Each substep divides what is left of the step evenly, by the ground as it then is. */
+bool dg_move(dg_vehicle *vehicle, double dt, uint64_t *substeps, dg_errors *errors)
+{
+    const double shortest = dg_max(SHORTEST_SUBSTEP, dt / MAX_SUBSTEPS);
+    for (double left = dt; left > 0; ++*substeps) {
+        dg_step step = {.system = &vehicle->system, .h = left};
+        if (!ask_ground(vehicle, &step, dt - left, errors))
+            return false;
+        const double longest = dg_max(longest_substep(vehicle, &step), shortest);
+        if (longest < left)
+            step.h = left / ceil(left / longest - 1e-6);
+        prepare(vehicle, &step);
+        if (!dg_advance(vehicle, step, errors) || !dg_publish(vehicle, errors))
+            return false;
+        left -= step.h;
+    }
+    dg_end_pushes(&vehicle->system);
+    return true;
 }

@@ -16,6 +16,7 @@ typedef struct placer {
     dg_body *body;
     dg_step step;
     dg_errors *errors;
+    dg_vec normal; /* the mean, under it; zero if there is no ground */
 } placer;
 
 static dg_vec center_of(const placer *p)
@@ -38,47 +39,26 @@ static void reset_components(dg_vehicle *vehicle)
             (*part)->type->reset(dg_self(vehicle, *part));
 }
 
-/* The mean normal under the wheels, and how far to rise for the lowest of them just to touch.
- * False if there is no ground. */
-static bool survey(const placer *p, dg_vec *normal, double *rise)
-{
-    *normal = DG_ZERO;
-    *rise = -INFINITY;
-    for (size_t i = 0; i < p->vehicle->model->probe_count; i++) {
-        const dg_ground_query *query = p->vehicle->queries[i];
-        const dg_vec n = dg_load(query->normal);
-        if (!query->found || n.z < 0.01)
-            continue;
-        const double height = dg_dot(dg_sub(dg_load(query->hub), dg_load(query->point)), n);
-        *normal = dg_add(*normal, n);
-        *rise = dg_max(*rise, (query->radius - height) / n.z);
-    }
-    *normal = dg_normalized(*normal);
-    return isfinite(*rise);
-}
-
-/* Lowers or lifts it until a wheel touches, and unless it is to stay as given, tilts it to match.
- */
-static bool touch_down(const placer *p, bool *grounded)
+/* Lowers or lifts it until it touches, and unless it is to stay as given, tilts it to match. */
+static bool touch_down(placer *p)
 {
     double roll = p->at->unsettled ? p->at->roll : 0, pitch = p->at->unsettled ? p->at->pitch : 0;
-    double z = p->at->has_z ? p->at->z : 0;
+    double z = p->at->has_z ? p->at->z : 0, ceiling = p->at->has_z ? p->at->z : INFINITY;
     put(p, roll, pitch, z);
-    *grounded = false;
     for (int pass = 0; pass < 4 && !(p->at->unsettled && p->at->has_z); pass++) {
-        dg_vec normal;
-        double rise;
-        if (!dg_prepare(p->vehicle, &p->step, p->errors))
+        dg_footing footing;
+        dg_aim_probes(p->vehicle, &p->step);
+        if (!dg_find_footing(p->vehicle, center_of(p), &ceiling, &footing, p->errors))
             return false;
-        if (!survey(p, &normal, &rise))
+        if (!isfinite(footing.rise))
             break;
-        *grounded = true;
+        const dg_vec n = p->normal = footing.normal;
         if (!p->at->unsettled && pass < 3) {
             const double c = cos(p->at->yaw), s = sin(p->at->yaw);
-            pitch = atan2(c * normal.x + s * normal.y, normal.z);
-            roll = asin(dg_clamp(s * normal.x - c * normal.y, -1, 1));
+            pitch = atan2(c * n.x + s * n.y, n.z);
+            roll = asin(dg_clamp(s * n.x - c * n.y, -1, 1));
         }
-        put(p, roll, pitch, z += rise);
+        put(p, roll, pitch, z += footing.rise);
     }
     return true;
 }
@@ -91,13 +71,8 @@ static bool relax(const placer *p, double *moved)
         return false;
 
     /* Go back over the spot along the ground, so as to keep the height above it. */
-    dg_vec normal;
-    double rise;
-    const dg_vec now = center_of(p), angles = dg_angles_of(&p->body->axes);
-    const double z =
-        survey(p, &normal, &rise)
-            ? now.z + (normal.x * (now.x - before.x) + normal.y * (now.y - before.y)) / normal.z
-            : now.z;
+    const dg_vec now = center_of(p), angles = dg_angles_of(&p->body->axes), n = p->normal;
+    const double z = now.z + (n.x * (now.x - before.x) + n.y * (now.y - before.y)) / n.z;
     put(p, angles.x, angles.y, z);
     memset(p->vehicle->system.speeds, 0,
            p->vehicle->model->layout.coordinates.count * sizeof(double));
@@ -106,7 +81,7 @@ static bool relax(const placer *p, double *moved)
 }
 
 /* A vehicle that cannot stand is left just touching the ground, and falls over when it runs. */
-static bool settle(const placer *p)
+static bool settle(placer *p)
 {
     const dg_vec up = p->body->axes.z;
     double moved = 1;
@@ -114,37 +89,54 @@ static bool settle(const placer *p)
         if (!relax(p, &moved))
             return false;
         if (dg_dot(p->body->axes.z, up) < TOPPLING) {
-            bool grounded;
             reset_components(p->vehicle);
-            return touch_down(p, &grounded);
+            return touch_down(p);
         }
     }
     return true;
 }
 
-/* Forward, and along the ground if it is on it. */
-static void set_speed(const placer *p)
+/* Forward, and along the ground if it is on it. In the body's axes. */
+static dg_vec heading_of(const placer *p)
 {
-    dg_vec direction = {1, 0, 0}, normal;
-    double rise;
-    if (!p->at->unsettled && survey(p, &normal, &rise)) {
-        normal = dg_into_axes(&p->body->axes, normal);
-        direction = dg_normalized(dg_add_scaled(direction, -normal.x, normal));
-    }
-    dg_system_rest(&p->vehicle->system);
-    p->body->mean_velocity = dg_scale(direction, p->at->speed);
-    dg_store(dg_body_speeds(&p->vehicle->system, 0), p->body->mean_velocity);
+    const dg_vec normal = p->at->unsettled ? DG_ZERO : dg_into_axes(&p->body->axes, p->normal);
+    return dg_normalized(dg_add_scaled((dg_vec){1, 0, 0}, -normal.x, normal));
 }
 
-static bool place_chassis(const placer *p)
+/* On ground that bends, it settles under the gravity that it will feel: g - w x v. If that lifts
+ * it off, it is left just touching. Stores w, in the world's axes. */
+static bool settle_at_speed(placer *p, dg_vec *spin)
 {
-    bool grounded;
-    if (!touch_down(p, &grounded))
+    dg_system *system = &p->vehicle->system;
+    const dg_vec gravity = system->gravity, heading = dg_from_axes(&p->body->axes, heading_of(p));
+    if (p->at->speed != 0 &&
+        !dg_find_bend(p->vehicle->ground, center_of(p), heading, spin, p->errors))
         return false;
-    const bool settles = grounded && !p->at->unsettled && p->vehicle->system.gravity.z < 0;
-    if ((settles && !settle(p)) || !dg_prepare(p->vehicle, &p->step, p->errors))
+    *spin = dg_scale(*spin, p->at->speed);
+    system->gravity = dg_add_scaled(gravity, -p->at->speed, dg_cross(*spin, heading));
+    const bool settled = dg_dot(system->gravity, p->normal) >= 0 || settle(p);
+    system->gravity = gravity;
+    return settled;
+}
+
+static void set_speed(const placer *p, dg_vec spin)
+{
+    double *speeds = dg_body_speeds(&p->vehicle->system, 0);
+    dg_system_rest(&p->vehicle->system);
+    spin = dg_into_axes(&p->body->axes, spin);
+    p->body->mean_velocity = dg_add(dg_scale(heading_of(p), p->at->speed),
+                                    dg_cross(spin, dg_sub(p->body->center, p->body->own_center)));
+    dg_store(speeds, p->body->mean_velocity);
+    dg_store(speeds + 3, spin);
+}
+
+static bool place_chassis(placer *p)
+{
+    dg_vec spin = DG_ZERO;
+    if (!touch_down(p) || (!p->at->unsettled && p->normal.z > 0 && !settle_at_speed(p, &spin)) ||
+        !dg_prepare(p->vehicle, &p->step, p->errors))
         return false;
-    set_speed(p);
+    set_speed(p, spin);
     return true;
 }
 
@@ -175,11 +167,11 @@ bool dg_start_shafts(dg_vehicle *vehicle, dg_errors *errors)
 
 bool dg_place(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *errors)
 {
-    const placer p = {vehicle,
-                      placement,
-                      vehicle->system.bodies,
-                      {&vehicle->system, SETTLING_STEP, .settling = true},
-                      errors};
+    placer p = {.vehicle = vehicle,
+                .at = placement,
+                .body = vehicle->system.bodies,
+                .step = {&vehicle->system, SETTLING_STEP, .settling = true},
+                .errors = errors};
     reset_components(vehicle);
     const uint64_t factorizations = vehicle->system.factorizations;
     const bool placed =

@@ -79,16 +79,14 @@ dg_status dg_vehicle_start(dg_vehicle *vehicle, const dg_placement *placement, d
     return status;
 }
 
-static bool step(dg_vehicle *vehicle, double dt, double end, dg_errors *errors)
+static bool step(dg_vehicle *vehicle, double dt, double end, uint64_t *substeps, dg_errors *errors)
 {
-    const dg_step mechanics = {.system = &vehicle->system, .h = dt};
     vehicle->runtime.time = vehicle->statistics.time;
     if (!dg_run_signals(vehicle, DG_PRE_STEP, errors))
         return false;
     dg_latch_signals(vehicle);
     vehicle->runtime.time = end;
-    return dg_tune(vehicle, false, errors) && dg_prepare(vehicle, &mechanics, errors) &&
-           dg_advance(vehicle, mechanics, errors) && dg_publish(vehicle, errors) &&
+    return dg_tune(vehicle, false, errors) && dg_move(vehicle, dt, substeps, errors) &&
            dg_run_post_step(vehicle, errors);
 }
 
@@ -109,11 +107,13 @@ dg_status dg_vehicle_step(dg_vehicle *vehicle, double dt, dg_errors *errors)
     const double increment = dt - vehicle->time_error, end = clock->time + increment;
     dg_save(vehicle);
     const dg_locale outer = enter(vehicle);
-    status = leave(vehicle, outer, step(vehicle, dt, end, errors));
+    uint64_t substeps = 0;
+    status = leave(vehicle, outer, step(vehicle, dt, end, &substeps, errors));
     if (status == DG_OK) {
         vehicle->time_error = (end - clock->time) - increment;
         clock->time = end;
         clock->steps++;
+        clock->substeps += substeps;
     }
     return status;
 }

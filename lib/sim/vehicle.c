@@ -15,10 +15,14 @@ static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *scratch)
     vehicle->saved_retuned = DG_CARVE(scratch, bool, model->parts.count);
     vehicle->runtime.instances = DG_CARVE(scratch, dg_instance, model->scripts.count);
     vehicle->rehearsed = DG_CARVE(scratch, double, model->layout.coordinates.count);
-    vehicle->queries = DG_CARVE(scratch, dg_ground_query *, model->probe_count);
-    dg_ground_query *queries = DG_CARVE(scratch, dg_ground_query, model->probe_count);
-    for (size_t i = 0; queries && i < model->probe_count; i++)
-        vehicle->queries[i] = &queries[i];
+    vehicle->queries = DG_CARVE(scratch, dg_ground_query, model->probing.count);
+    vehicle->asked = DG_CARVE(scratch, dg_ground_query *, model->probing.count);
+    for (size_t i = 0; i < model->probing.count; i++) {
+        const size_t capacity = model->probing.items[i]->type->touches;
+        dg_touch *touches = DG_CARVE(scratch, dg_touch, capacity);
+        if (scratch->base)
+            vehicle->queries[i] = (dg_ground_query){.touches = touches, .capacity = capacity};
+    }
 }
 
 /* One allocation holds the struct, the state and the scratch space. */

@@ -26,8 +26,10 @@ struct dg_vehicle {
     dg_values values;
     dg_system system;
     dg_runtime runtime;
-    dg_ground_query **queries; /* one for each component with a probe */
-    double *rehearsed;         /* speeds, for dg_start */
+    dg_ground_query *queries; /* one for each component with a probe */
+    dg_ground_query **asked;  /* those in use */
+    size_t asked_count;
+    double *rehearsed; /* speeds, for dg_start */
 
     dg_statistics statistics;
     double time_error; /* what adding to the clock has rounded away */
@@ -58,12 +60,33 @@ void dg_latch_signals(dg_vehicle *vehicle);
 bool dg_tune(dg_vehicle *vehicle, bool always, dg_errors *errors);
 /* Lets every component check its parameters together, but for those that wait for a wire. */
 bool dg_check_parameters(const dg_vehicle *vehicle, bool *all_known, dg_errors *errors);
-/* Asks the ground, and lets every component prepare. */
+/* Lets the components fill in their queries. */
+void dg_aim_probes(dg_vehicle *vehicle, const dg_step *step);
+/* Does that, asks the ground, and lets every component prepare. */
 bool dg_prepare(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors);
 /* Then solves, and advances the system and the components. */
 bool dg_advance(dg_vehicle *vehicle, dg_step step, dg_errors *errors);
+/* All of the mechanics of a step, in as many substeps as the ground calls for. */
+bool dg_move(dg_vehicle *vehicle, double dt, uint64_t *substeps, dg_errors *errors);
 /* Writes the outputs. False if one is not finite. */
 bool dg_publish(dg_vehicle *vehicle, dg_errors *errors);
+
+/* footing.c */
+
+typedef struct dg_footing {
+    dg_vec normal; /* the mean */
+    double rise;   /* that would leave it just touching; not finite if there is no ground */
+} dg_footing;
+
+/* Drops plumb lines from `ceiling` at the aimed probes of a vehicle around `center`. If there is
+ * nothing below the ceiling, it is raised to take the topmost ground. */
+bool dg_find_footing(const dg_vehicle *vehicle, dg_vec center, double *ceiling, dg_footing *footing,
+                     dg_errors *errors);
+
+/* How far a vehicle has to turn for each metre along `heading`, to follow a smooth hill or hollow.
+ * Zero on any other ground. */
+bool dg_find_bend(const dg_ground *ground, dg_vec center, dg_vec heading, dg_vec *bend,
+                  dg_errors *errors);
 
 /* place.c */
 

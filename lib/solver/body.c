@@ -114,7 +114,6 @@ static void move(dg_body *body, const double *before, double *after, double h)
 
     const dg_vec halfway = dg_normalized(dg_add(velocity, dg_load(after)));
     body->mean_velocity = dg_scale(halfway, dg_length(velocity));
-    body->push_force = body->push_torque = DG_ZERO;
     body->wheel_power = body->rolling_power = 0;
 }
 

@@ -84,8 +84,14 @@ void dg_system_rest(dg_system *system)
     for (size_t i = 0; i < layout->bodies.count; i++) {
         dg_body *body = &system->bodies[i];
         body->mean_velocity = body->acceleration = body->angular_acceleration = DG_ZERO;
-        body->push_force = body->push_torque = DG_ZERO;
     }
+    dg_end_pushes(system);
+}
+
+void dg_end_pushes(dg_system *system)
+{
+    for (size_t i = 0; i < system->layout->bodies.count; i++)
+        system->bodies[i].push_force = system->bodies[i].push_torque = DG_ZERO;
 }
 
 void dg_tuning_begin(dg_system *system)

@@ -121,6 +121,7 @@ void dg_system_carve(dg_system *system, const dg_layout *layout, dg_carver *stat
                      dg_carver *scratch);
 /* Forgets all motion and all forces. */
 void dg_system_rest(dg_system *system);
+void dg_end_pushes(dg_system *system);
 
 /* ---- Tuning: between begin and end, components give every mass and ratio again. -------------- */
 

@@ -30,9 +30,4 @@ double sample(size_t ix, size_t iy);
 void assert_place(double x0, double y0, double dx, double dy);
 void assert_note(const char *fragment);
 
-Suite *terrain_files_suite(void);
-Suite *terrain_meshes_suite(void);
-Suite *terrain_png_suite(void);
-Suite *terrain_tiff_suite(void);
-
 #endif

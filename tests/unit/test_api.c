@@ -192,10 +192,10 @@ static void answer(void *user, dg_ground_query *const *queries, size_t count)
     p->calls++;
     for (size_t i = 0; i < count; i++) {
         dg_ground_query *query = queries[i];
-        query->found = query->hub[0] < 20 && fabs(query->hub[2] - p->height) < query->reach;
-        query->friction = p->friction;
-        dg_store(query->point, (dg_vec){query->hub[0], query->hub[1], p->height});
-        dg_store(query->normal, (dg_vec){0, 0, 2});
+        const double *at = query->center;
+        query->count = at[0] < 20 && fabs(at[2] - p->height) < query->extent[2] + query->reach;
+        *query->touches = (dg_touch){
+            .point = {at[0], at[1], p->height}, .normal = {0, 0, 2}, .friction = p->friction};
     }
 }
 

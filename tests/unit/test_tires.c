@@ -106,11 +106,11 @@ static void belt(void *user, dg_ground_query *const *queries, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         dg_ground_query *query = queries[i];
-        query->found = true;
-        query->friction = 0.9;
-        query->normal[2] = 1;
-        memcpy(query->point, query->hub, 2 * sizeof(double));
-        memcpy(query->velocity, user, sizeof query->velocity);
+        dg_touch *touch = &query->touches[query->count++];
+        touch->friction = 0.9;
+        touch->normal[2] = 1;
+        memcpy(touch->point, query->center, 2 * sizeof(double));
+        memcpy(touch->velocity, user, sizeof touch->velocity);
     }
 }
 

@@ -1,0 +1,149 @@
+#include "bodies/box.h"
+
+enum {
+    NORMAL,
+    ALONG,
+    ACROSS,
+    ROWS
+};
+
+/* Ground is looked for this far beyond the step's motion, in metres. */
+#define MARGIN 0.02
+#define SETTLING_MARGIN 0.3
+
+void dg_box_declare(dg_box *box, int body, dg_layout *layout)
+{
+    int coordinates[6];
+    dg_body_coordinates(layout, body, coordinates);
+    box->body = body;
+    box->element = dg_declare_element(layout, DG_ROWS_ONLY, coordinates, 6, DG_BOX_TOUCHES * ROWS);
+}
+
+void dg_box_reset(dg_box *box)
+{
+    box->touching = false;
+    box->load = 0;
+    for (int i = 0; i < DG_BOX_TOUCHES; i++)
+        box->contacts[i] = (dg_box_contact){.tread = DG_IDLE_TREAD};
+}
+
+/* It asks with a box that is stretched over the step's travel, so that ground which it merely
+ * passes over at speed costs nothing. */
+bool dg_box_probe(const dg_box *box, const dg_step *step, dg_ground_query *query)
+{
+    if (isnan(box->size.x))
+        return false;
+    const dg_body *body = &step->system->bodies[box->body];
+    const double *speeds = dg_body_speeds(step->system, box->body);
+    const dg_vec travel = dg_scale(dg_load(speeds), step->h);
+    const dg_vec stretch = {fabs(travel.x), fabs(travel.y), fabs(travel.z)};
+    query->probe = DG_BOX_PROBE;
+    dg_aim_probe(query, dg_body_point(body, dg_add_scaled(box->center, 0.5, travel)), &body->axes,
+                 dg_scale(dg_add(box->size, stretch), 0.5));
+    const double arm = dg_length(box->size) / 2 + dg_length(dg_sub(box->center, body->center));
+    query->reach =
+        step->settling ? SETTLING_MARGIN : MARGIN + step->h * arm * dg_length(dg_load(speeds + 3));
+    return true;
+}
+
+/* The tangents stay put for as long as the normal does. */
+static dg_axes axes_around(dg_vec normal)
+{
+    const dg_vec aside = fabs(normal.y) < 0.8 ? (dg_vec){0, 1, 0} : (dg_vec){0, 0, 1};
+    const dg_vec x = dg_normalized(dg_cross(aside, normal));
+    return (dg_axes){x, dg_cross(normal, x), normal};
+}
+
+/* Brings a touch of the stretched box back onto the real one. Returns the octant. */
+static int locate(const dg_box *box, const dg_body *body, const dg_touch *touch,
+                  dg_box_contact *contact)
+{
+    const dg_vec normal = dg_into_axes(&body->axes, dg_load(touch->normal));
+    const dg_vec middle = dg_sub(box->center, body->center), half = dg_scale(box->size, 0.5);
+    const dg_vec ground =
+        dg_sub(dg_into_axes(&body->axes, dg_sub(dg_load(touch->point), body->position)), middle);
+    const dg_vec stretched = dg_add_scaled(ground, -touch->depth, normal);
+    const dg_vec local = {dg_clamp(stretched.x, -half.x, half.x),
+                          dg_clamp(stretched.y, -half.y, half.y),
+                          dg_clamp(stretched.z, -half.z, half.z)};
+    *contact =
+        (dg_box_contact){.found = true,
+                         .depth = dg_dot(dg_sub(ground, local), normal),
+                         .point = dg_add(middle, local),
+                         .ground_velocity = dg_into_axes(&body->axes, dg_load(touch->velocity)),
+                         .axes = axes_around(normal),
+                         .tread.curve.grip = box->friction * touch->friction};
+    return dg_octant_of(local);
+}
+
+void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *ground)
+{
+    if (!ground->count) {
+        if (box->touching)
+            dg_box_reset(box);
+        return;
+    }
+    box->touching = true;
+    for (int i = 0; i < DG_BOX_TOUCHES; i++)
+        box->contacts[i].found = false;
+    for (size_t i = 0; i < ground->count; i++) {
+        dg_box_contact fresh;
+        dg_box_contact *kept = &box->contacts[locate(box, &step->system->bodies[box->body],
+                                                     &ground->touches[i], &fresh)];
+        if (kept->found && kept->depth >= fresh.depth)
+            continue;
+        kept->tread.curve = fresh.tread.curve;
+        fresh.tread = kept->tread;
+        *kept = fresh;
+    }
+    for (int i = 0; i < DG_BOX_TOUCHES; i++)
+        if (!box->contacts[i].found)
+            box->contacts[i].tread = DG_IDLE_TREAD;
+}
+
+static void set_row(dg_element *element, int row, const dg_box_contact *contact, dg_vec direction,
+                    dg_row_law law, const dg_step *step)
+{
+    double jacobian[6];
+    dg_store(jacobian, direction);
+    dg_store(jacobian + 3, dg_cross(contact->point, direction));
+    law.target += step->settling ? 0 : dg_dot(contact->ground_velocity, direction);
+    dg_set_row(element, row, jacobian, law);
+}
+
+void dg_box_describe(const dg_box *box, const dg_step *step)
+{
+    dg_element *element = dg_element_at(step->system, box->element);
+    for (int i = 0; box->touching && i < DG_BOX_TOUCHES; i++) {
+        const dg_box_contact *contact = &box->contacts[i];
+        const dg_tread *tread = &contact->tread;
+        if (!contact->found)
+            continue;
+        set_row(element, i * ROWS + NORMAL, contact, contact->axes.z,
+                dg_barrier(-contact->depth, step), step);
+        dg_row_law laws[2];
+        dg_tread_describe(tread, step, laws);
+        dg_planar n = tread->direction;
+        for (int k = 0; k < 2; k++, n = (dg_planar){-n.y, n.x}) {
+            const int row = i * ROWS + ALONG + k;
+            set_row(element, row, contact, dg_from_axes(&contact->axes, (dg_vec){n.x, n.y, 0}),
+                    laws[k], step);
+            element->rows[row].memory->force = tread->force.x * n.x + tread->force.y * n.y;
+        }
+    }
+}
+
+bool dg_box_review(dg_box *box, const dg_step *step)
+{
+    const dg_element *element = dg_element_at(step->system, box->element);
+    bool repeat = false;
+    box->load = 0;
+    for (int i = 0; box->touching && i < DG_BOX_TOUCHES; i++) {
+        if (!box->contacts[i].found)
+            continue;
+        const double load = dg_row_force(element, i * ROWS + NORMAL);
+        repeat |= dg_tread_review(&box->contacts[i].tread, step, element, i * ROWS + ALONG, load);
+        box->load += load;
+    }
+    return repeat;
+}

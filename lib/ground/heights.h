@@ -1,0 +1,40 @@
+/* A relief that is a function z(x, y). It need not be smooth, or even continuous. */
+#ifndef DG_GROUND_HEIGHTS_H
+#define DG_GROUND_HEIGHTS_H
+
+#include "ground/relief.h"
+
+typedef struct dg_heights dg_heights;
+typedef double dg_heights_fn(const dg_heights *heights, double x, double y);
+
+struct dg_heights {
+    dg_relief relief;
+    dg_heights_fn *at; /* NaN if it fails */
+    double detail;     /* samples this far apart miss no bump and no hollow */
+    double top;        /* nothing is higher; may be infinite */
+};
+
+dg_heights dg_heights_of(const char *kind, dg_heights_fn *at, double detail, double top);
+
+/* The samples of one query. */
+typedef struct dg_survey {
+    const dg_heights *heights;
+    double faults; /* 0, or NaN once a sample has not been finite */
+} dg_survey;
+
+static inline double dg_survey_at(dg_survey *survey, double x, double y)
+{
+    const double z = survey->heights->at(survey->heights, x, y);
+    survey->faults += z * 0;
+    return z;
+}
+
+/* At a point of the surface, along a level unit vector. */
+double dg_survey_slope(dg_survey *survey, dg_vec point, dg_vec direction);
+dg_vec dg_survey_normal(dg_survey *survey, dg_vec point);
+/* If a sample failed, spoils the answer so that it is refused. */
+void dg_survey_end(const dg_survey *survey, dg_ground_query *query);
+
+dg_meet_fn dg_heights_meet_wheel, dg_heights_meet_box;
+
+#endif

@@ -1,0 +1,20 @@
+/* The parts of a scene's reader that make its ground. `road` is the mapping of its keys. */
+#ifndef DG_SCENE_ROAD_H
+#define DG_SCENE_ROAD_H
+
+#include "scene/scene.h"
+
+/* NULL after a mistake. */
+typedef const dg_relief *dg_relief_reader(dg_scene_reader *r, const dg_yaml *road);
+
+/* road_shapes.c */
+dg_relief_reader dg_read_plane, dg_read_hill, dg_read_surface, dg_read_step, dg_read_banked_turn,
+    dg_read_loop, dg_read_ramp, dg_read_rough, dg_read_iso_class, dg_read_stunt;
+
+/* road_terrain.c */
+dg_relief_reader dg_read_terrain;
+
+/* road_materials.c */
+void dg_read_materials(dg_scene_reader *r, const dg_yaml *road, bool with_split_friction);
+
+#endif

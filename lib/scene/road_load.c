@@ -1,0 +1,68 @@
+/* Loads a ground without a scene around it. */
+#include <stdlib.h>
+
+#include "scene/scene.h"
+
+typedef struct loader {
+    dg_scene_reader r;
+    dg_ground_def def;
+} loader;
+
+static bool names_terrain(const char *name)
+{
+    static const char *const endings[] = {".bin", ".asc", ".tif", ".tiff", ".png", ".obj"};
+    for (size_t i = 0; i < DG_COUNT(endings); i++)
+        if (dg_has_extension(name, endings[i]))
+            return true;
+    return false;
+}
+
+/* {terrain: name} */
+static const dg_yaml *road_of_terrain(dg_pool *pool, const char *name)
+{
+    dg_yaml *nodes = DG_NEW(pool, dg_yaml, 2);
+    nodes[0] = (dg_yaml){.kind = DG_MAPPING, .text = ""};
+    nodes[1] = (dg_yaml){.kind = DG_SCALAR, .text = name};
+    *DG_PUSH(pool, nodes->items) = (dg_yaml_item){.key = "terrain", .value = &nodes[1]};
+    return nodes;
+}
+
+static void read_ground(void *argument)
+{
+    loader *l = argument;
+    dg_scene_reader *r = &l->r;
+    dg_file file;
+    if (l->def.road) {
+        file = (dg_file){"road", "road", l->def.road, strlen(l->def.road)};
+        dg_read_road(r, NULL, dg_yaml_read(&r->reader, &file));
+    } else if (names_terrain(l->def.file)) {
+        dg_read_road(r, NULL, road_of_terrain(r->pool, l->def.file));
+    } else if (dg_file_load(&r->reader, l->def.file, DG_NOWHERE, &file)) {
+        const dg_yaml *root = dg_read_root(r, &file);
+        if (root)
+            dg_read_road(r, root, dg_yaml_get(root, "road"));
+    }
+}
+
+dg_status dg_ground_load(const dg_context *context, const dg_ground_def *def, dg_ground **ground,
+                         dg_errors *errors)
+{
+    dg_errors found = {0};
+    loader l = {.r = {.context = context, .errors = &found}};
+    if (!dg_copy_sized(&l.def, sizeof l.def, def, errors))
+        return DG_MISUSE;
+    if (!ground || !l.def.file == !l.def.road)
+        return DG_REFUSE(errors, DG_MISUSE,
+                         "loading needs either a file or a road, and a place for the ground");
+    *ground = NULL;
+    l.r.ground = calloc(1, sizeof *l.r.ground);
+    if (!l.r.ground)
+        return DG_OUT_OF_MEMORY(errors);
+    l.r.pool = &l.r.ground->pool;
+    const dg_status status = dg_run_reader(&l.r, read_ground, &l, errors);
+    if (status == DG_OK)
+        *ground = l.r.ground;
+    else
+        dg_ground_destroy(l.r.ground);
+    return status;
+}
