@@ -326,11 +326,15 @@ update-docs: drivegraph$(EXEEXT) source-tree
 
 # ---- The benchmark ----
 
-EXTRA_PROGRAMS = tests/bench/bench
+EXTRA_PROGRAMS = tests/bench/bench tests/bench/terrain
+tests_bench_bench_SOURCES = tests/bench/bench.c tests/bench/course.c tests/bench/course.h
 tests_bench_bench_LDADD = libcore.la
+tests_bench_terrain_SOURCES = tests/bench/terrain.c tests/bench/course.c tests/bench/course.h
+tests_bench_terrain_LDADD = libcore.la
 
-bench: tests/bench/bench$(EXEEXT)
+bench: $(EXTRA_PROGRAMS)
 	DRIVEGRAPH_DATA='$(abs_top_srcdir)' tests/bench/bench awd_8x8 awd_6x6 awd_4x4
+	DRIVEGRAPH_DATA='$(abs_top_srcdir)' tests/bench/terrain
 
 .PHONY: bench update-docs
 

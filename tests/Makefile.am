@@ -28,6 +28,7 @@ check_PROGRAMS += tests/unit/suites
 tests_unit_suites_CPPFLAGS = $(AM_CPPFLAGS) -DDG_SOURCE_TREE='"$(abs_top_srcdir)"'
 tests_unit_suites_LDADD = libcore.la $(CHECK_LIBS)
 tests_unit_suites_SOURCES = \
+	tests/unit/belt.c \
 	tests/unit/main.c \
 	tests/unit/rig.c \
 	tests/unit/rig.h \
@@ -35,13 +36,16 @@ tests_unit_suites_SOURCES = \
 	tests/unit/terrain_rig.h \
 	tests/unit/test_api.c \
 	tests/unit/test_chassis.c \
+	tests/unit/test_contact.c \
 	tests/unit/test_driveline.c \
 	tests/unit/test_driver.c \
 	tests/unit/test_driving.c \
 	tests/unit/test_engine.c \
 	tests/unit/test_graph.c \
+	tests/unit/test_grounds.c \
 	tests/unit/test_mistakes.c \
 	tests/unit/test_networks.c \
+	tests/unit/test_off_road.c \
 	tests/unit/test_powertrain.c \
 	tests/unit/test_sandbox.c \
 	tests/unit/test_scenes.c \
@@ -53,6 +57,7 @@ tests_unit_suites_SOURCES = \
 	tests/unit/test_terrain_tiff.c \
 	tests/unit/test_tire_files.c \
 	tests/unit/test_tire_mistakes.c \
+	tests/unit/test_tire_models.c \
 	tests/unit/test_tire_secant.c \
 	tests/unit/test_tires.c \
 	tests/unit/test_values.c \
@@ -75,7 +80,8 @@ CLEANFILES += tests/installed-host
 
 # clang-tidy, on every C file, with the flags that it is compiled with.
 tidy_files = $(libbase_la_SOURCES) $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
-	$(tests_unit_suites_SOURCES) examples/host.c tests/bench/bench.c tests/bench/figures.c
+	$(tests_unit_suites_SOURCES) examples/host.c tests/bench/bench.c tests/bench/course.c \
+	tests/bench/figures.c tests/bench/terrain.c
 tidy:
 	for file in $(tidy_files); do case $$file in *.c) echo '$(srcdir)'/$$file;; esac; done | \
 		xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- -std=c11 \

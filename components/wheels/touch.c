@@ -5,32 +5,41 @@
  * one substep. */
 #define LEDGE 0.02
 #define STRIDE 0.1
-
-/* A wheel that lands on uneven ground is likely to do so again. Landing is the one moment at which
- * the tyre's spring loses energy, so for a while substeps are no longer than this. In seconds. */
+/* A wheel that strikes a ledge or lands on uneven ground goes on to skip. Landing is the one moment
+ * at which the tyre's spring loses energy, so for a while substeps are no longer than this. In
+ * seconds. */
 #define SKIPPING_STEP 0.005
 #define SKIPPING_TIME 0.3
 /* Ground is uneven if its normal turns by more than 0.01 rad in a step: the cosine of that. */
 #define EVEN 0.99995
 
+static bool has_ledge(const dg_wheel *wheel, const dg_ground_query *ground)
+{
+    const dg_touch *touches = ground->touches;
+    return ground->count == 2 &&
+           dg_height_above(&touches[0], dg_load(touches[1].point)) > LEDGE * wheel->radius;
+}
+
 double dg_wheel_pace(const dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
 {
     const double longest = wheel->skipping > 0 ? SKIPPING_STEP : INFINITY;
-    const dg_touch *touches = ground->touches;
-    if (ground->count < 2 ||
-        dg_height_above(&touches[0], dg_load(touches[1].point)) < LEDGE * wheel->radius)
+    if (!has_ledge(wheel, ground))
         return longest;
     return dg_min(STRIDE * wheel->radius / dg_length(dg_hub_velocity(wheel, step->system)),
                   longest);
 }
 
 /* `contact_normal` is still that of the last step. */
-static void watch_landing(dg_wheel *wheel, const dg_step *step, bool was_clear)
+static void watch_skipping(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground,
+                           bool was_clear)
 {
     const dg_contact *now = dg_main_contact(wheel);
-    if (was_clear && now->depth > 0 && !step->settling &&
-        dg_dot(wheel->contact_normal, now->world_normal) < EVEN)
-        wheel->skipping = SKIPPING_TIME;
+    const bool lands =
+        was_clear && now->depth > 0 && dg_dot(wheel->contact_normal, now->world_normal) < EVEN;
+    const bool strikes =
+        has_ledge(wheel, ground) && fabs(now->tread.speed) * SKIPPING_TIME > wheel->radius;
+    if (lands || strikes)
+        wheel->skipping = step->settling ? 0 : SKIPPING_TIME;
     else if (wheel->skipping > 0)
         wheel->skipping -= step->h;
 }
@@ -107,7 +116,7 @@ void dg_wheel_touch(dg_wheel *wheel, const dg_step *step, const dg_ground_query 
         share_depth(wheel->contacts, ground->touches);
     for (size_t i = 0; i < ground->count; i++)
         dg_sink(wheel, step, ground->touches[i].soil, &wheel->contacts[i ^ swap]);
-    watch_landing(wheel, step, was_clear);
+    watch_skipping(wheel, step, ground, was_clear);
 
     const dg_contact *main = dg_main_contact(wheel);
     const dg_body *body = &step->system->bodies[wheel->mount];

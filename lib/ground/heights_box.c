@@ -75,20 +75,36 @@ static double least_gap(const lattice *l)
     return least;
 }
 
+static void offer(box *b, dg_vec local, double gap)
+{
+    if (gap <= SLANT * b->query->reach)
+        dg_offer_touch(&b->deepest, local, in_world(b, local), DG_UP, -gap);
+}
+
+/* The corners across the box from that face can meet a wall. */
+static void meet_far_corners(box *b, int axis, double side)
+{
+    for (int i = 0; i < DG_BOX_TOUCHES; i++) {
+        if ((i >> axis & 1) == (side > 0))
+            continue;
+        const dg_vec corner = dg_box_corner(b->query, i);
+        offer(b, dg_into_axes(&b->axes, dg_sub(corner, dg_load(b->query->center))),
+              corner.z - dg_survey_at(&b->survey, corner.x, corner.y));
+    }
+}
+
 static void meet_face(box *b, int axis, double side)
 {
-    const double near = SLANT * b->query->reach;
     lattice l;
     measure(b, axis, side, dg_clamp(b->survey.heights->detail, LEAST_COARSE, MOST_COARSE), &l);
-    if (least_gap(&l) > near)
+    if (least_gap(&l) > SLANT * b->query->reach)
         return;
     measure(b, axis, side, FINE, &l);
     for (int i = 0; i <= l.cells[0]; i++)
-        for (int j = 0; j <= l.cells[1]; j++) {
-            const dg_vec local = dg_add_scaled(dg_add_scaled(l.first, i, l.step[0]), j, l.step[1]);
-            if (l.gaps[i][j] <= near)
-                dg_offer_touch(&b->deepest, local, in_world(b, local), DG_UP, -l.gaps[i][j]);
-        }
+        for (int j = 0; j <= l.cells[1]; j++)
+            offer(b, dg_add_scaled(dg_add_scaled(l.first, i, l.step[0]), j, l.step[1]),
+                  l.gaps[i][j]);
+    meet_far_corners(b, axis, side);
 }
 
 static bool is_buried(box *b, dg_vec point)

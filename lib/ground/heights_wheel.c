@@ -7,7 +7,7 @@
 /* Three samples are in line if their second difference is less, in metres. */
 #define STRAIGHT 2e-4
 /* An edge is found to within this, in metres. */
-#define FINEST 5e-5
+#define FINEST 1e-6
 /* The sine of the lean beyond which a wheel lies on its side, and has no heading to speak of. */
 #define FALLEN 0.8
 
@@ -80,14 +80,14 @@ static void narrow_down(section *s, const sample *around, dg_ground_query *query
     }
 }
 
-/* Stores the two lowest minima among the inner samples; 0 where there is none. */
+/* Stores the two lowest minima among the samples from 1 to `last`; 0 where there is none. */
 static void find_minima(const sample *scan, int last, int minima[2])
 {
     minima[0] = minima[1] = 0;
-    for (int i = 1; i < last; i++) {
+    for (int i = 1; i <= last; i++) {
         const double squared = scan[i].squared;
         if ((i > 1 && squared >= scan[i - 1].squared) ||
-            (i < last - 1 && squared > scan[i + 1].squared))
+            (i < last && squared > scan[i + 1].squared))
             continue;
         if (!minima[0] || squared < scan[minima[0]].squared) {
             minima[1] = minima[0];
@@ -103,18 +103,24 @@ static bool roll(section *s, dg_ground_query *query)
 {
     const double span = s->radius + dg_min(query->reach, s->radius);
     const int half = (int)dg_min(span / s->survey.heights->detail, MAX_HALF_SCAN - 1) + 1;
-    sample scan[2 * MAX_HALF_SCAN + 1];
-    scan[half] = sample_at(s, 0);
-    if (!(scan[half].up < 0))
+    const int middle = half + 1, last = 2 * half + 1;
+    const double spacing = span / half;
+    sample scan[2 * MAX_HALF_SCAN + 3]; /* the first and the last are taken only if needed */
+    scan[middle] = sample_at(s, 0);
+    if (!(scan[middle].up < 0))
         return false;
     for (int i = 1; i <= half; i++) {
-        scan[half - i] = sample_at(s, -i * span / half);
-        scan[half + i] = sample_at(s, i * span / half);
+        scan[middle - i] = sample_at(s, -i * spacing);
+        scan[middle + i] = sample_at(s, i * spacing);
     }
     int minima[2];
-    find_minima(scan, 2 * half, minima);
-    for (int i = 0; i < 2 && minima[i]; i++)
-        narrow_down(s, scan + minima[i] - 1, query);
+    find_minima(scan, last, minima);
+    for (int k = 0; k < 2 && minima[k]; k++) {
+        const int i = minima[k], beyond = i == 1 ? 0 : last + 1;
+        if (i == 1 || i == last)
+            scan[beyond] = sample_at(s, (beyond - middle) * spacing);
+        narrow_down(s, scan + i - 1, query);
+    }
     if (query->count == 2 &&
         dg_height_above(query->touches, dg_load(query->touches[1].point)) < DG_LEAST_LEDGE)
         query->count = 1;

@@ -2,7 +2,7 @@
 
 /* Among equally deep touches the outermost wins, which gives a resting box its widest base. */
 #define OUTWARD_BIAS 1e-4
-#define ON_EDGE 1e-9 /* m */
+#define ON_EDGE 1e-6 /* m */
 
 dg_vec dg_box_corner(const dg_ground_query *box, int octant)
 {

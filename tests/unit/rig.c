@@ -190,10 +190,50 @@ void use_ground(double grade, double bank, double friction)
     assert_ok(dg_vehicle_set_ground(rig.vehicle, rig.ground));
 }
 
+dg_status try_road(const char *road)
+{
+    const dg_ground_def def = {.size = sizeof def, .road = road};
+    dg_ground_destroy(rig.ground);
+    const dg_status status = dg_ground_load(rig.context, &def, &rig.ground, rig.errors);
+    dg_vehicle_set_ground(rig.vehicle, rig.ground);
+    return status;
+}
+
+void use_road(const char *road)
+{
+    assert_ok(try_road(road));
+}
+
+dg_touch ground_at(double x, double y)
+{
+    dg_touch touch;
+    bool found = false;
+    assert_ok(dg_ground_sample(rig.ground, x, y, INFINITY, &touch, &found, rig.errors));
+    ck_assert_msg(found, "there is no ground at %g, %g", x, y);
+    return touch;
+}
+
+const char *profile_mesh(const char *profile)
+{
+    const char *mesh = "";
+    const dg_words points = dg_split(&pool, profile, ",");
+    for (size_t i = 0; i < points.count; i++) {
+        const dg_words xz = dg_split(&pool, points.items[i], " ");
+        mesh = text("%sv %s -20 %s\nv %s 20 %s\n%s", mesh, xz.items[0], xz.items[1], xz.items[0],
+                    xz.items[1], i ? "f -4 -2 -1 -3\n" : "");
+    }
+    return mesh;
+}
+
+void start_at(dg_placement placement)
+{
+    placement.size = sizeof placement;
+    assert_ok(dg_vehicle_start(rig.vehicle, &placement, rig.errors));
+}
+
 void start(double speed, double yaw)
 {
-    const dg_placement placement = {.size = sizeof placement, .speed = speed, .yaw = yaw};
-    assert_ok(dg_vehicle_start(rig.vehicle, &placement, rig.errors));
+    start_at((dg_placement){.speed = speed, .yaw = yaw});
 }
 
 void step(void)

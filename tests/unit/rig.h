@@ -58,7 +58,16 @@ void set_text(const char *path, const char *value);
 dg_status try_set(const char *path, const char *value);
 
 void use_ground(double grade, double bank, double friction);
+/* What would follow `road:` in a scene. The vehicle, if there is one, is put on that ground. */
+dg_status try_road(const char *road);
+void use_road(const char *road);
+/* Of the topmost ground. */
+dg_touch ground_at(double x, double y);
+/* An OBJ file: "x z, x z, ..." drawn out from y = -20 to 20. */
+const char *profile_mesh(const char *profile);
+
 void start(double speed, double yaw);
+void start_at(dg_placement placement);
 void step(void);
 void run(double seconds);
 /* The mean rate of change of a field over the next `seconds`. */
@@ -95,6 +104,14 @@ void load_truck(truck t);
 double total_mass(truck t);
 /* With the wheels' spin. */
 double rolling_mass(truck t);
+/* Of a field, over the truck's wheels. */
+double wheel_sum(truck t, const char *name);
+
+/* One wheel `w`, pressed with `load` on a belt that moves at -velocity, and spun by `dyno`. Its
+ * chassis is too heavy to follow. */
+#define BELT_RADIUS 0.5
+#define BELT_FRICTION 0.9
+void load_belt(double load, dg_vec velocity, double slip_ratio, const dg_soil *soil);
 
 /* A suite of one case, with the rig set up around each test. */
 Suite *make_suite(const char *name, TCase **tests);
@@ -103,13 +120,16 @@ Suite *make_suite(const char *name, TCase **tests);
 
 Suite *api_suite(void);
 Suite *chassis_suite(void);
+Suite *contact_suite(void);
 Suite *driveline_suite(void);
 Suite *driver_suite(void);
 Suite *driving_suite(void);
 Suite *engine_suite(void);
 Suite *graph_suite(void);
+Suite *grounds_suite(void);
 Suite *mistakes_suite(void);
 Suite *networks_suite(void);
+Suite *off_road_suite(void);
 Suite *powertrain_suite(void);
 Suite *sandbox_suite(void);
 Suite *scenes_suite(void);
@@ -121,6 +141,7 @@ Suite *terrain_png_suite(void);
 Suite *terrain_tiff_suite(void);
 Suite *tire_files_suite(void);
 Suite *tire_mistakes_suite(void);
+Suite *tire_models_suite(void);
 Suite *tire_secant_suite(void);
 Suite *tires_suite(void);
 Suite *values_suite(void);

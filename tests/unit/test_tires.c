@@ -101,33 +101,12 @@ START_TEST(it_slides_where_the_slope_beats_friction)
     assert_close(slope("chassis.speed", 2), G * (sin(angle) - _i * 0.35 * cos(angle)), 1e-3);
 }
 
-/* A belt runs under the truck's wheels, which a brake holds. The truck is too heavy to follow. */
-static void belt(void *user, dg_ground_query *const *queries, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        dg_ground_query *query = queries[i];
-        dg_touch *touch = &query->touches[query->count++];
-        touch->friction = 0.9;
-        touch->normal[2] = 1;
-        memcpy(touch->point, query->center, 2 * sizeof(double));
-        memcpy(touch->velocity, user, sizeof touch->velocity);
-    }
-}
-
 static const double SLIPS[] = {-1, -0.3, -0.05, 0.002, 0.02, 0.1, 0.1744, 0.6};
 
 START_TEST(the_generic_tyre_follows_its_curve)
 {
-    const double slip = SLIPS[_i], velocity[3] = {-20, 0, 0};
-    load(text("<chassis name='chassis' mass='1e9' inertia='1e12 1e12 1e12'/><dynamometer "
-              "name='dyno' speed='%.17g'/>"
-              "<wheel name='w' radius='0.5' mass='0' inertia='1' suspension_stiffness='1' "
-              "suspension_damping='100' "
-              "suspension_preload='5000' tire_stiffness='1e6'/>%s",
-              20 * (1 + slip) / 0.5, links("chassis.body w.mount; dyno.shaft w.shaft")));
-    assert_ok(dg_ground_create_custom(belt, (void *)velocity, &rig.ground, rig.errors));
-    assert_ok(dg_vehicle_set_ground(rig.vehicle, rig.ground));
-    assert_ok(dg_vehicle_set_gravity(rig.vehicle, 0));
+    const double slip = SLIPS[_i];
+    load_belt(5000, (dg_vec){20, 0, 0}, slip, NULL);
     run(10);
     assert_close(get("w.slip_ratio"), slip, 2e-3);
     assert_close(get("w.fx") / get("w.load"), 0.9 * sin(1.4 * atan(15 / (1.4 * 0.9) * slip)), 2e-3);

@@ -53,3 +53,14 @@ double rolling_mass(truck t)
 {
     return total_mass(t) + 2 * t.axles * WHEEL_INERTIA / (WHEEL_RADIUS * WHEEL_RADIUS);
 }
+
+double wheel_sum(truck t, const char *name)
+{
+    double sum = 0;
+    for (int i = 0; i < 2 * t.axles; i++) {
+        char path[64] = "";
+        dg_write(&(dg_writer){path, sizeof path, 0}, "wheel_%d%c.%s", i / 2, "lr"[i % 2], name);
+        sum += get(path);
+    }
+    return sum;
+}

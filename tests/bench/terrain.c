@@ -1,0 +1,119 @@
+/* `make bench`: what large terrain costs. One landscape, with samples a metre apart, is written as
+ * a heightmap and as a mesh. Each is loaded once and shared by all the 8x8s that drive on it, in
+ * turns with level ground so that the ratios hold on a busy machine. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "course.h"
+
+#define REPEATS 21
+#define GRID_SIDE 4096
+#define MESH_X 1000 /* cells, of two triangles each */
+#define MESH_Y 500
+#define RUN_UP 20 /* from the mesh's edge to the start, m */
+
+typedef struct venue {
+    const char *name, *file;
+    void (*write)(FILE *stream);
+    dg_ground *ground;
+    double load, steps[REPEATS], ratios[REPEATS], substeps;
+} venue;
+
+/* Hills with slopes up to 15 %, and ripples. */
+static double height(double x, double y)
+{
+    return 2 * sin(x / 31) * cos(y / 43) + 0.4 * sin(x / 7.3 + y / 11) +
+           0.04 * sin(x / 2.1 - y / 2.9) + 0.005 * sin(1.7 * x + 2.3 * y);
+}
+
+/* For a little-endian machine. */
+static void write_grid(FILE *stream)
+{
+    const int32_t counts[] = {GRID_SIDE, GRID_SIDE};
+    const double place[] = {-GRID_SIDE / 2.0, -GRID_SIDE / 2.0, 1, 1};
+    fwrite(counts, sizeof counts, 1, stream);
+    fwrite(place, sizeof place, 1, stream);
+    for (int j = 0; j < GRID_SIDE; j++) {
+        double row[GRID_SIDE];
+        for (int i = 0; i < GRID_SIDE; i++)
+            row[i] = height(place[0] + i, place[1] + j);
+        fwrite(row, sizeof row, 1, stream);
+    }
+}
+
+static void write_mesh(FILE *stream)
+{
+    for (int y = -MESH_Y / 2; y <= MESH_Y / 2; y++)
+        for (int x = -RUN_UP; x <= MESH_X - RUN_UP; x++)
+            fprintf(stream, "v %d %d %.6f\n", x, y, height(x, y));
+    for (int j = 0; j < MESH_Y; j++)
+        for (int a = j * (MESH_X + 1) + 1; a < (j + 1) * (MESH_X + 1); a++)
+            fprintf(stream, "f %d %d %d\nf %d %d %d\n", a, a + 1, a + MESH_X + 2, a, a + MESH_X + 2,
+                    a + MESH_X + 1);
+}
+
+static void build(venue *v)
+{
+    FILE *stream = fopen(v->file, "wb");
+    if (stream)
+        v->write(stream);
+    if (!stream || fclose(stream) != 0) {
+        perror(v->file);
+        exit(1);
+    }
+    const dg_ground_def def = {.size = sizeof def, .file = v->file};
+    const double began = microseconds();
+    const dg_status status = dg_ground_load(NULL, &def, &v->ground, errors);
+    v->load = (microseconds() - began) / 1e6;
+    remove(v->file);
+    require(status);
+}
+
+/* A vehicle that left the ground would be cheap to step, so that is an error. */
+static double drive_on(const dg_model *model, venue *v)
+{
+    dg_vehicle *vehicle;
+    const dg_field *field;
+    double contact = 0;
+    require(dg_vehicle_create(model, &vehicle, errors));
+    require(dg_vehicle_set_ground(vehicle, v->ground));
+    require(dg_vehicle_start(vehicle, NULL, errors));
+    const double step = drive(model, vehicle);
+    v->substeps = (double)dg_vehicle_statistics(vehicle)->substeps / STEPS;
+    require(dg_model_find(model, "wheel_fl.contact", &field, errors));
+    require(dg_get(vehicle, field, &contact));
+    dg_vehicle_destroy(vehicle);
+    if (contact == 0) {
+        fprintf(stderr, "the vehicle has left the %s\n", v->name);
+        exit(1);
+    }
+    return step;
+}
+
+int main(void)
+{
+    venue venues[] = {{.name = "level ground"},
+                      {.name = "4096 x 4096 heightmap", .file = "bench.bin", .write = write_grid},
+                      {.name = "million triangles", .file = "bench.obj", .write = write_mesh}};
+    const size_t count = sizeof venues / sizeof *venues;
+    dg_model *model;
+    errors = dg_errors_create();
+    require(dg_model_load(NULL, "awd_8x8", &model, errors));
+    for (size_t k = 1; k < count; k++)
+        build(&venues[k]);
+    for (int i = 0; i < REPEATS; i++)
+        for (size_t k = 0; k < count; k++) {
+            venues[k].steps[i] = drive_on(model, &venues[k]);
+            venues[k].ratios[i] = venues[k].steps[i] / venues[0].steps[i];
+        }
+    puts("\nawd_8x8 on              load (s)  step (us)  over level  substeps");
+    for (venue *v = venues; v < venues + count; v++) {
+        printf("%-22s %9.2f %10.2f %11.2f %9.2f\n", v->name, v->load, median(v->steps, REPEATS),
+               median(v->ratios, REPEATS), v->substeps);
+        dg_ground_destroy(v->ground);
+    }
+    dg_model_destroy(model);
+    dg_errors_destroy(errors);
+    return 0;
+}
