@@ -312,10 +312,12 @@ dist_doc_DATA = \
 	doc/awd_8x8.svg \
 	doc/components.md \
 	doc/graphs.md \
+	doc/ground.md \
 	doc/lua.md \
 	doc/powertrain.md \
 	doc/scenes.md \
 	doc/solver.md \
+	doc/tires.md \
 	doc/tutorial.md
 
 EXTRA_DIST = quickstart lib/drivegraph.exports

@@ -10,6 +10,8 @@
 #define LUGRE_PEAK 0.5
 /* A tyre file is read at no less than this load, in newtons. */
 #define LEAST_LOAD 1e-3
+/* The most that the compliance along one axis may be, over that along the other. */
+#define MOST_ANISOTROPY 4.0
 
 bool dg_load_tire_file(dg_reader *reader, const dg_file *file, const void **content, size_t *size)
 {
@@ -58,6 +60,19 @@ static bool is_on_right(const dg_wheel *wheel)
                                                    : wheel->tire_side == DG_RIGHT_SIDE;
 }
 
+/* Far past the peak, a fit may leave one axis almost no grip, and the rows would then swing about.
+ * A steeper line through the same point has the same steady force. */
+static void even_out(dg_secant *s, const double slip[2])
+{
+    for (int i = 0; i < 2; i++) {
+        const double share = MOST_ANISOTROPY * s->compliance[1 - i] / s->compliance[i];
+        if (share < 1) {
+            s->free_slip[i] = dg_lerp(slip[i], s->free_slip[i], share);
+            s->compliance[i] *= share;
+        }
+    }
+}
+
 static void read_measured_tire(const dg_wheel *wheel, const dg_magic_formula *file,
                                dg_contact *contact)
 {
@@ -69,7 +84,8 @@ static void read_measured_tire(const dg_wheel *wheel, const dg_magic_formula *fi
                                     asin(dg_clamp(dg_dot(wheel->axle, contact->normal), -1, 1)),
                                 .friction = contact->friction,
                                 .on_right = is_on_right(wheel)};
-    const dg_secant s = dg_magic_formula_secant(file, &rolling);
+    dg_secant s = dg_magic_formula_secant(file, &rolling);
+    even_out(&s, (const double[]){rolling.slip_x, rolling.slip_y});
     const double force = dg_hypot((rolling.slip_x - s.free_slip[0]) / s.compliance[0],
                                   (rolling.slip_y - s.free_slip[1]) / s.compliance[1]);
     const double peak =

@@ -104,18 +104,14 @@ static void hold(dg_tread *tread, dg_planar force, double load)
     tread->deflection = from_rows(tread, k > 0 ? -size / k : 0, 0);
 }
 
-/* Finds the slip that the solve implies. Returns the velocity beyond the grip, in the rows' axes.
- */
-static dg_planar find_slip(dg_tread *tread, dg_planar force, dg_planar yielded)
+/* The slip that a solve implies. `force` and `yielded` are in the rows' axes. */
+static dg_planar find_slip(const dg_tread *tread, dg_planar force, dg_planar yielded)
 {
     const slider s = slider_of(tread);
-    const dg_planar excess = {yielded.x, yielded.y - s.turning * force.y};
     const double per_speed = 1 / dg_max(fabs(tread->speed), DG_CRAWL_SPEED);
-    const double per_load = 1 / tread->load;
-    tread->slip =
-        from_rows(tread, s.free.x - s.compliance.x * force.x * per_load + excess.x * per_speed,
-                  s.free.y - s.compliance.y * force.y * per_load + excess.y * per_speed);
-    return excess;
+    const double per_load = 1 / tread->load, sideways = yielded.y - s.turning * force.y;
+    return from_rows(tread, s.free.x - s.compliance.x * force.x * per_load + yielded.x * per_speed,
+                     s.free.y - s.compliance.y * force.y * per_load + sideways * per_speed);
 }
 
 bool dg_tread_review(dg_tread *tread, const dg_step *step, const dg_element *element, int row,
@@ -127,10 +123,11 @@ bool dg_tread_review(dg_tread *tread, const dg_step *step, const dg_element *ele
         return false;
     }
     const dg_planar yielded = {dg_row_slip(element, row), dg_row_slip(element, row + 1)};
-    const bool gripped = tread->curve.grip * tread->load > 0;
-    const bool saturated = yielded.x != 0 || yielded.y != 0 || !gripped;
-    const dg_planar excess = gripped ? find_slip(tread, force, yielded) : (dg_planar){0, 0};
-    tread->slip = gripped ? tread->slip : excess;
+    const double assumed = tread->curve.grip * tread->load;
+    const bool saturated = yielded.x != 0 || yielded.y != 0 || !(assumed > 0);
+    const dg_planar excess = {yielded.x,
+                              yielded.y - (assumed > 0 ? tread->sliding * force.y / assumed : 0)};
+    tread->slip = assumed > 0 ? find_slip(tread, force, yielded) : (dg_planar){0, 0};
     tread->force = from_rows(tread, force.x, force.y);
     tread->sliding = saturated ? dg_planar_length(excess) : 0;
     tread->load = load;

@@ -1,5 +1,5 @@
-/* Measured soils, from J. Y. Wong, Theory of Ground Vehicles, table 2.3. The shear moduli are from
- * the ranges of his section 2.4.3; the snow's depth is a choice. */
+/* Measured soils, from J. Y. Wong, Theory of Ground Vehicles. The shear moduli are typical
+ * values, and the snow's depth is a choice. */
 #include "ground/ground.h"
 
 #define DEGREE (DG_PI / 180)

@@ -187,6 +187,65 @@ order_in_a_file_does_not_matter() {
     cmp reversed.csv shipped.csv
 }
 
+ground_prints_a_row_for_each_point_and_needs_no_fleet() {
+    printf 'v 0 0 0\nv 9 0 0\nv 0 9 0\nv 0 0 4\nv 9 0 4\nv 0 9 4\nf 1 2 3\nf 4 5 6\n' >decks.obj
+    echo '{mu: 0.5, road: {terrain: decks.obj}}' >scene.yaml
+    exits 0 drivegraph ground scene.yaml --at 1,2 --at '100 cm,2,3' --at -1,0
+    printf 'x,y,z,nx,ny,nz,mu\n1,2,4,0,0,1,0.5\n1,2,0,0,0,1,0.5\n-1,0,,,,,\n' | diff - out
+    exits 2 drivegraph ground scene.yaml --at 1,2 --at 1
+    holds err "--at: got '1'"
+    [ ! -s out ] || fail "it printed half an answer"
+}
+
+bake_writes_a_heightmap_that_reads_back() {
+    echo 'road: {surface: x * y / 4}' >scene.yaml
+    exits 0 drivegraph bake scene.yaml --x -2,6 --y 0,3 --cell 0.5 -o baked.bin
+    [ "$(wc -c <baked.bin)" -eq $((40 + 8 * 17 * 7)) ] || fail "it has the wrong size"
+    exits 0 drivegraph ground baked.bin --at 5.25,1.25
+    holds out '5.25,1.25,1.640625,'
+    exits 0 drivegraph bake baked.bin -o again.bin
+    cmp baked.bin again.bin
+    exits 2 drivegraph bake scene.yaml --cell '1 mm' -o baked.bin
+    exits 2 drivegraph bake scene.yaml --x 3,1 -o baked.bin
+    cmp baked.bin again.bin
+    head -c 500 again.bin >baked.bin
+    exits 2 drivegraph ground baked.bin
+    holds err 'baked.bin: '
+}
+
+a_run_passes_on_the_ground_s_notes() {
+    printf 'ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 9\nNODATA_value -1\n5 -1\n5 5\n' >holed.asc
+    printf 'terrain: holed.asc\ngrade: 0.1\nfleet: [{blueprint: awd_4x4}]\n' >scene.yaml
+    exits 0 drivegraph run scene.yaml --duration 0.1
+    holds err 'holed.asc: note: filled 1 of 4' "scene.yaml:2: note: 'grade' has no effect"
+}
+
+vdsim_s_parts_pick_the_tyre() {
+    for pair in lugre_on:2 kinematic_fallback:1; do
+        echo "{cmd_timeout: 0.1, fleet: [{id: 0, blueprint: vehicle.sedan_comfort, level: L5,
+               parts: {tire: tire.${pair%:*}}}]}" >scene.yaml
+        exits 0 drivegraph run scene.yaml --duration 0 --log wheel_rl.tire_type -o -
+        holds out "0,${pair#*:}"
+    done
+    echo 'fleet: [{blueprint: sedan_comfort, parts: {brake: brake.race}}]' >scene.yaml
+    exits 2 drivegraph check scene.yaml
+    holds err "parts has no key 'brake'"
+}
+
+the_8x8_finishes_the_obstacle_course() {
+    exits 0 drivegraph run "$SOURCE/examples/obstacle_course.yaml" --log chassis.x -o -
+    tail -n 1 out | grep -q ',88\.'
+}
+
+tire_prints_forces_beside_its_points() {
+    printf 'note,gamma,alpha,kappa,Fz\nair,0,0.1,0.1,0\n' >points.csv
+    exits 0 drivegraph tire sedan_205_55r16.tir --points points.csv
+    printf 'Fz,kappa,alpha,gamma,Fx,Fy,Mz\n0,0.1,0.1,0,0,0,0\n' | diff - out
+    head -n 40 "$SOURCE/components/wheels/sedan_205_55r16.tir" >cut.tir
+    exits 2 drivegraph tire cut.tir
+    holds err 'cut.tir:'
+}
+
 check the_demo_launches_shifts_turns_and_stops
 check every_example_scene_runs
 check csv_has_a_row_at_time_0_and_exact_numbers
@@ -205,4 +264,10 @@ check diagram_draws_shafts_signals_and_assemblies
 check new_makes_a_vehicle_that_drives_and_can_be_edited
 check the_schema_accepts_the_shipped_files_and_refuses_a_typo
 check order_in_a_file_does_not_matter
+check ground_prints_a_row_for_each_point_and_needs_no_fleet
+check bake_writes_a_heightmap_that_reads_back
+check a_run_passes_on_the_ground_s_notes
+check vdsim_s_parts_pick_the_tyre
+check the_8x8_finishes_the_obstacle_course
+check tire_prints_forces_beside_its_points
 finish

@@ -60,6 +60,8 @@ the_component_reference_is_up_to_date() {
 
 check the_tutorial_builds_the_shipped_8x8
 check follow doc/graphs.md
+check follow doc/ground.md
+check follow doc/tires.md
 check follow doc/lua.md
 check follow doc/powertrain.md
 check follow doc/scenes.md

@@ -46,6 +46,21 @@ START_TEST(a_wheel_gives_the_forces_of_its_file)
     assert_near(get("w.mz"), side * wanted.moment, 0.2);
 }
 
+/* At full slip, these weights leave it far less stiff across than along. */
+START_TEST(a_locked_lopsided_tyre_is_steady)
+{
+    load_tir(text("%s RBY1=%d RBY2=0", TIR_COMBINED, _i % 2 ? 400 : 50));
+    load_belt(4000, (dg_vec){15, 0.3, 0}, -1, NULL);
+    set_text("w.tire_file", "t.tir");
+    set("w.friction", 1 / BELT_FRICTION);
+    rig.rate = _i < 2 ? 60 : 1000;
+    run(3);
+    for (int i = 0; i < 4; i++) {
+        step();
+        assert_near(get("w.fy"), forces_at(4000, -1, atan(0.02), 0).y, 3);
+    }
+}
+
 static const truck CAR = {.axles = 2, .tire = "magic_formula"};
 
 static void load_car(int kind)
@@ -168,6 +183,7 @@ Suite *tire_models_suite(void)
     Suite *suite = make_suite("tire_models", &tests);
     ADD_LOOP(tests, lugre_has_its_steady_state, STATES);
     tcase_add_loop_test(tests, a_wheel_gives_the_forces_of_its_file, 0, 2 * DG_COUNT(STATES));
+    tcase_add_loop_test(tests, a_locked_lopsided_tyre_is_steady, 0, 4);
     tcase_add_test(tests, a_mirrored_pair_runs_straight);
     tcase_add_loop_test(tests, every_model_stops_and_parks_without_creep, 0, 3);
     tcase_add_test(tests, a_bad_tyre_file_is_refused_by_name);
