@@ -165,7 +165,7 @@ static dg_status survey(const cli_call *call, const dg_ground *ground, const lat
                                  INFINITY, &touch, &found, call->errors);
             if (status != DG_OK)
                 return status;
-            *heights++ = found ? touch.point[2] : NAN;
+            *heights++ = found ? touch.point[2] + 0.0 : NAN;
         }
     return DG_OK;
 }
