@@ -48,9 +48,10 @@ libcore_la_SOURCES = \
 	components/bench/dynamometer.c \
 	components/bench/shaft.c \
 	components/bench/torque_source.c \
+	components/bodies/body.c \
+	components/bodies/body.h \
 	components/bodies/box.c \
 	components/bodies/box.h \
-	components/bodies/chassis.c \
 	components/brakes/brake.c \
 	components/component.h \
 	components/couplings/clutch.c \
@@ -72,6 +73,9 @@ libcore_la_SOURCES = \
 	components/gearing/transmission.c \
 	components/housing.c \
 	components/housing.h \
+	components/joints/joint.h \
+	components/joints/rows.c \
+	components/joints/types.c \
 	components/registry.c \
 	components/tangent.c \
 	components/tangent.h \
@@ -125,6 +129,7 @@ libcore_la_SOURCES = \
 	lib/scene/driver_keys.c \
 	lib/scene/events.c \
 	lib/scene/fleet.c \
+	lib/scene/joints.c \
 	lib/scene/keys.c \
 	lib/scene/log.c \
 	lib/scene/read.c \
@@ -148,13 +153,20 @@ libcore_la_SOURCES = \
 	lib/script/sandbox.h \
 	lib/script/vectors.c \
 	lib/sim/access.c \
+	lib/sim/apply.c \
+	lib/sim/clearance.c \
 	lib/sim/context.c \
 	lib/sim/footing.c \
+	lib/sim/joints.c \
 	lib/sim/mechanics.c \
 	lib/sim/model.c \
 	lib/sim/place.c \
+	lib/sim/posture.c \
+	lib/sim/posture.h \
+	lib/sim/refusal.c \
 	lib/sim/run.c \
 	lib/sim/signals.c \
+	lib/sim/targets.c \
 	lib/sim/tire.c \
 	lib/sim/vehicle.c \
 	lib/sim/vehicle.h \
@@ -163,8 +175,12 @@ libcore_la_SOURCES = \
 	lib/solver/element.c \
 	lib/solver/eliminate.c \
 	lib/solver/internal.h \
+	lib/solver/joint.c \
+	lib/solver/joint.h \
 	lib/solver/layout.c \
 	lib/solver/layout.h \
+	lib/solver/linkage.c \
+	lib/solver/linkage.h \
 	lib/solver/mesh.c \
 	lib/solver/pairs.h \
 	lib/solver/solve.c \
@@ -174,6 +190,7 @@ libcore_la_SOURCES = \
 	lib/solver/start.h \
 	lib/solver/system.c \
 	lib/solver/system.h \
+	lib/solver/tree.c \
 	lib/terrain/asc.c \
 	lib/terrain/bin.c \
 	lib/terrain/degrees.c \
@@ -236,6 +253,7 @@ drivegraph_SOURCES = \
 	lib/cli/new.c \
 	lib/cli/options.c \
 	lib/cli/output.c \
+	lib/cli/reconfigure.c \
 	lib/cli/report.c \
 	lib/cli/run.c \
 	lib/cli/schema.c \
@@ -262,6 +280,7 @@ nobase_dist_pkgdata_DATA = \
 	components/gearing/pickup_differential.xml \
 	components/gearing/truck_automatic_5.xml \
 	components/gearing/truck_differential.xml \
+	components/wheels/loader_wheel.xml \
 	components/wheels/pickup_wheel.xml \
 	components/wheels/sedan_205_55r16.tir \
 	components/wheels/sedan_wheel.xml \
@@ -277,11 +296,13 @@ nobase_dist_pkgdata_DATA = \
 	examples/hill_start.yaml \
 	examples/host.c \
 	examples/jump.yaml \
+	examples/loading.yaml \
 	examples/loop.yaml \
 	examples/obstacle_course.obj \
 	examples/obstacle_course.yaml \
 	examples/soft.yaml \
 	examples/stall.yaml \
+	examples/towing.yaml \
 	examples/town.csv \
 	examples/town.yaml \
 	graphs/awd_4x4.xml \
@@ -290,9 +311,12 @@ nobase_dist_pkgdata_DATA = \
 	graphs/driven_axle.xml \
 	graphs/hub_drive.xml \
 	graphs/hybrid_4x4.xml \
+	graphs/loader.xml \
 	graphs/manual_4x4.xml \
 	graphs/sedan_comfort.xml \
 	graphs/skid_8x8.xml \
+	graphs/towing_4x4.xml \
+	graphs/trailer.xml \
 	scripts/abs.lua \
 	scripts/ackermann.lua \
 	scripts/automatic_lock.lua \
@@ -303,6 +327,7 @@ nobase_dist_pkgdata_DATA = \
 	scripts/skid_steering.lua \
 	scripts/stability_control.lua \
 	scripts/traction_control.lua \
+	scripts/waist_steering.lua \
 	scripts/wheel_positioner.lua
 
 dist_doc_DATA = \

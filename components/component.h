@@ -49,6 +49,7 @@ typedef struct dg_start {
 typedef struct dg_declaration {
     dg_layout *layout;
     dg_pose placement; /* in the frame of the body that it is mounted on */
+    dg_pose in_graph;  /* in the outermost graph's frame */
 } dg_declaration;
 
 /* Every callback may be NULL. They are listed in the order in which they are first called. */
@@ -59,6 +60,7 @@ typedef struct dg_component_type {
     const dg_spec *fields;
     size_t field_count;
     bool is_body;   /* its `body` port is a body, which other ports join */
+    bool is_joint;  /* its struct is a dg_joint_part */
     size_t touches; /* the most that its probe has room for */
 
     /* Once for the model: declares its coordinates, elements and meshes. */
@@ -73,7 +75,7 @@ typedef struct dg_component_type {
     bool (*start)(void *self, dg_start *start);
 
     /* Once a step, in this order, for all components in turn: */
-    /* Asks where the ground is, or returns false. Only those with a probe take part in settling. */
+    /* Asks where the ground is, or returns false. Only these and joints take part in settling. */
     bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
     /* The longest step that suits that ground. If it is shorter, all this is done in substeps. */
     double (*pace)(const void *self, const dg_step *step, const dg_ground_query *ground);

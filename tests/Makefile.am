@@ -29,6 +29,7 @@ tests_unit_suites_CPPFLAGS = $(AM_CPPFLAGS) -DDG_SOURCE_TREE='"$(abs_top_srcdir)
 tests_unit_suites_LDADD = libcore.la $(CHECK_LIBS)
 tests_unit_suites_SOURCES = \
 	tests/unit/belt.c \
+	tests/unit/machine.c \
 	tests/unit/main.c \
 	tests/unit/rig.c \
 	tests/unit/rig.h \
@@ -43,9 +44,11 @@ tests_unit_suites_SOURCES = \
 	tests/unit/test_engine.c \
 	tests/unit/test_graph.c \
 	tests/unit/test_grounds.c \
+	tests/unit/test_joints.c \
 	tests/unit/test_mistakes.c \
 	tests/unit/test_networks.c \
 	tests/unit/test_off_road.c \
+	tests/unit/test_postures.c \
 	tests/unit/test_powertrain.c \
 	tests/unit/test_sandbox.c \
 	tests/unit/test_scenes.c \

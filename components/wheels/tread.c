@@ -102,6 +102,8 @@ static void hold(dg_tread *tread, dg_planar force, double load)
     tread->load = load;
     tread->force = from_rows(tread, size, 0);
     tread->deflection = from_rows(tread, k > 0 ? -size / k : 0, 0);
+    tread->slip = (dg_planar){0, 0};
+    tread->sliding = 0;
 }
 
 /* The slip that a solve implies. `force` and `yielded` are in the rows' axes. */

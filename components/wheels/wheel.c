@@ -138,6 +138,7 @@ static void declare(void *self, const dg_declaration *declaration)
     wheel->rotor = dg_declare_rotor(layout, wheel->shaft, DG_NO_BODY);
     wheel->placement = declaration->placement;
     dg_keep_shaft(layout, wheel->shaft);
+    layout->bodies.items[wheel->mount].has_wheels = true;
 }
 
 static void tune(void *self, dg_system *system)

@@ -40,8 +40,7 @@ dg_axes dg_axes_of(dg_quat q)
 
 dg_vec dg_pose_apply(dg_pose pose, dg_vec point)
 {
-    const dg_axes axes = dg_axes_of(pose.rotation);
-    return dg_add(pose.position, dg_from_axes(&axes, point));
+    return dg_add(pose.position, dg_rotate(pose.rotation, point));
 }
 
 dg_pose dg_pose_times(dg_pose outer, dg_pose inner)
@@ -52,7 +51,12 @@ dg_pose dg_pose_times(dg_pose outer, dg_pose inner)
 
 dg_pose dg_pose_inverse(dg_pose pose)
 {
-    const dg_quat q = pose.rotation;
-    const dg_axes axes = dg_axes_of(q);
-    return (dg_pose){dg_scale(dg_into_axes(&axes, pose.position), -1), {-q.x, -q.y, -q.z, q.w}};
+    return dg_pose_between(pose, DG_IDENTITY);
+}
+
+dg_pose dg_pose_between(dg_pose from, dg_pose to)
+{
+    const dg_quat back = dg_quat_inverse(from.rotation);
+    return (dg_pose){dg_rotate(back, dg_sub(to.position, from.position)),
+                     dg_quat_times(back, to.rotation)};
 }

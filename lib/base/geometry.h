@@ -134,6 +134,18 @@ static inline dg_quat dg_quat_times(dg_quat a, dg_quat b)
                      a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
 }
 
+/* Of a unit quaternion. */
+static inline dg_quat dg_quat_inverse(dg_quat q)
+{
+    return (dg_quat){-q.x, -q.y, -q.z, q.w};
+}
+
+static inline dg_vec dg_rotate(dg_quat q, dg_vec v)
+{
+    const dg_vec axis = {q.x, q.y, q.z}, twice = dg_scale(dg_cross(axis, v), 2);
+    return dg_add(dg_add_scaled(v, q.w, twice), dg_cross(axis, twice));
+}
+
 dg_quat dg_quat_normalized(dg_quat q);
 /* The rotation about `turn` by its length. */
 dg_quat dg_quat_from_turn(dg_vec turn);
@@ -146,5 +158,7 @@ dg_vec dg_pose_apply(dg_pose pose, dg_vec point);
 /* `inner` is given in the frame `outer`. */
 dg_pose dg_pose_times(dg_pose outer, dg_pose inner);
 dg_pose dg_pose_inverse(dg_pose pose);
+/* `to`, in the frame `from`. */
+dg_pose dg_pose_between(dg_pose from, dg_pose to);
 
 #endif

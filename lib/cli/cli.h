@@ -48,7 +48,7 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_run, cli_check, cli_describe, cli_curves, cli_diagram, cli_new,
-    cli_schema, cli_ground, cli_bake, cli_tire;
+    cli_schema, cli_ground, cli_bake, cli_tire, cli_reconfigure;
 
 /* options.c */
 
@@ -56,6 +56,8 @@ extern const cli_command cli_run, cli_check, cli_describe, cli_curves, cli_diagr
 bool cli_parse(const cli_command *command, char **words, cli_call *call);
 /* The last value given for an option, "" for a switch, or NULL. */
 const char *cli_value(const cli_call *call, const char *name);
+/* Splits an option's NAME=VALUE. False, with a message, if it is not that. */
+bool cli_read_setting(const cli_call *call, const cli_given *given, dg_setting *setting);
 void cli_print_help(const cli_command *command);
 
 /* report.c */

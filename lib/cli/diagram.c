@@ -30,6 +30,7 @@ static const char *style_of(const char *type)
         {"script", "shape=note, style=filled, fillcolor=\"#dbeafe\""},
         {"wheel", "fillcolor=\"#e5e7eb\""},
         {"chassis", "fillcolor=\"#dcfce7\""},
+        {"body", "fillcolor=\"#dcfce7\""},
         {"interface", "shape=component, style=filled, fillcolor=\"#f3e8ff\""}};
     for (size_t i = 0; i < DG_COUNT(styles); i++)
         if (dg_same(styles[i][0], type))
@@ -108,13 +109,20 @@ static void draw_connection(drawing *d, const dg_connection *connection)
         draw_signal(d, connection);
 }
 
+/* A script, a body or a joint: nothing that power goes through. */
+static bool is_structural(const dg_group *group)
+{
+    static const char *const types[] = {"script",    "chassis",     "body", "hinge",
+                                        "prismatic", "cylindrical", "ball", NULL};
+    return dg_word_index(types, dg_group_describe(group)->type) >= 0;
+}
+
 static void draw_component(drawing *d, const dg_group *group)
 {
     const dg_group_info *info = dg_group_describe(group);
     if (dg_same(info->type, "script"))
         dg_map_put(d->call->pool, &d->scripts, info->path, d);
-    const bool has_shafts = !dg_same(info->type, "script") && !dg_same(info->type, "chassis");
-    if (has_shafts || !cli_value(d->call, "--shafts"))
+    if (!is_structural(group) || !cli_value(d->call, "--shafts"))
         draw_node(d, group);
 }
 

@@ -6,9 +6,9 @@
 
 #include "cli/cli.h"
 
-static const cli_command *const COMMANDS[] = {&cli_run,     &cli_check,  &cli_describe, &cli_curves,
-                                              &cli_diagram, &cli_ground, &cli_bake,     &cli_tire,
-                                              &cli_new,     &cli_schema};
+static const cli_command *const COMMANDS[] = {
+    &cli_run,  &cli_check, &cli_describe,    &cli_curves, &cli_diagram, &cli_ground,
+    &cli_bake, &cli_tire,  &cli_reconfigure, &cli_new,    &cli_schema};
 
 typedef struct program {
     dg_pool pool;
@@ -24,7 +24,7 @@ static void print_usage(FILE *stream)
           "Simulates vehicles that are composed in XML graphs and controlled from Lua.\n\n",
           stream);
     for (size_t i = 0; i < DG_COUNT(COMMANDS); i++)
-        fprintf(stream, "  %-9s%-15s%s\n", COMMANDS[i]->name, COMMANDS[i]->operand,
+        fprintf(stream, "  %-12s%-15s%s\n", COMMANDS[i]->name, COMMANDS[i]->operand,
                 COMMANDS[i]->summary);
     fputs("\nTry:\n"
           "  drivegraph new my_truck --from awd_4x4\n"

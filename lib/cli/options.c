@@ -79,3 +79,16 @@ void cli_print_help(const cli_command *command)
     }
     printf("\nExamples:\n%s", command->examples);
 }
+
+bool cli_read_setting(const cli_call *call, const cli_given *given, dg_setting *setting)
+{
+    const char *equals = strchr(given->value, '=');
+    if (!equals) {
+        cli_complain(EXIT_BAD_INPUT, "%s: got '%s'; expected %s", given->option->name, given->value,
+                     given->option->value);
+        return false;
+    }
+    const char *path = dg_trimmed(call->pool, given->value, (size_t)(equals - given->value));
+    *setting = (dg_setting){path, equals + 1, given->option->name, 0};
+    return true;
+}

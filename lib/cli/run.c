@@ -127,14 +127,9 @@ int cli_load_scene(const cli_call *call, dg_scene **scene)
     DG_EACH (cli_given, given, call->options) {
         if (dg_same(given->option->name, "--log"))
             log = dg_format(call->pool, "%s,%s", log ? log : "", given->value);
-        if (!dg_same(given->option->name, "--set"))
-            continue;
-        const char *equals = strchr(given->value, '=');
-        if (!equals)
-            return cli_complain(EXIT_BAD_INPUT, "--set: got '%s'; expected PATH=VALUE",
-                                given->value);
-        const char *path = dg_trimmed(call->pool, given->value, (size_t)(equals - given->value));
-        *DG_PUSH(call->pool, settings) = (dg_setting){path, equals + 1, "--set", 0};
+        if (dg_same(given->option->name, "--set") &&
+            !cli_read_setting(call, given, DG_PUSH(call->pool, settings)))
+            return EXIT_BAD_INPUT;
     }
     const dg_scene_def def = {.size = sizeof def,
                               .file = call->operand,

@@ -25,9 +25,10 @@ static void number_parts(dg_compiler *c)
             *DG_PUSH(c->pool, model->fields) = *field;
         }
     }
-    for (int bodies = 1; bodies >= 0; bodies--)
+    for (int rank = 2; rank >= 0; rank--) /* the chassis, other bodies, the rest */
         DG_EACH (dg_part *, part, model->parts)
-            if ((*part)->type && (*part)->type->is_body == bodies)
+            if ((*part)->type &&
+                (*part)->type->is_body + ((*part)->type == &dg_chassis_type) == rank)
                 *DG_PUSH(c->pool, model->physical) = *part;
 }
 

@@ -39,7 +39,7 @@ static void mark_exposed(const joiner *j, const dg_group *interface)
                 j->c->model->exposes_ports = j->exposed[leader_of(j, target->field)] = true;
 }
 
-static void add_body(const joiner *j, const dg_part *part)
+static void add_body(const joiner *j, dg_part *part)
 {
     dg_model *model = j->c->model;
     if (part->type == &dg_chassis_type && model->chassis)
@@ -49,15 +49,21 @@ static void add_body(const joiner *j, const dg_part *part)
     else if (part->type == &dg_chassis_type)
         model->chassis = part;
     const size_t leader = leader_of(j, dg_group_find(&part->group, "body"));
+    if (j->bodies[leader] && part->type != &dg_chassis_type)
+        dg_report(j->c->errors, dg_group_where(&part->group),
+                  "%s is connected straight to %s; put a joint between two bodies",
+                  part->group.info.path, j->bodies[leader]->group.info.path);
+    *DG_PUSH(j->c->pool, model->bodies) = part;
     j->numbers[leader] = dg_declare_body(&model->layout) + 1;
     j->bodies[leader] = part;
 }
 
 /* Returns the component's placement relative to the body that carries it. */
-static dg_pose number_ports(const joiner *j, const dg_part *part, bool report_unmounted)
+static dg_pose number_ports(const joiner *j, dg_part *part, bool report_unmounted)
 {
     dg_model *model = j->c->model;
     dg_pose placement = part->placement;
+    part->body = DG_NO_BODY;
     DG_EACH (dg_field *, each, part->group.fields) {
         const dg_field *port = *each;
         if (port->info.role != DG_PORT)
@@ -65,9 +71,10 @@ static dg_pose number_ports(const joiner *j, const dg_part *part, bool report_un
         const size_t leader = leader_of(j, port);
         if (port->info.type == DG_SHAFT && !j->numbers[leader])
             j->numbers[leader] = dg_declare_shaft(&model->layout, port) + 1;
-        if (j->bodies[leader])
-            placement =
-                dg_pose_times(dg_pose_inverse(j->bodies[leader]->placement), part->placement);
+        if (j->bodies[leader]) {
+            placement = dg_pose_between(j->bodies[leader]->placement, part->placement);
+            part->body = j->numbers[leader] - 1;
+        }
         if (!j->numbers[leader] && port->info.required && j->exposed[leader])
             model->loose_mount = port;
         else if (!j->numbers[leader] && port->info.required && report_unmounted)
@@ -78,6 +85,43 @@ static dg_pose number_ports(const joiner *j, const dg_part *part, bool report_un
         *(int *)(void *)(model->values + port->offset) = j->numbers[leader] - 1;
     }
     return placement;
+}
+
+static void check_joint(const joiner *j, const dg_part *part)
+{
+    const dg_part *parent = j->bodies[leader_of(j, dg_group_find(&part->group, "parent"))];
+    if (parent && parent == j->bodies[leader_of(j, dg_group_find(&part->group, "child"))])
+        dg_report(j->c->errors, dg_group_where(&part->group),
+                  "%s joins %s to itself; expected two bodies", part->group.info.path,
+                  parent->group.info.path);
+}
+
+static void declare(dg_compiler *c, dg_part *part, dg_pose placement)
+{
+    dg_model *model = c->model;
+    if (part->type->declare)
+        part->type->declare(model->values + part->offset,
+                            &(dg_declaration){&model->layout, placement, part->placement});
+    if (part->type->probe)
+        *DG_PUSH(c->pool, model->probing) = part;
+    if (part->type->is_joint)
+        *DG_PUSH(c->pool, model->joints) = part;
+}
+
+/* In an assembly, a body may wait for the graph that uses it. */
+static void check_tree(dg_compiler *c)
+{
+    dg_model *model = c->model;
+    const int loose = model->chassis && !model->loose_mount ? dg_layout_tree(&model->layout) : 0;
+    if (!model->bodies.count || loose == DG_NO_BODY || model->loose_mount)
+        return;
+    const dg_group *body = &model->bodies.items[loose]->group;
+    if (model->exposes_ports)
+        model->loose_mount = dg_group_find(body, "body");
+    else
+        dg_report(c->errors, dg_group_where(body), "%s does not hang from %s", body->info.path,
+                  model->chassis ? "the chassis; join them with a hinge or another joint"
+                                 : "a chassis; make one body the <chassis>");
 }
 
 void dg_build_mechanics(dg_compiler *c)
@@ -98,16 +142,14 @@ void dg_build_mechanics(dg_compiler *c)
     dg_pose *placements = DG_NEW(c->pool, dg_pose, model->physical.count);
     for (size_t i = 0; i < model->physical.count; i++)
         placements[i] = number_ports(&j, model->physical.items[i], !c->lost_connection);
+    DG_EACH (dg_part *, part, model->physical)
+        if ((*part)->type->is_joint)
+            check_joint(&j, *part);
     if (c->errors->raised)
         return;
-    for (size_t i = 0; i < model->physical.count && !model->loose_mount; i++) {
-        const dg_part *part = model->physical.items[i];
-        if (part->type->declare)
-            part->type->declare(model->values + part->offset,
-                                &(dg_declaration){&model->layout, placements[i]});
-        if (part->type->probe)
-            *DG_PUSH(c->pool, model->probing) = model->physical.items[i];
-    }
+    for (size_t i = 0; i < model->physical.count && !model->loose_mount; i++)
+        declare(c, model->physical.items[i], placements[i]);
+    check_tree(c);
     if (!dg_layout_finish(&model->layout))
         dg_report(c->errors, (dg_where){c->reader.files.items[0], 1},
                   "the mechanics are too large: the limits are %d shafts and %d degrees of freedom",

@@ -13,6 +13,7 @@ typedef struct dg_part {
     const dg_component_type *type;
     const dg_program *program;
     dg_pose placement; /* in the outermost graph's frame */
+    int body;          /* that it is, or is mounted on; or DG_NO_BODY */
     size_t offset;     /* of its struct, in the block of values */
 } dg_part;
 
@@ -66,10 +67,11 @@ struct dg_model {
     dg_words files;
 
     const dg_scope *root;
-    dg_parts parts;    /* by path */
-    dg_parts physical; /* bodies first */
-    dg_parts probing;  /* those of them that have a probe */
-    dg_parts scripts;  /* in signal order */
+    dg_parts parts;          /* by path */
+    dg_parts physical;       /* bodies first */
+    dg_parts bodies, joints; /* in the layout's order: the chassis is body 0 */
+    dg_parts probing;        /* those of them that have a probe */
+    dg_parts scripts;        /* in signal order */
     const dg_part *chassis;
     DG_LIST_OF(const dg_group *) interfaces;
     dg_fields fields; /* of the components */

@@ -38,6 +38,7 @@ typedef struct dg_field dg_field;
 typedef struct dg_ground dg_ground;
 typedef struct dg_tire dg_tire;
 typedef struct dg_vehicle dg_vehicle;
+typedef struct dg_posture dg_posture;
 typedef struct dg_scene dg_scene;
 
 /* "MAJOR.MINOR.PATCH" of the library in use. */
@@ -341,7 +342,7 @@ DG_API dg_status dg_vehicle_step(dg_vehicle *vehicle, double dt, dg_errors *erro
 DG_API dg_status dg_vehicle_stop(dg_vehicle *vehicle, dg_errors *errors);
 /* Back to before the start, keeping the inputs, parameters and constants that were written. */
 DG_API dg_status dg_vehicle_reset(dg_vehicle *vehicle);
-/* Moves a running vehicle. Its clock and scripts go on. */
+/* Moves a running vehicle, in the posture that it has. Its clock and scripts go on. */
 DG_API dg_status dg_vehicle_place(dg_vehicle *vehicle, const dg_placement *placement,
                                   dg_errors *errors);
 /* Adds a force at a point (NULL: the centre of mass) and a torque to the chassis, for the next
@@ -386,6 +387,55 @@ DG_API dg_status dg_vehicle_apply(dg_vehicle *vehicle, const dg_setting *setting
                                   dg_errors *errors);
 /* Applies a YAML mapping of paths to values in the same way. */
 DG_API dg_status dg_vehicle_load_tuning(dg_vehicle *vehicle, const char *file, dg_errors *errors);
+
+/* ---- Postures: jointed bodies, posed without simulating -------------------------------------- */
+
+typedef struct dg_joint_target {
+    const char *joint; /* its path */
+    int coordinate;    /* 0 for its position; 1 for a cylindrical joint's angle */
+    double value;      /* m or rad; an angle counts whole turns */
+} dg_joint_target;
+
+typedef struct dg_posture_def {
+    size_t size;
+    const char *reference; /* the body that stays put [the chassis] */
+    const dg_joint_target *targets;
+    size_t target_count;
+    uint32_t extra_iterations; /* beyond a thousand */
+    bool respect_ground;       /* keeps wheels and boxes out of it; the vehicle must have started */
+} dg_posture_def;
+
+typedef struct dg_posture_info {
+    double max_violation; /* of a joint, a range or a target, in m or rad */
+} dg_posture_info;
+
+typedef struct dg_body_place {
+    const char *body; /* its path */
+    double pose[7];   /* in the world; for a vehicle that has not started, in the graph's frame */
+} dg_body_place;
+
+enum dg_posture_flag {
+    DG_KEEP_VELOCITIES = 1, /* all go on as one with the reference, and nothing settles */
+    DG_DO_NOT_SETTLE = 2    /* the bodies stay exactly as computed, though their weight has moved */
+};
+
+/* Reads "waist" or "spindle.angle", and a value that may carry a unit. */
+DG_API dg_status dg_joint_target_parse(const dg_model *model, const dg_setting *setting,
+                                       dg_joint_target *target, dg_errors *errors);
+/* Moves a copy of the vehicle's joints to the targets, and the others as little as they can.
+ * DG_FAILED for a target that is out of range, out of reach or in conflict. */
+DG_API dg_status dg_posture_compute(const dg_vehicle *vehicle, const dg_posture_def *def,
+                                    dg_posture **posture, dg_errors *errors);
+/* Destroy it before its model. */
+DG_API void dg_posture_destroy(dg_posture *posture);
+DG_API const dg_posture_info *dg_posture_describe(const dg_posture *posture);
+/* These enumerate, and return NULL past the last. */
+DG_API const dg_body_place *dg_posture_body(const dg_posture *posture, size_t index);
+DG_API const dg_joint_target *dg_posture_coordinate(const dg_posture *posture, size_t index);
+/* Puts a vehicle of the same model into it, at rest and settled on its wheels; locks and motors
+ * hold it there. A vehicle that has not started will start in it. */
+DG_API dg_status dg_posture_apply(const dg_posture *posture, dg_vehicle *vehicle, unsigned flags,
+                                  dg_errors *errors);
 
 /* ---- Scenes: a ground, a fleet, what is done to it, and what is logged ----------------------- */
 

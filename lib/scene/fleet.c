@@ -200,9 +200,9 @@ static const char *read_id(dg_scene_reader *r, const dg_yaml *entry, size_t inde
 
 static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
 {
-    static const char *const keys[] = {"id",     "label",  "blueprint", "x0",     "y0",  "z0",
-                                       "yaw0",   "vx0",    "settle",    "tuning", "set", "inputs",
-                                       "events", "driver", "parts",     "level",  NULL};
+    static const char *const keys[] = {"id",     "label",  "blueprint", "x0",     "y0",    "z0",
+                                       "yaw0",   "vx0",    "settle",    "tuning", "set",   "inputs",
+                                       "events", "driver", "joints",    "parts",  "level", NULL};
     dg_placement placement = {.size = sizeof placement};
     dg_check_keys(r, entry, "a vehicle", keys);
     read_placement(r, entry, &placement);
@@ -226,6 +226,7 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
     dg_read_driver(r, actor, dg_yaml_get(entry, "driver"));
     dg_read_events(r, actor, dg_yaml_get(entry, "events"));
     finish_actor(r, actor);
+    dg_read_joints(r, actor, dg_yaml_get(entry, "joints"));
 }
 
 void dg_read_fleet(dg_scene_reader *r, const dg_yaml *fleet)

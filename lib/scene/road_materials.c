@@ -55,7 +55,7 @@ static void read_material(dg_scene_reader *r, const dg_yaml *mapping, dg_materia
     dg_read_key(r, mapping, (dg_spec){.name = "mu", .range = DG_AT_LEAST(0)}, &material->friction);
     if (node && node->kind == DG_MAPPING)
         material->soil = read_soil(r, node);
-    else if (dg_scalar_key(r, mapping, "material"))
+    else if (node && dg_yaml_expect(&r->reader, node, DG_SCALAR, "material"))
         material->soil = find_soil(r, node, true);
 }
 

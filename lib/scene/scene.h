@@ -145,6 +145,9 @@ dg_lookup dg_lookup_in(dg_scene_reader *r, const dg_actor *actor, dg_where where
 /* False and an error for a field that cannot be written while the vehicle runs. */
 bool dg_check_adjustable(dg_scene_reader *r, const dg_field *field, dg_where where);
 
+/* joints.c */
+void dg_read_joints(dg_scene_reader *r, dg_actor *actor, const dg_yaml *joints);
+
 /* timelines.c */
 void dg_read_timelines(dg_scene_reader *r, dg_actor *actor, const dg_yaml *inputs);
 bool dg_play_timelines(dg_actor *actor, double time);

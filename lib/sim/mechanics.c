@@ -7,7 +7,7 @@
 #define SHORTEST_SUBSTEP 1e-3
 #define MAX_SUBSTEPS 32
 
-static bool check_part(const dg_vehicle *vehicle, const dg_part *part, dg_errors *errors)
+bool dg_check_part(const dg_vehicle *vehicle, const dg_part *part, dg_errors *errors)
 {
     char fault[256] = "";
     if (part->type->check)
@@ -32,7 +32,7 @@ bool dg_check_parameters(const dg_vehicle *vehicle, bool *all_known, dg_errors *
     *all_known = true;
     DG_EACH (dg_part *, part, vehicle->model->physical) {
         if (is_known(vehicle, *part))
-            valid &= check_part(vehicle, *part, errors);
+            valid &= dg_check_part(vehicle, *part, errors);
         else
             *all_known = false;
     }
@@ -55,12 +55,12 @@ bool dg_tune(dg_vehicle *vehicle, bool always, dg_errors *errors)
     const dg_field *loose = vehicle->model->loose_mount;
     if (loose)
         return DG_FAIL(errors, dg_group_where(loose->group),
-                       "%s has no body; this graph is an assembly, to be used in another",
+                       "%s is not connected; this graph is an assembly, to be used in another",
                        loose->info.path);
     dg_tuning_begin(system);
     DG_EACH (dg_part *, each, vehicle->model->physical) {
         const dg_part *part = *each;
-        if (!check_part(vehicle, part, errors))
+        if (!dg_check_part(vehicle, part, errors))
             return false;
         if (part->type->tune)
             part->type->tune(dg_self(vehicle, part), system);
@@ -78,7 +78,7 @@ bool dg_tune(dg_vehicle *vehicle, bool always, dg_errors *errors)
 
 static bool takes_part(const dg_part *part, const dg_step *step)
 {
-    return !step->settling || part->type->probe;
+    return !step->settling || part->type->probe || part->type->is_joint;
 }
 
 void dg_aim_probes(dg_vehicle *vehicle, const dg_step *step)

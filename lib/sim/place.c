@@ -19,6 +19,15 @@ typedef struct placer {
     dg_vec normal; /* the mean, under it; zero if there is no ground */
 } placer;
 
+static placer make_placer(dg_vehicle *vehicle, const dg_placement *at, dg_errors *errors)
+{
+    return (placer){.vehicle = vehicle,
+                    .at = at,
+                    .body = vehicle->system.bodies,
+                    .step = {&vehicle->system, SETTLING_STEP, .settling = true},
+                    .errors = errors};
+}
+
 static dg_vec center_of(const placer *p)
 {
     return dg_body_point(p->body, p->body->own_center);
@@ -29,6 +38,7 @@ static void put(const placer *p, double roll, double pitch, double z)
     dg_body_move(p->body, dg_quat_from_angles((dg_vec){roll, pitch, p->at->yaw}),
                  p->body->own_center, (dg_vec){p->at->x, p->at->y, z});
     p->body->yaw = p->at->yaw;
+    dg_hang_bodies(p->vehicle);
 }
 
 static void reset_components(dg_vehicle *vehicle)
@@ -63,6 +73,24 @@ static bool touch_down(placer *p)
     return true;
 }
 
+/* How far the other bodies rose and tilted in the step just solved. */
+static double joint_motion(const placer *p)
+{
+    const dg_system *system = &p->vehicle->system;
+    const dg_vec tilt = dg_from_axes(&p->body->axes, dg_load(dg_body_speeds(system, 0) + 3));
+    const dg_vec drift = dg_from_axes(&p->body->axes, dg_load(dg_body_speeds(system, 0)));
+    double motion = 0;
+    for (int i = 1; i < (int)system->layout->bodies.count; i++) {
+        const dg_body *body = &system->bodies[i];
+        const double *speeds = dg_body_speeds(system, i);
+        const dg_vec carried =
+            dg_add(drift, dg_cross(tilt, dg_sub(body->position, p->body->position)));
+        motion += dg_length(dg_sub(dg_from_axes(&body->axes, dg_load(speeds)), carried)) +
+                  dg_length(dg_sub(dg_from_axes(&body->axes, dg_load(speeds + 3)), tilt));
+    }
+    return p->step.h * motion;
+}
+
 /* One step towards equilibrium. Stores how far it moved. */
 static bool relax(const placer *p, double *moved)
 {
@@ -74,9 +102,9 @@ static bool relax(const placer *p, double *moved)
     const dg_vec now = center_of(p), angles = dg_angles_of(&p->body->axes), n = p->normal;
     const double z = now.z + (n.x * (now.x - before.x) + n.y * (now.y - before.y)) / n.z;
     put(p, angles.x, angles.y, z);
+    *moved = fabs(z - before.z) + dg_length(dg_sub(p->body->axes.z, up)) + joint_motion(p);
     memset(p->vehicle->system.speeds, 0,
            p->vehicle->model->layout.coordinates.count * sizeof(double));
-    *moved = fabs(z - before.z) + dg_length(dg_sub(p->body->axes.z, up));
     return true;
 }
 
@@ -119,24 +147,16 @@ static bool settle_at_speed(placer *p, dg_vec *spin)
     return settled;
 }
 
-static void set_speed(const placer *p, dg_vec spin)
-{
-    double *speeds = dg_body_speeds(&p->vehicle->system, 0);
-    dg_system_rest(&p->vehicle->system);
-    spin = dg_into_axes(&p->body->axes, spin);
-    p->body->mean_velocity = dg_add(dg_scale(heading_of(p), p->at->speed),
-                                    dg_cross(spin, dg_sub(p->body->center, p->body->own_center)));
-    dg_store(speeds, p->body->mean_velocity);
-    dg_store(speeds + 3, spin);
-}
-
 static bool place_chassis(placer *p)
 {
     dg_vec spin = DG_ZERO;
+    dg_free_joints(p->vehicle);
     if (!touch_down(p) || (!p->at->unsettled && p->normal.z > 0 && !settle_at_speed(p, &spin)) ||
         !dg_prepare(p->vehicle, &p->step, p->errors))
         return false;
-    set_speed(p, spin);
+    dg_system_rest(&p->vehicle->system);
+    dg_bodies_carry(&p->vehicle->system, center_of(p),
+                    dg_from_axes(&p->body->axes, dg_scale(heading_of(p), p->at->speed)), spin);
     return true;
 }
 
@@ -167,15 +187,45 @@ bool dg_start_shafts(dg_vehicle *vehicle, dg_errors *errors)
 
 bool dg_place(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *errors)
 {
-    placer p = {.vehicle = vehicle,
-                .at = placement,
-                .body = vehicle->system.bodies,
-                .step = {&vehicle->system, SETTLING_STEP, .settling = true},
-                .errors = errors};
+    placer p = make_placer(vehicle, placement, errors);
     reset_components(vehicle);
     const uint64_t factorizations = vehicle->system.factorizations;
     const bool placed =
         dg_tune(vehicle, true, errors) && (!vehicle->model->chassis || place_chassis(&p));
     vehicle->system.factorizations = factorizations;
     return placed && dg_start_shafts(vehicle, errors) && dg_publish(vehicle, errors);
+}
+
+/* The mean normal under the wheels that are in the ground; zero if none is. */
+static dg_vec find_support(const dg_vehicle *vehicle)
+{
+    dg_vec normal = DG_ZERO;
+    for (size_t i = 0; i < vehicle->asked_count; i++) {
+        const dg_ground_query *query = vehicle->asked[i];
+        const dg_vec own = dg_load(query->touches->normal);
+        if (query->probe == DG_WHEEL_PROBE && query->count &&
+            dg_height_above(query->touches, dg_probe_extreme(query, own)) < 0)
+            normal = dg_add(normal, own);
+    }
+    return dg_normalized(normal);
+}
+
+bool dg_bring_to_rest(dg_vehicle *vehicle, bool settles, dg_errors *errors)
+{
+    dg_body *body = vehicle->system.bodies;
+    const dg_vec center = dg_body_point(body, body->own_center);
+    const dg_placement at = {
+        .x = center.x, .y = center.y, .z = center.z, .yaw = body->yaw, .has_z = true};
+    placer p = make_placer(vehicle, &at, errors);
+    const uint64_t factorizations = vehicle->system.factorizations;
+    dg_system_rest(&vehicle->system);
+    if (!dg_prepare(vehicle, &p.step, errors))
+        return false;
+    p.normal = find_support(vehicle);
+    const bool stands = p.normal.z > 0 && dg_dot(p.normal, body->axes.z) > TOPPLING &&
+                        dg_dot(vehicle->system.gravity, p.normal) < 0;
+    const bool rests = !settles || !stands || (settle(&p) && dg_prepare(vehicle, &p.step, errors));
+    vehicle->system.factorizations = factorizations;
+    dg_system_rest(&vehicle->system);
+    return rests && dg_start_shafts(vehicle, errors) && dg_publish(vehicle, errors);
 }

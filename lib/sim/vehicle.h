@@ -58,6 +58,7 @@ void dg_latch_signals(dg_vehicle *vehicle);
 
 /* Checks the parameters and gives them to the system, if `always` or if any has changed. */
 bool dg_tune(dg_vehicle *vehicle, bool always, dg_errors *errors);
+bool dg_check_part(const dg_vehicle *vehicle, const dg_part *part, dg_errors *errors);
 /* Lets every component check its parameters together, but for those that wait for a wire. */
 bool dg_check_parameters(const dg_vehicle *vehicle, bool *all_known, dg_errors *errors);
 /* Lets the components fill in their queries. */
@@ -88,9 +89,24 @@ bool dg_find_footing(const dg_vehicle *vehicle, dg_vec center, double *ceiling, 
 bool dg_find_bend(const dg_ground *ground, dg_vec center, dg_vec heading, dg_vec *bend,
                   dg_errors *errors);
 
+/* joints.c */
+
+/* Chooses the freedoms that settling may move: those that carry weight to wheels or springs, unless
+ * they have just been posed. */
+void dg_free_joints(dg_vehicle *vehicle);
+/* Puts every body where its joints say, from the chassis. */
+void dg_hang_bodies(dg_vehicle *vehicle);
+
+/* targets.c */
+
+bool dg_read_target(dg_reader *reader, const dg_model *model, const dg_setting *setting,
+                    dg_joint_target *target);
+
 /* place.c */
 
 bool dg_place(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *errors);
+/* Stops it where it is. If it `settles` and stands on its wheels, it is left in equilibrium. */
+bool dg_bring_to_rest(dg_vehicle *vehicle, bool settles, dg_errors *errors);
 bool dg_start_shafts(dg_vehicle *vehicle, dg_errors *errors);
 
 /* access.c */

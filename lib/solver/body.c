@@ -31,6 +31,42 @@ void dg_body_move(dg_body *body, dg_quat rotation, dg_vec point, dg_vec position
     body->position = dg_add(position, dg_from_axes(&body->axes, dg_sub(body->center, point)));
 }
 
+void dg_bodies_carry(dg_system *system, dg_vec point, dg_vec velocity, dg_vec spin)
+{
+    for (int i = 0; i < (int)system->layout->bodies.count; i++) {
+        dg_body *body = &system->bodies[i];
+        const dg_vec swing = dg_cross(spin, dg_sub(body->position, point));
+        body->mean_velocity = dg_into_axes(&body->axes, dg_add(velocity, swing));
+        dg_store(dg_body_speeds(system, i), body->mean_velocity);
+        dg_store(dg_body_speeds(system, i) + 3, dg_into_axes(&body->axes, spin));
+    }
+}
+
+void dg_body_put(dg_body *body, dg_pose pose, double near)
+{
+    dg_body_move(body, dg_quat_normalized(pose.rotation), DG_ZERO, pose.position);
+    body->yaw = dg_unwrapped(atan2(body->axes.x.y, body->axes.x.x), near);
+}
+
+dg_pose dg_body_pose(const dg_body *body, dg_vec origin)
+{
+    return (dg_pose){
+        dg_sub(dg_sub(body->position, origin), dg_from_axes(&body->axes, body->center)),
+        body->rotation};
+}
+
+dg_pose dg_body_ahead(const dg_system *system, int index, const double *speeds, double h,
+                      dg_vec origin)
+{
+    const dg_body *body = &system->bodies[index];
+    const double *own = speeds + system->layout->bodies.items[index].first;
+    const dg_quat rotation =
+        dg_quat_times(body->rotation, dg_quat_from_turn(dg_scale(dg_load(own + 3), h)));
+    const dg_vec center =
+        dg_add_scaled(dg_sub(body->position, origin), h, dg_from_axes(&body->axes, dg_load(own)));
+    return (dg_pose){dg_sub(center, dg_rotate(rotation, body->center)), rotation};
+}
+
 /* The centre of mass may move within the body; the body's frame keeps its place and its motion. */
 static void recenter(dg_body *body, double *speeds)
 {
@@ -69,18 +105,33 @@ static void add_rotor_momenta(dg_system *system)
     }
 }
 
-/* The gyroscopic torque L x w, with w taken in the middle of the step so that it does no work. */
+/* The gyroscopic torque L x w, with w taken in the middle of the step so that it does no work. L is
+ * foreseen there, to keep angular momentum, and leaves out the part of the inertia that is the same
+ * about every axis, which gives no torque. */
 static void add_gyroscopic(dg_element *element, const dg_body *body, dg_vec spin, double h)
 {
-    const dg_vec own = {dg_dot(dg_load(body->inertia[0]), spin),
-                        dg_dot(dg_load(body->inertia[1]), spin),
-                        dg_dot(dg_load(body->inertia[2]), spin)};
-    const dg_vec l = dg_add(own, body->momentum);
+    const dg_vec middle = dg_add_scaled(spin, h / 2, body->angular_acceleration);
+    const double round = (body->inertia[0][0] + body->inertia[1][1] + body->inertia[2][2]) / 3;
+    const dg_vec own = {dg_dot(dg_load(body->inertia[0]), middle),
+                        dg_dot(dg_load(body->inertia[1]), middle),
+                        dg_dot(dg_load(body->inertia[2]), middle)};
+    const dg_vec l = dg_add(dg_add_scaled(own, -round, middle), body->momentum);
     const double cross[3][3] = {{0, -l.z, l.y}, {l.z, 0, -l.x}, {-l.y, l.x, 0}};
     dg_store(element->force + 3, dg_add(dg_load(element->force + 3), dg_cross(l, spin)));
     for (int i = 0; i < 3; i++)
         for (int j = 0; j < 3; j++)
             element->matrix[(i + 3) * 6 + j + 3] -= h / 2 * cross[i][j];
+}
+
+/* A light link under a heavy load would shake faster than the step can follow. It gets just the
+ * inertia that slows it to a radian a step, and a body that is slower than that gets none. */
+static void steady(dg_element *element, const dg_body *body, double h)
+{
+    for (int i = 0; i < 3; i++) {
+        element->matrix[i * 6 + i] += dg_max(h * h * body->moving_stiffness - body->mass, 0);
+        element->matrix[(i + 3) * 6 + i + 3] +=
+            dg_max(h * h * body->turning_stiffness - body->inertia[i][i], 0);
+    }
 }
 
 void dg_bodies_describe(dg_system *system)
@@ -94,6 +145,8 @@ void dg_bodies_describe(dg_system *system)
         dg_store(element->force + 3,
                  dg_add(dg_load(element->force + 3), dg_into_axes(&body->axes, body->push_torque)));
         add_gyroscopic(element, body, dg_load(dg_body_speeds(system, i) + 3), system->h);
+        if (body->turning_stiffness > 0)
+            steady(element, body, system->h);
     }
 }
 

@@ -65,6 +65,15 @@ int dg_declare_rotor(dg_layout *layout, int shaft, int body)
     return (int)layout->rotors.count - 1;
 }
 
+int dg_declare_joint(dg_layout *layout, int parent, int child, int rows)
+{
+    int coordinates[12];
+    dg_body_coordinates(layout, parent, coordinates);
+    dg_body_coordinates(layout, child, coordinates + 6);
+    *DG_PUSH(layout->pool, layout->joints) = (dg_joint_shape){.parent = parent, .child = child};
+    return dg_declare_element(layout, DG_ROWS_ONLY, coordinates, 12, rows);
+}
+
 /* Adds a coordinate's terms to a list, once each. `seen` marks the list's members by `stamp`. */
 static void add_terms(dg_layout *layout, dg_indices *list, int coordinate, int *seen, int stamp)
 {

@@ -57,7 +57,16 @@ typedef struct dg_rotor_shape {
 typedef struct dg_body_shape {
     int first; /* of six coordinates: its velocity and angular velocity, in its own axes */
     int inertia, forces;
+    int joint; /* that it hangs by in the tree, unless it is the first */
+    bool has_wheels;
 } dg_body_shape;
+
+typedef struct dg_joint_shape {
+    int parent, child;
+    bool in_tree;        /* or else it closes a loop */
+    bool carries_wheels; /* below it in the tree */
+    int loop;            /* from 1; 0 if it is on none */
+} dg_joint_shape;
 
 typedef struct dg_layout {
     dg_pool *pool;
@@ -66,6 +75,10 @@ typedef struct dg_layout {
     DG_LIST_OF(dg_mesh) meshes;
     DG_LIST_OF(dg_rotor_shape) rotors;
     DG_LIST_OF(dg_body_shape) bodies;
+    DG_LIST_OF(dg_joint_shape) joints;
+
+    dg_indices descent; /* the bodies, each after the one that it hangs from */
+    int loop_count;
 
     dg_indices eliminated; /* meshes; each one's follower appears only in earlier ones */
     int *unknowns;         /* the coordinate that each unknown is */
@@ -81,12 +94,16 @@ int dg_declare_element(dg_layout *layout, dg_element_kind kind, const int *coord
                        int rows);
 int dg_declare_mesh(dg_layout *layout, const int *shafts, int count);
 int dg_declare_rotor(dg_layout *layout, int shaft, int body);
+/* Returns an element over the parent's six coordinates and the child's. */
+int dg_declare_joint(dg_layout *layout, int parent, int child, int rows);
 
 /* Asks that a shaft stay an unknown, which makes the elements on it cheaper. */
 void dg_keep_shaft(dg_layout *layout, int shaft);
 /* Stores the body's six coordinates. */
 void dg_body_coordinates(const dg_layout *layout, int body, int *coordinates);
 
+/* Finds the tree and the loops. Returns a body that no joints lead to, or DG_NO_BODY. */
+int dg_layout_tree(dg_layout *layout);
 /* Eliminates the meshes and analyses the matrix. False if the system is past the limits above. */
 bool dg_layout_finish(dg_layout *layout);
 

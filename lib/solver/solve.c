@@ -16,8 +16,11 @@ void dg_describe_begin(dg_system *system, double h)
     memset(system->described, 0, system->described_count * sizeof(double));
     for (int i = 0; i < system->layout->row_count; i++)
         system->rows[i].law.min = system->rows[i].law.max = 0;
-    for (size_t i = 0; i < system->layout->bodies.count; i++)
-        system->bodies[i].momentum = DG_ZERO;
+    for (size_t i = 0; i < system->layout->bodies.count; i++) {
+        dg_body *body = &system->bodies[i];
+        body->momentum = DG_ZERO;
+        body->turning_stiffness = body->moving_stiffness = 0;
+    }
 }
 
 /* After a ratio changes, the followers must jump to T u0. Charging that jump to the momentum

@@ -59,6 +59,8 @@ typedef struct dg_body {
     double yaw;        /* counted through whole turns */
     dg_vec own_center; /* of its own mass, in its frame: the point that it is placed by */
 
+    dg_pose home; /* its frame in the graph's, with every joint at zero */
+
     /* Of the body and all that is fixed to it, in its frame. */
     double mass;
     dg_vec center;
@@ -67,6 +69,9 @@ typedef struct dg_body {
 
     dg_vec push_force, push_torque; /* from the host, in the world, for one step */
     dg_vec momentum;                /* angular: what it carries besides its own, in this solve */
+
+    /* How stiffly its joints' forces pull it into line, in this solve. */
+    double turning_stiffness, moving_stiffness;
 
     /* Over the last step, in its own axes. */
     dg_vec mean_velocity, acceleration, angular_acceleration;
@@ -210,6 +215,16 @@ static inline dg_vec dg_body_point(const dg_body *body, dg_vec point)
     return dg_add(body->position, dg_from_axes(&body->axes, dg_sub(point, body->center)));
 }
 
+/* Its frame, measured from `origin`: one nearby keeps the digits that map coordinates would lose.
+ */
+dg_pose dg_body_pose(const dg_body *body, dg_vec origin);
+/* The same after a step of length h, for the system's `speeds` or its `solved`. */
+dg_pose dg_body_ahead(const dg_system *system, int index, const double *speeds, double h,
+                      dg_vec origin);
+/* Sets all bodies moving as one, with `velocity` at `point`. All is in the world's frame. */
+void dg_bodies_carry(dg_system *system, dg_vec point, dg_vec velocity, dg_vec spin);
+/* Puts its frame at `pose`, with the yaw that is nearest to `near`. */
+void dg_body_put(dg_body *body, dg_pose pose, double near);
 /* Turns the body to `rotation`, with `point` of its frame at `position`. */
 void dg_body_move(dg_body *body, dg_quat rotation, dg_vec point, dg_vec position);
 

@@ -113,6 +113,20 @@ double wheel_sum(truck t, const char *name);
 #define BELT_FRICTION 0.9
 void load_belt(double load, dg_vec velocity, double slip_ratio, const dg_soil *soil);
 
+/* Elements of a jointed machine. `more` is further attributes. The base is a chassis so heavy that
+ * it stays where it stands, with its frame 10 m up. */
+#define MACHINE_BASE "<chassis name='base' mass='1e7' inertia='1e9 1e9 1e9' size='40 40 20'/>"
+const char *body_at(const char *name, const char *position, double mass, double inertia);
+/* `bodies` is "parent child". */
+const char *joint(const char *type, const char *name, const char *bodies, const char *more);
+/* A boom `lift`s about the origin, pushed at 4 0 0 by a `ram` from 0 0 -3. */
+const char *boom_and_ram(void);
+
+/* Targets are "joint=value", separated by commas. The posture lasts until the test ends. */
+dg_status try_posture(const char *targets, dg_posture_def def, const dg_posture **posture);
+/* Computes and applies one. */
+void pose(const char *targets);
+
 /* A suite of one case, with the rig set up around each test. */
 Suite *make_suite(const char *name, TCase **tests);
 
@@ -127,9 +141,11 @@ Suite *driving_suite(void);
 Suite *engine_suite(void);
 Suite *graph_suite(void);
 Suite *grounds_suite(void);
+Suite *joints_suite(void);
 Suite *mistakes_suite(void);
 Suite *networks_suite(void);
 Suite *off_road_suite(void);
+Suite *postures_suite(void);
 Suite *powertrain_suite(void);
 Suite *sandbox_suite(void);
 Suite *scenes_suite(void);

@@ -1,12 +1,16 @@
+/* The chassis, and other rigid bodies. */
+#include "bodies/body.h"
+
 #include "bodies/box.h"
 
 #define AIR_DENSITY 1.225 /* kg/m^3 */
 
-typedef struct chassis {
+typedef struct rigid_body {
     int body;
     double mass, drag_area;
     dg_vec inertia, center_of_mass, position, body_attachment_point;
     dg_box box;
+    dg_pose placement;
 
     dg_pose pose, attachment_pose;
     double x, y, z, roll, pitch, yaw;
@@ -15,7 +19,7 @@ typedef struct chassis {
 
 /* clang-format off */
 static const dg_spec FIELDS[] = {
-    {DG_FIELD(body, DG_PORT, DG_BODY, "Connects to the mount of what it carries")},
+    {DG_FIELD(body, DG_PORT, DG_BODY, "Connects to the mount of what it carries, and to joints")},
     {DG_FIELD(mass, DG_PARAMETER, DG_REAL, "Without wheels and other mounted parts"),
      .unit = "kg", .range = DG_POSITIVE, .required = true},
     {DG_FIELD(inertia, DG_PARAMETER, DG_VECTOR, "Ixx Iyy Izz about the centre of mass"),
@@ -60,15 +64,23 @@ static const dg_spec FIELDS[] = {
 
 static void declare(void *self, const dg_declaration *declaration)
 {
-    self_type *chassis = self;
-    dg_box_declare(&chassis->box, chassis->body, declaration->layout);
+    self_type *part = self;
+    part->placement = declaration->in_graph;
+    dg_box_declare(&part->box, part->body, declaration->layout);
+}
+
+dg_pose dg_home_of(const void *self)
+{
+    const self_type *part = self;
+    return (dg_pose){dg_pose_apply(part->placement, part->position), part->placement.rotation};
 }
 
 static void tune(void *self, dg_system *system)
 {
-    const self_type *chassis = self;
-    system->bodies[chassis->body].own_center = chassis->center_of_mass;
-    dg_add_mass(system, chassis->body, chassis->mass, chassis->center_of_mass, chassis->inertia);
+    const self_type *part = self;
+    system->bodies[part->body].home = dg_home_of(part);
+    system->bodies[part->body].own_center = part->center_of_mass;
+    dg_add_mass(system, part->body, part->mass, part->center_of_mass, part->inertia);
 }
 
 static void reset(void *self)
@@ -89,15 +101,15 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
 /* Drag is -c v with c = rho CdA |v0| / 2, taken at the end of the step. */
 static void describe(void *self, const dg_step *step)
 {
-    const self_type *chassis = self;
-    const double *velocity = dg_body_speeds(step->system, chassis->body);
-    const double damping = AIR_DENSITY / 2 * chassis->drag_area * dg_length(dg_load(velocity));
-    dg_element *element = dg_body_forces(step->system, chassis->body);
+    const self_type *part = self;
+    const double *velocity = dg_body_speeds(step->system, part->body);
+    const double damping = AIR_DENSITY / 2 * part->drag_area * dg_length(dg_load(velocity));
+    dg_element *element = dg_body_forces(step->system, part->body);
     for (int i = 0; i < 3; i++) {
         element->force[i] -= damping * velocity[i];
         element->matrix[i * 6 + i] += step->h * damping;
     }
-    dg_box_describe(&chassis->box, step);
+    dg_box_describe(&part->box, step);
 }
 
 static bool review(void *self, const dg_step *step)
@@ -105,59 +117,56 @@ static bool review(void *self, const dg_step *step)
     return dg_box_review(&((self_type *)self)->box, step);
 }
 
-static void publish_pose(self_type *chassis, const dg_body *body)
+static void publish_pose(self_type *part, const dg_body *body)
 {
-    const dg_vec center = dg_body_point(body, chassis->center_of_mass);
+    const dg_vec center = dg_body_point(body, part->center_of_mass);
     const dg_vec angles = dg_angles_of(&body->axes);
-    chassis->pose = (dg_pose){dg_body_point(body, DG_ZERO), body->rotation};
-    chassis->attachment_pose =
-        (dg_pose){dg_body_point(body, chassis->body_attachment_point), body->rotation};
-    chassis->x = center.x;
-    chassis->y = center.y;
-    chassis->z = center.z;
-    chassis->roll = angles.x;
-    chassis->pitch = angles.y;
-    chassis->yaw = dg_unwrapped(angles.z, body->yaw);
+    part->pose = (dg_pose){dg_body_point(body, DG_ZERO), body->rotation};
+    part->attachment_pose =
+        (dg_pose){dg_body_point(body, part->body_attachment_point), body->rotation};
+    part->x = center.x;
+    part->y = center.y;
+    part->z = center.z;
+    part->roll = angles.x;
+    part->pitch = angles.y;
+    part->yaw = dg_unwrapped(angles.z, body->yaw);
 }
 
-/* The system follows the centre of the chassis and its load together; outputs are of its own. */
+/* The system follows the centre of the body and its load together; outputs are of its own. */
 static void publish(void *self, const dg_system *system)
 {
-    self_type *chassis = self;
-    const dg_body *body = &system->bodies[chassis->body];
-    publish_pose(chassis, body);
+    self_type *part = self;
+    const dg_body *body = &system->bodies[part->body];
+    publish_pose(part, body);
 
-    const dg_vec spin = dg_load(dg_body_speeds(system, chassis->body) + 3);
-    const dg_vec arm = dg_sub(chassis->center_of_mass, body->center), swing = dg_cross(spin, arm);
+    const dg_vec spin = dg_load(dg_body_speeds(system, part->body) + 3);
+    const dg_vec arm = dg_sub(part->center_of_mass, body->center), swing = dg_cross(spin, arm);
     const dg_vec velocity = dg_add(body->mean_velocity, swing);
     const dg_vec acceleration =
         dg_add(body->acceleration,
                dg_add(dg_cross(body->angular_acceleration, arm), dg_cross(spin, swing)));
-    chassis->vx = velocity.x;
-    chassis->vy = velocity.y;
-    chassis->vz = velocity.z;
-    chassis->speed = dg_length(velocity);
-    chassis->ax = acceleration.x;
-    chassis->ay = acceleration.y;
-    chassis->az = acceleration.z;
-    chassis->roll_rate = spin.x;
-    chassis->pitch_rate = spin.y;
-    chassis->yaw_rate = spin.z;
+    part->vx = velocity.x;
+    part->vy = velocity.y;
+    part->vz = velocity.z;
+    part->speed = dg_length(velocity);
+    part->ax = acceleration.x;
+    part->ay = acceleration.y;
+    part->az = acceleration.z;
+    part->roll_rate = spin.x;
+    part->pitch_rate = spin.y;
+    part->yaw_rate = spin.z;
 }
 
-const dg_component_type dg_chassis_type = {
-    .name = "chassis",
-    .doc = "The vehicle's rigid body, with six degrees of freedom and air drag. A graph has one, "
-           "or none if it is a test bench.",
-    DG_FIELD_TABLE(FIELDS),
-    .is_body = true,
-    .touches = DG_BOX_TOUCHES,
-    .declare = declare,
-    .tune = tune,
-    .reset = reset,
-    .probe = probe,
-    .prepare = prepare,
-    .describe = describe,
-    .review = review,
-    .publish = publish,
-};
+#define BODY_TYPE(its_name, its_doc)                                                 \
+    {                                                                                \
+        .name = its_name, .doc = its_doc, DG_FIELD_TABLE(FIELDS), .is_body = true,   \
+        .touches = DG_BOX_TOUCHES, .declare = declare, .tune = tune, .reset = reset, \
+        .probe = probe, .prepare = prepare, .describe = describe, .review = review,  \
+        .publish = publish                                                           \
+    }
+
+const dg_component_type dg_chassis_type =
+    BODY_TYPE("chassis", "The vehicle's main rigid body, which a scene places. A graph has one, or "
+                         "none if it is a test bench.");
+const dg_component_type dg_body_type =
+    BODY_TYPE("body", "Another rigid body, which hangs from the chassis by joints.");

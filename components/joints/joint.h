@@ -1,0 +1,69 @@
+/* The struct that all joints share. Their fields are in types.c, and their rows in rows.c. */
+#ifndef DG_COMPONENTS_JOINT_H
+#define DG_COMPONENTS_JOINT_H
+
+#include "component.h"
+#include "solver/joint.h"
+
+/* A slide or a twist, with what acts along it. */
+typedef struct dg_freedom {
+    double min, max, motor_speed, motor_limit, stiffness, damping, rest;
+    double position, speed, force;
+} dg_freedom;
+
+typedef struct dg_joint_part {
+    int parent, child, element;
+    dg_vec anchor, axis;
+    double locked, max_swing;
+    dg_freedom slide, twist;
+
+    double gap, load, swing;
+    dg_vec rotation;
+
+    dg_pose placement; /* of its assembly, in the outermost graph's frame */
+    int index;         /* among the layout's joints */
+    dg_joint joint;
+    double held[DG_JOINT_COORDINATES]; /* where a lock holds it */
+    unsigned posed;   /* the freedoms that were given a target, until the vehicle has settled */
+    unsigned settles; /* those that settling may move */
+
+    /* For this step: by how much each coordinate's mean speed exceeds J v, as its path curves. */
+    double jacobians[DG_JOINT_COORDINATES][DG_JOINT_SPEEDS];
+    double curving[DG_JOINT_COORDINATES];
+} dg_joint_part;
+
+/* The rows of its element: one to hold each coordinate, these for each of slide and twist, and last
+ * the stop of its swing. */
+enum {
+    DG_LOW_STOP,
+    DG_HIGH_STOP,
+    DG_MOTOR,
+    DG_SPRING,
+    DG_FREEDOM_ROWS
+};
+#define DG_JOINT_ROWS (DG_JOINT_COORDINATES + 2 * DG_FREEDOM_ROWS + 1)
+
+/* NULL for a coordinate that is neither a free slide nor a free twist. */
+static inline const dg_freedom *dg_freedom_of(const dg_joint_part *part, int coordinate)
+{
+    return !dg_is_freedom(&part->joint, coordinate) ? NULL
+           : coordinate == DG_SLIDE                 ? &part->slide
+           : coordinate == DG_TWIST                 ? &part->twist
+                                                    : NULL;
+}
+
+/* types.c */
+
+/* Its kinematics, from its fields and where its bodies' frames are with every joint at zero. */
+dg_joint dg_joint_of(const dg_joint_part *part, dg_pose parent, dg_pose child);
+/* Puts it at rest at `values`, where a lock then holds it. */
+void dg_joint_set(dg_joint_part *part, const double *values);
+
+/* rows.c: the component's callbacks. */
+
+void dg_joint_prepare(void *self, const dg_step *step, const dg_ground_query *ground);
+void dg_joint_describe(void *self, const dg_step *step);
+bool dg_joint_review(void *self, const dg_step *step);
+void dg_joint_advance(void *self, const dg_step *step);
+
+#endif

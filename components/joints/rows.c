@@ -1,0 +1,221 @@
+/* A joint in the solve. Its rows hold where the step will end, and not the speeds with which it
+ * begins: c + h (J v1 + curving) = 0. That is SHAKE, which neither drifts nor damps. */
+#include <string.h>
+
+#include "joints/joint.h"
+
+/* A solve is repeated if it would leave the joint further apart than this, in metres or radians. */
+#define TOLERANCE 2e-5
+/* The length over which a slide's side force is shared between turning and moving, in metres. */
+#define SLIDE_LEVER 1.0
+/* What closes a loop gives way by this much, in metres, for each m/s^2 on all the bodies. */
+#define LOOP_GIVE 2e-6
+
+static int row_of(int coordinate, int row)
+{
+    return DG_JOINT_COORDINATES + (coordinate == DG_TWIST) * DG_FREEDOM_ROWS + row;
+}
+
+/* J v, for the system's `speeds` or its `solved`. */
+static double rate_of(const dg_joint_part *part, const dg_system *system, int coordinate,
+                      const double *speeds)
+{
+    const int *coordinates = dg_element_at(system, part->element)->shape->coordinates;
+    double rate = 0;
+    for (int i = 0; i < DG_JOINT_SPEEDS; i++)
+        rate += part->jacobians[coordinate][i] * speeds[coordinates[i]];
+    return rate;
+}
+
+/* Estimates the curving from a step at `speeds`. Returns how far that moves the step's end. */
+static double foresee(dg_joint_part *part, const dg_step *step, const double *speeds)
+{
+    const dg_system *system = step->system;
+    const dg_vec origin = system->bodies[part->parent].position;
+    double ahead[DG_JOINT_COORDINATES], shift = 0;
+    ahead[DG_TWIST] =
+        part->joint.values[DG_TWIST] + step->h * rate_of(part, system, DG_TWIST, speeds);
+    dg_joint_measure(&part->joint, dg_body_ahead(system, part->parent, speeds, step->h, origin),
+                     dg_body_ahead(system, part->child, speeds, step->h, origin), ahead);
+    for (int i = 0; i < DG_JOINT_COORDINATES; i++) {
+        const double curving =
+            (ahead[i] - part->joint.values[i]) / step->h - rate_of(part, system, i, speeds);
+        if (!dg_is_freedom(&part->joint, i) || part->locked)
+            shift = dg_max(shift, step->h * fabs(curving - part->curving[i]));
+        part->curving[i] = curving;
+    }
+    return shift;
+}
+
+/* `turned` is how far it is expected to have twisted since it was last measured. */
+static void measure(dg_joint_part *part, const dg_system *system, double turned)
+{
+    const dg_vec origin = system->bodies[part->parent].position;
+    part->joint.values[DG_TWIST] += turned;
+    dg_joint_measure(&part->joint, dg_body_pose(&system->bodies[part->parent], origin),
+                     dg_body_pose(&system->bodies[part->child], origin), part->joint.values);
+}
+
+void dg_joint_prepare(void *self, const dg_step *step, const dg_ground_query *ground)
+{
+    (void)ground;
+    dg_joint_part *part = self;
+    const dg_body *bodies = step->system->bodies;
+    measure(part, step->system, 0);
+    dg_joint_jacobians(&part->joint, &bodies[part->parent], &bodies[part->child], part->jacobians);
+    foresee(part, step, step->system->speeds);
+}
+
+/* `law` is for the coordinate's own mean speed, times `sign`. */
+static void set_row(const dg_joint_part *part, dg_element *element, int row, int coordinate,
+                    double sign, dg_row_law law)
+{
+    double jacobian[DG_JOINT_SPEEDS];
+    for (int i = 0; i < DG_JOINT_SPEEDS; i++)
+        jacobian[i] = sign * part->jacobians[coordinate][i];
+    law.target -= sign * part->curving[coordinate];
+    dg_set_row(element, row, jacobian, law);
+}
+
+/* A loop is usually held more than once over. Rigid rows would turn the least disagreement into a
+ * stress that grows without end, so those that may be redundant are springs, by backward Euler. */
+static double give_of(const dg_joint_part *part, const dg_step *step, int coordinate)
+{
+    const dg_system *system = step->system;
+    const dg_joint_shape *shape = &system->layout->joints.items[part->index];
+    if (!shape->loop || (shape->in_tree && !dg_is_freedom(&part->joint, coordinate)))
+        return 0;
+    double inertia = 0;
+    for (const dg_body *b = system->bodies; b < system->bodies + system->layout->bodies.count; b++)
+        inertia += coordinate < DG_TWIST ? b->mass
+                                         : b->inertia[0][0] + b->inertia[1][1] + b->inertia[2][2];
+    return LOOP_GIVE / (inertia * step->h);
+}
+
+static void hold(const dg_joint_part *part, const dg_step *step, int coordinate, double place)
+{
+    const double speed = (place - part->joint.values[coordinate]) / step->h;
+    dg_row_law law = dg_friction(INFINITY);
+    law.compliance = give_of(part, step, coordinate);
+    law.target = step->settling ? speed : dg_clamp(speed, -DG_RECOVERY_SPEED, DG_RECOVERY_SPEED);
+    set_row(part, dg_element_at(step->system, part->element), coordinate, coordinate, 1, law);
+}
+
+/* Like the suspension's, the spring acts at x0 + h (v1 - v0) / 4 and the damper at v1. */
+static dg_row_law spring_law(const dg_freedom *f, const dg_step *step, double position)
+{
+    const double k = f->stiffness, h = step->h;
+    const double slope = step->settling ? h * k : h * k / 4 + f->damping;
+    dg_row_law law = dg_viscous(slope, INFINITY);
+    law.target =
+        law.compliance * k * (f->rest - position + (step->settling ? 0 : h * f->speed / 4));
+    return law;
+}
+
+static void describe_freedom(const dg_joint_part *part, const dg_step *step, int c)
+{
+    dg_element *element = dg_element_at(step->system, part->element);
+    const dg_freedom *f = dg_freedom_of(part, c);
+    const double position = part->joint.values[c];
+    if (!isnan(f->min))
+        set_row(part, element, row_of(c, DG_LOW_STOP), c, 1, dg_barrier(position - f->min, step));
+    if (!isnan(f->max))
+        set_row(part, element, row_of(c, DG_HIGH_STOP), c, -1, dg_barrier(f->max - position, step));
+    if (f->motor_limit > 0) {
+        dg_row_law motor = dg_friction(f->motor_limit);
+        motor.target = step->settling ? 0 : f->motor_speed;
+        set_row(part, element, row_of(c, DG_MOTOR), c, 1, motor);
+    }
+    if (f->stiffness > 0 || f->damping > 0)
+        set_row(part, element, row_of(c, DG_SPRING), c, 1, spring_law(f, step, position));
+}
+
+/* In the swing's own measure, 2 tan(angle / 2). Near the middle it has no direction to stop. */
+static void describe_cone(const dg_joint_part *part, const dg_step *step)
+{
+    const double *swing = &part->joint.values[DG_SWING_Y];
+    const double size = dg_hypot(swing[0], swing[1]);
+    if (isnan(part->max_swing) || size < 1e-6)
+        return;
+    double jacobian[DG_JOINT_SPEEDS] = {0};
+    dg_row_law law = dg_barrier(2 * tan(part->max_swing / 2) - size, step);
+    for (int k = 0; k < 2; k++) {
+        for (int i = 0; i < DG_JOINT_SPEEDS; i++)
+            jacobian[i] -= swing[k] / size * part->jacobians[DG_SWING_Y + k][i];
+        law.target += swing[k] / size * part->curving[DG_SWING_Y + k];
+    }
+    dg_set_row(dg_element_at(step->system, part->element), DG_JOINT_ROWS - 1, jacobian, law);
+}
+
+/* On the child, along one coordinate, from all the rows of the last solve. */
+static double force_along(const dg_element *element, int c)
+{
+    if (c != DG_SLIDE && c != DG_TWIST)
+        return dg_row_force(element, c);
+    return dg_row_force(element, c) + dg_row_force(element, row_of(c, DG_LOW_STOP)) -
+           dg_row_force(element, row_of(c, DG_HIGH_STOP)) +
+           dg_row_force(element, row_of(c, DG_MOTOR)) + dg_row_force(element, row_of(c, DG_SPRING));
+}
+
+/* Of the three coordinates from `first` on. */
+static double resultant(const dg_element *element, int first)
+{
+    return dg_length((dg_vec){force_along(element, first), force_along(element, first + 1),
+                              force_along(element, first + 2)});
+}
+
+/* A force F at an arm r pulls a body into line like a spring of r F, which the rows do not know. */
+static void stiffen_bodies(const dg_joint_part *part, dg_system *system)
+{
+    const dg_element *element = dg_element_at(system, part->element);
+    const double force = resultant(element, DG_SLIDE), torque = resultant(element, DG_TWIST);
+    const double sliding =
+        dg_is_freedom(&part->joint, DG_SLIDE)
+            ? dg_hypot(force_along(element, DG_SIDE_Y), force_along(element, DG_SIDE_Z))
+            : 0;
+    for (int i = 0; i < 2; i++) {
+        dg_body *body = &system->bodies[i ? part->child : part->parent];
+        const double arm = dg_length(dg_sub(part->joint.frames[i].position, body->center)) +
+                           (i ? 0 : fabs(part->joint.values[DG_SLIDE]));
+        body->turning_stiffness += arm * force + torque + sliding * SLIDE_LEVER;
+        body->moving_stiffness += sliding / SLIDE_LEVER;
+    }
+}
+
+void dg_joint_describe(void *self, const dg_step *step)
+{
+    const dg_joint_part *part = self;
+    stiffen_bodies(part, step->system);
+    for (int c = 0; c < DG_JOINT_COORDINATES; c++) {
+        if (!dg_is_freedom(&part->joint, c))
+            hold(part, step, c, 0);
+        else if (part->locked || (step->settling && !(part->settles >> c & 1)))
+            hold(part, step, c, part->held[c]);
+        else if (dg_freedom_of(part, c))
+            describe_freedom(part, step, c);
+        else if (c == DG_SWING_Y)
+            describe_cone(part, step);
+    }
+}
+
+bool dg_joint_review(void *self, const dg_step *step)
+{
+    return foresee(self, step, step->system->solved) > TOLERANCE;
+}
+
+void dg_joint_advance(void *self, const dg_step *step)
+{
+    dg_joint_part *part = self;
+    const dg_element *element = dg_element_at(step->system, part->element);
+    const double slide = part->joint.values[DG_SLIDE], twist = part->joint.values[DG_TWIST];
+    measure(part, step->system,
+            step->h * rate_of(part, step->system, DG_TWIST, step->system->speeds));
+    part->slide.speed = step->settling ? 0 : (part->joint.values[DG_SLIDE] - slide) / step->h;
+    part->twist.speed = step->settling ? 0 : (part->joint.values[DG_TWIST] - twist) / step->h;
+    part->slide.force = force_along(element, DG_SLIDE);
+    part->twist.force = force_along(element, DG_TWIST);
+    part->load = resultant(element, DG_SLIDE);
+    for (int c = 0; c < DG_JOINT_COORDINATES; c++)
+        if (!part->locked && (!step->settling || part->settles >> c & 1))
+            part->held[c] = part->joint.values[c];
+}

@@ -1,0 +1,171 @@
+/* The four kinds of joint, which differ only in their freedoms. */
+#include <string.h>
+
+#include "joints/joint.h"
+
+typedef dg_joint_part self_type;
+
+/* clang-format off */
+#define JOINT_FIELDS \
+    {DG_FIELD(parent, DG_PORT, DG_BODY, "The body that its motion is measured from"), .required = true}, \
+    {DG_FIELD(child, DG_PORT, DG_BODY, "The body that moves"), .required = true}, \
+    {DG_FIELD(anchor, DG_CONSTANT, DG_VECTOR, "In the graph's frame, with every joint at zero"), \
+     .unit = "m"}, \
+    {DG_FIELD(axis, DG_CONSTANT, DG_VECTOR, "Likewise; of any length"), .initial = "0 0 1"}, \
+    {DG_FIELD(locked, DG_INPUT, DG_BOOL, "Holds it rigidly where it is")}, \
+    {DG_FIELD(load, DG_OUTPUT, DG_REAL, "The size of the force between its bodies"), .unit = "N"}, \
+    {DG_FIELD(gap, DG_OUTPUT, DG_REAL, "How far it has come apart"), .unit = "m"}
+
+#define FREEDOM_FIELD(prefix, freedom, member, its_role, its_unit, its_doc) \
+    .name = prefix #member, .offset = offsetof(self_type, freedom) + offsetof(dg_freedom, member), \
+    .role = its_role, .type = DG_REAL, .unit = its_unit, .doc = its_doc
+
+/* `its_name` is the position's; the others' names begin with `p`. */
+#define FREEDOM_FIELDS(its_name, p, f, place, effort, per_place) \
+    {FREEDOM_FIELD(p, f, motor_speed, DG_INPUT, place "/s", "What its motor aims at")}, \
+    {FREEDOM_FIELD(p, f, motor_limit, DG_INPUT, effort, \
+        "The most that its motor gives; at no speed, that is dry friction"), .range = DG_AT_LEAST(0)}, \
+    {FREEDOM_FIELD(p, f, min, DG_PARAMETER, place, "A rigid stop; unset, there is none"), .optional = true}, \
+    {FREEDOM_FIELD(p, f, max, DG_PARAMETER, place, "Likewise"), .optional = true}, \
+    {FREEDOM_FIELD(p, f, stiffness, DG_PARAMETER, effort per_place, "Of its spring"), .range = DG_AT_LEAST(0)}, \
+    {FREEDOM_FIELD(p, f, damping, DG_PARAMETER, effort "*s" per_place, "Viscous"), .range = DG_AT_LEAST(0)}, \
+    {FREEDOM_FIELD(p, f, rest, DG_PARAMETER, place, "Where its spring is slack")}, \
+    {.name = its_name, .offset = offsetof(self_type, f) + offsetof(dg_freedom, position), \
+     .role = DG_OUTPUT, .type = DG_REAL, .unit = place, .doc = "Of the child, relative to the parent"}, \
+    {FREEDOM_FIELD(p, f, speed, DG_OUTPUT, place "/s", "The mean over the last step")}, \
+    {FREEDOM_FIELD(p, f, force, DG_OUTPUT, effort, "On the child, from motor, spring, stops and lock")}
+
+#define SLIDE_FIELDS FREEDOM_FIELDS("position", "", slide, "m", "N", "/m")
+#define TWIST_FIELDS(its_name, prefix) FREEDOM_FIELDS(its_name, prefix, twist, "rad", "N*m", "/rad")
+
+static const dg_spec HINGE_FIELDS[] = {JOINT_FIELDS, TWIST_FIELDS("position", "")};
+static const dg_spec PRISMATIC_FIELDS[] = {JOINT_FIELDS, SLIDE_FIELDS};
+static const dg_spec CYLINDRICAL_FIELDS[] = {JOINT_FIELDS, SLIDE_FIELDS, TWIST_FIELDS("angle", "angle_")};
+static const dg_spec BALL_FIELDS[] = {
+    JOINT_FIELDS,
+    TWIST_FIELDS("position", ""),
+    {DG_FIELD(max_swing, DG_PARAMETER, DG_REAL, "A rigid stop for `swing`; unset, there is none"),
+     .unit = "rad", .range = DG_STRICTLY_BETWEEN(0, 3), .optional = true},
+    {DG_FIELD(swing, DG_OUTPUT, DG_REAL, "The angle between the parent's axis and the child's"),
+     .unit = "rad"},
+    {DG_FIELD(rotation, DG_OUTPUT, DG_VECTOR, "Roll, pitch and yaw of the child, relative to the parent"),
+     .unit = "rad"},
+};
+/* clang-format on */
+
+static void declare(dg_joint_part *part, const dg_declaration *declaration, unsigned freedoms)
+{
+    part->joint.freedoms = freedoms;
+    part->placement = declaration->in_graph;
+    part->index = (int)declaration->layout->joints.count;
+    part->element = dg_declare_joint(declaration->layout, part->parent, part->child, DG_JOINT_ROWS);
+}
+
+static void declare_hinge(void *self, const dg_declaration *declaration)
+{
+    declare(self, declaration, 1U << DG_TWIST);
+}
+
+static void declare_prismatic(void *self, const dg_declaration *declaration)
+{
+    declare(self, declaration, 1U << DG_SLIDE);
+}
+
+static void declare_cylindrical(void *self, const dg_declaration *declaration)
+{
+    declare(self, declaration, 1U << DG_SLIDE | 1U << DG_TWIST);
+}
+
+static void declare_ball(void *self, const dg_declaration *declaration)
+{
+    declare(self, declaration, 1U << DG_TWIST | 1U << DG_SWING_Y | 1U << DG_SWING_Z);
+}
+
+static void check(const void *self, dg_writer *fault)
+{
+    const dg_joint_part *part = self;
+    const bool both = dg_freedom_of(part, DG_SLIDE) && dg_freedom_of(part, DG_TWIST);
+    const dg_freedom *wrong = part->slide.min > part->slide.max ? &part->slide : &part->twist;
+    const char *prefix = both && wrong == &part->twist ? "angle_" : "";
+    if (dg_length(part->axis) == 0)
+        dg_write(fault, "axis is 0 0 0; expected a direction");
+    else if (wrong->min > wrong->max)
+        dg_write(fault, "%smin is %g; expected at most %smax, %g", prefix, wrong->min, prefix,
+                 wrong->max);
+}
+
+/* The shortest rotation that takes x to `axis`. */
+static dg_quat turn_to(dg_vec axis)
+{
+    return axis.x > -1 + 1e-12 ? dg_quat_normalized((dg_quat){0, -axis.z, axis.y, 1 + axis.x})
+                               : (dg_quat){0, 0, 1, 0};
+}
+
+dg_joint dg_joint_of(const dg_joint_part *part, dg_pose parent, dg_pose child)
+{
+    const dg_pose frame =
+        dg_pose_times(part->placement, (dg_pose){part->anchor, turn_to(dg_normalized(part->axis))});
+    dg_joint joint = part->joint;
+    joint.frames[0] = dg_pose_between(parent, frame);
+    joint.frames[1] = dg_pose_between(child, frame);
+    return joint;
+}
+
+static void tune(void *self, dg_system *system)
+{
+    dg_joint_part *part = self;
+    part->joint =
+        dg_joint_of(part, system->bodies[part->parent].home, system->bodies[part->child].home);
+}
+
+void dg_joint_set(dg_joint_part *part, const double *values)
+{
+    memmove(part->joint.values, values, sizeof part->joint.values);
+    memcpy(part->held, part->joint.values, sizeof part->held);
+    part->slide.speed = part->twist.speed = 0;
+    part->slide.position = part->joint.values[DG_SLIDE];
+    part->twist.position = part->joint.values[DG_TWIST];
+}
+
+static void reset(void *self)
+{
+    dg_joint_part *part = self;
+    dg_joint_set(part, part->joint.values);
+    part->slide.force = part->twist.force = part->load = 0;
+}
+
+static void publish(void *self, const dg_system *system)
+{
+    dg_joint_part *part = self;
+    const double *values = part->joint.values;
+    part->slide.position = values[DG_SLIDE];
+    part->twist.position = values[DG_TWIST];
+    part->gap = dg_length((dg_vec){dg_is_freedom(&part->joint, DG_SLIDE) ? 0 : values[DG_SLIDE],
+                                   values[DG_SIDE_Y], values[DG_SIDE_Z]});
+    if (!dg_is_freedom(&part->joint, DG_SWING_Y))
+        return;
+    const dg_axes turned =
+        dg_axes_of(dg_quat_times(dg_quat_inverse(system->bodies[part->parent].rotation),
+                                 system->bodies[part->child].rotation));
+    part->rotation = dg_angles_of(&turned);
+    part->swing = dg_swing_angle(values);
+}
+
+#define JOINT_TYPE(its_name, its_fields, its_doc)                                              \
+    {                                                                                          \
+        .name = #its_name, .doc = its_doc, DG_FIELD_TABLE(its_fields), .is_joint = true,       \
+        .declare = declare_##its_name, .check = check, .tune = tune, .reset = reset,           \
+        .prepare = dg_joint_prepare, .describe = dg_joint_describe, .review = dg_joint_review, \
+        .advance = dg_joint_advance, .publish = publish                                        \
+    }
+
+const dg_component_type dg_hinge_type = JOINT_TYPE(
+    hinge, HINGE_FIELDS, "A joint that turns about its axis. Its position counts whole turns.");
+const dg_component_type dg_prismatic_type =
+    JOINT_TYPE(prismatic, PRISMATIC_FIELDS, "A joint that slides along its axis.");
+const dg_component_type dg_cylindrical_type = JOINT_TYPE(
+    cylindrical, CYLINDRICAL_FIELDS, "A joint that slides along its axis and turns about it.");
+const dg_component_type dg_ball_type =
+    JOINT_TYPE(ball, BALL_FIELDS,
+               "A joint that turns every way about its anchor. Its position is the twist about its "
+               "axis, and its motor, spring, min and max act on that.");
