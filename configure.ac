@@ -7,6 +7,7 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_PROG_CXX
 AM_PROG_AR
 LT_INIT
 
@@ -34,6 +35,14 @@ AC_SEARCH_LIBS([pthread_mutex_lock], [pthread])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
+
+dnl The optional parts add to these.
+AC_SUBST([OPTIONAL_CFLAGS])
+AC_SUBST([COMMAND_LIBS])
+m4_include([lib/fmi/configure.m4])
+m4_include([lib/python/configure.m4])
+m4_include([lib/sweep/configure.m4])
+m4_include([lib/web/configure.m4])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [EXTRA_CFLAGS="-Werror"])

@@ -1,6 +1,7 @@
 # Included by the Makefile.am above. `make check` runs the Check suites and the shell tests.
 
-SHELL_TESTS = tests/cli/commands.sh tests/cli/docs.sh tests/cli/library.sh
+include tests/files.am
+
 TESTS = $(SHELL_TESTS)
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
@@ -12,7 +13,7 @@ EXTRA_DIST += $(SHELL_TESTS) tests/cli/harness.sh
 check_PROGRAMS = examples/host tests/drivegraph-shared
 examples_host_LDADD = libdrivegraph.la
 tests_drivegraph_shared_SOURCES = $(drivegraph_SOURCES)
-tests_drivegraph_shared_LDADD = libdrivegraph.la libbase.la $(JANSSON_LIBS)
+tests_drivegraph_shared_LDADD = libdrivegraph.la libbase.la $(JANSSON_LIBS) $(COMMAND_LIBS)
 
 # The shipped vehicles beside their published figures: a test, and a table for the manual.
 TESTS += tests/bench/figures
@@ -27,47 +28,7 @@ TESTS += tests/unit/suites
 check_PROGRAMS += tests/unit/suites
 tests_unit_suites_CPPFLAGS = $(AM_CPPFLAGS) -DDG_SOURCE_TREE='"$(abs_top_srcdir)"'
 tests_unit_suites_LDADD = libcore.la $(CHECK_LIBS)
-tests_unit_suites_SOURCES = \
-	tests/unit/belt.c \
-	tests/unit/machine.c \
-	tests/unit/main.c \
-	tests/unit/rig.c \
-	tests/unit/rig.h \
-	tests/unit/terrain_rig.c \
-	tests/unit/terrain_rig.h \
-	tests/unit/test_api.c \
-	tests/unit/test_chassis.c \
-	tests/unit/test_contact.c \
-	tests/unit/test_driveline.c \
-	tests/unit/test_driver.c \
-	tests/unit/test_driving.c \
-	tests/unit/test_engine.c \
-	tests/unit/test_graph.c \
-	tests/unit/test_grounds.c \
-	tests/unit/test_joints.c \
-	tests/unit/test_mistakes.c \
-	tests/unit/test_networks.c \
-	tests/unit/test_off_road.c \
-	tests/unit/test_postures.c \
-	tests/unit/test_powertrain.c \
-	tests/unit/test_sandbox.c \
-	tests/unit/test_scenes.c \
-	tests/unit/test_scripts.c \
-	tests/unit/test_shafts.c \
-	tests/unit/test_terrain_files.c \
-	tests/unit/test_terrain_meshes.c \
-	tests/unit/test_terrain_png.c \
-	tests/unit/test_terrain_tiff.c \
-	tests/unit/test_tire_files.c \
-	tests/unit/test_tire_mistakes.c \
-	tests/unit/test_tire_models.c \
-	tests/unit/test_tire_secant.c \
-	tests/unit/test_tires.c \
-	tests/unit/test_values.c \
-	tests/unit/test_vehicles.c \
-	tests/unit/tir_rig.c \
-	tests/unit/tir_rig.h \
-	tests/unit/truck.c
+tests_unit_suites_SOURCES = $(UNIT_TESTS)
 else
 check-local:
 	@echo 'The tests need the Check library: install it, and configure again.' >&2; exit 1

@@ -47,8 +47,9 @@ typedef struct cli_command {
     int (*run)(cli_call *call);
 } cli_command;
 
-extern const cli_command cli_run, cli_check, cli_describe, cli_curves, cli_diagram, cli_new,
-    cli_schema, cli_ground, cli_bake, cli_tire, cli_reconfigure;
+#define COMMAND(name) extern const cli_command cli_##name;
+#include "cli/commands.h"
+#undef COMMAND
 
 /* options.c */
 

@@ -7,8 +7,9 @@
 #include "cli/cli.h"
 
 static const cli_command *const COMMANDS[] = {
-    &cli_run,  &cli_check, &cli_describe,    &cli_curves, &cli_diagram, &cli_ground,
-    &cli_bake, &cli_tire,  &cli_reconfigure, &cli_new,    &cli_schema};
+#define COMMAND(name) &cli_##name,
+#include "cli/commands.h"
+};
 
 typedef struct program {
     dg_pool pool;

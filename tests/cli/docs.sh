@@ -59,11 +59,10 @@ the_component_reference_is_up_to_date() {
 }
 
 check the_tutorial_builds_the_shipped_8x8
-check follow doc/graphs.md
-check follow doc/ground.md
-check follow doc/tires.md
-check follow doc/lua.md
-check follow doc/powertrain.md
-check follow doc/scenes.md
+for page in "$SOURCE"/doc/*.md; do
+    if [ "${page##*/}" != tutorial.md ] && grep -q '^```console' "$page"; then
+        check follow "doc/${page##*/}"
+    fi
+done
 check the_component_reference_is_up_to_date
 finish

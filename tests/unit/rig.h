@@ -132,35 +132,8 @@ Suite *make_suite(const char *name, TCase **tests);
 
 #define ADD_LOOP(tests, test, table) tcase_add_loop_test(tests, test, 0, (int)DG_COUNT(table))
 
-Suite *api_suite(void);
-Suite *chassis_suite(void);
-Suite *contact_suite(void);
-Suite *driveline_suite(void);
-Suite *driver_suite(void);
-Suite *driving_suite(void);
-Suite *engine_suite(void);
-Suite *graph_suite(void);
-Suite *grounds_suite(void);
-Suite *joints_suite(void);
-Suite *mistakes_suite(void);
-Suite *networks_suite(void);
-Suite *off_road_suite(void);
-Suite *postures_suite(void);
-Suite *powertrain_suite(void);
-Suite *sandbox_suite(void);
-Suite *scenes_suite(void);
-Suite *scripts_suite(void);
-Suite *shafts_suite(void);
-Suite *terrain_files_suite(void);
-Suite *terrain_meshes_suite(void);
-Suite *terrain_png_suite(void);
-Suite *terrain_tiff_suite(void);
-Suite *tire_files_suite(void);
-Suite *tire_mistakes_suite(void);
-Suite *tire_models_suite(void);
-Suite *tire_secant_suite(void);
-Suite *tires_suite(void);
-Suite *values_suite(void);
-Suite *vehicles_suite(void);
+#define SUITE(name) Suite *name##_suite(void);
+#include "suites.h"
+#undef SUITE
 
 #endif

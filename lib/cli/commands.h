@@ -1,0 +1,12 @@
+/* Every command, in the order of the help. Whoever includes this defines COMMAND. */
+COMMAND(run)
+COMMAND(check)
+COMMAND(describe)
+COMMAND(curves)
+COMMAND(diagram)
+COMMAND(ground)
+COMMAND(bake)
+COMMAND(tire)
+COMMAND(reconfigure)
+COMMAND(new)
+COMMAND(schema)

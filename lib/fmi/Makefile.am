@@ -1,0 +1,1 @@
+# The FMU, and the command that writes it.

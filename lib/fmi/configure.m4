@@ -1,0 +1,1 @@
+dnl The FMU, and the command that writes it.

@@ -1,0 +1,97 @@
+/* Ground. */
+#ifndef DRIVEGRAPH_GROUND_H
+#define DRIVEGRAPH_GROUND_H
+
+#include "errors.h"
+
+DG_BEGIN_API
+
+/* Soft ground, after Bekker and Wong. A plate of width b that has sunk by z meets the pressure
+ * (kc / b + kphi) z^n. */
+typedef struct dg_soil {
+    size_t size;
+    double kc, kphi, n;    /* N/m^(n+1), N/m^(n+2) */
+    double cohesion;       /* Pa */
+    double friction_angle; /* internal */
+    double shear_modulus;  /* the shear displacement that raises 63 % of its strength, m */
+    double depth;          /* down to firm ground; may be infinite */
+} dg_soil;
+
+/* "sand", "clay" or "snow"; NULL for any other name. */
+DG_API const dg_soil *dg_soil_named(const char *name);
+
+/* A place where the ground touches something, or is about to. In the world's frame. */
+typedef struct dg_touch {
+    double point[3];    /* on the ground */
+    double normal[3];   /* unit, out of the ground */
+    double depth;       /* of a box's surface below `point`, along the normal; negative if clear */
+    double velocity[3]; /* of the ground */
+    double friction;
+    const dg_soil *soil; /* NULL where it is rigid */
+} dg_touch;
+
+typedef enum dg_probe {
+    /* The ground's closest point to the hub; at a kerb or over a gap, the next closest place too.
+     */
+    DG_WHEEL_PROBE = 0,
+    /* The deepest points of a body's box. Left unanswered, it passes through the ground. */
+    DG_BOX_PROBE = 1,
+    /* The first ground straight below `center`, for placing a vehicle. */
+    DG_PLUMB_PROBE = 2
+} dg_probe;
+
+/* A question to the ground, and room for its answer. Leave a probe that is not known unanswered. */
+typedef struct dg_ground_query {
+    dg_probe probe;
+    double center[3];
+    double axes[3][3]; /* its own x, y and z; of a wheel: forward, the axle, and its travel */
+    double extent[3];  /* from the centre along each; of a wheel: radius, width / 2, radius */
+    double reach;      /* ground further than this from its surface may be left out */
+
+    dg_touch *touches; /* `capacity` of them, zero on entry */
+    size_t capacity;
+    size_t count; /* how many are filled; zero on entry */
+} dg_ground_query;
+
+/* Answers all of a vehicle's queries at once: for each step or substep, and in placing. */
+typedef void dg_ground_fn(void *user, dg_ground_query *const *queries, size_t count);
+typedef double dg_height_fn(void *user, double x, double y);
+
+typedef struct dg_ground_def {
+    size_t size;
+    const char *file; /* a scene, of which only the ground is read, or a terrain file */
+    const char *road; /* or what would follow `road:` in a scene, as in "{iso_class: D, mu: 0.8}" */
+} dg_ground_def;
+
+typedef struct dg_ground_info {
+    const char *kind; /* "plane", "heightmap", "mesh", ... */
+    bool bounded;     /* it has data between `min` and `max` only */
+    double min[3], max[3];
+    double cell[2]; /* of a heightmap; otherwise 0 */
+} dg_ground_info;
+
+/* Any ground that a scene can have. */
+DG_API dg_status dg_ground_load(const dg_context *context, const dg_ground_def *def,
+                                dg_ground **ground, dg_errors *errors);
+/* The plane z = x tan(grade) + y tan(bank). */
+DG_API dg_status dg_ground_create_plane(double grade, double bank, double friction,
+                                        dg_ground **ground, dg_errors *errors);
+/* The surface z = height(x, y), whose narrowest bump or hollow is `detail` wide. */
+DG_API dg_status dg_ground_create_surface(dg_height_fn *height, void *user, double detail,
+                                          double friction, dg_ground **ground, dg_errors *errors);
+/* The host's own collision world. */
+DG_API dg_status dg_ground_create_custom(dg_ground_fn *answer, void *user, dg_ground **ground,
+                                         dg_errors *errors);
+DG_API void dg_ground_destroy(dg_ground *ground);
+
+DG_API const dg_ground_info *dg_ground_describe(const dg_ground *ground);
+/* What was done to its data, such as filling gaps. NULL past the last. */
+DG_API const dg_error *dg_ground_note(const dg_ground *ground, size_t index);
+/* The first ground below (x, y, z); with an infinite z, the topmost. `found` says if there is any.
+ */
+DG_API dg_status dg_ground_sample(const dg_ground *ground, double x, double y, double z,
+                                  dg_touch *touch, bool *found, dg_errors *errors);
+
+DG_END_API
+
+#endif

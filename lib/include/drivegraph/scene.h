@@ -1,0 +1,68 @@
+/* Scenes: a ground, a fleet, what is done to it, and what is logged. */
+#ifndef DRIVEGRAPH_SCENE_H
+#define DRIVEGRAPH_SCENE_H
+
+#include "values.h"
+
+DG_BEGIN_API
+
+/* Members other than `file` override what it says, and may be NULL. Text may carry a unit. */
+typedef struct dg_scene_def {
+    size_t size;
+    const char *file; /* a scene, or a graph to run on level ground */
+    const char *rate;
+    const char *duration;
+    const char *every; /* the time between rows of the log [one step] */
+    const char *log;   /* paths or patterns, separated by commas */
+    /* For every vehicle, or with a path of the form "ID/PATH", for one. */
+    const dg_setting *settings;
+    size_t setting_count;
+} dg_scene_def;
+
+typedef struct dg_scene_info {
+    const char *label;
+    bool is_graph; /* the file was a graph */
+    double rate, duration;
+    double time;
+    bool row_due;  /* the log has a row for this time */
+    bool finished; /* by its duration or by an event */
+    size_t vehicle_count, column_count;
+} dg_scene_info;
+
+/* One vehicle of a fleet. The scene owns it. */
+typedef struct dg_entrant {
+    const char *id;
+    const dg_model *model;
+    dg_vehicle *vehicle;
+} dg_entrant;
+
+/* One number of the log. A transform has six: x, y, z, roll, pitch and yaw. */
+typedef struct dg_column {
+    const char *name;
+    const char *unit;
+    const dg_field *field;
+    size_t entrant;
+} dg_column;
+
+/* Reads and checks a scene and everything that it names, reporting every mistake. */
+DG_API dg_status dg_scene_load(const dg_context *context, const dg_scene_def *def, dg_scene **scene,
+                               dg_errors *errors);
+DG_API void dg_scene_destroy(dg_scene *scene);
+/* Kept up to date as the scene runs. */
+DG_API const dg_scene_info *dg_scene_describe(const dg_scene *scene);
+/* The scene owns it. */
+DG_API const dg_ground *dg_scene_ground(const dg_scene *scene);
+/* These enumerate, and return NULL past the last. */
+DG_API const dg_entrant *dg_scene_entrant(const dg_scene *scene, size_t index);
+DG_API const dg_column *dg_scene_column(const dg_scene *scene, size_t index);
+
+/* Start once, step until it has finished, then stop. After DG_FAILED it can only be stopped. */
+DG_API dg_status dg_scene_start(dg_scene *scene, dg_errors *errors);
+DG_API dg_status dg_scene_step(dg_scene *scene, dg_errors *errors);
+DG_API dg_status dg_scene_stop(dg_scene *scene, dg_errors *errors);
+/* The present value of each column; NaN where a field is unset. Valid until the next call. */
+DG_API const double *dg_scene_row(dg_scene *scene);
+
+DG_END_API
+
+#endif

@@ -1,0 +1,1 @@
+dnl The report and the live page.

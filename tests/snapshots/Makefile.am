@@ -1,0 +1,1 @@
+# Stored snapshots, and their benchmark.
