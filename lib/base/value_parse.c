@@ -89,11 +89,12 @@ static bool read_transform(parser *p, const char *text)
     if (comma && strchr(comma + 1, ','))
         return REJECT(p, "got '%s'; expected 'x y z' or 'x y z, roll pitch yaw'", text);
     const char *position = comma ? dg_trimmed(p->reader->pool, text, (size_t)(comma - text)) : text;
+    const size_t turn = p->numbers.count + 3;
     if (!read_numbers(p, position, "m", 3) ||
         !read_numbers(p, comma ? dg_skip_space(comma + 1) : "0 0 0", "rad", 3))
         return false;
-    const dg_quat q = dg_quat_from_angles(dg_load(&p->numbers.items[3]));
-    dg_store(&p->numbers.items[3], (dg_vec){q.x, q.y, q.z});
+    const dg_quat q = dg_quat_from_angles(dg_load(&p->numbers.items[turn]));
+    dg_store(&p->numbers.items[turn], (dg_vec){q.x, q.y, q.z});
     append(p, q.w);
     return true;
 }
@@ -216,6 +217,21 @@ static bool read_value(parser *p, const dg_field *field, const char *text)
     }
 }
 
+/* An array takes one value for all its elements, or one for each, with ';' between. */
+static bool read_elements(parser *p, const dg_field *field, const char *text)
+{
+    if (!field->info.array || !strchr(text, ';'))
+        return read_value(p, field, text);
+    const dg_words elements = dg_split(p->reader->pool, text, ";");
+    if (elements.count != field->info.length)
+        return REJECT(p, "got %zu values; expected one, or %zu", elements.count,
+                      field->info.length);
+    DG_EACH (const char *, element, elements)
+        if (!read_value(p, field, *element))
+            return false;
+    return true;
+}
+
 static bool read_string(dg_reader *reader, const dg_field *field, const char *text, dg_where where,
                         dg_value *value)
 {
@@ -239,7 +255,7 @@ bool dg_value_parse(dg_reader *reader, const dg_field *field, const char *text, 
     if (field->info.type == DG_STRING)
         return read_string(reader, field, text, where, value);
     parser p = {reader, field->info.path, where, {0}};
-    if (!read_value(&p, field, dg_trimmed(reader->pool, text, strlen(text))))
+    if (!read_elements(&p, field, dg_trimmed(reader->pool, text, strlen(text))))
         return false;
     *value = (dg_value){p.numbers.items, p.numbers.count};
     return dg_value_check(field, *value, where, reader->errors);

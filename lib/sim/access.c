@@ -112,15 +112,16 @@ typedef struct transaction {
     dg_layer layer;
 
     const dg_field *field; /* with `text`, or else */
-    const char *text;      /* alone, the name of a tuning file, or else */
+    const char *text;      /* alone, a tuning, or else */
+    const char *file;      /* that holds one, or else */
     const dg_setting *settings;
     size_t count;
 } transaction;
 
-static void read_tuning_file(transaction *t)
+static void read_tuning(transaction *t)
 {
-    dg_file file;
-    if (!dg_file_load(&t->reader, t->text, DG_NOWHERE, &file))
+    dg_file file = {"tuning", "tuning", t->text, t->text ? strlen(t->text) : 0};
+    if (t->file && !dg_file_load(&t->reader, t->file, DG_NOWHERE, &file))
         return;
     const dg_settings settings =
         dg_yaml_settings(&t->reader, dg_yaml_read(&t->reader, &file), "a tuning");
@@ -128,13 +129,21 @@ static void read_tuning_file(transaction *t)
     t->count = settings.count;
 }
 
+/* So that a running vehicle can take back a tuning that was saved from it. */
+static bool repeats_constant(const dg_vehicle *vehicle, const dg_assignment *assignment)
+{
+    const dg_field *field = assignment->field;
+    return field->info.role == DG_CONSTANT &&
+           dg_values_equal(assignment->value, value_of(vehicle, field));
+}
+
 static void gather(void *argument)
 {
     transaction *t = argument;
     if (t->field)
         dg_layer_add(&t->layer, t->field, t->field->info.path, t->text, DG_NOWHERE);
-    else if (t->text)
-        read_tuning_file(t);
+    else if (t->text || t->file)
+        read_tuning(t);
     for (size_t i = 0; i < t->count; i++) {
         const dg_setting *setting = &t->settings[i];
         dg_lookup lookup = {.pool = &t->pool,
@@ -145,7 +154,8 @@ static void gather(void *argument)
     }
     dg_layer_settle(&t->layer);
     DG_EACH (dg_assignment, assignment, t->layer.assignments)
-        check_writable(t->vehicle, assignment->field, assignment->where, &t->errors);
+        if (!repeats_constant(t->vehicle, assignment))
+            check_writable(t->vehicle, assignment->field, assignment->where, &t->errors);
 }
 
 static dg_status commit(transaction *t)
@@ -206,5 +216,12 @@ dg_status dg_vehicle_load_tuning(dg_vehicle *vehicle, const char *file, dg_error
 {
     if (!vehicle || !file)
         return DG_REFUSE(errors, DG_MISUSE, "expected a vehicle and the name of a file");
-    return transact(&(transaction){.vehicle = vehicle, .text = file}, errors);
+    return transact(&(transaction){.vehicle = vehicle, .file = file}, errors);
+}
+
+dg_status dg_vehicle_set_tuning(dg_vehicle *vehicle, const char *text, dg_errors *errors)
+{
+    if (!vehicle || !text)
+        return DG_REFUSE(errors, DG_MISUSE, "expected a vehicle and the text of a tuning");
+    return transact(&(transaction){.vehicle = vehicle, .text = text}, errors);
 }

@@ -40,6 +40,16 @@ DG_API dg_status dg_vehicle_apply(dg_vehicle *vehicle, const dg_setting *setting
                                   dg_errors *errors);
 /* Applies a YAML mapping of paths to values in the same way. */
 DG_API dg_status dg_vehicle_load_tuning(dg_vehicle *vehicle, const char *file, dg_errors *errors);
+/* The same, from the YAML itself. */
+DG_API dg_status dg_vehicle_set_tuning(dg_vehicle *vehicle, const char *text, dg_errors *errors);
+
+/* Writes as YAML the parameters and constants that differ from the graph's, under their
+ * interfaces' names where it can. A failure leaves the file that was there. */
+DG_API dg_status dg_vehicle_save_tuning(const dg_vehicle *vehicle, const char *file,
+                                        dg_errors *errors);
+/* The same, stored as by dg_get_text. */
+DG_API dg_status dg_vehicle_get_tuning(const dg_vehicle *vehicle, char *text, size_t capacity,
+                                       size_t *length, dg_errors *errors);
 
 DG_END_API
 
