@@ -124,13 +124,18 @@ static void add_gyroscopic(dg_element *element, const dg_body *body, dg_vec spin
 }
 
 /* A light link under a heavy load would shake faster than the step can follow. It gets just the
- * inertia that slows it to a radian a step, and a body that is slower than that gets none. */
+ * inertia that slows it to a radian a step, and a body that is slower than that gets none. Half as
+ * much again acts a step late, which damps in proportion to the square of the frequency. */
 static void steady(dg_element *element, const dg_body *body, double h)
 {
-    for (int i = 0; i < 3; i++) {
-        element->matrix[i * 6 + i] += dg_max(h * h * body->moving_stiffness - body->mass, 0);
-        element->matrix[(i + 3) * 6 + i + 3] +=
-            dg_max(h * h * body->turning_stiffness - body->inertia[i][i], 0);
+    double last[6];
+    dg_store(last, body->acceleration);
+    dg_store(last + 3, body->angular_acceleration);
+    for (int i = 0; i < 6; i++) {
+        const double lack = i < 3 ? h * h * body->moving_stiffness - body->mass
+                                  : h * h * body->turning_stiffness - body->inertia[i - 3][i - 3];
+        element->matrix[i * 6 + i] += dg_max(lack, 0);
+        element->force[i] -= dg_max(lack, 0) * last[i] / 2;
     }
 }
 

@@ -136,19 +136,26 @@ static double correct(const solver *s)
     return size < LEAP && measure(s, s->trial) ? size : NAN;
 }
 
-/* Holds whatever has left its range at the end of it. True if anything had. */
-static bool meet_stops(const solver *s)
+/* Holds what is furthest out of its range at the end of it, which often brings the rest back in.
+ * False if nothing is out. */
+static bool meet_stop(const solver *s)
 {
-    bool met = false;
+    dg_demand *worst = NULL;
+    double furthest = EXACTLY;
+    int side = 0;
     for (size_t m = 0; m < s->count; m++) {
         dg_demand *demand = &s->linkage->demands[m];
-        if (!s->in_play[m] || demand->stop || demand->kind >= DG_HOLD)
+        const double above = s->trial[m] - demand->max, below = demand->min - s->trial[m];
+        if (!s->in_play[m] || demand->stop || demand->kind >= DG_HOLD ||
+            dg_max(above, below) <= furthest)
             continue;
-        demand->stop =
-            (s->trial[m] > demand->max + EXACTLY) - (s->trial[m] < demand->min - EXACTLY);
-        met |= demand->stop != 0;
+        worst = demand;
+        furthest = dg_max(above, below);
+        side = above > below ? 1 : -1;
     }
-    return met;
+    if (worst)
+        worst->stop = side;
+    return worst;
 }
 
 /* The furthest that a demand of one kind is from its value. */
@@ -176,12 +183,12 @@ static bool try_stride(const solver *s, double share)
             demand->kind == DG_REACH ? dg_lerp(l->values[m], demand->value, share) : demand->value;
         demand->stop = 0;
     }
-    for (int i = 0; i < MAX_CORRECTIONS && l->iterations-- > 0; i++) {
+    for (int left = MAX_CORRECTIONS; left > 0 && l->iterations-- > 0;) {
         const double size = correct(s);
         if (isnan(size))
             return false;
-        if (!meet_stops(s) && size < (share < 1 ? ROUGHLY : EXACTLY))
-            break;
+        if (!meet_stop(s))
+            left = size < (share < 1 ? ROUGHLY : EXACTLY) ? 0 : left - 1;
     }
     for (size_t i = 0; i < s->unknown_count; i++)
         if (fabs(s->trial[s->unknowns[i]] - l->values[s->unknowns[i]]) > LEAP)

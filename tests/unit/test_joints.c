@@ -141,7 +141,7 @@ START_TEST(free_flight_keeps_momentum)
               body_at("arm", "1 0.2 0", 20, 3), body_at("hand", "2 0 0.3", 5, 0.4),
               joint("cylindrical", "shoulder", "hub arm",
                     "anchor='0.5 0 0' axis='0 1 1' stiffness='300' min='-0.2' max='0.2' "
-                    "angle_motor_speed='1' angle_motor_limit='4'"),
+                    "angle_motor_speed='1' angle_motor_limit='40'"),
               joint("ball", "wrist", "arm hand", "anchor='1.5 0 0' max_swing='1'")));
     set_text("arm.inertia", "1 3 3.5");
     assert_ok(dg_vehicle_set_gravity(rig.vehicle, 0));
