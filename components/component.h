@@ -77,7 +77,7 @@ typedef struct dg_component_type {
     /* Once a step, in this order, for all components in turn: */
     /* Asks where the ground is, or returns false. Only these and joints take part in settling. */
     bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
-    /* The longest step that suits that ground. If it is shorter, all this is done in substeps. */
+    /* The longest step that suits it, on that ground. A longer one is taken in substeps. */
     double (*pace)(const void *self, const dg_step *step, const dg_ground_query *ground);
     /* Decides what the step is to do. `ground` is the answer to its probe, or NULL. */
     void (*prepare)(void *self, const dg_step *step, const dg_ground_query *ground);

@@ -1,5 +1,5 @@
-# Two pickups swerve at 100 km/h. The trailer with its load spread out over its axle
-# keeps swaying.
+# Two pickups swerve at 100 km/h. One trailer settles at once. The other has a heavy load spread to
+# its ends, and sways more and more.
 version: 1
 label: Trailer sway
 duration: 12 s
@@ -14,7 +14,7 @@ fleet:
   blueprint: towing_4x4.xml
   y0: 30
   vx0: 100 km/h
-  set: {trailer.tuning.mass: 1.4 t, trailer.tuning.inertia: 600 2800 3000, trailer.tuning.center_of_mass: 0.05 0 0.45}
+  set: {trailer.tuning.mass: 1.4 t, trailer.tuning.inertia: 600 2800 3000}
   driver: *steady
   inputs: *swerve
 log: [vehicle_control.hitch_angle, chassis.yaw_rate]

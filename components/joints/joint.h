@@ -61,6 +61,7 @@ void dg_joint_set(dg_joint_part *part, const double *values);
 
 /* rows.c: the component's callbacks. */
 
+double dg_joint_pace(const void *self, const dg_step *step, const dg_ground_query *ground);
 void dg_joint_prepare(void *self, const dg_step *step, const dg_ground_query *ground);
 void dg_joint_describe(void *self, const dg_step *step);
 bool dg_joint_review(void *self, const dg_step *step);

@@ -6,6 +6,8 @@
 
 /* A solve is repeated if it would leave the joint further apart than this, in metres or radians. */
 #define TOLERANCE 2e-5
+/* A step is divided if a body would turn further than this, in radians. */
+#define MAX_TURN 0.1
 /* The length over which a slide's side force is shared between turning and moving, in metres. */
 #define SLIDE_LEVER 1.0
 /* What closes a loop gives way by this much, in metres, for each m/s^2 on all the bodies. */
@@ -27,7 +29,21 @@ static double rate_of(const dg_joint_part *part, const dg_system *system, int co
     return rate;
 }
 
-/* Estimates the curving from a step at `speeds`. Returns how far that moves the step's end. */
+static double fastest_spin(const dg_joint_part *part, const dg_system *system, const double *speeds)
+{
+    const dg_body_shape *bodies = system->layout->bodies.items;
+    return dg_max(dg_length(dg_load(speeds + bodies[part->parent].first + 3)),
+                  dg_length(dg_load(speeds + bodies[part->child].first + 3)));
+}
+
+double dg_joint_pace(const void *self, const dg_step *step, const dg_ground_query *ground)
+{
+    (void)ground;
+    return MAX_TURN / fastest_spin(self, step->system, step->system->speeds);
+}
+
+/* Estimates the curving from a step at `speeds`. Returns how far that moves the step's end. When a
+ * chain snaps taut the estimates diverge, so a wild one is dropped, which can only lose energy. */
 static double foresee(dg_joint_part *part, const dg_step *step, const double *speeds)
 {
     const dg_system *system = step->system;
@@ -37,9 +53,11 @@ static double foresee(dg_joint_part *part, const dg_step *step, const double *sp
         part->joint.values[DG_TWIST] + step->h * rate_of(part, system, DG_TWIST, speeds);
     dg_joint_measure(&part->joint, dg_body_ahead(system, part->parent, speeds, step->h, origin),
                      dg_body_ahead(system, part->child, speeds, step->h, origin), ahead);
+    const double wildness = step->h * fastest_spin(part, system, speeds) / (2 * MAX_TURN);
+    const double trust = dg_fade(wildness * wildness);
     for (int i = 0; i < DG_JOINT_COORDINATES; i++) {
-        const double curving =
-            (ahead[i] - part->joint.values[i]) / step->h - rate_of(part, system, i, speeds);
+        const double curving = trust * ((ahead[i] - part->joint.values[i]) / step->h -
+                                        rate_of(part, system, i, speeds));
         if (!dg_is_freedom(&part->joint, i) || part->locked)
             shift = dg_max(shift, step->h * fabs(curving - part->curving[i]));
         part->curving[i] = curving;

@@ -97,15 +97,36 @@ static void draw_signal(drawing *d, const dg_connection *connection)
     draw_edge(d, backwards ? to : from, backwards ? from : to, style);
 }
 
+static bool is_named(const dg_connection *connection, const char *port)
+{
+    return dg_same(dg_field_describe(connection->from)->name, port) ||
+           dg_same(dg_field_describe(connection->to)->name, port);
+}
+
+/* From a joint's parent, through the joint, to its child. */
+static void draw_joint(drawing *d, const dg_connection *connection)
+{
+    const bool from_body = dg_same(dg_field_describe(connection->from)->name, "body");
+    const char *body = owner_of(d, from_body ? connection->from : connection->to);
+    const char *joint = owner_of(d, from_body ? connection->to : connection->from);
+    const bool is_parent = is_named(connection, "parent");
+    draw_edge(d, is_parent ? body : joint, is_parent ? joint : body,
+              "dir=none, penwidth=2, weight=5, color=\"#15803d\"");
+}
+
 static void draw_connection(drawing *d, const dg_connection *connection)
 {
     const dg_type type = dg_field_describe(connection->from)->type;
     const char *from = owner_of(d, connection->from), *to = owner_of(d, connection->to);
+    if (type != DG_SHAFT && cli_value(d->call, "--shafts"))
+        return;
     if (type == DG_SHAFT)
         draw_edge(d, from, to, "dir=none, penwidth=2.5, weight=10, color=\"#92400e\"");
+    else if (type == DG_BODY && (is_named(connection, "parent") || is_named(connection, "child")))
+        draw_joint(d, connection);
     else if (type == DG_BODY && cli_value(d->call, "--mounts"))
         draw_edge(d, from, to, "dir=none, style=dotted, color=\"#15803d\"");
-    else if (type != DG_BODY && !cli_value(d->call, "--shafts"))
+    else if (type != DG_BODY)
         draw_signal(d, connection);
 }
 
@@ -173,7 +194,7 @@ static int diagram(cli_call *call)
 const cli_command cli_diagram = {
     "diagram",
     "GRAPH",
-    "Draws a graph's shafts and signals, as Graphviz DOT",
+    "Draws a graph's shafts, joints and signals, as Graphviz DOT",
     (const cli_option[]){{"--output", "FILE", "Instead of standard output", "-o"},
                          {"--shafts", NULL, "Draws only the driveline", NULL},
                          {"--mounts", NULL, "Adds what each body carries", NULL},

@@ -10,9 +10,15 @@ static void destroy_posture(void *posture)
     dg_posture_destroy(posture);
 }
 
+/* To a nanometre, which is finer than it was solved to, and without a negative zero. */
+static double rounded(double value)
+{
+    return rint(value * 1e9) / 1e9 + 0.0;
+}
+
 static json_t *triple(dg_vec v)
 {
-    return json_pack("[fff]", v.x + 0.0, v.y + 0.0, v.z + 0.0);
+    return json_pack("[fff]", rounded(v.x), rounded(v.y), rounded(v.z));
 }
 
 static void print_posture(const cli_call *call, const dg_posture *posture)
@@ -30,7 +36,7 @@ static void print_posture(const cli_call *call, const dg_posture *posture)
     for (size_t i = 0; (at = dg_posture_coordinate(posture, i)); i++)
         json_object_set_new(
             joints, dg_format(call->pool, "%s%s", at->joint, at->coordinate ? ".angle" : ""),
-            json_real(at->value + 0.0));
+            json_real(rounded(at->value)));
     json_t *root = json_pack("{so so sf}", "bodies", bodies, "joints", joints, "max_violation",
                              dg_posture_describe(posture)->max_violation);
     if (!root)

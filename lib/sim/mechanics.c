@@ -202,10 +202,10 @@ static double longest_substep(const dg_vehicle *vehicle, const dg_step *step)
 {
     double longest = INFINITY;
     const dg_ground_query *query = vehicle->queries;
-    DG_EACH (dg_part *, part, vehicle->model->probing) {
+    DG_EACH (dg_part *, part, vehicle->model->physical) {
+        const dg_ground_query *answer = (*part)->type->probe ? query++ : NULL;
         if ((*part)->type->pace)
-            longest = dg_min((*part)->type->pace(dg_self(vehicle, *part), step, query), longest);
-        query++;
+            longest = dg_min((*part)->type->pace(dg_self(vehicle, *part), step, answer), longest);
     }
     return longest;
 }

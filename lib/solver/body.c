@@ -4,6 +4,9 @@
 
 #include "solver/internal.h"
 
+/* In radians a step. */
+#define BRISK_TURN 0.05
+
 /* inertia += mass (|r|^2 1 - r r') */
 static void add_point_inertia(double inertia[3][3], double mass, dg_vec at)
 {
@@ -125,9 +128,11 @@ static void add_gyroscopic(dg_element *element, const dg_body *body, dg_vec spin
 
 /* A light link under a heavy load would shake faster than the step can follow. It gets just the
  * inertia that slows it to a radian a step, and a body that is slower than that gets none. Half as
- * much again acts a step late, which damps in proportion to the square of the frequency. */
-static void steady(dg_element *element, const dg_body *body, double h)
+ * much again acts a step late, which damps in proportion to the square of the frequency. Such
+ * inertia would lend energy to a link that already whirls, so for that it becomes a damper. */
+static void steady(dg_element *element, const dg_body *body, const double *speeds, double h)
 {
+    const double whirl = 1 - dg_fade(h * dg_length(dg_load(speeds + 3)) / BRISK_TURN);
     double last[6];
     dg_store(last, body->acceleration);
     dg_store(last + 3, body->angular_acceleration);
@@ -135,7 +140,8 @@ static void steady(dg_element *element, const dg_body *body, double h)
         const double lack = i < 3 ? h * h * body->moving_stiffness - body->mass
                                   : h * h * body->turning_stiffness - body->inertia[i - 3][i - 3];
         element->matrix[i * 6 + i] += dg_max(lack, 0);
-        element->force[i] -= dg_max(lack, 0) * last[i] / 2;
+        element->force[i] -=
+            dg_max(lack, 0) * dg_lerp(last[i] / 2, i < 3 ? 0 : speeds[i] / h, whirl);
     }
 }
 
@@ -151,7 +157,7 @@ void dg_bodies_describe(dg_system *system)
                  dg_add(dg_load(element->force + 3), dg_into_axes(&body->axes, body->push_torque)));
         add_gyroscopic(element, body, dg_load(dg_body_speeds(system, i) + 3), system->h);
         if (body->turning_stiffness > 0)
-            steady(element, body, system->h);
+            steady(element, body, dg_body_speeds(system, i), system->h);
     }
 }
 

@@ -209,6 +209,12 @@ static inline dg_element *dg_body_forces(const dg_system *system, int body)
     return dg_element_at(system, system->layout->bodies.items[body].forces);
 }
 
+/* 1 / (1 + x^4): flat at 1 well below x = 1, and 0 well above. */
+static inline double dg_fade(double x)
+{
+    return 1 / (1 + x * x * x * x);
+}
+
 /* Where a point of the body's frame is in the world. */
 static inline dg_vec dg_body_point(const dg_body *body, dg_vec point)
 {

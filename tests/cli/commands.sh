@@ -128,7 +128,7 @@ an_assembly_can_be_checked_and_described_but_not_run() {
     exits 0 drivegraph describe driven_axle.xml
     holds out final_drive
     exits 2 drivegraph run driven_axle.xml
-    holds err "driven_axle.xml:" "has no body"
+    holds err "driven_axle.xml:" "this graph is an assembly"
 }
 
 # At stall the pull is 795 N*m * 2.1 * 3.49 * 0.92 * 6.5 / 0.49 m, and twice that at twice the ratio.

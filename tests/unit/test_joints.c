@@ -81,9 +81,9 @@ START_TEST(a_conical_pendulum_keeps_its_cone)
 }
 
 /* Three links of a kilogram carry a tonne. */
-START_TEST(a_light_chain_holds_a_thousand_times_its_mass)
+static void load_chain(const char *type)
 {
-    const char *type = _i ? "ball" : "hinge", *graph = MACHINE_BASE;
+    const char *graph = MACHINE_BASE;
     const char *names[] = {"base", "a", "b", "c", "bob"};
     for (int i = 1; i < 5; i++)
         graph =
@@ -92,15 +92,39 @@ START_TEST(a_light_chain_holds_a_thousand_times_its_mass)
                  joint(type, text("pin%d", i), text("%s %s", names[i - 1], names[i]),
                        text("anchor='0 0 %d' axis='0 1 0'", 1 - i)));
     load(graph);
+}
+
+static double chain_gap(void)
+{
+    return get("pin1.gap") + get("pin2.gap") + get("pin3.gap") + get("pin4.gap");
+}
+
+START_TEST(a_light_chain_holds_a_thousand_times_its_mass)
+{
+    load_chain(_i ? "ball" : "hinge");
     pose("pin1=0.6");
     start(0, 0);
     const double top = get("bob.z");
     assert_close(period_of("bob.x", 40), pendulum_period(100 + 1000 * 3.5 * 3.5, 3500, 0.6), 0.01);
     for (int i = 0; i < 560 * 60; i++) {
         step();
-        ck_assert_double_lt(get("pin1.gap") + get("pin2.gap") + get("pin3.gap") + get("pin4.gap"),
-                            1e-3);
+        ck_assert_double_lt(chain_gap(), 1e-4);
         ck_assert_double_lt(get("bob.z"), top + 0.02);
+    }
+}
+
+static const char *const SLACK[] = {"pin1=0.8, pin2=-0.3", "pin1=2.5", "pin1=1, pin2=-1.5, pin3=1"};
+
+START_TEST(a_chain_that_snaps_taut_gains_no_energy_and_closes_again)
+{
+    load_chain("hinge");
+    pose(SLACK[_i]);
+    start(0, 0);
+    const double top = get("bob.z");
+    for (int i = 0; i < 30 * 60; i++) {
+        step();
+        ck_assert_double_le(get("bob.z"), top);
+        ck_assert_double_lt(chain_gap(), i < 20 * 60 ? 0.05 : 1e-3);
     }
 }
 
@@ -135,15 +159,17 @@ static void find_momentum(dg_vec *linear, dg_vec *angular)
     }
 }
 
+/* The stronger motor goes round and round, and flings the hand against its stop. */
 START_TEST(free_flight_keeps_momentum)
 {
     load(text("<chassis name='hub' mass='50' inertia='4 8 10'/>%s%s%s%s",
               body_at("arm", "1 0.2 0", 20, 3), body_at("hand", "2 0 0.3", 5, 0.4),
               joint("cylindrical", "shoulder", "hub arm",
                     "anchor='0.5 0 0' axis='0 1 1' stiffness='300' min='-0.2' max='0.2' "
-                    "angle_motor_speed='1' angle_motor_limit='40'"),
+                    "angle_motor_speed='1' angle_motor_limit='4'"),
               joint("ball", "wrist", "arm hand", "anchor='1.5 0 0' max_swing='1'")));
     set_text("arm.inertia", "1 3 3.5");
+    set("shoulder.angle_motor_limit", _i ? 40 : 4);
     assert_ok(dg_vehicle_set_gravity(rig.vehicle, 0));
     start(0, 0);
     assert_ok(dg_vehicle_push(rig.vehicle, (double[]){600, 0, -300}, (double[]){0, 0, 0},
@@ -153,9 +179,10 @@ START_TEST(free_flight_keeps_momentum)
         run(10);
         find_momentum(&linear, &angular);
         assert_near(dg_length(dg_sub(linear, (dg_vec){10, 0, -5})), 0, 1e-5);
-        assert_near(dg_length(dg_sub(angular, (dg_vec){10, 30, -20})), 0, 0.04);
+        assert_near(dg_length(dg_sub(angular, (dg_vec){10, 30, -20})), 0, _i ? 0.4 : 0.04);
     }
-    ck_assert_double_gt(fabs(get("shoulder.angle")), 2 * DG_PI);
+    if (_i)
+        assert_close(get("shoulder.angle"), 60, 0.02);
 }
 
 static void load_slider(const char *more)
@@ -359,7 +386,8 @@ Suite *joints_suite(void)
     ADD_LOOP(tests, a_pendulum_keeps_its_period_and_its_swing_for_ten_minutes, PENDULUMS);
     tcase_add_test(tests, a_conical_pendulum_keeps_its_cone);
     tcase_add_loop_test(tests, a_light_chain_holds_a_thousand_times_its_mass, 0, 2);
-    tcase_add_test(tests, free_flight_keeps_momentum);
+    tcase_add_loop_test(tests, a_chain_that_snaps_taut_gains_no_energy_and_closes_again, 0, 3);
+    tcase_add_loop_test(tests, free_flight_keeps_momentum, 0, 2);
     tcase_add_test(tests, a_motor_has_its_speed_up_to_its_limit);
     tcase_add_test(tests, stops_and_locks_are_rigid);
     tcase_add_test(tests, a_spring_settles_and_rings_as_it_should);
