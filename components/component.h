@@ -10,6 +10,7 @@
 #define DG_COMPONENTS_COMPONENT_H
 
 #include "base/field.h"
+#include "saved.h"
 #include "solver/start.h"
 
 /* Begins a dg_spec for a member of the struct that the file calls `self_type`. */
@@ -59,9 +60,10 @@ typedef struct dg_component_type {
     size_t size;
     const dg_spec *fields;
     size_t field_count;
-    bool is_body;   /* its `body` port is a body, which other ports join */
-    bool is_joint;  /* its struct is a dg_joint_part */
-    size_t touches; /* the most that its probe has room for */
+    const dg_saved *saved; /* its state besides its fields, for state files; may be NULL */
+    bool is_body;          /* its `body` port is a body, which other ports join */
+    bool is_joint;         /* its struct is a dg_joint_part */
+    size_t touches;        /* the most that its probe has room for */
 
     /* Once for the model: declares its coordinates, elements and meshes. */
     void (*declare)(void *self, const dg_declaration *declaration);

@@ -19,3 +19,11 @@ bool dg_tangent_review(dg_tangent *tangent, double speed, double torque)
     tangent->speed = speed;
     return fabs(tangent->torque - torque) > TOLERANCE * fabs(torque) + 0.1;
 }
+
+const dg_saved dg_tangent_saved[] = {
+    DG_SAVED_OF(dg_tangent, speed),
+    DG_SAVED_OF(dg_tangent, torque),
+    DG_SAVED_OF(dg_tangent, slope),
+    DG_SAVED_OF(dg_tangent, chord),
+    {0},
+};

@@ -10,6 +10,8 @@ typedef struct dg_tangent {
     double chord; /* the slope between the last two estimates, in a repeated solve */
 } dg_tangent;
 
+extern const dg_saved dg_tangent_saved[];
+
 static inline void dg_tangent_begin(dg_tangent *tangent, double speed)
 {
     *tangent = (dg_tangent){.speed = speed};

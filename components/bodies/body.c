@@ -62,6 +62,17 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const dg_saved SAVED_CONTACT[] = {
+    DG_SAVED_STRUCTS_OF(dg_box_contact, tread, dg_tread_saved, 1),
+    {0},
+};
+
+static const dg_saved SAVED[] = {
+    DG_SAVED(box.touching),
+    DG_SAVED_PARTS(box.contacts, SAVED_CONTACT),
+    {0},
+};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *part = self;
@@ -157,12 +168,12 @@ static void publish(void *self, const dg_system *system)
     part->yaw_rate = spin.z;
 }
 
-#define BODY_TYPE(its_name, its_doc)                                                 \
-    {                                                                                \
-        .name = its_name, .doc = its_doc, DG_FIELD_TABLE(FIELDS), .is_body = true,   \
-        .touches = DG_BOX_TOUCHES, .declare = declare, .tune = tune, .reset = reset, \
-        .probe = probe, .prepare = prepare, .describe = describe, .review = review,  \
-        .publish = publish                                                           \
+#define BODY_TYPE(its_name, its_doc)                                                               \
+    {                                                                                              \
+        .name = its_name, .doc = its_doc, DG_FIELD_TABLE(FIELDS), .saved = SAVED, .is_body = true, \
+        .touches = DG_BOX_TOUCHES, .declare = declare, .tune = tune, .reset = reset,               \
+        .probe = probe, .prepare = prepare, .describe = describe, .review = review,                \
+        .publish = publish                                                                         \
     }
 
 const dg_component_type dg_chassis_type =

@@ -60,6 +60,13 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const dg_saved SAVED[] = {
+    DG_SAVED(capacity),
+    DG_SAVED(slipping),
+    DG_SAVED_PART(shoes, dg_tangent_saved),
+    {0},
+};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *clutch = self;
@@ -215,6 +222,7 @@ const dg_component_type dg_clutch_type = {
     .doc = "Joins two shafts by friction, which holds them exactly until it slips. A worn one "
            "slips sooner.",
     DG_FIELD_TABLE(FIELDS),
+    .saved = SAVED,
     .declare = declare,
     .check = check,
     .tune = tune,

@@ -56,6 +56,12 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const dg_saved SAVED[] = {
+    DG_SAVED(estimate),
+    DG_SAVED(torque),
+    {0},
+};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *converter = self;
@@ -232,6 +238,7 @@ const dg_component_type dg_torque_converter_type = {
     .doc = "A fluid coupling that multiplies torque while it slips. With the output held, the "
            "input absorbs stall_torque * (rpm / stall_rpm)^2.",
     DG_FIELD_TABLE(FIELDS),
+    .saved = SAVED,
     .declare = declare,
     .check = check,
     .tune = tune,

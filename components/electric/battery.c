@@ -29,6 +29,11 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const dg_saved SAVED[] = {
+    DG_SAVED(drawn),
+    {0},
+};
+
 /* The smaller root of P = V I - R I^2. Past the most that it can give, the current goes on rising
  * in proportion, so that the energy drawn is never understated. */
 static void advance(void *self, const dg_step *step)
@@ -55,6 +60,7 @@ const dg_component_type dg_battery_type = {
     .doc = "Stores energy behind a fixed voltage and a resistance. It is connected by wires, and "
            "its mass belongs in the chassis's.",
     DG_FIELD_TABLE(FIELDS),
+    .saved = SAVED,
     .advance = advance,
     .publish = publish,
 };

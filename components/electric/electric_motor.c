@@ -44,6 +44,11 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const dg_saved SAVED[] = {
+    DG_SAVED_PART(drive, dg_tangent_saved),
+    {0},
+};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *motor = self;
@@ -127,6 +132,7 @@ const dg_component_type dg_electric_motor_type = {
     .name = "electric_motor",
     .doc = "Gives constant torque and then constant power, in either direction, and regenerates.",
     DG_FIELD_TABLE(FIELDS),
+    .saved = SAVED,
     .declare = declare,
     .tune = tune,
     .reset = reset,

@@ -126,6 +126,16 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const dg_saved SAVED[] = {
+    DG_SAVED(lagged_throttle),
+    DG_SAVED(open),
+    DG_SAVED(cut_for),
+    DG_SAVED(cranking),
+    DG_SAVED(random),
+    DG_SAVED_PART(drive, dg_tangent_saved),
+    {0},
+};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *engine = self;
@@ -315,6 +325,7 @@ const dg_component_type dg_engine_type = {
         "A combustion engine, given by tables or by a brochure's points. Above idle its torque is "
         "throttle * full - (1 - throttle) * braking. With the ignition on, it starts at idle.",
     DG_FIELD_TABLE(FIELDS),
+    .saved = SAVED,
     .declare = declare,
     .check = check,
     .tune = tune,

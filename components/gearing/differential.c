@@ -74,6 +74,12 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const dg_saved SAVED[] = {
+    DG_SAVED(loss),
+    DG_SAVED(bias),
+    {0},
+};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *diff = self;
@@ -176,6 +182,7 @@ const dg_component_type dg_differential_type = {
     .doc = "Divides torque between two outputs that may turn at different speeds, with a friction "
            "lock between them.",
     DG_FIELD_TABLE(FIELDS),
+    .saved = SAVED,
     .declare = declare,
     .tune = tune,
     .reset = reset,

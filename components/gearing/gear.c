@@ -25,6 +25,11 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const dg_saved SAVED[] = {
+    DG_SAVED(loss),
+    {0},
+};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *gear = self;
@@ -80,6 +85,7 @@ const dg_component_type dg_gear_type = {
     .name = "gear",
     .doc = "A fixed, rigid ratio between two shafts.",
     DG_FIELD_TABLE(FIELDS),
+    .saved = SAVED,
     .declare = declare,
     .check = check,
     .tune = tune,

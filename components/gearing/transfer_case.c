@@ -57,6 +57,11 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const dg_saved SAVED[] = {
+    DG_SAVED(loss),
+    {0},
+};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *box = self;
@@ -157,6 +162,7 @@ const dg_component_type dg_transfer_case_type = {
     .doc = "Divides the drive between two axles, with a low range, a lock and a front-axle "
            "disconnect.",
     DG_FIELD_TABLE(FIELDS),
+    .saved = SAVED,
     .declare = declare,
     .check = check,
     .tune = tune,

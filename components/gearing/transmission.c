@@ -89,6 +89,29 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const dg_saved SAVED[] = {
+    DG_SAVED(shift.active),
+    DG_SAVED(shift.gap),
+    DG_SAVED(shift.duration),
+    DG_SAVED(shift.old_ratio),
+    DG_SAVED(shift.elapsed),
+    DG_SAVED(shift.first_slip),
+    DG_SAVED(shift.offgoing_carries),
+    DG_SAVED(shift.handed_over),
+    DG_SAVED(memory.usual_throttle),
+    DG_SAVED(memory.usual_torque),
+    DG_SAVED(memory.trial),
+    DG_SAVED(memory.foreseen_gear),
+    DG_SAVED(memory.foreseen_torque),
+    DG_SAVED(memory.foreseen_throttle),
+    DG_SAVED(memory.failed_gear),
+    DG_SAVED(memory.failed_torque),
+    DG_SAVED(memory.failed_throttle),
+    DG_SAVED(wait),
+    DG_SAVED(loss),
+    {0},
+};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *box = self;
@@ -298,6 +321,7 @@ const dg_component_type dg_transmission_type = {
            "without a gap, at speeds that rise with the throttle. It starts in the gear that suits "
            "the selection and the speed.",
     DG_FIELD_TABLE(FIELDS),
+    .saved = SAVED,
     .declare = declare,
     .check = check,
     .tune = tune,

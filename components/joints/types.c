@@ -111,6 +111,10 @@ dg_joint dg_joint_of(const dg_joint_part *part, dg_pose parent, dg_pose child)
     return joint;
 }
 
+static const dg_saved SAVED[] = {
+    DG_SAVED(joint.values), DG_SAVED(held), DG_SAVED(posed), DG_SAVED(curving), {0},
+};
+
 static void tune(void *self, dg_system *system)
 {
     dg_joint_part *part = self;
@@ -151,12 +155,13 @@ static void publish(void *self, const dg_system *system)
     part->swing = dg_swing_angle(values);
 }
 
-#define JOINT_TYPE(its_name, its_fields, its_doc)                                          \
-    {                                                                                      \
-        .name = #its_name, .doc = its_doc, DG_FIELD_TABLE(its_fields), .is_joint = true,   \
-        .declare = declare_##its_name, .check = check, .tune = tune, .reset = reset,       \
-        .pace = dg_joint_pace, .prepare = dg_joint_prepare, .describe = dg_joint_describe, \
-        .review = dg_joint_review, .advance = dg_joint_advance, .publish = publish         \
+#define JOINT_TYPE(its_name, its_fields, its_doc)                                              \
+    {                                                                                          \
+        .name = #its_name, .doc = its_doc, DG_FIELD_TABLE(its_fields), .saved = SAVED,         \
+        .is_joint = true, .declare = declare_##its_name, .check = check, .tune = tune,         \
+        .reset = reset, .pace = dg_joint_pace, .prepare = dg_joint_prepare,                    \
+        .describe = dg_joint_describe, .review = dg_joint_review, .advance = dg_joint_advance, \
+        .publish = publish                                                                     \
     }
 
 const dg_component_type dg_hinge_type = JOINT_TYPE(

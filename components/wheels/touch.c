@@ -125,3 +125,15 @@ void dg_wheel_touch(dg_wheel *wheel, const dg_step *step, const dg_ground_query 
         wheel->contact_normal = main->world_normal;
     }
 }
+
+const dg_saved dg_contact_saved[] = {
+    DG_SAVED_OF(dg_contact, found),
+    DG_SAVED_OF(dg_contact, depth),
+    DG_SAVED_OF(dg_contact, world_normal),
+    DG_SAVED_OF(dg_contact, rut.modulus),
+    DG_SAVED_OF(dg_contact, rut.sinkage),
+    DG_SAVED_OF(dg_contact, rut.load),
+    DG_SAVED_OF(dg_contact, climb),
+    DG_SAVED_STRUCTS_OF(dg_contact, tread, dg_tread_saved, 1),
+    {0},
+};

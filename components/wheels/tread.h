@@ -40,6 +40,8 @@ typedef struct dg_tread {
     dg_planar deflection; /* of the carcass, m */
 } dg_tread;
 
+extern const dg_saved dg_tread_saved[];
+
 #define DG_IDLE_TREAD ((dg_tread){.direction = {1, 0}})
 
 static inline double dg_planar_length(dg_planar v)

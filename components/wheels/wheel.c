@@ -122,6 +122,13 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const dg_saved SAVED[] = {
+    DG_SAVED(angle),
+    DG_SAVED(skipping),
+    DG_SAVED_PARTS(contacts, dg_contact_saved),
+    {0},
+};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     dg_wheel *wheel = self;
@@ -349,6 +356,7 @@ const dg_component_type dg_wheel_type = {
     .doc = "A wheel with its suspension, steering, brake and tyre. The spring gives "
            "suspension_preload + suspension_stiffness * travel.",
     DG_FIELD_TABLE(FIELDS),
+    .saved = SAVED,
     .touches = DG_WHEEL_TOUCHES,
     .declare = declare,
     .tune = tune,

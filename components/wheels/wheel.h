@@ -61,6 +61,8 @@ typedef struct dg_contact {
     dg_tread tread;
 } dg_contact;
 
+extern const dg_saved dg_contact_saved[];
+
 typedef struct dg_wheel {
     int shaft, mount, rate, rotor;
     int elements[DG_WHEEL_TOUCHES]; /* one for each contact; the first has its forces too */

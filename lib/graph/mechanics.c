@@ -96,12 +96,20 @@ static void check_joint(const joiner *j, const dg_part *part)
                   parent->group.info.path);
 }
 
+static dg_layout_mark mark_of(const dg_layout *layout)
+{
+    return (dg_layout_mark){(int)layout->coordinates.count, (int)layout->elements.count,
+                            (int)layout->meshes.count};
+}
+
 static void declare(dg_compiler *c, dg_part *part, dg_pose placement)
 {
     dg_model *model = c->model;
+    part->first = mark_of(&model->layout);
     if (part->type->declare)
         part->type->declare(model->values + part->offset,
                             &(dg_declaration){&model->layout, placement, part->placement});
+    part->end = mark_of(&model->layout);
     if (part->type->probe)
         *DG_PUSH(c->pool, model->probing) = part;
     if (part->type->is_joint)

@@ -7,14 +7,20 @@
 #include "graph/names.h"
 #include "script/program.h"
 
+/* How many of each a layout has so far. */
+typedef struct dg_layout_mark {
+    int coordinates, elements, meshes;
+} dg_layout_mark;
+
 /* A component: physical if it has a type, a script if it has a program. */
 typedef struct dg_part {
     dg_group group;
     const dg_component_type *type;
     const dg_program *program;
-    dg_pose placement; /* in the outermost graph's frame */
-    int body;          /* that it is, or is mounted on; or DG_NO_BODY */
-    size_t offset;     /* of its struct, in the block of values */
+    dg_pose placement;         /* in the outermost graph's frame */
+    int body;                  /* that it is, or is mounted on; or DG_NO_BODY */
+    size_t offset;             /* of its struct, in the block of values */
+    dg_layout_mark first, end; /* what it declared, which state files name after it */
 } dg_part;
 
 typedef enum dg_combine {
