@@ -46,22 +46,9 @@ update-docs: drivegraph$(EXEEXT) source-tree
 	./drivegraph describe --markdown >$(srcdir)/doc/components.md
 	./drivegraph diagram awd_8x8.xml --shafts | dot -Tsvg -o $(srcdir)/doc/awd_8x8.svg
 
-# ---- The benchmark ----
+.PHONY: update-docs
 
-EXTRA_PROGRAMS = tests/bench/bench tests/bench/terrain
-tests_bench_bench_SOURCES = tests/bench/bench.c tests/bench/course.c tests/bench/course.h
-tests_bench_bench_LDADD = libcore.la
-tests_bench_terrain_SOURCES = tests/bench/terrain.c tests/bench/course.c tests/bench/course.h
-tests_bench_terrain_LDADD = libcore.la
-
-BENCHMARKS = tests/bench/terrain
-
-bench: $(EXTRA_PROGRAMS)
-	DRIVEGRAPH_DATA='$(abs_top_srcdir)' tests/bench/bench awd_8x8 awd_6x6 awd_4x4
-	for each in $(BENCHMARKS); do DRIVEGRAPH_DATA='$(abs_top_srcdir)' $$each || exit; done
-
-.PHONY: bench update-docs
-
+include tests/bench/Makefile.am
 include tests/Makefile.am
 include tests/api/Makefile.am
 include tests/snapshots/Makefile.am

@@ -36,6 +36,10 @@ PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
+dnl Only the benchmark uses Bullet.
+PKG_CHECK_MODULES([BULLET], [bullet], [have_bullet=yes], [have_bullet=no])
+AM_CONDITIONAL([HAVE_BULLET], [test "$have_bullet" = yes])
+
 dnl The optional parts add to these.
 AC_SUBST([OPTIONAL_CFLAGS])
 AC_SUBST([COMMAND_LIBS])

@@ -5,14 +5,6 @@
 #include <stdlib.h>
 #include <time.h>
 
-enum {
-    THROTTLE,
-    BRAKE,
-    STEERING,
-    GEAR,
-    CONTROLS
-};
-
 dg_errors *errors;
 
 void require(dg_status status)
@@ -23,11 +15,21 @@ void require(dg_status status)
     exit(1);
 }
 
-double microseconds(void)
+static double read_clock(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return 1e6 * (double)now.tv_sec + 1e-3 * (double)now.tv_nsec;
+}
+
+double microseconds(void)
+{
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+double wall_microseconds(void)
+{
+    return read_clock(CLOCK_MONOTONIC);
 }
 
 static int by_value(const void *a, const void *b)
@@ -41,22 +43,107 @@ double median(double *values, size_t count)
     return values[count / 2];
 }
 
-double drive(const dg_model *model, dg_vehicle *vehicle)
+double landscape(double x, double y)
+{
+    return 2 * sin(x / 31) * cos(y / 43) + 0.4 * sin(x / 7.3 + y / 11) +
+           0.04 * sin(x / 2.1 - y / 2.9) + 0.005 * sin(1.7 * x + 2.3 * y);
+}
+
+/* For a little-endian machine. */
+void write_landscape(const char *file, int side)
+{
+    const int32_t counts[] = {side, side};
+    const double place[] = {(1 - side) / 2.0, (1 - side) / 2.0, 1, 1};
+    FILE *stream = fopen(file, "wb");
+    if (stream) {
+        fwrite(counts, sizeof counts, 1, stream);
+        fwrite(place, sizeof place, 1, stream);
+        for (int j = 0; j < side; j++)
+            for (int i = 0; i < side; i++)
+                fwrite(&(double){landscape(place[0] + i, place[1] + j)}, sizeof(double), 1, stream);
+    }
+    if (!stream || fclose(stream) != 0) {
+        perror(file);
+        exit(1);
+    }
+}
+
+dg_ground *load_field(void)
+{
+    const dg_ground_def def = {.size = sizeof def, .file = "bench-field.bin"};
+    dg_ground *field;
+    write_landscape(def.file, FIELD_SIDE);
+    const dg_status status = dg_ground_load(NULL, &def, &field, errors);
+    remove(def.file);
+    require(status);
+    return field;
+}
+
+cockpit find_cockpit(const dg_model *model)
 {
     static const char *const paths[CONTROLS] = {
         "vehicle_control.throttle", "vehicle_control.brake_input", "vehicle_control.steering_input",
         "vehicle_control.gear_selection"};
-    const dg_field *controls[CONTROLS];
+    cockpit c;
     for (int k = 0; k < CONTROLS; k++)
-        require(dg_model_find(model, paths[k], &controls[k], errors));
+        require(dg_model_find(model, paths[k], &c.controls[k], errors));
+    require(dg_model_find(model, "vehicle_control.speed", &c.speed, errors));
+    return c;
+}
+
+static void step_with(const cockpit *c, dg_vehicle *vehicle, const double *controls)
+{
+    for (int k = 0; k < CONTROLS; k++)
+        require(dg_set(vehicle, c->controls[k], controls[k], errors));
+    require(dg_vehicle_step(vehicle, 1.0 / RATE, errors));
+}
+
+double drive(const dg_model *model, dg_vehicle *vehicle)
+{
+    const cockpit c = find_cockpit(model);
     const double began = microseconds();
     for (int i = 0; i < STEPS; i++) {
         const double t = (double)i / RATE, throttle = t < 15 ? 1 : 0.4;
-        const double inputs[CONTROLS] = {t < 48 ? throttle : 0, t < 48 ? 0 : 0.6,
-                                         0.04 * cos(0.8 * t), 9};
-        for (int k = 0; k < CONTROLS; k++)
-            require(dg_set(vehicle, controls[k], inputs[k], errors));
-        require(dg_vehicle_step(vehicle, 1.0 / RATE, errors));
+        step_with(&c, vehicle,
+                  (double[]){t < 48 ? throttle : 0, t < 48 ? 0 : 0.6, 0.04 * cos(0.8 * t), 9});
     }
     return (microseconds() - began) / STEPS;
+}
+
+void lap_controls(int step, double speed, double controls[CONTROLS])
+{
+    const bool braking = step >= LAP_STEPS - 3 * RATE;
+    const double lack = (9 - speed) / 3;
+    controls[THROTTLE] = braking || lack < 0 ? 0 : lack > 1 ? 1 : lack;
+    controls[BRAKE] = braking ? 0.5 : 0;
+    controls[STEERING] = 0.15 + 0.2 * abs(step % (4 * RATE) - 2 * RATE) / (2 * RATE);
+    controls[GEAR] = 9;
+}
+
+/* Along a spiral that fills the middle of the field, each heading its own way. */
+dg_placement lap_start(int index)
+{
+    const double angle = 2.39996 * index, radius = 60 * sqrt(index % 1000 / 1000.0);
+    return (dg_placement){.size = sizeof(dg_placement),
+                          .x = radius * cos(angle),
+                          .y = radius * sin(angle),
+                          .yaw = fmod(1.0 * index, 6.28)};
+}
+
+dg_vehicle *enter_lap(const dg_model *model, const dg_ground *field, int index)
+{
+    const dg_placement at = lap_start(index);
+    dg_vehicle *vehicle;
+    require(dg_vehicle_create(model, &vehicle, errors));
+    require(dg_vehicle_set_ground(vehicle, field));
+    require(dg_vehicle_start(vehicle, &at, errors));
+    return vehicle;
+}
+
+void step_lap(const cockpit *c, dg_vehicle *vehicle, int step)
+{
+    double speed, controls[CONTROLS];
+    require(dg_get(vehicle, c->speed, &speed));
+    lap_controls(step, speed, controls);
+    step_with(c, vehicle, controls);
 }

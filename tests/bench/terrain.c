@@ -1,7 +1,6 @@
 /* `make bench`: what large terrain costs. One landscape, with samples a metre apart, is written as
  * a heightmap and as a mesh. Each is loaded once and shared by all the 8x8s that drive on it, in
  * turns with level ground so that the ratios hold on a busy machine. */
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -15,53 +14,41 @@
 
 typedef struct venue {
     const char *name, *file;
-    void (*write)(FILE *stream);
+    void (*write)(const char *file);
     dg_ground *ground;
     double load, steps[REPEATS], ratios[REPEATS], substeps;
 } venue;
 
-/* Hills with slopes up to 15 %, and ripples. */
-static double height(double x, double y)
+static void write_grid(const char *file)
 {
-    return 2 * sin(x / 31) * cos(y / 43) + 0.4 * sin(x / 7.3 + y / 11) +
-           0.04 * sin(x / 2.1 - y / 2.9) + 0.005 * sin(1.7 * x + 2.3 * y);
+    write_landscape(file, GRID_SIDE);
 }
 
-/* For a little-endian machine. */
-static void write_grid(FILE *stream)
-{
-    const int32_t counts[] = {GRID_SIDE, GRID_SIDE};
-    const double place[] = {-GRID_SIDE / 2.0, -GRID_SIDE / 2.0, 1, 1};
-    fwrite(counts, sizeof counts, 1, stream);
-    fwrite(place, sizeof place, 1, stream);
-    for (int j = 0; j < GRID_SIDE; j++) {
-        double row[GRID_SIDE];
-        for (int i = 0; i < GRID_SIDE; i++)
-            row[i] = height(place[0] + i, place[1] + j);
-        fwrite(row, sizeof row, 1, stream);
-    }
-}
-
-static void write_mesh(FILE *stream)
+static void write_triangles(FILE *stream)
 {
     for (int y = -MESH_Y / 2; y <= MESH_Y / 2; y++)
         for (int x = -RUN_UP; x <= MESH_X - RUN_UP; x++)
-            fprintf(stream, "v %d %d %.6f\n", x, y, height(x, y));
+            fprintf(stream, "v %d %d %.6f\n", x, y, landscape(x, y));
     for (int j = 0; j < MESH_Y; j++)
         for (int a = j * (MESH_X + 1) + 1; a < (j + 1) * (MESH_X + 1); a++)
             fprintf(stream, "f %d %d %d\nf %d %d %d\n", a, a + 1, a + MESH_X + 2, a, a + MESH_X + 2,
                     a + MESH_X + 1);
 }
 
-static void build(venue *v)
+static void write_mesh(const char *file)
 {
-    FILE *stream = fopen(v->file, "wb");
+    FILE *stream = fopen(file, "wb");
     if (stream)
-        v->write(stream);
+        write_triangles(stream);
     if (!stream || fclose(stream) != 0) {
-        perror(v->file);
+        perror(file);
         exit(1);
     }
+}
+
+static void build(venue *v)
+{
+    v->write(v->file);
     const dg_ground_def def = {.size = sizeof def, .file = v->file};
     const double began = microseconds();
     const dg_status status = dg_ground_load(NULL, &def, &v->ground, errors);
