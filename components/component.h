@@ -5,7 +5,7 @@
  * or a table points to a dg_array, and a port is an int: its shaft, or its body or DG_NO_BODY.
  *
  * To add a type, write one file like gearing/gear.c and name it in registry.c. This interface is
- * internal, and may change between releases. */
+ * internal, and may change between releases; hosts have drivegraph/component.h. */
 #ifndef DG_COMPONENTS_COMPONENT_H
 #define DG_COMPONENTS_COMPONENT_H
 
@@ -49,8 +49,9 @@ typedef struct dg_start {
 /* How a component was placed by the assemblies around it. */
 typedef struct dg_declaration {
     dg_layout *layout;
-    dg_pose placement; /* in the frame of the body that it is mounted on */
-    dg_pose in_graph;  /* in the outermost graph's frame */
+    dg_pose placement;     /* in the frame of the body that it is mounted on */
+    dg_pose in_graph;      /* in the outermost graph's frame */
+    const dg_pose *bodies; /* how each body was, likewise */
 } dg_declaration;
 
 /* Every callback may be NULL. They are listed in the order in which they are first called. */
@@ -63,6 +64,7 @@ typedef struct dg_component_type {
     const dg_saved *saved; /* its state besides its fields, for state files; may be NULL */
     bool is_body;          /* its `body` port is a body, which other ports join */
     bool is_joint;         /* its struct is a dg_joint_part */
+    bool is_custom;        /* it is a dg_custom_type */
     size_t touches;        /* the most that its probe has room for */
 
     /* Once for the model: declares its coordinates, elements and meshes. */

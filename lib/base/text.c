@@ -20,6 +20,11 @@ bool dg_is_name(const char *text)
     return strspn(text, LETTERS) > 0 && !text[strspn(text, LETTERS "0123456789")];
 }
 
+bool dg_is_tag(const char *text)
+{
+    return strspn(text, LETTERS) > 0 && !text[strspn(text, LETTERS "0123456789-")];
+}
+
 int dg_word_index(const char *const *words, const char *word)
 {
     for (int i = 0; words[i]; i++)

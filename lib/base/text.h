@@ -9,6 +9,7 @@
 
 #define DG_SPACE " \t\r\n"
 #define DG_NAME_RULE "a name is letters, digits and '_', and does not begin with a digit"
+#define DG_TAG_RULE "expected letters, digits, '_' and '-', beginning with a letter"
 
 static inline bool dg_same(const char *a, const char *b)
 {
@@ -33,6 +34,8 @@ static inline bool dg_is_pattern(const char *path)
 /* Ignores case, as file names' endings do. */
 bool dg_has_extension(const char *name, const char *extension);
 bool dg_is_name(const char *text);
+/* A name that may have hyphens, as an element's may. */
+bool dg_is_tag(const char *text);
 /* The position of `word` in a list that ends in NULL, or -1. */
 int dg_word_index(const char *const *words, const char *word);
 uint64_t dg_hash(const char *text);

@@ -193,3 +193,12 @@ void dg_value_write(dg_writer *writer, const dg_field *field, dg_value value)
         write_element(writer, &field->info, value.numbers + i);
     }
 }
+
+const char *dg_value_text(dg_pool *pool, const dg_field *field, dg_value value)
+{
+    dg_writer writer = {0};
+    dg_value_write(&writer, field, value);
+    writer = (dg_writer){DG_NEW(pool, char, writer.length + 1), writer.length + 1, 0};
+    dg_value_write(&writer, field, value);
+    return writer.text;
+}

@@ -31,6 +31,7 @@ bool dg_values_equal(dg_value a, dg_value b);
 
 /* Writes text that reads back as the same value. */
 void dg_value_write(dg_writer *writer, const dg_field *field, dg_value value);
+const char *dg_value_text(dg_pool *pool, const dg_field *field, dg_value value);
 /* "0 to 1", "above 0", or nothing where there is no limit. */
 void dg_range_write(dg_writer *writer, const dg_field_info *info);
 

@@ -50,12 +50,13 @@ static void list_interfaces(dg_compiler *c, const dg_scope *scope)
     }
 }
 
-bool dg_compile(dg_model *model, const char *file, dg_errors *errors)
+bool dg_compile(dg_model *model, const char *file, const char *xml, dg_errors *errors)
 {
     dg_compiler c = {.model = model,
                      .pool = &model->pool,
                      .reader = {.pool = &model->pool, .errors = errors, .sources = model->sources},
-                     .errors = errors};
+                     .errors = errors,
+                     .xml = xml};
     dg_expand(&c, dg_graph_file_name(c.pool, file));
     if (!model->root)
         return false;
@@ -67,6 +68,7 @@ bool dg_compile(dg_model *model, const char *file, dg_errors *errors)
     dg_sort(model->interfaces.items, model->interfaces.count, sizeof(dg_group *), by_group_path);
     dg_assign_values(&c);
     dg_order_signals(&c);
+    dg_bind_customs(&c);
     dg_build_mechanics(&c);
     model->files = c.reader.files;
     return errors->raised == 0;

@@ -50,6 +50,7 @@ typedef struct dg_compiler {
     dg_pool *pool;
     dg_reader reader;
     dg_errors *errors;
+    const char *xml; /* stands in for the first file that is loaded */
 
     dg_map documents, programs; /* by file */
     dg_words open_files;
@@ -69,8 +70,9 @@ void dg_resolve_interfaces(dg_compiler *c);
 void dg_resolve_connections(dg_compiler *c);
 void dg_size_arrays(dg_compiler *c);
 void dg_assign_values(dg_compiler *c);
-void dg_build_mechanics(dg_compiler *c);
 void dg_order_signals(dg_compiler *c);
+void dg_bind_customs(dg_compiler *c);
+void dg_build_mechanics(dg_compiler *c);
 
 /* expand.c calls these. */
 void dg_make_component(dg_compiler *c, dg_statement *statement, dg_pose placement);

@@ -102,13 +102,13 @@ static dg_layout_mark mark_of(const dg_layout *layout)
                             (int)layout->meshes.count};
 }
 
-static void declare(dg_compiler *c, dg_part *part, dg_pose placement)
+static void declare(dg_compiler *c, dg_part *part, dg_pose placement, const dg_pose *bodies)
 {
     dg_model *model = c->model;
     part->first = mark_of(&model->layout);
     if (part->type->declare)
         part->type->declare(model->values + part->offset,
-                            &(dg_declaration){&model->layout, placement, part->placement});
+                            &(dg_declaration){&model->layout, placement, part->placement, bodies});
     part->end = mark_of(&model->layout);
     if (part->type->probe)
         *DG_PUSH(c->pool, model->probing) = part;
@@ -155,8 +155,11 @@ void dg_build_mechanics(dg_compiler *c)
             check_joint(&j, *part);
     if (c->errors->raised)
         return;
+    dg_pose *bodies = DG_NEW(c->pool, dg_pose, model->bodies.count);
+    for (size_t i = 0; i < model->bodies.count; i++)
+        bodies[i] = model->bodies.items[i]->placement;
     for (size_t i = 0; i < model->physical.count && !model->loose_mount; i++)
-        declare(c, model->physical.items[i], placements[i]);
+        declare(c, model->physical.items[i], placements[i], bodies);
     check_tree(c);
     if (!dg_layout_finish(&model->layout))
         dg_report(c->errors, (dg_where){c->reader.files.items[0], 1},

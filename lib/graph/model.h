@@ -70,6 +70,7 @@ struct dg_model {
     dg_model_info info;
     const dg_sources *sources;
     const dg_script_options *script_options;
+    const dg_component_type *const *types; /* while it is compiled */
     dg_words files;
 
     const dg_scope *root;
@@ -77,6 +78,7 @@ struct dg_model {
     dg_parts physical;       /* bodies first */
     dg_parts bodies, joints; /* in the layout's order: the chassis is body 0 */
     dg_parts probing;        /* those of them that have a probe */
+    dg_parts customs;        /* those of the host's types */
     dg_parts scripts;        /* in signal order */
     const dg_part *chassis;
     DG_LIST_OF(const dg_group *) interfaces;
@@ -98,8 +100,17 @@ struct dg_model {
     const dg_field *loose_mount; /* exposed, and with no body in this graph: it cannot run */
 };
 
-/* Fills a model that has its pool, sources and script options. False if there were mistakes. */
-bool dg_compile(dg_model *model, const char *file, dg_errors *errors);
+/* Fills a model that has its pool, sources, script options and types. `xml`, unless it is NULL,
+ * stands in for what the file holds. False if there were mistakes. */
+bool dg_compile(dg_model *model, const char *file, const char *xml, dg_errors *errors);
+/* As dg_model_load, with that stand-in. */
+dg_status dg_model_read(const dg_context *context, const char *file, const char *xml,
+                        dg_model **model, dg_errors *errors);
+
+/* The types that a context's graphs may use, ending in NULL. */
+const dg_component_type *const *dg_types_of(const dg_context *context);
+/* False and an error if a host's component has failed, in the step that `values` are in. */
+bool dg_check_customs(const dg_model *model, const unsigned char *values, dg_errors *errors);
 
 /* The group of a component type, on its own. */
 void dg_describe_type(dg_pool *pool, const dg_component_type *type, dg_group *group);

@@ -13,15 +13,17 @@ static const dg_component_type *find_type(dg_compiler *c, const dg_node *node)
 {
     static const char *const others[] = {"script", "assembly", "connections", "interface",
                                          "folder", "set",      "remove",      NULL};
-    for (const dg_component_type *const *type = dg_component_types; *type; type++)
+    for (const dg_component_type *const *type = c->model->types; *type; type++)
         if (dg_same((*type)->name, node->tag))
             return *type;
     dg_hint hint = {.word = node->tag};
-    for (const dg_component_type *const *type = dg_component_types; *type; type++)
+    for (const dg_component_type *const *type = c->model->types; *type; type++)
         dg_hint_offer(&hint, (*type)->name);
     dg_hint_offer_all(&hint, others);
     dg_report(c->errors, node->where, "there is no component type <%s>%s", node->tag,
-              dg_hint_text(&hint));
+              strchr(node->tag, '-') && !hint.nearest
+                  ? "; a type with a hyphen is a host's own, which it must add to its context"
+                  : dg_hint_text(&hint));
     return NULL;
 }
 

@@ -4,8 +4,13 @@
 const dg_node *dg_load_document(dg_compiler *c, const dg_attribute *naming, const char **identity)
 {
     dg_file file;
-    if (!dg_file_load(&c->reader, naming->value, naming->where, &file))
+    if (c->xml) {
+        file = (dg_file){dg_copy(c->pool, naming->value), "", c->xml, strlen(c->xml)};
+        *DG_PUSH(c->pool, c->reader.files) = file.path;
+        c->xml = NULL;
+    } else if (!dg_file_load(&c->reader, naming->value, naming->where, &file)) {
         return NULL;
+    }
     *identity = file.identity;
     const dg_node *root = dg_map_get(&c->documents, file.identity);
     if (!root) {

@@ -16,9 +16,11 @@
 #ifndef DRIVEGRAPH_H
 #define DRIVEGRAPH_H
 
+#include "drivegraph/component.h"
 #include "drivegraph/context.h"
 #include "drivegraph/errors.h"
 #include "drivegraph/fleet.h"
+#include "drivegraph/graph.h"
 #include "drivegraph/ground.h"
 #include "drivegraph/model.h"
 #include "drivegraph/posture.h"

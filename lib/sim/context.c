@@ -1,6 +1,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "custom/custom.h"
 #include "sim/vehicle.h"
 
 #define LEAST_SCRIPT_MEMORY ((size_t)64 << 10)
@@ -10,10 +11,12 @@ struct dg_context {
     dg_context_def def;
     dg_sources sources;
     dg_script_options script_options;
-    DG_LIST_OF(dg_group *) types;
+    DG_LIST_OF(const dg_group *) groups;
+    const dg_component_type *const *types; /* one for each of those, then NULL */
 };
 
 static const dg_context DEFAULTS = {
+    .types = dg_component_types,
     .script_options = {.instructions = 10000000, .memory = (size_t)8 << 20}};
 
 const char *dg_version(void)
@@ -29,6 +32,11 @@ const dg_sources *dg_sources_of(const dg_context *context)
 const dg_script_options *dg_script_options_of(const dg_context *context)
 {
     return &(context ? context : &DEFAULTS)->script_options;
+}
+
+const dg_component_type *const *dg_types_of(const dg_context *context)
+{
+    return (context ? context : &DEFAULTS)->types;
 }
 
 bool dg_copy_sized(void *to, size_t size, const void *from, dg_errors *errors)
@@ -62,7 +70,7 @@ static void fill(void *argument)
     for (const dg_component_type *const *type = dg_component_types; *type; type++) {
         dg_group *group = DG_NEW(pool, dg_group, 1);
         dg_describe_type(pool, *type, group);
-        *DG_PUSH(pool, context->types) = group;
+        *DG_PUSH(pool, context->groups) = group;
     }
 }
 
@@ -93,5 +101,54 @@ void dg_context_destroy(dg_context *context)
 
 const dg_group *dg_context_type(const dg_context *context, size_t index)
 {
-    return context && index < context->types.count ? context->types.items[index] : NULL;
+    return context && index < context->groups.count ? context->groups.items[index] : NULL;
+}
+
+typedef struct addition {
+    dg_context *context;
+    dg_type_def def;
+    dg_errors errors;
+} addition;
+
+static void add_type(void *argument)
+{
+    addition *a = argument;
+    dg_context *context = a->context;
+    const char *name = a->def.name;
+    const size_t count = context->groups.count;
+    if (!dg_is_tag(name) || !strchr(name, '-'))
+        dg_report(&a->errors, DG_NOWHERE,
+                  "'%s' cannot name a type; " DG_TAG_RULE ", and with a hyphen as in acme-fan",
+                  name);
+    for (size_t i = 0; i < count; i++)
+        if (dg_same(context->types[i]->name, name))
+            dg_report(&a->errors, DG_NOWHERE, "there is a type '%s' already", name);
+    const dg_custom_type *custom = dg_custom_define(&context->pool, &a->def, &a->errors);
+    if (a->errors.raised)
+        return;
+    const dg_component_type **types = DG_NEW(&context->pool, const dg_component_type *, count + 2);
+    memcpy(types, context->types, count * sizeof *types);
+    types[count] = &custom->type;
+    *DG_PUSH(&context->pool, context->groups) = &custom->group;
+    context->types = types;
+}
+
+dg_status dg_context_add_type(dg_context *context, const dg_type_def *def, dg_errors *errors)
+{
+    addition a = {.context = context};
+    if (!dg_copy_sized(&a.def, sizeof a.def, def, errors))
+        return DG_MISUSE;
+    if (!context || !a.def.name)
+        return DG_REFUSE(errors, DG_MISUSE, "expected a context, and a type with a name");
+    if (a.def.field_count &&
+        (!a.def.fields || a.def.field_size <= offsetof(dg_field_def, required)))
+        return DG_REFUSE(errors, DG_MISUSE,
+                         "%s: expected `fields`, and `field_size` set to sizeof(dg_field_def)",
+                         a.def.name);
+    const dg_status status = !dg_pool_run(&context->pool, add_type, &a)
+                                 ? DG_OUT_OF_MEMORY(&a.errors)
+                             : a.errors.raised ? DG_BAD_INPUT
+                                               : DG_OK;
+    dg_errors_move(errors, &a.errors, DG_NOWHERE);
+    return status;
 }

@@ -8,7 +8,7 @@
 
 typedef struct loading {
     dg_model *model;
-    const char *file;
+    const char *file, *xml;
     dg_errors errors;
     bool compiled;
 } loading;
@@ -16,7 +16,7 @@ typedef struct loading {
 static void compile(void *argument)
 {
     loading *l = argument;
-    l->compiled = dg_compile(l->model, l->file, &l->errors);
+    l->compiled = dg_compile(l->model, l->file, l->xml, &l->errors);
 }
 
 /* Some mistakes, such as a shaft that has no inertia anywhere, show only in a vehicle. An
@@ -39,12 +39,19 @@ dg_status dg_model_load(const dg_context *context, const char *file, dg_model **
 {
     if (!file || !model)
         return DG_REFUSE(errors, DG_MISUSE, "loading needs a file, and a place for the model");
+    return dg_model_read(context, file, NULL, model, errors);
+}
+
+dg_status dg_model_read(const dg_context *context, const char *file, const char *xml,
+                        dg_model **model, dg_errors *errors)
+{
     *model = NULL;
-    loading l = {.model = calloc(1, sizeof(dg_model)), .file = file};
+    loading l = {.model = calloc(1, sizeof(dg_model)), .file = file, .xml = xml};
     if (!l.model)
         return DG_OUT_OF_MEMORY(errors);
     l.model->sources = dg_sources_of(context);
     l.model->script_options = dg_script_options_of(context);
+    l.model->types = dg_types_of(context);
     const dg_status status = !dg_pool_run(&l.model->pool, compile, &l) ? DG_OUT_OF_MEMORY(&l.errors)
                              : !l.compiled                             ? DG_BAD_INPUT
                                            : check_a_vehicle(l.model, &l.errors);

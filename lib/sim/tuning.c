@@ -160,14 +160,11 @@ static void write_value(tuning *t, const dg_field *field)
                (type == DG_VECTOR && !field->info.array && !isnan(value.numbers[0]))) {
         write_sequence(&t->text, value.numbers, value.count);
     } else {
-        dg_writer size = {0};
-        dg_value_write(&size, field, value);
-        dg_writer word = {DG_NEW(&t->pool, char, size.length + 1), size.length + 1, 0};
-        dg_value_write(&word, field, value);
-        if (type == DG_STRING || (type == DG_ENUM && !dg_is_name(word.text)))
-            write_quoted(&t->text, word.text);
+        const char *word = dg_value_text(&t->pool, field, value);
+        if (type == DG_STRING || (type == DG_ENUM && !dg_is_name(word)))
+            write_quoted(&t->text, word);
         else
-            dg_write(&t->text, "%s", word.text);
+            dg_write(&t->text, "%s", word);
     }
 }
 

@@ -3,8 +3,6 @@
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
 
-#define MAX_DEPTH 64
-
 #if LIBXML_VERSION >= 21200
 typedef const xmlError *xml_error;
 #else
@@ -104,7 +102,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
     read_start_tag(b, node, attribute_count, attributes);
     *(b->open ? DG_PUSH(b->reader->pool, b->open->children) : &b->root) = node;
     b->open = node;
-    if (++b->depth > MAX_DEPTH) {
+    if (++b->depth > DG_MAX_XML_DEPTH) {
         refuse(b, node->where.line, "elements are nested more than 64 deep");
         xmlStopParser(b->parser);
     }
@@ -172,18 +170,4 @@ const dg_node *dg_xml_read(dg_reader *reader, const dg_file *file)
     *owned = NULL;
     free_parser(b.parser);
     return b.failed ? NULL : b.root;
-}
-
-const dg_attribute *dg_attribute_of(const dg_node *node, const char *name)
-{
-    DG_EACH (dg_attribute, attribute, node->attributes)
-        if (dg_same(attribute->name, name))
-            return attribute;
-    return NULL;
-}
-
-const char *dg_text_of(const dg_node *node, const char *name)
-{
-    const dg_attribute *attribute = dg_attribute_of(node, name);
-    return attribute ? attribute->value : NULL;
 }

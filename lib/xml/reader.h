@@ -4,18 +4,20 @@
 
 #include "base/files.h"
 
+#define DG_MAX_XML_DEPTH 64
+
 typedef struct dg_attribute {
     const char *name, *value;
     dg_where where;
 } dg_attribute;
 
-typedef struct dg_node {
+struct dg_node {
     const char *tag;
     dg_where where;
     struct dg_node *parent;
     DG_LIST_OF(dg_attribute) attributes;
     DG_LIST_OF(struct dg_node *) children;
-} dg_node;
+};
 
 /* The root, or NULL if the file is not well formed. A document type is refused, so there are no
  * entities to expand or fetch. Attributes in a namespace, such as a schema's location, are left

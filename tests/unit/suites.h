@@ -1,7 +1,9 @@
 /* Every suite. Whoever includes this defines SUITE. */
 SUITE(api)
+SUITE(building)
 SUITE(chassis)
 SUITE(contact)
+SUITE(custom)
 SUITE(driveline)
 SUITE(driver)
 SUITE(driving)
