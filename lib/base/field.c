@@ -3,8 +3,9 @@
 #include <math.h>
 
 const char *const dg_role_names[] = {"input", "parameter", "constant", "output", "port", NULL};
-const char *const dg_type_names[] = {"real", "integer", "bool",   "enum",  "vector", "transform",
-                                     "list", "table",   "string", "shaft", "body",   NULL};
+const char *const dg_type_names[] = {"real",      "integer",    "bool",  "enum",   "vector",
+                                     "transform", "list",       "table", "string", "shaft",
+                                     "body",      "suspension", NULL};
 
 bool dg_is_reserved(const char *name)
 {
@@ -26,7 +27,7 @@ static const char *default_text(const dg_spec *spec)
         return spec->initial;
     if (spec->initial || spec->optional)
         return spec->initial ? spec->initial : "none";
-    static const char *const zero[DG_BODY + 1] = {
+    static const char *const zero[DG_SUSPENSION + 1] = {
         [DG_REAL] = "0",          [DG_INTEGER] = "0", [DG_BOOL] = "false", [DG_VECTOR] = "0 0 0",
         [DG_TRANSFORM] = "0 0 0", [DG_LIST] = "",     [DG_TABLE] = "0 0",  [DG_STRING] = ""};
     return spec->type == DG_ENUM ? spec->choices[0] : zero[spec->type];

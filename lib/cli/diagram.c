@@ -124,7 +124,7 @@ static void draw_connection(drawing *d, const dg_connection *connection)
         draw_edge(d, from, to, "dir=none, penwidth=2.5, weight=10, color=\"#92400e\"");
     else if (type == DG_BODY && (is_named(connection, "parent") || is_named(connection, "child")))
         draw_joint(d, connection);
-    else if (type == DG_BODY && cli_value(d->call, "--mounts"))
+    else if (type == DG_SUSPENSION || (type == DG_BODY && cli_value(d->call, "--mounts")))
         draw_edge(d, from, to, "dir=none, style=dotted, color=\"#15803d\"");
     else if (type != DG_BODY)
         draw_signal(d, connection);
@@ -133,8 +133,8 @@ static void draw_connection(drawing *d, const dg_connection *connection)
 /* A script, a body or a joint: nothing that power goes through. */
 static bool is_structural(const dg_group *group)
 {
-    static const char *const types[] = {"script",    "chassis",     "body", "hinge",
-                                        "prismatic", "cylindrical", "ball", NULL};
+    static const char *const types[] = {"script",      "chassis", "body", "hinge", "prismatic",
+                                        "cylindrical", "ball",    "axle", NULL};
     return dg_word_index(types, dg_group_describe(group)->type) >= 0;
 }
 

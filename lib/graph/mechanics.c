@@ -66,7 +66,7 @@ static dg_pose number_ports(const joiner *j, dg_part *part, bool report_unmounte
     part->body = DG_NO_BODY;
     DG_EACH (dg_field *, each, part->group.fields) {
         const dg_field *port = *each;
-        if (port->info.role != DG_PORT)
+        if (port->info.role != DG_PORT || port->info.type == DG_SUSPENSION)
             continue;
         const size_t leader = leader_of(j, port);
         if (port->info.type == DG_SHAFT && !j->numbers[leader])
@@ -85,6 +85,45 @@ static dg_pose number_ports(const joiner *j, dg_part *part, bool report_unmounte
         *(int *)(void *)(model->values + port->offset) = j->numbers[leader] - 1;
     }
     return placement;
+}
+
+/* A suspension joins one axle's port, which is required, to one wheel's. Each then holds the
+ * distance in bytes from its own struct to the other's. */
+static void pair_suspension(const joiner *j, const dg_part *axle, const dg_field *port)
+{
+    dg_model *model = j->c->model;
+    const size_t leader = leader_of(j, port);
+    int wheels = 0, axles = 0;
+    DG_EACH (dg_part *, part, model->physical)
+        DG_EACH (dg_field *, other, (*part)->group.fields) {
+            if ((*other)->info.type != DG_SUSPENSION || leader_of(j, *other) != leader)
+                continue;
+            axles += (*other)->info.required;
+            if ((*other)->info.required)
+                continue;
+            wheels++;
+            const int distance = (int)(*part)->offset - (int)axle->offset;
+            *(int *)(void *)(model->values + port->offset) = distance;
+            *(int *)(void *)(model->values + (*other)->offset) = -distance;
+        }
+    if (wheels == 0 && j->exposed[leader])
+        model->loose_mount = port;
+    else if (wheels != 1 && !j->c->lost_connection)
+        dg_report(j->c->errors, dg_group_where(&axle->group),
+                  "%s is connected to %d wheels; expected the `suspension` of one", port->info.path,
+                  wheels);
+    else if (axles > 1)
+        dg_report(j->c->errors, dg_group_where(&axle->group),
+                  "%s shares its wheel with another axle's port; a wheel is one end of one axle",
+                  port->info.path);
+}
+
+static void pair_suspensions(const joiner *j)
+{
+    DG_EACH (dg_part *, part, j->c->model->physical)
+        DG_EACH (dg_field *, port, (*part)->group.fields)
+            if ((*port)->info.type == DG_SUSPENSION && (*port)->info.required)
+                pair_suspension(j, *part, *port);
 }
 
 static void check_joint(const joiner *j, const dg_part *part)
@@ -153,6 +192,7 @@ void dg_build_mechanics(dg_compiler *c)
     DG_EACH (dg_part *, part, model->physical)
         if ((*part)->type->is_joint)
             check_joint(&j, *part);
+    pair_suspensions(&j);
     if (c->errors->raised)
         return;
     dg_pose *bodies = DG_NEW(c->pool, dg_pose, model->bodies.count);

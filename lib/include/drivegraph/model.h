@@ -16,17 +16,18 @@ typedef enum dg_role {
 
 /* Each type, and the numbers that dg_get_numbers and dg_set_numbers exchange for it. */
 typedef enum dg_type {
-    DG_REAL = 0,      /* 1 */
-    DG_INTEGER = 1,   /* 1, whole */
-    DG_BOOL = 2,      /* 1: 0 or 1 */
-    DG_ENUM = 3,      /* 1: an index into `choices` */
-    DG_VECTOR = 4,    /* 3 */
-    DG_TRANSFORM = 5, /* 7: position, then quaternion x y z w */
-    DG_LIST = 6,      /* any number */
-    DG_TABLE = 7,     /* x y, x y, ... */
-    DG_STRING = 8,    /* text only */
-    DG_SHAFT = 9,     /* a port: no value */
-    DG_BODY = 10      /* a port: no value */
+    DG_REAL = 0,       /* 1 */
+    DG_INTEGER = 1,    /* 1, whole */
+    DG_BOOL = 2,       /* 1: 0 or 1 */
+    DG_ENUM = 3,       /* 1: an index into `choices` */
+    DG_VECTOR = 4,     /* 3 */
+    DG_TRANSFORM = 5,  /* 7: position, then quaternion x y z w */
+    DG_LIST = 6,       /* any number */
+    DG_TABLE = 7,      /* x y, x y, ... */
+    DG_STRING = 8,     /* text only */
+    DG_SHAFT = 9,      /* a port: no value */
+    DG_BODY = 10,      /* a port: no value */
+    DG_SUSPENSION = 11 /* a port: no value */
 } dg_type;
 
 typedef struct dg_field_info {
