@@ -36,6 +36,7 @@ typedef struct cli_call {
     dg_errors *errors;
     const char *operand; /* NULL if there is none */
     DG_LIST_OF(cli_given) options;
+    const char *second_operand; /* of a command whose `operand` is two words */
 } cli_call;
 
 typedef struct cli_command {

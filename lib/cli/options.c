@@ -35,6 +35,7 @@ static bool parse_option(const cli_command *command, char ***word, cli_call *cal
 
 bool cli_parse(const cli_command *command, char **words, cli_call *call)
 {
+    const bool takes_two = strchr(command->operand, ' ') != NULL;
     bool options_ended = false;
     for (char **word = words; *word; word++) {
         if (!options_ended && dg_same(*word, "--")) {
@@ -44,13 +45,16 @@ bool cli_parse(const cli_command *command, char **words, cli_call *call)
                 return false;
         } else if (!call->operand && *command->operand) {
             call->operand = *word;
+        } else if (!call->second_operand && takes_two) {
+            call->second_operand = *word;
         } else {
             cli_complain(EXIT_BAD_INPUT, "unexpected '%s'; see drivegraph %s --help", *word,
                          command->name);
             return false;
         }
     }
-    const bool missing = !call->operand && *command->operand && *command->operand != '[';
+    const bool missing = (!call->operand && *command->operand && *command->operand != '[') ||
+                         (takes_two && !call->second_operand);
     if (missing)
         cli_complain(EXIT_BAD_INPUT, "%s needs %s; see drivegraph %s --help", command->name,
                      command->operand, command->name);
