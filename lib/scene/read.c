@@ -1,7 +1,7 @@
 /* Loads a scene: its top level here, the rest in the files beside this one. */
 #include <stdlib.h>
 
-#include "scene/scene.h"
+#include "scene/overrides.h"
 
 static const dg_spec RATE = {.name = "rate", .unit = "Hz", .range = DG_BETWEEN(1, 1e6)};
 static const dg_spec DURATION = {.name = "duration", .unit = "s", .range = DG_BETWEEN(0, 1e9)};
@@ -60,11 +60,11 @@ const dg_yaml *dg_read_root(dg_scene_reader *r, const dg_file *file)
     return root;
 }
 
-static void read_scene_file(dg_scene_reader *r, const dg_file *file)
+static void read_scene(dg_scene_reader *r, const dg_file *file, const dg_yaml *root)
 {
-    const dg_yaml *root = dg_read_root(r, file);
     if (!root)
         return;
+    root = dg_override_keys(r, root);
     const dg_yaml *label = dg_scalar_key(r, root, "label"), *fleet = dg_yaml_get(root, "fleet");
     r->scene->info.label = label ? label->text : dg_base_name(file->path);
     read_world(r, root);
@@ -90,13 +90,14 @@ static void read_everything(void *argument)
     if (!dg_file_load(&r->reader, dg_graph_file_name(r->pool, r->def.file), DG_NOWHERE, &file))
         return;
     info->is_graph = is_graph(r, &file);
-    if (info->is_graph) {
+    const dg_yaml *root = info->is_graph ? dg_scene_of_graph(r, file.path) : dg_read_root(r, &file);
+    if (info->is_graph && !root) {
         info->label = dg_base_name(file.path);
         read_world(r, NULL);
         dg_add_lone_vehicle(r, file.path);
         dg_read_log(r, NULL);
     } else {
-        read_scene_file(r, &file);
+        read_scene(r, &file, root);
     }
     info->vehicle_count = r->scene->fleet.count;
     info->column_count = r->scene->columns.count;

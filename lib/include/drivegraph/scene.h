@@ -14,7 +14,8 @@ typedef struct dg_scene_def {
     const char *duration;
     const char *every; /* the time between rows of the log [one step] */
     const char *log;   /* paths or patterns, separated by commas */
-    /* For every vehicle, or with a path of the form "ID/PATH", for one. */
+    /* For every vehicle, or with a path of the form "ID/PATH", for one. A path without a dot is
+     * a key of the scene or of its vehicles: "mu", "grade", "vx0". */
     const dg_setting *settings;
     size_t setting_count;
 } dg_scene_def;
