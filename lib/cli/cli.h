@@ -33,6 +33,8 @@ typedef struct cli_given {
 typedef struct cli_call {
     dg_pool *pool;
     dg_context *context;
+    dg_context_def context_def; /* what that was made from */
+    const char *folder;         /* of the executable; NULL if it is not known */
     dg_errors *errors;
     const char *operand; /* NULL if there is none */
     DG_LIST_OF(cli_given) options;
@@ -51,6 +53,39 @@ typedef struct cli_command {
 #define COMMAND(name) extern const cli_command cli_##name;
 #include "cli/commands.h"
 #undef COMMAND
+
+/* layout.c: where the program's own files are, installed or in a build folder. */
+
+/* The folder of the executable that was called by `name`, or NULL. */
+const char *cli_find_folder(dg_pool *pool, const char *name);
+/* The shipped files. NULL leaves the choice to the library. */
+const char *cli_find_data(dg_pool *pool, const char *folder);
+/* A binary that is built as `built`, a path within the build folder. NULL, with a message, if it is
+ * missing. */
+const char *cli_find_module(const cli_call *call, const char *built);
+
+/* recording.c: the files that loading reads. */
+
+typedef struct cli_recorded {
+    char *sought; /* the first place where it was looked for */
+    char *path;   /* where it was found */
+    char *bytes;
+    size_t size;
+} cli_recorded;
+
+typedef struct cli_recording {
+    cli_recorded *files; /* in the order of reading, repeats included */
+    size_t count;
+    char *sought;
+    bool ended, incomplete;
+} cli_recording;
+
+/* From now on, the call's context keeps a copy of each file that it reads. */
+cli_recording *cli_record(cli_call *call);
+/* From now on, it is given those copies, on any thread. */
+void cli_end_recording(const cli_call *call, cli_recording *recording);
+/* Continues a hash, which begins as 0, over some bytes. */
+uint64_t cli_digest(uint64_t hash, const void *bytes, size_t size);
 
 /* options.c */
 

@@ -1,8 +1,4 @@
-#include <limits.h>
 #include <signal.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
 
@@ -35,47 +31,6 @@ static void print_usage(FILE *stream)
           stream);
 }
 
-static bool is_folder(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-/* Where there is no /proc, the name that it was called by will usually do. */
-static bool find_executable(dg_pool *pool, const char *name, char *path)
-{
-    if (realpath("/proc/self/exe", path))
-        return true;
-    if (strchr(name, '/'))
-        return realpath(name, path) != NULL;
-    const char *search = getenv("PATH");
-    const dg_words folders = dg_split(pool, search ? search : "", ":");
-    DG_EACH (const char *, folder, folders)
-        if (realpath(dg_format(pool, "%s/%s", *folder, name), path) && !is_folder(path))
-            return true;
-    return false;
-}
-
-/* The shipped files go with the executable: in the source tree that its build folder names, or
- * under its own prefix. NULL leaves the choice to the library. */
-static const char *find_data_directory(dg_pool *pool, const char *name)
-{
-    char folder[PATH_MAX], source[PATH_MAX] = "";
-    if (getenv("DRIVEGRAPH_DATA") || !find_executable(pool, name, folder))
-        return NULL;
-    folder[strlen(folder) - strlen(strrchr(folder, '/'))] = '\0';
-    FILE *marker = fopen(dg_format(pool, "%s/source-tree", folder), "r");
-    if (marker) {
-        const bool read = fgets(source, sizeof source, marker) != NULL;
-        fclose(marker);
-        source[strcspn(source, "\n")] = '\0';
-        if (read && is_folder(source))
-            return dg_copy(pool, source);
-    }
-    const char *installed = dg_format(pool, "%s/../share/drivegraph", folder);
-    return realpath(installed, source) && is_folder(source) ? dg_copy(pool, source) : NULL;
-}
-
 static void print_script_line(void *user, const char *path, const char *line)
 {
     (void)user;
@@ -103,13 +58,14 @@ static int run_command(program *p, const cli_command *command)
     if (!cli_parse(command, p->words + 1, call))
         return EXIT_BAD_INPUT;
 
-    const dg_context_def def = {.size = sizeof def,
-                                .data_directory = find_data_directory(call->pool, p->name),
-                                .print = print_script_line};
+    call->folder = cli_find_folder(call->pool, p->name);
+    call->context_def = (dg_context_def){.size = sizeof call->context_def,
+                                         .data_directory = cli_find_data(call->pool, call->folder),
+                                         .print = print_script_line};
     void **errors = dg_pool_adopt(call->pool, destroy_errors);
     void **context = dg_pool_adopt(call->pool, destroy_context);
     *errors = call->errors = dg_errors_create();
-    if (!call->errors || dg_context_create(&def, &call->context, NULL) != DG_OK)
+    if (!call->errors || dg_context_create(&call->context_def, &call->context, NULL) != DG_OK)
         dg_pool_exhausted(call->pool);
     *context = call->context;
     return command->run(call);
