@@ -192,6 +192,8 @@ bool dg_publish(dg_vehicle *vehicle, dg_errors *errors)
     DG_EACH (dg_part *, part, model->physical)
         if ((*part)->type->publish)
             (*part)->type->publish(dg_self(vehicle, *part), &vehicle->system);
+    if (!dg_check_customs(model, vehicle->state, errors))
+        return false;
     bool finite = is_finite(vehicle->system.speeds, model->layout.coordinates.count);
     DG_EACH (dg_span, span, model->outputs)
         finite &= is_finite(dg_numbers_at(vehicle->state, span->offset), span->count);
