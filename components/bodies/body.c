@@ -8,7 +8,7 @@
 typedef struct rigid_body {
     int body;
     double mass, drag_area;
-    dg_vec inertia, center_of_mass, position, body_attachment_point;
+    dg_vec inertia, products_of_inertia, center_of_mass, position, body_attachment_point;
     dg_box box;
     dg_pose placement;
 
@@ -24,6 +24,9 @@ static const dg_spec FIELDS[] = {
      .unit = "kg", .range = DG_POSITIVE, .required = true},
     {DG_FIELD(inertia, DG_PARAMETER, DG_VECTOR, "Ixx Iyy Izz about the centre of mass"),
      .unit = "kg*m^2", .range = DG_POSITIVE, .required = true},
+    {DG_FIELD(products_of_inertia, DG_PARAMETER, DG_VECTOR,
+              "Ixy Ixz Iyz, as they stand in that tensor: Ixz is minus the sum of m x z"),
+     .unit = "kg*m^2"},
     {DG_FIELD(center_of_mass, DG_PARAMETER, DG_VECTOR, "In its own frame"), .unit = "m"},
     {DG_FIELD(position, DG_CONSTANT, DG_VECTOR,
               "Its frame in the graph's; what it carries is placed in its own frame"), .unit = "m"},
@@ -86,12 +89,31 @@ dg_pose dg_home_of(const void *self)
     return (dg_pose){dg_pose_apply(part->placement, part->position), part->placement.rotation};
 }
 
+/* The tensor must be positive definite: so must its leading minors be positive. */
+static void check(const void *self, dg_writer *fault)
+{
+    const self_type *part = self;
+    const dg_vec d = part->inertia, p = part->products_of_inertia;
+    const dg_vec x = {d.x, p.x, p.y}, y = {p.x, d.y, p.z}, z = {p.y, p.z, d.z};
+    if (dg_length(p) > 0 && !(dg_cross(x, y).z > 0 && dg_dot(dg_cross(x, y), z) > 0))
+        dg_write(fault, "products_of_inertia are too large for its inertia: about some axis it "
+                        "would have none");
+}
+
+static void add_products(double inertia[3][3], dg_vec products)
+{
+    inertia[0][1] = inertia[1][0] += products.x;
+    inertia[0][2] = inertia[2][0] += products.y;
+    inertia[1][2] = inertia[2][1] += products.z;
+}
+
 static void tune(void *self, dg_system *system)
 {
     const self_type *part = self;
     system->bodies[part->body].home = dg_home_of(part);
     system->bodies[part->body].own_center = part->center_of_mass;
     dg_add_mass(system, part->body, part->mass, part->center_of_mass, part->inertia);
+    add_products(system->bodies[part->body].inertia, part->products_of_inertia);
 }
 
 static void reset(void *self)
@@ -171,9 +193,9 @@ static void publish(void *self, const dg_system *system)
 #define BODY_TYPE(its_name, its_doc)                                                               \
     {                                                                                              \
         .name = its_name, .doc = its_doc, DG_FIELD_TABLE(FIELDS), .saved = SAVED, .is_body = true, \
-        .touches = DG_BOX_TOUCHES, .declare = declare, .tune = tune, .reset = reset,               \
-        .probe = probe, .prepare = prepare, .describe = describe, .review = review,                \
-        .publish = publish                                                                         \
+        .touches = DG_BOX_TOUCHES, .declare = declare, .check = check, .tune = tune,               \
+        .reset = reset, .probe = probe, .prepare = prepare, .describe = describe,                  \
+        .review = review, .publish = publish                                                       \
     }
 
 const dg_component_type dg_chassis_type =

@@ -16,8 +16,9 @@ static void tread_jacobian(const dg_wheel *wheel, const dg_contact *contact, dg_
 {
     dg_store(jacobian, direction);
     dg_store(jacobian + 3, dg_cross(point, direction));
-    jacobian[DG_TRAVEL] = dg_dot(wheel->rest_axes.z, direction);
-    jacobian[DG_SPIN] = -contact->lever * dg_dot(contact->forward, direction);
+    jacobian[DG_TRAVEL] = dg_dot(wheel->guide.tread_line, direction);
+    jacobian[DG_OPPOSITE] = wheel->opposite ? dg_dot(wheel->guide.cross_line, direction) : 0;
+    jacobian[DG_SPIN] = -contact->arm * dg_dot(contact->forward, direction);
 }
 
 /* N = force - damping r1, and never negative, where r is the speed away from the ground. */
@@ -46,13 +47,14 @@ static dg_row_law spring_law(const dg_wheel *wheel, const dg_contact *contact, c
 static void describe_normal(const dg_wheel *wheel, const dg_contact *contact, const dg_step *step,
                             dg_element *element)
 {
-    double jacobian[DG_WHEEL_COORDINATES];
+    double jacobian[DG_CONTACT_COORDINATES];
     tread_jacobian(wheel, contact, contact->point, contact->normal, jacobian);
     const double *body = dg_body_speeds(step->system, wheel->mount);
     const double rising = step->settling ? 0 : dg_dot(contact->ground_velocity, contact->normal);
     const double rate = dg_dot(dg_load(jacobian), dg_load(body)) +
                         dg_dot(dg_load(jacobian + 3), dg_load(body + 3)) +
-                        jacobian[DG_TRAVEL] * step->system->speeds[wheel->rate] - rising;
+                        jacobian[DG_TRAVEL] * step->system->speeds[wheel->rate] +
+                        jacobian[DG_OPPOSITE] * step->system->speeds[wheel->opposite] - rising;
     dg_row_law law = spring_law(wheel, contact, step, rate);
     law.target += rising;
     dg_set_row(element, DG_NORMAL, jacobian, law);
@@ -69,14 +71,18 @@ static void describe_normal(const dg_wheel *wheel, const dg_contact *contact, co
 }
 
 /* Positions lead velocities by half a step, so the body's axes have turned by h w / 2 less than
- * its new velocity has. Without allowing for that, cornering would cost energy. */
+ * its new velocity has. Without allowing for that, cornering would cost energy. The rows turn the
+ * wheel at its torque arm, so what a longer rolling radius adds to the tread's speed is here too.
+ */
 static dg_vec matching_velocity(const dg_wheel *wheel, const dg_contact *contact,
                                 const dg_step *step)
 {
     const double *body = dg_body_speeds(step->system, wheel->mount);
     const dg_vec ground = contact->ground_velocity;
     const dg_vec turn = dg_scale(contact->normal, dg_dot(dg_load(body + 3), contact->normal));
-    return dg_add_scaled(ground, step->h / 2, dg_cross(turn, dg_sub(dg_load(body), ground)));
+    const double extra = (contact->lever - contact->arm) * step->system->speeds[wheel->shaft];
+    return dg_add_scaled(dg_add_scaled(ground, extra, contact->forward), step->h / 2,
+                         dg_cross(turn, dg_sub(dg_load(body), ground)));
 }
 
 static void describe_grip(const dg_wheel *wheel, dg_contact *contact, const dg_step *step,
@@ -92,16 +98,30 @@ static void describe_grip(const dg_wheel *wheel, dg_contact *contact, const dg_s
     dg_planar n = tread->direction;
     for (int i = 0; i < 2; i++, n = (dg_planar){-n.y, n.x}) {
         const dg_vec direction = dg_add_scaled(dg_scale(contact->forward, n.x), n.y, contact->left);
-        double jacobian[DG_WHEEL_COORDINATES];
+        double jacobian[DG_CONTACT_COORDINATES];
         tread_jacobian(wheel, contact, point, direction, jacobian);
+        if (step->settling) { /* see describe_jacking */
+            jacobian[DG_TRAVEL] = dg_dot(wheel->rest_axes.z, direction);
+            jacobian[DG_OPPOSITE] = 0;
+        }
         laws[i].target += dg_dot(ground, direction);
         dg_set_row(element, DG_ALONG + i, jacobian, laws[i]);
         element->rows[DG_ALONG + i].memory->force = tread->force.x * n.x + tread->force.y * n.y;
     }
     if (contact->moment != 0) {
-        double *torque = dg_element_at(step->system, wheel->elements[0])->force + 3;
+        double *torque = dg_element_at(step->system, wheel->force_element)->force + 3;
         dg_store(torque, dg_add_scaled(dg_load(torque), contact->moment, contact->normal));
     }
+}
+
+/* Held treads that scrub would stop the suspension from settling. Their rows then leave the scrub
+ * out, and the links' share of the last force acts instead, as with the brake on. */
+static void describe_jacking(const dg_wheel *wheel, const dg_contact *contact, const dg_step *step)
+{
+    const dg_vec scrub = dg_sub(wheel->guide.tread_line, wheel->rest_axes.z);
+    dg_element_at(step->system, wheel->force_element)->force[DG_TRAVEL] +=
+        dg_dot(scrub, dg_traction(contact)) -
+        contact->tread.force.x * contact->arm * wheel->caliper_turn;
 }
 
 /* The tyre's own is dry friction on the wheel's whole spin, since it acts against the ground and
@@ -110,7 +130,7 @@ static void describe_resistance(const dg_wheel *wheel, const dg_contact *contact
                                 dg_element *element)
 {
     const dg_vec axle = wheel->axle;
-    double jacobian[DG_WHEEL_COORDINATES] = {0, 0, 0, axle.x, axle.y, axle.z, 0, 1};
+    double jacobian[DG_CONTACT_COORDINATES] = {0, 0, 0, axle.x, axle.y, axle.z, 0, 1};
     dg_set_row(element, DG_ROLLING_RESISTANCE, jacobian,
                dg_friction(wheel->rolling_resistance * contact->tread.load * wheel->radius));
     if (contact->rut.resistance > 0) {
@@ -131,7 +151,9 @@ void dg_contacts_describe(dg_wheel *wheel, const dg_step *step)
         dg_element *element = dg_element_at(step->system, wheel->elements[i]);
         describe_normal(wheel, contact, step, element);
         describe_grip(wheel, contact, step, element);
-        if (!step->settling)
+        if (step->settling)
+            describe_jacking(wheel, contact, step);
+        else
             describe_resistance(wheel, contact, element);
     }
 }
@@ -154,8 +176,11 @@ static void publish_slip(dg_wheel *wheel, const dg_system *system)
     const dg_contact *contact = dg_main_contact(wheel);
     const dg_body *body = &system->bodies[wheel->mount];
     const dg_vec spin = dg_load(dg_body_speeds(system, wheel->mount) + 3);
-    const dg_vec velocity = dg_sub(dg_add(body->mean_velocity, dg_cross(spin, contact->point)),
-                                   contact->ground_velocity);
+    const dg_vec scrub = dg_add_scaled(
+        dg_scale(dg_sub(wheel->guide.tread_line, wheel->rest_axes.z), system->speeds[wheel->rate]),
+        system->speeds[wheel->opposite], wheel->guide.cross_line);
+    const dg_vec velocity = dg_add(dg_add(body->mean_velocity, dg_cross(spin, contact->point)),
+                                   dg_sub(scrub, contact->ground_velocity));
     const double along = dg_dot(velocity, contact->forward);
     const double reference = dg_max(fabs(along), DG_CRAWL_SPEED);
     wheel->slip_ratio = wheel->contact ? (wheel->speed * contact->lever - along) / reference : 0;
@@ -172,8 +197,7 @@ static void add_forces(dg_wheel *wheel, const dg_contact *contact, const dg_elem
     wheel->fy += tread->force.y;
     wheel->mz += mz;
 
-    const dg_vec force = dg_from_axes(&(dg_axes){contact->forward, contact->left, contact->normal},
-                                      (dg_vec){tread->force.x, tread->force.y, tread->load});
+    const dg_vec force = dg_add_scaled(dg_traction(contact), tread->load, contact->normal);
     const dg_vec moment =
         dg_add_scaled(dg_cross(dg_sub(contact->point, wheel->hub), force), mz, contact->normal);
     wheel->steering_torque += dg_dot(moment, wheel->rest_axes.z);

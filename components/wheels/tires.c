@@ -54,12 +54,6 @@ static dg_slip_curve lugre_curve(const dg_wheel *wheel, double friction, double 
                        slip < LUGRE_PEAK ? g + viscous * slip : slip / compliance);
 }
 
-static bool is_on_right(const dg_wheel *wheel)
-{
-    return wheel->tire_side == DG_SIDE_BY_POSITION ? wheel->rest_transform.position.y < 0
-                                                   : wheel->tire_side == DG_RIGHT_SIDE;
-}
-
 /* Far past the peak, a fit may leave one axis almost no grip, and the rows would then swing about.
  * A steeper line through the same point has the same steady force. */
 static void even_out(dg_secant *s, const double slip[2])
@@ -83,7 +77,7 @@ static void read_measured_tire(const dg_wheel *wheel, const dg_magic_formula *fi
                                 .camber =
                                     asin(dg_clamp(dg_dot(wheel->axle, contact->normal), -1, 1)),
                                 .friction = contact->friction,
-                                .on_right = is_on_right(wheel)};
+                                .on_right = dg_is_on_right(wheel)};
     dg_secant s = dg_magic_formula_secant(file, &rolling);
     even_out(&s, (const double[]){rolling.slip_x, rolling.slip_y});
     const double force = dg_hypot((rolling.slip_x - s.free_slip[0]) / s.compliance[0],
@@ -114,6 +108,9 @@ void dg_read_tire(const dg_wheel *wheel, const dg_system *system, dg_contact *co
         tread->curve = dg_soil_curve(contact, slip, 1 / dg_max(rolling, 1));
     } else if (wheel->tire_type == DG_MAGIC_FORMULA && file) {
         read_measured_tire(wheel, file, contact);
+    } else if (wheel->tire_type == DG_TMEASY) {
+        dg_read_tmeasy(wheel, contact);
+        contact->trail *= way_of(tread);
     } else {
         tread->curve = wheel->tire_type == DG_LUGRE
                            ? lugre_curve(wheel, friction, slip, reference, rolling)

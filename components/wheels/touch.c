@@ -62,11 +62,18 @@ static void locate(const dg_wheel *wheel, const dg_system *system, const dg_grou
     contact->depth =
         -dg_dot(extreme, contact->normal) - dg_height_above(touch, dg_load(ground->center));
     contact->point = dg_add_scaled(dg_add(wheel->hub, extreme), contact->depth, contact->normal);
-    contact->lever = dg_dot(extreme, dg_cross(wheel->axle, contact->forward));
+    contact->arm = contact->lever = dg_dot(extreme, dg_cross(wheel->axle, contact->forward));
     contact->ground_velocity = dg_into_axes(axes, dg_load(touch->velocity));
     contact->friction = wheel->friction * touch->friction;
     contact->tread.speed =
         dg_dot(dg_sub(dg_hub_velocity(wheel, system), contact->ground_velocity), contact->forward);
+}
+
+static void flatten(const dg_wheel *wheel, dg_contact *contact)
+{
+    const double share = dg_flattening(wheel, contact) / wheel->radius;
+    contact->lever *= 1 - wheel->rolling_radius_loss * share;
+    contact->arm = wheel->torque_arm == DG_LOADED_ARM ? contact->arm * (1 - share) : contact->lever;
 }
 
 static double likeness(const dg_contact *contact, const dg_touch *touch)
@@ -114,8 +121,11 @@ void dg_wheel_touch(dg_wheel *wheel, const dg_step *step, const dg_ground_query 
     }
     if (ground->count == 2)
         share_depth(wheel->contacts, ground->touches);
-    for (size_t i = 0; i < ground->count; i++)
+    for (size_t i = 0; i < ground->count; i++) {
         dg_sink(wheel, step, ground->touches[i].soil, &wheel->contacts[i ^ swap]);
+        if (wheel->rolling_radius_loss > 0 || wheel->torque_arm == DG_LOADED_ARM)
+            flatten(wheel, &wheel->contacts[i ^ swap]);
+    }
     watch_skipping(wheel, step, ground, was_clear);
 
     const dg_contact *main = dg_main_contact(wheel);

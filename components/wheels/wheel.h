@@ -1,16 +1,20 @@
-/* The wheel's struct, shared by its suspension (wheel.c), its contacts with the ground (touch.c and
- * contact.c), its tyre models (tires.c) and its sinking (soil.c). */
+/* The wheel's struct, shared by its suspension (wheel.c, guide.c and springs.c), its contacts with
+ * the ground (touch.c and contact.c), its tyre models (tires.c and tmeasy.c) and its sinking
+ * (soil.c). */
 #ifndef DG_COMPONENTS_WHEEL_H
 #define DG_COMPONENTS_WHEEL_H
 
 #include "ground/probe.h"
 #include "wheels/tread.h"
 
-/* The coordinates of its elements: the body's six, then its own two. */
+/* The coordinates of its elements: the body's six, then its own two. On a solid axle its contacts
+ * have one more, the other wheel's travel. */
 enum {
     DG_TRAVEL = 6,
     DG_SPIN,
-    DG_WHEEL_COORDINATES
+    DG_WHEEL_COORDINATES,
+    DG_OPPOSITE = DG_WHEEL_COORDINATES,
+    DG_CONTACT_COORDINATES
 };
 /* The rows of a contact. */
 enum {
@@ -25,7 +29,12 @@ enum {
 enum {
     DG_COULOMB,
     DG_MAGIC_FORMULA,
-    DG_LUGRE
+    DG_LUGRE,
+    DG_TMEASY
+};
+enum {
+    DG_ROLLING_ARM,
+    DG_LOADED_ARM
 };
 enum {
     DG_SIDE_BY_POSITION,
@@ -51,7 +60,8 @@ typedef struct dg_contact {
     double depth; /* negative in the air */
     dg_vec point, normal, forward, left;
     dg_vec ground_velocity, world_normal;
-    double lever; /* from the axle to the tread */
+    double lever; /* the rolling radius: the tread's speed over the spin */
+    double arm;   /* the torque on the spin over the force along the tread */
     double friction;
     dg_rut rut;
     double climb; /* what is left of the rut that it came from, onto firmer ground */
@@ -63,34 +73,72 @@ typedef struct dg_contact {
 
 extern const dg_saved dg_contact_saved[];
 
+/* How its suspension holds it in this step. Vectors are in the body's axes. */
+typedef struct dg_guide {
+    dg_vec line, tread_line; /* the hub's velocity and the tread's, for a unit rate of travel */
+    dg_vec cross_line;       /* the tread's, for a unit rate of the other wheel on a solid axle */
+    dg_vec shift;            /* of the hub, from its path */
+    double steer, lean;      /* to the left, and about the forward axis */
+} dg_guide;
+
 typedef struct dg_wheel {
     int shaft, mount, rate, rotor;
-    int elements[DG_WHEEL_TOUCHES]; /* one for each contact; the first has its forces too */
+    int suspension;                 /* the distance to its axle's struct; 0 without one */
+    int opposite;                   /* on a solid axle, the other wheel's `rate`; else 0 */
+    int elements[DG_WHEEL_TOUCHES]; /* one for each contact */
+    int force_element;              /* the first of those, except on a solid axle */
     int stop_element, brake_element;
 
     double steering_angle, braking_torque, handbrake, suspension_force;
     dg_pose transform;
     double radius, width, mass, inertia, spin_damping, handbrake_torque;
     double suspension_stiffness, suspension_damping, suspension_preload, bump_travel, droop_travel;
+    const dg_array *spring_table, *damper_table, *bump_steer_table;
+    double toe, camber, bump_steer, anti_squat_angle, anti_dive_angle;
+    double rolling_radius_loss, torque_arm;
     double tire_type, tire_side, tire_stiffness, tire_damping, tire_travel;
     const dg_array *tire_file;
     double friction, rolling_resistance, slip_stiffness, carcass_ratio, pneumatic_trail;
     double sliding_ratio, stribeck_speed, viscous_friction;
+    const dg_array *tmeasy_x, *tmeasy_y;
+    double tmeasy_load, tmeasy_trail, tmeasy_trail_slip;
 
     double speed, torque, power, brake_power, load, fx, fy, mz, slip_ratio, slip_angle,
-        steering_torque, travel, contact, sinkage;
+        steering_torque, travel, contact, sinkage, road_wheel_angle;
     double x, y, z;
     dg_pose pose, rest_transform;
     dg_vec contact_point, contact_normal;
 
     dg_pose placement;
-    dg_axes rest_axes; /* of `rest_transform`; z is the line of travel and the steering axis */
+    dg_axes rest_axes;   /* of `rest_transform`; z is the steering axis */
+    dg_vec path;         /* of the hub, for a unit of travel */
+    double caliper_turn; /* the brake's spin for a unit of travel, rad/m */
+    bool is_guided;      /* or else `guide` never changes */
+    dg_guide guide;
+    double settled_by; /* its last move in settling, m */
     double angle;      /* of spin */
     dg_quat steer;
     dg_vec hub, axle; /* at the start of the step, measured as in dg_contact */
     double skipping;  /* how much longer it counts as skipping over rough ground, s */
     dg_contact contacts[DG_WHEEL_TOUCHES];
 } dg_wheel;
+
+/* A force that resists a motion, and what the way in which it is taken adds to the matrix. */
+typedef struct dg_resistance {
+    double force, inertia;
+} dg_resistance;
+
+/* guide.c */
+
+void dg_guide_tune(dg_wheel *wheel);
+dg_guide dg_guide_of(const dg_wheel *wheel, const dg_system *system);
+
+/* springs.c */
+
+dg_resistance dg_tabled_spring(const dg_wheel *wheel, const dg_step *step, double travel,
+                               double stroke);
+dg_resistance dg_tabled_damper(const dg_wheel *wheel, const dg_step *step, double rate);
+bool dg_check_springs(const dg_wheel *wheel, dg_writer *fault);
 
 /* touch.c */
 
@@ -109,6 +157,12 @@ dg_load_fn dg_load_tire_file;
 /* Sets the contact's slip curve, trail and moment from its estimates. */
 void dg_read_tire(const dg_wheel *wheel, const dg_system *system, dg_contact *contact);
 
+/* tmeasy.c */
+
+/* Sets the curve, and the trail for rolling forward. */
+void dg_read_tmeasy(const dg_wheel *wheel, dg_contact *contact);
+bool dg_check_tmeasy(const dg_wheel *wheel, dg_writer *fault);
+
 /* soil.c */
 
 /* Sets the contact's rut from its depth. `soil` may be NULL. */
@@ -116,6 +170,74 @@ void dg_sink(const dg_wheel *wheel, const dg_step *step, const dg_soil *soil, dg
 /* `slip` is the slider's speed over the hub's. Soil is sheared by that speed over the greater of
  * the hub's and the tread's, which is `shear_per_slip` times as much. */
 dg_slip_curve dg_soil_curve(const dg_contact *contact, double slip, double shear_per_slip);
+
+/* The coordinate of its travel, for whichever of it and its axle is declared first. */
+static inline int dg_declare_travel(dg_wheel *wheel, dg_layout *layout)
+{
+    if (!wheel->rate)
+        wheel->rate = dg_declare_coordinate(layout);
+    return wheel->rate;
+}
+
+/* A spring acts at x0 + h (v1 - v0) / 4, the mean of three successive positions: stable at any
+ * stiffness, and with no damping of its own. */
+static inline double dg_spring_inertia(const dg_step *step, double stiffness)
+{
+    return step->h * step->h * (step->settling ? stiffness : stiffness / 4);
+}
+
+/* A damper acts at v1. */
+static inline double dg_damper_inertia(const dg_step *step, double damping)
+{
+    return step->settling ? 0 : step->h * damping;
+}
+
+/* The part of a spring's curve that this step may cover: ahead, or while settling, back to where it
+ * last was. */
+static inline double dg_stroke(const dg_wheel *wheel, const dg_step *step)
+{
+    return step->settling ? -wheel->settled_by : step->h * step->system->speeds[wheel->rate];
+}
+
+static inline dg_resistance dg_spring(const dg_wheel *wheel, const dg_step *step, double travel,
+                                      double stroke)
+{
+    const double k = wheel->suspension_stiffness;
+    if (wheel->spring_table->count)
+        return dg_tabled_spring(wheel, step, travel, stroke);
+    return (dg_resistance){wheel->suspension_preload + k * travel, dg_spring_inertia(step, k)};
+}
+
+static inline dg_resistance dg_damper(const dg_wheel *wheel, const dg_step *step, double rate)
+{
+    const double c = wheel->suspension_damping;
+    if (wheel->damper_table->count)
+        return dg_tabled_damper(wheel, step, rate);
+    return (dg_resistance){c * rate, dg_damper_inertia(step, c)};
+}
+
+static inline bool dg_is_on_right(const dg_wheel *wheel)
+{
+    return wheel->tire_side == DG_SIDE_BY_POSITION ? wheel->rest_transform.position.y < 0
+                                                   : wheel->tire_side == DG_RIGHT_SIDE;
+}
+
+static inline double dg_flattening(const dg_wheel *wheel, const dg_contact *contact)
+{
+    return dg_clamp(contact->depth - contact->rut.sinkage, 0, wheel->radius / 2);
+}
+
+static inline double dg_loaded_radius(const dg_wheel *wheel, const dg_contact *contact)
+{
+    return wheel->radius - dg_flattening(wheel, contact);
+}
+
+/* From the ground and along it, in the body's axes. */
+static inline dg_vec dg_traction(const dg_contact *contact)
+{
+    const dg_planar force = contact->tread.force;
+    return dg_add_scaled(dg_scale(contact->forward, force.x), force.y, contact->left);
+}
 
 static inline double dg_wheel_half_width(const dg_wheel *wheel)
 {
@@ -127,7 +249,7 @@ static inline dg_vec dg_hub_velocity(const dg_wheel *wheel, const dg_system *sys
 {
     const double *body = dg_body_speeds(system, wheel->mount);
     return dg_add_scaled(dg_add(dg_load(body), dg_cross(dg_load(body + 3), wheel->hub)),
-                         system->speeds[wheel->rate], wheel->rest_axes.z);
+                         system->speeds[wheel->rate], wheel->guide.line);
 }
 
 /* The one that carries more, or in the air, the one that there is. */
