@@ -1,10 +1,14 @@
 /* One free list for each class of size: every 16 bytes up to 256, then four to a doubling. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier): for MAP_ANONYMOUS */
+#define _DEFAULT_SOURCE
 #include "base/heap.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #define GRAIN ((size_t)16)
+#define LEAST_RESERVE ((size_t)64 << 10)
 #define SMALL_CLASSES 16
 #define SMALL_LIMIT (GRAIN * SMALL_CLASSES)
 
@@ -31,18 +35,33 @@ static int class_of(size_t size)
     return index;
 }
 
-bool dg_heap_create(dg_heap *heap, size_t capacity)
+/* The system counts such pages against nothing, and merges neighbouring mappings into one. */
+static unsigned char *reserve(size_t size)
+{
+    void *base = mmap(NULL, size, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    return base == MAP_FAILED ? NULL : base;
+}
+
+bool dg_heap_create(dg_heap *heap, size_t expected, size_t capacity)
 {
     const size_t most = (size_t)1 << 30;
     *heap = (dg_heap){.capacity = capacity < most ? capacity : most};
-    heap->base = malloc(heap->capacity);
-    return heap->base != NULL;
+    heap->block.size = expected + LEAST_RESERVE < heap->capacity ? expected : heap->capacity;
+    heap->reserve.size = heap->capacity - heap->block.size;
+    if ((!heap->block.size || (heap->block.base = malloc(heap->block.size))) &&
+        (!heap->reserve.size || (heap->reserve.base = reserve(heap->reserve.size))))
+        return true;
+    dg_heap_destroy(heap);
+    return false;
 }
 
 void dg_heap_destroy(dg_heap *heap)
 {
-    free(heap->base);
-    heap->base = NULL;
+    free(heap->block.base);
+    if (heap->reserve.base)
+        munmap(heap->reserve.base, heap->reserve.size);
+    heap->block = heap->reserve = (dg_region){0};
 }
 
 /* Returns any multiple of the grain to the free lists, largest pieces first. */
@@ -59,14 +78,21 @@ static void release(dg_heap *heap, unsigned char *memory, size_t size)
     }
 }
 
+static void *extend(dg_heap *heap, dg_region *region, size_t size)
+{
+    heap->top += size;
+    region->used += size;
+    return region->base + region->used - size;
+}
+
 /* A free block of the class, else untouched memory, else part of a larger free block. */
 static void *acquire(dg_heap *heap, int index)
 {
     const size_t size = class_size(index);
-    if (!heap->free[index] && size <= heap->capacity - heap->top) {
-        heap->top += size;
-        return heap->base + heap->top - size;
-    }
+    if (!heap->free[index] && size <= heap->block.size - heap->block.used)
+        return extend(heap, &heap->block, size);
+    if (!heap->free[index] && size <= heap->reserve.size - heap->reserve.used)
+        return extend(heap, &heap->reserve, size);
     for (; index < DG_HEAP_CLASSES; index++) {
         struct dg_free_block *block = heap->free[index];
         if (block) {

@@ -1,5 +1,6 @@
 /* A vehicle's own memory, for Lua and for retuned tables, so that a step never calls the system's
- * allocator. Its size is the memory budget; pages that are never touched cost nothing. */
+ * allocator. What it is expected to need is one small block, which lies close to other vehicles'.
+ * The rest of its budget is address space alone, and costs nothing until it is touched. */
 #ifndef DG_BASE_HEAP_H
 #define DG_BASE_HEAP_H
 
@@ -8,14 +9,19 @@
 
 #define DG_HEAP_CLASSES 112
 
-typedef struct dg_heap {
+typedef struct dg_region {
     unsigned char *base;
+    size_t size, used;
+} dg_region;
+
+typedef struct dg_heap {
+    dg_region block, reserve;
     size_t capacity;
-    size_t top; /* the bytes above this have never been handed out */
+    size_t top; /* how many bytes have ever been handed out */
     struct dg_free_block *free[DG_HEAP_CLASSES];
 } dg_heap;
 
-bool dg_heap_create(dg_heap *heap, size_t capacity);
+bool dg_heap_create(dg_heap *heap, size_t expected, size_t capacity);
 void dg_heap_destroy(dg_heap *heap);
 
 /* As realloc, but the caller remembers the size. A new size of 0 frees. NULL when it is full. */

@@ -1,7 +1,6 @@
 /* Heights from a Lua expression. Vehicles on several threads take turns at its one Lua state. */
 #include <pthread.h>
 
-#include "base/number.h"
 #include "ground/heights.h"
 #include "script/sandbox.h"
 
@@ -36,8 +35,7 @@ typedef struct formula {
 static int compile(lua_State *lua)
 {
     const machine *m = dg_sandbox_of(lua)->owner;
-    if (luaL_loadbufferx(lua, m->source, strlen(m->source), "=script", "t") != LUA_OK)
-        return lua_error(lua);
+    dg_compile_chunk(lua, m->source);
     dg_run_chunk(lua);
     lua_getfield(lua, -1, "surface");
     lua_setfield(lua, LUA_REGISTRYINDEX, FUNCTION);
@@ -65,7 +63,7 @@ static bool call(machine *m, lua_CFunction function, double x, double y, dg_erro
     m->y = y;
     m->z = NAN;
     lua_pushcfunction(m->sandbox.lua, function);
-    return dg_sandbox_call(&m->sandbox, &caller, 0, "", errors);
+    return dg_sandbox_call(&m->sandbox, &caller, 0, 0, "", errors);
 }
 
 static bool is_height(double z)
@@ -93,9 +91,7 @@ static bool try_call(const formula *f, lua_CFunction function, double x, double 
                      dg_errors *errors)
 {
     dg_errors raised = {0};
-    const dg_locale outer = dg_locale_enter();
     const bool succeeded = call(f->machine, function, x, y, &raised);
-    dg_locale_leave(outer);
     const char *message = raised.count ? raised.items[0].message : "out of memory";
     if (!succeeded && function == compile)
         dg_report(errors, f->where, "surface: %s; expected a Lua expression in x and y", message);
@@ -131,7 +127,8 @@ static machine *open_machine(dg_pool *pool, const dg_script_options *options)
         dg_pool_exhausted(pool);
     *owned = m;
     m->options = (dg_script_options){.instructions = options->instructions, .memory = MEMORY};
-    if (!dg_heap_create(&m->heap, MEMORY) || !dg_sandbox_open(&m->sandbox, &m->heap, &m->options))
+    if (!dg_heap_create(&m->heap, MEMORY, MEMORY) ||
+        !dg_sandbox_open(&m->sandbox, &m->heap, &m->options, dg_catalogue_new(pool)))
         dg_pool_exhausted(pool);
     m->sandbox.owner = m;
     return m;

@@ -25,6 +25,7 @@
 #include "drivegraph/model.h"
 #include "drivegraph/posture.h"
 #include "drivegraph/scene.h"
+#include "drivegraph/scripts.h"
 #include "drivegraph/snapshot.h"
 #include "drivegraph/tire.h"
 #include "drivegraph/values.h"

@@ -1,16 +1,16 @@
 /* A script's view of its fields. Nothing is copied: each read and write goes to the vehicle.
  *
- * self.inputs and its like hold a table from each name to the field, or for an array, a list or a
- * table, to a view of it. */
-#include "script/runtime.h"
-
-#define FIELDS "fields"
-#define VIEW "field"
+ * An array, a list or a table is seen through a view. self.inputs and its like keep those as their
+ * user values. */
+#include "script/instance.h"
 
 typedef struct role_fields {
+    const dg_names *names;
     const dg_group *group;
     dg_role role;
 } role_fields;
+
+static const dg_class FIELDS, VIEW;
 
 static dg_values *values_of(lua_State *lua)
 {
@@ -101,7 +101,7 @@ static void check_form(lua_State *lua, const dg_field *field, dg_value value)
     luaL_error(lua, "%s", message);
 }
 
-static void write_element(lua_State *lua, const dg_field *field, size_t element)
+static void write_any_element(lua_State *lua, const dg_field *field, size_t element)
 {
     double numbers[7];
     const dg_value value = {numbers, dg_type_width(field->info.type)};
@@ -112,9 +112,21 @@ static void write_element(lua_State *lua, const dg_field *field, size_t element)
     dg_values_write_numbers(values_of(lua), field, field, element, value);
 }
 
+/* Nearly every write is of a real within its range, which needs no more than a store. */
+static inline void write_element(lua_State *lua, const dg_field *field, size_t element)
+{
+    const dg_field_info *info = &field->info;
+    const double number =
+        info->type == DG_REAL && lua_type(lua, -1) == LUA_TNUMBER ? lua_tonumber(lua, -1) : NAN;
+    if (isfinite(number) && number >= info->min && number <= info->max)
+        dg_numbers_at(values_of(lua)->block, field->offset)[element] = number;
+    else
+        write_any_element(lua, field, element);
+}
+
 static lua_Integer sequence_length(lua_State *lua, const dg_field *field)
 {
-    if (!lua_istable(lua, -1) && !luaL_testudata(lua, -1, VIEW))
+    if (!lua_istable(lua, -1) && !dg_to_view(lua, -1))
         refuse_value(lua, &field->info, "a sequence, such as { 1, 2 }");
     const lua_Integer length = luaL_len(lua, -1);
     dg_charge(lua, (double)length);
@@ -174,7 +186,7 @@ static void write_indirect(lua_State *lua, const dg_field *field)
         luaL_error(lua, "%s: there is no room for it in the scripts' memory", field->info.path);
 }
 
-static void check_is_output(lua_State *lua, const dg_field *field)
+static inline void check_is_output(lua_State *lua, const dg_field *field)
 {
     if (field->info.role != DG_OUTPUT)
         luaL_error(lua, "%s is declared with %s(); a script can write only its outputs",
@@ -198,13 +210,17 @@ static int refuse_name(lua_State *lua)
     return luaL_error(lua, "no %s '%s' is declared%s", role, hint.word, dg_hint_text(&hint));
 }
 
-/* Pushes the field or the view that the key names, and returns its Lua type. */
-static int look_up(lua_State *lua)
+/* The field that the key names, and the number of its view. */
+static inline const dg_field *look_up(lua_State *lua, int *view)
 {
-    lua_getiuservalue(lua, 1, 1);
-    lua_pushvalue(lua, 2);
-    const int type = lua_rawget(lua, -2);
-    return type == LUA_TNIL ? refuse_name(lua) : type;
+    const role_fields *fields = lua_touserdata(lua, 1);
+    size_t length = 0;
+    const char *text = lua_tolstring(lua, 2, &length);
+    const dg_name *name = dg_name_slot(fields->names, text ? text : "", length);
+    if (!name->text || name->role != fields->role)
+        refuse_name(lua);
+    *view = name->view;
+    return fields->group->fields.items[name->field];
 }
 
 static const dg_field *viewed(lua_State *lua, int index)
@@ -214,18 +230,22 @@ static const dg_field *viewed(lua_State *lua, int index)
 
 static int get_field(lua_State *lua)
 {
-    if (look_up(lua) == LUA_TUSERDATA)
-        return 1;
-    const dg_field *field = lua_touserdata(lua, -1);
-    return push_element(lua, &field->info, value_of(lua, field).numbers);
+    int view;
+    const dg_field *field = look_up(lua, &view);
+    if (view)
+        lua_getiuservalue(lua, 1, view);
+    else if (field->info.type == DG_REAL)
+        lua_pushnumber(lua, *dg_numbers_at(values_of(lua)->block, field->offset));
+    else
+        push_element(lua, &field->info, value_of(lua, field).numbers);
+    return 1;
 }
 
 static int set_field(lua_State *lua)
 {
-    const dg_field *field =
-        look_up(lua) == LUA_TUSERDATA ? viewed(lua, -1) : lua_touserdata(lua, -1);
+    int view;
+    const dg_field *field = look_up(lua, &view);
     check_is_output(lua, field);
-    lua_settop(lua, 3);
     if (field->info.array)
         write_array(lua, field);
     else if (dg_is_indirect(field->info.type))
@@ -279,7 +299,7 @@ static int view_set(lua_State *lua)
     if (!field->info.array)
         return luaL_error(lua, "%s: assign the whole %s", field->info.path,
                           dg_type_names[field->info.type]);
-    if (index < 1 || index > item_count(lua, field))
+    if (index < 1 || (size_t)index > field->info.length)
         return luaL_error(lua, "%s has no element %I; it is wired to %I", field->info.path, index,
                           item_count(lua, field));
     write_element(lua, field, (size_t)index - 1);
@@ -312,33 +332,44 @@ static int view_pairs(lua_State *lua)
     return 3;
 }
 
-void dg_open_access(lua_State *lua)
+static const luaL_Reg FIELDS_METHODS[] = {
+    {"__index", get_field}, {"__newindex", set_field}, {NULL, NULL}};
+static const luaL_Reg VIEW_METHODS[] = {{"__index", view_get},   {"__newindex", view_set},
+                                        {"__len", view_length},  {"__call", view_call},
+                                        {"__pairs", view_pairs}, {NULL, NULL}};
+static const dg_class FIELDS = {"fields", FIELDS_METHODS}, VIEW = {"field", VIEW_METHODS};
+
+static bool is_viewed(const dg_field *field, dg_role role)
 {
-    static const luaL_Reg fields[] = {
-        {"__index", get_field}, {"__newindex", set_field}, {NULL, NULL}};
-    static const luaL_Reg view[] = {{"__index", view_get},   {"__newindex", view_set},
-                                    {"__len", view_length},  {"__call", view_call},
-                                    {"__pairs", view_pairs}, {NULL, NULL}};
-    dg_register_class(lua, FIELDS, fields);
-    dg_register_class(lua, VIEW, view);
+    return field->info.role == role && dg_has_view(field->info.type, field->info.array);
 }
 
-void dg_push_fields(lua_State *lua, const dg_group *group, dg_role role)
+void dg_push_fields(lua_State *lua, const dg_instance *instance, dg_role role)
 {
-    *(role_fields *)lua_newuserdatauv(lua, sizeof(role_fields), 1) = (role_fields){group, role};
-    luaL_setmetatable(lua, FIELDS);
-    lua_newtable(lua);
-    DG_EACH (dg_field *, field, group->fields) {
-        const dg_field_info *info = &(*field)->info;
-        if (info->role != role)
-            continue;
-        if (info->array || info->type == DG_LIST || info->type == DG_TABLE) {
+    int views = 0;
+    DG_EACH (dg_field *, field, instance->group->fields)
+        views += is_viewed(*field, role);
+    *(role_fields *)lua_newuserdatauv(lua, sizeof(role_fields), views) =
+        (role_fields){&instance->program->names, instance->group, role};
+    dg_set_class(lua, &FIELDS);
+    views = 0;
+    DG_EACH (dg_field *, field, instance->group->fields)
+        if (is_viewed(*field, role)) {
             *(const dg_field **)lua_newuserdatauv(lua, sizeof(const dg_field *), 0) = *field;
-            luaL_setmetatable(lua, VIEW);
-        } else {
-            lua_pushlightuserdata(lua, *field);
+            dg_set_class(lua, &VIEW);
+            lua_setiuservalue(lua, -2, ++views);
         }
-        lua_setfield(lua, -2, info->name);
-    }
-    lua_setiuservalue(lua, -2, 1);
+}
+
+bool dg_to_fields(lua_State *lua, int index, dg_role *role)
+{
+    const role_fields *fields = dg_to_class(lua, index, &FIELDS);
+    if (fields)
+        *role = fields->role;
+    return fields != NULL;
+}
+
+const dg_field *dg_to_view(lua_State *lua, int index)
+{
+    return dg_to_class(lua, index, &VIEW) ? viewed(lua, index) : NULL;
 }

@@ -1,13 +1,13 @@
 /* The part of Lua's standard library that scripts get. Functions that could escape a budget or
- * reveal an address are wrapped; a wrapper has the original as its upvalue. */
+ * reveal an address are wrapped. None has an upvalue, so that a pointer is all there is to each. */
 #include <lualib.h>
 
 #include "base/random.h"
 #include "script/sandbox.h"
 
-static int call_original(lua_State *lua)
+static int call_original(lua_State *lua, dg_original original)
 {
-    return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
+    return dg_sandbox_of(lua)->catalogue->originals[original](lua);
 }
 
 /* Calls the function at `function`, passing on the errors that must not be caught. */
@@ -55,7 +55,7 @@ static int guarded_setmetatable(lua_State *lua)
             return luaL_error(lua, "scripts cannot use %s", refused[i]);
         lua_pop(lua, 1);
     }
-    return call_original(lua);
+    return call_original(lua, DG_SETMETATABLE);
 }
 
 /* Replaces a value that would print as an address by the name of its type. */
@@ -74,7 +74,7 @@ static void hide_address(lua_State *lua, int index)
 static int plain_tostring(lua_State *lua)
 {
     hide_address(lua, 1);
-    return call_original(lua);
+    return call_original(lua, DG_TOSTRING);
 }
 
 static int plain_format(lua_State *lua)
@@ -86,7 +86,7 @@ static int plain_format(lua_State *lua)
     }
     for (int i = 2; i <= lua_gettop(lua); i++)
         hide_address(lua, i);
-    return call_original(lua);
+    return call_original(lua, DG_FORMAT);
 }
 
 static int print_line(lua_State *lua)
@@ -104,7 +104,7 @@ static int print_line(lua_State *lua)
         luaL_addvalue(&line);
     }
     luaL_pushresult(&line);
-    if (sandbox->options->print && sandbox->caller->path)
+    if (sandbox->options->print && sandbox->caller->path && !sandbox->muted)
         sandbox->options->print(sandbox->options->user, sandbox->caller->path,
                                 lua_tostring(lua, -1));
     return 0;
@@ -113,23 +113,33 @@ static int print_line(lua_State *lua)
 static int charged_rep(lua_State *lua)
 {
     dg_charge(lua, luaL_checknumber(lua, 2));
-    return call_original(lua);
+    return call_original(lua, DG_REP);
 }
 
 static int charged_move(lua_State *lua)
 {
     dg_charge(lua, luaL_checknumber(lua, 3) - luaL_checknumber(lua, 2));
-    return call_original(lua);
+    return call_original(lua, DG_MOVE);
 }
 
 /* For table.insert and table.remove, which shift as many items as __len claims. */
-static int charged_shift(lua_State *lua)
+static int charged_shift(lua_State *lua, dg_original original, int arguments_at_end)
 {
     luaL_checktype(lua, 1, LUA_TTABLE);
     luaL_argcheck(lua, luaL_getmetafield(lua, 1, "__len") == LUA_TNIL, 1, "it has a __len");
-    if (lua_gettop(lua) > lua_tointeger(lua, lua_upvalueindex(2)))
+    if (lua_gettop(lua) > arguments_at_end)
         dg_charge(lua, (double)lua_rawlen(lua, 1) - lua_tonumber(lua, 2));
-    return call_original(lua);
+    return call_original(lua, original);
+}
+
+static int charged_insert(lua_State *lua)
+{
+    return charged_shift(lua, DG_INSERT, 2);
+}
+
+static int charged_remove(lua_State *lua)
+{
+    return charged_shift(lua, DG_REMOVE, 1);
 }
 
 static int seeded_random(lua_State *lua)
@@ -163,12 +173,13 @@ static int clamp(lua_State *lua)
     return 1;
 }
 
-/* In the table on top of the stack. `extra` becomes the second upvalue. */
-static void wrap(lua_State *lua, const char *name, lua_CFunction wrapper, int extra)
+/* In the table on top of the stack. */
+static void wrap(lua_State *lua, const char *name, lua_CFunction wrapper, lua_CFunction *original)
 {
     lua_getfield(lua, -1, name);
-    lua_pushinteger(lua, extra);
-    lua_pushcclosure(lua, wrapper, 2);
+    *original = lua_tocfunction(lua, -1);
+    lua_pop(lua, 1);
+    lua_pushcfunction(lua, wrapper);
     lua_setfield(lua, -2, name);
 }
 
@@ -178,7 +189,7 @@ static void open_module(lua_State *lua, lua_CFunction open)
     lua_call(lua, 0, 1);
 }
 
-static void open_base(lua_State *lua)
+static void open_base(lua_State *lua, lua_CFunction *originals)
 {
     static const char *const kept[] = {"assert", "error",    "getmetatable", "ipairs",  "rawequal",
                                        "rawget", "rawlen",   "rawset",       "select",  "tonumber",
@@ -194,44 +205,36 @@ static void open_base(lua_State *lua)
         lua_setfield(lua, -3, kept[i]);
     }
     lua_pop(lua, 1);
-    lua_pushnil(lua);
-    lua_rawseti(lua, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS);
     luaL_setfuncs(lua, added, 0);
-    wrap(lua, "setmetatable", guarded_setmetatable, 0);
-    wrap(lua, "tostring", plain_tostring, 0);
+    wrap(lua, "setmetatable", guarded_setmetatable, &originals[DG_SETMETATABLE]);
+    wrap(lua, "tostring", plain_tostring, &originals[DG_TOSTRING]);
 }
 
-static void open_string(lua_State *lua)
+static void open_string(lua_State *lua, lua_CFunction *originals)
 {
     open_module(lua, luaopen_string);
-    wrap(lua, "format", plain_format, 0);
-    wrap(lua, "rep", charged_rep, 0);
+    wrap(lua, "format", plain_format, &originals[DG_FORMAT]);
+    wrap(lua, "rep", charged_rep, &originals[DG_REP]);
     lua_pushnil(lua);
     lua_setfield(lua, -2, "dump");
     lua_setfield(lua, -2, "string");
-
-    /* Through the metatable of strings, one script could change another's library. */
-    lua_pushliteral(lua, "");
-    lua_getmetatable(lua, -1);
-    lua_pushboolean(lua, false);
-    lua_setfield(lua, -2, "__metatable");
-    lua_pop(lua, 2);
 }
 
-void dg_open_library(lua_State *lua)
+void dg_open_library(lua_State *lua, dg_catalogue *catalogue)
 {
     static const luaL_Reg random[] = {
         {"random", seeded_random}, {"randomseed", reseed}, {NULL, NULL}};
-    open_base(lua);
-    open_string(lua);
+    lua_CFunction *originals = catalogue->originals;
+    open_base(lua, originals);
+    open_string(lua, originals);
 
     open_module(lua, luaopen_math);
     luaL_setfuncs(lua, random, 0);
     lua_setfield(lua, -2, "math");
 
     open_module(lua, luaopen_table);
-    wrap(lua, "move", charged_move, 0);
-    wrap(lua, "insert", charged_shift, 2);
-    wrap(lua, "remove", charged_shift, 1);
+    wrap(lua, "move", charged_move, &originals[DG_MOVE]);
+    wrap(lua, "insert", charged_insert, &originals[DG_INSERT]);
+    wrap(lua, "remove", charged_remove, &originals[DG_REMOVE]);
     lua_setfield(lua, -2, "table");
 }

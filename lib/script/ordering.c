@@ -101,6 +101,7 @@ static int ordered_pairs(lua_State *lua)
         return 3;
     }
     luaL_checktype(lua, 1, LUA_TTABLE);
+    dg_fill_module(lua, 1);
     lua_newtable(lua);
     lua_Integer count = 0;
     for (lua_pushnil(lua); lua_next(lua, 1);) {
@@ -126,6 +127,8 @@ static int ordered_next(lua_State *lua)
     };
     luaL_checktype(lua, TABLE, LUA_TTABLE);
     lua_settop(lua, AFTER);
+    if (lua_isnil(lua, AFTER))
+        dg_fill_module(lua, TABLE);
     lua_pushnil(lua);
     for (lua_pushnil(lua); lua_next(lua, TABLE); lua_pop(lua, 1)) {
         dg_charge(lua, 1);

@@ -1,9 +1,10 @@
 /* Compiles a script, and runs its top level once to learn its fields and callbacks. */
-#include "base/number.h"
+#include "base/bytes.h"
 #include "base/value.h"
 #include "script/sandbox.h"
 
 #define MAX_FIELDS 1000
+#define USUAL_MEMORY ((size_t)64 << 10)
 
 enum {
     NAME = 1,
@@ -17,6 +18,7 @@ typedef struct loader {
     dg_reader *reader;
     dg_program *program;
     const char *source;
+    DG_LIST_OF(char) code;
     dg_heap heap;
     dg_sandbox sandbox;
     dg_caller caller;
@@ -207,9 +209,9 @@ static void declare(dg_sandbox *sandbox, dg_role role)
 static int keep_code(lua_State *lua, const void *bytes, size_t size, void *context)
 {
     (void)lua;
-    const loader *l = context;
+    loader *l = context;
     for (size_t i = 0; i < size; i++)
-        *DG_PUSH(l->reader->pool, l->program->code) = ((const char *)bytes)[i];
+        *DG_PUSH(l->reader->pool, l->code) = ((const char *)bytes)[i];
     return 0;
 }
 
@@ -234,8 +236,7 @@ static void check_global(loader *l, const char *name)
 static int run_top_level(lua_State *lua)
 {
     loader *l = dg_sandbox_of(lua)->owner;
-    if (luaL_loadbufferx(lua, l->source, strlen(l->source), "=script", "t") != LUA_OK)
-        return lua_error(lua);
+    dg_compile_chunk(lua, l->source);
     lua_dump(lua, keep_code, l, false);
     dg_run_chunk(lua);
     for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
@@ -250,7 +251,31 @@ static void load(void *context)
     l->sandbox.owner = l;
     l->sandbox.declare = declare;
     lua_pushcfunction(l->sandbox.lua, run_top_level);
-    dg_sandbox_call(&l->sandbox, &l->caller, 0, "loading", l->reader->errors);
+    dg_sandbox_call(&l->sandbox, &l->caller, 0, 0, "loading", l->reader->errors);
+}
+
+static void index_names(dg_pool *pool, dg_program *program)
+{
+    int views[DG_PORT + 1] = {0};
+    size_t size = 4;
+    while (size < 4 * program->fields.count)
+        size *= 2;
+    program->names = (dg_names){DG_NEW(pool, dg_name, size), size - 1};
+    DG_EACH (dg_spec, spec, program->fields) {
+        const size_t length = strlen(spec->name);
+        *dg_name_slot(&program->names, spec->name, length) =
+            (dg_name){spec->name, length, spec->role, (int)(spec - program->fields.items),
+                      dg_has_view(spec->type, spec->array) ? ++views[spec->role] : 0};
+    }
+}
+
+uint64_t dg_source_hash(const char *source)
+{
+    uint64_t hash = DG_FIRST_HASH;
+    for (; *source; source++)
+        if (source[0] != '\r' || source[1] != '\n')
+            hash = dg_hash_bytes(hash, source, 1);
+    return hash;
 }
 
 const dg_program *dg_program_load(dg_reader *reader, const dg_file *file,
@@ -263,16 +288,19 @@ const dg_program *dg_program_load(dg_reader *reader, const dg_file *file,
     if (!l.source)
         return NULL;
     l.program->path = file->path;
+    l.program->catalogue = dg_catalogue_new(reader->pool);
     const size_t raised = reader->errors->raised;
 
     /* The state lives in the heap alone, so destroying that is all the cleaning up there is. */
     const dg_locale outer = dg_locale_enter();
-    const bool had_memory = dg_heap_create(&l.heap, options->memory) &&
-                            dg_sandbox_open(&l.sandbox, &l.heap, options) &&
+    const bool had_memory = dg_heap_create(&l.heap, USUAL_MEMORY, options->memory) &&
+                            dg_sandbox_open(&l.sandbox, &l.heap, options, l.program->catalogue) &&
                             dg_pool_run(reader->pool, load, &l);
     dg_heap_destroy(&l.heap);
     dg_locale_leave(outer);
     if (!had_memory)
         dg_pool_exhausted(reader->pool);
+    l.program->code = (dg_code){l.code.items, l.code.count, dg_source_hash(l.source)};
+    index_names(reader->pool, l.program);
     return reader->errors->raised == raised ? l.program : NULL;
 }

@@ -2,7 +2,7 @@
 #ifndef DG_SCRIPT_PROGRAM_H
 #define DG_SCRIPT_PROGRAM_H
 
-#include "base/field.h"
+#include "script/names.h"
 
 typedef enum dg_callback {
     DG_ON_START,
@@ -22,15 +22,26 @@ typedef struct dg_script_options {
     void *user;
 } dg_script_options;
 
+/* Bytecode. It was compiled here, so it can be trusted. */
+typedef struct dg_code {
+    char *bytes;
+    size_t size;
+    uint64_t hash; /* of its source */
+} dg_code;
+
 typedef struct dg_program {
     const char *path;
-    DG_LIST_OF(char) code; /* compiled here, so it can be trusted */
+    dg_code code;
+    const struct dg_catalogue *catalogue;
     DG_LIST_OF(dg_spec) fields;
+    dg_names names;
     bool has[DG_CALLBACKS];
 } dg_program;
 
 /* Runs the file's top level in the sandbox. NULL and errors if anything is wrong with it. */
 const dg_program *dg_program_load(dg_reader *reader, const dg_file *file,
                                   const dg_script_options *options);
+/* What dg_code would have for this text. The ends of lines do not count. */
+uint64_t dg_source_hash(const char *source);
 
 #endif

@@ -2,15 +2,19 @@
 #ifndef DG_SCRIPT_RUNTIME_H
 #define DG_SCRIPT_RUNTIME_H
 
+#include "base/bytes.h"
 #include "base/values.h"
 #include "script/sandbox.h"
 
 typedef struct dg_instance {
+    bool has[DG_CALLBACKS];
+    dg_caller caller;
+    int lines[DG_CALLBACKS];
+    int function_count, variable_count; /* in its anchor; see instance.h */
+
     const dg_program *program;
     const dg_group *group;
-    dg_caller caller;
-    int self, callbacks[DG_CALLBACKS]; /* references in the registry */
-    int lines[DG_CALLBACKS];
+    dg_code reloaded; /* in the vehicle's heap; once there is any, it replaces the program's */
 } dg_instance;
 
 typedef struct dg_runtime {
@@ -21,17 +25,46 @@ typedef struct dg_runtime {
     double time, dt;
 } dg_runtime;
 
-/* Runs the top level of every instance. The thread must be in the C locale, as for calls. */
+static inline const dg_code *dg_code_of(const dg_instance *instance)
+{
+    return instance->reloaded.size ? &instance->reloaded : &instance->program->code;
+}
+
+/* About how many bytes of Lua these instances will need. */
+size_t dg_runtime_estimate(const dg_runtime *runtime);
+/* Runs the top level of every instance. */
 bool dg_runtime_open(dg_runtime *runtime, const dg_script_options *options, uint64_t seed,
                      dg_errors *errors);
 void dg_runtime_close(dg_runtime *runtime);
 
-/* Does nothing if the script lacks the callback. */
-bool dg_runtime_call(dg_runtime *runtime, size_t instance, dg_callback callback, dg_errors *errors);
+bool dg_runtime_invoke(dg_runtime *runtime, size_t instance, dg_callback callback,
+                       dg_errors *errors);
 
-/* access.c */
-void dg_open_access(lua_State *lua);
-/* Pushes what a script sees as self.inputs, self.parameters or self.outputs. */
-void dg_push_fields(lua_State *lua, const dg_group *group, dg_role role);
+/* Does nothing if the script lacks the callback. */
+static inline bool dg_runtime_call(dg_runtime *runtime, size_t instance, dg_callback callback,
+                                   dg_errors *errors)
+{
+    return !runtime->instances[instance].has[callback] ||
+           dg_runtime_invoke(runtime, instance, callback, errors);
+}
+
+/* state.c: these need it open. */
+
+/* Appends a block for each instance. */
+bool dg_runtime_save(dg_runtime *runtime, dg_bytes *bytes, dg_errors *errors);
+/* From what that wrote for the same code. A failure changes nothing. */
+bool dg_runtime_restore(dg_runtime *runtime, dg_cursor bytes, dg_errors *errors);
+
+/* reload.c */
+
+typedef struct dg_reload {
+    const dg_program *const *programs; /* for each instance, with the same fields; or NULL */
+    uint64_t seed;
+    void (*undo)(void *context); /* puts back the values of all fields, as they were at first */
+    void *context;
+} dg_reload;
+
+/* Replaces all of them or none, whether it is open or not. */
+dg_status dg_runtime_reload(dg_runtime *runtime, const dg_reload *reload, dg_errors *errors);
 
 #endif

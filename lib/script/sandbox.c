@@ -3,10 +3,6 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#define SHARED "dg.shared"
-#define GLOBALS "dg.globals"
-#define HANDLER 1 /* its place on the stack */
-
 static void *allocate(void *heap, void *block, size_t old_size, size_t new_size)
 {
     return dg_heap_resize(heap, block, block ? old_size : 0, new_size);
@@ -93,8 +89,8 @@ static void report(dg_sandbox *sandbox, int status, const char *doing, dg_errors
         dg_report(errors, where, "%s", message);
 }
 
-bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, const char *doing,
-                     dg_errors *errors)
+bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, int results,
+                     const char *doing, dg_errors *errors)
 {
     lua_State *lua = sandbox->lua;
     sandbox->caller = caller;
@@ -102,87 +98,136 @@ bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, cons
     sandbox->exhausted = false;
     sandbox->line = caller->line;
     lua_sethook(lua, exhaust, LUA_MASKCOUNT, sandbox->options->instructions);
-    const int status = lua_pcall(lua, arguments, 0, HANDLER);
+    const dg_locale outer = uselocale(sandbox->catalogue->locale);
+    const int status = lua_pcall(lua, arguments, results, DG_HANDLER);
+    uselocale(outer);
     if (status == LUA_OK)
         return true;
     report(sandbox, status, doing, errors);
-    lua_settop(lua, HANDLER);
+    lua_pop(lua, 1);
     return false;
 }
 
-void dg_register_class(lua_State *lua, const char *name, const luaL_Reg *methods)
+void dg_push_metatable(lua_State *lua, const luaL_Reg *methods, int more)
 {
-    luaL_newmetatable(lua, name);
+    int count = 0;
+    while (methods[count].name)
+        count++;
+    lua_createtable(lua, 0, count + 1 + more);
     luaL_setfuncs(lua, methods, 0);
     lua_pushboolean(lua, false);
     lua_setfield(lua, -2, "__metatable");
-    lua_pop(lua, 1);
 }
 
-/* A script gets each standard name when it first asks, and its own copy of each library. */
-static int inherit_global(lua_State *lua)
+void dg_set_class(lua_State *lua, const dg_class *its_class)
 {
-    lua_getfield(lua, LUA_REGISTRYINDEX, SHARED);
-    lua_pushvalue(lua, 2);
-    const int type = lua_rawget(lua, 3);
-    if (type == LUA_TNIL)
-        return 1;
-    if (type == LUA_TTABLE) {
-        lua_newtable(lua);
-        for (lua_pushnil(lua); lua_next(lua, 4);) {
-            lua_pushvalue(lua, -2);
-            lua_insert(lua, -2);
-            lua_rawset(lua, 5);
+    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, its_class) == LUA_TNIL) {
+        lua_pop(lua, 1);
+        dg_push_metatable(lua, its_class->methods, its_class->name != NULL);
+        if (its_class->name) {
+            lua_pushstring(lua, its_class->name);
+            lua_setfield(lua, -2, "__name");
         }
+        lua_pushvalue(lua, -1);
+        lua_rawsetp(lua, LUA_REGISTRYINDEX, its_class);
     }
-    lua_pushvalue(lua, 2);
-    lua_pushvalue(lua, -2);
-    lua_rawset(lua, 1);
-    return 1;
+    lua_setmetatable(lua, -2);
+}
+
+bool dg_is_metatable_of(lua_State *lua, const dg_class *its_class)
+{
+    lua_rawgetp(lua, LUA_REGISTRYINDEX, its_class);
+    const bool same = lua_rawequal(lua, -1, -2);
+    lua_pop(lua, 1);
+    return same;
+}
+
+void *dg_to_class(lua_State *lua, int index, const dg_class *its_class)
+{
+    void *data = lua_touserdata(lua, index);
+    if (!data || !lua_getmetatable(lua, index))
+        return NULL;
+    const bool same = dg_is_metatable_of(lua, its_class);
+    lua_pop(lua, 1);
+    return same ? data : NULL;
+}
+
+/* Hands Lua the texts of a list that ends in NULL. */
+static const char *next_piece(lua_State *lua, void *pieces, size_t *size)
+{
+    (void)lua;
+    const char ***next = pieces;
+    *size = **next ? strlen(**next) : 0;
+    return **next ? *(*next)++ : NULL;
+}
+
+/* The globals are the chunk's argument. Bytecode is passed on as it is, for Lua to refuse. */
+void dg_compile_chunk(lua_State *lua, const char *source)
+{
+    const char *pieces[] = {"local _ENV = ...; ", source, NULL};
+    const char **next = pieces + (*source == *LUA_SIGNATURE);
+    if (lua_load(lua, next_piece, &next, "=script", "t") != LUA_OK)
+        lua_error(lua);
 }
 
 void dg_run_chunk(lua_State *lua)
 {
-    lua_newtable(lua);
-    luaL_setmetatable(lua, GLOBALS);
-    lua_pushvalue(lua, -1);
-    lua_setfield(lua, -2, "_G");
-    lua_pushvalue(lua, -1);
-    lua_setupvalue(lua, -3, 1);
+    lua_createtable(lua, 0, 4);
+    dg_set_module(lua, DG_GLOBALS);
     lua_insert(lua, -2);
-    lua_call(lua, 0, 0);
+    lua_pushvalue(lua, -2);
+    lua_call(lua, 1, 0);
 }
 
-static int declare(lua_State *lua)
+static int declare(lua_State *lua, dg_role role)
 {
     dg_sandbox *sandbox = dg_sandbox_of(lua);
     if (!sandbox->declare)
         return luaL_error(lua, "fields are declared at the top of the file, not in a callback");
-    sandbox->declare(sandbox, (dg_role)lua_tointeger(lua, lua_upvalueindex(1)));
+    sandbox->declare(sandbox, role);
     return 0;
+}
+
+static int declare_input(lua_State *lua)
+{
+    return declare(lua, DG_INPUT);
+}
+
+static int declare_parameter(lua_State *lua)
+{
+    return declare(lua, DG_PARAMETER);
+}
+
+static int declare_output(lua_State *lua)
+{
+    return declare(lua, DG_OUTPUT);
+}
+
+void dg_open_declarations(lua_State *lua)
+{
+    static const luaL_Reg declarations[] = {{"input", declare_input},
+                                            {"parameter", declare_parameter},
+                                            {"output", declare_output},
+                                            {NULL, NULL}};
+    luaL_setfuncs(lua, declarations, 0);
 }
 
 static int furnish(lua_State *lua)
 {
-    static const dg_role roles[] = {DG_INPUT, DG_PARAMETER, DG_OUTPUT};
-    lua_newtable(lua);
-    dg_open_library(lua);
-    dg_open_ordering(lua);
-    dg_open_geometry(lua);
-    for (size_t i = 0; i < DG_COUNT(roles); i++) {
-        lua_pushinteger(lua, roles[i]);
-        lua_pushcclosure(lua, declare, 1);
-        lua_setfield(lua, -2, dg_role_names[roles[i]]);
-    }
-    lua_setfield(lua, LUA_REGISTRYINDEX, SHARED);
-    dg_register_class(lua, GLOBALS, (const luaL_Reg[]){{"__index", inherit_global}, {NULL, NULL}});
+    dg_open_strings(lua);
     return 0;
 }
 
-bool dg_sandbox_open(dg_sandbox *sandbox, dg_heap *heap, const dg_script_options *options)
+lua_State *dg_new_lua(dg_heap *heap)
 {
-    lua_State *lua = lua_newstate(allocate, heap);
-    *sandbox = (dg_sandbox){.lua = lua, .options = options};
+    return lua_newstate(allocate, heap);
+}
+
+bool dg_sandbox_open(dg_sandbox *sandbox, dg_heap *heap, const dg_script_options *options,
+                     const dg_catalogue *catalogue)
+{
+    lua_State *lua = dg_new_lua(heap);
+    *sandbox = (dg_sandbox){.lua = lua, .options = options, .catalogue = catalogue};
     if (!lua)
         return false;
     *(dg_sandbox **)lua_getextraspace(lua) = sandbox;

@@ -4,29 +4,24 @@
 #define VECTOR "vector"
 #define TRANSFORM "transform"
 
-typedef struct boxed_vector {
-    double numbers[3];
-    bool frozen;
-} boxed_vector;
-
 static const char *const AXES[] = {"x", "y", "z", NULL};
 
 void dg_push_vector(lua_State *lua, dg_vec vector, bool frozen)
 {
-    boxed_vector *box = lua_newuserdatauv(lua, sizeof *box, 0);
-    *box = (boxed_vector){{vector.x, vector.y, vector.z}, frozen};
-    luaL_setmetatable(lua, VECTOR);
+    dg_boxed_vector *box = lua_newuserdatauv(lua, sizeof *box, 0);
+    *box = (dg_boxed_vector){{vector.x, vector.y, vector.z}, frozen};
+    dg_set_class(lua, &dg_vector_class);
 }
 
 void dg_push_transform(lua_State *lua, dg_pose pose)
 {
     *(dg_pose *)lua_newuserdatauv(lua, sizeof pose, 0) = pose;
-    luaL_setmetatable(lua, TRANSFORM);
+    dg_set_class(lua, &dg_transform_class);
 }
 
 bool dg_to_vector(lua_State *lua, int index, dg_vec *vector)
 {
-    const boxed_vector *box = luaL_testudata(lua, index, VECTOR);
+    const dg_boxed_vector *box = dg_to_class(lua, index, &dg_vector_class);
     double numbers[3] = {0};
     bool complete = lua_istable(lua, index);
     index = lua_absindex(lua, index);
@@ -45,7 +40,7 @@ bool dg_to_vector(lua_State *lua, int index, dg_vec *vector)
 
 bool dg_to_transform(lua_State *lua, int index, dg_pose *pose)
 {
-    const dg_pose *box = luaL_testudata(lua, index, TRANSFORM);
+    const dg_pose *box = dg_to_class(lua, index, &dg_transform_class);
     *pose = box ? *box : DG_IDENTITY;
     return box || dg_to_vector(lua, index, &pose->position);
 }
@@ -59,7 +54,9 @@ static dg_vec check_vector(lua_State *lua, int index)
 
 static dg_pose check_transform(lua_State *lua, int index)
 {
-    return *(const dg_pose *)luaL_checkudata(lua, index, TRANSFORM);
+    const dg_pose *pose = dg_to_class(lua, index, &dg_transform_class);
+    luaL_argexpected(lua, pose, index, TRANSFORM);
+    return pose ? *pose : DG_IDENTITY;
 }
 
 static int return_vector(lua_State *lua, dg_vec vector)
@@ -190,14 +187,15 @@ static int vector_get(lua_State *lua)
                                             vector_normalized};
     const int member = check_member(lua, VECTOR, names);
     if (member < 3)
-        return return_number(lua, ((const boxed_vector *)lua_touserdata(lua, 1))->numbers[member]);
+        return return_number(lua,
+                             ((const dg_boxed_vector *)lua_touserdata(lua, 1))->numbers[member]);
     lua_pushcfunction(lua, methods[member - 3]);
     return 1;
 }
 
 static int vector_set(lua_State *lua)
 {
-    boxed_vector *box = lua_touserdata(lua, 1);
+    dg_boxed_vector *box = lua_touserdata(lua, 1);
     if (box->frozen)
         return luaL_error(lua,
                           "this vector is a field's value; change a copy, made with vector(v), "
@@ -209,7 +207,7 @@ static int vector_set(lua_State *lua)
 static int transform_multiply(lua_State *lua)
 {
     const dg_pose outer = check_transform(lua, 1);
-    if (luaL_testudata(lua, 2, TRANSFORM))
+    if (dg_to_class(lua, 2, &dg_transform_class))
         return return_transform(lua, dg_pose_times(outer, check_transform(lua, 2)));
     return return_vector(lua, dg_pose_apply(outer, check_vector(lua, 2)));
 }
@@ -269,23 +267,25 @@ static int transform_set(lua_State *lua)
         lua, "a transform cannot be changed; make another with translation() * rotation()");
 }
 
+static const luaL_Reg VECTOR_METHODS[] = {{"__index", vector_get},     {"__newindex", vector_set},
+                                          {"__add", vector_add},       {"__sub", vector_subtract},
+                                          {"__unm", vector_negate},    {"__mul", vector_multiply},
+                                          {"__div", vector_divide},    {"__eq", vector_equals},
+                                          {"__tostring", vector_text}, {NULL, NULL}};
+static const luaL_Reg TRANSFORM_METHODS[] = {{"__index", transform_get},
+                                             {"__newindex", transform_set},
+                                             {"__mul", transform_multiply},
+                                             {"__tostring", transform_text},
+                                             {NULL, NULL}};
+
+const dg_class dg_vector_class = {VECTOR, VECTOR_METHODS};
+const dg_class dg_transform_class = {TRANSFORM, TRANSFORM_METHODS};
+
 void dg_open_geometry(lua_State *lua)
 {
-    static const luaL_Reg vector[] = {{"__index", vector_get},     {"__newindex", vector_set},
-                                      {"__add", vector_add},       {"__sub", vector_subtract},
-                                      {"__unm", vector_negate},    {"__mul", vector_multiply},
-                                      {"__div", vector_divide},    {"__eq", vector_equals},
-                                      {"__tostring", vector_text}, {NULL, NULL}};
-    static const luaL_Reg transform[] = {{"__index", transform_get},
-                                         {"__newindex", transform_set},
-                                         {"__mul", transform_multiply},
-                                         {"__tostring", transform_text},
-                                         {NULL, NULL}};
     static const luaL_Reg constructors[] = {{"vector", new_vector},
                                             {"translation", new_translation},
                                             {"rotation", new_rotation},
                                             {NULL, NULL}};
-    dg_register_class(lua, VECTOR, vector);
-    dg_register_class(lua, TRANSFORM, transform);
     luaL_setfuncs(lua, constructors, 0);
 }

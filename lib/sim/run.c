@@ -1,16 +1,8 @@
 /* A vehicle's life: start, steps, stop. Whatever fails leaves the state as it was before. */
-#include "base/number.h"
 #include "sim/vehicle.h"
 
-/* Lua formats and parses numbers by the thread's locale. */
-static dg_locale enter(const dg_vehicle *vehicle)
+static dg_status conclude(dg_vehicle *vehicle, bool succeeded)
 {
-    return vehicle->runtime.count ? dg_locale_enter() : (dg_locale)0;
-}
-
-static dg_status leave(dg_vehicle *vehicle, dg_locale outer, bool succeeded)
-{
-    dg_locale_leave(outer);
     if (!succeeded)
         dg_restore(vehicle);
     return succeeded ? DG_OK : DG_FAILED;
@@ -70,8 +62,7 @@ dg_status dg_vehicle_start(dg_vehicle *vehicle, const dg_placement *placement, d
     if (status != DG_OK || (status = read_placement(&at, placement, errors)) != DG_OK)
         return status;
     dg_save(vehicle);
-    const dg_locale outer = enter(vehicle);
-    status = leave(vehicle, outer, start(vehicle, &at, errors));
+    status = conclude(vehicle, start(vehicle, &at, errors));
     if (status == DG_OK)
         vehicle->phase = DG_RUNNING;
     else
@@ -106,9 +97,8 @@ dg_status dg_vehicle_step(dg_vehicle *vehicle, double dt, dg_errors *errors)
     dg_statistics *clock = &vehicle->statistics;
     const double increment = dt - vehicle->time_error, end = clock->time + increment;
     dg_save(vehicle);
-    const dg_locale outer = enter(vehicle);
     uint64_t substeps = 0;
-    status = leave(vehicle, outer, step(vehicle, dt, end, &substeps, errors));
+    status = conclude(vehicle, step(vehicle, dt, end, &substeps, errors));
     if (status == DG_OK) {
         vehicle->time_error = (end - clock->time) - increment;
         clock->time = end;
@@ -127,10 +117,9 @@ dg_status dg_vehicle_stop(dg_vehicle *vehicle, dg_errors *errors)
     vehicle->phase = DG_STOPPED;
     vehicle->runtime.time = vehicle->statistics.time;
     dg_save(vehicle);
-    const dg_locale outer = enter(vehicle);
     for (size_t i = 0; i < vehicle->runtime.count; i++)
         succeeded &= dg_runtime_call(&vehicle->runtime, i, DG_ON_STOP, errors);
-    return leave(vehicle, outer, succeeded);
+    return conclude(vehicle, succeeded);
 }
 
 dg_status dg_vehicle_place(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *errors)
@@ -140,7 +129,7 @@ dg_status dg_vehicle_place(dg_vehicle *vehicle, const dg_placement *placement, d
     if (status != DG_OK || (status = read_placement(&at, placement, errors)) != DG_OK)
         return status;
     dg_save(vehicle);
-    return leave(vehicle, (dg_locale)0, dg_place(vehicle, &at, errors));
+    return conclude(vehicle, dg_place(vehicle, &at, errors));
 }
 
 dg_status dg_vehicle_push(dg_vehicle *vehicle, const double force[3], const double point[3],

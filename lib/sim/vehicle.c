@@ -56,10 +56,8 @@ dg_status dg_vehicle_create(const dg_model *model, dg_vehicle **created, dg_erro
         return DG_REFUSE(errors, DG_MISUSE, "a vehicle needs a model, and a place to be stored");
     *created = NULL;
     dg_vehicle *vehicle = allocate(model);
-    if (!vehicle || !dg_heap_create(&vehicle->values.heap, model->script_options->memory)) {
-        free(vehicle);
+    if (!vehicle)
         return DG_OUT_OF_MEMORY(errors);
-    }
     vehicle->ground = &dg_level_ground;
     vehicle->system.gravity = (dg_vec){0, 0, -GRAVITY};
     vehicle->values.block = vehicle->state;
@@ -70,6 +68,11 @@ dg_status dg_vehicle_create(const dg_model *model, dg_vehicle **created, dg_erro
     for (size_t i = 0; i < model->scripts.count; i++)
         vehicle->runtime.instances[i] = (dg_instance){.program = model->scripts.items[i]->program,
                                                       .group = &model->scripts.items[i]->group};
+    if (!dg_heap_create(&vehicle->values.heap, dg_runtime_estimate(&vehicle->runtime),
+                        model->script_options->memory)) {
+        free(vehicle);
+        return DG_OUT_OF_MEMORY(errors);
+    }
     load_initial_state(vehicle);
     *created = vehicle;
     return DG_OK;

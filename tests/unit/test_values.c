@@ -194,7 +194,7 @@ START_TEST(heap_blocks_never_overlap_and_are_reused)
     size_t sizes[64] = {0}, damaged = 0;
     dg_heap heap;
     seed_random(2);
-    ck_assert(dg_heap_create(&heap, (size_t)1 << 20));
+    ck_assert(dg_heap_create(&heap, 10000, (size_t)1 << 20));
     for (int round = 0; round < 20000; round++) {
         const int i = pick(64);
         const size_t size = pick(4) ? (size_t)pow(2, uniform(0, 12)) : 0;
