@@ -14,6 +14,9 @@ enum {
  * of their nominal values. */
 #define MOST_LOAD 3.5
 #define LEAST_SHARE 0.1
+/* tmeasy_rest_friction holds up to the first of these speeds, and is gone by the second, m/s. */
+#define RESTING 1.0
+#define ROLLING 3.0
 
 static bool check_list(const dg_wheel *wheel, const char *name, const dg_array *list,
                        dg_writer *fault)
@@ -74,6 +77,15 @@ static double falling(const double *p, double slip)
                : p[SLIDING] + bend * joint / (span - joint) * (span - past) * (span - past);
 }
 
+static void blend_with_rest(const dg_wheel *wheel, double speed, double *p)
+{
+    if (speed >= ROLLING || isnan(wheel->tmeasy_rest_friction))
+        return;
+    const double share = dg_min((ROLLING - speed) / (ROLLING - RESTING), 1);
+    p[PEAK] = dg_lerp(p[PEAK], wheel->tmeasy_rest_friction, share);
+    p[SLIDING] = dg_lerp(p[SLIDING], wheel->tmeasy_rest_friction, share);
+}
+
 /* The trail is a share of the patch's length, 2 sqrt(radius flattening). */
 static double trail_of(const dg_wheel *wheel, const dg_contact *contact, double side_slip)
 {
@@ -96,6 +108,7 @@ void dg_read_tmeasy(const dg_wheel *wheel, dg_contact *contact)
     for (int i = 0; i < NUMBERS; i++)
         p[i] = dg_hypot(way.x * at_load(wheel->tmeasy_x, i, excess),
                         way.y * at_load(wheel->tmeasy_y, i, excess));
+    blend_with_rest(wheel, fabs(tread->speed), p);
 
     const double slip = size / (rolling * friction), n = slip / p[PEAK_SLIP];
     const double grip = friction * (n < 1 ? p[PEAK] : falling(p, slip));

@@ -101,7 +101,7 @@ typedef struct dg_wheel {
     double friction, rolling_resistance, slip_stiffness, carcass_ratio, pneumatic_trail;
     double sliding_ratio, stribeck_speed, viscous_friction;
     const dg_array *tmeasy_x, *tmeasy_y;
-    double tmeasy_load, tmeasy_trail, tmeasy_trail_slip;
+    double tmeasy_load, tmeasy_rest_friction, tmeasy_trail, tmeasy_trail_slip;
 
     double speed, torque, power, brake_power, load, fx, fy, mz, slip_ratio, slip_angle,
         steering_torque, travel, contact, sinkage, road_wheel_angle;

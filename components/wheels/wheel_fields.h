@@ -119,6 +119,9 @@ static const dg_spec FIELDS[] = {
      .range = DG_POSITIVE, .initial = "14 1 0.18 0.9 0.8"},
     {DG_FIELD(tmeasy_load, DG_PARAMETER, DG_REAL, "For `tmeasy`: the nominal load"),
      .unit = "N", .range = DG_POSITIVE, .optional = true},
+    {DG_FIELD(tmeasy_rest_friction, DG_PARAMETER, DG_REAL, "For `tmeasy`: both its peak and its "
+              "sliding force below 1 m/s, blending into the curves' by 3 m/s"),
+     .range = DG_POSITIVE, .optional = true},
     {DG_FIELD(tmeasy_trail, DG_PARAMETER, DG_REAL,
               "For `tmeasy`: the trail at small slip, over the patch's length"),
      .range = DG_BETWEEN(0, 0.5), .initial = "0.17"},

@@ -64,6 +64,16 @@ START_TEST(the_trail_is_a_share_of_the_patch_and_falls_with_slip)
     assert_near(get("w.mz"), -trail * get("w.fy"), 0.05);
 }
 
+/* A locked wheel, at 0.9, 2 and 3.1 m/s. */
+START_TEST(it_slides_with_its_rest_friction_when_slow)
+{
+    load_belt(4000, (dg_vec){0.9 + 1.1 * _i, 0, 0}, -1, NULL);
+    set_text("w.tire_type", "tmeasy");
+    set("w.tmeasy_rest_friction", 1.25);
+    run(5);
+    assert_close(get("w.fx"), -4000 * BELT_FRICTION * (1.25 - 0.2 * _i), 1e-4);
+}
+
 START_TEST(it_stops_and_parks_without_creep)
 {
     load_truck((truck){.axles = 2, .tire = "tmeasy"});
@@ -112,6 +122,7 @@ Suite *tmeasy_suite(void)
     ADD_LOOP(tests, it_gives_the_published_curves, SAMPLES);
     tcase_add_test(tests, combined_slip_blends_the_two_curves);
     tcase_add_loop_test(tests, the_trail_is_a_share_of_the_patch_and_falls_with_slip, 0, 3);
+    tcase_add_loop_test(tests, it_slides_with_its_rest_friction_when_slow, 0, 3);
     tcase_add_test(tests, it_stops_and_parks_without_creep);
     tcase_add_loop_test(tests, a_flattened_tyre_has_two_radii, 0, 2);
     tcase_add_loop_test(tests, a_bad_curve_is_refused, 0, 4);
