@@ -89,40 +89,43 @@ static dg_pose number_ports(const joiner *j, dg_part *part, bool report_unmounte
 
 /* A suspension joins one axle's port, which is required, to one wheel's. Each then holds the
  * distance in bytes from its own struct to the other's. */
-static void pair_suspension(const joiner *j, const dg_part *axle, const dg_field *port)
+static void pair_suspension(const joiner *j, const dg_part *part, const dg_field *port)
 {
     dg_model *model = j->c->model;
     const size_t leader = leader_of(j, port);
     int wheels = 0, axles = 0;
-    DG_EACH (dg_part *, part, model->physical)
-        DG_EACH (dg_field *, other, (*part)->group.fields) {
-            if ((*other)->info.type != DG_SUSPENSION || leader_of(j, *other) != leader)
-                continue;
-            axles += (*other)->info.required;
-            if ((*other)->info.required)
-                continue;
-            wheels++;
-            const int distance = (int)(*part)->offset - (int)axle->offset;
-            *(int *)(void *)(model->values + port->offset) = distance;
-            *(int *)(void *)(model->values + (*other)->offset) = -distance;
-        }
-    if (wheels == 0 && j->exposed[leader])
+    DG_EACH (dg_part *, owner, model->physical)
+        DG_EACH (dg_field *, other, (*owner)->group.fields)
+            if ((*other)->info.type == DG_SUSPENSION && leader_of(j, *other) == leader) {
+                ++*((*other)->info.required ? &axles : &wheels);
+                if (*other != port)
+                    *(int *)(void *)(model->values + port->offset) =
+                        (int)(*owner)->offset - (int)part->offset;
+            }
+    const dg_where where = dg_group_where(&part->group);
+    if (!port->info.required) {
+        if (wheels > 1 && axles == 0)
+            dg_report(j->c->errors, where,
+                      "%s is connected to another wheel's; put an <axle> between them",
+                      port->info.path);
+    } else if (wheels == 0 && j->exposed[leader]) {
         model->loose_mount = port;
-    else if (wheels != 1 && !j->c->lost_connection)
-        dg_report(j->c->errors, dg_group_where(&axle->group),
+    } else if (wheels != 1 && !j->c->lost_connection) {
+        dg_report(j->c->errors, where,
                   "%s is connected to %d wheels; expected the `suspension` of one", port->info.path,
                   wheels);
-    else if (axles > 1)
-        dg_report(j->c->errors, dg_group_where(&axle->group),
+    } else if (axles > 1) {
+        dg_report(j->c->errors, where,
                   "%s shares its wheel with another axle's port; a wheel is one end of one axle",
                   port->info.path);
+    }
 }
 
 static void pair_suspensions(const joiner *j)
 {
     DG_EACH (dg_part *, part, j->c->model->physical)
         DG_EACH (dg_field *, port, (*part)->group.fields)
-            if ((*port)->info.type == DG_SUSPENSION && (*port)->info.required)
+            if ((*port)->info.type == DG_SUSPENSION)
                 pair_suspension(j, *part, *port);
 }
 
