@@ -1,4 +1,5 @@
 /* Text as editors and spreadsheets save it. */
+#include <errno.h>
 #include <iconv.h>
 
 #include "base/text.h"
@@ -9,6 +10,8 @@ static char *convert(dg_pool *pool, const char *encoding, const char *bytes, siz
     size_t room = 3 * size; /* the most that a byte can grow to */
     char *const text = DG_NEW(pool, char, room + 1);
     iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1 && errno == ENOMEM)
+        dg_pool_exhausted(pool);
     if ((intptr_t)converter == -1)
         return NULL;
     char *in = (char *)bytes, *out = text;

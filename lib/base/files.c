@@ -43,6 +43,13 @@ static const char *join(dg_pool *pool, const char *folder, const char *name)
     return dg_format(pool, "%s%s%s", folder, separated ? "" : "/", name);
 }
 
+/* Call it when the C library has failed, so that this is not taken for a file's own fault. */
+static void check_memory(dg_pool *pool)
+{
+    if (errno == ENOMEM)
+        dg_pool_exhausted(pool);
+}
+
 static outcome unreadable(const search *s, const char *path, const char *why)
 {
     dg_report(s->reader->errors, s->named_at, "cannot read '%s': %s", path, why);
@@ -70,8 +77,10 @@ static outcome read_disk(const search *s, const char *path)
 
     char *bytes = DG_NEW(s->reader->pool, char, size + 1);
     FILE *stream = fopen(path, "rb");
-    if (!stream)
+    if (!stream) {
+        check_memory(s->reader->pool);
         return unreadable(s, path, strerror(errno));
+    }
     const bool complete = fread(bytes, 1, size, stream) == size;
     fclose(stream);
     if (!complete)
@@ -115,8 +124,10 @@ static dg_words list_folder(dg_pool *pool, const char *folder)
     dg_words names = {0};
     void **open = dg_pool_adopt(pool, close_folder);
     *open = opendir(*folder ? folder : ".");
-    if (!*open)
+    if (!*open) {
+        check_memory(pool);
         return names;
+    }
     for (const struct dirent *entry; (entry = readdir(*open));)
         if (entry->d_name[0] != '.')
             *DG_PUSH(pool, names) = dg_copy(pool, entry->d_name);

@@ -15,8 +15,26 @@ typedef struct builder {
     xmlParserCtxt *parser;
     dg_node *root, *open;
     int depth;
-    bool failed;
+    bool failed, exhausted;
 } builder;
+
+/* What the parser has just met. */
+typedef struct event {
+    builder *builder;
+    const char *text; /* a tag's name, or characters */
+    int count;        /* of its attributes, or of the characters */
+    const xmlChar **attributes;
+} event;
+
+/* Running out of memory must not unwind through libxml2, which would lose what it holds. */
+static void handle(void (*job)(void *), event e)
+{
+    builder *b = e.builder;
+    if (b->exhausted || !dg_pool_run(b->reader->pool, job, &e)) {
+        b->exhausted = true;
+        xmlStopParser(b->parser);
+    }
+}
 
 static void refuse(builder *b, int line, const char *why)
 {
@@ -28,14 +46,13 @@ static void refuse(builder *b, int line, const char *why)
 static void on_error(void *context, xml_error error)
 {
     builder *b = context;
-    if (error->code == XML_ERR_NO_MEMORY)
-        dg_pool_exhausted(b->reader->pool);
-    if (error->level < XML_ERR_ERROR)
+    b->exhausted |= error->code == XML_ERR_NO_MEMORY || !error->message;
+    if (b->exhausted || error->level < XML_ERR_ERROR)
         return;
-    const char *message = error->message ? error->message : "unknown error";
-    refuse(b, error->line > 0 ? error->line : 1,
-           dg_format(b->reader->pool, "not well-formed XML: %.*s", (int)strcspn(message, "\n"),
-                     message));
+    char why[400];
+    snprintf(why, sizeof why, "not well-formed XML: %.*s", (int)strcspn(error->message, "\n"),
+             error->message);
+    refuse(b, error->line > 0 ? error->line : 1, why);
 }
 
 static int count_lines(const char *from, const char *to)
@@ -90,22 +107,28 @@ static void read_start_tag(builder *b, dg_node *node, int count, const xmlChar *
     }
 }
 
-static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
-                     int namespace_count, const xmlChar **namespaces, int attribute_count,
-                     int defaulted, const xmlChar **attributes)
+static void open_element(void *argument)
 {
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted;
-    builder *b = context;
+    const event *e = argument;
+    builder *b = e->builder;
     dg_node *node = DG_NEW(b->reader->pool, dg_node, 1);
-    node->tag = dg_copy(b->reader->pool, (const char *)name);
+    node->tag = dg_copy(b->reader->pool, e->text);
     node->parent = b->open;
-    read_start_tag(b, node, attribute_count, attributes);
+    read_start_tag(b, node, e->count, e->attributes);
     *(b->open ? DG_PUSH(b->reader->pool, b->open->children) : &b->root) = node;
     b->open = node;
     if (++b->depth > DG_MAX_XML_DEPTH) {
         refuse(b, node->where.line, "elements are nested more than 64 deep");
         xmlStopParser(b->parser);
     }
+}
+
+static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int defaulted, const xmlChar **attributes)
+{
+    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted;
+    handle(open_element, (event){context, (const char *)name, attribute_count, attributes});
 }
 
 static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
@@ -116,10 +139,11 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
     b->depth--;
 }
 
-static void on_text(void *context, const xmlChar *characters, int length)
+static void refuse_text(void *argument)
 {
-    builder *b = context;
-    const char *text = (const char *)characters, *end = text + length;
+    const event *e = argument;
+    builder *b = e->builder;
+    const char *text = e->text, *end = text + e->count;
     while (text < end && strchr(DG_SPACE, *text))
         text++;
     if (text == end || b->failed || !b->open)
@@ -131,6 +155,11 @@ static void on_text(void *context, const xmlChar *characters, int length)
               b->open->tag);
 }
 
+static void on_text(void *context, const xmlChar *characters, int length)
+{
+    handle(refuse_text, (event){context, (const char *)characters, length, NULL});
+}
+
 static void on_document_type(void *context, const xmlChar *name, const xmlChar *external,
                              const xmlChar *system)
 {
@@ -140,11 +169,27 @@ static void on_document_type(void *context, const xmlChar *name, const xmlChar *
     xmlStopParser(b->parser);
 }
 
-static void free_parser(void *parser)
+static void parse(builder *b, const dg_file *file)
 {
-    xmlFreeParserCtxt(parser);
+    b->parser = xmlCreateMemoryParserCtxt(file->bytes, (int)file->size);
+    if (!b->parser) {
+        b->exhausted = true;
+        return;
+    }
+    xmlCtxtUseOptions(b->parser, XML_PARSE_NONET | XML_PARSE_NOENT);
+    *b->parser->sax = (xmlSAXHandler){.initialized = XML_SAX2_MAGIC,
+                                      .startElementNs = on_start,
+                                      .endElementNs = on_end,
+                                      .characters = on_text,
+                                      .internalSubset = on_document_type,
+                                      .serror = on_error};
+    b->parser->userData = b;
+    if ((xmlParseDocument(b->parser) != 0 || !b->root) && !b->exhausted)
+        refuse(b, 1, "not well-formed XML");
+    xmlFreeParserCtxt(b->parser);
 }
 
+/* Faults of memory and of encoding go to the thread's handler, which by default prints them. */
 const dg_node *dg_xml_read(dg_reader *reader, const dg_file *file)
 {
     builder b = {.reader = reader, .path = file->path};
@@ -153,21 +198,13 @@ const dg_node *dg_xml_read(dg_reader *reader, const dg_file *file)
         return NULL;
     }
     xmlInitParser();
-    void **owned = dg_pool_adopt(reader->pool, free_parser);
-    *owned = b.parser = xmlCreateMemoryParserCtxt(file->bytes, (int)file->size);
-    if (!b.parser)
+    const xmlStructuredErrorFunc hosts = xmlStructuredError;
+    void *const hosts_context = xmlStructuredErrorContext;
+    xmlSetStructuredErrorFunc(&b, on_error);
+    parse(&b, file);
+    xmlSetStructuredErrorFunc(hosts_context, hosts);
+    xmlResetLastError();
+    if (b.exhausted)
         dg_pool_exhausted(reader->pool);
-    xmlCtxtUseOptions(b.parser, XML_PARSE_NONET | XML_PARSE_NOENT);
-    *b.parser->sax = (xmlSAXHandler){.initialized = XML_SAX2_MAGIC,
-                                     .startElementNs = on_start,
-                                     .endElementNs = on_end,
-                                     .characters = on_text,
-                                     .internalSubset = on_document_type,
-                                     .serror = on_error};
-    b.parser->userData = &b;
-    if (xmlParseDocument(b.parser) != 0 || !b.root)
-        refuse(&b, 1, "not well-formed XML");
-    *owned = NULL;
-    free_parser(b.parser);
     return b.failed ? NULL : b.root;
 }
