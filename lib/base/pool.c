@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Under AddressSanitizer each allocation stands alone, so that overruns are seen. */
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(DG_POOL_UNCHUNKED)
 #define CHUNK_SIZE 0
 #else
 #define CHUNK_SIZE 32768

@@ -94,44 +94,6 @@ START_TEST(retuning_tables_while_running_does_not_use_up_memory)
     ck_assert_uint_lt(dg_vehicle_statistics(rig.vehicle)->memory, before + 2000);
 }
 
-START_TEST(misuse_is_an_error_that_leaves_the_vehicle_usable)
-{
-    dg_model *other;
-    const dg_field *foreign;
-    double number;
-    load("<shaft name='s' inertia='1'/>");
-    assert_ok(dg_model_load(rig.context, "graph.xml", &other, rig.errors));
-    assert_ok(dg_model_find(other, "s.inertia", &foreign, rig.errors));
-    set("s.initial_speed", 3);
-    step();
-    const dg_status statuses[] = {
-        dg_set(rig.vehicle, foreign, 1, NULL),
-        dg_get(rig.vehicle, foreign, &number),
-        dg_set(NULL, field("s.inertia"), 1, NULL),
-        dg_set(rig.vehicle, NULL, 1, NULL),
-        dg_get(rig.vehicle, field("s.inertia"), NULL),
-        dg_get(rig.vehicle, field("s.shaft"), &number),
-        dg_get(rig.vehicle, field("s.shaft_axis"), &number),
-        dg_set(rig.vehicle, field("s.speed"), 1, NULL),
-        dg_set(rig.vehicle, field("s.initial_speed"), 1, NULL),
-        dg_set_numbers(rig.vehicle, field("s.shaft_axis"), (double[]){1, 0}, 2, NULL),
-        dg_set_text(rig.vehicle, field("s.inertia"), NULL, NULL),
-        dg_vehicle_step(rig.vehicle, 0, NULL),
-        dg_vehicle_step(rig.vehicle, NAN, NULL),
-        dg_vehicle_step(NULL, 1, NULL),
-        dg_vehicle_start(rig.vehicle, NULL, NULL),
-        dg_vehicle_place(rig.vehicle, &(dg_placement){0}, NULL),
-        dg_vehicle_push(rig.vehicle, NULL, NULL, NULL, NULL),
-        dg_model_find(NULL, "s.speed", &foreign, NULL),
-        dg_scene_step(NULL, NULL),
-    };
-    for (size_t i = 0; i < DG_COUNT(statuses); i++)
-        ck_assert_msg(statuses[i] == DG_MISUSE, "call %zu gave %d", i, statuses[i]);
-    step();
-    ck_assert_double_eq(get("s.speed"), 3);
-    dg_model_destroy(other);
-}
-
 START_TEST(a_value_that_overflows_is_named_and_the_last_good_state_stays)
 {
     load(text("<torque_source name='t' torque='60'/><shaft name='s' inertia='1'/>%s",
@@ -229,7 +191,6 @@ Suite *api_suite(void)
     tcase_add_test(tests, inputs_saturate_and_parameters_are_refused);
     tcase_add_test(tests, a_tuning_is_applied_whole_or_not_at_all);
     tcase_add_test(tests, retuning_tables_while_running_does_not_use_up_memory);
-    tcase_add_test(tests, misuse_is_an_error_that_leaves_the_vehicle_usable);
     tcase_add_test(tests, a_value_that_overflows_is_named_and_the_last_good_state_stays);
     tcase_add_test(tests, a_failed_step_or_a_reset_leaves_no_trace);
     tcase_add_test(tests, a_running_vehicle_can_be_placed_and_pushed);

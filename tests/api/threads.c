@@ -1,0 +1,136 @@
+/* Uses the library from several threads, in every way that it allows, and expects the bits that one
+ * thread gives. Most of its worth is under ThreadSanitizer. */
+#include <pthread.h>
+#include <stdio.h>
+
+#include "drivegraph.h"
+
+#define THREADS 4
+#define VEHICLES 8
+#define FRAMES 30
+
+typedef struct shared {
+    dg_context *context;
+    dg_model *model;
+    dg_ground *ground;
+} shared;
+
+/* One fleet's drive, by a thread of the host's. */
+typedef struct job {
+    const shared *shared;
+    size_t threads;
+    double poses[VEHICLES][7];
+    bool loads; /* a model and a ground of its own */
+    bool done;
+} job;
+
+static bool load(const dg_context *context, shared *s, dg_errors *errors)
+{
+    const dg_ground_def road = {.size = sizeof road, .road = "{surface: 0.05 * sin(x + y)}"};
+    return dg_model_load(context, "awd_8x8.xml", &s->model, errors) == DG_OK &&
+           dg_ground_load(context, &road, &s->ground, errors) == DG_OK;
+}
+
+static bool prepare(const shared *s, dg_vehicle **vehicles, dg_errors *errors)
+{
+    for (int i = 0; i < VEHICLES; i++)
+        if (dg_vehicle_create(s->model, &vehicles[i], errors) != DG_OK ||
+            dg_vehicle_set_ground(vehicles[i], s->ground) != DG_OK ||
+            dg_vehicle_set_tuning(vehicles[i], "vehicle_control.gear_selection: 5", errors) !=
+                DG_OK)
+            return false;
+    return true;
+}
+
+/* In one frame, every other vehicle is refused its input, so that errors are raised on threads. */
+static bool steer(job *j, dg_fleet *fleet, dg_errors *errors)
+{
+    for (int frame = 0; frame < FRAMES; frame++) {
+        double inputs[VEHICLES][2];
+        for (int i = 0; i < VEHICLES; i++) {
+            inputs[i][0] = (i + 1.0) / VEHICLES;
+            inputs[i][1] = frame == 9 && i % 2 ? -1 : 9000 + 10 * frame;
+        }
+        if (dg_fleet_step(fleet, 1.0 / 60, 2, *inputs, *j->poses, errors) !=
+            (frame == 9 ? DG_BAD_INPUT : DG_OK))
+            return false;
+    }
+    return true;
+}
+
+static bool drive(job *j, const shared *s, dg_errors *errors)
+{
+    dg_vehicle *vehicles[VEHICLES] = {NULL};
+    const dg_field *inputs[2], *pose;
+    const dg_fleet_def def = {sizeof def, vehicles, VEHICLES, inputs, 2, &pose, 1, j->threads};
+    dg_fleet *fleet = NULL;
+    const bool done =
+        dg_model_find(s->model, "vehicle_control.throttle", &inputs[0], errors) == DG_OK &&
+        dg_model_find(s->model, "chassis.mass", &inputs[1], errors) == DG_OK &&
+        dg_model_find(s->model, "chassis.pose", &pose, errors) == DG_OK &&
+        prepare(s, vehicles, errors) && dg_fleet_create(&def, &fleet, errors) == DG_OK &&
+        dg_fleet_describe(fleet)->threads == j->threads && steer(j, fleet, errors);
+    dg_fleet_destroy(fleet);
+    for (int i = 0; i < VEHICLES; i++)
+        dg_vehicle_destroy(vehicles[i]);
+    return done;
+}
+
+static void *work(void *argument)
+{
+    job *j = argument;
+    shared own = {0};
+    dg_errors *errors = dg_errors_create();
+    j->done = j->loads ? load(j->shared->context, &own, errors) && drive(j, &own, errors)
+                       : drive(j, j->shared, errors);
+    if (!j->done)
+        fputs(dg_errors_text(errors), stdout);
+    dg_ground_destroy(own.ground);
+    dg_model_destroy(own.model);
+    dg_errors_destroy(errors);
+    return NULL;
+}
+
+static void run_together(job *jobs, const shared *s, bool loads)
+{
+    pthread_t threads[2];
+    bool started[2];
+    for (int i = 0; i < 2; i++) {
+        jobs[i] = (job){.shared = s, .loads = loads, .threads = THREADS};
+        started[i] = pthread_create(&threads[i], NULL, work, &jobs[i]) == 0;
+    }
+    for (int i = 0; i < 2; i++)
+        if (started[i])
+            pthread_join(threads[i], NULL);
+}
+
+static bool agrees(const job *j, const job *alone)
+{
+    bool same = j->done && alone->done && alone->poses[0][0] != alone->poses[VEHICLES - 1][0];
+    for (int i = 0; i < VEHICLES; i++)
+        for (int k = 0; k < 7; k++)
+            same &= j->poses[i][k] == alone->poses[i][k];
+    return same;
+}
+
+/* The process's very first loads are made at once, as the libraries below set themselves up. */
+int main(void)
+{
+    shared s = {0};
+    job jobs[4] = {0}, alone = {.shared = &s, .threads = 1};
+    if (dg_context_create(NULL, &s.context, NULL) != DG_OK)
+        return 1;
+    run_together(jobs, &s, true);
+    if (load(s.context, &s, NULL)) {
+        run_together(jobs + 2, &s, false);
+        work(&alone);
+    }
+    int passed = 0;
+    for (int i = 0; i < 4; i++)
+        passed += agrees(&jobs[i], &alone);
+    dg_ground_destroy(s.ground);
+    dg_model_destroy(s.model);
+    dg_context_destroy(s.context);
+    printf("%d passed, %d failed\n", passed, 4 - passed);
+    return passed != 4;
+}
