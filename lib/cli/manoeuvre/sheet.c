@@ -101,10 +101,10 @@ static void print_table(const sheet *page)
     putchar('\n');
     for (size_t i = 0; i < page->columns; i++)
         printf("%*s", width, QUANTITIES[page->cells.items[i].kind].shown_unit);
-    for (size_t i = 0; i < page->cells.count; i++) {
-        if (i % page->columns == 0)
-            putchar('\n');
-        print_value(&page->cells.items[i], width);
+    for (size_t row = 0; row < page->cells.count; row += page->columns) {
+        putchar('\n');
+        for (size_t i = 0; i < page->columns; i++)
+            print_value(&page->cells.items[row + i], width);
     }
     putchar('\n');
 }

@@ -54,7 +54,8 @@ bool track_prepare(track *site, const outset *start);
 bool track_start(track *site, const outset *start);
 bool track_step(track *site);
 bool track_lay_ground(track *site, double grade, double bank, double friction);
-void track_clear(void *site);
+/* Destroys the vehicle and the ground of a track. */
+void track_clear(void *object);
 
 /* Within the control's range. Does nothing if the graph lacks it. */
 void track_work(track *site, control which, double value);
