@@ -180,6 +180,9 @@ it_overturns_when_its_weight_passes_the_lower_wheels() {
     measure tilt-table --rate 60 --set 'chassis.center_of_mass=0.2 0.2 0.6'
     near angle 1 'x = atan2(track / 2 - 0.2, 0.9)'
     holds out 'That is to the left'
+    # Tall and stiff, it would rock on a table that moved in jerks.
+    measure tilt-table --set 'chassis.center_of_mass=0 0 1.2'
+    near angle 1 'x = atan2(track / 2, 1.5)'
 }
 
 the_turning_circle_is_ackermanns() {

@@ -74,9 +74,7 @@ static stop brake_short_of_locking(track *site, double speed, const char **first
 
 void test_braking(track *site, sheet *page)
 {
-    const double speed = test_speed(site, page);
-    if (speed <= 0)
-        return;
+    const double speed = test_speed(site);
     const stop full = brake_from(site, speed, 1, false);
     if (!full.stopped) {
         SHEET_REFUSE(page,

@@ -37,9 +37,7 @@ static bool coast(track *site, double speed, bool held_back, fit *load, bool *re
 void test_coast_down(track *site, sheet *page)
 {
     const subject *car = &site->car;
-    const double speed = test_speed(site, page);
-    if (speed <= 0)
-        return;
+    const double speed = test_speed(site);
     fit load = {.terms = 4};
     bool regenerates = false;
     const bool slowed = coast(site, speed, false, &load, &regenerates);

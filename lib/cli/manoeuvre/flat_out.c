@@ -142,13 +142,15 @@ double reachable_speed(track *site, sheet *page)
     return has_moved(site, run, page) ? run->peak_speed : 0;
 }
 
-double test_speed(track *site, sheet *page)
+double test_speed(track *site)
 {
     if (site->speed > 0)
         return site->speed;
-    if (subject_advise(&site->car, page->pool, NEEDS_DRIVE).text)
+    sheet unused = {.pool = site->call->pool};
+    const bool driven = !subject_advise(&site->car, unused.pool, NEEDS_DRIVE).text;
+    const double most = driven ? reachable_speed(site, &unused) / RESERVE : 0;
+    if (most <= 0)
         return STANDARD_SPEED;
-    const double most = reachable_speed(site, page) / RESERVE;
     const double step = most >= 40 * KMH ? 20 * KMH : most >= 10 * KMH ? 5 * KMH : KMH / 2;
     return dg_min(STANDARD_SPEED, step * floor(most / step));
 }

@@ -141,7 +141,7 @@ void test_steady_circle(track *site, sheet *page)
     const circle_run *worse = &runs[runs[1].limit < runs[0].limit];
     const int count = runs[0].count < runs[1].count ? runs[0].count : runs[1].count;
     if (count < 2) {
-        SHEET_REFUSE(page, "on a radius of %g m it %s by %g m/s^2; %s", radius,
+        SHEET_REFUSE(page, "on a radius of %g m it %s at %g m/s^2; %s", radius,
                      turn_failure(worse->ending), (count + 1) * LEVEL_STEP,
                      worse->ending == TURN_LACKS_POWER
                          ? "give a smaller --radius"

@@ -119,9 +119,9 @@ static void add_response(sheet *page, const step_run runs[2], int signal)
 
 void test_step_steer(track *site, sheet *page)
 {
-    const double speed = reachable_speed(site, page) > 0 ? test_speed(site, page) : 0;
-    if (speed <= 0)
+    if (reachable_speed(site, page) <= 0)
         return;
+    const double speed = test_speed(site);
     double level = site->lateral > 0 ? site->lateral : STANDARD_LEVEL;
     step_run runs[2] = {0};
     turn_state state = step_both_ways(site, speed, level, runs);

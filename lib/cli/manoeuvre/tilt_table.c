@@ -6,6 +6,7 @@
 #define SLOWEST (0.25 * DEGREE) /* a second, as the wheels come to lift */
 #define FASTEST (3 * DEGREE)
 #define SLOWING (8 * DEGREE)  /* a second, for the whole of an upper wheel's load */
+#define GENTLE (0.7 * DEGREE) /* change of that rate, a second, lest the table rock it */
 #define FALLING (25 * DEGREE) /* a body's lean on the table */
 #define SLIDING 1.0           /* m */
 
@@ -40,7 +41,7 @@ static tilt raise_side(track *site, int side)
         driver_start(site, &(outset){.friction = GRIP, .in_neutral = true, .traced = true});
     const double usual_load = site->car.mass * GRAVITY / (double)site->car.wheels.count;
     tilt found = {NAN, NAN, NULL, NULL};
-    double rate = 0;
+    double rate = 0, wanted = FASTEST;
     self.brake = 1;
     track_work(site, HANDBRAKE, 1);
     for (double angle = 0; angle < STEEPEST && fabs(site->now.y) < SLIDING + fabs(site->now.z);) {
@@ -57,8 +58,8 @@ static tilt raise_side(track *site, int side)
             found.overturn = angle;
             break;
         }
-        const double wanted = dg_clamp(SLOWING * least, SLOWEST, FASTEST);
-        rate = dg_min(wanted, rate + FASTEST * site->h);
+        wanted = dg_clamp(SLOWING * least, SLOWEST, wanted);
+        rate = dg_clamp(wanted, rate - GENTLE * site->h, rate + GENTLE * site->h);
     }
     return found;
 }
