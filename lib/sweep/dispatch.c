@@ -53,7 +53,8 @@ static int answer(leader *l, int rank, char *message)
         free(message);
         return EXIT_OK;
     }
-    memmove(message, comma + 1, strlen(comma));
+    const char *row = comma + 1;
+    memmove(message, row, strlen(row) + 1);
     return sweep_results_add(l->results, (sweep_outcome){run, message});
 }
 
