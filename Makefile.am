@@ -6,7 +6,8 @@ AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -DDG_DATA_DIRECTORY='"$(pkgdatadir)"' \
 
 # Without contraction, results do not depend on whether the target can fuse a multiply and an add.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden \
-	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla $(EXTRA_CFLAGS)
+	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Wno-psabi \
+	$(EXTRA_CFLAGS)
 
 include lib/files.am
 

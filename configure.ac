@@ -14,6 +14,15 @@ LT_INIT
 dnl current:revision:age, by libtool's rules. A release may add to the API but never takes away.
 AC_SUBST([LIBRARY_VERSION], [0:0:0])
 
+AC_ARG_ENABLE([avx2],
+  [AS_HELP_STRING([--disable-avx2], [leave out the code for processors that have AVX2])])
+AS_IF([test "$enable_avx2" != no],
+  [AC_MSG_CHECKING([whether functions can be chosen by the processor at run time])
+   AC_LINK_IFELSE(
+     [AC_LANG_PROGRAM([[__attribute__((target_clones("avx2", "default"))) static int f(int x) { return x; }]],
+                      [[return f(0);]])],
+     [AC_DEFINE([HAVE_TARGET_CLONES]) AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])])
+
 AC_SEARCH_LIBS([atan2], [m])
 PKG_PROG_PKG_CONFIG
 

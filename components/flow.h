@@ -34,14 +34,4 @@ static inline dg_flow dg_flow_of(double speed, double torque)
     return (dg_flow){speed, torque, speed * torque};
 }
 
-/* What an element's rows together apply to one of its coordinates. */
-static inline double dg_rows_on(const dg_element *element, int coordinate)
-{
-    double force = 0;
-    for (int row = 0; row < element->shape->row_count; row++)
-        force += element->jacobians[row * element->shape->count + coordinate] *
-                 dg_row_force(element, row);
-    return force;
-}
-
 #endif

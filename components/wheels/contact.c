@@ -106,7 +106,8 @@ static void describe_grip(const dg_wheel *wheel, dg_contact *contact, const dg_s
         }
         laws[i].target += dg_dot(ground, direction);
         dg_set_row(element, DG_ALONG + i, jacobian, laws[i]);
-        element->rows[DG_ALONG + i].memory->force = tread->force.x * n.x + tread->force.y * n.y;
+        dg_row_memory_of(element, DG_ALONG + i)->force =
+            tread->force.x * n.x + tread->force.y * n.y;
     }
     if (contact->moment != 0) {
         double *torque = dg_element_at(step->system, wheel->force_element)->force + 3;

@@ -203,6 +203,8 @@ static void describe_suspension(const dg_wheel *wheel, const dg_step *step, dg_e
         element->force[DG_TRAVEL] -= spring.force + damper.force;
         element->matrix[DG_TRAVEL * N + DG_TRAVEL] += spring.inertia + damper.inertia;
     }
+    step->system->mobilities[wheel->rate] =
+        1 / (wheel->mass + dg_spring_inertia(step, wheel->suspension_stiffness));
     element->force[DG_SPIN] = -wheel->spin_damping * speeds[wheel->shaft];
     element->matrix[DG_SPIN * N + DG_SPIN] = h * wheel->spin_damping;
 }

@@ -47,11 +47,10 @@ static bool is_retuned(const dg_vehicle *vehicle)
     return false;
 }
 
-bool dg_tune(dg_vehicle *vehicle, bool always, dg_errors *errors)
+static bool tune(dg_vehicle *vehicle, const void *nothing, dg_errors *errors)
 {
+    (void)nothing;
     dg_system *system = &vehicle->system;
-    if (!always && !is_retuned(vehicle))
-        return true;
     const dg_field *loose = vehicle->model->loose_mount;
     if (loose)
         return DG_FAIL(errors, dg_group_where(loose->group),
@@ -74,6 +73,11 @@ bool dg_tune(dg_vehicle *vehicle, bool always, dg_errors *errors)
                    "%s can turn without moving any inertia; connect it to something that has "
                    "some, or give it some",
                    port->info.path);
+}
+
+bool dg_tune(dg_vehicle *vehicle, bool always, dg_errors *errors)
+{
+    return (!always && !is_retuned(vehicle)) || dg_with_workspace(vehicle, tune, NULL, errors);
 }
 
 static bool takes_part(const dg_part *part, const dg_step *step)
@@ -145,8 +149,9 @@ static bool review(dg_vehicle *vehicle, const dg_step *step)
     return repeat;
 }
 
-bool dg_advance(dg_vehicle *vehicle, dg_step step, dg_errors *errors)
+static bool advance(dg_vehicle *vehicle, const void *which, dg_errors *errors)
 {
+    dg_step step = *(const dg_step *)which;
     step.system->shafts_held = step.settling;
     for (step.solves_left = MAX_SOLVES; step.solves_left-- > 0;) {
         describe(vehicle, &step);
@@ -162,6 +167,11 @@ bool dg_advance(dg_vehicle *vehicle, dg_step step, dg_errors *errors)
         if ((*part)->type->advance && takes_part(*part, &step))
             (*part)->type->advance(dg_self(vehicle, *part), &step);
     return true;
+}
+
+bool dg_relax(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors)
+{
+    return dg_with_workspace(vehicle, advance, step, errors);
 }
 
 /* 0 x is 0 for any finite x, and otherwise NaN. */
@@ -212,6 +222,11 @@ static double longest_substep(const dg_vehicle *vehicle, const dg_step *step)
     return longest;
 }
 
+static bool advance_and_publish(dg_vehicle *vehicle, const void *step, dg_errors *errors)
+{
+    return advance(vehicle, step, errors) && dg_publish(vehicle, errors);
+}
+
 /* Each substep divides what is left of the step evenly, by the ground as it then is. */
 bool dg_move(dg_vehicle *vehicle, double dt, uint64_t *substeps, dg_errors *errors)
 {
@@ -224,7 +239,7 @@ bool dg_move(dg_vehicle *vehicle, double dt, uint64_t *substeps, dg_errors *erro
         if (longest < left)
             step.h = left / ceil(left / longest - 1e-6);
         prepare(vehicle, &step);
-        if (!dg_advance(vehicle, step, errors) || !dg_publish(vehicle, errors))
+        if (!dg_with_workspace(vehicle, advance_and_publish, &step, errors))
             return false;
         left -= step.h;
     }

@@ -95,7 +95,7 @@ static double joint_motion(const placer *p)
 static bool relax(const placer *p, double *moved)
 {
     const dg_vec before = center_of(p), up = p->body->axes.z;
-    if (!dg_prepare(p->vehicle, &p->step, p->errors) || !dg_advance(p->vehicle, p->step, p->errors))
+    if (!dg_prepare(p->vehicle, &p->step, p->errors) || !dg_relax(p->vehicle, &p->step, p->errors))
         return false;
 
     /* Go back over the spot along the ground, so as to keep the height above it. */
@@ -160,7 +160,7 @@ static bool place_chassis(placer *p)
     return true;
 }
 
-static bool hear_wishes(dg_vehicle *vehicle, const double *rehearsed, dg_errors *errors)
+static bool hear_wishes(dg_vehicle *vehicle, const void *rehearsed, dg_errors *errors)
 {
     dg_start start = {dg_wishes_begin(&vehicle->system), DG_IMPOSED, rehearsed, 0};
     for (; start.stage < DG_STAGES; start.stage++)
@@ -178,11 +178,11 @@ static bool hear_wishes(dg_vehicle *vehicle, const double *rehearsed, dg_errors 
 
 bool dg_start_shafts(dg_vehicle *vehicle, dg_errors *errors)
 {
-    if (!hear_wishes(vehicle, NULL, errors))
+    if (!dg_with_workspace(vehicle, hear_wishes, NULL, errors))
         return false;
     memcpy(vehicle->rehearsed, vehicle->system.speeds,
            vehicle->model->layout.coordinates.count * sizeof(double));
-    return hear_wishes(vehicle, vehicle->rehearsed, errors);
+    return dg_with_workspace(vehicle, hear_wishes, vehicle->rehearsed, errors);
 }
 
 bool dg_place(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *errors)

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 
 #define GRAVITY 9.81
+/* A workspace up to this size is on the stack, where it stays in the cache from vehicle to vehicle.
+ */
+#define STACK_WORKSPACE 65536
 
 static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *scratch)
 {
@@ -17,6 +20,8 @@ static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *scratch)
     vehicle->rehearsed = DG_CARVE(scratch, double, model->layout.coordinates.count);
     vehicle->queries = DG_CARVE(scratch, dg_ground_query, model->probing.count);
     vehicle->asked = DG_CARVE(scratch, dg_ground_query *, model->probing.count);
+    const size_t workspace = dg_system_lend(&vehicle->system, NULL);
+    vehicle->workspace = workspace > STACK_WORKSPACE ? dg_carve(scratch, 1, workspace) : NULL;
     for (size_t i = 0; i < model->probing.count; i++) {
         const size_t capacity = model->probing.items[i]->type->touches;
         dg_touch *touches = DG_CARVE(scratch, dg_touch, capacity);
@@ -84,6 +89,16 @@ void dg_vehicle_destroy(dg_vehicle *vehicle)
     if (vehicle)
         dg_heap_destroy(&vehicle->values.heap);
     free(vehicle);
+}
+
+bool dg_with_workspace(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
+{
+    _Alignas(64) unsigned char stack[STACK_WORKSPACE];
+    dg_system_lend(&vehicle->system, vehicle->workspace ? vehicle->workspace : stack);
+    const bool done = job(vehicle, argument, errors);
+    vehicle->system.work = NULL;
+    vehicle->system.solved = NULL;
+    return done;
 }
 
 void dg_save(dg_vehicle *vehicle)

@@ -30,6 +30,7 @@ struct dg_vehicle {
     dg_ground_query **asked;  /* those in use */
     size_t asked_count;
     double *rehearsed; /* speeds, for dg_start */
+    void *workspace;   /* the system's, if that is too large for the stack */
 
     dg_statistics statistics;
     double time_error; /* what adding to the clock has rounded away */
@@ -42,6 +43,11 @@ static inline void *dg_self(const dg_vehicle *vehicle, const dg_part *part)
 
 /* vehicle.c */
 
+typedef bool dg_job_fn(dg_vehicle *vehicle, const void *argument, dg_errors *errors);
+
+/* Lends the system a workspace for the job. */
+bool dg_with_workspace(dg_vehicle *vehicle, dg_job_fn *job, const void *argument,
+                       dg_errors *errors);
 void dg_save(dg_vehicle *vehicle);
 void dg_restore(dg_vehicle *vehicle);
 
@@ -65,8 +71,8 @@ bool dg_check_parameters(const dg_vehicle *vehicle, bool *all_known, dg_errors *
 void dg_aim_probes(dg_vehicle *vehicle, const dg_step *step);
 /* Does that, asks the ground, and lets every component prepare. */
 bool dg_prepare(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors);
-/* Then solves, and advances the system and the components. */
-bool dg_advance(dg_vehicle *vehicle, dg_step step, dg_errors *errors);
+/* Then solves and advances, for a step that settles. */
+bool dg_relax(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors);
 /* All of the mechanics of a step, in as many substeps as the ground calls for. */
 bool dg_move(dg_vehicle *vehicle, double dt, uint64_t *substeps, dg_errors *errors);
 /* Writes the outputs. False if one is not finite. */

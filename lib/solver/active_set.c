@@ -4,116 +4,97 @@
  * others add their bounds to the forces. The last step's answer is the first guess, and is usually
  * right. If not, all wrong rows are switched at once, which is quick but can cycle; after a few
  * such passes a slower method takes over, which changes one row at a time and always descends. */
-#include <string.h>
-
 #include "solver/internal.h"
 
 #define BLOCK_PASSES 6
 #define MAX_REFINEMENTS 3
-#define MAX_BATCH 4
 /* How far a rigid row may give way before the solve is refined, in m/s or rad/s. */
 #define RIGID_TOLERANCE 1e-9
 
+#define EACH_ROW(row, system) \
+    for (dg_row *row = (system)->work->rows; row < (system)->work->rows_end; row++)
+
 static bool is_holding(const dg_row *row)
 {
-    return row->memory->state == DG_HOLDING;
+    return row->state == DG_HOLDING;
 }
 
 static double bound_of(const dg_row *row)
 {
-    return row->memory->state == DG_AT_MIN ? row->law.min : row->law.max;
+    return row->state == DG_AT_MIN ? row->min : row->max;
 }
 
 static double force_of(const dg_row *row)
 {
-    return is_holding(row) ? dg_clamp(row->holding_force, row->law.min, row->law.max)
-                           : bound_of(row);
+    return is_holding(row) ? dg_clamp(row->holding_force, row->min, row->max) : bound_of(row);
 }
 
 static bool factor(dg_system *system)
 {
-    dg_row *batch[MAX_BATCH]; /* holding rows of one element */
-    int count = 0;
-    memcpy(system->factors, system->smooth_matrix, dg_matrix_size(system));
-    for (int i = 0; i < system->active_count; i++) {
-        dg_row *row = system->active[i];
-        if (!is_holding(row))
-            continue;
-        if (count == MAX_BATCH || (count && row->shape != batch[0]->shape)) {
-            dg_add_rows(batch, count, system->h, system->factors);
-            count = 0;
-        }
-        batch[count++] = row;
-    }
-    if (count)
-        dg_add_rows(batch, count, system->h, system->factors);
     system->factorizations++;
-    return dg_factor(&system->layout->pattern, system->factors, system->work, 0) < 0;
+    dg_assemble_matrix(system);
+    return dg_factor(&system->layout->pattern, system->work->factors);
 }
 
-static inline void apply_force(const dg_row *row, int width, double *restrict forces)
+static dg_row_state state_within(const dg_row *row, double margin)
 {
-    const double force = is_holding(row) ? row->drive : bound_of(row);
-    if (force == 0)
-        return;
-#pragma GCC unroll 8
-    for (int k = 0; k < width; k++)
-        forces[row->shape->support[k]] += row->jacobian[k] * force;
+    const double force = row->holding_force;
+    if (is_holding(row))
+        return force < row->min - margin   ? DG_AT_MIN
+               : force > row->max + margin ? DG_AT_MAX
+                                           : DG_HOLDING;
+    const bool frees =
+        row->state == DG_AT_MIN ? force > row->min + margin : force < row->max - margin;
+    return frees ? DG_HOLDING : row->state;
 }
 
-static inline void find_holding_force(dg_row *row, int width, const double *change)
+/* The state that the solution asks of a row. A margin keeps rounding from switching it. */
+static dg_row_state wanted_state(const dg_system *system, const dg_row *row)
 {
-    double speed = 0, size = 0;
-#pragma GCC unroll 8
-    for (int k = 0; k < width; k++) {
-        const double term = row->jacobian[k] * change[row->shape->support[k]];
-        speed += term;
-        size += fabs(term);
+    if (state_within(row, 0) == row->state)
+        return row->state;
+    double size = 0.1;
+    for (int i = 0; i < row->shape->count; i++)
+        size += fabs(row->jacobian[i] * system->work->change[row->shape->coordinates[i]]);
+    return state_within(row, 1e-7 * fabs(row->holding_force) + 4e-15 * row->weight * size);
+}
+
+/* True if all the rows are in the states that those forces ask for. */
+static DG_WIDE bool find_holding_forces(const dg_system *system)
+{
+    const dg_workspace *work = system->work;
+    bool right = true;
+    for (const dg_live *live = work->live; live < work->live_end; live++) {
+        const dg_shape *shape = live->shape;
+        const dg_eight own = shape->carried ? dg_gather(shape, work->change) : (dg_eight){{0}, {0}};
+        for (dg_row *row = live->rows; row < live->end; row++) {
+            double gain = shape->carried ? dg_dot_eight(row->jacobian, own) : 0;
+            for (int i = 0; !shape->carried && i < shape->count; i++)
+                gain += row->jacobian[i] * work->change[shape->coordinates[i]];
+            row->holding_force = row->drive - row->weight * gain;
+            right &= wanted_state(system, row) == row->state;
+        }
     }
-    row->holding_force = row->drive - row->weight * speed;
-    row->margin = 1e-7 * fabs(row->holding_force) + 4e-15 * row->weight * (size + 0.1);
+    return right;
 }
 
-static void substitute(dg_system *system)
+/* Solves with the present states. True if they prove right. */
+static bool substitute(const dg_system *system)
 {
-    double *change = memcpy(system->change, system->smooth_force, dg_vector_size(system));
-    for (int i = 0; i < system->active_count; i++)
-        DG_BY_WIDTH(apply_force, system->active[i], change);
-    for (int i = 0; i < system->layout->pattern.size; i++)
-        change[i] *= system->h;
-    dg_substitute(&system->layout->pattern, system->factors, change);
-    for (int i = 0; i < system->active_count; i++)
-        DG_BY_WIDTH(find_holding_force, system->active[i], change);
+    const dg_layout *layout = system->layout;
+    const dg_workspace *work = system->work;
+    dg_assemble_impulses(system);
+    dg_substitute(&layout->pattern, work->factors, work->unknowns);
+    for (size_t i = 0; i < layout->unknowns.count; i++)
+        work->change[layout->unknowns.items[i]] = work->unknowns[i];
+    dg_meshes_follow(system, work->change);
+    return find_holding_forces(system);
 }
 
-/* The state that the solution asks of a row. The margin keeps rounding from switching it. */
-static dg_row_state wanted_state(const dg_row *row)
+static void switch_all(const dg_system *system)
 {
-    const double force = row->holding_force, margin = row->margin;
-    switch (row->memory->state) {
-    case DG_AT_MIN:
-        return force > row->law.min + margin ? DG_HOLDING : DG_AT_MIN;
-    case DG_AT_MAX:
-        return force < row->law.max - margin ? DG_HOLDING : DG_AT_MAX;
-    default:
-        return force < row->law.min - margin   ? DG_AT_MIN
-               : force > row->law.max + margin ? DG_AT_MAX
-                                               : DG_HOLDING;
-    }
-}
-
-static bool is_solved(const dg_system *system)
-{
-    for (int i = 0; i < system->active_count; i++)
-        if (wanted_state(system->active[i]) != system->active[i]->memory->state)
-            return false;
-    return true;
-}
-
-static void switch_all(dg_system *system)
-{
-    for (int i = 0; i < system->active_count; i++)
-        system->active[i]->memory->state = wanted_state(system->active[i]);
+    EACH_ROW (row, system)
+        row->state = wanted_state(system, row);
 }
 
 /* The holding row that meets its bound first, going from the forces within bounds to those of the
@@ -122,12 +103,10 @@ static dg_row *find_blocking_row(const dg_system *system, double *share)
 {
     dg_row *blocking = NULL;
     *share = 1;
-    for (int i = 0; i < system->active_count; i++) {
-        dg_row *row = system->active[i];
-        if (!is_holding(row) || wanted_state(row) == DG_HOLDING)
+    EACH_ROW (row, system) {
+        if (!is_holding(row) || wanted_state(system, row) == DG_HOLDING)
             continue;
-        const double reach =
-            (force_of(row) - row->memory->force) / (row->holding_force - row->memory->force);
+        const double reach = (force_of(row) - row->force) / (row->holding_force - row->force);
         if (!blocking || reach < *share) {
             blocking = row;
             *share = reach;
@@ -141,9 +120,8 @@ static dg_row *find_row_to_release(const dg_system *system)
 {
     dg_row *worst = NULL;
     double fastest = -1;
-    for (int i = 0; i < system->active_count; i++) {
-        dg_row *row = system->active[i];
-        if (is_holding(row) || wanted_state(row) != DG_HOLDING)
+    EACH_ROW (row, system) {
+        if (is_holding(row) || wanted_state(system, row) != DG_HOLDING)
             continue;
         const double slip = fabs(row->holding_force - bound_of(row)) / row->weight;
         if (slip > fastest) {
@@ -154,28 +132,26 @@ static dg_row *find_row_to_release(const dg_system *system)
     return worst;
 }
 
-/* The classical active-set step. The remembered forces are the point that stays within bounds. */
-static void switch_one(dg_system *system)
+/* The classical active-set step. The rows' forces are the point that stays within bounds. */
+static void switch_one(const dg_system *system)
 {
     double share;
     dg_row *changed = find_blocking_row(system, &share);
-    for (int i = 0; i < system->active_count; i++) {
-        dg_row *row = system->active[i];
-        const double moved = dg_lerp(row->memory->force, row->holding_force, share);
-        row->memory->force =
-            is_holding(row) ? dg_clamp(moved, row->law.min, row->law.max) : bound_of(row);
+    EACH_ROW (row, system) {
+        const double moved = dg_lerp(row->force, row->holding_force, share);
+        row->force = is_holding(row) ? dg_clamp(moved, row->min, row->max) : bound_of(row);
     }
     if (!changed)
         changed = find_row_to_release(system);
     if (changed)
-        changed->memory->state = wanted_state(changed);
+        changed->state = wanted_state(system, changed);
 }
 
-/* Starts from a solution for the present states. */
+/* Starts from the factors for the present states. */
 static bool find_states(dg_system *system)
 {
-    const int limit = BLOCK_PASSES + 8 * system->active_count;
-    for (int pass = 0; !is_solved(system); pass++) {
+    const ptrdiff_t limit = BLOCK_PASSES + 8 * (system->work->rows_end - system->work->rows);
+    for (int pass = 0; !substitute(system); pass++) {
         if (pass == limit) {
             system->unconverged++;
             break;
@@ -186,28 +162,23 @@ static bool find_states(dg_system *system)
             switch_one(system);
         if (!factor(system))
             return false;
-        substitute(system);
     }
     return true;
 }
 
-/* Remembers the forces, and moves each rigid row's anchor to its own. Returns the fastest that any
- * of them gave way. */
-static double reanchor(dg_system *system)
+/* Takes the forces, and moves each rigid row's anchor to its own. True if none of those gave way by
+ * more than the tolerance. */
+static bool reanchor(const dg_system *system)
 {
-    double fastest = 0;
-    for (int i = 0; i < system->active_count; i++) {
-        dg_row *row = system->active[i];
-        row->memory->force = force_of(row);
-        if (row->anchor == 0)
-            continue;
-        const double shift = row->anchor * (row->memory->force - row->anchored_force);
-        row->anchored_force = row->memory->force;
+    bool rigid = true;
+    EACH_ROW (row, system) {
+        row->force = force_of(row);
+        const double shift = row->anchor * (row->force - row->anchored_force);
+        row->anchored_force = row->force;
         row->drive += shift;
-        if (is_holding(row))
-            fastest = dg_max(fastest, fabs(shift) / row->weight);
+        rigid &= !is_holding(row) || fabs(shift) <= RIGID_TOLERANCE * row->weight;
     }
-    return fastest;
+    return rigid;
 }
 
 bool dg_solve_rows(dg_system *system)
@@ -215,10 +186,9 @@ bool dg_solve_rows(dg_system *system)
     if (!factor(system))
         return false;
     for (int refinements = 0;; refinements++) {
-        substitute(system);
         if (!find_states(system))
             return false;
-        if (reanchor(system) <= RIGID_TOLERANCE || refinements == MAX_REFINEMENTS)
+        if (reanchor(system) || refinements == MAX_REFINEMENTS)
             return true;
     }
 }

@@ -83,14 +83,17 @@ static void recenter(dg_body *body, double *speeds)
 
 void dg_bodies_tune(dg_system *system)
 {
-    for (int i = 0; i < (int)system->layout->bodies.count; i++) {
+    const dg_layout *layout = system->layout;
+    for (int i = 0; i < (int)layout->bodies.count; i++) {
         dg_body *body = &system->bodies[i];
         recenter(body, dg_body_speeds(system, i));
-        double *matrix = dg_element_at(system, system->layout->bodies.items[i].inertia)->matrix;
+        double matrix[36] = {0};
         for (ptrdiff_t k = 0; k < 3; k++) {
             matrix[k * 6 + k] = body->mass;
             memcpy(&matrix[(k + 3) * 6 + 3], body->inertia[k], sizeof body->inertia[k]);
         }
+        dg_add_matrix(system, &layout->elements.items[layout->bodies.items[i].inertia], matrix,
+                      system->inertia);
     }
 }
 

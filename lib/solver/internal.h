@@ -2,17 +2,28 @@
 #ifndef DG_SOLVER_INTERNAL_H
 #define DG_SOLVER_INTERNAL_H
 
+#include "base/quads.h"
 #include "solver/system.h"
 
-/* A body's six coordinates and two more. Most of the work is in rows this wide, so they have loops
- * of their own, which the compiler can unroll. */
-#define DG_USUAL_WIDTH 8
+/* A row that takes part in a solve. The force that would hold it is drive - weight J (v1 - v0). */
+typedef struct dg_row {
+    double min, max;
+    double drive, weight;
+    double anchor, anchored_force; /* their product is part of `drive`; see solve.c */
+    double holding_force;
+    double force; /* the best so far that is within its bounds */
+    const double *jacobian;
+    const dg_shape *shape;
+    int index; /* among all the layout's rows */
+    dg_row_state state;
+} dg_row;
 
-/* Calls function(row, width, ...), with the width as a constant where it is 1 or the usual one. */
-#define DG_BY_WIDTH(function, row, ...)                                                 \
-    ((row)->shape->width == DG_USUAL_WIDTH ? function(row, DG_USUAL_WIDTH, __VA_ARGS__) \
-     : (row)->shape->width == 1            ? function(row, 1, __VA_ARGS__)              \
-                                           : function(row, (row)->shape->width, __VA_ARGS__))
+/* An element that does. */
+typedef struct dg_live {
+    const dg_shape *shape;
+    const double *matrix, *force; /* NULL if it has only rows */
+    dg_row *rows, *end;
+} dg_live;
 
 /* a + b, but exactly zero where they cancel. Two paths through a loop of gears cancel if their
  * ratios agree, and what rounding left of them would otherwise bind the loop. */
@@ -21,20 +32,42 @@ static inline double dg_cancelling_sum(double a, double b)
     return fabs(a + b) > 1e-12 * fabs(a) ? a + b : 0;
 }
 
-/* element.c: from an element's coordinates to the unknowns, u. With v = T u: */
+/* A carried element's share of a vector over the coordinates. */
+typedef struct dg_eight {
+    dg_quad low, high;
+} dg_eight;
 
-/* Stores T' vector, over the element's support. */
-void dg_to_support(const dg_element *element, const double *vector, double *over_support);
+DG_INLINE dg_eight dg_gather(const dg_shape *shape, const double *vector)
+{
+    const int *at = shape->coordinates;
+    const double *body = vector + at[0];
+    return (dg_eight){DG_QUAD(body), {body[4], body[5], vector[at[6]], vector[at[7]]}};
+}
+
+DG_INLINE double dg_dot_eight(const double *jacobian, dg_eight v)
+{
+    return dg_quad_sum(DG_QUAD(jacobian) * v.low + DG_QUAD(jacobian + 4) * v.high);
+}
+
+/* factor.c: LU without pivoting, for matrices whose symmetric part is positive definite. */
+
+/* In place, leaving the reciprocals of the pivots on the diagonal. False unless all are positive.
+ */
+bool dg_factor(const dg_pattern *pattern, double *matrix);
+void dg_substitute(const dg_pattern *pattern, const double *factors, double *vector);
+
+/* assemble.c: from elements' coordinates to the unknowns, u. With v = T u: */
+
 /* matrix += T' local T */
-void dg_add_element_matrix(const dg_element *element, const double *local, double *matrix);
-/* force += T' local */
-void dg_add_element_force(const dg_element *element, const double *local, double *force);
-/* matrix += weight J' J, for a J over the shape's support */
-void dg_add_outer_product(const dg_shape *shape, const double *jacobian, double weight,
-                          double *matrix);
-
-/* matrix += h weight J' J, for each of some rows of one element */
-void dg_add_rows(dg_row *const *rows, int count, double h, double *matrix);
+void dg_add_matrix(const dg_system *system, const dg_shape *shape, const double *local,
+                   double *matrix);
+/* matrix += weight T' J' J T */
+void dg_add_outer(const dg_system *system, const dg_shape *shape, const double *jacobian,
+                  double weight, double *matrix);
+/* Writes the matrix for the rows' present states to `factors`. */
+void dg_assemble_matrix(const dg_system *system);
+/* And the impulses, to `unknowns`. */
+void dg_assemble_impulses(const dg_system *system);
 
 /* mesh.c */
 
@@ -43,8 +76,29 @@ void dg_meshes_tune(dg_system *system);
 void dg_meshes_describe(dg_system *system);
 /* dense += scale * the coordinate's row of T */
 void dg_add_weights(const dg_system *system, int index, double scale, double *dense);
+/* forces += scale * matrix * gains, for the rotors and elements that are on followers. */
+void dg_add_momenta(const dg_system *system, const double *gains, double scale, double *forces);
+
 /* Completes a vector over the coordinates from its unknowns. */
-void dg_meshes_follow(const dg_system *system, double *speeds);
+static inline void dg_meshes_follow(const dg_system *system, double *speeds)
+{
+    for (size_t i = system->layout->eliminated.count; i-- > 0;) {
+        const dg_gearing *g = &system->gearings[i];
+        speeds[g->follower] =
+            g->gains[0] * speeds[g->shafts[0]] + g->gains[1] * speeds[g->shafts[1]];
+    }
+}
+
+/* Its transpose: passes the forces on followers on to the unknowns. */
+static inline void dg_meshes_fold(const dg_system *system, double *forces)
+{
+    for (size_t i = 0; i < system->layout->eliminated.count; i++) {
+        const dg_gearing *g = &system->gearings[i];
+        const double force = forces[g->follower];
+        forces[g->shafts[0]] += g->gains[0] * force;
+        forces[g->shafts[1]] += g->gains[1] * force;
+    }
+}
 
 /* body.c */
 
@@ -54,13 +108,12 @@ void dg_bodies_move(dg_system *system);
 
 /* active_set.c */
 
-/* Finds which of the active rows hold, and with that `change` and the rows' forces. */
+/* Finds which rows hold, and with that `change` and the rows' forces. */
 bool dg_solve_rows(dg_system *system);
 
 static inline size_t dg_matrix_size(const dg_system *system)
 {
-    const dg_pattern *pattern = &system->layout->pattern;
-    return (size_t)pattern->row_start[pattern->size] * sizeof(double);
+    return (size_t)system->layout->pattern.length * sizeof(double);
 }
 
 static inline size_t dg_vector_size(const dg_system *system)

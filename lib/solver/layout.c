@@ -23,8 +23,11 @@ int dg_declare_element(dg_layout *layout, dg_element_kind kind, const int *coord
 {
     int *copy = DG_NEW(layout->pool, int, count);
     memcpy(copy, coordinates, (size_t)count * sizeof *copy);
-    *DG_PUSH(layout->pool, layout->elements) =
-        (dg_shape){.kind = kind, .count = count, .coordinates = copy, .row_count = rows};
+    *DG_PUSH(layout->pool, layout->elements) = (dg_shape){.kind = kind,
+                                                          .count = count,
+                                                          .coordinates = copy,
+                                                          .row_count = rows,
+                                                          .first_row = layout->row_count};
     layout->row_count += rows;
     return (int)layout->elements.count - 1;
 }
@@ -111,54 +114,110 @@ static void find_terms(dg_layout *layout, int unknown_count)
     }
 }
 
-/* False if the supports are so wide that the matrix could not be assembled in real time. */
-static bool find_supports(dg_layout *layout, dg_couplings *couplings)
+/* The unknowns that each element depends on. NULL if those are so many that the matrix could not be
+ * assembled in real time. */
+static dg_indices *find_supports(dg_layout *layout, dg_couplings *couplings)
 {
-    size_t slots = 0;
-    int *seen = DG_NEW(layout->pool, int, couplings->size), stamp = 0;
-    DG_EACH (dg_shape, shape, layout->elements) {
-        dg_indices support = {0};
-        stamp++;
-        shape->direct = true;
-        for (int i = 0; i < shape->count; i++) {
-            add_terms(layout, &support, shape->coordinates[i], seen, stamp);
-            shape->direct &= layout->coordinates.items[shape->coordinates[i]].unknown >= 0;
-        }
-        shape->support = support.items;
-        shape->width = (int)support.count;
-        shape->direct &= shape->width == shape->count;
-        slots += support.count * support.count;
-        if (slots > (size_t)8 * DG_MAX_UNKNOWNS * DG_MAX_UNKNOWNS)
-            return false;
-        dg_couple(couplings, shape->support, shape->width);
+    dg_indices *supports = DG_NEW(layout->pool, dg_indices, layout->elements.count + 1);
+    int *seen = DG_NEW(layout->pool, int, couplings->size);
+    size_t entries = 0;
+    for (size_t e = 0; e < layout->elements.count; e++) {
+        const dg_shape *shape = &layout->elements.items[e];
+        for (int i = 0; i < shape->count; i++)
+            add_terms(layout, &supports[e], shape->coordinates[i], seen, (int)e + 1);
+        entries += supports[e].count * supports[e].count;
+        if (entries > (size_t)8 * DG_MAX_UNKNOWNS * DG_MAX_UNKNOWNS)
+            return NULL;
+        dg_couple(couplings, supports[e].items, (int)supports[e].count);
     }
-    return true;
+    return supports;
 }
 
-static void renumber(dg_layout *layout, const int *renumbered)
+static bool is_carried(const dg_layout *layout, const dg_shape *shape)
 {
-    layout->unknowns = DG_NEW(layout->pool, int, layout->pattern.size);
+    bool carried = false;
+    DG_EACH (dg_body_shape, body, layout->bodies)
+        carried |= shape->count == DG_CARRIED_COUNT && shape->coordinates[0] == body->first;
+    for (int i = 0; carried && i < DG_CARRIED_COUNT; i++)
+        carried = i < 6 ? shape->coordinates[i] == shape->coordinates[0] + i
+                        : layout->coordinates.items[shape->coordinates[i]].unknown >= 0;
+    return carried && shape->coordinates[6] != shape->coordinates[7];
+}
+
+/* Wheels' travels come first and their spins next, so that four wheels share two bands. */
+static dg_indices find_leading(dg_layout *layout, int unknown_count)
+{
+    dg_indices leading = {0};
+    int *seen = DG_NEW(layout->pool, int, unknown_count);
+    for (int i = 6; i < DG_CARRIED_COUNT; i++)
+        DG_EACH (dg_shape, shape, layout->elements)
+            if ((shape->carried = is_carried(layout, shape)))
+                add_terms(layout, &leading, shape->coordinates[i], seen, 1);
+    return leading;
+}
+
+static void renumber(dg_layout *layout, int count, const int *renumbered)
+{
+    for (int i = 0; i < count; i++)
+        DG_PUSH(layout->pool, layout->unknowns);
     DG_EACH (dg_coordinate, coordinate, layout->coordinates) {
         DG_EACH (int, term, coordinate->terms)
             *term = renumbered[*term];
         if (coordinate->unknown >= 0) {
             coordinate->unknown = renumbered[coordinate->unknown];
-            layout->unknowns[coordinate->unknown] = (int)(coordinate - layout->coordinates.items);
+            layout->unknowns.items[coordinate->unknown] =
+                (int)(coordinate - layout->coordinates.items);
         }
     }
-    DG_EACH (dg_shape, shape, layout->elements)
-        for (int i = 0; i < shape->width; i++)
-            shape->support[i] = renumbered[shape->support[i]];
 }
 
 static void find_slots(dg_layout *layout, dg_shape *shape)
 {
-    const int width = shape->width;
-    shape->slots = DG_NEW(layout->pool, int, (size_t)width *(size_t)width);
-    for (int i = 0; i < width; i++)
-        for (int j = 0; j < width; j++)
-            shape->slots[i * width + j] =
-                dg_pattern_slot(&layout->pattern, shape->support[i], shape->support[j]);
+    const dg_coordinate *all = layout->coordinates.items;
+    const int count = shape->count;
+    shape->direct = true;
+    for (int i = 0; i < count; i++)
+        shape->direct &= all[shape->coordinates[i]].unknown >= 0;
+    int *slots = shape->direct ? DG_NEW(layout->pool, int, count *count) : NULL;
+    for (int i = 0; slots && i < count * count; i++)
+        slots[i] = dg_pattern_slot(&layout->pattern, all[shape->coordinates[i / count]].unknown,
+                                   all[shape->coordinates[i % count]].unknown);
+    shape->slots = slots;
+}
+
+static void find_tiles(dg_layout *layout, dg_shape *shape, dg_indices support,
+                       const int *renumbered)
+{
+    bool used[DG_MAX_UNKNOWNS / 4] = {false};
+    DG_EACH (int, unknown, support)
+        used[renumbered[*unknown] / 4] = true;
+    for (int band = 0; band < layout->pattern.band_count; band++)
+        if (used[band])
+            *DG_PUSH(layout->pool, shape->bands) = band;
+    const int *bands = shape->bands.items;
+    const size_t count = shape->bands.count;
+    int *tile = DG_NEW(layout->pool, int, count *(count + 1) / 2);
+    shape->tiles = tile;
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = i; j < count; j++)
+            *tile++ = dg_pattern_tile(&layout->pattern, bands[i], bands[j]);
+}
+
+static int whole_quads(int count)
+{
+    return (count + 3) / 4 * 4;
+}
+
+static void reserve_description(dg_layout *layout, dg_shape *shape)
+{
+    shape->stride = 4 + whole_quads(shape->count);
+    shape->rows_at = layout->rows_length;
+    layout->rows_length += shape->row_count * shape->stride;
+    if (shape->kind == DG_FORCES) {
+        shape->forces_at = layout->forces_length;
+        layout->forces_length += whole_quads(shape->count * (shape->count + 1));
+        *DG_PUSH(layout->pool, layout->forceful) = (int)(shape - layout->elements.items);
+    }
 }
 
 bool dg_layout_finish(dg_layout *layout)
@@ -172,12 +231,18 @@ bool dg_layout_finish(dg_layout *layout)
     find_terms(layout, count);
 
     dg_couplings couplings = dg_couplings_new(layout->pool, count);
-    if (!find_supports(layout, &couplings))
+    const dg_indices *supports = find_supports(layout, &couplings);
+    if (!supports)
         return false;
+    const dg_indices leading = find_leading(layout, count);
     int *renumbered = DG_NEW(layout->pool, int, count);
-    layout->pattern = dg_pattern_build(layout->pool, &couplings, renumbered);
-    renumber(layout, renumbered);
-    DG_EACH (dg_shape, shape, layout->elements)
+    layout->pattern =
+        dg_pattern_build(layout->pool, &couplings, leading.items, (int)leading.count, renumbered);
+    renumber(layout, count, renumbered);
+    DG_EACH (dg_shape, shape, layout->elements) {
         find_slots(layout, shape);
+        find_tiles(layout, shape, *supports++, renumbered);
+        reserve_description(layout, shape);
+    }
     return true;
 }

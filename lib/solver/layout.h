@@ -6,12 +6,15 @@
 #ifndef DG_SOLVER_LAYOUT_H
 #define DG_SOLVER_LAYOUT_H
 
-#include "solver/sparse.h"
+#include "solver/pattern.h"
 
 #define DG_NO_BODY (-1)
 #define DG_MAX_UNKNOWNS 1024
 #define DG_MAX_COORDINATES 4096
 #define DG_MAX_MESH 3
+#define DG_MAX_ROWS 64 /* of one element */
+/* A body's six coordinates and two more: what a wheel acts on. */
+#define DG_CARRIED_COUNT 8
 
 typedef DG_LIST_OF(int) dg_indices;
 
@@ -26,7 +29,7 @@ typedef struct dg_coordinate {
 typedef enum dg_element_kind {
     DG_ROWS_ONLY,
     DG_FORCES, /* also has a matrix and forces, described anew for each solve */
-    DG_INERTIA /* has only a matrix, which holds until the next retuning */
+    DG_INERTIA /* only says what a body or a rotor couples */
 } dg_element_kind;
 
 typedef struct dg_shape {
@@ -35,10 +38,14 @@ typedef struct dg_shape {
     const int *coordinates;
     int row_count;
 
-    int width;
-    int *support; /* the `width` unknowns that its coordinates depend on */
-    int *slots;   /* of each pair of those, in the system's matrix */
-    bool direct;  /* its coordinates are its support */
+    int first_row;
+    int rows_at, forces_at; /* in the workspace, counted in numbers */
+    int stride;             /* of its rows there: a law, and a Jacobian */
+    bool direct;            /* its coordinates are all unknowns */
+    bool carried;     /* and are those of a wheel, for which the solver has loops of its own */
+    const int *slots; /* if it is direct: of each pair of its coordinates, in the matrix */
+    dg_indices bands; /* those of the unknowns that it depends on, rising */
+    const int *tiles; /* of each of those bands with itself, and with each later one */
 } dg_shape;
 
 /* sum(coefficient * speed) = 0 over its shafts. */
@@ -81,8 +88,10 @@ typedef struct dg_layout {
     int loop_count;
 
     dg_indices eliminated; /* meshes; each one's follower appears only in earlier ones */
-    int *unknowns;         /* the coordinate that each unknown is */
+    dg_indices unknowns;   /* the coordinate that each one is */
+    dg_indices forceful;   /* the elements of DG_FORCES */
     int shaft_unknowns, weight_count, row_count;
+    int rows_length, forces_length; /* of all elements' descriptions */
     dg_pattern pattern;
 } dg_layout;
 

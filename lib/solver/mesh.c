@@ -18,110 +18,107 @@ void dg_add_weights(const dg_system *system, int index, double scale, double *de
         dense[*term] = dg_cancelling_sum(dense[*term], scale * *weight++);
 }
 
-/* Moves the listed entries out of `dense`, leaving zeros. */
-static void gather(double *dense, const int *listed, size_t count, double *packed)
-{
-    for (size_t k = 0; k < count; k++) {
-        packed[k] = dense[listed[k]];
-        dense[listed[k]] = 0;
-    }
-}
-
-static void weigh_follower(dg_system *system, int index)
+static dg_gearing gearing_of(const dg_system *system, int index)
 {
     const dg_mesh *mesh = &system->layout->meshes.items[index];
     const double *c = system->coefficients[index];
-    for (int k = 0; k < mesh->count; k++)
-        if (k != mesh->follower)
-            dg_add_weights(system, mesh->shafts[k], -c[k] / c[mesh->follower], system->work);
-    const dg_coordinate *follower =
-        &system->layout->coordinates.items[mesh->shafts[mesh->follower]];
-    gather(system->work, follower->terms.items, follower->terms.count,
-           system->weights + follower->first_weight);
+    dg_gearing gearing = {.follower = mesh->shafts[mesh->follower],
+                          .mesh = index,
+                          .per_torque = -1 / c[mesh->follower]};
+    for (int i = 0; i < 2; i++) {
+        const int k = (mesh->follower + 1 + i % (mesh->count - 1)) % mesh->count;
+        gearing.shafts[i] = mesh->shafts[k];
+        gearing.gains[i] = i < mesh->count - 1 ? -c[k] / c[mesh->follower] : 0;
+    }
+    return gearing;
+}
+
+static void weigh_follower(dg_system *system, const dg_gearing *gearing)
+{
+    double *dense = system->work->spread[0];
+    for (int i = 0; i < 2; i++)
+        dg_add_weights(system, gearing->shafts[i], gearing->gains[i], dense);
+    const dg_coordinate *follower = &system->layout->coordinates.items[gearing->follower];
+    double *weight = system->weights + follower->first_weight;
+    DG_EACH (int, term, follower->terms) {
+        *weight++ = dense[*term];
+        dense[*term] = 0;
+    }
 }
 
 void dg_meshes_tune(dg_system *system)
 {
     const dg_layout *layout = system->layout;
-    memset(system->work, 0, dg_vector_size(system));
     DG_EACH (dg_coordinate, coordinate, layout->coordinates)
         if (coordinate->unknown >= 0)
             system->weights[coordinate->first_weight] = 1;
-    for (size_t i = layout->eliminated.count; i-- > 0;)
-        weigh_follower(system, layout->eliminated.items[i]);
-
-    for (size_t e = 0; e < layout->elements.count; e++) {
-        const dg_shape *shape = &layout->elements.items[e];
-        for (ptrdiff_t i = 0; i < shape->count && !shape->direct; i++) {
-            dg_add_weights(system, shape->coordinates[i], 1, system->work);
-            gather(system->work, shape->support, (size_t)shape->width,
-                   system->elements[e].map + i * shape->width);
-        }
+    for (size_t i = layout->eliminated.count; i-- > 0;) {
+        system->gearings[i] = gearing_of(system, layout->eliminated.items[i]);
+        weigh_follower(system, &system->gearings[i]);
     }
 }
 
 void dg_meshes_describe(dg_system *system)
 {
     const dg_layout *layout = system->layout;
-    for (size_t i = 0; i < layout->meshes.count; i++)
+    const bool has_loops = layout->eliminated.count < layout->meshes.count;
+    for (size_t i = 0; has_loops && i < layout->meshes.count; i++)
         if (layout->meshes.items[i].follower < 0)
             dg_set_row(dg_element_at(system, layout->meshes.items[i].element), 0,
                        system->coefficients[i], dg_friction(INFINITY));
 }
 
-void dg_meshes_follow(const dg_system *system, double *speeds)
+void dg_add_momenta(const dg_system *system, const double *gains, double scale, double *forces)
 {
     const dg_layout *layout = system->layout;
-    for (size_t i = layout->eliminated.count; i-- > 0;) {
-        const dg_mesh *mesh = &layout->meshes.items[layout->eliminated.items[i]];
-        const double *c = system->coefficients[layout->eliminated.items[i]];
-        double sum = 0;
-        for (int k = 0; k < mesh->count; k++)
-            if (k != mesh->follower)
-                sum -= c[k] * speeds[mesh->shafts[k]];
-        speeds[mesh->shafts[mesh->follower]] = sum / c[mesh->follower];
-    }
-}
-
-/* Adds what the element applies to each follower among its coordinates, less what their inertia
- * takes. */
-static void add_imbalance(dg_system *system, const dg_element *element)
-{
-    const dg_shape *shape = element->shape;
-    const int count = shape->count;
-    for (int i = 0; i < count; i++) {
-        if (system->layout->coordinates.items[shape->coordinates[i]].unknown >= 0)
+    for (size_t i = 0; i < layout->rotors.count; i++) {
+        const dg_rotor_shape *shape = &layout->rotors.items[i];
+        if (layout->coordinates.items[shape->shaft].unknown >= 0)
             continue;
-        double impulse = 0;
-        for (int j = 0; j < count && shape->kind != DG_ROWS_ONLY; j++) {
-            const int other = shape->coordinates[j];
-            impulse +=
-                element->matrix[i * count + j] * (system->solved[other] - system->speeds[other]);
+        const dg_rotor *rotor = &system->rotors[i];
+        if (shape->body == DG_NO_BODY) {
+            forces[shape->shaft] += scale * rotor->inertia * gains[shape->shaft];
+            continue;
         }
-        double force = (element->force ? element->force[i] : 0) - impulse / system->h;
-        for (int r = 0; r < shape->row_count; r++)
-            force += element->jacobians[r * count + i] * dg_row_force(element, r);
-        system->imbalance[shape->coordinates[i]] += force;
+        const int spin = layout->bodies.items[shape->body].first + 3;
+        const double torque = scale * rotor->inertia *
+                              (gains[shape->shaft] + dg_dot(dg_load(gains + spin), rotor->axis));
+        forces[shape->shaft] += torque;
+        dg_store(forces + spin, dg_add_scaled(dg_load(forces + spin), torque, rotor->axis));
+    }
+    DG_EACH (int, index, layout->forceful) {
+        const dg_element element = dg_element_of(system, *index);
+        const int count = element.shape->count, *coordinates = element.shape->coordinates;
+        for (int i = 0; !element.shape->direct && i < count; i++)
+            for (int j = 0; j < count; j++)
+                forces[coordinates[i]] +=
+                    scale * element.matrix[i * count + j] * gains[coordinates[j]];
     }
 }
 
 /* What is out of balance on a follower can only have come from its mesh, or from earlier ones. */
 static void recover(dg_system *system)
 {
-    const dg_layout *layout = system->layout;
-    memset(system->imbalance, 0, layout->coordinates.count * sizeof(double));
-    for (size_t e = 0; e < layout->elements.count; e++)
-        if (!layout->elements.items[e].direct)
-            add_imbalance(system, &system->elements[e]);
-    DG_EACH (int, index, layout->eliminated) {
-        const dg_mesh *mesh = &layout->meshes.items[*index];
-        const double *c = system->coefficients[*index];
-        const double force = -system->imbalance[mesh->shafts[mesh->follower]] / c[mesh->follower];
-        for (int k = 0; k < mesh->count; k++)
-            system->imbalance[mesh->shafts[k]] += c[k] * force;
-        system->mesh_forces[*index] = force;
+    dg_workspace *work = system->work;
+    double *imbalance = work->impulse, *gains = work->change;
+    for (size_t i = 0; i < system->layout->coordinates.count; i++) {
+        gains[i] = system->solved[i] - system->speeds[i];
+        imbalance[i] = 0;
     }
-    system->recovered = true;
+    dg_add_momenta(system, gains, -1 / system->h, imbalance);
+    for (const dg_live *live = work->live; live < work->live_end; live++)
+        for (int i = 0; !live->shape->direct && i < live->shape->count; i++) {
+            double force = live->force ? live->force[i] : 0;
+            for (const dg_row *row = live->rows; row < live->end; row++)
+                force += row->jacobian[i] * row->force;
+            imbalance[live->shape->coordinates[i]] += force;
+        }
+    dg_meshes_fold(system, imbalance);
+    for (size_t i = 0; i < system->layout->eliminated.count; i++) {
+        const dg_gearing *gearing = &system->gearings[i];
+        work->mesh_forces[gearing->mesh] = imbalance[gearing->follower] * gearing->per_torque;
+    }
+    work->recovered = true;
 }
 
 double dg_mesh_force(dg_system *system, int index)
@@ -129,7 +126,7 @@ double dg_mesh_force(dg_system *system, int index)
     const dg_mesh *mesh = &system->layout->meshes.items[index];
     if (mesh->follower < 0)
         return dg_row_force(dg_element_at(system, mesh->element), 0);
-    if (!system->recovered)
+    if (!system->work->recovered)
         recover(system);
-    return system->mesh_forces[index];
+    return system->work->mesh_forces[index];
 }

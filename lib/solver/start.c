@@ -21,7 +21,7 @@ static double orthogonalize(const dg_wishes *wishes, double *direction)
 {
     const ptrdiff_t size = wishes->system->layout->pattern.size;
     for (int i = 0; i < 2 * wishes->granted; i++) {
-        const double *earlier = wishes->system->basis + i % wishes->granted * size;
+        const double *earlier = wishes->system->work->basis + i % wishes->granted * size;
         const double overlap = dot(earlier, direction, (int)size);
         for (int k = 0; overlap != 0 && k < size; k++)
             direction[k] -= overlap * earlier[k];
@@ -35,7 +35,7 @@ bool dg_wish(dg_wishes *wishes, const int *shafts, const double *coefficients, i
     dg_system *system = wishes->system;
     const dg_layout *layout = system->layout;
     const int size = layout->pattern.size;
-    double *direction = system->basis + (ptrdiff_t)wishes->granted * size;
+    double *direction = system->work->basis + (ptrdiff_t)wishes->granted * size;
     memset(direction, 0, dg_vector_size(system));
     double missing = value, scale = 0;
     for (int i = 0; i < count; i++) {
@@ -47,9 +47,9 @@ bool dg_wish(dg_wishes *wishes, const int *shafts, const double *coefficients, i
     const double length = orthogonalize(wishes, direction);
     if (length <= TOLERANCE * scale || wishes->granted == layout->shaft_unknowns)
         return fabs(missing) <= 1e-6 * (1 + fabs(value));
-    for (int k = 0; k < size; k++) {
+    for (size_t k = 0; k < layout->unknowns.count; k++) {
         direction[k] /= length;
-        system->speeds[layout->unknowns[k]] += direction[k] * (missing / length);
+        system->speeds[layout->unknowns.items[k]] += direction[k] * (missing / length);
     }
     dg_meshes_follow(system, system->speeds);
     wishes->granted++;

@@ -6,74 +6,60 @@
 /* A pivot this far below its diagonal is a rounding error. */
 #define RANK_TOLERANCE 1e-12
 
-static void carve_forces(dg_system *system, dg_carver *scratch)
+void dg_system_carve(dg_system *system, const dg_layout *layout, dg_carver *state, dg_carver *tuned)
 {
-    const dg_layout *layout = system->layout;
-    system->described_count = 0;
-    DG_EACH (dg_shape, shape, layout->elements)
-        if (shape->kind == DG_FORCES)
-            system->described_count += (size_t)shape->count * (size_t)(shape->count + 1);
-    double *next = system->described = DG_CARVE(scratch, double, system->described_count);
-    for (size_t i = 0; next && i < layout->elements.count; i++) {
-        const ptrdiff_t count = layout->elements.items[i].count;
-        if (layout->elements.items[i].kind == DG_FORCES) {
-            system->elements[i].matrix = next;
-            system->elements[i].force = next + count * count;
-            next += count * (count + 1);
-        }
-    }
-}
-
-static void carve_element(dg_system *system, size_t index, int first_row, dg_carver *scratch)
-{
-    const dg_shape *shape = &system->layout->elements.items[index];
-    const ptrdiff_t count = shape->count, width = shape->width, rows = shape->row_count;
-    double *matrix = DG_CARVE(scratch, double, shape->kind == DG_INERTIA ? count * count : 0);
-    double *jacobians = DG_CARVE(scratch, double, rows *count);
-    double *map = shape->direct ? NULL : DG_CARVE(scratch, double, count *width);
-    double *expanded = shape->direct ? jacobians : DG_CARVE(scratch, double, rows *width);
-    if (!scratch->base)
-        return;
-    system->elements[index] =
-        (dg_element){shape, matrix, NULL, jacobians, map, system->rows + first_row};
-    for (int r = 0; r < rows; r++)
-        system->rows[first_row + r] = (dg_row){.memory = &system->memories[first_row + r],
-                                               .shape = shape,
-                                               .jacobian = expanded + r * width};
-}
-
-void dg_system_carve(dg_system *system, const dg_layout *layout, dg_carver *state,
-                     dg_carver *scratch)
-{
-    const int unknowns = layout->pattern.size, slots = layout->pattern.row_start[unknowns];
     system->layout = layout;
     system->speeds = DG_CARVE(state, double, layout->coordinates.count);
     system->bodies = DG_CARVE(state, dg_body, layout->bodies.count);
     system->memories = DG_CARVE(state, dg_row_memory, layout->row_count);
 
-    system->rotors = DG_CARVE(scratch, dg_rotor, layout->rotors.count);
-    system->coefficients = dg_carve(scratch, layout->meshes.count, sizeof *system->coefficients);
-    system->weights = DG_CARVE(scratch, double, layout->weight_count);
-    system->inertia = DG_CARVE(scratch, double, slots);
-    system->elements = DG_CARVE(scratch, dg_element, layout->elements.count);
-    system->rows = DG_CARVE(scratch, dg_row, layout->row_count);
-    system->active = DG_CARVE(scratch, dg_row *, layout->row_count);
-    system->smooth_matrix = DG_CARVE(scratch, double, slots);
-    system->smooth_force = DG_CARVE(scratch, double, unknowns);
-    system->factors = DG_CARVE(scratch, double, slots);
-    system->change = DG_CARVE(scratch, double, unknowns);
-    system->work = DG_CARVE(scratch, double, unknowns);
-    system->basis = DG_CARVE(scratch, double, (layout->shaft_unknowns + 1) * unknowns);
-    system->solved = DG_CARVE(scratch, double, layout->coordinates.count);
-    system->imbalance = DG_CARVE(scratch, double, layout->coordinates.count);
-    system->mesh_forces = DG_CARVE(scratch, double, layout->meshes.count);
+    system->rotors = DG_CARVE(tuned, dg_rotor, layout->rotors.count);
+    system->gearings = DG_CARVE(tuned, dg_gearing, layout->eliminated.count);
+    system->mobilities = DG_CARVE(tuned, double, layout->coordinates.count);
+    system->weights = DG_CARVE(tuned, double, layout->weight_count);
+    system->inertia = DG_CARVE(tuned, double, layout->pattern.length);
+    system->coefficients = dg_carve(tuned, layout->meshes.count, sizeof *system->coefficients);
+}
 
-    int first_row = 0;
-    for (size_t i = 0; i < layout->elements.count; i++) {
-        carve_element(system, i, first_row, scratch);
-        first_row += layout->elements.items[i].row_count;
+/* In whole cache lines. */
+static inline void *take(dg_carver *carver, size_t count, size_t size)
+{
+    void *memory = carver->base ? carver->base + carver->used : NULL;
+    carver->used += (count * size + 63) / 64 * 64;
+    return memory;
+}
+
+#define TAKE(type, count) ((type *)take(&carver, (size_t)(count), sizeof(type)))
+
+size_t dg_system_lend(dg_system *system, void *memory)
+{
+    const dg_layout *layout = system->layout;
+    const size_t coordinates = layout->coordinates.count, elements = layout->elements.count;
+    const int unknowns = layout->pattern.size;
+    dg_workspace measured;
+    dg_carver carver = {memory, 0};
+    system->work = TAKE(dg_workspace, 1);
+    dg_workspace *work = memory ? system->work : &measured;
+    system->solved = TAKE(double, coordinates);
+    work->change = TAKE(double, coordinates);
+    work->impulse = TAKE(double, coordinates);
+    work->unknowns = TAKE(double, unknowns);
+    work->spread[0] = TAKE(double, 2 * unknowns);
+    work->factors = TAKE(double, layout->pattern.length);
+    work->forces = TAKE(double, layout->forces_length);
+    work->described = TAKE(uint64_t, elements);
+    work->listed = TAKE(int, elements);
+    work->live = TAKE(dg_live, elements);
+    work->mesh_forces = TAKE(double, layout->meshes.count);
+    work->slips = TAKE(double, layout->row_count);
+    work->laws = TAKE(double, layout->rows_length);
+    work->rows = TAKE(dg_row, layout->row_count);
+    work->basis = TAKE(double, (layout->shaft_unknowns + 1) * unknowns);
+    if (memory) {
+        work->spread[1] = work->spread[0] + unknowns;
+        memset(work->spread[0], 0, 2 * dg_vector_size(system));
     }
-    carve_forces(system, scratch);
+    return carver.used;
 }
 
 void dg_system_rest(dg_system *system)
@@ -105,13 +91,21 @@ void dg_tuning_begin(dg_system *system)
 }
 
 /* Its energy is I (speed + w . axis)^2 / 2, which gives the body its reaction torque. */
-static void tune_rotor(dg_element *element, const dg_rotor *rotor)
+static void add_rotor(dg_system *system, size_t index, double inertia, dg_vec axis, double *matrix)
 {
-    const double along[] = {1, rotor->axis.x, rotor->axis.y, rotor->axis.z};
-    const int count = element->shape->count == 1 ? 1 : 4;
-    for (int i = 0; i < count; i++)
-        for (int j = 0; j < count; j++)
-            element->matrix[i * count + j] = rotor->inertia * along[i] * along[j];
+    const dg_layout *layout = system->layout;
+    dg_add_outer(system, &layout->elements.items[layout->rotors.items[index].element],
+                 (const double[]){1, axis.x, axis.y, axis.z}, inertia, matrix);
+}
+
+/* A matrix that is zero, but for the unknowns that only fill a band up. */
+static double *clear(const dg_system *system, double *matrix)
+{
+    const dg_layout *layout = system->layout;
+    memset(matrix, 0, dg_matrix_size(system));
+    for (int i = (int)layout->unknowns.count; i < layout->pattern.size; i++)
+        matrix[dg_pattern_diagonal(&layout->pattern, i)] = 1;
+    return matrix;
 }
 
 /* Factors a matrix that has 1 for every inertia, imposed speed and loop of meshes. It is singular
@@ -119,39 +113,53 @@ static void tune_rotor(dg_element *element, const dg_rotor *rotor)
 static int find_massless_shaft(dg_system *system)
 {
     const dg_layout *layout = system->layout;
-    double *matrix = memset(system->factors, 0, dg_matrix_size(system));
+    const dg_pattern *pattern = &layout->pattern;
+    double *matrix = clear(system, system->work->factors), *diagonal = system->work->unknowns;
     DG_EACH (dg_coordinate, coordinate, layout->coordinates)
         if (!coordinate->owner)
-            matrix[layout->pattern.diagonal[coordinate->unknown]] = 1;
-    for (size_t i = 0; i < layout->rotors.count; i++) {
-        const dg_element *element = dg_element_at(system, layout->rotors.items[i].element);
-        const double own[16] = {system->rotors[i].inertia > 0 || system->rotors[i].imposed};
-        dg_add_element_matrix(element, own, matrix);
+            matrix[dg_pattern_diagonal(pattern, coordinate->unknown)] = 1;
+    for (size_t i = 0; i < layout->rotors.count; i++)
+        add_rotor(system, i, system->rotors[i].inertia > 0 || system->rotors[i].imposed, DG_ZERO,
+                  matrix);
+    for (size_t i = 0; i < layout->meshes.count; i++)
+        if (layout->meshes.items[i].follower < 0)
+            dg_add_outer(system, &layout->elements.items[layout->meshes.items[i].element],
+                         system->coefficients[i], 1, matrix);
+    for (int i = 0; i < pattern->size; i++)
+        diagonal[i] = matrix[dg_pattern_diagonal(pattern, i)];
+    dg_factor(pattern, matrix);
+    for (int i = 0; i < (int)layout->unknowns.count; i++) {
+        const double pivot = 1 / matrix[dg_pattern_diagonal(pattern, i)];
+        if (!(pivot > RANK_TOLERANCE * diagonal[i] &&
+              diagonal[i] > RANK_TOLERANCE * RANK_TOLERANCE))
+            return layout->unknowns.items[i];
     }
-    for (size_t i = 0; i < layout->meshes.count; i++) {
-        if (layout->meshes.items[i].follower >= 0)
-            continue;
-        const dg_element *element = dg_element_at(system, layout->meshes.items[i].element);
-        dg_to_support(element, system->coefficients[i], system->work);
-        dg_add_outer_product(element->shape, system->work, 1, matrix);
+    return -1;
+}
+
+static void find_mobilities(dg_system *system)
+{
+    const dg_layout *layout = system->layout;
+    for (size_t c = 0; c < layout->coordinates.count; c++) {
+        const dg_coordinate *coordinate = &layout->coordinates.items[c];
+        const double *weight = system->weights + coordinate->first_weight;
+        system->mobilities[c] = 0;
+        for (size_t k = 0; k < coordinate->terms.count; k++) {
+            const double inertia =
+                system->inertia[dg_pattern_diagonal(&layout->pattern, coordinate->terms.items[k])];
+            system->mobilities[c] += inertia > 0 ? weight[k] * weight[k] / inertia : 0;
+        }
     }
-    const int unknown = dg_factor(&layout->pattern, matrix, system->work, RANK_TOLERANCE);
-    return unknown < 0 ? -1 : layout->unknowns[unknown];
 }
 
 int dg_tuning_end(dg_system *system)
 {
-    const dg_layout *layout = system->layout;
+    clear(system, system->inertia);
     dg_meshes_tune(system);
     dg_bodies_tune(system);
-    for (size_t i = 0; i < layout->rotors.count; i++)
-        tune_rotor(dg_element_at(system, layout->rotors.items[i].element), &system->rotors[i]);
-
-    memset(system->inertia, 0, dg_matrix_size(system));
-    for (size_t i = 0; i < layout->elements.count; i++)
-        if (layout->elements.items[i].kind == DG_INERTIA)
-            dg_add_element_matrix(&system->elements[i], system->elements[i].matrix,
-                                  system->inertia);
+    for (size_t i = 0; i < system->layout->rotors.count; i++)
+        add_rotor(system, i, system->rotors[i].inertia, system->rotors[i].axis, system->inertia);
+    find_mobilities(system);
     system->remeshed = true;
     return find_massless_shaft(system);
 }

@@ -32,26 +32,6 @@ typedef struct dg_row_memory {
     dg_row_state state;
 } dg_row_memory;
 
-typedef struct dg_row {
-    dg_row_law law;
-    dg_row_memory *memory;
-    const dg_shape *shape;
-    double *jacobian; /* over its element's support */
-
-    /* Within a solve, the force that would hold is drive - weight J (u1 - u0). */
-    double drive, weight;
-    double anchor, anchored_force; /* their product is part of `drive`; see solve.c */
-    double holding_force, margin;  /* and how uncertain rounding has left it */
-} dg_row;
-
-typedef struct dg_element {
-    const dg_shape *shape;
-    double *matrix, *force; /* over its coordinates, row by row */
-    double *jacobians;      /* likewise, one for each row */
-    double *map;            /* each coordinate over the support; NULL if it is direct */
-    dg_row *rows;
-} dg_element;
-
 typedef struct dg_body {
     dg_vec position; /* of `center`, in the world */
     dg_quat rotation;
@@ -85,6 +65,35 @@ typedef struct dg_rotor {
     bool imposed; /* something dictates its speed, so it needs no inertia */
 } dg_rotor;
 
+/* follower = the sum of two shafts' speeds, each times its gain */
+typedef struct dg_gearing {
+    int follower, shafts[2], mesh;
+    double gains[2];
+    double per_torque; /* the mesh's force, for each N m that it takes from the follower */
+} dg_gearing;
+
+/* What lasts no longer than a step. A fleet's vehicles take turns in the same memory. */
+typedef struct dg_workspace {
+    /* The description. */
+    double *laws;        /* each row's, followed by its Jacobian */
+    double *forces;      /* each DG_FORCES element's matrix, followed by its forces */
+    uint64_t *described; /* for each element, a bit for each row */
+    int *listed;         /* the elements that have forces or rows */
+    int listed_count;
+
+    /* The solve. */
+    struct dg_live *live, *live_end;
+    struct dg_row *rows, *rows_end;
+    double *factors;
+    double *unknowns, *spread[2]; /* over the unknowns; `spread` is zero between uses */
+    double *change, *impulse;     /* over the coordinates */
+    const double *meshed;         /* T u0 */
+    double *slips;                /* of each saturated row */
+    double *mesh_forces;
+    bool recovered; /* those belong to the latest solve */
+    double *basis;  /* see start.c */
+} dg_workspace;
+
 typedef struct dg_system {
     const dg_layout *layout;
     dg_vec gravity;
@@ -99,31 +108,25 @@ typedef struct dg_system {
     /* What holds until the next retuning. */
     dg_rotor *rotors;
     double (*coefficients)[DG_MAX_MESH];
-    double *weights; /* of each coordinate's terms */
-    double *inertia; /* the matrix of the DG_INERTIA elements */
-    bool remeshed;   /* `speeds` may not suit the new ratios */
+    dg_gearing *gearings; /* in the order of elimination */
+    double *weights;      /* of each coordinate's terms */
+    double *inertia;      /* the matrix of the bodies and the rotors */
+    /* Roughly 1 / inertia, for each coordinate. Who declares a plain one gives this too. */
+    double *mobilities;
+    bool remeshed; /* `speeds` may not suit the new ratios */
 
-    /* The solve, and its results. */
-    dg_element *elements;
-    dg_row *rows;
-    dg_row **active;
-    int active_count;
-    double *described; /* every DG_FORCES element's matrix and forces */
-    size_t described_count;
-    double *smooth_matrix, *smooth_force; /* all but the rows */
-    double *factors, *change;             /* `change` is u1 - u0 */
-    double *work, *basis;
-    double *solved; /* v1, for each coordinate */
-    double *imbalance, *mesh_forces;
-    bool recovered; /* `mesh_forces` belong to the latest solve */
-
+    dg_workspace *work; /* NULL between steps */
+    double *solved;     /* v1, for each coordinate; in the workspace */
     uint64_t factorizations, unconverged;
 } dg_system;
 
 /* Lays the system out over zeroed memory: what a failed step must restore in `state`, the rest in
- * `scratch`. With carvers that only measure, the system cannot be used. */
+ * `tuned`. With carvers that only measure, the system cannot be used. */
 void dg_system_carve(dg_system *system, const dg_layout *layout, dg_carver *state,
-                     dg_carver *scratch);
+                     dg_carver *tuned);
+/* Tuning, starting and stepping need a workspace. This makes one of `memory`, which need not be
+ * zeroed, and returns its size; with NULL it takes the workspace away. */
+size_t dg_system_lend(dg_system *system, void *memory);
 /* Forgets all motion and all forces. */
 void dg_system_rest(dg_system *system);
 void dg_end_pushes(dg_system *system);
@@ -141,19 +144,54 @@ int dg_tuning_end(dg_system *system);
 
 void dg_describe_begin(dg_system *system, double h);
 
-static inline dg_element *dg_element_at(const dg_system *system, int element)
+/* A view of one element in the workspace. */
+typedef struct dg_element {
+    const dg_system *system;
+    const dg_shape *shape;
+    int index;
+    double *matrix, *force; /* over its coordinates, row by row; zero until they are described */
+} dg_element;
+
+static inline dg_element dg_element_of(const dg_system *system, int index)
 {
-    return &system->elements[element];
+    const dg_shape *shape = &system->layout->elements.items[index];
+    double *matrix = system->work ? system->work->forces + shape->forces_at : NULL;
+    return (dg_element){system, shape, index, matrix,
+                        matrix ? matrix + shape->count * shape->count : NULL};
 }
 
-/* `jacobian` has one number for each of the element's coordinates. */
-static inline void dg_set_row(dg_element *element, int row, const double *jacobian, dg_row_law law)
+/* The view lasts to the end of the caller's block. */
+#define dg_element_at(system, index) ((dg_element[]){dg_element_of(system, index)})
+
+static inline dg_row_law *dg_row_law_at(const dg_system *system, const dg_shape *shape, int row)
 {
-    const int count = element->shape->count;
-    for (int i = 0; i < count; i++)
+    return (dg_row_law *)(void *)(system->work->laws + shape->rows_at + row * shape->stride);
+}
+
+/* Returns where its Jacobian is to be written: one number for each of the element's coordinates.
+ */
+static inline double *dg_add_row(const dg_element *element, int row, dg_row_law law)
+{
+    dg_workspace *work = element->system->work;
+    dg_row_law *place = dg_row_law_at(element->system, element->shape, row);
+    if (law.min < law.max) {
+        if (!work->described[element->index] && element->shape->kind != DG_FORCES)
+            work->listed[work->listed_count++] = element->index;
+        work->described[element->index] |= (uint64_t)1 << row;
+    }
+    *place = law;
+    return (double *)(place + 1);
+}
+
+static inline void dg_set_row(const dg_element *element, int row, const double *jacobian,
+                              dg_row_law law)
+{
+    if (!(law.min < law.max))
+        return;
+    double *place = dg_add_row(element, row, law);
+    for (int i = 0; i < element->shape->count; i++)
         /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it cannot know `count` */
-        element->jacobians[row * count + i] = jacobian[i];
-    element->rows[row].law = law;
+        place[i] = jacobian[i];
 }
 
 /* Holds a speed at zero with up to `limit`. */
@@ -172,22 +210,42 @@ static inline dg_row_law dg_viscous(double viscosity, double limit)
 /* False if the matrix is singular or not finite. */
 bool dg_solve(dg_system *system);
 
+/* Between solves, its force may be replaced by a better guess. */
+static inline dg_row_memory *dg_row_memory_of(const dg_element *element, int row)
+{
+    return &element->system->memories[element->shape->first_row + row];
+}
+
 static inline double dg_row_force(const dg_element *element, int row)
 {
-    return element->rows[row].memory->force;
+    return dg_row_memory_of(element, row)->force;
 }
 
 static inline bool dg_row_is_saturated(const dg_element *element, int row)
 {
-    return element->rows[row].memory->state >= DG_AT_MIN;
+    return dg_row_memory_of(element, row)->state >= DG_AT_MIN;
 }
 
 /* The speed that a saturated row gave way by: J v1 - target + compliance F. */
 static inline double dg_row_slip(const dg_element *element, int row)
 {
-    const dg_row *r = &element->rows[row];
-    return dg_row_is_saturated(element, row) ? (r->memory->force - r->holding_force) / r->weight
-                                             : 0;
+    return dg_row_is_saturated(element, row)
+               ? element->system->work->slips[element->shape->first_row + row]
+               : 0;
+}
+
+/* What its rows together apply to one of its coordinates; nothing outside a step. */
+static inline double dg_rows_on(const dg_element *element, int coordinate)
+{
+    const dg_workspace *work = element->system->work;
+    double force = 0;
+    for (uint64_t rows = work ? work->described[element->index] : 0; rows; rows &= rows - 1) {
+        const int row = __builtin_ctzll(rows);
+        const double *jacobian =
+            (double *)(dg_row_law_at(element->system, element->shape, row) + 1);
+        force += jacobian[coordinate] * dg_row_force(element, row);
+    }
+    return force;
 }
 
 /* The mesh gave each of its shafts this, times the shaft's coefficient. */
@@ -204,10 +262,8 @@ static inline double *dg_body_speeds(const dg_system *system, int body)
     return system->speeds + system->layout->bodies.items[body].first;
 }
 
-static inline dg_element *dg_body_forces(const dg_system *system, int body)
-{
-    return dg_element_at(system, system->layout->bodies.items[body].forces);
-}
+#define dg_body_forces(system, body) \
+    dg_element_at(system, (system)->layout->bodies.items[body].forces)
 
 /* 1 / (1 + x^4): flat at 1 well below x = 1, and 0 well above. */
 static inline double dg_fade(double x)
