@@ -269,6 +269,20 @@ a_vehicle_that_cannot_do_it_is_told_why() {
     holds err 'add a <chassis>'
 }
 
+a_failing_script_spoils_only_the_tests_that_it_fails_in() {
+    write_car
+    echo 'input("yaw", {unit = "rad"}) function pre_step(s) assert(s.inputs.yaw < 0.1) end' >dizzy.lua
+    cat >dizzy.xml <<'END'
+<graph name="dizzy" format="1" extends="car.xml">
+  <script name="watch" file="dizzy.lua"/>
+  <connections name="watching"><connect from="chassis.yaw" to="watch.yaw"/></connections>
+</graph>
+END
+    exits 1 drivegraph manoeuvre all dizzy.xml --rate 30
+    holds err 'dizzy.lua:1'
+    holds out 'Overturning angle' 'Not measured: the simulation failed'
+}
+
 mistakes_on_the_command_line_are_named() {
     exits 2 drivegraph manoeuvre awd_4x4.xml
     holds err 'needs NAME GRAPH'
@@ -307,5 +321,6 @@ check a_skid_steered_vehicle_has_no_steer_angle
 check the_data_sheet_fits_a_page_and_goes_on_without_a_box
 check the_advice_can_be_pasted_in
 check a_vehicle_that_cannot_do_it_is_told_why
+check a_failing_script_spoils_only_the_tests_that_it_fails_in
 check mistakes_on_the_command_line_are_named
 finish
