@@ -3,8 +3,6 @@
 #include "flow.h"
 #include "housing.h"
 
-/* Whatever the table says, capacity falls to zero over this last part of the speed ratio. */
-#define COUPLING_BAND 0.02
 /* A solve is repeated if the torques have left their tangent by more than this share. */
 #define TORQUE_TOLERANCE 0.05
 
@@ -17,7 +15,7 @@ static const double DIFFERENCE[] = {1, -1};
 typedef struct torque_converter {
     int input, output, element;
     dg_housing housing;
-    double lockup_torque, stall_rpm, stall_torque, torque_multiplication, inertia;
+    double lockup_torque, stall_rpm, stall_torque, torque_multiplication, coupling_band, inertia;
     const dg_array *capacity_table, *torque_ratio_table;
     dg_flow in, out;
     double speed_ratio;
@@ -48,6 +46,9 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(torque_ratio_table, DG_PARAMETER, DG_TABLE,
               "Output over input torque against speed ratio"),
      .range = DG_AT_LEAST(0), .initial = "0 2; 0.8 1"},
+    {DG_FIELD(coupling_band, DG_PARAMETER, DG_REAL,
+              "Whatever the table says, capacity falls to 0 over this last part of the speed ratio"),
+     .range = DG_BETWEEN(0.001, 1), .initial = "0.02"},
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "Of the pump and its casing"),
      .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
     DG_HOUSING_FIELDS,
@@ -125,8 +126,8 @@ static void find_torques(const self_type *converter, const double speed[2], doub
     const bool driving = fabs(speed[PUMP]) >= fabs(speed[TURBINE]);
     const double fast = speed[driving ? PUMP : TURBINE], slow = speed[driving ? TURBINE : PUMP];
     const double s = fast != 0 ? slow / fast : 0;
-    const double capacity =
-        dg_table_at(converter->capacity_table, s, NULL) * dg_min((1 - s) / COUPLING_BAND, 1);
+    const double capacity = dg_table_at(converter->capacity_table, s, NULL) *
+                            dg_min((1 - s) / converter->coupling_band, 1);
     const double absorbed = converter->k * capacity * fast * fabs(fast) * (driving ? 1 : -1);
     const double ratio = driving ? torque_ratio(converter, s)
                          : s < 0 ? dg_lerp(1, torque_ratio(converter, -1), -s)

@@ -43,14 +43,14 @@ void dg_schedule_observe(const dg_schedule *schedule, dg_shift_memory *memory, i
 /* Wheelspin, beyond the slip of ordinary traction, is no reason to shift up. */
 static bool should_rise(const dg_schedule *schedule, int gear)
 {
-    const double real = dg_min(schedule->traction * (1 + USUAL_SLIP), 1);
+    const double real = schedule->fixed ? 1 : dg_min(schedule->traction * (1 + USUAL_SLIP), 1);
     return gear < schedule->highest && input_speed(schedule, gear) * real > schedule->up;
 }
 
 static bool should_fall(const dg_schedule *schedule, int gear)
 {
     return gear > schedule->lowest && input_speed(schedule, gear) < schedule->down &&
-           input_speed(schedule, gear - 1) < schedule->up * (1 - MARGIN);
+           input_speed(schedule, gear - 1) < schedule->up * (schedule->fixed ? 1 : 1 - MARGIN);
 }
 
 static bool next_would_fail(const dg_schedule *schedule, const dg_shift_memory *memory, int gear)
@@ -86,7 +86,8 @@ int dg_scheduled_gear(const dg_schedule *schedule, dg_shift_memory *memory, int 
     }
     if (gear < schedule->lowest || gear > schedule->highest)
         return gear < schedule->lowest ? schedule->lowest : schedule->highest;
-    if (should_rise(schedule, gear) && !next_would_fail(schedule, memory, gear)) {
+    if (should_rise(schedule, gear) &&
+        (schedule->fixed || !next_would_fail(schedule, memory, gear))) {
         memory->trial = TRIAL;
         return gear + 1;
     }

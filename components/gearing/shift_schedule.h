@@ -11,6 +11,7 @@ typedef struct dg_schedule {
     int lowest, highest;
     double up, down;  /* the shift points at this throttle, as input speeds */
     double overspeed; /* an input speed at which nothing holds an upshift back */
+    bool fixed;       /* the shift points alone decide */
     double throttle;
     double speed, torque; /* at the output */
     double traction;      /* the share of that speed which is not wheelspin */

@@ -17,6 +17,8 @@ enum {
 static const char *const MODES[] = {"automatic", "semi_automatic", "manual", "manual_auto_shift",
                                     NULL};
 
+static const char *const SCHEDULES[] = {"adaptive", "fixed", NULL};
+
 enum {
     LOSS,
     PAWL,
@@ -28,7 +30,8 @@ typedef struct transmission {
     dg_housing housing;
     double gear_selection, min_gear_selection, park, throttle;
     const dg_array *gear_ratios, *reverse_ratios;
-    double mode, shift_time, synchronizer_time, shift_delay, efficiency, inertia, park_speed;
+    double mode, schedule, shift_time, synchronizer_time, shift_delay, efficiency, inertia,
+        park_speed;
     double light_upshift_rpm, full_upshift_rpm, light_downshift_rpm, full_downshift_rpm;
     dg_flow in, out;
     double gear, ratio, shifting, shift_progress, parked, upshift_rpm, downshift_rpm;
@@ -53,6 +56,9 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(mode, DG_PARAMETER, DG_ENUM, "`automatic` and `manual_auto_shift` choose their gears; "
               "the two manual modes break the drive to shift"),
      .choices = MODES},
+    {DG_FIELD(schedule, DG_PARAMETER, DG_ENUM, "`fixed` shifts by the shift points alone; `adaptive` "
+              "also allows for wheelspin, and for a gear that could not carry the load"),
+     .choices = SCHEDULES},
     {DG_FIELD(gear_ratios, DG_PARAMETER, DG_LIST, "Input over output speed, falling from first"),
      .range = DG_POSITIVE, .required = true},
     {DG_FIELD(reverse_ratios, DG_PARAMETER, DG_LIST, "Likewise, and positive; without any, reverse "
@@ -213,6 +219,7 @@ static dg_schedule schedule_for(const self_type *box, int selected, const dg_sys
                          .up = box->upshift_rpm * DG_RPM,
                          .down = box->downshift_rpm * DG_RPM,
                          .overspeed = OVERSPEED * box->full_upshift_rpm * DG_RPM,
+                         .fixed = box->schedule != 0,
                          .throttle = box->throttle,
                          .speed = way * system->speeds[box->output],
                          .torque = way * box->out.torque,

@@ -119,6 +119,12 @@ START_TEST(a_converter_follows_its_tables_and_couples_on_overrun)
     assert_close(get("turbine.torque"), -600 * 0.75, 1e-7);
 }
 
+START_TEST(capacity_falls_to_nothing_over_the_coupling_band)
+{
+    run_converter("capacity_table='0 1' coupling_band='0.2'", 1800, 1710);
+    assert_close(-get("pump.torque"), 600 * 0.05 / 0.2, 1e-7);
+}
+
 START_TEST(a_converter_never_gives_out_more_power_than_it_takes)
 {
     for (int pump = -1000; pump <= 2000; pump += 500)
@@ -195,6 +201,17 @@ START_TEST(shift_points_move_with_the_throttle)
     assert_near(2 * rpm, 600 + 1400 * throttle, 5);
 }
 
+/* First turns at 1.5 times second's speed, so this downshift lands 4 % below the upshift point. */
+START_TEST(a_fixed_schedule_keeps_no_margin)
+{
+    load_box_on_dynamometer(0, 600);
+    set_text("box.schedule", _i ? "fixed" : "adaptive");
+    set("box.light_downshift_rpm", 980);
+    set("dyno.speed", 480 * DG_RPM);
+    run(2);
+    ck_assert_int_eq((int)get("box.gear"), _i ? 1 : 2);
+}
+
 START_TEST(it_starts_in_the_right_gear_kicks_down_and_obeys_limits)
 {
     load_box_on_dynamometer(0, 900);
@@ -242,6 +259,8 @@ Suite *powertrain_suite(void)
     tcase_add_loop_test(tests, a_shift_takes_its_time_and_never_breaks_the_drive, 0, 2);
     tcase_add_test(tests, efficiency_and_reverse_apply_to_the_output_torque);
     tcase_add_loop_test(tests, shift_points_move_with_the_throttle, 0, 3);
+    tcase_add_loop_test(tests, a_fixed_schedule_keeps_no_margin, 0, 2);
+    tcase_add_test(tests, capacity_falls_to_nothing_over_the_coupling_band);
     tcase_add_test(tests, it_starts_in_the_right_gear_kicks_down_and_obeys_limits);
     tcase_add_test(tests, park_waits_until_the_output_is_slow_and_then_holds_it);
     return suite;
