@@ -327,6 +327,7 @@ static const struct {
     {"<axle name='a'/><connect from='a.left' to='w_f*.suspension'/>",
      "a.left is connected to 2 wheels"},
     {"<axle name='a'/><connect from='w_fl.suspension' to='a.left a.right'/>", "shares its wheel"},
+    {"<connect from='w_fl.suspension' to='w_fr.suspension'/>", "w_fl.suspension|<axle>"},
     {"<axle name='a'/><connect from='a.left' to='w_fl.shaft'/>", "suspension port|shaft port"},
     {"<set field='w_fl.spring_table' value='0 0; 1 -1'/>", "spring_table falls"},
     {"<set field='w_fl.damper_table' value='-1 5; 0 0; 1 5'/>", "negative in rebound"},
@@ -342,6 +343,17 @@ START_TEST(mistakes_are_refused_with_their_cause)
                     connect);
     ck_assert_int_eq(try_car(more), DG_BAD_INPUT);
     assert_errors(MISTAKES[_i].errors);
+}
+
+START_TEST(an_axle_cannot_span_two_bodies)
+{
+    ck_assert_int_eq(
+        try_car(
+            text("%s%s%s<axle name='a'/>%s", body_at("arm", "0 0 0", 10, 1),
+                 joint("hinge", "pin", "chassis arm", "axis='0 1 0'"), wheel("spare", 0, -1),
+                 links("arm.body spare.mount; a.left w_fl.suspension; a.right spare.suspension"))),
+        DG_BAD_INPUT);
+    assert_errors("a: its wheels are on two bodies");
 }
 
 Suite *suspension_suite(void)
@@ -367,5 +379,6 @@ Suite *suspension_suite(void)
     ADD_LOOP(tests, a_damper_follows_its_table_and_goes_on_beyond_it, DAMPED);
     tcase_add_test(tests, products_of_inertia_couple_roll_and_yaw);
     ADD_LOOP(tests, mistakes_are_refused_with_their_cause, MISTAKES);
+    tcase_add_test(tests, an_axle_cannot_span_two_bodies);
     return suite;
 }
