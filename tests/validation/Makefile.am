@@ -1,1 +1,12 @@
-# The comparison with Project Chrono.
+# The comparison with Project Chrono: a test, and the table of doc/validation.md.
+TESTS += tests/validation/chrono.sh
+check_PROGRAMS += tests/validation/validate
+tests_validation_validate_SOURCES = tests/validation/figures.c tests/validation/replay.c \
+	tests/validation/replay.h tests/validation/validate.c
+tests_validation_validate_LDADD = libcore.la
+EXTRA_DIST += tests/validation/chrono.LICENSE tests/validation/chrono.csv tests/validation/chrono.sh
+
+validate: tests/validation/validate$(EXEEXT)
+	@DRIVEGRAPH_DATA='$(abs_top_srcdir)' tests/validation/validate \
+		'$(srcdir)/tests/validation/chrono.csv'
+.PHONY: validate
