@@ -218,6 +218,12 @@ the_driver_works_a_clutch_and_gears() {
     near time_to_100_kmh 10 'x = 10.4'
 }
 
+# Project Chrono's own HMMWV levels off at 20.02 m/s.
+the_hmmwv_has_chronos_top_speed() {
+    exits 0 drivegraph manoeuvre top-speed hmmwv_4x4.xml --json --rate 60 --mu 0.8
+    near speed 1 'x = 20.02'
+}
+
 # Each axle is 1.65 m from the waist, which bends by 0.66 rad.
 a_loader_steers_at_its_waist() {
     exits 0 drivegraph manoeuvre turning-circle loader.xml --json --rate 30
@@ -316,6 +322,7 @@ check it_overturns_when_its_weight_passes_the_lower_wheels
 check the_turning_circle_is_ackermanns
 check the_lane_change_stays_within_the_lanes
 check the_driver_works_a_clutch_and_gears
+check the_hmmwv_has_chronos_top_speed
 check a_loader_steers_at_its_waist
 check a_skid_steered_vehicle_has_no_steer_angle
 check the_data_sheet_fits_a_page_and_goes_on_without_a_box
