@@ -114,6 +114,8 @@ typedef struct cli_output {
 bool cli_open(dg_pool *pool, cli_output *output, const char *path);
 /* False, with a message, if anything failed to be written. */
 bool cli_close(cli_output *output);
+/* Closes it, and leaves the old file. */
+void cli_discard(cli_output *output);
 
 /* fields.c */
 

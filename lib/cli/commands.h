@@ -1,5 +1,6 @@
 /* Every command, in the order of the help. Whoever includes this defines COMMAND. */
 COMMAND(run)
+COMMAND(serve)
 COMMAND(check)
 COMMAND(describe)
 COMMAND(curves)

@@ -1,14 +1,15 @@
 /* `drivegraph curves`. Every figure is measured on the model itself: engines and converters on a
  * dynamometer, and the whole vehicle on a rolling road. */
+#include "cli/curves.h"
+
 #include <math.h>
 
 #include "base/geometry.h"
 #include "base/map.h"
-#include "cli/cli.h"
 
 #define RATE 60
 #define MAX_GEARS 24
-#define MAX_ROWS 60
+#define PRINTED_ROWS 25
 /* On the rolling road the chassis is this much heavier, and gravity this much weaker. */
 #define BALLAST 1e6
 
@@ -108,10 +109,10 @@ static double torque_at(const bench *b, double rpm, double throttle)
     return run_for(b->call, b->vehicle, 1.0 / RATE) ? read_bench(b, "part.torque") : NAN;
 }
 
-/* 1, 2 or 5 times a power of ten, that divides `span` into about 25 rows. */
-static double round_step(double span)
+/* 1, 2 or 5 times a power of ten, that divides `span` into at most so many rows. */
+static double round_step(double span, double rows)
 {
-    const double rough = span / 25, decade = pow(10, floor(log10(rough)));
+    const double rough = span / rows, decade = pow(10, floor(log10(rough)));
     return decade * (rough / decade > 5 ? 10 : rough / decade > 2 ? 5 : 2);
 }
 
@@ -125,18 +126,36 @@ static double top_rpm(const bench *b)
     return dg_max(rpm, 1000);
 }
 
-/* A motor's second column is its torque in regeneration. */
+static cli_curve measure_source(const bench *b, bool electric, double rows)
+{
+    const double top = top_rpm(b), step = round_step(top, rows);
+    const double first = electric ? 0 : floor(read_bench(b, "part.idle_rpm") / step + 1) * step;
+    cli_curve curve = {0};
+    for (int row = 0; row < 2 * rows && first + (row - 1) * step < top; row++) {
+        const double rpm = first + row * step, torque = torque_at(b, rpm, 1);
+        *DG_PUSH(b->call->pool, curve) = (cli_curve_point){
+            rpm, torque, torque * rpm * DG_RPM + 0.0, 0 - torque_at(b, rpm, electric ? -1 : 0)};
+    }
+    return curve;
+}
+
+cli_curve cli_measure_curve(const cli_call *call, const dg_vehicle *vehicle, const dg_group *group,
+                            int rows)
+{
+    const char *type = dg_group_describe(group)->type;
+    const bool electric = dg_same(type, "electric_motor");
+    const bench *b = electric || dg_same(type, "engine") ? open_bench(call, vehicle, group) : NULL;
+    return b ? measure_source(b, electric, rows) : (cli_curve){0};
+}
+
 static void print_source(const bench *b, const char *path, bool electric)
 {
-    const double top = top_rpm(b), step = round_step(top);
-    const double first = electric ? 0 : floor(read_bench(b, "part.idle_rpm") / step + 1) * step;
+    const cli_curve curve = measure_source(b, electric, PRINTED_ROWS);
     printf("\n%s, at full and at %s throttle\n%10s %14s %12s %14s\n", path,
            electric ? "reversed" : "closed", "rpm", "torque, N*m", "power, kW", "braking, N*m");
-    for (int row = 0; row < MAX_ROWS && first + (row - 1) * step < top; row++) {
-        const double rpm = first + row * step, torque = torque_at(b, rpm, 1);
-        printf("%10.0f %14.1f %12.1f %14.1f\n", rpm, torque, torque * rpm * DG_RPM / 1000 + 0.0,
-               0 - torque_at(b, rpm, electric ? -1 : 0));
-    }
+    DG_EACH (cli_curve_point, point, curve)
+        printf("%10.0f %14.1f %12.1f %14.1f\n", point->rpm, point->torque, point->power / 1000,
+               point->braking);
 }
 
 static void print_converter(const bench *b, const char *path)

@@ -69,3 +69,11 @@ bool cli_close(cli_output *output)
         unlink(output->temporary);
     return false;
 }
+
+void cli_discard(cli_output *output)
+{
+    if (output->stream != stdout)
+        fclose(output->stream);
+    if (output->temporary)
+        unlink(output->temporary);
+}

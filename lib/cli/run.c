@@ -6,6 +6,7 @@
 
 #include "base/number.h"
 #include "cli/summary.h"
+#include "web/web.h"
 
 #define BAR_WIDTH 30
 #define BAR_DELAY 0.5 /* a run that is shorter than this shows no bar, s */
@@ -71,9 +72,10 @@ static void interrupt(int signal_number)
     signal(signal_number, SIG_DFL);
 }
 
-/* Runs a started scene to its end. One of `csv` and `summary` is NULL. */
-static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, cli_summary *summary)
+/* Runs a started scene to its end. Without `csv` it prints a summary. `report` may be NULL. */
+static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_report *report)
 {
+    cli_summary *summary = csv ? NULL : cli_summary_new(call->pool, scene);
     const dg_scene_info *info = dg_scene_describe(scene);
     progress bar = {.wanted = isatty(STDERR_FILENO) && !(csv && isatty(fileno(csv))),
                     .began = seconds(),
@@ -82,6 +84,8 @@ static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, cli_
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
     while (status == DG_OK) {
+        if (report)
+            web_report_observe(report);
         if (summary)
             cli_summary_observe(summary);
         else if (info->row_due)
@@ -149,6 +153,9 @@ int cli_load_scene(const cli_call *call, dg_scene **scene)
 /* A run that fails or is interrupted keeps its log so far; one that never starts writes none. */
 static int run(cli_call *call)
 {
+    const char *path = cli_value(call, "--output"), *page = cli_value(call, "--report");
+    if (page && (dg_same(page, "-") || (path && dg_same(page, path))))
+        return cli_complain(EXIT_BAD_INPUT, "--report needs a file of its own, as in run.html");
     dg_scene *scene = NULL;
     int exit_status = cli_load_scene(call, &scene);
     if (exit_status == EXIT_OK)
@@ -156,15 +163,21 @@ static int run(cli_call *call)
     if (exit_status != EXIT_OK)
         return exit_status;
 
-    const char *path = cli_value(call, "--output");
     cli_output output;
     if (!cli_open(call->pool, &output, path))
         return EXIT_FAILED;
+    web_report *report = page ? web_report_open(call, scene, page) : NULL;
+    if (page && !report) {
+        cli_discard(&output);
+        return EXIT_FAILED;
+    }
     if (path)
         write_header(output.stream, scene);
-    const dg_status status = path ? simulate(call, scene, output.stream, NULL)
-                                  : simulate(call, scene, NULL, cli_summary_new(call->pool, scene));
-    const bool written = cli_close(&output);
+    const dg_status status = simulate(call, scene, path ? output.stream : NULL, report);
+    bool written = cli_close(&output);
+    if (report)
+        written &= web_report_close(report, interrupted ? "The run was interrupted."
+                                                        : dg_errors_text(call->errors));
     warn(scene);
     exit_status = cli_report(call, status);
     if (interrupted)
@@ -215,6 +228,7 @@ const cli_command cli_run = {
     "Simulates, and prints a summary or writes a log",
     (const cli_option[]){
         {"--output", "FILE", "Writes the log as CSV; '-' is standard output", "-o"},
+        {"--report", "FILE", "Writes a web page with a replay and plots", NULL},
         CLI_SET_OPTION,
         {"--log", "PATHS", "What to log: paths or patterns, separated by commas", NULL},
         {"--rate", "HZ", "Steps a second [200]", NULL},
@@ -223,7 +237,8 @@ const cli_command cli_run = {
         {0}},
     "  drivegraph run awd_8x8.xml --set vehicle_control.throttle=1 --set "
     "vehicle_control.gear_selection=5\n"
-    "  drivegraph run scene.yaml --log 'chassis.speed,wheel_*.load' --every 0.1 -o run.csv\n",
+    "  drivegraph run scene.yaml --log 'chassis.speed,wheel_*.load' --every 0.1 -o run.csv\n"
+    "  drivegraph run scene.yaml --report run.html\n",
     run};
 
 const cli_command cli_check = {"check",

@@ -70,6 +70,14 @@ typedef struct dg_ground_info {
     double cell[2]; /* of a heightmap; otherwise 0 */
 } dg_ground_info;
 
+/* A rectangle of the map that is of one material. Its bounds may be infinite. */
+typedef struct dg_ground_area {
+    size_t size;
+    double x[2], y[2];
+    double friction;
+    const dg_soil *soil; /* NULL where it is rigid */
+} dg_ground_area;
+
 /* Any ground that a scene can have. */
 DG_API dg_status dg_ground_load(const dg_context *context, const dg_ground_def *def,
                                 dg_ground **ground, dg_errors *errors);
@@ -91,6 +99,13 @@ DG_API const dg_error *dg_ground_note(const dg_ground *ground, size_t index);
  */
 DG_API dg_status dg_ground_sample(const dg_ground *ground, double x, double y, double z,
                                   dg_touch *touch, bool *found, dg_errors *errors);
+
+/* These enumerate, for drawing it, and return false past the last. A custom ground has neither. */
+
+/* The first area covers everything, and each lies on those before it. */
+DG_API bool dg_ground_get_area(const dg_ground *ground, size_t index, dg_ground_area *area);
+/* Only a mesh and a step are made of triangles; sample any other ground. */
+DG_API bool dg_ground_get_triangle(const dg_ground *ground, size_t index, double corners[3][3]);
 
 DG_END_API
 

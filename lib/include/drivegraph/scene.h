@@ -61,6 +61,9 @@ DG_API const dg_column *dg_scene_column(const dg_scene *scene, size_t index);
 DG_API dg_status dg_scene_start(dg_scene *scene, dg_errors *errors);
 DG_API dg_status dg_scene_step(dg_scene *scene, dg_errors *errors);
 DG_API dg_status dg_scene_stop(dg_scene *scene, dg_errors *errors);
+/* Leaves a field of one entrant to the caller: its timeline and the driver no longer write it. With
+ * a NULL field, that goes for all of them, and the entrant's events no longer fire. */
+DG_API dg_status dg_scene_release(dg_scene *scene, size_t entrant, const dg_field *field);
 /* The present value of each column; NaN where a field is unset. Valid until the next call. */
 DG_API const double *dg_scene_row(dg_scene *scene);
 

@@ -1,0 +1,13 @@
+/* A scene as the page needs it. page/data/scene.ts has the same shapes as types. */
+#ifndef DG_WEB_DESCRIBE_H
+#define DG_WEB_DESCRIBE_H
+
+#include "web/channels.h"
+#include "web/json.h"
+
+/* Its vehicles with their present values, and its channels. */
+json_t *web_describe_scene(dg_pool *pool, const web_channels *channels);
+/* What of a vehicle differs from its graph, as a tuning file. */
+const char *web_tuning_of(dg_pool *pool, const dg_vehicle *vehicle);
+
+#endif

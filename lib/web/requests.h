@@ -1,0 +1,28 @@
+/* What the page can ask of a session. The page comes from the same program, so this is private to
+ * the two, and may change with any release. */
+#ifndef DG_WEB_REQUESTS_H
+#define DG_WEB_REQUESTS_H
+
+#include "web/session.h"
+
+typedef struct web_request {
+    dg_pool *pool;
+    web_session *session;
+    dg_errors *errors;
+    json_t *arguments;
+    web_bytes upload;
+} web_request;
+
+/* Returns the answer, or NULL and errors. */
+typedef json_t *web_handler(const web_request *request);
+
+/* NULL if there is none of that name. */
+web_handler *web_find_handler(const char *name);
+/* False and an error unless the arguments fit a format of json_unpack. */
+bool web_unpack(const web_request *request, const char *format, ...);
+
+/* authoring.c */
+web_handler web_change_ground, web_save_scene, web_save_tuning, web_list_terrains,
+    web_upload_terrain;
+
+#endif

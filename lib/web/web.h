@@ -1,0 +1,19 @@
+/* What the command asks of the web part. A build without that part has absent.c in its place. */
+#ifndef DG_WEB_WEB_H
+#define DG_WEB_WEB_H
+
+#include "cli/cli.h"
+
+typedef struct web_report web_report;
+
+/* Begins the report of a scene that has started. NULL, with a message, if it cannot be written. */
+web_report *web_report_open(const cli_call *call, dg_scene *scene, const char *path);
+/* Call at the start and after every step. */
+void web_report_observe(web_report *report);
+/* `problem` says why the run ended early, or is empty. False, with a message, if it failed. */
+bool web_report_close(web_report *report, const char *problem);
+
+/* Serves the operand until it is interrupted, and returns the exit status. Port 0 is any. */
+int web_serve(cli_call *call, int port);
+
+#endif
