@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define DG_HEAP_CLASSES 112
 
@@ -23,6 +24,12 @@ typedef struct dg_heap {
 
 bool dg_heap_create(dg_heap *heap, size_t expected, size_t capacity);
 void dg_heap_destroy(dg_heap *heap);
+
+static inline bool dg_heap_holds(const dg_heap *heap, const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)heap->block.base < heap->block.used ||
+           (uintptr_t)address - (uintptr_t)heap->reserve.base < heap->reserve.used;
+}
 
 /* As realloc, but the caller remembers the size. A new size of 0 frees. NULL when it is full. */
 void *dg_heap_resize(dg_heap *heap, void *block, size_t old_size, size_t new_size);

@@ -36,7 +36,20 @@ static void sweep(dg_values *values, const double *kept)
     }
 }
 
-static dg_array *allocate(dg_values *values, size_t count)
+void dg_values_sweep(dg_values *values)
+{
+    sweep(values, NULL);
+}
+
+dg_array *dg_values_recent(const dg_values *values, size_t later)
+{
+    struct dg_owned_array *owned = values->owned;
+    while (later--)
+        owned = owned->next;
+    return array_of(owned);
+}
+
+dg_array *dg_values_add_array(dg_values *values, size_t count)
 {
     if (count > values->heap.capacity / sizeof(double))
         return NULL;
@@ -118,7 +131,7 @@ static bool write_arrays(dg_values *values, const dg_field *via, dg_value value)
 
     sweep(values, value.numbers);
     for (size_t i = 0; i < via->targets.count; i++)
-        if (!allocate(values, value.count))
+        if (!dg_values_add_array(values, value.count))
             return false;
     struct dg_owned_array *fresh = values->owned;
     DG_EACH (dg_target, target, via->targets) {

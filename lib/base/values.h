@@ -47,4 +47,11 @@ bool dg_values_write(dg_values *values, const dg_field *field, dg_value value);
 void dg_values_write_numbers(dg_values *values, const dg_field *via, const dg_field *field,
                              size_t first, dg_value value);
 
+/* For those who fill a block themselves. A new array is zeroed, or NULL if there is no room. It
+ * lasts until a sweep or a write finds that nothing points to it. */
+dg_array *dg_values_add_array(dg_values *values, size_t count);
+/* The one after which `later` more were added. */
+dg_array *dg_values_recent(const dg_values *values, size_t later);
+void dg_values_sweep(dg_values *values);
+
 #endif

@@ -58,10 +58,21 @@ static dg_actor *add_actor(dg_scene_reader *r, const char *id, const dg_model *m
     dg_vehicle_set_ground(vehicle, r->ground);
     dg_vehicle_set_gravity(vehicle, r->gravity);
     dg_vehicle_set_seed(vehicle, (uint64_t)r->seed + ((uint64_t)r->scene->fleet.count << 53));
+    *DG_PUSH(r->pool, r->scene->vehicles) = vehicle;
     dg_actor *actor = DG_PUSH(r->pool, r->scene->fleet);
     actor->entrant = (dg_entrant){id, model, vehicle};
     actor->placement.size = sizeof actor->placement;
     return actor;
+}
+
+/* They are kept, for a snapshot that was made without them. */
+static bool apply(dg_scene_reader *r, dg_actor *actor, const dg_setting *settings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        *DG_PUSH(r->pool, actor->settings) =
+            (dg_setting){dg_copy(r->pool, settings[i].path), dg_copy(r->pool, settings[i].value),
+                         dg_copy(r->pool, settings[i].file), settings[i].line};
+    return succeeded(r, dg_vehicle_apply(actor->entrant.vehicle, settings, count, r->errors));
 }
 
 /* An override takes the place of a timeline for the same field. */
@@ -75,8 +86,8 @@ static void apply_overrides(dg_scene_reader *r, dg_actor *actor)
         if (!strchr(setting.path, '/'))
             *DG_PUSH(r->pool, settings) = setting;
     }
-    if (!succeeded(
-            r, dg_vehicle_apply(actor->entrant.vehicle, settings.items, settings.count, r->errors)))
+    actor->first_override = actor->settings.count;
+    if (!apply(r, actor, settings.items, settings.count))
         return;
     dg_fields fields = {0};
     dg_lookup lookup = dg_lookup_in(r, actor, DG_NOWHERE);
@@ -85,6 +96,8 @@ static void apply_overrides(dg_scene_reader *r, dg_actor *actor)
     DG_EACH (dg_field *, field, fields)
         DG_EACH (dg_target, target, (*field)->targets)
             dg_take_over(actor, target->field);
+    DG_EACH (dg_track, track, actor->tracks)
+        track->overridden = track->ended;
 }
 
 static void check_override_ids(dg_scene_reader *r)
@@ -113,6 +126,7 @@ static void finish_actor(dg_scene_reader *r, dg_actor *actor)
     const size_t raised = r->errors->raised;
     apply_overrides(r, actor);
     dg_seat_driver(actor);
+    actor->first_driver = actor->driver;
     if (!dg_play_timelines(actor, 0))
         dg_pool_exhausted(r->pool);
     if (r->errors->raised == raised)
@@ -144,8 +158,7 @@ static void apply_settings(dg_scene_reader *r, dg_actor *actor, const dg_yaml *m
                            const char *what)
 {
     const dg_settings settings = dg_yaml_settings(&r->reader, mapping, what);
-    succeeded(r,
-              dg_vehicle_apply(actor->entrant.vehicle, settings.items, settings.count, r->errors));
+    apply(r, actor, settings.items, settings.count);
 }
 
 /* A file, or the same mapping in place. */
@@ -172,7 +185,7 @@ static void apply_parts(dg_scene_reader *r, dg_actor *actor, const dg_yaml *part
         return;
     const dg_where where = dg_yaml_get(parts, "tire")->where;
     const dg_setting setting = {"**.tire_type", types[(int)tire], where.file, where.line};
-    succeeded(r, dg_vehicle_apply(actor->entrant.vehicle, &setting, 1, r->errors));
+    apply(r, actor, &setting, 1);
 }
 
 /* VDSim's levels of fidelity all get the one full model. */

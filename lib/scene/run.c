@@ -18,13 +18,13 @@ const dg_entrant *dg_scene_entrant(const dg_scene *scene, size_t index)
 
 static dg_status fail(dg_scene *scene, const dg_actor *actor, dg_errors *errors)
 {
-    scene->info.finished = true;
+    scene->failed = scene->info.finished = true;
     return DG_REFUSE(errors, DG_FAILED, "the simulation of '%s' failed at %.10g s",
                      actor->entrant.id, scene->info.time);
 }
 
 /* Time is counted in steps, so that it has no error to build up. */
-static void arrive(dg_scene *scene)
+void dg_arrive(dg_scene *scene)
 {
     dg_scene_info *info = &scene->info;
     const double half_step = 0.5 / info->rate;
@@ -46,7 +46,7 @@ dg_status dg_scene_start(dg_scene *scene, dg_errors *errors)
     DG_EACH (dg_actor, actor, scene->fleet)
         if (dg_vehicle_start(actor->entrant.vehicle, &actor->placement, errors) != DG_OK)
             return fail(scene, actor, errors);
-    arrive(scene);
+    dg_arrive(scene);
     return DG_OK;
 }
 
@@ -64,7 +64,7 @@ dg_status dg_scene_step(dg_scene *scene, dg_errors *errors)
             return fail(scene, actor, errors);
     }
     scene->step++;
-    arrive(scene);
+    dg_arrive(scene);
     return DG_OK;
 }
 

@@ -20,8 +20,10 @@ typedef DG_LIST_OF(dg_point) dg_points;
 typedef struct dg_track {
     const dg_field *field;
     dg_points points;
-    size_t reached; /* how many points lie in the past */
-    bool ended;     /* its last value is written, or something else has taken over */
+    size_t reached;  /* how many points lie in the past */
+    bool ended;      /* its last value is written, or something else has taken over */
+    bool overridden; /* by a setting, from the start */
+    uint64_t hash;   /* of its points, by which a snapshot knows it */
     const dg_yaml_item *source;
 } dg_track;
 
@@ -77,7 +79,9 @@ typedef struct dg_actor {
     DG_LIST_OF(dg_track) tracks;
     DG_LIST_OF(dg_event) events;
     size_t fired, applied;
-    dg_driver driver;
+    dg_driver driver, first_driver; /* as it is, and as it was at the start */
+    dg_settings settings;           /* those that it was made with, the overrides last */
+    size_t first_override;
 } dg_actor;
 
 typedef struct dg_log_column {
@@ -90,10 +94,12 @@ struct dg_scene {
     dg_pool pool;
     dg_scene_info info;
     dg_phase phase;
+    bool failed;
     const dg_ground *ground;
     uint64_t step, last_step;
     double every, next_row;
     DG_LIST_OF(dg_actor) fleet;
+    DG_LIST_OF(dg_vehicle *) vehicles; /* of the fleet */
     DG_LIST_OF(dg_log_column) columns;
     double *row;
 };
@@ -151,6 +157,8 @@ void dg_read_joints(dg_scene_reader *r, dg_actor *actor, const dg_yaml *joints);
 /* timelines.c */
 void dg_read_timelines(dg_scene_reader *r, dg_actor *actor, const dg_yaml *inputs);
 bool dg_play_timelines(dg_actor *actor, double time);
+/* Lets it find its place again, whatever the time. */
+void dg_rewind_track(dg_track *track, bool ended);
 /* Takes a component's field away from its timeline and from the driver. */
 void dg_take_over(dg_actor *actor, const dg_field *field);
 /* Reads a constant, points or a file, in the unit and the range of `field`. */
@@ -170,6 +178,10 @@ void dg_read_events(dg_scene_reader *r, dg_actor *actor, const dg_yaml *events);
 bool dg_fire_events(dg_actor *actor, double time);
 /* Before the next: writes what they set. False if there is no room for it. */
 bool dg_apply_events(dg_actor *actor);
+
+/* run.c */
+/* Brings the time, the events and the log up to the number of steps. */
+void dg_arrive(dg_scene *scene);
 
 /* log.c */
 void dg_read_log(dg_scene_reader *r, const dg_yaml *log);

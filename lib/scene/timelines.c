@@ -106,10 +106,12 @@ static bool add_track(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *s
                DG_FAIL(r->errors, source->where, "'%s' and '%s' on line %d both drive %s",
                        source->key, earlier->source->key, earlier->source->where.line,
                        field->info.path);
-    dg_track track = {.field = field, .source = source};
+    dg_track track = {.field = field, .hash = DG_FIRST_HASH, .source = source};
     DG_EACH (dg_point, point, *points) {
         const dg_value value = dg_value_convert(r->pool, named, field, point->value);
         *DG_PUSH(r->pool, track.points) = (dg_point){point->time, value};
+        track.hash = dg_hash_bytes(track.hash, &point->time, sizeof point->time);
+        track.hash = dg_hash_bytes(track.hash, value.numbers, value.count * sizeof(double));
     }
     *DG_PUSH(r->pool, actor->tracks) = track;
     return true;
@@ -168,6 +170,12 @@ bool dg_play_timelines(dg_actor *actor, double time)
         if (!track->ended && !play(&actor->entrant.vehicle->values, track, time))
             return false;
     return true;
+}
+
+void dg_rewind_track(dg_track *track, bool ended)
+{
+    track->reached = 0;
+    track->ended = ended;
 }
 
 void dg_take_over(dg_actor *actor, const dg_field *field)

@@ -9,6 +9,7 @@ typedef struct rereading {
     dg_errors errors;
     const dg_program **programs; /* for each script; NULL if it is unchanged */
     size_t changed;
+    unsigned char *block; /* room for a copy of the values */
 } rereading;
 
 static bool same_choices(const char *const *a, const char *const *b)
@@ -89,26 +90,38 @@ static void read_all(void *argument)
             check_post_step(instance, r->programs[i], &r->errors);
         r->changed += r->programs[i] != NULL;
     }
+    r->block = DG_NEW(&r->pool, unsigned char, r->vehicle->model->values_size);
 }
 
-static void undo(void *vehicle)
+/* Scripts write nothing but their outputs, and count those that saturate. */
+typedef struct rollback {
+    dg_vehicle *vehicle;
+    unsigned char *block;
+    uint64_t saturations;
+    const dg_field *last_saturated;
+} rollback;
+
+static void undo(void *context)
 {
-    dg_restore(vehicle);
+    const rollback *before = context;
+    dg_values *values = &before->vehicle->values;
+    memcpy(values->block, before->block, before->vehicle->model->values_size);
+    values->saturations = before->saturations;
+    values->last_saturated = before->last_saturated;
 }
 
 /* Each new script then has its paused_update before the next step. */
 static dg_status replace(dg_vehicle *vehicle, const rereading *r, dg_errors *errors)
 {
-    const uint64_t saturations = vehicle->values.saturations;
-    const dg_field *const last_saturated = vehicle->values.last_saturated;
-    const dg_reload reload = {r->programs, vehicle->seed, undo, vehicle};
-    dg_save(vehicle);
-    const dg_status status = dg_runtime_reload(&vehicle->runtime, &reload, errors);
-    vehicle->values.saturations = saturations;
-    vehicle->values.last_saturated = last_saturated;
+    dg_values *values = &vehicle->values;
+    const unsigned char *const outer = values->saved;
+    rollback before = {vehicle, r->block, values->saturations, values->last_saturated};
+    values->saved = memcpy(r->block, values->block, vehicle->model->values_size);
+    const dg_status status = dg_runtime_reload(
+        &vehicle->runtime, &(dg_reload){r->programs, vehicle->seed, undo, &before}, errors);
+    values->saved = outer;
     for (size_t i = 0; status == DG_OK && i < vehicle->runtime.count; i++)
-        vehicle->values.retuned[vehicle->runtime.instances[i].group->index] |=
-            r->programs[i] != NULL;
+        values->retuned[vehicle->runtime.instances[i].group->index] |= r->programs[i] != NULL;
     return status;
 }
 
