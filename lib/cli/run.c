@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "base/number.h"
+#include "cli/state.h"
 #include "cli/summary.h"
 #include "web/web.h"
 
@@ -99,8 +100,7 @@ static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_
         fputs("\r\033[K", stderr);
     if (summary && status == DG_OK)
         cli_summary_print(summary, seconds() - bar.began);
-    const dg_status stopped = dg_scene_stop(scene, call->errors);
-    return status == DG_OK ? stopped : status;
+    return status;
 }
 
 static void warn(const dg_scene *scene)
@@ -159,22 +159,27 @@ static int run(cli_call *call)
     dg_scene *scene = NULL;
     int exit_status = cli_load_scene(call, &scene);
     if (exit_status == EXIT_OK)
-        exit_status = cli_report(call, dg_scene_start(scene, call->errors));
+        exit_status = cli_begin_scene(call, scene);
     if (exit_status != EXIT_OK)
         return exit_status;
 
-    cli_output output;
+    cli_output output, state;
     if (!cli_open(call->pool, &output, path))
         return EXIT_FAILED;
-    web_report *report = page ? web_report_open(call, scene, page) : NULL;
-    if (page && !report) {
+    const bool opened = cli_open_state(call, &state);
+    web_report *report = opened && page ? web_report_open(call, scene, page) : NULL;
+    if (!opened || (page && !report)) {
+        cli_close_state(call, &state, NULL);
         cli_discard(&output);
         return EXIT_FAILED;
     }
     if (path)
         write_header(output.stream, scene);
-    const dg_status status = simulate(call, scene, path ? output.stream : NULL, report);
-    bool written = cli_close(&output);
+    dg_status status = simulate(call, scene, path ? output.stream : NULL, report);
+    bool written = cli_close_state(call, &state, status == DG_OK ? scene : NULL);
+    const dg_status stopped = dg_scene_stop(scene, call->errors);
+    status = status == DG_OK ? stopped : status;
+    written &= cli_close(&output);
     if (report)
         written &= web_report_close(report, interrupted ? "The run was interrupted."
                                                         : dg_errors_text(call->errors));
@@ -234,6 +239,8 @@ const cli_command cli_run = {
         {"--rate", "HZ", "Steps a second [200]", NULL},
         {"--duration", "SECONDS", "How long to simulate [10]", NULL},
         {"--every", "SECONDS", "The time between rows of the log [one step]", NULL},
+        {"--save-state", "FILE", "Saves all state at the end, or when interrupted", NULL},
+        {"--load-state", "FILE", "Resumes from there, until the duration", NULL},
         {0}},
     "  drivegraph run awd_8x8.xml --set vehicle_control.throttle=1 --set "
     "vehicle_control.gear_selection=5\n"

@@ -48,7 +48,7 @@ typedef struct story {
     const dg_field *fields[READINGS];
     moment now, moments[MAX_MOMENTS];
     size_t count; /* including those that did not fit */
-    double distance, top_speed;
+    double began, distance, top_speed;
     bool moving, turning, slowing, overturned;
 } story;
 
@@ -59,6 +59,7 @@ typedef struct extent {
 struct cli_summary {
     dg_scene *scene;
     const dg_scene_info *info;
+    double began; /* after 0 if the scene was restored */
     story stories[MAX_STORIES];
     size_t story_count;
     extent *extents;
@@ -82,11 +83,13 @@ cli_summary *cli_summary_new(dg_pool *pool, dg_scene *scene)
     cli_summary *summary = DG_NEW(pool, cli_summary, 1);
     summary->scene = scene;
     summary->info = dg_scene_describe(scene);
+    summary->began = summary->info->time;
     summary->extents = DG_NEW(pool, extent, summary->info->column_count);
     for (size_t i = 0; i < summary->info->vehicle_count && summary->story_count < MAX_STORIES;
          i++) {
         story *s = &summary->stories[summary->story_count];
         s->entrant = dg_scene_entrant(scene, i);
+        s->began = s->now.time = summary->began;
         for (int k = 0; k < READINGS; k++)
             s->fields[k] = find_reading(s->entrant->model, SOURCES[k].type, SOURCES[k].field);
         summary->story_count += s->fields[SPEED] != NULL;
@@ -109,7 +112,7 @@ static void follow(story *s, bool *state, bool begins, bool ends, const char *be
     if (*state ? !ends : !begins)
         return;
     *state = !*state;
-    if (s->now.time > 0 && (*state || ended))
+    if (s->now.time > s->began && (*state || ended))
         note(s, *state ? began : ended);
 }
 
@@ -131,8 +134,8 @@ static void observe_story(story *s, double time)
     s->top_speed = dg_max(s->top_speed, now[SPEED]);
 
     const double gaining = now[VX] < 0 ? -now[AX] : now[AX];
-    if (time == 0)
-        note(s, "starts");
+    if (time == s->began)
+        note(s, time > 0 ? "resumes" : "starts");
     else if (now[GEAR] != before.readings[GEAR])
         note(s, describe_shift(before.readings[GEAR], now[GEAR]));
     follow(s, &s->moving, now[SPEED] > MOVING, now[SPEED] < STILL, "moves off", "stops");
@@ -147,7 +150,7 @@ void cli_summary_observe(cli_summary *summary)
     const double *row = dg_scene_row(summary->scene);
     for (size_t i = 0; i < summary->info->column_count; i++) {
         extent *e = &summary->extents[i];
-        *e = summary->info->time == 0
+        *e = summary->info->time == summary->began
                  ? (extent){row[i], row[i], row[i], row[i]}
                  : (extent){e->first, dg_min(e->least, row[i]), dg_max(e->most, row[i]), row[i]};
     }

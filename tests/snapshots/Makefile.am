@@ -2,3 +2,13 @@
 
 EXTRA_DIST += tests/snapshots/benches.xml tests/snapshots/climb.yaml tests/snapshots/joints.xml \
 	tests/snapshots/parts.yaml tests/snapshots/ruts.yaml
+
+# What snapshots, scripts and scenes cost.
+EXTRA_PROGRAMS += tests/bench/scenes tests/bench/scripts tests/bench/snapshots
+BENCHMARKS += tests/bench/scripts tests/bench/snapshots tests/bench/scenes
+tests_bench_scenes_SOURCES = tests/bench/scenes.c tests/bench/course.c
+tests_bench_scenes_LDADD = libcore.la
+tests_bench_scripts_SOURCES = tests/bench/scripts.c tests/bench/course.c
+tests_bench_scripts_LDADD = libcore.la
+tests_bench_snapshots_SOURCES = tests/bench/snapshots.c tests/bench/course.c
+tests_bench_snapshots_LDADD = libcore.la

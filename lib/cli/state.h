@@ -1,0 +1,15 @@
+/* `--load-state` and `--save-state`. */
+#ifndef DG_CLI_STATE_H
+#define DG_CLI_STATE_H
+
+#include "cli/cli.h"
+
+/* Starts the scene, or restores it from a file. Returns an exit status. */
+int cli_begin_scene(const cli_call *call, dg_scene *scene);
+
+/* Before the run, so that a file which cannot be written costs none. */
+bool cli_open_state(const cli_call *call, cli_output *output);
+/* Writes a running scene there. With NULL, leaves any file as it was. False if it fails. */
+bool cli_close_state(const cli_call *call, cli_output *output, dg_scene *scene);
+
+#endif
