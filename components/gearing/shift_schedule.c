@@ -72,7 +72,7 @@ static void note_fall(const dg_schedule *schedule, dg_shift_memory *memory, int 
                         memory->usual_torque > 0;
     memory->failed_gear = failed ? to + 1 : 0;
     memory->failed_torque = memory->usual_torque;
-    memory->failed_throttle = schedule->throttle;
+    memory->failed_throttle = memory->usual_throttle;
 }
 
 /* In gear it rises one at a time, and may fall by several: that is the kick-down. */

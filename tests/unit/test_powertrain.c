@@ -228,6 +228,23 @@ START_TEST(it_starts_in_the_right_gear_kicks_down_and_obeys_limits)
     ck_assert_int_eq((int)get("box.gear"), 2);
 }
 
+START_TEST(a_kick_down_soon_after_an_upshift_does_not_bar_the_next_gear)
+{
+    load_file("awd_4x4.xml");
+    set("vehicle_control.gear_selection", 6);
+    set("vehicle_control.throttle", 0.4);
+    start(7, 0);
+    run(5);
+    set("vehicle_control.throttle", 0.1);
+    run(3);
+    const double cruising = get("transmission.gear");
+    set("vehicle_control.throttle", 1);
+    run(0.5);
+    ck_assert_double_lt(get("transmission.gear"), cruising);
+    run(30);
+    ck_assert_double_gt(get("transmission.gear"), cruising);
+}
+
 START_TEST(park_waits_until_the_output_is_slow_and_then_holds_it)
 {
     load(text(GEARBOX
@@ -262,6 +279,7 @@ Suite *powertrain_suite(void)
     tcase_add_loop_test(tests, a_fixed_schedule_keeps_no_margin, 0, 2);
     tcase_add_test(tests, capacity_falls_to_nothing_over_the_coupling_band);
     tcase_add_test(tests, it_starts_in_the_right_gear_kicks_down_and_obeys_limits);
+    tcase_add_test(tests, a_kick_down_soon_after_an_upshift_does_not_bar_the_next_gear);
     tcase_add_test(tests, park_waits_until_the_output_is_slow_and_then_holds_it);
     return suite;
 }
