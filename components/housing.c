@@ -1,7 +1,5 @@
 #include "housing.h"
 
-#define LOSS_TOLERANCE 0.02
-
 void dg_housing_declare(dg_housing *housing, const dg_declaration *declaration, int shaft)
 {
     housing->placement = declaration->placement;
@@ -19,16 +17,4 @@ void dg_housing_tune(const dg_housing *housing, dg_system *system, double inerti
                           ? system->bodies[housing->mount].own_center
                           : dg_pose_apply(housing->placement, housing->mount_position);
     dg_add_mass(system, housing->mount, housing->shaft_mass, at, DG_ZERO);
-}
-
-double dg_mesh_loss(double efficiency, double torque, double speed)
-{
-    return fabs(torque) * (torque * speed >= 0 ? 1 - efficiency : 1 / efficiency - 1);
-}
-
-bool dg_revise(double *estimate, double revised)
-{
-    const bool far = fabs(revised - *estimate) > LOSS_TOLERANCE * revised + 1e-3;
-    *estimate = revised;
-    return far;
 }

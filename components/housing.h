@@ -33,12 +33,22 @@ typedef struct dg_housing {
 void dg_housing_declare(dg_housing *housing, const dg_declaration *declaration, int shaft);
 void dg_housing_tune(const dg_housing *housing, dg_system *system, double inertia);
 
-/* The friction at the output of a mesh that gives it `torque` before losses. Losses oppose the
- * flow of power: driven from its output, the mesh needs torque / efficiency there. */
-double dg_mesh_loss(double efficiency, double torque, double speed);
+/* Replaces an estimate of a friction that follows a torque. True if it was out by enough to solve
+ * again: 2 % of `scale`. */
+static inline bool dg_revise(double *estimate, double revised, double scale)
+{
+    const bool far = fabs(revised - *estimate) > 0.02 * scale + 1e-3;
+    *estimate = revised;
+    return far;
+}
 
-/* Replaces an estimate of such a friction. True if the two differ enough to solve again. */
-bool dg_revise(double *estimate, double revised);
+/* The same, for the friction at the output of a mesh that gives it `torque` before losses. Losses
+ * oppose the flow of power: driven from its output, the mesh needs torque / efficiency there. */
+static inline bool dg_revise_loss(double *loss, double efficiency, double torque, double speed)
+{
+    const double share = torque * speed >= 0 ? 1 - efficiency : 1 / efficiency - 1;
+    return dg_revise(loss, share * fabs(torque), fabs(torque));
+}
 
 /* The torque, or less where it would take more than `power`, which may be unset. */
 static inline double dg_power_limited(double torque, double power, double speed)

@@ -150,14 +150,16 @@ static bool review(void *self, const dg_step *step)
     const dg_element *element = dg_element_at(step->system, diff->element);
     diff->in.torque = dg_mesh_force(step->system, diff->mesh);
     const double torque = diff->ratio * diff->in.torque, net = torque + dg_row_force(element, LOSS);
-    bool repeat = dg_revise(
-        &diff->loss, dg_mesh_loss(diff->efficiency, torque, step->system->solved[diff->input]));
+    bool repeat =
+        dg_revise_loss(&diff->loss, diff->efficiency, torque, step->system->solved[diff->input]);
+    if (diff->kind != CLUTCH_PACK && diff->kind != TORSEN && diff->bias[0] + diff->bias[1] == 0)
+        return repeat;
     for (int side = 0; side < 2; side++) {
         const double bias = bias_towards(diff, side, net);
         const bool matters = dg_row_is_saturated(element, LOCK) ||
                              dg_row_force(element, LOCK) == 0 ||
                              fabs(dg_row_force(element, LOCK)) > lock_limit(diff) + bias;
-        repeat |= dg_revise(&diff->bias[side], bias) && matters;
+        repeat |= dg_revise(&diff->bias[side], bias, bias) && matters;
     }
     return repeat;
 }

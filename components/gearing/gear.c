@@ -69,8 +69,8 @@ static bool review(void *self, const dg_step *step)
 {
     self_type *gear = self;
     gear->in.torque = dg_mesh_force(step->system, gear->mesh);
-    return dg_revise(&gear->loss, dg_mesh_loss(gear->efficiency, gear->ratio * gear->in.torque,
-                                               step->system->solved[gear->output]));
+    return dg_revise_loss(&gear->loss, gear->efficiency, gear->ratio * gear->in.torque,
+                          step->system->solved[gear->output]);
 }
 
 static void publish(void *self, const dg_system *system)

@@ -304,9 +304,8 @@ static bool review(void *self, const dg_step *step)
 {
     self_type *box = self;
     const dg_element *clutch = dg_element_at(step->system, box->clutch_element);
-    const double loss =
-        dg_mesh_loss(box->efficiency, dg_rows_on(clutch, 1), step->system->solved[box->output]);
-    const bool loss_moved = dg_revise(&box->loss, loss);
+    const bool loss_moved = dg_revise_loss(&box->loss, box->efficiency, dg_rows_on(clutch, 1),
+                                           step->system->solved[box->output]);
     return dg_shift_review(&box->shift, clutch) || loss_moved;
 }
 

@@ -185,7 +185,7 @@ static void publish_slip(dg_wheel *wheel, const dg_system *system)
     const double along = dg_dot(velocity, contact->forward);
     const double reference = dg_max(fabs(along), DG_CRAWL_SPEED);
     wheel->slip_ratio = wheel->contact ? (wheel->speed * contact->lever - along) / reference : 0;
-    wheel->slip_angle = wheel->contact ? atan(dg_dot(velocity, contact->left) / reference) : 0;
+    wheel->slip_angle = wheel->contact ? dg_atan(dg_dot(velocity, contact->left) / reference) : 0;
     wheel->sinkage = contact->rut.sinkage;
 }
 

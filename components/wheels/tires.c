@@ -36,7 +36,7 @@ static dg_slip_curve generic_curve(const dg_wheel *wheel, double friction, doubl
     const double x = wheel->slip_stiffness / (SHAPE * friction) * slip;
     if (x < 1e-6)
         return round_curve(1 / wheel->slip_stiffness, 0, friction);
-    const double force = friction * sin(SHAPE * atan(x));
+    const double force = friction * dg_phasor_of(SHAPE * dg_atan(x)).sin;
     return round_curve(slip / force, x / PEAK, x < PEAK ? friction : force);
 }
 

@@ -10,6 +10,8 @@
 /* Ground is looked for this far beyond the step's motion, in radii; and while settling. */
 #define MARGIN 0.1
 #define SETTLING_MARGIN 4.0
+/* The stops are left out while they are this far beyond twice the step's motion, in metres. */
+#define STOP_MARGIN 0.02
 
 enum {
     BUMP,
@@ -106,12 +108,13 @@ static void aim(dg_wheel *wheel, const dg_system *system)
     if (wheel->is_guided)
         wheel->guide = dg_guide_of(wheel, system);
     wheel->road_wheel_angle = wheel->steering_angle + wheel->guide.steer;
-    const double s = sin(wheel->road_wheel_angle / 2), c = cos(wheel->road_wheel_angle / 2);
+    const dg_phasor half = dg_phasor_of(wheel->road_wheel_angle / 2);
+    const double s = half.sin, c = half.cos;
     dg_vec axle = {-2 * s * c, 1 - 2 * s * s, 0};
     wheel->steer = (dg_quat){0, 0, s, c};
     if (wheel->guide.lean != 0) {
-        const double lean = wheel->guide.lean;
-        wheel->steer = dg_quat_times(wheel->steer, (dg_quat){sin(lean / 2), 0, 0, cos(lean / 2)});
+        const dg_phasor lean = dg_phasor_of(wheel->guide.lean / 2);
+        wheel->steer = dg_quat_times(wheel->steer, (dg_quat){lean.sin, 0, 0, lean.cos});
         axle = dg_rotate(wheel->steer, (dg_vec){0, 1, 0});
     }
     wheel->axle = dg_from_axes(&wheel->rest_axes, axle);
@@ -144,9 +147,17 @@ static double pace(const void *self, const dg_step *step, const dg_ground_query 
     return dg_wheel_pace(self, step, ground);
 }
 
+static bool passes_stop(const dg_wheel *wheel, double rise, double fall)
+{
+    return wheel->travel + rise > wheel->bump_travel || fall - wheel->travel > wheel->droop_travel;
+}
+
 static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
 {
-    dg_wheel_touch(self, step, ground);
+    dg_wheel *wheel = self;
+    const double reach = STOP_MARGIN + 2 * step->h * fabs(step->system->speeds[wheel->rate]);
+    wheel->near_stop = step->settling || passes_stop(wheel, reach, reach);
+    dg_wheel_touch(wheel, step, ground);
 }
 
 /* The hub moves at J v = velocity + w x r + rate e, and adds mass J' J. Its spin adds
@@ -158,7 +169,9 @@ static void describe_inertia(const dg_wheel *wheel, double *matrix)
     const double line[] = {e.x, e.y, e.z, lever.x, lever.y, lever.z};
     const double cross[3][3] = {{0, -r.z, r.y}, {r.z, 0, -r.x}, {-r.y, r.x, 0}};
     const double m = wheel->mass, squared = dg_dot(r, r);
+    DG_UNROLL
     for (int i = 0; i < 3; i++) {
+        DG_UNROLL
         for (int j = 0; j < 3; j++) {
             matrix[(i + 3) * N + j] = matrix[j * N + i + 3] = m * cross[i][j];
             matrix[(i + 3) * N + j + 3] = wheel->inertia * axle[i] * axle[j] - m * arm[i] * arm[j];
@@ -167,6 +180,7 @@ static void describe_inertia(const dg_wheel *wheel, double *matrix)
         matrix[(i + 3) * N + i + 3] += m * squared;
         matrix[(i + 3) * N + DG_SPIN] = matrix[DG_SPIN * N + i + 3] = wheel->inertia * axle[i];
     }
+    DG_UNROLL
     for (int i = 0; i < 6; i++)
         matrix[i * N + DG_TRAVEL] = matrix[DG_TRAVEL * N + i] = m * line[i];
     matrix[DG_TRAVEL * N + DG_TRAVEL] = m * dg_dot(e, e);
@@ -220,22 +234,28 @@ static void describe(void *self, const dg_step *step)
 {
     dg_wheel *wheel = self;
     dg_element *element = dg_element_at(step->system, wheel->force_element);
-    dg_element *stops = dg_element_at(step->system, wheel->stop_element);
     describe_inertia(wheel, element->matrix);
     describe_weight(wheel, step->system, element->force);
     describe_suspension(wheel, step, element);
-    describe_stop(stops, BUMP, -1, wheel->bump_travel - wheel->travel, step);
-    describe_stop(stops, DROOP, 1, wheel->droop_travel + wheel->travel, step);
-    if (!step->settling)
+    if (wheel->near_stop || step->solves_left == 0) {
+        dg_element *stops = dg_element_at(step->system, wheel->stop_element);
+        describe_stop(stops, BUMP, -1, wheel->bump_travel - wheel->travel, step);
+        describe_stop(stops, DROOP, 1, wheel->droop_travel + wheel->travel, step);
+    }
+    const double braking = wheel->braking_torque + wheel->handbrake * wheel->handbrake_torque;
+    if (braking > 0 && !step->settling)
         dg_set_row(dg_element_at(step->system, wheel->brake_element), 0,
-                   (const double[]){1, -wheel->caliper_turn},
-                   dg_friction(wheel->braking_torque + wheel->handbrake * wheel->handbrake_torque));
+                   (const double[]){1, -wheel->caliper_turn}, dg_friction(braking));
     dg_contacts_describe(wheel, step);
 }
 
 static bool review(void *self, const dg_step *step)
 {
-    return dg_contacts_review(self, step);
+    dg_wheel *wheel = self;
+    const double move = step->h * step->system->solved[wheel->rate];
+    const bool overshot = !wheel->near_stop && passes_stop(wheel, move, -move);
+    wheel->near_stop |= overshot;
+    return dg_contacts_review(wheel, step) || overshot;
 }
 
 /* The shaft gives whatever the brakes, the ground and the wheel's inertia do not account for. */
@@ -266,7 +286,8 @@ static void advance(void *self, const dg_step *step)
     wheel->settled_by = step->settling ? step->h * step->system->speeds[wheel->rate] : 0;
     wheel->travel += step->h * step->system->speeds[wheel->rate];
     wheel->angle += step->h * step->system->speeds[wheel->shaft];
-    wheel->angle -= 4 * DG_PI * rint(wheel->angle / (4 * DG_PI)); /* the quaternion's period */
+    if (fabs(wheel->angle) > 2 * DG_PI)
+        wheel->angle -= 4 * DG_PI * rint(wheel->angle / (4 * DG_PI)); /* the quaternion's period */
     for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
         if (wheel->contacts[i].found)
             dg_tread_advance(&wheel->contacts[i].tread, step->h);
@@ -279,9 +300,12 @@ static void publish(void *self, const dg_system *system)
     if (wheel->suspension)
         wheel->guide.shift = dg_guide_of(wheel, system).shift;
     const dg_vec hub = dg_body_point(body, hub_position(wheel));
-    const dg_quat spun = {0, sin(wheel->angle / 2), 0, cos(wheel->angle / 2)};
+    const dg_phasor half = dg_phasor_of(wheel->angle / 2);
+    const dg_quat s = wheel->steer,
+                  spun = {s.x * half.cos - s.z * half.sin, s.y * half.cos + s.w * half.sin,
+                          s.z * half.cos + s.x * half.sin, s.w * half.cos - s.y * half.sin};
     const dg_quat mounted = dg_quat_times(body->rotation, wheel->rest_transform.rotation);
-    wheel->pose = (dg_pose){hub, dg_quat_times(mounted, dg_quat_times(wheel->steer, spun))};
+    wheel->pose = (dg_pose){hub, dg_quat_times(mounted, spun)};
     wheel->x = hub.x;
     wheel->y = hub.y;
     wheel->z = hub.z;

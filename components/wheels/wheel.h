@@ -4,6 +4,8 @@
 #ifndef DG_COMPONENTS_WHEEL_H
 #define DG_COMPONENTS_WHEEL_H
 
+#include "base/quads.h"
+#include "base/trig.h"
 #include "ground/probe.h"
 #include "wheels/tread.h"
 
@@ -119,6 +121,7 @@ typedef struct dg_wheel {
     double angle;      /* of spin */
     dg_quat steer;
     dg_vec hub, axle; /* at the start of the step, measured as in dg_contact */
+    bool near_stop;   /* in this step */
     double skipping;  /* how much longer it counts as skipping over rough ground, s */
     dg_contact contacts[DG_WHEEL_TOUCHES];
 } dg_wheel;

@@ -22,6 +22,13 @@ typedef double dg_quad
 /* The four from `numbers` on, in place. */
 #define DG_QUAD(numbers) (*(dg_quad *)(numbers))
 
+/* Each lane, or zero where its sign is negative. */
+DG_INLINE dg_quad dg_quad_positive_part(dg_quad q)
+{
+    typedef unsigned long long bits __attribute__((vector_size(sizeof(dg_quad))));
+    return (dg_quad)((bits)q & (((bits)q >> 63) - 1));
+}
+
 DG_INLINE double dg_quad_sum(dg_quad q)
 {
     return (q[0] + q[2]) + (q[1] + q[3]);

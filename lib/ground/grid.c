@@ -1,11 +1,25 @@
-/* A heightmap. */
+/* A heightmap. Where it is smooth, and for a box that is clear of it, its cells give the answer at
+ * once; elsewhere it is searched like any other heights. */
+#include "base/quads.h"
 #include "ground/heights.h"
+
+/* Bends are kept for square blocks of cells, each at least this wide, in cells and in metres. */
+#define LEAST_BLOCK 4
+#define BLOCK_WIDTH 2.0
+/* A box over more samples than this is not compared with them all. */
+#define MOST_SAMPLES 1024
 
 typedef struct heightmap {
     dg_heights heights;
     dg_grid grid;
     double per_x, per_y;   /* cells a metre */
     double last_x, last_y; /* the number of cells */
+
+    /* The most that the slope changes from one cell to the next, in each block and those around. */
+    float *bends;
+    int block_shift; /* a block is 2 ^ this cells wide */
+    size_t blocks_x, blocks_y;
+    double block_width; /* the lesser, m */
 } heightmap;
 
 /* The origin is subtracted first, so that map coordinates lose nothing. */
@@ -19,6 +33,147 @@ static double height_at(const dg_heights *heights, double x, double y)
     const double *south = grid->heights + (size_t)j * grid->nx + (size_t)i;
     const double *north = south + grid->nx;
     return dg_lerp(dg_lerp(south[0], south[1], u - i), dg_lerp(north[0], north[1], u - i), v - j);
+}
+
+/* The surface at one place. */
+typedef struct spot {
+    double z, slope_x, slope_y;
+    double u, v; /* within its cell, from 0 to 1 */
+} spot;
+
+/* `u` and `v` count cells, and are on the map. */
+DG_INLINE spot spot_at(const heightmap *map, double u, double v)
+{
+    const int i = (int)u, j = (int)v;
+    const double *south = map->grid.heights + (size_t)j * map->grid.nx + (size_t)i;
+    const double *north = south + map->grid.nx;
+    const double east = south[1] - south[0], twist = north[1] - north[0] - east;
+    const double rise = north[0] - south[0] + twist * (u - i);
+    return (spot){south[0] + east * (u - i) + rise * (v - j), (east + twist * (v - j)) * map->per_x,
+                  rise * map->per_y, u - i, v - j};
+}
+
+DG_INLINE bool is_inland(const heightmap *map, double u, double v, double margin)
+{
+    const double du = margin * map->per_x, dv = margin * map->per_y;
+    return u > du && u < map->last_x - du && v > dv && v < map->last_y - dv;
+}
+
+/* The section of heights_wheel.c, on ground that bends too little to touch the wheel twice: the
+ * foot of the hub on the slope under it. False if that is not so, or if the foot is so near a
+ * crease that it might be on the other side. */
+static DG_WIDE bool roll_smoothly(const heightmap *map, dg_ground_query *query)
+{
+    const dg_vec axle = dg_load(query->axes[1]);
+    const double radius = query->extent[0], span = radius + dg_min(query->reach, radius);
+    if (!(fabs(axle.z) < DG_FALLEN && span < map->block_width))
+        return false;
+    const double upright = dg_hypot(axle.x, axle.y);
+    const dg_vec heading = {axle.y / upright, -axle.x / upright, 0};
+    const dg_vec base = {query->center[0] - radius * axle.z * heading.y,
+                         query->center[1] + radius * axle.z * heading.x,
+                         query->center[2] - radius * upright};
+    const double u = (base.x - map->grid.x0) * map->per_x, v = (base.y - map->grid.y0) * map->per_y;
+    if (!is_inland(map, u, v, span))
+        return false;
+    const double bend = map->bends[(size_t)((int)v >> map->block_shift) * map->blocks_x +
+                                   (size_t)((int)u >> map->block_shift)];
+    const spot under = spot_at(map, u, v);
+    const double up = (under.z - base.z) * upright - radius;
+    const double slope = (under.slope_x * heading.x + under.slope_y * heading.y) * upright;
+    const double along = -up * slope / (1 + slope * slope), doubt = -up * bend;
+    if (!(up < 0 && fabs(along) < span && 4 * span * bend < map->heights.detail &&
+          doubt * bend < 2 * DG_LEAST_LEDGE))
+        return false;
+    const double du = heading.x * map->per_x, dv = heading.y * map->per_y;
+    const spot foot = spot_at(map, u + along * du, v + along * dv);
+    if (fabs(foot.u - 0.5) + doubt * fabs(du) > 0.5 || fabs(foot.v - 0.5) + doubt * fabs(dv) > 0.5)
+        return false;
+    const double z = 1 / sqrt(1 + foot.slope_x * foot.slope_x + foot.slope_y * foot.slope_y);
+    dg_add_touch(query, (dg_vec){base.x + along * heading.x, base.y + along * heading.y, foot.z},
+                 (dg_vec){0 - foot.slope_x * z, 0 - foot.slope_y * z, z}, 0);
+    return true;
+}
+
+static void meet_wheel(const dg_relief *relief, dg_ground_query *query)
+{
+    if (!roll_smoothly((const heightmap *)relief, query))
+        dg_heights_meet_wheel(relief, query);
+}
+
+/* Whether all the samples around an upright box are out of reach below the plane of its underside.
+ * Between samples the ground comes no nearer to a plane. */
+static DG_WIDE bool is_clear(const heightmap *map, const dg_ground_query *box)
+{
+    const dg_grid *grid = &map->grid;
+    const dg_vec up = dg_load(box->axes[2]);
+    double half[2] = {box->reach, box->reach};
+    for (int k = 0; k < 3; k++) {
+        half[0] += box->extent[k] * fabs(box->axes[k][0]);
+        half[1] += box->extent[k] * fabs(box->axes[k][1]);
+    }
+    const double u = (box->center[0] - grid->x0) * map->per_x, du = half[0] * map->per_x;
+    const double v = (box->center[1] - grid->y0) * map->per_y, dv = half[1] * map->per_y;
+    if (!(up.z > 0.5 && u > du && u + du < map->last_x - 4 && v > dv && v + dv < map->last_y &&
+          4 * (du + 1) * (dv + 1) < MOST_SAMPLES))
+        return false;
+    const int west = (int)(u - du), east = (int)(u + du) + 1, north = (int)(v + dv) + 1;
+    const double rise_u = -up.x / up.z * grid->dx, rise_v = -up.y / up.z * grid->dy;
+    const double under_center = box->center[2] - (box->extent[2] + box->reach) / up.z;
+    const dg_quad first = under_center + rise_u * (west - u + (dg_quad){0, 1, 2, 3});
+    dg_quad excess = {0};
+    for (int j = (int)(v - dv); j <= north; j++) {
+        dg_quad plane = first + rise_v * (j - v);
+        for (int i = west; i <= east; i += 4, plane += 4 * rise_u) {
+            const dg_quad above = DG_QUAD(grid->heights + (size_t)j * grid->nx + (size_t)i) - plane;
+            excess += dg_quad_positive_part(above);
+        }
+    }
+    return dg_quad_sum(excess) == 0;
+}
+
+static void meet_box(const dg_relief *relief, dg_ground_query *query)
+{
+    if (!is_clear((const heightmap *)relief, query))
+        dg_heights_meet_box(relief, query);
+}
+
+/* At a sample that is not on the edge. The twist of the cell beside it bends a slanting path. */
+static double bend_at(const heightmap *map, const double *z)
+{
+    const ptrdiff_t row = (ptrdiff_t)map->grid.nx;
+    return dg_max(fabs(z[-1] - 2 * z[0] + z[1]) * map->per_x,
+                  fabs(z[-row] - 2 * z[0] + z[row]) * map->per_y) +
+           fabs(z[0] - z[1] - z[row] + z[row + 1]) / map->heights.detail;
+}
+
+static void spread_bend(heightmap *map, size_t x, size_t y, double bend)
+{
+    for (size_t j = y ? y - 1 : 0; j <= y + 1 && j < map->blocks_y; j++)
+        for (size_t i = x ? x - 1 : 0; i <= x + 1 && i < map->blocks_x; i++)
+            map->bends[j * map->blocks_x + i] =
+                (float)dg_max(map->bends[j * map->blocks_x + i], dg_min(bend, 1));
+}
+
+static void find_bends(dg_pool *pool, heightmap *map)
+{
+    const dg_grid *grid = &map->grid;
+    size_t side = 1;
+    for (; side < LEAST_BLOCK || ((double)side * map->heights.detail < BLOCK_WIDTH && side < 1024);
+         side *= 2)
+        map->block_shift++;
+    map->block_width = (double)side * map->heights.detail;
+    map->blocks_x = grid->nx / side + 1;
+    map->blocks_y = grid->ny / side + 1;
+    map->bends = DG_NEW(pool, float, map->blocks_x * map->blocks_y);
+    for (size_t y = 0; y < map->blocks_y; y++)
+        for (size_t x = 0; x < map->blocks_x; x++) {
+            double bend = 0;
+            for (size_t j = y ? y * side : 1; j < (y + 1) * side && j + 1 < grid->ny; j++)
+                for (size_t i = x ? x * side : 1; i < (x + 1) * side && i + 1 < grid->nx; i++)
+                    bend = dg_max(bend, bend_at(map, grid->heights + j * grid->nx + i));
+            spread_bend(map, x, y, bend);
+        }
 }
 
 static dg_ground_info describe(const dg_grid *grid)
@@ -40,12 +195,16 @@ const dg_relief *dg_grid_relief(dg_pool *pool, const dg_grid *grid)
 {
     const dg_ground_info info = describe(grid);
     heightmap *map = DG_NEW(pool, heightmap, 1);
-    *map = (heightmap){dg_heights_of(info.kind, height_at, dg_min(grid->dx, grid->dy), info.max[2]),
-                       *grid,
-                       1 / grid->dx,
-                       1 / grid->dy,
-                       (double)(grid->nx - 1),
-                       (double)(grid->ny - 1)};
+    *map = (heightmap){
+        .heights = dg_heights_of(info.kind, height_at, dg_min(grid->dx, grid->dy), info.max[2]),
+        .grid = *grid,
+        .per_x = 1 / grid->dx,
+        .per_y = 1 / grid->dy,
+        .last_x = (double)(grid->nx - 1),
+        .last_y = (double)(grid->ny - 1)};
     map->heights.relief.info = info;
+    map->heights.relief.wheel = meet_wheel;
+    map->heights.relief.box = meet_box;
+    find_bends(pool, map);
     return &map->heights.relief;
 }

@@ -4,6 +4,9 @@
 
 #include "ground/relief.h"
 
+/* The sine of the lean beyond which a wheel lies on its side, and has no heading to speak of. */
+#define DG_FALLEN 0.8
+
 typedef struct dg_heights dg_heights;
 typedef double dg_heights_fn(const dg_heights *heights, double x, double y);
 

@@ -8,8 +8,6 @@
 #define STRAIGHT 2e-4
 /* An edge is found to within this, in metres. */
 #define FINEST 1e-6
-/* The sine of the lean beyond which a wheel lies on its side, and has no heading to speak of. */
-#define FALLEN 0.8
 
 typedef struct section {
     dg_survey survey;
@@ -131,7 +129,7 @@ void dg_heights_meet_wheel(const dg_relief *relief, dg_ground_query *query)
 {
     const dg_vec axle = dg_load(query->axes[1]);
     section s = {.survey = {(const dg_heights *)relief, 0}, .radius = query->extent[0]};
-    const bool standing = fabs(axle.z) < FALLEN;
+    const bool standing = fabs(axle.z) < DG_FALLEN;
     if (standing) {
         s.upright = dg_hypot(axle.x, axle.y);
         s.heading = dg_scale(dg_cross(axle, DG_UP), 1 / s.upright);

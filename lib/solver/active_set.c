@@ -9,7 +9,7 @@
 #define BLOCK_PASSES 6
 #define MAX_REFINEMENTS 3
 /* How far a rigid row may give way before the solve is refined, in m/s or rad/s. */
-#define RIGID_TOLERANCE 1e-9
+#define RIGID_TOLERANCE 1e-7
 
 #define EACH_ROW(row, system) \
     for (dg_row *row = (system)->work->rows; row < (system)->work->rows_end; row++)

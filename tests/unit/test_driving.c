@@ -29,9 +29,10 @@ START_TEST(under_a_steady_throttle_it_never_shifts_back_down)
         ck_assert_double_ge(get(CONTROL "gear"), gear);
         gear = get(CONTROL "gear");
     }
-    /* On ice, the pickup spins round instead of getting anywhere. */
+    /* On ice, the pickup spins round instead of getting anywhere. Up 4 % at part throttle, the
+     * 8x8 would lose speed in third. */
     if (road[0] < 0.05 && (_i % 2 || road[1] == 1))
-        ck_assert_double_ge(gear, 3);
+        ck_assert_double_ge(gear, road[0] > 0.03 && get(CONTROL "throttle") < 1 ? 2 : 3);
 }
 
 START_TEST(reverse_at_walking_pace_is_smooth)

@@ -118,7 +118,7 @@ START_TEST(an_unsettled_vehicle_starts_level_at_its_height)
                                "wheel_fl.travel, wheel_fl.load]\n"
                                "fleet: [{blueprint: awd_4x4.xml, z0: 5, settle: false}]\n",
                                (dg_scene_def){0}),
-                     "5 -0 0 0;");
+                     "5 0 0 0;");
 }
 
 /* Each is added on line 4. */
