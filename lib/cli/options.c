@@ -1,4 +1,6 @@
 /* A command's words and its help, both from one table of options. */
+#include <ctype.h>
+
 #include "cli/cli.h"
 
 static const cli_option *find_option(const cli_command *command, const char *name)
@@ -14,11 +16,21 @@ static const cli_option *find_option(const cli_command *command, const char *nam
     return NULL;
 }
 
-/* Takes "--name value" or "--name=value", and moves past the value's word if it has its own. */
+static bool is_joined(const cli_command *command, const char *word)
+{
+    for (const cli_option *option = command->options; option && option->name; option++)
+        if (option->alias && option->value && dg_starts_with(word, option->alias))
+            return isdigit((unsigned char)word[strlen(option->alias)]);
+    return false;
+}
+
+/* Takes "--name value", "--name=value" or "-j4", and moves past the value's word if it has its own.
+ * Only a number may be joined on, so that "-output" is a mistake and not the file "utput". */
 static bool parse_option(const cli_command *command, char ***word, cli_call *call)
 {
-    const size_t length = strcspn(**word, "=");
-    const char *value = (**word)[length] ? **word + length + 1 : NULL;
+    const bool joined = is_joined(command, **word);
+    const size_t length = strcspn(**word, joined ? "0123456789" : "=");
+    const char *value = (**word)[length] ? **word + length + !joined : NULL;
     const cli_option *option = find_option(command, dg_copy_part(call->pool, **word, length));
     if (!option)
         return false;

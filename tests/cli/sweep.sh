@@ -36,7 +36,7 @@ a_grid_has_every_combination_in_order() {
     same "$(column grid.csv 2)" "-1000 1000 3000 -1000 1000 3000 -1000 1000 3000 "
     every_row grid.csv 9 'near($3, $2 * 2 / $1) && $4 == 2 && $5 == ""'
     [ ! -e grid.csv.partial ] || fail "the journal was left"
-    exits 0 drivegraph sweep wheel.yaml --vary wheel.inertia=1,2,4 --vary motor.torque=-1,1,3kNm -j 7
+    exits 0 drivegraph sweep wheel.yaml --vary wheel.inertia=1,2,4 --vary motor.torque=-1,1,3kNm -j7
     cmp out grid.csv
 }
 
