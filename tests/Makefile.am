@@ -45,6 +45,7 @@ CLEANFILES += tests/installed-host
 # clang-tidy, on every C file, with the flags that it is compiled with.
 tidy_files = $(libbase_la_SOURCES) $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
 	$(tests_validation_validate_SOURCES) \
+	$(fmu_runtime) $(tests_fmi_calls_SOURCES) \
 	$(tests_unit_suites_SOURCES) $(api_tidy_files) examples/host.c $(bench_sources) tests/bench/figures.c
 tidy:
 	for file in $(tidy_files); do case $$file in *.c) echo '$(srcdir)'/$$file;; esac; done | \

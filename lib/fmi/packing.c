@@ -1,0 +1,156 @@
+/* Puts a vehicle's files into resources/, and writes the manifest that manifest.h describes. */
+#include <ctype.h>
+#include <inttypes.h>
+#include <libxml/parser.h>
+
+#include "base/files.h"
+#include "base/map.h"
+#include "fmi/export.h"
+#include "fmi/manifest.h"
+
+typedef struct packer {
+    fmu_export *export;
+    dg_pool *pool;
+    FILE *records;
+    dg_map stored, sought; /* files, by their paths and by where they were first looked for */
+} packer;
+
+static void put(FILE *stream, const char *text)
+{
+    fwrite(text, 1, strlen(text) + 1, stream);
+}
+
+static void put_record(const packer *p, const char *keyword, const char *first, const char *second)
+{
+    put(p->records, keyword);
+    put(p->records, first);
+    if (second)
+        put(p->records, second);
+}
+
+static void put_element(const packer *p, const xmlNode *element)
+{
+    put_record(p, "<", (const char *)element->name,
+               dg_format(p->pool, "%ld", xmlGetLineNo(element)));
+    for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
+        if (!attribute->ns)
+            put_record(p, "=", (const char *)attribute->name,
+                       attribute->children ? (const char *)attribute->children->content : "");
+    for (const xmlNode *child = element->children; child; child = child->next)
+        if (child->type == XML_ELEMENT_NODE)
+            put_element(p, child);
+    put(p->records, ">");
+}
+
+static void free_document(void *document)
+{
+    xmlFreeDoc(document);
+}
+
+/* The library has accepted the file, so if it is not well formed, it is not meant to be XML. */
+static void put_elements(const packer *p, const cli_recorded *file)
+{
+    if (file->size > DG_MAX_FILE_SIZE)
+        return;
+    void **document = dg_pool_adopt(p->pool, free_document);
+    *document = xmlReadMemory(file->bytes, (int)file->size, NULL, NULL,
+                              XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
+                                  XML_PARSE_BIG_LINES);
+    if (*document && !xmlGetIntSubset(*document))
+        put_element(p, xmlDocGetRootElement(*document));
+}
+
+static bool is_image(const cli_recorded *file)
+{
+    static const char signatures[][4] = {{'\x89', 'P', 'N', 'G'},
+                                         {'I', 'I', '*'},
+                                         {'I', 'I', '+'},
+                                         {'M', 'M', 0, '*'},
+                                         {'M', 'M', 0, '+'}};
+    for (size_t i = 0; i < DG_COUNT(signatures) && file->size >= sizeof *signatures; i++)
+        if (memcmp(file->bytes, signatures[i], sizeof *signatures) == 0)
+            return true;
+    return false;
+}
+
+static void store(packer *p, cli_recorded *file)
+{
+    char *entry = dg_format(p->pool, "%zu-%s", p->stored.count + 1, dg_base_name(file->path));
+    for (char *c = entry; *c; c++)
+        if (!isalnum((unsigned char)*c) && !strchr(".-", *c))
+            *c = '_';
+    dg_map_put(p->pool, &p->stored, file->path, file);
+    *DG_PUSH(p->pool, p->export->entries) =
+        (fmu_entry){dg_format(p->pool, "resources/%s", entry), file->bytes, file->size};
+    put_record(p, "file", file->path, entry);
+    put_elements(p, file);
+}
+
+static bool add_file(packer *p, cli_recorded *file)
+{
+    const cli_recorded *rival = dg_map_get(&p->sought, file->sought);
+    if (is_image(file)) {
+        cli_complain(EXIT_BAD_INPUT,
+                     "%s: an FMU cannot read PNG or GeoTIFF; turn the ground into "
+                     "a .bin with drivegraph bake, and use that as the terrain",
+                     file->path);
+        return false;
+    }
+    if (rival && !dg_same(rival->path, file->path)) {
+        cli_complain(EXIT_BAD_INPUT, "'%s' stands for both %s and %s; rename one of them",
+                     file->sought, rival->path, file->path);
+        return false;
+    }
+    if (!dg_map_get(&p->stored, file->path))
+        store(p, file);
+    if (!rival)
+        put_record(p, "sought", file->sought, file->path);
+    dg_map_put(p->pool, &p->sought, file->sought, file);
+    return true;
+}
+
+static void put_options(const packer *p)
+{
+    const cli_call *call = p->export->call;
+    dg_setting setting;
+    put_record(p, "scene", call->operand, NULL);
+    DG_EACH (cli_given, given, call->options) {
+        const char *name = given->option->name;
+        if (dg_same(name, "--rate") || dg_same(name, "--log"))
+            put_record(p, name + strlen("--"), given->value, NULL);
+        if (dg_same(name, "--set") && cli_read_setting(call, given, &setting))
+            put_record(p, "set", setting.path, setting.value);
+    }
+}
+
+/* Two hashes of the contents, in the usual form, so the same vehicle always makes the same FMU. */
+static const char *make_guid(const fmu_export *export, fmu_entry records)
+{
+    uint64_t halves[2] = {0, 1};
+    for (size_t i = 0; i < DG_COUNT(halves); i++) {
+        halves[i] = cli_digest(halves[i], records.bytes, records.size);
+        DG_EACH (const fmu_entry, entry, export->entries)
+            halves[i] = cli_digest(halves[i], entry->bytes, entry->size);
+    }
+    const char *hex = dg_format(export->pool, "%016" PRIx64 "%016" PRIx64, halves[0], halves[1]);
+    return dg_format(export->pool, "{%.8s-%.4s-%.4s-%.4s-%.12s}", hex, hex + 8, hex + 12, hex + 16,
+                     hex + 20);
+}
+
+bool fmu_pack(fmu_export *export, const cli_recording *files)
+{
+    dg_pool *pool = export->pool;
+    fmu_draft *body = fmu_draft_begin(pool), *manifest = fmu_draft_begin(pool);
+    packer p = {.export = export, .pool = pool, .records = body->stream};
+    put_options(&p);
+    for (size_t i = 0; i < files->count; i++)
+        if (!add_file(&p, &files->files[i]))
+            return false;
+    const fmu_entry records = fmu_draft_end(pool, body, NULL);
+    export->guid = make_guid(export, records);
+    put(manifest->stream, FMU_MANIFEST_TITLE);
+    put(manifest->stream, export->guid);
+    fwrite(records.bytes, 1, records.size, manifest->stream);
+    *DG_PUSH(pool, export->entries) = fmu_draft_end(pool, manifest, "resources/" FMU_MANIFEST);
+    return true;
+}

@@ -1,0 +1,87 @@
+#!/bin/sh
+# `drivegraph fmu`, and its FMUs under the tests' own importer.
+# shellcheck source=harness.sh
+. "$SOURCE/tests/cli/harness.sh"
+
+if [ ! -f "$BUILD/lib/fmi/fmu.so" ] || ! command -v unzip >/dev/null; then
+    echo "skipped: it needs a build with libzip, and unzip"
+    exit 77
+fi
+
+# The graph's script is found along the search path, under a name that another file has too.
+it_works_without_the_files_that_it_was_made_from() {
+    mkdir -p own/parts elsewhere
+    cp "$SOURCE/tests/fmi/bench.xml" own/parts/base.xml
+    cp "$SOURCE/tests/fmi/probe.lua" elsewhere
+    printf '0,1\n1,1\n' >gain.csv
+    printf '%s\n' '<graph name="bench" format="1" extends="parts\base.xml"/>' | iconv -t UTF-16 >own/bench.xml
+    exits 0 env DRIVEGRAPH_PATH=elsewhere drivegraph fmu own/bench.xml --set bench.gain=gain.csv
+    unzip -q bench.fmu -d '50% é'
+    rm -r elsewhere own/bench.xml gain.csv
+    echo 'error("this is not the script")' >own/parts/probe.lua
+    "$BUILD/tests/fmi/calls" "$PWD/50% é"
+
+    head -c 300 '50% é/resources/manifest' >short && mv short '50% é/resources/manifest'
+    exits 1 "$BUILD/tests/fmi/calls" "$PWD/50% é"
+    holds out "logStatusError"
+}
+
+it_needs_only_the_c_library_and_exports_only_fmi() {
+    readelf -d "$BUILD/lib/fmi/fmu.so" | grep NEEDED >needed
+    holds needed libc.so
+    ! grep -vE '\[(libc|libm|libpthread|ld-linux.*|lib[a-z]*san)\.so' needed || fail "it needs more"
+    nm -D --defined-only "$BUILD/lib/fmi/fmu.so" | awk '$3 !~ /^_/ { print $3 }' >exported
+    [ "$(grep -c '^fmi2' exported)" -eq 34 ] || fail "co-simulation has 34 functions: $(cat exported)"
+    ! grep -v '^fmi2' exported || fail "these could clash with the importer's own"
+}
+
+the_description_has_the_interfaces() {
+    exits 0 drivegraph fmu "$SOURCE/tests/fmi/bench.xml" --rate 50 --log wheel.speed -o '2 wheels.fmu'
+    unzip -q '2 wheels.fmu'
+    xmllint --noout modelDescription.xml
+    ls binaries/linux*/vehicle_2_wheels.so >/dev/null
+    holds documentation/licenses/license.txt Lua LibYAML "Permission is hereby granted"
+    holds modelDescription.xml 'modelIdentifier="vehicle_2_wheels"' 'stepSize="0.02"' '“any”' \
+        '<Real unit="N*m" min="-10" max="10" start="0"/>' '<Item name="reverse" value="1"/>' \
+        '<Unit name="N*m"><BaseUnit kg="1" m="2" s="-2"/></Unit>' '<String start="none"/>'
+    sed 's/ valueReference="[0-9]*"//' modelDescription.xml >plain
+    holds plain '"bench.demand" causality="input" variability="continuous"' \
+        '"bench.inertia" causality="parameter" variability="tunable"' \
+        '"bench.initial_speed" causality="parameter" variability="fixed"' \
+        '"bench.steps" causality="output" variability="discrete"' '"wheel.speed" causality="output"'
+}
+
+the_same_vehicle_gives_the_same_bytes() {
+    exits 0 drivegraph fmu awd_4x4
+    TZ=XXX-9 drivegraph fmu awd_4x4 -o - | cmp - awd_4x4.fmu
+    unzip -p awd_4x4.fmu modelDescription.xml | grep -o 'guid="[^"]*"' >guids
+    exits 0 drivegraph fmu awd_4x4 --set mu=0.5
+    unzip -p awd_4x4.fmu modelDescription.xml | grep -o 'guid="[^"]*"' >>guids
+    [ "$(sort -u guids | wc -l)" -eq 2 ] || fail "another vehicle should have another GUID"
+}
+
+what_cannot_be_an_fmu_is_refused() {
+    echo kept >kept.fmu
+    exits 2 drivegraph fmu "$SOURCE/examples/fleet.yaml" -o kept.fmu
+    holds err "an FMU is of one"
+    echo '<graph name="bare" format="1"><shaft name="a" inertia="1"/></graph>' >bare.xml
+    exits 2 drivegraph fmu bare.xml -o kept.fmu
+    holds err "has no interfaces"
+    exits 2 drivegraph fmu awd_4x4 --set chassis.mas=1 -o kept.fmu
+    holds err "did you mean"
+    # Two by two black pixels.
+    echo iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAAAAABX3VL4AAAAC0lEQVR4nGNgAAEAAAYAAf6MZ8gAAAAASUVORK5CYII= | base64 -d >flat.png
+    echo '{road: {terrain: flat.png, size: [9, 9], height: [0, 1]}, fleet: [{blueprint: awd_4x4}]}' >flat.yaml
+    exits 2 drivegraph fmu flat.yaml -o kept.fmu
+    holds err "drivegraph bake"
+    holds kept.fmu kept
+    exits 1 drivegraph fmu bare.xml --log a.speed -o absent/bare.fmu
+    holds err "cannot write"
+}
+
+check it_works_without_the_files_that_it_was_made_from
+check it_needs_only_the_c_library_and_exports_only_fmi
+check the_description_has_the_interfaces
+check the_same_vehicle_gives_the_same_bytes
+check what_cannot_be_an_fmu_is_refused
+finish
