@@ -137,18 +137,31 @@ static dg_words list_folder(dg_pool *pool, const char *folder)
     return names;
 }
 
-static outcome look_under(search *s, const char *folder, int depth)
+static void list_subfolders(dg_pool *pool, const char *folder, int depth, dg_words *found)
+{
+    const dg_words names = list_folder(pool, folder);
+    DG_EACH (const char *, name, names) {
+        struct stat status;
+        const char *path = join(pool, folder, *name);
+        if (stat(path, &status) != 0 || !S_ISDIR(status.st_mode))
+            continue;
+        *DG_PUSH(pool, *found) = path;
+        if (depth < MAX_SHIPPED_DEPTH)
+            list_subfolders(pool, path, depth + 1, found);
+    }
+}
+
+/* `below` keeps the subfolders from one search to the next. */
+static outcome look_under(search *s, const char *folder, dg_subfolders *below)
 {
     outcome result = look_in(s, folder);
-    if (result != ABSENT || depth == MAX_SHIPPED_DEPTH)
-        return result;
-    const dg_words names = list_folder(s->reader->pool, folder);
-    for (size_t i = 0; i < names.count && result == ABSENT; i++) {
-        struct stat status;
-        const char *path = join(s->reader->pool, folder, names.items[i]);
-        if (stat(path, &status) == 0 && S_ISDIR(status.st_mode))
-            result = look_under(s, path, depth + 1);
+    if (result == ABSENT && !below->listed) {
+        dg_words found = {0};
+        list_subfolders(s->reader->pool, folder, 1, &found);
+        *below = (dg_subfolders){found, true};
     }
+    for (size_t i = 0; i < below->paths.count && result == ABSENT; i++)
+        result = look_in(s, below->paths.items[i]);
     return result;
 }
 
@@ -160,7 +173,7 @@ static const char *setting(const char *given, const char *variable, const char *
 
 static outcome look_everywhere(search *s)
 {
-    static const char *const shipped[] = {"graphs", "components", "scripts"};
+    static const char *const shipped[DG_SHIPPED_FOLDERS] = {"graphs", "components", "scripts"};
     dg_pool *pool = s->reader->pool;
     const dg_sources *sources = s->reader->sources;
     if (s->name[0] == '/')
@@ -173,7 +186,7 @@ static outcome look_everywhere(search *s)
         result = look_in(s, path.items[i]);
     const char *data = setting(sources->data_directory, "DRIVEGRAPH_DATA", DG_DATA_DIRECTORY);
     for (size_t i = 0; i < DG_COUNT(shipped) && result == ABSENT; i++)
-        result = look_under(s, join(pool, data, shipped[i]), 0);
+        result = look_under(s, join(pool, data, shipped[i]), &s->reader->shipped[i]);
     return result;
 }
 

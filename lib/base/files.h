@@ -15,6 +15,13 @@ typedef struct dg_sources {
     void *user;
 } dg_sources;
 
+#define DG_SHIPPED_FOLDERS 3
+
+typedef struct dg_subfolders {
+    dg_words paths;
+    bool listed;
+} dg_subfolders;
+
 /* What every reader of input needs. */
 typedef struct dg_reader {
     dg_pool *pool;
@@ -22,6 +29,7 @@ typedef struct dg_reader {
     const dg_sources *sources;
     dg_words files;  /* those read so far */
     size_t max_size; /* of a file; 0 for DG_MAX_FILE_SIZE */
+    dg_subfolders shipped[DG_SHIPPED_FOLDERS];
 } dg_reader;
 
 typedef struct dg_file {
