@@ -1,4 +1,6 @@
 /* Telling a terrain file's format, and what is done after any reader. */
+#include <errno.h>
+
 #include "terrain/internal.h"
 
 #define OPENING_SIZE 256
@@ -89,5 +91,10 @@ bool dg_terrain_read(const dg_terrain_reader *r, dg_terrain_format format, dg_te
         return DG_BAD_FILE(r, "the file is empty");
     if (format == DG_TERRAIN_OBJ)
         return dg_obj_read(r, &terrain->triangles);
-    return read_grid(r, format, &terrain->grid) && close_gaps(r, &terrain->grid);
+    /* libpng and libtiff report a want of memory as they would a damaged file. */
+    errno = 0;
+    const bool read = read_grid(r, format, &terrain->grid);
+    if (!read && errno == ENOMEM)
+        dg_pool_exhausted(r->reader->pool);
+    return read && close_gaps(r, &terrain->grid);
 }

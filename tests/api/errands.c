@@ -24,7 +24,7 @@ static const char *const FILES[][2] = {
                   "<expose from='pull' role='parameter'/></interface></graph>"},
     {"pull.lua", "-- caf\xc3\xa9\nparameter('gain', {min = 0}) parameter('curve', {type = 'table'})"
                  "output('torque', {unit = 'N*m'}) function pre_step(self)"
-                 " self.outputs.torque = self.parameters.gain * self.parameters.curve(1) end"},
+                 " self.outputs.torque = self.parameters.gain * self.parameters.curve(1) end;"},
     {"curve.csv", "x,y\n0,10\n2,30\n"},
     {"bench.xml", "<graph><shaft name='s' inertia='2' initial_speed='3'/></graph>"},
     {"arm.xml", "<graph><chassis name='a' mass='1' inertia='1 1 1'/><hinge name='h' axis='0 1 0'/>"
@@ -42,18 +42,28 @@ static const char *const FILES[][2] = {
     {"ground.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n"},
 };
 
+/* The heights 10 20; 30 40. There is no TIFF, as libtiff 4.5 itself crashes in this test. */
+static const unsigned char PNG[] = {
+    137, 80,  78,  71, 13,  10,  26,  10, 0,   0,  0,  13,  73,  72,  68,  82, 0,   0,
+    0,   2,   0,   0,  0,   2,   8,   0,  0,   0,  0,  87,  221, 82,  248, 0,  0,   0,
+    14,  73,  68,  65, 84,  120, 156, 99, 224, 18, 97, 144, 211, 0,   0,   0,  236, 0,
+    101, 224, 248, 92, 211, 0,   0,   0,  0,   73, 69, 78,  68,  174, 66,  96, 130};
+
 static dg_context *context;
 static dg_model *cart;
+static bool script_is_edited; /* by the loss of its last character */
 
 static bool read_file(void *user, const char *path, const void **bytes, size_t *size)
 {
     (void)user;
     for (size_t i = 0; i < sizeof FILES / sizeof *FILES; i++)
         if (strcmp(FILES[i][0], path) == 0) {
-            *size = strlen(*bytes = FILES[i][1]);
+            *size = strlen(*bytes = FILES[i][1]) - script_is_edited;
             return true;
         }
-    return false;
+    *bytes = PNG;
+    *size = sizeof PNG;
+    return strcmp(path, "ground.png") == 0;
 }
 
 /* Steps a vehicle of the model once, and reads a field. */
@@ -143,6 +153,45 @@ static dg_status tune_a_fleet(double *result, dg_errors *errors)
     return status;
 }
 
+/* Through memory, and then through bytes. */
+static dg_status rewind_a_vehicle(double *result, dg_errors *errors)
+{
+    dg_vehicle *vehicle = NULL;
+    dg_snapshot *saved = NULL, *decoded = NULL;
+    const void *bytes = NULL;
+    size_t size = 0;
+    dg_status status = dg_vehicle_create(cart, &vehicle, errors);
+    THEN(dg_snapshot_create(&saved, errors));
+    THEN(dg_snapshot_create(&decoded, errors));
+    THEN(dg_vehicle_step(vehicle, 0.01, errors));
+    THEN(dg_vehicle_save(vehicle, saved, errors));
+    THEN(dg_vehicle_restore(vehicle, saved, errors));
+    THEN(dg_snapshot_encode(saved, &bytes, &size, errors));
+    THEN(dg_snapshot_decode(decoded, bytes, size, errors));
+    THEN(dg_vehicle_reset(vehicle));
+    THEN(dg_vehicle_restore(vehicle, decoded, errors));
+    *result = status == DG_OK ? dg_vehicle_statistics(vehicle)->time : 0;
+    dg_snapshot_destroy(saved);
+    dg_snapshot_destroy(decoded);
+    dg_vehicle_destroy(vehicle);
+    return status;
+}
+
+static dg_status reload_a_script(double *result, dg_errors *errors)
+{
+    dg_vehicle *vehicle = NULL;
+    size_t reloaded = 0;
+    dg_status status = dg_vehicle_create(cart, &vehicle, errors);
+    THEN(dg_vehicle_step(vehicle, 0.01, errors));
+    script_is_edited = true;
+    THEN(dg_vehicle_reload_scripts(vehicle, &reloaded, errors));
+    script_is_edited = false;
+    THEN(dg_vehicle_step(vehicle, 0.01, errors));
+    *result = (double)reloaded;
+    dg_vehicle_destroy(vehicle);
+    return status;
+}
+
 static dg_status run_a_scene(double *result, dg_errors *errors)
 {
     dg_scene *scene = NULL;
@@ -157,13 +206,14 @@ static dg_status run_a_scene(double *result, dg_errors *errors)
 
 static dg_status load_terrain(double *result, dg_errors *errors)
 {
-    static const char *const files[] = {"ground.obj", "ground.asc"};
+    static const char *const roads[] = {"terrain: ground.obj", "terrain: ground.asc",
+                                        "{terrain: ground.png, size: [2, 2], height: [0, 9]}"};
     dg_status status = DG_OK;
-    for (size_t i = 0; i < 2; i++) {
+    for (size_t i = 0; i < sizeof roads / sizeof *roads; i++) {
         dg_ground *ground = NULL;
         dg_touch touch = {0};
         bool found;
-        const dg_ground_def def = {.size = sizeof def, .file = files[i]};
+        const dg_ground_def def = {.size = sizeof def, .road = roads[i]};
         THEN(dg_ground_load(context, &def, &ground, errors));
         THEN(dg_ground_sample(ground, 1, 1, INFINITY, &touch, &found, errors));
         *result += touch.point[2];
@@ -217,6 +267,8 @@ const errand errands[] = {
     {"loading a graph with mistakes", load_mistakes, DG_BAD_INPUT},
     {"adding a type and building a graph", build_a_graph, DG_OK},
     {"tuning a fleet", tune_a_fleet, DG_OK},
+    {"rewinding a vehicle", rewind_a_vehicle, DG_OK},
+    {"reloading a script", reload_a_script, DG_OK},
     {"running a scene", run_a_scene, DG_OK},
     {"loading terrain", load_terrain, DG_OK},
     {"loading a tyre", load_a_tire, DG_OK},

@@ -13,6 +13,7 @@ typedef struct shared {
     dg_context *context;
     dg_model *model;
     dg_ground *ground;
+    dg_snapshot *start; /* that vehicles are restored from */
 } shared;
 
 /* One fleet's drive, by a thread of the host's. */
@@ -27,17 +28,34 @@ typedef struct job {
 static bool load(const dg_context *context, shared *s, dg_errors *errors)
 {
     const dg_ground_def road = {.size = sizeof road, .road = "{surface: 0.05 * sin(x + y)}"};
-    return dg_model_load(context, "awd_8x8.xml", &s->model, errors) == DG_OK &&
-           dg_ground_load(context, &road, &s->ground, errors) == DG_OK;
+    dg_vehicle *first = NULL;
+    const bool loaded =
+        dg_model_load(context, "awd_8x8.xml", &s->model, errors) == DG_OK &&
+        dg_ground_load(context, &road, &s->ground, errors) == DG_OK &&
+        dg_vehicle_create(s->model, &first, errors) == DG_OK &&
+        dg_vehicle_set_ground(first, s->ground) == DG_OK &&
+        dg_vehicle_set_tuning(first, "vehicle_control.gear_selection: 5", errors) == DG_OK &&
+        dg_vehicle_start(first, NULL, errors) == DG_OK &&
+        dg_snapshot_create(&s->start, errors) == DG_OK &&
+        dg_vehicle_save(first, s->start, errors) == DG_OK;
+    dg_vehicle_destroy(first);
+    return loaded;
 }
 
+static void unload(shared *s)
+{
+    dg_snapshot_destroy(s->start);
+    dg_ground_destroy(s->ground);
+    dg_model_destroy(s->model);
+}
+
+/* Half are restored, and half are left to start on the fleet's threads. */
 static bool prepare(const shared *s, dg_vehicle **vehicles, dg_errors *errors)
 {
     for (int i = 0; i < VEHICLES; i++)
         if (dg_vehicle_create(s->model, &vehicles[i], errors) != DG_OK ||
             dg_vehicle_set_ground(vehicles[i], s->ground) != DG_OK ||
-            dg_vehicle_set_tuning(vehicles[i], "vehicle_control.gear_selection: 5", errors) !=
-                DG_OK)
+            (i >= VEHICLES / 2 && dg_vehicle_restore(vehicles[i], s->start, errors) != DG_OK))
             return false;
     return true;
 }
@@ -85,8 +103,7 @@ static void *work(void *argument)
                        : drive(j, j->shared, errors);
     if (!j->done)
         fputs(dg_errors_text(errors), stdout);
-    dg_ground_destroy(own.ground);
-    dg_model_destroy(own.model);
+    unload(&own);
     dg_errors_destroy(errors);
     return NULL;
 }
@@ -128,8 +145,7 @@ int main(void)
     int passed = 0;
     for (int i = 0; i < 4; i++)
         passed += agrees(&jobs[i], &alone);
-    dg_ground_destroy(s.ground);
-    dg_model_destroy(s.model);
+    unload(&s);
     dg_context_destroy(s.context);
     printf("%d passed, %d failed\n", passed, 4 - passed);
     return passed != 4;

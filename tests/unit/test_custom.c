@@ -77,12 +77,17 @@ static const dg_type_def COUPLING = {.size = sizeof COUPLING,
                                      .publish = publish_coupling};
 
 /* `t` drives an inertia of 1, and through the coupling its own of 2. */
+static const char *coupled(const char *attributes)
+{
+    return text("<torque_source name='t' torque='9'/><shaft name='a' inertia='1'/><shaft name='b'/>"
+                "<test-coupling name='c' %s/>%s",
+                attributes, links("t.shaft a.shaft c.input; c.output b.shaft"));
+}
+
 static void load_coupling(const char *attributes)
 {
     assert_ok(dg_context_add_type(rig.context, &COUPLING, rig.errors));
-    load(text("<torque_source name='t' torque='9'/><shaft name='a' inertia='1'/><shaft name='b'/>"
-              "<test-coupling name='c' %s/>%s",
-              attributes, links("t.shaft a.shaft c.input; c.output b.shaft")));
+    load(coupled(attributes));
 }
 
 START_TEST(a_damper_closes_a_slip_at_its_rate)
@@ -134,6 +139,47 @@ START_TEST(it_acts_through_gears_and_with_both_ends_on_one_shaft)
               links("t.shaft g.input c.input idle.input idle.output; g.output c.output")));
     run(100);
     assert_close(get("t.speed"), 9 / (4 * 0.5 * 0.5), 1e-9);
+}
+
+static bool offer(void *user, const char *path, const void **bytes, size_t *size)
+{
+    *size = strlen(*bytes = user);
+    return dg_same(path, "graph.xml");
+}
+
+static void load_again_in_a_new_context(const char *attributes)
+{
+    const char *xml = text("<graph>%s</graph>", coupled(attributes));
+    dg_context *old = rig.context;
+    const dg_context_def def = {.size = sizeof def, .read = offer, .user = (void *)xml};
+    assert_ok(dg_context_create(&def, &rig.context, rig.errors));
+    assert_ok(dg_context_add_type(rig.context, &COUPLING, rig.errors));
+    load_file("graph.xml");
+    dg_context_destroy(old);
+}
+
+/* The file outlives the type that it was saved from, as it would its process. */
+START_TEST(a_state_file_carries_its_state_to_another_context)
+{
+    dg_snapshot *saved, *file;
+    const void *bytes;
+    size_t size;
+    load_coupling("stiffness='40' friction='1'");
+    run(0.5);
+    assert_ok(dg_snapshot_create(&saved, rig.errors));
+    assert_ok(dg_snapshot_create(&file, rig.errors));
+    assert_ok(dg_vehicle_save(rig.vehicle, saved, rig.errors));
+    assert_ok(dg_snapshot_encode(saved, &bytes, &size, rig.errors));
+    assert_ok(dg_snapshot_decode(file, bytes, size, rig.errors));
+    run(0.5);
+    const char *twist = get_text("c.twist");
+    dg_snapshot_destroy(saved);
+
+    load_again_in_a_new_context("stiffness='40' friction='1'");
+    assert_ok(dg_vehicle_restore(rig.vehicle, file, rig.errors));
+    run(0.5);
+    ck_assert_str_eq(get_text("c.twist"), twist);
+    dg_snapshot_destroy(file);
 }
 
 /* Pushes along its own x, carries a mass 1 m along that, and reports how it moves. */
@@ -254,6 +300,7 @@ Suite *custom_suite(void)
     tcase_add_test(tests, a_hold_sticks_exactly_and_slips_at_its_limit);
     tcase_add_test(tests, its_inertia_is_retuned_and_its_state_reset);
     tcase_add_test(tests, it_acts_through_gears_and_with_both_ends_on_one_shaft);
+    tcase_add_test(tests, a_state_file_carries_its_state_to_another_context);
     tcase_add_test(tests, a_force_on_a_body_acts_where_its_assembly_put_it);
     tcase_add_test(tests, its_mass_is_carried_and_its_table_is_followed);
     tcase_add_test(tests, an_unconnected_body_port_stands_still);

@@ -221,6 +221,33 @@ START_TEST(contexts_models_and_graphs)
     dg_graph_destroy(second);
 }
 
+START_TEST(snapshots)
+{
+    dg_snapshot *state;
+    dg_model *six_by_six;
+    dg_vehicle *stranger;
+    const void *bytes;
+    assert_ok(dg_snapshot_create(&state, E));
+    MISUSE(dg_vehicle_save(car, NULL, E));
+    MISUSE(dg_vehicle_restore(car, NULL, E));
+    MISUSE(dg_vehicle_restore(car, state, E));
+    MISUSE(dg_snapshot_encode(state, &bytes, &count, E));
+    MISUSE(dg_snapshot_decode(state, NULL, 9, E));
+    MISUSE(dg_snapshot_read(state, NULL, E));
+    BAD(dg_snapshot_decode(state, "nonsense", 8, E));
+
+    assert_ok(dg_model_load(rig.context, "awd_6x6", &six_by_six, E));
+    assert_ok(dg_vehicle_create(six_by_six, &stranger, E));
+    assert_ok(dg_vehicle_save(stranger, state, E));
+    BAD(dg_vehicle_restore(car, state, E));
+    MISUSE(dg_snapshot_encode(state, NULL, &count, E));
+    MISUSE(dg_snapshot_write(state, NULL, E));
+    MISUSE(dg_scene_restore(NULL, state, E));
+    dg_snapshot_destroy(state);
+    dg_vehicle_destroy(stranger);
+    dg_model_destroy(six_by_six);
+}
+
 START_TEST(fleets)
 {
     dg_fleet *fleet;
@@ -285,6 +312,7 @@ Suite *misuse_suite(void)
     tcase_add_test(tests, a_vehicles_life);
     tcase_add_test(tests, tunings);
     tcase_add_test(tests, contexts_models_and_graphs);
+    tcase_add_test(tests, snapshots);
     tcase_add_test(tests, fleets);
     tcase_add_test(tests, grounds_tires_postures_and_scenes);
     return suite;
