@@ -21,4 +21,4 @@ check_PROGRAMS += tests/api/threads
 tests_api_threads_LDADD = libcore.la
 
 api_tidy_files = examples/own_component.c examples/own_terrain.c tests/api/allocations.c \
-	tests/api/allocator.c tests/api/errands.c tests/api/threads.c
+	tests/api/allocator.c tests/api/errands.c tests/api/threads.c tests/python/baseline.c

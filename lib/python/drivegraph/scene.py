@@ -1,0 +1,133 @@
+"""A scene file, run as the command would run it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from . import snapshot
+from ._native import FileName, Pointer, call, create, each, ffi, lib, own, sized, to_c, to_str
+from .context import Context, handle_of
+from .errors import Error
+from .ground import Ground
+from .log import Log
+from .model import Model
+from .snapshot import Snapshot
+from .values import Value, settings_of, spell
+from .vehicle import Vehicle
+
+
+class Scene:
+    """A ground, a fleet, what is done to it, and what is logged.
+
+    Args:
+        file: A scene, or a graph to run on level ground.
+        rate, duration, every: Override the file's. Text may carry a unit.
+        log: Paths and patterns, in place of the file's.
+        settings: Values by path for every vehicle, or by "ID/PATH" for one.
+
+    Attributes:
+        vehicles: By id. They can be read and tuned between steps.
+        units: Of the log's columns, by name.
+    """
+
+    def __init__(
+        self,
+        file: FileName,
+        *,
+        rate: float | str | None = None,
+        duration: float | str | None = None,
+        every: float | str | None = None,
+        log: Sequence[str] | None = None,
+        settings: Mapping[str, Value] | None = None,
+        context: Context | None = None,
+    ) -> None:
+        paths = log if log is None or isinstance(log, str) else ",".join(log)
+        texts = {"file": file, "rate": rate, "duration": duration, "every": every, "log": paths}
+        members = {name: to_c(spell(text)) for name, text in texts.items() if text is not None}
+        lines, _texts = settings_of(settings or {})
+        definition = sized("dg_scene_def", **members, settings=lines, setting_count=len(lines))
+
+        owner = handle_of(context)
+        self._grounds: list[list[Ground | None]] = []  # that its vehicles are given
+        needs = owner, self._grounds
+        self._handle = create("scene", lib.dg_scene_load, owner, definition, needs=needs)
+        self._info = lib.dg_scene_describe(self._handle)
+        self._started = self._stopped = False
+        self.ground = Ground(self._borrow(lib.dg_scene_ground(self._handle)))
+        self.vehicles = self._wrap_vehicles()
+        columns = list(each(lib.dg_scene_column, self._handle))
+        self._names = [to_str(column.name) for column in columns]
+        self.units = {"time": "s"} | {to_str(c.name): to_str(c.unit) for c in columns}
+
+    def _borrow(self, part: Pointer) -> Pointer:
+        """Returns a handle that the scene owns, which now keeps the scene alive."""
+        return own(part, lambda _: None, self._handle)
+
+    def _wrap_vehicles(self) -> Mapping[str, Vehicle]:
+        models: dict[Pointer, Model] = {}
+        vehicles = {}
+        for entrant in each(lib.dg_scene_entrant, self._handle):
+            if entrant.model not in models:
+                models[entrant.model] = Model.__new__(Model)._adopt(self._borrow(entrant.model))
+            self._grounds.append([None])
+            vehicles[to_str(entrant.id)] = Vehicle.__new__(Vehicle)._adopt(
+                self._borrow(entrant.vehicle), models[entrant.model], self._grounds[-1]
+            )
+        return vehicles
+
+    @property
+    def time(self) -> float:
+        """Seconds since the start."""
+        return float(self._info.time)
+
+    @property
+    def finished(self) -> bool:
+        """Whether it has ended, by its duration or by an event."""
+        return bool(self._info.finished)
+
+    def _start_if_need_be(self) -> None:
+        if not self._started:
+            self._started = True
+            call(lib.dg_scene_start, self._handle)
+
+    def step(self) -> None:
+        """Takes one step at the scene's rate. Starts it if need be."""
+        self._start_if_need_be()
+        call(lib.dg_scene_step, self._handle)
+
+    def run(self) -> Log:
+        """Runs from now to the end, and returns the columns that the command's CSV would have."""
+        rows, size = bytearray(), len(self._names) * ffi.sizeof("double")
+        times: list[float] = []
+        try:
+            self._start_if_need_be()
+            while True:
+                if self._info.row_due:
+                    times.append(self._info.time)
+                    rows += ffi.buffer(lib.dg_scene_row(self._handle), size)
+                if self._info.finished:
+                    break
+                call(lib.dg_scene_step, self._handle)
+            if not self._stopped:
+                self._stopped = True
+                call(lib.dg_scene_stop, self._handle)
+        except Error as error:
+            error.log = self._log_of(times, rows)
+            raise
+        return self._log_of(times, rows)
+
+    def _log_of(self, times: list[float], rows: bytearray) -> Log:
+        table = np.frombuffer(rows).reshape(len(times), len(self._names))
+        return {"time": np.array(times)} | dict(zip(self._names, table.T, strict=True))
+
+    def save(self, into: Snapshot | None = None) -> Snapshot:
+        """Returns the state of its vehicles, its clock, its drivers and its events."""
+        self._start_if_need_be()
+        return snapshot.take(lib.dg_scene_save, self._handle, self._handle, into)
+
+    def restore(self, state: Snapshot) -> None:
+        """Takes such a state. It then runs on to its own duration."""
+        call(lib.dg_scene_restore, self._handle, state._handle)
+        self._started, self._stopped = True, False
