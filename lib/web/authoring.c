@@ -112,6 +112,7 @@ json_t *web_change_ground(const web_request *r)
     if (!check_drafted(r, text) || !web_session_restart(r->session, r->pool, text, r->errors))
         return NULL;
     r->session->world++;
+    r->session->paused = false;
     return json_object();
 }
 
@@ -169,7 +170,7 @@ json_t *web_list_terrains(const web_request *r)
 
 json_t *web_upload_terrain(const web_request *r)
 {
-    if (!r->upload.size)
+    if (!r->body.size)
         dg_report(r->errors, DG_NOWHERE, "the terrain file is empty");
-    return r->upload.size ? save(r, web_terrain_endings, r->upload) : NULL;
+    return r->body.size ? save(r, web_terrain_endings, r->body) : NULL;
 }

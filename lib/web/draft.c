@@ -139,11 +139,16 @@ static const char *remove_pair(dg_pool *pool, const char *text, const node *mapp
     const char *next = dg_skip_space(text + to);
     if (mapping->flow && *next == ',')
         return splice(pool, text, from, (size_t)(dg_skip_space(next + 1) - text), "");
+    if (mapping->flow)
+        return splice(pool, text, from, to, "");
     const size_t line = from - pair[0]->column;
-    if (!mapping->flow && strspn(text + line, " ") == pair[0]->column) {
+    const bool is_last = pair + 2 == mapping->children.items + mapping->children.count;
+    to += strcspn(text + to, "\n");
+    if (strspn(text + line, " ") == pair[0]->column) {
         from = line;
-        to += strcspn(text + to, "\n");
         to += text[to] == '\n';
+    } else if (!is_last && text + pair[2]->start == dg_skip_space(text + to)) {
+        to = pair[2]->start; /* which moves up beside the '-' of a sequence */
     }
     return splice(pool, text, from, to, "");
 }

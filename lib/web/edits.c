@@ -102,10 +102,11 @@ const char *web_draft_edits(const web_editor *e, const char *text)
     for (size_t i = 0; (entrant = web_entrant(e->scene, i)); i++) {
         const char *set = dg_format(e->pool, "fleet/%zu/set", i);
         json_object_foreach (edits_of(e, entrant), path, edit) {
-            json_object_foreach (json_object_get(edit, "before"), target, unused)
-                text = web_draft_put(e->pool, text, set, target, NULL);
             text = web_draft_put(e->pool, text, set, path,
                                  web_yaml_of(e->pool, json_object_get(edit, "text")));
+            json_object_foreach (json_object_get(edit, "before"), target, unused)
+                text =
+                    dg_same(target, path) ? text : web_draft_put(e->pool, text, set, target, NULL);
         }
     }
     return text;

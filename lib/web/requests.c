@@ -120,6 +120,7 @@ static json_t *set(const web_request *r)
         return NULL;
     s->edition++;
     s->retuned = true;
+    web_stage_keep_frame(s->stage);
     return json_object();
 }
 

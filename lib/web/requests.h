@@ -10,7 +10,7 @@ typedef struct web_request {
     web_session *session;
     dg_errors *errors;
     json_t *arguments;
-    web_bytes upload;
+    web_bytes body;
 } web_request;
 
 /* Returns the answer, or NULL and errors. */

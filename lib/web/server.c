@@ -1,8 +1,10 @@
-/* `drivegraph serve`: HTTP on loopback, with CivetWeb's threads answering the page while the main
- * one keeps time. The page only ever asks, so a browser that stalls or goes holds up nothing. */
+/* `drivegraph serve`: HTTP on loopback. CivetWeb's threads only check and carry bytes, since their
+ * stacks are too small for a parser or for Lua; the main thread does the rest, between its steps.
+ * The page only ever asks, so a browser that stalls or goes holds up nothing. */
 #include <civetweb.h>
 #include <pthread.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <time.h>
 
 #include "base/errors.h"
@@ -20,22 +22,26 @@ static const char PAGE[] = WEB_PAGE_HEAD "<link rel=\"stylesheet\" href=\"page.c
 
 static volatile sig_atomic_t interrupted;
 
-typedef struct server {
-    pthread_mutex_t lock; /* of the session */
-    web_session session;
-} server;
-
-/* One request, from its head to its answer. */
+/* One request, from its body to its answer. */
 typedef struct exchange {
-    server *server;
-    struct mg_connection *connection;
-    const struct mg_request_info *info;
-    dg_pool pool;
-    web_request request;
+    struct exchange *next;
     web_handler *handler;
+    const char *query;
+    web_bytes body;
+    dg_pool pool;
+    web_session *session;
+    int status; /* 0 until it has been answered */
     const char *answer;
-    bool holds_lock;
 } exchange;
+
+/* It outlives main, as CivetWeb's threads do: stopping them takes seconds. */
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t answered;
+    exchange *first; /* of those that wait */
+} queue = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL};
+
+/* ---- On CivetWeb's threads ---- */
 
 static int respond(struct mg_connection *connection, int status, const char *type, const char *body)
 {
@@ -82,69 +88,52 @@ static bool has_type(struct mg_connection *connection, const char *wanted)
     return type && dg_starts_with(type, wanted) && strchr("; ", type[strlen(wanted)]);
 }
 
-/* An upload has its arguments in the query. */
-static json_t *read_query(const struct mg_request_info *info)
+static void await_answer(exchange *x)
 {
-    const char *query = info->query_string ? info->query_string : "";
-    char name[1024] = "", overwrite[8] = "";
-    mg_get_var(query, strlen(query), "name", name, sizeof name);
-    mg_get_var(query, strlen(query), "overwrite", overwrite, sizeof overwrite);
-    return json_pack("{ss sb}", "name", name, "overwrite", dg_same(overwrite, "true"));
+    pthread_mutex_lock(&queue.lock);
+    exchange **end = &queue.first;
+    while (*end)
+        end = &(*end)->next;
+    *end = x;
+    while (!x->status)
+        pthread_cond_wait(&queue.answered, &queue.lock);
+    pthread_mutex_unlock(&queue.lock);
 }
 
-/* False if the body ends early, or is not a JSON object where it should be. */
-static bool read_body(exchange *x)
+static int carry(struct mg_connection *connection, web_handler *handler, size_t size)
 {
-    const size_t size = (size_t)x->info->content_length;
-    unsigned char *body = DG_NEW(&x->pool, unsigned char, size + 1);
+    const char *query = mg_get_request_info(connection)->query_string;
+    unsigned char *body = malloc(size + 1);
     size_t done = 0;
-    for (int got; done < size && (got = mg_read(x->connection, body + done, size - done)) > 0;)
+    if (!body)
+        return refuse(connection, 500, "out of memory\n");
+    for (int got; done < size && (got = mg_read(connection, body + done, size - done)) > 0;)
         done += (size_t)got;
-    const bool is_upload = x->handler == web_upload_terrain;
-    json_t *arguments = is_upload ? read_query(x->info) : json_loadb((char *)body, done, 0, NULL);
-    x->request.arguments = arguments ? web_keep(&x->pool, arguments) : NULL;
-    x->request.upload = (web_bytes){body, is_upload ? size : 0};
-    return done == size && json_is_object(arguments);
-}
-
-/* A request that is understood but refused is answered with {error: TEXT}. */
-static void answer(void *argument)
-{
-    exchange *x = argument;
-    if (!read_body(x))
-        return;
-    x->holds_lock = pthread_mutex_lock(&x->server->lock) == 0;
-    json_t *result = x->handler(&x->request);
-    x->holds_lock = pthread_mutex_unlock(&x->server->lock) != 0;
-    if (!result)
-        result = json_pack("{so}", "error", web_text(&x->pool, dg_errors_text(x->request.errors)));
-    x->answer = web_dump(&x->pool, result);
+    exchange x = {.handler = handler, .query = query ? query : "", .body = {body, size}};
+    if (done == size)
+        await_answer(&x);
+    const int status = !x.status         ? refuse(connection, 400, "the message ended early\n")
+                       : x.status != 200 ? refuse(connection, x.status, x.answer)
+                                         : respond(connection, 200, "application/json", x.answer);
+    dg_pool_free(&x.pool);
+    free(body);
+    return status;
 }
 
 /* A form on another site can post neither of the two types without asking first. */
-static int serve_api(server *s, struct mg_connection *connection, web_handler *handler)
+static int serve_api(struct mg_connection *connection, web_handler *handler)
 {
-    exchange x = {s, connection, mg_get_request_info(connection), .handler = handler};
+    const struct mg_request_info *info = mg_get_request_info(connection);
     const bool is_upload = handler == web_upload_terrain;
-    if (!dg_same(x.info->request_method, "POST"))
+    if (!dg_same(info->request_method, "POST"))
         return refuse(connection, 405, "expected POST\n");
     if (!has_type(connection, is_upload ? "application/octet-stream" : "application/json"))
         return refuse(connection, 415, "the Content-Type is wrong\n");
-    if (x.info->content_length < 0)
+    if (info->content_length < 0)
         return refuse(connection, 411, "expected a Content-Length\n");
-    if (x.info->content_length > (is_upload ? MAX_UPLOAD : MAX_MESSAGE))
+    if (info->content_length > (is_upload ? MAX_UPLOAD : MAX_MESSAGE))
         return refuse(connection, 413, "the message is too large\n");
-
-    x.request = (web_request){&x.pool, &s->session, .errors = dg_errors_create()};
-    const bool ran = x.request.errors && dg_pool_run(&x.pool, answer, &x);
-    if (x.holds_lock)
-        pthread_mutex_unlock(&s->lock);
-    const int status = !ran       ? refuse(connection, 500, "out of memory\n")
-                       : x.answer ? respond(connection, 200, "application/json", x.answer)
-                                  : refuse(connection, 400, "expected a JSON object\n");
-    dg_errors_destroy(x.request.errors);
-    dg_pool_free(&x.pool);
-    return status;
+    return carry(connection, handler, (size_t)info->content_length);
 }
 
 /* Answers everything, so that CivetWeb never looks for a file. */
@@ -157,7 +146,7 @@ static int serve_request(struct mg_connection *connection)
         return refuse(connection, 403, "only its own page, on this machine, may ask\n");
     web_handler *handler = dg_starts_with(uri, API) ? web_find_handler(uri + strlen(API)) : NULL;
     if (handler)
-        return serve_api(info->user_data, connection, handler);
+        return serve_api(connection, handler);
     if (!dg_same(info->request_method, "GET") && !dg_same(info->request_method, "HEAD"))
         return refuse(connection, 404, "there is no such request\n");
     if (dg_same(uri, "/"))
@@ -167,6 +156,63 @@ static int serve_request(struct mg_connection *connection)
     if (dg_same(uri, "/page.css"))
         return respond(connection, 200, "text/css", (const char *)web_page_css);
     return refuse(connection, 404, "there is no such page\n");
+}
+
+/* ---- On the main thread ---- */
+
+/* An upload has its arguments in the query. */
+static json_t *read_query(const char *query)
+{
+    char name[1024] = "", overwrite[8] = "";
+    mg_get_var(query, strlen(query), "name", name, sizeof name);
+    mg_get_var(query, strlen(query), "overwrite", overwrite, sizeof overwrite);
+    return json_pack("{ss sb}", "name", name, "overwrite", dg_same(overwrite, "true"));
+}
+
+static void destroy_errors(void *errors)
+{
+    dg_errors_destroy(errors);
+}
+
+/* A request that is understood but refused is answered with {error: TEXT}. */
+static void answer(void *argument)
+{
+    exchange *x = argument;
+    const bool is_upload = x->handler == web_upload_terrain;
+    web_request request = {dg_pool_child(&x->pool), x->session, .body = x->body};
+    void **owned = dg_pool_adopt(request.pool, destroy_errors);
+    *owned = request.errors = dg_errors_create();
+    json_t *arguments = is_upload ? read_query(x->query)
+                                  : json_loadb((const char *)x->body.bytes, x->body.size, 0, NULL);
+    request.arguments = web_keep(request.pool, arguments ? arguments : json_null());
+    if (json_is_object(arguments)) {
+        json_t *result = x->handler(&request);
+        if (!result)
+            result =
+                json_pack("{so}", "error", web_text(request.pool, dg_errors_text(request.errors)));
+        x->answer = dg_copy(&x->pool, web_dump(request.pool, result));
+    }
+    dg_pool_free(request.pool);
+}
+
+/* Those that are waiting now; others wait until the clock has had its turn. */
+static void answer_requests(web_session *session)
+{
+    pthread_mutex_lock(&queue.lock);
+    exchange *next = queue.first;
+    queue.first = NULL;
+    pthread_mutex_unlock(&queue.lock);
+    for (exchange *x; (x = next);) {
+        next = x->next;
+        x->session = session;
+        const int status = !dg_pool_run(&x->pool, answer, x) ? 500 : x->answer ? 200 : 400;
+        if (status != 200)
+            x->answer = status == 400 ? "expected a JSON object\n" : "out of memory\n";
+        pthread_mutex_lock(&queue.lock);
+        x->status = status;
+        pthread_cond_broadcast(&queue.answered);
+        pthread_mutex_unlock(&queue.lock);
+    }
 }
 
 typedef struct ticking {
@@ -186,20 +232,19 @@ static void interrupt(int signal_number)
     signal(signal_number, SIG_DFL);
 }
 
-static void keep_time(server *s)
+static void keep_time(web_session *session)
 {
     while (!interrupted) {
-        ticking t = {.session = &s->session};
-        pthread_mutex_lock(&s->lock);
+        ticking t = {.session = session};
         if (!dg_pool_run(&t.pool, tick, &t))
-            dg_report(s->session.problem, DG_NOWHERE, "out of memory");
+            dg_report(session->problem, DG_NOWHERE, "out of memory");
         dg_pool_free(&t.pool);
-        pthread_mutex_unlock(&s->lock);
+        answer_requests(session);
         nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
     }
 }
 
-static int listen_and_serve(server *s, const cli_call *call, int port)
+static int listen_and_serve(web_session *session, const cli_call *call, int port)
 {
     const char *options[] = {"listening_ports",
                              dg_format(call->pool, "127.0.0.1:%d", port),
@@ -213,8 +258,9 @@ static int listen_and_serve(server *s, const cli_call *call, int port)
                              "5000",
                              NULL};
     struct mg_server_port bound = {0};
+    mg_init_library(0);
     struct mg_context *http =
-        mg_start(&(struct mg_callbacks){.begin_request = serve_request}, s, options);
+        mg_start(&(struct mg_callbacks){.begin_request = serve_request}, NULL, options);
     if (!http)
         return cli_complain(EXIT_FAILED,
                             "cannot listen on port %d, which may be in use; try --port 0", port);
@@ -223,20 +269,16 @@ static int listen_and_serve(server *s, const cli_call *call, int port)
     mg_get_server_ports(http, 1, &bound);
     printf("Serving %s at http://127.0.0.1:%d/\nCtrl-C stops it.\n", call->operand, bound.port);
     fflush(stdout);
-    keep_time(s);
-    mg_stop(http);
+    keep_time(session);
     return EXIT_OK;
 }
 
 int web_serve(cli_call *call, int port)
 {
-    server s = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    int exit_status = web_session_open(&s.session, call);
-    if (exit_status == EXIT_OK) {
-        mg_init_library(0);
-        exit_status = listen_and_serve(&s, call, port);
-        mg_exit_library();
-    }
-    web_session_close(&s.session);
+    web_session session;
+    int exit_status = web_session_open(&session, call);
+    if (exit_status == EXIT_OK)
+        exit_status = listen_and_serve(&session, call, port);
+    web_session_close(&session);
     return exit_status;
 }

@@ -104,7 +104,6 @@ bool web_session_restart(web_session *s, dg_pool *pool, const char *draft, dg_er
     if (!stage)
         return false;
     change_stage(s, stage, edits);
-    memset(s->last_driven, 0, sizeof s->last_driven);
     replace_text(pool, &s->draft, draft);
     return true;
 }
@@ -157,7 +156,7 @@ void web_session_step(web_session *s)
 static void release_lost_controls(web_session *s, double now)
 {
     for (size_t i = 0; i < WEB_MAX_VEHICLES; i++)
-        if (s->last_driven[i] > 0 && now - s->last_driven[i] > INPUT_LEASE) {
+        if (s->stage->driven[i] && s->last_driven[i] > 0 && now - s->last_driven[i] > INPUT_LEASE) {
             web_stage_drive(s->stage, i, "throttle", 0);
             web_stage_drive(s->stage, i, "steering_input", 0);
             s->last_driven[i] = 0;
@@ -202,6 +201,11 @@ void web_session_adopt(web_session *s, dg_pool *pool, const char *name)
     s->edition++;
 }
 
+static const char *scalar_of(dg_pool *pool, const char *text)
+{
+    return web_yaml_of(pool, web_keep(pool, web_text(pool, text)));
+}
+
 /* A graph gets a scene beside it; or if it is a shipped one, in the current folder. */
 static void wrap_graph(web_session *s, dg_pool *pool, const char *operand, const dg_model *model)
 {
@@ -214,8 +218,7 @@ static void wrap_graph(web_session *s, dg_pool *pool, const char *operand, const
                            (int)(dot ? (size_t)(dot - stem) : strlen(stem)), stem));
     replace_text(pool, &s->draft,
                  dg_format(pool, "version: 1\nfleet:\n- id: %s\n  blueprint: %s\n",
-                           dg_model_describe(model)->name,
-                           web_yaml_of(pool, web_keep(pool, web_text(pool, name)))));
+                           scalar_of(pool, dg_model_describe(model)->name), scalar_of(pool, name)));
 }
 
 static int find_scene(web_session *s, const cli_call *call)

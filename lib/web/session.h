@@ -1,4 +1,4 @@
-/* What `serve` keeps: the scene's text, the run of it, and the clock. One thread at a time. */
+/* What `serve` keeps: the scene's text, the run of it, and the clock. */
 #ifndef DG_WEB_SESSION_H
 #define DG_WEB_SESSION_H
 

@@ -141,6 +141,15 @@ static json_t *describe_areas(const dg_ground *ground)
     return areas;
 }
 
+static json_t *describe_notes(dg_pool *pool, const dg_ground *ground)
+{
+    json_t *notes = json_array();
+    const dg_error *note;
+    for (size_t i = 0; (note = dg_ground_note(ground, i)); i++)
+        json_array_append_new(notes, web_text(pool, note->message));
+    return notes;
+}
+
 /* Nine series: x, y and z of each corner. */
 static json_t *describe_triangles(dg_pool *pool, const dg_ground *ground, size_t most)
 {
@@ -181,8 +190,8 @@ json_t *web_describe_ground(dg_pool *pool, const dg_scene *scene, size_t max_tri
     double start[3] = {0};
     dg_get_numbers(first->vehicle, web_field_in(web_chassis_of(first->model), "pose"), start,
                    DG_COUNT(start), NULL);
-    return json_pack("{ss so so so so}", "kind", kind, "start", web_numbers(start, 3), "areas",
-                     describe_areas(ground), "triangles",
+    return json_pack("{ss so so so so so}", "kind", kind, "notes", describe_notes(pool, ground),
+                     "start", web_numbers(start, 3), "areas", describe_areas(ground), "triangles",
                      describe_triangles(pool, ground, max_triangles), "loop",
                      dg_same(kind, "loop") ? describe_loop(ground, start[0]) : json_null());
 }

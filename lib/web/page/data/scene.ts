@@ -77,6 +77,8 @@ export interface Area {
 
 export interface Ground {
   kind: string;
+  /** What was done to its data, such as filling gaps. */
+  notes: string[];
   start: [number, number, number];
   areas: Area[];
   triangles: Packed[] | null;

@@ -31,8 +31,9 @@ export class Track {
     return this.indices.get(`${vehicle}/${name}`) ?? -1;
   }
 
+  /** It replaces a frame of the same time. */
   append(frame: (number | null)[]): void {
-    if (this.times.length && (frame[0] ?? 0) <= this.end) return;
+    if (frame[0] === this.times.at(-1)) for (const column of this.columns) column.pop();
     this.columns.forEach((column, index) => column.push(frame[index] ?? NaN));
   }
 

@@ -53,16 +53,15 @@ export class Controls {
   values = { ...AT_REST };
   private readonly held = new Set<string>();
   private pressed: boolean[] = [];
+  /** What the Tab key has reached keeps its own use of Space and the arrows. */
+  private tabbedTo: EventTarget | null = null;
 
   constructor(private readonly act: (action: Action) => void) {
     addEventListener("keydown", (event) => {
       const action = ACTION_KEYS[event.code];
       const isLever = Object.values(LEVER_KEYS).some((keys) => keys.includes(event.code));
       if (isTyping(event) || !(action ?? isLever)) return;
-      const onControl =
-        event.target instanceof Element &&
-        event.target.matches(":focus-visible:is(input, button, summary)");
-      if (onControl && /Space|Arrow/.test(event.code) && event.target === this.tabbedTo) return;
+      if (/Space|Arrow/.test(event.code) && event.target === this.tabbedTo) return;
       event.preventDefault();
       if (isLever) this.held.add(event.code);
       else if (action && (!event.repeat || action === "step")) act(action);
@@ -71,11 +70,9 @@ export class Controls {
       if (event.code === "Tab") this.tabbedTo = event.target;
       if (this.held.delete(event.code)) event.preventDefault();
     });
+    addEventListener("pointerdown", () => (this.tabbedTo = null));
     addEventListener("blur", this.held.clear.bind(this.held));
   }
-
-  /** What the Tab key reached keeps its own use of Space and the arrows. */
-  private tabbedTo: EventTarget | null = null;
 
   /** Moves the controls towards what is held. True if a pedal or the steering is. */
   update(elapsed: number, speed: number): boolean {

@@ -63,8 +63,11 @@ export class GroundPanel {
     this.build();
   }
 
-  show({ kind, areas: [{ mu, material }] }: Ground): void {
-    setText(this.present, `Now: ${kind}. A new ground starts the run again.`);
+  show({ kind, notes, areas: [{ mu, material }] }: Ground): void {
+    setText(
+      this.present,
+      `Now: ${[kind, ...notes].join("; ")}. A new ground starts the run again.`,
+    );
     this.mu.value = String(mu);
     this.material.value = material;
     this.materialChosen = false;

@@ -22,7 +22,7 @@ export interface GroundKind {
   plan(measures: Measures, mu: number): Plan;
 }
 
-const kmh = (speed: number): string => `${fixed(speed * KMH)} km/h`;
+const kmh = (speed: number): string => `${fixed(speed * KMH)}\u00a0km/h`;
 
 /** The crest of half a cosine has the curvature h pi^2 / 2 L^2, and is left where v^2 times that
  * exceeds g. */
@@ -36,7 +36,7 @@ function planRamp({ Length: length, Height: height, Lip: lip }: Measures): Plan 
     speed: fly * KMH,
     hint:
       `It needs ${kmh(climb)} to coast to the top. At ${kmh(fly)} it leaves the crest, and ` +
-      `lands about ${fixed(leap)} m beyond it.`,
+      `lands about ${fixed(leap)}\u00a0m beyond it.`,
   };
 }
 

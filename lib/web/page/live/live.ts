@@ -112,7 +112,6 @@ export class LivePage {
     );
     if (now.run !== old?.run || shapes[0] !== shapes[1])
       this.view.setVehicles(scene.vehicles, this.track);
-    this.view.follow(this.vehicle);
     this.showTuning();
   }
 

@@ -85,7 +85,8 @@ export class TuningPanel {
   build(vehicle: Vehicle, index: number): void {
     const groups = vehicle.interfaces
       .map((group) => ({ ...group, fields: group.fields.filter(isListed) }))
-      .filter(({ fields }) => fields.length);
+      .filter(({ fields }) => fields.length)
+      .sort((a, b) => Number(b.path === CONTROLS) - Number(a.path === CONTROLS));
     const fields = groups.flatMap((group) => group.fields);
     const scrolled = this.element.scrollTop;
     this.rows = new Map(fields.map((field) => [field.path, new Row(field, index)]));

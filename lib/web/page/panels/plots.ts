@@ -21,6 +21,13 @@ function padded(_: uPlot, least: number | null, most: number | null): uPlot.Rang
   return [low - margin, high + margin];
 }
 
+/** Without a first word that many share: "wheel_fl" becomes "fl". */
+function abridged(labels: string[]): string[] {
+  const word = /^[a-z]+_/.exec(labels[0])?.[0] ?? "";
+  const shared = labels.length > 2 && labels.every((label) => label.startsWith(word));
+  return labels.map((label) => label.slice(shared ? word.length : 0));
+}
+
 export class TimePlot {
   readonly element: HTMLElement;
   private readonly chart: Chart;
@@ -56,8 +63,8 @@ export class TimePlot {
     };
     this.chart = new Chart(options, [[], ...lines.map(() => [])]);
     this.readouts = subject.lines.map(() => h("output"));
-    const keys = subject.lines.map(({ label }, i) =>
-      h("span", {}, swatch(color(i)), label, this.readouts[i]),
+    const keys = abridged(subject.lines.map(({ label }) => label)).map((label, i) =>
+      h("span", { title: subject.lines[i].label }, swatch(color(i)), label, this.readouts[i]),
     );
     const legend = h("div", { className: "legend" }, ...keys);
     this.element = card(subject.title, subject.unit, legend, this.chart.element);

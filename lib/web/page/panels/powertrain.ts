@@ -123,7 +123,7 @@ export class Powertrain {
     const read = (path: string, name: string): number =>
       this.track.read(this.index, `${path}.${name}`);
     for (const [path, readout] of this.readouts) {
-      const [torque, rpm] = [read(path, "torque"), read(path, "speed") * RPM];
+      const [torque, rpm] = [read(path, "torque"), read(path, "rpm") || read(path, "speed") * RPM];
       const texts = [`${fixed(torque)} N·m`, `${fixed(rpm)} rpm`];
       setText(readout, texts.filter((text) => !text.startsWith("–")).join(" · "));
     }

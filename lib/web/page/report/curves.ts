@@ -21,12 +21,18 @@ export class CurvePlot {
     const series = ["y", "power", "y"].map((scale, i) => {
       return { scale, stroke: COLORS[i], width: 1.8, points: { show: false } };
     });
+    const below = Math.min(...braking, ...torque, 0) / Math.max(...torque, 1e-9);
+    const range = (values: number[]): [number, number] => {
+      const top = 1.08 * Math.max(...values, 1e-9);
+      return [below * top, top]; // so that both axes have their zero in one place
+    };
+    // eslint-disable-next-line @typescript-eslint/no-unsafe-enum-assignment -- it has no run-time form
     const right = axis("", { scale: "power", side: 1, grid: { show: false }, size: 34 });
     this.chart = new Chart(
       {
         series: [{}, ...series],
         axes: [bottomAxis(" rpm"), axis(), right],
-        scales: { x: { time: false } },
+        scales: { x: { time: false }, y: { range: range(torque) }, power: { range: range(power) } },
         cursor: { show: false },
       },
       [rpm, torque, power, braking],

@@ -115,10 +115,7 @@ export class ReportPage implements Pointing {
       { Powertrain: this.dock },
       h("span", { className: "hint" }, "Output torque and speed at the cursor"),
     );
-    const side = tabs(
-      this.pages,
-      h("span", { className: "hint" }, "Drag to zoom; double-click for all"),
-    );
+    const side = tabs(this.pages, h("span", { className: "hint" }, "Drag a plot to zoom"));
     return h(
       "main",
       { className: "report" },

@@ -9,8 +9,8 @@ const RADIANS_PER_PIXEL = 0.006;
 type Stance = [swing: number, lift: number, distance: number];
 
 const STANCES: Stance[] = [
-  [0.42, 0.24, 1.9],
-  [2.35, 0.18, 1.6],
+  [0.5, 0.22, 1.65],
+  [2.2, 0.14, 1.35],
   [Math.PI / 2, 0.08, 1.8],
   [0, 1.35, 5],
 ];

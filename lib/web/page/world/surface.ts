@@ -4,10 +4,11 @@ import type { Area } from "../data/scene";
 
 const MAX_AREAS = 32;
 const FAR = 1e7;
-const COLORS = { rigid: "#77826a", sand: "#cdb27c", clay: "#8a6448", snow: "#e9eef3" };
+const COLORS = { rigid: "#6f8458", sand: "#cdb27c", clay: "#8a6448", snow: "#e9eef3" };
 const ICE = new Color("#b5d6e8");
 
 const DECLARATIONS = `
+  const vec3 EARTH = vec3(0.42, 0.33, 0.19);
   varying vec3 place;
   uniform vec4 areas[AREAS];
   uniform vec3 tints[AREAS];
@@ -32,11 +33,11 @@ const PAINT = `
     if (all(greaterThanEqual(place.xy, areas[i].xz)) && all(lessThan(place.xy, areas[i].yw)))
       tint = tints[i];
   float tilt = 1.0 - abs(dot(normal, viewMatrix[2].xyz));
-  tint *= mix(vec3(1.0), vec3(1.3, 1.05, 0.85), smoothstep(0.0, 0.05, tilt));
+  tint = mix(tint, EARTH, 0.6 * smoothstep(0.0, 0.2, sqrt(max(2.0 * tilt, 0.0))));
   tint *= 1.0 + 0.2 * mottle(place.xy / 19.0) + 0.13 * mottle(place.xy * 7.0);
   tint *= 1.0 - 0.3 * lines(place.z * 2.0 + 0.5) * smoothstep(0.0002, 0.004, tilt);
   float grid = max(lines(place.x / 5.0), lines(place.y / 5.0));
-  diffuseColor.rgb = mix(tint, vec3(0.75), 0.22 * grid);`;
+  diffuseColor.rgb = mix(tint, vec3(0.75), 0.17 * grid);`;
 
 /** The less grip that rigid ground has, the more it looks like ice. */
 function tintOf({ material, mu }: Area): Color {

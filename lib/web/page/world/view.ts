@@ -21,15 +21,19 @@ import { Terrain, type TileSource } from "./terrain";
 import { VehicleModel } from "./vehicle";
 
 const HORIZON = new Color("#d9e4ec");
-const ZENITH = new Color("#5b93d1");
+const ZENITH = new Color("#3f83d0");
+const DEPTHS = new Color("#66788c");
 const TO_SUN = new Vector3(-0.3, -0.62, 0.72).normalize();
 
 function buildSky(): Mesh {
   const geometry = new SphereGeometry(2000, 16, 48).rotateX(Math.PI / 2);
   const { position } = geometry.attributes;
   const colors = Array.from({ length: position.count }, (_, i) => {
-    const share = 1 - Math.exp((-5 * Math.max(position.getZ(i), 0)) / 2000);
-    return HORIZON.clone().lerp(ZENITH, share).toArray();
+    const sine = position.getZ(i) / 2000;
+    const share = 1 - Math.exp(-5 * Math.max(sine, -sine - 0.05, 0));
+    return HORIZON.clone()
+      .lerp(sine > 0 ? ZENITH : DEPTHS, share)
+      .toArray();
   });
   geometry.setAttribute("color", new Float32BufferAttribute(colors.flat(), 3));
   return new Mesh(
@@ -66,13 +70,13 @@ export class View {
   private stale = true;
 
   constructor() {
-    const skylight = new HemisphereLight("#cfe2ff", "#8a8270", 1.35);
+    const skylight = new HemisphereLight("#cfe2ff", "#b0a894", 1.35);
     skylight.position.set(0, 0, 1);
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(1536);
     this.sun.shadow.camera.up.set(0, 0, 1);
     Object.assign(this.sun.shadow, { normalBias: 0.04, bias: -0.0002, radius: 2 });
-    this.world.fog = new Fog(HORIZON, 40, 950);
+    this.world.fog = new Fog(HORIZON, -60, 620);
     this.world.add(this.sky, skylight, this.sun, this.sun.target);
     new ResizeObserver(() => {
       const { clientWidth: width, clientHeight: height } = this.element;
