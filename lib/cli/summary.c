@@ -21,12 +21,12 @@ enum {
     SPEED,
     VX,
     AX,
-    X,
-    Y,
-    YAW,
     YAW_RATE,
     ROLL,
     GEAR,
+    X, /* from here on, they are read only for a moment that is told */
+    Y,
+    YAW,
     RPM,
     READINGS
 };
@@ -34,8 +34,8 @@ enum {
 static const struct {
     const char *type, *field;
 } SOURCES[READINGS] = {{"chassis", "speed"},    {"chassis", "vx"},   {"chassis", "ax"},
-                       {"chassis", "x"},        {"chassis", "y"},    {"chassis", "yaw"},
                        {"chassis", "yaw_rate"}, {"chassis", "roll"}, {"transmission", "gear"},
+                       {"chassis", "x"},        {"chassis", "y"},    {"chassis", "yaw"},
                        {"engine", "rpm"}};
 
 typedef struct moment {
@@ -97,11 +97,19 @@ cli_summary *cli_summary_new(dg_pool *pool, dg_scene *scene)
     return summary;
 }
 
+static moment present(const story *s, const char *what)
+{
+    moment m = s->now;
+    m.what = what;
+    for (int k = X; k < READINGS; k++)
+        dg_get(s->entrant->vehicle, s->fields[k], &m.readings[k]);
+    return m;
+}
+
 static void note(story *s, const char *what)
 {
-    s->now.what = what;
     if (s->count < MAX_MOMENTS)
-        s->moments[s->count] = s->now;
+        s->moments[s->count] = present(s, what);
     s->count++;
 }
 
@@ -125,19 +133,18 @@ static const char *describe_shift(double from, double to)
 
 static void observe_story(story *s, double time)
 {
-    const moment before = s->now;
-    const double *now = s->now.readings;
+    const double *now = s->now.readings, elapsed = time - s->now.time, gear = now[GEAR];
     s->now.time = time;
-    for (int k = 0; k < READINGS; k++)
+    for (int k = 0; k < X; k++)
         dg_get(s->entrant->vehicle, s->fields[k], &s->now.readings[k]);
-    s->distance += now[SPEED] * (time - before.time);
+    s->distance += now[SPEED] * elapsed;
     s->top_speed = dg_max(s->top_speed, now[SPEED]);
 
     const double gaining = now[VX] < 0 ? -now[AX] : now[AX];
     if (time == s->began)
         note(s, time > 0 ? "resumes" : "starts");
-    else if (now[GEAR] != before.readings[GEAR])
-        note(s, describe_shift(before.readings[GEAR], now[GEAR]));
+    else if (now[GEAR] != gear)
+        note(s, describe_shift(gear, now[GEAR]));
     follow(s, &s->moving, now[SPEED] > MOVING, now[SPEED] < STILL, "moves off", "stops");
     follow(s, &s->turning, fabs(now[YAW_RATE]) > TURNING, fabs(now[YAW_RATE]) < STRAIGHT,
            now[YAW_RATE] > 0 ? "turns left" : "turns right", "straightens");
@@ -164,7 +171,7 @@ static double tidy(double value, double unit)
     return rint(value / unit) * unit + 0.0;
 }
 
-static void print_moment(const story *s, const moment *m, const char *what)
+static void print_moment(const story *s, const moment *m)
 {
     printf("  %7.2f s %7.1f km/h %7.0f deg", m->time, tidy(m->readings[VX] * KMH, 0.1),
            tidy(m->readings[YAW] * DEGREES, 1));
@@ -172,12 +179,13 @@ static void print_moment(const story *s, const moment *m, const char *what)
         printf(" %6.0f rpm", tidy(m->readings[RPM], 1));
     if (s->fields[GEAR])
         printf(" %5.0f", m->readings[GEAR]);
-    printf("   %s\n", what);
+    printf("   %s\n", m->what);
 }
 
 static void print_story(const story *s)
 {
-    const double *end = s->now.readings;
+    const moment last = present(s, "ends");
+    const double *end = last.readings;
     const char *label = dg_model_describe(s->entrant->model)->label;
     printf("\n%s", s->entrant->id);
     if (!dg_same(label, s->entrant->id))
@@ -187,10 +195,10 @@ static void print_story(const story *s)
     printf("  %9s %12s %11s%s%s\n", "time", "speed", "heading", s->fields[RPM] ? "     engine" : "",
            s->fields[GEAR] ? "  gear" : "");
     for (size_t i = 0; i < s->count && i < MAX_MOMENTS; i++)
-        print_moment(s, &s->moments[i], s->moments[i].what);
+        print_moment(s, &s->moments[i]);
     if (s->count > MAX_MOMENTS)
         printf("  ... and %zu more\n", s->count - MAX_MOMENTS);
-    print_moment(s, &s->now, "ends");
+    print_moment(s, &last);
 }
 
 /* To five figures of the largest value in its row, so that rounding noise shows as 0. */
@@ -233,5 +241,6 @@ void cli_summary_print(const cli_summary *summary, double wall_seconds)
     for (size_t i = 0; i < summary->story_count; i++)
         print_story(&summary->stories[i]);
     print_extents(summary);
-    printf("\nAdd -o FILE.csv for every step, and --log PATHS for other values.\n");
+    printf("\nAdd -o FILE.csv for every step, --log PATHS for other values, "
+           "or --report FILE.html to watch it.\n");
 }

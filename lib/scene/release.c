@@ -4,7 +4,7 @@
 static bool is_of(const dg_model *model, const dg_field *field)
 {
     DG_EACH (dg_field *, own, model->fields)
-        if (*own == field->targets.items[0].field)
+        if (field->targets.count && *own == field->targets.items[0].field)
             return true;
     return false;
 }

@@ -71,6 +71,11 @@ async function retune(page, { valueOf }, folder) {
   await box.fill("150 kN/m");
   await box.press("Enter");
   await until(async () => (await valueOf(path)) === "150000");
+  await page.getByText("Engine Tuning").click();
+  const table = await valueOf("engine_tuning.torque_table");
+  const curve = page.locator("details[open] svg.table").first();
+  await curve.dragTo(curve, { sourcePosition: { x: 7, y: 30 }, targetPosition: { x: 7, y: 10 } });
+  await until(async () => (await valueOf("engine_tuning.torque_table")) !== table);
   await press(page, "Save tuning");
   await press(page, "Save");
   await page.getByText("Saved tuning.yaml").waitFor();

@@ -4,6 +4,9 @@ import { extentOf, short } from "../data/units";
 import { h, select, svg } from "../panels/dom";
 import { scaleOf, shown, unitOf } from "../panels/fields";
 
+/** Of the slider of a force or a torque that begins at zero. */
+const FORCE_REACH = 1e4;
+
 export interface Editor {
   /** Beside the label, and then on a line of their own. */
   beside: Element[];
@@ -43,7 +46,7 @@ function textEditor(field: Field, send: Send): Editor {
 /** Where a field has no limit, its slider reaches as far again as the value that it began with. */
 function sliderRange(field: Field): [number, number] {
   const value = field.numbers[0] ?? 0;
-  const reach = Math.abs(value) || 1;
+  const reach = Math.abs(value) || (field.unit.startsWith("N") ? FORCE_REACH : 1);
   const [min, max] = [field.min ?? -Infinity, field.max ?? Infinity];
   return max - min <= 1000 * reach
     ? [min, max]

@@ -72,6 +72,6 @@ export class ChaseCamera extends PerspectiveCamera {
       .setLength((distance * length) / Math.min(this.aspect / 1.2, 1))
       .add(target);
     this.position.z = Math.max(this.position.z, heightAt(this.position) + CLEARANCE);
-    this.lookAt(target);
+    this.lookAt(target.x, target.y, target.z + 0.06 * length);
   }
 }

@@ -21,6 +21,8 @@ const KEPT_MESHES = 900;
 /** Of a ground that has no end, this much is drawn each way, in metres. */
 const STEP_EXTENT = 3000;
 const LOOP_MARGIN = 4;
+/** A larger triangle is too coarse in the shadow map, and would shade itself. */
+const LONGEST_CASTING_EDGE = 300;
 
 /** Gives a tile if it has it, and may begin to fetch it if not. */
 export type TileSource = (place: TilePlace) => Tile | undefined;
@@ -42,6 +44,17 @@ function meshGeometry(series: Packed[], origin: Vector3, extent: number): Buffer
   return geometry;
 }
 
+function longestEdge({ attributes: { position } }: BufferGeometry): number {
+  const [from, to] = [new Vector3(), new Vector3()];
+  let longest = 0;
+  for (let i = 0; i < position.count; i++) {
+    from.fromBufferAttribute(position, i);
+    to.fromBufferAttribute(position, i % 3 === 2 ? i - 2 : i + 1);
+    longest = Math.max(longest, from.distanceTo(to));
+  }
+  return longest;
+}
+
 export class Terrain {
   readonly object = new Group();
   /** Everything is drawn relative to this, since map coordinates are too large for a GPU. */
@@ -61,7 +74,7 @@ export class Terrain {
     if (triangles) {
       const extent = kind === "step" ? STEP_EXTENT : Infinity;
       this.whole = new Mesh(meshGeometry(triangles, this.origin, extent), this.material);
-      this.whole.castShadow = true;
+      this.whole.castShadow = longestEdge(this.whole.geometry) < LONGEST_CASTING_EDGE;
     } else if (loop) {
       const tube = new CylinderGeometry(loop.radius, loop.radius, 1, 180, 1, true);
       this.whole = new Mesh(tube, this.material);
