@@ -17,7 +17,7 @@ class VehicleLogs(unittest.TestCase):
         rig = dg.Vehicle(bench())
         log = rig.run(1.5, dt=0.5, inputs={"t.torque": [4, 8, -12]}, log=["s.speed"])
         assert_allclose(log["s.speed"], [0, 1, 3, 0], atol=1e-14)
-        log = rig.run(1, dt=0.5, inputs={"t.torque": 4}, log="s.speed")
+        log = rig.run(1, dt=0.5, inputs={"t.torque": "400 N*cm"}, log="s.speed")
         assert_array_equal(log["time"], [1.5, 2, 2.5])
         assert_allclose(log["s.speed"], [0, 1, 2], atol=1e-14)
         self.assertEqual(rig.run(0, dt=1, inputs={"t.torque": 4})["time"].tolist(), [2.5])
@@ -43,7 +43,9 @@ class VehicleLogs(unittest.TestCase):
         self.assertEqual(car.time, 0)
 
     def test_a_failure_keeps_the_rows_before_it(self):
-        with self.assertRaisesRegex(dg.SimulationError, "s.speed is no longer finite") as caught:
+        with self.assertRaisesRegex(
+            dg.SimulationError, r"^bench.xml:\d: s.speed is no longer finite"
+        ) as caught:
             dg.Vehicle(bench()).run(30, dt=10, inputs={"t.torque": [2, 1e308, 0]}, log=["s.speed"])
         assert_allclose(caught.exception.log["s.speed"], [0, 10])
 

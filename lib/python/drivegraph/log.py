@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._native import Array, call, doubles, ffi, lib
+from ._native import Array, Pointer, call, doubles, ffi, lib
 from .errors import Error, MisuseError
 from .fleet import Fleet, width_of
 from .values import have_one_shape
@@ -52,12 +52,22 @@ def _split(vehicle: Vehicle, keys: Sequence[str], times: Array, table: Array) ->
     return log
 
 
+def _step(fleet: Pointer, dt: float, steps: int, row_in: Pointer, row_out: Pointer) -> None:
+    try:
+        call(lib.dg_fleet_step, fleet, dt, steps, row_in, row_out)
+    except Error as error:
+        causes = [c._replace(message=c.message.removeprefix("vehicle 0: ")) for c in error.causes]
+        raise type(error)(causes) from None
+
+
 def record(
     vehicle: Vehicle, steps: int, dt: float, inputs: Mapping[str, ArrayLike], keys: Sequence[str]
 ) -> Log:
     """Does the work of Vehicle.run, as a fleet of one: a single call for each step."""
     for key in keys:
         _shape_of(vehicle, key)
+    texts = {key: value for key, value in inputs.items() if isinstance(value, str)}
+    inputs = {key: value for key, value in inputs.items() if key not in texts}
     columns = [_input_columns(vehicle, key, value, steps) for key, value in inputs.items()]
     given = np.ascontiguousarray(np.concatenate([np.empty((steps, 0)), *columns], axis=1))
     fleet = Fleet([vehicle], inputs=list(inputs), outputs=keys, threads=1)
@@ -65,19 +75,13 @@ def record(
     row_in, row_out, handle = doubles(given), doubles(table), fleet._handle
     width_in, width_out = given.shape[1], table.shape[1]
 
-    call(lib.dg_fleet_step, handle, dt, 0, row_in if steps else ffi.NULL, ffi.NULL)
+    vehicle.tune(texts)
+    _step(handle, dt, 0, row_in if steps else ffi.NULL, ffi.NULL)
     vehicle._start_if_need_be()
     times[0], table[0] = vehicle.time, fleet.read()
     for i in range(1, steps + 1):
         try:
-            call(
-                lib.dg_fleet_step,
-                handle,
-                dt,
-                1,
-                row_in + (i - 1) * width_in,
-                row_out + i * width_out,
-            )
+            _step(handle, dt, 1, row_in + (i - 1) * width_in, row_out + i * width_out)
         except Error as error:
             error.log = _split(vehicle, keys, times[:i], table[:i])
             raise

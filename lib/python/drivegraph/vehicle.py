@@ -169,7 +169,7 @@ class Vehicle:
         """Takes round(duration / dt) steps, and returns a log: a row for now, and one after each.
 
         Args:
-            inputs: For a path or a pattern, one value or one for each step.
+            inputs: For a path or a pattern, one value, which may be text, or one for each step.
             log: Paths and patterns. Each becomes an array, whose rows are as it would be read.
         """
         if not (0 < dt < math.inf and 0 <= duration < math.inf):
