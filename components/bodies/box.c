@@ -1,5 +1,7 @@
 #include "bodies/box.h"
 
+#include "wheels/tread_rows.h"
+
 enum {
     NORMAL,
     ALONG,
@@ -128,7 +130,7 @@ void dg_box_describe(const dg_box *box, const dg_step *step)
             const int row = i * ROWS + ALONG + k;
             set_row(element, row, contact, dg_from_axes(&contact->axes, (dg_vec){n.x, n.y, 0}),
                     laws[k], step);
-            dg_row_memory_of(element, row)->force = tread->force.x * n.x + tread->force.y * n.y;
+            dg_guess_force(element, row, tread->force.x * n.x + tread->force.y * n.y);
         }
     }
 }

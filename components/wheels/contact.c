@@ -1,4 +1,5 @@
 /* The rows that act where a wheel meets the ground. */
+#include "wheels/tread_rows.h"
 #include "wheels/wheel.h"
 
 /* Unless it is given, the rim meets the ground at this share of the radius. */
@@ -17,8 +18,9 @@ static void tread_jacobian(const dg_wheel *wheel, const dg_contact *contact, dg_
     dg_store(jacobian, direction);
     dg_store(jacobian + 3, dg_cross(point, direction));
     jacobian[DG_TRAVEL] = dg_dot(wheel->guide.tread_line, direction);
-    jacobian[DG_OPPOSITE] = wheel->opposite ? dg_dot(wheel->guide.cross_line, direction) : 0;
     jacobian[DG_SPIN] = -contact->arm * dg_dot(contact->forward, direction);
+    if (wheel->opposite)
+        jacobian[DG_OPPOSITE] = dg_dot(wheel->guide.cross_line, direction);
 }
 
 /* N = force - damping r1, and never negative, where r is the speed away from the ground. */
@@ -47,17 +49,19 @@ static dg_row_law spring_law(const dg_wheel *wheel, const dg_contact *contact, c
 static void describe_normal(const dg_wheel *wheel, const dg_contact *contact, const dg_step *step,
                             dg_element *element)
 {
-    double jacobian[DG_CONTACT_COORDINATES];
+    double *jacobian = dg_jacobian_at(element, DG_NORMAL);
     tread_jacobian(wheel, contact, contact->point, contact->normal, jacobian);
     const double *body = dg_body_speeds(step->system, wheel->mount);
     const double rising = step->settling ? 0 : dg_dot(contact->ground_velocity, contact->normal);
-    const double rate = dg_dot(dg_load(jacobian), dg_load(body)) +
-                        dg_dot(dg_load(jacobian + 3), dg_load(body + 3)) +
-                        jacobian[DG_TRAVEL] * step->system->speeds[wheel->rate] +
-                        jacobian[DG_OPPOSITE] * step->system->speeds[wheel->opposite] - rising;
+    const double rate =
+        dg_dot(dg_load(jacobian), dg_load(body)) +
+        dg_dot(dg_load(jacobian + 3), dg_load(body + 3)) +
+        jacobian[DG_TRAVEL] * step->system->speeds[wheel->rate] +
+        (wheel->opposite ? jacobian[DG_OPPOSITE] * step->system->speeds[wheel->opposite] : 0) -
+        rising;
     dg_row_law law = spring_law(wheel, contact, step, rate);
     law.target += rising;
-    dg_set_row(element, DG_NORMAL, jacobian, law);
+    dg_set_law(element, DG_NORMAL, law);
 
     const double travel =
         isnan(wheel->tire_travel) ? RIM_DEPTH * wheel->radius : wheel->tire_travel;
@@ -90,24 +94,24 @@ static void describe_grip(const dg_wheel *wheel, dg_contact *contact, const dg_s
 {
     const dg_tread *tread = &contact->tread;
     dg_row_law laws[2];
-    dg_read_tire(wheel, step->system, contact);
     dg_tread_describe(tread, step, laws);
 
     const dg_vec point = dg_add_scaled(contact->point, -contact->trail, contact->forward);
     const dg_vec ground = step->settling ? DG_ZERO : matching_velocity(wheel, contact, step);
     dg_planar n = tread->direction;
+    DG_UNROLL
     for (int i = 0; i < 2; i++, n = (dg_planar){-n.y, n.x}) {
         const dg_vec direction = dg_add_scaled(dg_scale(contact->forward, n.x), n.y, contact->left);
-        double jacobian[DG_CONTACT_COORDINATES];
+        double *jacobian = dg_jacobian_at(element, DG_ALONG + i);
         tread_jacobian(wheel, contact, point, direction, jacobian);
         if (step->settling) { /* see describe_jacking */
             jacobian[DG_TRAVEL] = dg_dot(wheel->rest_axes.z, direction);
-            jacobian[DG_OPPOSITE] = 0;
+            if (wheel->opposite)
+                jacobian[DG_OPPOSITE] = 0;
         }
         laws[i].target += dg_dot(ground, direction);
-        dg_set_row(element, DG_ALONG + i, jacobian, laws[i]);
-        dg_row_memory_of(element, DG_ALONG + i)->force =
-            tread->force.x * n.x + tread->force.y * n.y;
+        dg_set_law(element, DG_ALONG + i, laws[i]);
+        dg_guess_force(element, DG_ALONG + i, tread->force.x * n.x + tread->force.y * n.y);
     }
     if (contact->moment != 0) {
         double *torque = dg_element_at(step->system, wheel->force_element)->force + 3;
@@ -130,20 +134,26 @@ static void describe_jacking(const dg_wheel *wheel, const dg_contact *contact, c
 static void describe_resistance(const dg_wheel *wheel, const dg_contact *contact,
                                 dg_element *element)
 {
-    const dg_vec axle = wheel->axle;
-    double jacobian[DG_CONTACT_COORDINATES] = {0, 0, 0, axle.x, axle.y, axle.z, 0, 1};
-    dg_set_row(element, DG_ROLLING_RESISTANCE, jacobian,
+    double *jacobian = dg_jacobian_at(element, DG_ROLLING_RESISTANCE);
+    dg_store(jacobian, DG_ZERO);
+    dg_store(jacobian + 3, wheel->axle);
+    jacobian[DG_TRAVEL] = 0;
+    jacobian[DG_SPIN] = 1;
+    if (wheel->opposite)
+        jacobian[DG_OPPOSITE] = 0;
+    dg_set_law(element, DG_ROLLING_RESISTANCE,
                dg_friction(wheel->rolling_resistance * contact->tread.load * wheel->radius));
     if (contact->rut.resistance > 0) {
         dg_row_law law = dg_friction(contact->rut.resistance);
         law.target = dg_dot(contact->ground_velocity, contact->forward);
+        jacobian = dg_jacobian_at(element, DG_COMPACTION);
         tread_jacobian(wheel, contact, wheel->hub, contact->forward, jacobian);
         jacobian[DG_SPIN] = 0;
-        dg_set_row(element, DG_COMPACTION, jacobian, law);
+        dg_set_law(element, DG_COMPACTION, law);
     }
 }
 
-void dg_contacts_describe(dg_wheel *wheel, const dg_step *step)
+static DG_WIDE void describe_contacts(dg_wheel *wheel, const dg_step *step)
 {
     for (int i = 0; i < DG_WHEEL_TOUCHES; i++) {
         dg_contact *contact = &wheel->contacts[i];
@@ -159,7 +169,12 @@ void dg_contacts_describe(dg_wheel *wheel, const dg_step *step)
     }
 }
 
-bool dg_contacts_review(dg_wheel *wheel, const dg_step *step)
+void dg_contacts_describe(dg_wheel *wheel, const dg_step *step)
+{
+    describe_contacts(wheel, step);
+}
+
+static DG_WIDE bool review_contacts(dg_wheel *wheel, const dg_step *step)
 {
     bool repeat = false;
     for (int i = 0; i < DG_WHEEL_TOUCHES; i++) {
@@ -170,6 +185,11 @@ bool dg_contacts_review(dg_wheel *wheel, const dg_step *step)
         repeat |= dg_tread_review(&wheel->contacts[i].tread, step, element, DG_ALONG, load);
     }
     return repeat;
+}
+
+bool dg_contacts_review(dg_wheel *wheel, const dg_step *step)
+{
+    return review_contacts(wheel, step);
 }
 
 static void publish_slip(dg_wheel *wheel, const dg_system *system)
@@ -204,7 +224,7 @@ static void add_forces(dg_wheel *wheel, const dg_contact *contact, const dg_elem
     wheel->steering_torque += dg_dot(moment, wheel->rest_axes.z);
 }
 
-void dg_contacts_publish(dg_wheel *wheel, const dg_system *system)
+static DG_WIDE void publish_contacts(dg_wheel *wheel, const dg_system *system)
 {
     wheel->load = wheel->fx = wheel->fy = wheel->mz = wheel->steering_torque = 0;
     for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
@@ -212,4 +232,9 @@ void dg_contacts_publish(dg_wheel *wheel, const dg_system *system)
             add_forces(wheel, &wheel->contacts[i], dg_element_at(system, wheel->elements[i]));
     wheel->contact = wheel->load > 0;
     publish_slip(wheel, system);
+}
+
+void dg_contacts_publish(dg_wheel *wheel, const dg_system *system)
+{
+    publish_contacts(wheel, system);
 }

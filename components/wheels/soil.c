@@ -75,8 +75,6 @@ static dg_rut rut_of(const dg_wheel *wheel, const dg_soil *soil, double depth)
  * instead a ramp, which costs the work of lifting the load. */
 void dg_sink(const dg_wheel *wheel, const dg_step *step, const dg_soil *soil, dg_contact *contact)
 {
-    if (!soil && contact->rut.modulus == 0 && contact->climb == 0)
-        return;
     const double rolled = step->h * fabs(contact->tread.speed);
     contact->climb = step->settling ? 0 : dg_max(contact->climb - EXIT_SLOPE * rolled, 0);
     contact->depth -= contact->climb;

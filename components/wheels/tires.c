@@ -37,7 +37,7 @@ static dg_slip_curve generic_curve(const dg_wheel *wheel, double friction, doubl
     if (x < 1e-6)
         return round_curve(1 / wheel->slip_stiffness, 0, friction);
     const double force = friction * dg_phasor_of(SHAPE * dg_atan(x)).sin;
-    return round_curve(slip / force, x / PEAK, x < PEAK ? friction : force);
+    return round_curve(slip / force, x * (1 / PEAK), x < PEAK ? friction : force);
 }
 
 /* The bristles obey dz/dt = v - (|v| / g(v) + |tread speed| / slip_stiffness) F / N, which is the

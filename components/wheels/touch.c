@@ -108,7 +108,7 @@ static void share_depth(dg_contact *contacts, const dg_touch *touches)
     }
 }
 
-void dg_wheel_touch(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
+static DG_WIDE void touch(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
 {
     const bool was_clear = dg_main_contact(wheel)->depth < 0;
     const size_t swap = is_swapped(wheel->contacts, ground);
@@ -122,9 +122,11 @@ void dg_wheel_touch(dg_wheel *wheel, const dg_step *step, const dg_ground_query 
     if (ground->count == 2)
         share_depth(wheel->contacts, ground->touches);
     for (size_t i = 0; i < ground->count; i++) {
-        dg_sink(wheel, step, ground->touches[i].soil, &wheel->contacts[i ^ swap]);
+        dg_contact *contact = &wheel->contacts[i ^ swap];
+        if (ground->touches[i].soil || contact->rut.modulus != 0 || contact->climb != 0)
+            dg_sink(wheel, step, ground->touches[i].soil, contact);
         if (wheel->rolling_radius_loss > 0 || wheel->torque_arm == DG_LOADED_ARM)
-            flatten(wheel, &wheel->contacts[i ^ swap]);
+            flatten(wheel, contact);
     }
     watch_skipping(wheel, step, ground, was_clear);
 
@@ -134,6 +136,11 @@ void dg_wheel_touch(dg_wheel *wheel, const dg_step *step, const dg_ground_query 
         wheel->contact_point = dg_add(body->position, dg_from_axes(&body->axes, main->point));
         wheel->contact_normal = main->world_normal;
     }
+}
+
+void dg_wheel_touch(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
+{
+    touch(wheel, step, ground);
 }
 
 const dg_saved dg_contact_saved[] = {

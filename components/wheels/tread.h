@@ -49,12 +49,4 @@ static inline double dg_planar_length(dg_planar v)
     return dg_hypot(v.x, v.y);
 }
 
-/* The laws of the rows along `direction` and to its left, for ground that is at rest. */
-void dg_tread_describe(const dg_tread *tread, const dg_step *step, dg_row_law laws[2]);
-/* Takes the results of those rows, which begin at `row`, and the new load. True if the solve
- * should be repeated. */
-bool dg_tread_review(dg_tread *tread, const dg_step *step, const dg_element *element, int row,
-                     double load);
-void dg_tread_advance(dg_tread *tread, double h);
-
 #endif

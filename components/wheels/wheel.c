@@ -4,6 +4,7 @@
 
 #include "flow.h"
 #include "wheels/axle.h"
+#include "wheels/tread_rows.h"
 #include "wheels/wheel_fields.h"
 
 #define N DG_WHEEL_COORDINATES
@@ -108,7 +109,8 @@ static void aim(dg_wheel *wheel, const dg_system *system)
     if (wheel->is_guided)
         wheel->guide = dg_guide_of(wheel, system);
     wheel->road_wheel_angle = wheel->steering_angle + wheel->guide.steer;
-    const dg_phasor half = dg_phasor_of(wheel->road_wheel_angle / 2);
+    const double angle = wheel->road_wheel_angle;
+    const dg_phasor half = angle == 0 ? (dg_phasor){0, 1} : dg_phasor_of(angle / 2);
     const double s = half.sin, c = half.cos;
     dg_vec axle = {-2 * s * c, 1 - 2 * s * s, 0};
     wheel->steer = (dg_quat){0, 0, s, c};
@@ -120,7 +122,7 @@ static void aim(dg_wheel *wheel, const dg_system *system)
     wheel->axle = dg_from_axes(&wheel->rest_axes, axle);
 }
 
-static bool probe(void *self, const dg_step *step, dg_ground_query *query)
+static DG_WIDE bool probe(void *self, const dg_step *step, dg_ground_query *query)
 {
     dg_wheel *wheel = self;
     const dg_body *body = &step->system->bodies[wheel->mount];
@@ -230,10 +232,13 @@ static void describe_stop(dg_element *element, int row, double sign, double gap,
         dg_set_row(element, row, &sign, dg_barrier(gap, step));
 }
 
-static void describe(void *self, const dg_step *step)
+static DG_WIDE void describe(void *self, const dg_step *step)
 {
     dg_wheel *wheel = self;
     dg_element *element = dg_element_at(step->system, wheel->force_element);
+    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
+        if (wheel->contacts[i].found)
+            dg_read_tire(wheel, step->system, &wheel->contacts[i]);
     describe_inertia(wheel, element->matrix);
     describe_weight(wheel, step->system, element->force);
     describe_suspension(wheel, step, element);
@@ -278,7 +283,7 @@ static void balance_torques(dg_wheel *wheel, const dg_step *step)
         fabs(wheel->torque * dg_main_contact(wheel)->tread.speed) / wheel->radius;
 }
 
-static void advance(void *self, const dg_step *step)
+static DG_WIDE void advance(void *self, const dg_step *step)
 {
     dg_wheel *wheel = self;
     if (!step->settling)
@@ -293,7 +298,7 @@ static void advance(void *self, const dg_step *step)
             dg_tread_advance(&wheel->contacts[i].tread, step->h);
 }
 
-static void publish(void *self, const dg_system *system)
+static DG_WIDE void publish(void *self, const dg_system *system)
 {
     dg_wheel *wheel = self;
     const dg_body *body = &system->bodies[wheel->mount];

@@ -4,7 +4,6 @@
 #ifndef DG_COMPONENTS_WHEEL_H
 #define DG_COMPONENTS_WHEEL_H
 
-#include "base/quads.h"
 #include "base/trig.h"
 #include "ground/probe.h"
 #include "wheels/tread.h"
@@ -168,7 +167,7 @@ bool dg_check_tmeasy(const dg_wheel *wheel, dg_writer *fault);
 
 /* soil.c */
 
-/* Sets the contact's rut from its depth. `soil` may be NULL. */
+/* Sets the contact's rut from its depth. `soil` is NULL as it comes out onto rigid ground. */
 void dg_sink(const dg_wheel *wheel, const dg_step *step, const dg_soil *soil, dg_contact *contact);
 /* `slip` is the slider's speed over the hub's. Soil is sheared by that speed over the greater of
  * the hub's and the tread's, which is `shear_per_slip` times as much. */

@@ -95,6 +95,14 @@ static inline bool dg_is_scalar(dg_type type)
     return type <= DG_ENUM;
 }
 
+/* Whether it is a real input that needs no check, limit or retuning for this number. */
+static inline bool dg_takes_as_it_is(const dg_field_info *info, double number)
+{
+    return info->role == DG_INPUT && info->type == DG_REAL && number * 0 == 0 &&
+           (number > info->min || (number == info->min && !info->min_excluded)) &&
+           (number < info->max || (number == info->max && !info->max_excluded));
+}
+
 /* Stored as a pointer to a dg_array, and not as numbers. */
 static inline bool dg_is_indirect(dg_type type)
 {

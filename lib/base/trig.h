@@ -63,7 +63,9 @@ static inline double dg_atan(double x)
 
 static inline double dg_atan2(double y, double x)
 {
-    return x > 0 ? dg_atan(y / x) : atan2(y, x);
+    if (fabs(y) > fabs(x))
+        return copysign(DG_PI / 2, y) - dg_atan(x / y);
+    return x > 0 ? dg_atan(y / x) : x < 0 ? copysign(DG_PI, y) + dg_atan(y / x) : atan2(y, x);
 }
 
 #endif

@@ -24,16 +24,6 @@ static size_t reserve(dg_model *model, size_t size)
     return offset;
 }
 
-static void note_output(dg_compiler *c, const dg_field *field)
-{
-    dg_model *model = c->model;
-    dg_span *last = model->outputs.count ? &model->outputs.items[model->outputs.count - 1] : NULL;
-    if (last && last->offset + last->count * sizeof(double) == field->offset)
-        last->count += dg_field_width(field);
-    else
-        *DG_PUSH(c->pool, model->outputs) = (dg_span){field->offset, dg_field_width(field)};
-}
-
 static void lay_out_part(dg_compiler *c, dg_part *part)
 {
     dg_model *model = c->model;
@@ -44,8 +34,6 @@ static void lay_out_part(dg_compiler *c, dg_part *part)
                                    : reserve(model, dg_field_width(field) * sizeof(double));
         if (dg_is_indirect(field->info.type))
             *DG_PUSH(c->pool, model->indirect) = field->offset;
-        else if (part->type && field->info.role == DG_OUTPUT)
-            note_output(c, field);
     }
 }
 

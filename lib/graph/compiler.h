@@ -73,6 +73,8 @@ void dg_assign_values(dg_compiler *c);
 void dg_order_signals(dg_compiler *c);
 void dg_bind_customs(dg_compiler *c);
 void dg_build_mechanics(dg_compiler *c);
+/* Lists what a step calls, and the outputs that it checks. */
+void dg_schedule_calls(dg_compiler *c);
 
 /* expand.c calls these. */
 void dg_make_component(dg_compiler *c, dg_statement *statement, dg_pose placement);

@@ -65,6 +65,24 @@ typedef struct dg_span {
 
 typedef DG_LIST_OF(dg_part *) dg_parts;
 
+/* The callbacks of a step. */
+typedef enum dg_turn {
+    DG_PROBE,
+    DG_PACE,
+    DG_PREPARE,
+    DG_DESCRIBE,
+    DG_REVIEW,
+    DG_ADVANCE,
+    DG_PUBLISH,
+    DG_TURNS
+} dg_turn;
+
+typedef struct dg_call {
+    const dg_component_type *type;
+    uint32_t offset;
+    int query; /* its place among those that probe, or -1 */
+} dg_call;
+
 struct dg_model {
     dg_pool pool;
     dg_model_info info;
@@ -94,6 +112,9 @@ struct dg_model {
     DG_LIST_OF(const dg_link *) feedback; /* from physical outputs to scripts with a post_step */
     DG_LIST_OF(dg_latch) latches;
 
+    /* Of the components that have each callback, ending in one without a type; [1] is for settling.
+     */
+    DG_LIST_OF(dg_call) calls[2][DG_TURNS];
     dg_layout layout;
     /* A graph that exposes ports is an assembly, and may need what is connected to them. */
     bool exposes_ports;

@@ -96,8 +96,26 @@ dg_status dg_set_numbers(dg_vehicle *vehicle, const dg_field *field, const doubl
     return valid ? write_value(vehicle, field, value, errors) : DG_BAD_INPUT;
 }
 
+/* For a host's controls, which it writes at every step. If this gives up half way, the general path
+ * writes all the targets again. */
+static bool set_control(dg_vehicle *vehicle, const dg_field *field, double value)
+{
+    if (!is_usable(vehicle, field) || field->info.wired || field->info.array ||
+        !dg_takes_as_it_is(&field->info, value))
+        return false;
+    DG_EACH (dg_target, target, field->targets) {
+        const dg_field_info *info = &target->field->info;
+        if (target->scale != 1 || info->array || !dg_takes_as_it_is(info, value))
+            return false;
+        *dg_numbers_at(vehicle->state, target->field->offset) = value;
+    }
+    return true;
+}
+
 dg_status dg_set(dg_vehicle *vehicle, const dg_field *field, double value, dg_errors *errors)
 {
+    if (set_control(vehicle, field, value))
+        return DG_OK;
     if (field && (!dg_is_scalar(field->info.type) || field->info.array))
         return DG_REFUSE(errors, DG_MISUSE, "%s is not a single number", field->info.path);
     return dg_set_numbers(vehicle, field, &value, 1, errors);
@@ -158,17 +176,12 @@ static void gather(void *argument)
             check_writable(t->vehicle, assignment->field, assignment->where, &t->errors);
 }
 
-static dg_status commit(transaction *t)
+static bool commit(dg_vehicle *vehicle, const void *layer, dg_errors *errors)
 {
-    dg_status status = DG_OK;
-    dg_save(t->vehicle);
-    for (size_t i = 0; i < t->layer.assignments.count && status == DG_OK; i++) {
-        const dg_assignment *assignment = &t->layer.assignments.items[i];
-        status = write_value(t->vehicle, assignment->field, assignment->value, &t->errors);
-    }
-    if (status != DG_OK)
-        dg_restore(t->vehicle);
-    return status;
+    DG_EACH (dg_assignment, assignment, ((const dg_layer *)layer)->assignments)
+        if (write_value(vehicle, assignment->field, assignment->value, errors) != DG_OK)
+            return false;
+    return true;
 }
 
 static dg_status transact(transaction *t, dg_errors *errors)
@@ -178,7 +191,8 @@ static dg_status transact(transaction *t, dg_errors *errors)
     t->layer.reader = &t->reader;
     const dg_status status = !dg_pool_run(&t->pool, gather, t) ? DG_OUT_OF_MEMORY(&t->errors)
                              : t->errors.raised                ? DG_BAD_INPUT
-                                                               : commit(t);
+                             : dg_attempt(t->vehicle, commit, &t->layer, &t->errors) ? DG_OK
+                                                                                     : DG_NO_MEMORY;
     dg_errors_move(errors, &t->errors, DG_NOWHERE);
     dg_pool_free(&t->pool);
     return status;

@@ -1,6 +1,11 @@
 /* Puts a vehicle into a posture. */
 #include "sim/posture.h"
 
+typedef struct request {
+    const dg_linkage *linkage;
+    unsigned flags;
+} request;
+
 static void set_joints(dg_vehicle *vehicle, const dg_linkage *l)
 {
     for (size_t j = 0; j < vehicle->model->joints.count; j++) {
@@ -11,8 +16,10 @@ static void set_joints(dg_vehicle *vehicle, const dg_linkage *l)
     }
 }
 
-static bool apply(dg_vehicle *vehicle, const dg_linkage *l, unsigned flags, dg_errors *errors)
+static bool apply(dg_vehicle *vehicle, const void *what, dg_errors *errors)
 {
+    const dg_linkage *l = ((const request *)what)->linkage;
+    const unsigned flags = ((const request *)what)->flags;
     if (!dg_tune(vehicle, false, errors))
         return false;
     set_joints(vehicle, l);
@@ -43,9 +50,6 @@ dg_status dg_posture_apply(const dg_posture *posture, dg_vehicle *vehicle, unsig
         set_joints(vehicle, &posture->linkage);
         return DG_OK;
     }
-    dg_save(vehicle);
-    if (apply(vehicle, &posture->linkage, flags, errors))
-        return DG_OK;
-    dg_restore(vehicle);
-    return DG_FAILED;
+    return dg_attempt(vehicle, apply, &(request){&posture->linkage, flags}, errors) ? DG_OK
+                                                                                    : DG_FAILED;
 }

@@ -7,6 +7,9 @@
 #define SHORTEST_SUBSTEP 1e-3
 #define MAX_SUBSTEPS 32
 
+#define EACH_CALL(call, vehicle, settling, turn) \
+    for (const dg_call *call = (vehicle)->model->calls[settling][turn].items; call->type; call++)
+
 bool dg_check_part(const dg_vehicle *vehicle, const dg_part *part, dg_errors *errors)
 {
     char fault[256] = "";
@@ -41,6 +44,8 @@ bool dg_check_parameters(const dg_vehicle *vehicle, bool *all_known, dg_errors *
 
 static bool is_retuned(const dg_vehicle *vehicle)
 {
+    if (!memchr(vehicle->values.retuned, true, vehicle->model->parts.count))
+        return false;
     DG_EACH (dg_part *, part, vehicle->model->physical)
         if (vehicle->values.retuned[(*part)->group.index])
             return true;
@@ -80,20 +85,14 @@ bool dg_tune(dg_vehicle *vehicle, bool always, dg_errors *errors)
     return (!always && !is_retuned(vehicle)) || dg_with_workspace(vehicle, tune, NULL, errors);
 }
 
-static bool takes_part(const dg_part *part, const dg_step *step)
-{
-    return !step->settling || part->type->probe || part->type->is_joint;
-}
-
 void dg_aim_probes(dg_vehicle *vehicle, const dg_step *step)
 {
-    dg_ground_query *query = vehicle->queries;
     vehicle->asked_count = 0;
-    DG_EACH (dg_part *, part, vehicle->model->probing) {
+    EACH_CALL (call, vehicle, false, DG_PROBE) {
+        dg_ground_query *query = &vehicle->queries[call->query];
         query->count = 0;
-        if ((*part)->type->probe(dg_self(vehicle, *part), step, query))
+        if (call->type->probe(vehicle->state + call->offset, step, query))
             vehicle->asked[vehicle->asked_count++] = query;
-        query++;
     }
 }
 
@@ -114,14 +113,15 @@ static bool ask_ground(dg_vehicle *vehicle, const dg_step *step, double elapsed,
     return true;
 }
 
+static const dg_ground_query *answer_to(const dg_vehicle *vehicle, const dg_call *call)
+{
+    return call->query < 0 ? NULL : &vehicle->queries[call->query];
+}
+
 static void prepare(dg_vehicle *vehicle, const dg_step *step)
 {
-    const dg_ground_query *query = vehicle->queries;
-    DG_EACH (dg_part *, part, vehicle->model->physical) {
-        const dg_ground_query *answer = (*part)->type->probe ? query++ : NULL;
-        if ((*part)->type->prepare && takes_part(*part, step))
-            (*part)->type->prepare(dg_self(vehicle, *part), step, answer);
-    }
+    EACH_CALL (call, vehicle, step->settling, DG_PREPARE)
+        call->type->prepare(vehicle->state + call->offset, step, answer_to(vehicle, call));
 }
 
 bool dg_prepare(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors)
@@ -135,17 +135,15 @@ bool dg_prepare(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors)
 static void describe(dg_vehicle *vehicle, const dg_step *step)
 {
     dg_describe_begin(step->system, step->h);
-    DG_EACH (dg_part *, part, vehicle->model->physical)
-        if ((*part)->type->describe && takes_part(*part, step))
-            (*part)->type->describe(dg_self(vehicle, *part), step);
+    EACH_CALL (call, vehicle, step->settling, DG_DESCRIBE)
+        call->type->describe(vehicle->state + call->offset, step);
 }
 
 static bool review(dg_vehicle *vehicle, const dg_step *step)
 {
     bool repeat = false;
-    DG_EACH (dg_part *, part, vehicle->model->physical)
-        if ((*part)->type->review && takes_part(*part, step))
-            repeat |= (*part)->type->review(dg_self(vehicle, *part), step);
+    EACH_CALL (call, vehicle, step->settling, DG_REVIEW)
+        repeat |= call->type->review(vehicle->state + call->offset, step);
     return repeat;
 }
 
@@ -163,9 +161,8 @@ static bool advance(dg_vehicle *vehicle, const void *which, dg_errors *errors)
             break;
     }
     dg_commit(step.system);
-    DG_EACH (dg_part *, part, vehicle->model->physical)
-        if ((*part)->type->advance && takes_part(*part, &step))
-            (*part)->type->advance(dg_self(vehicle, *part), &step);
+    EACH_CALL (call, vehicle, step.settling, DG_ADVANCE)
+        call->type->advance(vehicle->state + call->offset, &step);
     return true;
 }
 
@@ -174,14 +171,30 @@ bool dg_relax(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors)
     return dg_with_workspace(vehicle, advance, step, errors);
 }
 
-/* 0 x is 0 for any finite x, and otherwise NaN. */
+/* 0 x is 0 for any finite x, and otherwise NaN. The last four may overlap those before. */
+DG_INLINE dg_quad vanish(const double *numbers, size_t count)
+{
+    dg_quad sum = {0};
+    if (count >= 4)
+        sum = 0 * DG_QUAD(numbers + count - 4);
+    for (size_t i = 0; count < 4 && i < count; i++)
+        sum += 0 * numbers[i];
+    for (size_t i = 0; i + 4 < count; i += 4)
+        sum += 0 * DG_QUAD(numbers + i);
+    return sum;
+}
+
 static bool is_finite(const double *numbers, size_t count)
 {
-    double sum = 0;
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++)
-        sum += numbers[i] * 0;
-    return sum == 0;
+    return dg_quad_sum(vanish(numbers, count)) == 0;
+}
+
+static DG_WIDE bool is_all_finite(const dg_vehicle *vehicle)
+{
+    dg_quad sum = vanish(vehicle->system.speeds, vehicle->model->layout.coordinates.count);
+    DG_EACH (dg_span, span, vehicle->model->outputs)
+        sum += vanish(dg_numbers_at(vehicle->state, span->offset), span->count);
+    return dg_quad_sum(sum) == 0;
 }
 
 static bool report_non_finite(const dg_vehicle *vehicle, dg_errors *errors)
@@ -198,27 +211,19 @@ static bool report_non_finite(const dg_vehicle *vehicle, dg_errors *errors)
 
 bool dg_publish(dg_vehicle *vehicle, dg_errors *errors)
 {
-    const dg_model *model = vehicle->model;
-    DG_EACH (dg_part *, part, model->physical)
-        if ((*part)->type->publish)
-            (*part)->type->publish(dg_self(vehicle, *part), &vehicle->system);
-    if (!dg_check_customs(model, vehicle->state, errors))
-        return false;
-    bool finite = is_finite(vehicle->system.speeds, model->layout.coordinates.count);
-    DG_EACH (dg_span, span, model->outputs)
-        finite &= is_finite(dg_numbers_at(vehicle->state, span->offset), span->count);
-    return finite || report_non_finite(vehicle, errors);
+    EACH_CALL (call, vehicle, false, DG_PUBLISH)
+        call->type->publish(vehicle->state + call->offset, &vehicle->system);
+    return dg_check_customs(vehicle->model, vehicle->state, errors) &&
+           (is_all_finite(vehicle) || report_non_finite(vehicle, errors));
 }
 
 static double longest_substep(const dg_vehicle *vehicle, const dg_step *step)
 {
     double longest = INFINITY;
-    const dg_ground_query *query = vehicle->queries;
-    DG_EACH (dg_part *, part, vehicle->model->physical) {
-        const dg_ground_query *answer = (*part)->type->probe ? query++ : NULL;
-        if ((*part)->type->pace)
-            longest = dg_min((*part)->type->pace(dg_self(vehicle, *part), step, answer), longest);
-    }
+    EACH_CALL (call, vehicle, false, DG_PACE)
+        longest =
+            dg_min(call->type->pace(vehicle->state + call->offset, step, answer_to(vehicle, call)),
+                   longest);
     return longest;
 }
 

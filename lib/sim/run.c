@@ -1,11 +1,10 @@
 /* A vehicle's life: start, steps, stop. Whatever fails leaves the state as it was before. */
 #include "sim/vehicle.h"
 
-static dg_status conclude(dg_vehicle *vehicle, bool succeeded)
+static dg_status attempt(dg_vehicle *vehicle, dg_job_fn *job, const void *argument,
+                         dg_errors *errors)
 {
-    if (!succeeded)
-        dg_restore(vehicle);
-    return succeeded ? DG_OK : DG_FAILED;
+    return dg_attempt(vehicle, job, argument, errors) ? DG_OK : DG_FAILED;
 }
 
 static dg_status expect_phase(const dg_vehicle *vehicle, dg_phase phase, dg_errors *errors)
@@ -28,21 +27,27 @@ static dg_status read_placement(dg_placement *at, const dg_placement *given, dg_
     return DG_OK;
 }
 
+/* It always fails, so that it leaves no trace. */
+static bool rehearse(dg_vehicle *vehicle, const void *verdict, dg_errors *errors)
+{
+    bool all_known;
+    **(bool *const *)verdict =
+        dg_check_parameters(vehicle, &all_known, errors) &&
+        (!all_known || (dg_tune(vehicle, true, errors) &&
+                        (vehicle->phase != DG_UNSTARTED || dg_start_shafts(vehicle, errors))));
+    return false;
+}
+
 dg_status dg_vehicle_check(dg_vehicle *vehicle, dg_errors *errors)
 {
     if (!vehicle)
         return DG_REFUSE(errors, DG_MISUSE, "the vehicle is null");
-    bool all_known;
-    dg_save(vehicle);
-    const bool valid =
-        dg_check_parameters(vehicle, &all_known, errors) &&
-        (!all_known || (dg_tune(vehicle, true, errors) &&
-                        (vehicle->phase != DG_UNSTARTED || dg_start_shafts(vehicle, errors))));
-    dg_restore(vehicle);
+    bool valid = false;
+    dg_attempt(vehicle, rehearse, &(bool *){&valid}, errors);
     return valid ? DG_OK : DG_BAD_INPUT;
 }
 
-static bool start(dg_vehicle *vehicle, const dg_placement *at, dg_errors *errors)
+static bool start(dg_vehicle *vehicle, const void *at, dg_errors *errors)
 {
     vehicle->runtime.time = 0;
     dg_latch_signals(vehicle);
@@ -61,8 +66,7 @@ dg_status dg_vehicle_start(dg_vehicle *vehicle, const dg_placement *placement, d
     dg_status status = expect_phase(vehicle, DG_UNSTARTED, errors);
     if (status != DG_OK || (status = read_placement(&at, placement, errors)) != DG_OK)
         return status;
-    dg_save(vehicle);
-    status = conclude(vehicle, start(vehicle, &at, errors));
+    status = attempt(vehicle, start, &at, errors);
     if (status == DG_OK)
         vehicle->phase = DG_RUNNING;
     else
@@ -70,15 +74,26 @@ dg_status dg_vehicle_start(dg_vehicle *vehicle, const dg_placement *placement, d
     return status;
 }
 
-static bool step(dg_vehicle *vehicle, double dt, double end, uint64_t *substeps, dg_errors *errors)
+/* The clock is Kahan's sum, so that sixty steps of 1/60 s make a second. */
+static bool step(dg_vehicle *vehicle, const void *length, dg_errors *errors)
 {
-    vehicle->runtime.time = vehicle->statistics.time;
+    dg_statistics *clock = &vehicle->statistics;
+    const double dt = *(const double *)length;
+    const double increment = dt - vehicle->time_error, end = clock->time + increment;
+    uint64_t substeps = 0;
+    vehicle->runtime.time = clock->time;
     if (!dg_run_signals(vehicle, DG_PRE_STEP, errors))
         return false;
     dg_latch_signals(vehicle);
     vehicle->runtime.time = end;
-    return dg_tune(vehicle, false, errors) && dg_move(vehicle, dt, substeps, errors) &&
-           dg_run_post_step(vehicle, errors);
+    if (!dg_tune(vehicle, false, errors) || !dg_move(vehicle, dt, &substeps, errors) ||
+        !dg_run_post_step(vehicle, errors))
+        return false;
+    vehicle->time_error = (end - clock->time) - increment;
+    clock->time = end;
+    clock->steps++;
+    clock->substeps += substeps;
+    return true;
 }
 
 dg_status dg_vehicle_step(dg_vehicle *vehicle, double dt, dg_errors *errors)
@@ -90,22 +105,16 @@ dg_status dg_vehicle_step(dg_vehicle *vehicle, double dt, dg_errors *errors)
     dg_status status = vehicle && vehicle->phase == DG_UNSTARTED
                            ? dg_vehicle_start(vehicle, NULL, errors)
                            : expect_phase(vehicle, DG_RUNNING, errors);
-    if (status != DG_OK)
-        return status;
+    return status == DG_OK ? attempt(vehicle, step, &dt, errors) : status;
+}
 
-    /* Kahan's sum, so that sixty steps of 1/60 s make a second. */
-    dg_statistics *clock = &vehicle->statistics;
-    const double increment = dt - vehicle->time_error, end = clock->time + increment;
-    dg_save(vehicle);
-    uint64_t substeps = 0;
-    status = conclude(vehicle, step(vehicle, dt, end, &substeps, errors));
-    if (status == DG_OK) {
-        vehicle->time_error = (end - clock->time) - increment;
-        clock->time = end;
-        clock->steps++;
-        clock->substeps += substeps;
-    }
-    return status;
+static bool stop(dg_vehicle *vehicle, const void *nothing, dg_errors *errors)
+{
+    (void)nothing;
+    bool succeeded = true;
+    for (size_t i = 0; i < vehicle->runtime.count; i++)
+        succeeded &= dg_runtime_call(&vehicle->runtime, i, DG_ON_STOP, errors);
+    return succeeded;
 }
 
 dg_status dg_vehicle_stop(dg_vehicle *vehicle, dg_errors *errors)
@@ -113,13 +122,14 @@ dg_status dg_vehicle_stop(dg_vehicle *vehicle, dg_errors *errors)
     const dg_status status = expect_phase(vehicle, DG_RUNNING, errors);
     if (status != DG_OK)
         return status;
-    bool succeeded = true;
     vehicle->phase = DG_STOPPED;
     vehicle->runtime.time = vehicle->statistics.time;
-    dg_save(vehicle);
-    for (size_t i = 0; i < vehicle->runtime.count; i++)
-        succeeded &= dg_runtime_call(&vehicle->runtime, i, DG_ON_STOP, errors);
-    return conclude(vehicle, succeeded);
+    return attempt(vehicle, stop, NULL, errors);
+}
+
+static bool place(dg_vehicle *vehicle, const void *at, dg_errors *errors)
+{
+    return dg_place(vehicle, at, errors);
 }
 
 dg_status dg_vehicle_place(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *errors)
@@ -128,8 +138,7 @@ dg_status dg_vehicle_place(dg_vehicle *vehicle, const dg_placement *placement, d
     dg_status status = expect_phase(vehicle, DG_RUNNING, errors);
     if (status != DG_OK || (status = read_placement(&at, placement, errors)) != DG_OK)
         return status;
-    dg_save(vehicle);
-    return conclude(vehicle, dg_place(vehicle, &at, errors));
+    return attempt(vehicle, place, &at, errors);
 }
 
 dg_status dg_vehicle_push(dg_vehicle *vehicle, const double force[3], const double point[3],

@@ -37,14 +37,11 @@ static bool can_wait(const dg_vehicle *vehicle, const dg_link *link)
            dg_value_check(link->field, dg_value_of(vehicle->state, link->field), DG_NOWHERE, NULL);
 }
 
-static bool update_link(dg_vehicle *vehicle, const dg_link *link, dg_errors *errors)
+static bool carry(dg_vehicle *vehicle, const dg_link *link, dg_errors *errors)
 {
     unsigned char *block = vehicle->state;
     double numbers[7];
     dg_value value;
-    if (link->plain &&
-        memcmp(block + link->offset, block + link->sources.items->offset, link->size) == 0)
-        return true;
     if (!gather(block, link, numbers, &value))
         return true;
     if (link->via->info.role == DG_PARAMETER &&
@@ -56,6 +53,35 @@ static bool update_link(dg_vehicle *vehicle, const dg_link *link, dg_errors *err
     if (!link->plain && !dg_value_check_form(link->via, value, link->where, errors))
         return false;
     dg_values_write_numbers(&vehicle->values, link->via, link->field, link->element, value);
+    return true;
+}
+
+DG_INLINE bool same_words(const unsigned char *a, const unsigned char *b, size_t size)
+{
+    uint64_t difference = 0, words[2];
+    DG_UNROLL
+    for (size_t i = 0; i < size; i += sizeof *words) {
+        memcpy(&words[0], a + i, sizeof *words);
+        memcpy(&words[1], b + i, sizeof *words);
+        difference |= words[0] ^ words[1];
+    }
+    return !difference;
+}
+
+/* Most wires have nothing new, or a number that an input takes as it is. */
+DG_INLINE bool update_link(dg_vehicle *vehicle, const dg_link *link, dg_errors *errors)
+{
+    if (!link->plain)
+        return carry(vehicle, link, errors);
+    unsigned char *to = vehicle->state + link->offset;
+    const unsigned char *from = vehicle->state + link->sources.items->offset;
+    if (link->size == sizeof(double)    ? same_words(to, from, sizeof(double))
+        : link->size == sizeof(dg_pose) ? same_words(to, from, sizeof(dg_pose))
+                                        : memcmp(to, from, link->size) == 0)
+        return true;
+    if (!dg_takes_as_it_is(&link->field->info, *(const double *)(const void *)from))
+        return carry(vehicle, link, errors);
+    memcpy(to, from, sizeof(double));
     return true;
 }
 

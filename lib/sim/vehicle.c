@@ -4,24 +4,26 @@
 #include <stdlib.h>
 
 #define GRAVITY 9.81
-/* A workspace up to this size is on the stack, where it stays in the cache from vehicle to vehicle.
- */
+/* Up to these sizes, what a step borrows is on the stack. It then costs a vehicle no memory, and
+ * stays in the cache from one vehicle to the next. */
 #define STACK_WORKSPACE 65536
+#define STACK_BACKUP 40960
+#define CACHE_LINE 64
 
 static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *scratch)
 {
     const dg_model *model = vehicle->model;
     vehicle->state = DG_CARVE(state, unsigned char, model->values_size);
     dg_system_carve(&vehicle->system, &model->layout, state, scratch);
-    vehicle->saved = DG_CARVE(scratch, unsigned char, state->used);
     vehicle->values.retuned = DG_CARVE(scratch, bool, model->parts.count);
-    vehicle->saved_retuned = DG_CARVE(scratch, bool, model->parts.count);
     vehicle->runtime.instances = DG_CARVE(scratch, dg_instance, model->scripts.count);
     vehicle->rehearsed = DG_CARVE(scratch, double, model->layout.coordinates.count);
     vehicle->queries = DG_CARVE(scratch, dg_ground_query, model->probing.count);
     vehicle->asked = DG_CARVE(scratch, dg_ground_query *, model->probing.count);
     const size_t workspace = dg_system_lend(&vehicle->system, NULL);
     vehicle->workspace = workspace > STACK_WORKSPACE ? dg_carve(scratch, 1, workspace) : NULL;
+    const size_t backup = state->used + model->parts.count;
+    vehicle->backup = backup > STACK_BACKUP ? dg_carve(scratch, 1, backup) : NULL;
     for (size_t i = 0; i < model->probing.count; i++) {
         const size_t capacity = model->probing.items[i]->type->touches;
         dg_touch *touches = DG_CARVE(scratch, dg_touch, capacity);
@@ -36,11 +38,12 @@ static dg_vehicle *allocate(const dg_model *model)
     dg_carver state = {0}, scratch = {0}, whole = {0};
     DG_CARVE(&whole, dg_vehicle, 1);
     carve(&(dg_vehicle){.model = model}, &state, &scratch);
-    const size_t total = whole.used + state.used + scratch.used;
+    const size_t total = whole.used + CACHE_LINE + state.used + scratch.used;
     dg_vehicle *vehicle = calloc(1, total);
     if (!vehicle)
         return NULL;
     unsigned char *memory = (unsigned char *)vehicle + whole.used;
+    memory += -(uintptr_t)memory % CACHE_LINE;
     *vehicle = (dg_vehicle){.model = model, .state_size = state.used, .total_size = total};
     carve(vehicle, &(dg_carver){memory, 0}, &(dg_carver){memory + state.used, 0});
     return vehicle;
@@ -66,7 +69,7 @@ dg_status dg_vehicle_create(const dg_model *model, dg_vehicle **created, dg_erro
     vehicle->ground = &dg_level_ground;
     vehicle->system.gravity = (dg_vec){0, 0, -GRAVITY};
     vehicle->values.block = vehicle->state;
-    vehicle->values.saved = vehicle->saved;
+    vehicle->values.saved = vehicle->state;
     vehicle->values.indirect = &model->indirect;
     vehicle->runtime.values = &vehicle->values;
     vehicle->runtime.count = model->scripts.count;
@@ -93,7 +96,7 @@ void dg_vehicle_destroy(dg_vehicle *vehicle)
 
 bool dg_with_workspace(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
 {
-    _Alignas(64) unsigned char stack[STACK_WORKSPACE];
+    _Alignas(CACHE_LINE) unsigned char stack[STACK_WORKSPACE];
     dg_system_lend(&vehicle->system, vehicle->workspace ? vehicle->workspace : stack);
     const bool done = job(vehicle, argument, errors);
     vehicle->system.work = NULL;
@@ -101,19 +104,40 @@ bool dg_with_workspace(dg_vehicle *vehicle, dg_job_fn *job, const void *argument
     return done;
 }
 
-void dg_save(dg_vehicle *vehicle)
-{
-    memcpy(vehicle->saved, vehicle->state, vehicle->state_size);
-    memcpy(vehicle->saved_retuned, vehicle->values.retuned, vehicle->model->parts.count);
-}
-
 /* The system may have been tuned to the values that are now undone, so it is tuned again. */
-void dg_restore(dg_vehicle *vehicle)
+static void restore(dg_vehicle *vehicle, const unsigned char *backup)
 {
-    memcpy(vehicle->state, vehicle->saved, vehicle->state_size);
-    memcpy(vehicle->values.retuned, vehicle->saved_retuned, vehicle->model->parts.count);
+    memcpy(vehicle->state, backup, vehicle->state_size);
+    memcpy(vehicle->values.retuned, backup + vehicle->state_size, vehicle->model->parts.count);
     DG_EACH (dg_part *, part, vehicle->model->physical)
         vehicle->values.retuned[(*part)->group.index] = true;
+}
+
+bool dg_attempt(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
+{
+    _Alignas(CACHE_LINE) unsigned char stack[STACK_BACKUP];
+    unsigned char *backup = vehicle->backup ? vehicle->backup : stack;
+    vehicle->values.saved = memcpy(backup, vehicle->state, vehicle->state_size);
+    memcpy(backup + vehicle->state_size, vehicle->values.retuned, vehicle->model->parts.count);
+    const bool done = job(vehicle, argument, errors);
+    if (!done)
+        restore(vehicle, backup);
+    vehicle->values.saved = vehicle->state;
+    return done;
+}
+
+/* Keeps what the host has written. */
+static bool start_over(dg_vehicle *vehicle, const void *nothing, dg_errors *errors)
+{
+    (void)nothing, (void)errors;
+    load_initial_state(vehicle);
+    DG_EACH (dg_field *, each, vehicle->model->fields) {
+        const dg_field *field = *each;
+        if (field->info.role != DG_OUTPUT && field->info.role != DG_PORT && !field->info.wired)
+            memcpy(vehicle->state + field->offset, vehicle->values.saved + field->offset,
+                   dg_field_width(field) * sizeof(double));
+    }
+    return true;
 }
 
 dg_status dg_vehicle_reset(dg_vehicle *vehicle)
@@ -121,14 +145,7 @@ dg_status dg_vehicle_reset(dg_vehicle *vehicle)
     if (!vehicle)
         return DG_MISUSE;
     dg_runtime_close(&vehicle->runtime);
-    dg_save(vehicle);
-    load_initial_state(vehicle);
-    DG_EACH (dg_field *, each, vehicle->model->fields) {
-        const dg_field *field = *each;
-        if (field->info.role != DG_OUTPUT && field->info.role != DG_PORT && !field->info.wired)
-            memcpy(vehicle->state + field->offset, vehicle->saved + field->offset,
-                   dg_field_width(field) * sizeof(double));
-    }
+    dg_attempt(vehicle, start_over, NULL, NULL);
     vehicle->phase = DG_UNSTARTED;
     vehicle->statistics = (dg_statistics){0};
     vehicle->time_error = vehicle->runtime.dt = 0;

@@ -19,9 +19,7 @@ struct dg_vehicle {
     dg_phase phase;
 
     unsigned char *state; /* the fields' values, then the system's state */
-    unsigned char *saved; /* a copy, to go back to if a step fails */
     size_t state_size, total_size;
-    bool *saved_retuned;
 
     dg_values values;
     dg_system system;
@@ -29,8 +27,8 @@ struct dg_vehicle {
     dg_ground_query *queries; /* one for each component with a probe */
     dg_ground_query **asked;  /* those in use */
     size_t asked_count;
-    double *rehearsed; /* speeds, for dg_start */
-    void *workspace;   /* the system's, if that is too large for the stack */
+    double *rehearsed;        /* speeds, for dg_start */
+    void *workspace, *backup; /* NULL where they fit on the stack */
 
     dg_statistics statistics;
     double time_error; /* what adding to the clock has rounded away */
@@ -48,8 +46,8 @@ typedef bool dg_job_fn(dg_vehicle *vehicle, const void *argument, dg_errors *err
 /* Lends the system a workspace for the job. */
 bool dg_with_workspace(dg_vehicle *vehicle, dg_job_fn *job, const void *argument,
                        dg_errors *errors);
-void dg_save(dg_vehicle *vehicle);
-void dg_restore(dg_vehicle *vehicle);
+/* Puts the state back as it was, if the job fails. */
+bool dg_attempt(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors);
 
 /* signals.c */
 

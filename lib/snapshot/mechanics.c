@@ -51,7 +51,7 @@ static void archive_speeds(dg_archive *archive, dg_vehicle *vehicle, const dg_pa
 static void archive_rows(dg_archive *archive, const dg_system *system, int index, size_t *number)
 {
     for (int i = 0; i < system->layout->elements.items[index].row_count; i++, ++*number) {
-        dg_row_memory *memory = dg_row_memory_of(dg_element_at(system, index), i);
+        dg_row_memory *memory = &dg_element_of(system, index).memories[i];
         size_t state = memory->state;
         if (!dg_is_reading(archive) && state == DG_OFF && memory->force == 0)
             continue;

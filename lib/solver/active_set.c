@@ -173,6 +173,8 @@ static bool reanchor(const dg_system *system)
     bool rigid = true;
     EACH_ROW (row, system) {
         row->force = force_of(row);
+        if (row->anchor == 0)
+            continue;
         const double shift = row->anchor * (row->force - row->anchored_force);
         row->anchored_force = row->force;
         row->drive += shift;

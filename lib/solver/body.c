@@ -2,6 +2,7 @@
  * inertia is constant. */
 #include <string.h>
 
+#include "base/trig.h"
 #include "solver/internal.h"
 
 /* In radians a step. */
@@ -99,15 +100,15 @@ void dg_bodies_tune(dg_system *system)
 
 static void add_rotor_momenta(dg_system *system)
 {
-    for (size_t i = 0; i < system->layout->rotors.count; i++) {
-        const dg_rotor_shape *shape = &system->layout->rotors.items[i];
-        if (shape->body == DG_NO_BODY)
-            continue;
-        const dg_rotor *rotor = &system->rotors[i];
-        const dg_vec spin = dg_load(dg_body_speeds(system, shape->body) + 3);
-        const double speed = system->speeds[shape->shaft] + dg_dot(spin, rotor->axis);
-        dg_body *body = &system->bodies[shape->body];
-        body->momentum = dg_add_scaled(body->momentum, rotor->inertia * speed, rotor->axis);
+    const dg_rotor *rotor = system->rotors;
+    DG_EACH (dg_rotor_shape, shape, system->layout->rotors) {
+        if (shape->body != DG_NO_BODY) {
+            const dg_vec spin = dg_load(dg_body_speeds(system, shape->body) + 3);
+            const double speed = system->speeds[shape->shaft] + dg_dot(spin, rotor->axis);
+            dg_body *body = &system->bodies[shape->body];
+            body->momentum = dg_add_scaled(body->momentum, rotor->inertia * speed, rotor->axis);
+        }
+        rotor++;
     }
 }
 
@@ -124,9 +125,11 @@ static void add_gyroscopic(dg_element *element, const dg_body *body, dg_vec spin
     const dg_vec l = dg_add(dg_add_scaled(own, -round, middle), body->momentum);
     const double cross[3][3] = {{0, -l.z, l.y}, {l.z, 0, -l.x}, {-l.y, l.x, 0}};
     dg_store(element->force + 3, dg_add(dg_load(element->force + 3), dg_cross(l, spin)));
+    DG_UNROLL
     for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++)
-            element->matrix[(i + 3) * 6 + j + 3] -= h / 2 * cross[i][j];
+        DG_UNROLL
+    for (int j = 0; j < 3; j++)
+        element->matrix[(i + 3) * 6 + j + 3] -= h / 2 * cross[i][j];
 }
 
 /* A light link under a heavy load would shake faster than the step can follow. It gets just the
@@ -176,7 +179,7 @@ static void move(dg_body *body, const double *before, double *after, double h)
     body->rotation =
         dg_quat_normalized(dg_quat_times(body->rotation, dg_quat_from_turn(dg_scale(spin, h))));
     body->axes = dg_axes_of(body->rotation);
-    body->yaw = dg_unwrapped(atan2(body->axes.x.y, body->axes.x.x), body->yaw);
+    body->yaw = dg_unwrapped(dg_atan2(body->axes.x.y, body->axes.x.x), body->yaw);
     dg_store(after, dg_into_axes(&body->axes, in_world));
 
     const dg_vec halfway = dg_normalized(dg_add(velocity, dg_load(after)));

@@ -2,7 +2,6 @@
 #ifndef DG_SOLVER_INTERNAL_H
 #define DG_SOLVER_INTERNAL_H
 
-#include "base/quads.h"
 #include "solver/system.h"
 
 /* A row that takes part in a solve. The force that would hold it is drive - weight J (v1 - v0). */

@@ -18,9 +18,6 @@ void dg_describe_begin(dg_system *system, double h)
     system->h = h;
     memset(work->forces, 0, (size_t)layout->forces_length * sizeof(double));
     memset(work->described, 0, layout->elements.count * sizeof(uint64_t));
-    work->listed_count = 0;
-    DG_EACH (int, index, layout->forceful)
-        work->listed[work->listed_count++] = *index;
     for (size_t i = 0; i < layout->bodies.count; i++) {
         dg_body *body = &system->bodies[i];
         body->momentum = DG_ZERO;
@@ -42,13 +39,13 @@ static void remesh(dg_system *system)
 }
 
 /* Where the row was last, or for a new one, where its present slip would put it. */
-DG_INLINE dg_row_state first_guess(const dg_row_law *law, dg_row_state state, double slip)
+DG_INLINE dg_row_state first_guess(dg_row_law law, dg_row_state state, double slip)
 {
     if (state == DG_OFF)
         state = slip > 1e-9 ? DG_AT_MIN : slip < -1e-9 ? DG_AT_MAX : DG_HOLDING;
     if (state == DG_HOLDING)
         return state;
-    return isinf(state == DG_AT_MIN ? law->min : law->max) ? DG_HOLDING : state;
+    return isinf(state == DG_AT_MIN ? law.min : law.max) ? DG_HOLDING : state;
 }
 
 DG_INLINE double mobility_of(const dg_system *system, const dg_row *row, bool carried)
@@ -65,24 +62,24 @@ DG_INLINE double mobility_of(const dg_system *system, const dg_row *row, bool ca
 }
 
 /* J v1 - target = -compliance F - softening (F - remembered F), solved for F. */
-DG_INLINE void activate(const dg_system *system, dg_row *row, const dg_row_law *law, double speed,
-                        bool carried)
+DG_INLINE void activate(const dg_system *system, dg_row *row, dg_row_law law, dg_row_memory memory,
+                        double speed, bool carried)
 {
-    const dg_row_memory *memory = &system->memories[row->index];
-    const double slip = speed - law->target, rigid = RIGID_COMPLIANCE * system->h;
-    const double softening =
-        law->compliance < rigid * HIGH_MOBILITY
-            ? dg_max(rigid * mobility_of(system, row, carried) - law->compliance, 0)
-            : 0;
-    const double force = dg_clamp(memory->force, law->min, law->max);
-    const double weight = 1 / (law->compliance + softening);
-    row->min = law->min;
-    row->max = law->max;
-    row->state = first_guess(law, memory->state, slip);
-    row->force = row->anchored_force = force;
-    row->weight = weight;
-    row->anchor = softening * weight;
-    row->drive = softening * weight * force - weight * slip;
+    const double slip = speed - law.target, rigid = RIGID_COMPLIANCE * system->h;
+    row->min = law.min;
+    row->max = law.max;
+    row->state = first_guess(law, memory.state, slip);
+    row->force = row->anchored_force = dg_clamp(memory.force, law.min, law.max);
+    if (law.compliance > rigid * HIGH_MOBILITY) {
+        row->weight = 1 / law.compliance;
+        row->anchor = 0;
+        row->drive = -row->weight * slip;
+        return;
+    }
+    const double softening = dg_max(rigid * mobility_of(system, row, carried) - law.compliance, 0);
+    row->weight = 1 / (law.compliance + softening);
+    row->anchor = softening * row->weight;
+    row->drive = row->anchor * row->force - row->weight * slip;
 }
 
 DG_INLINE double speed_of(const dg_row *row, const double *speeds)
@@ -96,18 +93,18 @@ DG_INLINE double speed_of(const dg_row *row, const double *speeds)
     return fabs(speed) > 1e-14 * size ? speed : 0; /* see dg_cancelling_sum */
 }
 
-DG_INLINE dg_row *activate_rows(const dg_system *system, const dg_shape *shape, uint64_t described,
-                                dg_row *row, bool carried)
+DG_INLINE dg_row *activate_rows(const dg_system *system, const dg_element *element, dg_row *row,
+                                bool carried)
 {
+    const dg_shape *shape = element->shape;
     const double *speeds = system->work->meshed;
     const dg_eight own = carried ? dg_gather(shape, speeds) : (dg_eight){{0}, {0}};
-    for (; described; described &= described - 1, row++) {
-        const int number = __builtin_ctzll(described);
-        const dg_row_law *law = dg_row_law_at(system, shape, number);
-        row->jacobian = (const double *)(law + 1);
+    for (uint64_t rows = *element->described; rows; rows &= rows - 1, row++) {
+        const int number = __builtin_ctzll(rows);
+        row->jacobian = dg_jacobian_at(element, number);
         row->shape = shape;
         row->index = shape->first_row + number;
-        activate(system, row, law,
+        activate(system, row, *dg_row_law_at(element, number), element->memories[number],
                  carried ? dg_dot_eight(row->jacobian, own) : speed_of(row, speeds), carried);
     }
     return row;
@@ -116,17 +113,20 @@ DG_INLINE dg_row *activate_rows(const dg_system *system, const dg_shape *shape, 
 static DG_WIDE void activate_elements(const dg_system *system)
 {
     dg_workspace *work = system->work;
+    const dg_shape *shapes = system->layout->elements.items;
+    const uint64_t *described = work->described;
     dg_live *live = work->live;
     dg_row *row = work->rows;
-    for (int i = 0; i < work->listed_count; i++, live++) {
-        const dg_element element = dg_element_of(system, work->listed[i]);
-        const dg_shape *shape = element.shape;
-        const uint64_t described = work->described[element.index];
-        const bool forceful = shape->kind == DG_FORCES;
-        *live = (dg_live){shape, forceful ? element.matrix : NULL, forceful ? element.force : NULL,
-                          row, NULL};
-        live->end = row = shape->carried ? activate_rows(system, shape, described, row, true)
-                                         : activate_rows(system, shape, described, row, false);
+    for (int i = 0, count = (int)system->layout->elements.count; i < count; i++) {
+        const bool forceful = shapes[i].kind == DG_FORCES;
+        if (!forceful && !described[i])
+            continue;
+        const dg_element element = dg_element_of(system, i);
+        dg_row *const first = row;
+        row = shapes[i].carried ? activate_rows(system, &element, row, true)
+                                : activate_rows(system, &element, row, false);
+        *live++ = (dg_live){&shapes[i], forceful ? element.matrix : NULL,
+                            forceful ? element.force : NULL, first, row};
     }
     work->live_end = live;
     work->rows_end = row;

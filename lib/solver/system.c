@@ -48,7 +48,6 @@ size_t dg_system_lend(dg_system *system, void *memory)
     work->factors = TAKE(double, layout->pattern.length);
     work->forces = TAKE(double, layout->forces_length);
     work->described = TAKE(uint64_t, elements);
-    work->listed = TAKE(int, elements);
     work->live = TAKE(dg_live, elements);
     work->mesh_forces = TAKE(double, layout->meshes.count);
     work->slips = TAKE(double, layout->row_count);

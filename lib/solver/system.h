@@ -8,6 +8,7 @@
 #define DG_SOLVER_SYSTEM_H
 
 #include "base/geometry.h"
+#include "base/quads.h"
 #include "solver/layout.h"
 
 /* A force F between `min` and `max` that holds J v1 = target - compliance F for as long as it can.
@@ -78,8 +79,6 @@ typedef struct dg_workspace {
     double *laws;        /* each row's, followed by its Jacobian */
     double *forces;      /* each DG_FORCES element's matrix, followed by its forces */
     uint64_t *described; /* for each element, a bit for each row */
-    int *listed;         /* the elements that have forces or rows */
-    int listed_count;
 
     /* The solve. */
     struct dg_live *live, *live_end;
@@ -144,43 +143,51 @@ int dg_tuning_end(dg_system *system);
 
 void dg_describe_begin(dg_system *system, double h);
 
-/* A view of one element in the workspace. */
+/* A view of one element. Outside a step it has only its memories. */
 typedef struct dg_element {
-    const dg_system *system;
     const dg_shape *shape;
-    int index;
     double *matrix, *force; /* over its coordinates, row by row; zero until they are described */
+    double *laws, *slips;
+    ptrdiff_t stride;
+    uint64_t *described;
+    dg_row_memory *memories;
 } dg_element;
 
-static inline dg_element dg_element_of(const dg_system *system, int index)
+DG_INLINE dg_element dg_element_of(const dg_system *system, int index)
 {
     const dg_shape *shape = &system->layout->elements.items[index];
-    double *matrix = system->work ? system->work->forces + shape->forces_at : NULL;
-    return (dg_element){system, shape, index, matrix,
-                        matrix ? matrix + shape->count * shape->count : NULL};
+    const dg_workspace *work = system->work;
+    dg_element element = {.shape = shape, .memories = system->memories + shape->first_row};
+    if (work) {
+        element.matrix = work->forces + shape->forces_at;
+        element.force = element.matrix + shape->count * shape->count;
+        element.laws = work->laws + shape->rows_at;
+        element.slips = work->slips + shape->first_row;
+        element.stride = shape->stride;
+        element.described = work->described + index;
+    }
+    return element;
 }
 
 /* The view lasts to the end of the caller's block. */
 #define dg_element_at(system, index) ((dg_element[]){dg_element_of(system, index)})
 
-static inline dg_row_law *dg_row_law_at(const dg_system *system, const dg_shape *shape, int row)
+static inline dg_row_law *dg_row_law_at(const dg_element *element, int row)
 {
-    return (dg_row_law *)(void *)(system->work->laws + shape->rows_at + row * shape->stride);
+    return (dg_row_law *)(void *)(element->laws + row * element->stride);
 }
 
-/* Returns where its Jacobian is to be written: one number for each of the element's coordinates.
- */
-static inline double *dg_add_row(const dg_element *element, int row, dg_row_law law)
+/* One number for each of the element's coordinates. */
+static inline double *dg_jacobian_at(const dg_element *element, int row)
 {
-    dg_workspace *work = element->system->work;
-    dg_row_law *place = dg_row_law_at(element->system, element->shape, row);
-    if (law.min < law.max) {
-        if (!work->described[element->index] && element->shape->kind != DG_FORCES)
-            work->listed[work->listed_count++] = element->index;
-        work->described[element->index] |= (uint64_t)1 << row;
-    }
-    *place = law;
-    return (double *)(place + 1);
+    return (double *)(void *)(dg_row_law_at(element, row) + 1);
+}
+
+/* For a row whose Jacobian is written in place. */
+static inline void dg_set_law(const dg_element *element, int row, dg_row_law law)
+{
+    *element->described |= (uint64_t)(law.min < law.max) << row;
+    *dg_row_law_at(element, row) = law;
 }
 
 static inline void dg_set_row(const dg_element *element, int row, const double *jacobian,
@@ -188,7 +195,8 @@ static inline void dg_set_row(const dg_element *element, int row, const double *
 {
     if (!(law.min < law.max))
         return;
-    double *place = dg_add_row(element, row, law);
+    dg_set_law(element, row, law);
+    double *place = dg_jacobian_at(element, row);
     for (int i = 0; i < element->shape->count; i++)
         /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it cannot know `count` */
         place[i] = jacobian[i];
@@ -210,40 +218,35 @@ static inline dg_row_law dg_viscous(double viscosity, double limit)
 /* False if the matrix is singular or not finite. */
 bool dg_solve(dg_system *system);
 
-/* Between solves, its force may be replaced by a better guess. */
-static inline dg_row_memory *dg_row_memory_of(const dg_element *element, int row)
+/* Gives the next solve a better start than the last one's force. */
+static inline void dg_guess_force(const dg_element *element, int row, double force)
 {
-    return &element->system->memories[element->shape->first_row + row];
+    element->memories[row].force = force;
 }
 
 static inline double dg_row_force(const dg_element *element, int row)
 {
-    return dg_row_memory_of(element, row)->force;
+    return element->memories[row].force;
 }
 
 static inline bool dg_row_is_saturated(const dg_element *element, int row)
 {
-    return dg_row_memory_of(element, row)->state >= DG_AT_MIN;
+    return element->memories[row].state >= DG_AT_MIN;
 }
 
 /* The speed that a saturated row gave way by: J v1 - target + compliance F. */
 static inline double dg_row_slip(const dg_element *element, int row)
 {
-    return dg_row_is_saturated(element, row)
-               ? element->system->work->slips[element->shape->first_row + row]
-               : 0;
+    return dg_row_is_saturated(element, row) ? element->slips[row] : 0;
 }
 
 /* What its rows together apply to one of its coordinates; nothing outside a step. */
 static inline double dg_rows_on(const dg_element *element, int coordinate)
 {
-    const dg_workspace *work = element->system->work;
     double force = 0;
-    for (uint64_t rows = work ? work->described[element->index] : 0; rows; rows &= rows - 1) {
+    for (uint64_t rows = element->described ? *element->described : 0; rows; rows &= rows - 1) {
         const int row = __builtin_ctzll(rows);
-        const double *jacobian =
-            (double *)(dg_row_law_at(element->system, element->shape, row) + 1);
-        force += jacobian[coordinate] * dg_row_force(element, row);
+        force += dg_jacobian_at(element, row)[coordinate] * dg_row_force(element, row);
     }
     return force;
 }
