@@ -18,10 +18,10 @@ function finish(color: string, specular: string, shininess: number): MeshPhongMa
 }
 
 export const PAINTS = ["#f0a020", "#2f7fd6", "#d6453d", "#e8e8e4", "#2fa88a", "#8a63d2"].map(
-  (color) => finish(color, "#444444", 60),
+  (color) => finish(color, "#303030", 40),
 );
 export const FRAME = finish("#30343b", "#111111", 20);
-export const GLASS = finish("#22384c", "#aabbcc", 90);
+export const GLASS = finish("#22384c", "#3c4c60", 30);
 export const STEEL = finish("#b4bac2", "#666666", 50);
 export const RUBBER = finish("#26272a", "#0c0c0c", 8);
 export const HEADLAMP = new MeshBasicMaterial({ color: "#fff7dd" });
