@@ -4,7 +4,7 @@
 static int explain(void)
 {
     return cli_complain(EXIT_FAILED, "this build has no web part; install CivetWeb and npm, and "
-                                     "configure with --enable-web, or run ./quickstart build");
+                                     "configure with --enable-web");
 }
 
 web_report *web_report_open(const cli_call *call, dg_scene *scene, const char *path)
