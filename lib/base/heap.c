@@ -1,4 +1,4 @@
-/* One free list for each class of size: every 16 bytes up to 256, then four to a doubling. */
+/* One free list for each class of size: every 8 bytes up to 256, then four to a doubling. */
 /* NOLINTNEXTLINE(bugprone-reserved-identifier): for MAP_ANONYMOUS */
 #define _DEFAULT_SOURCE
 #include "base/heap.h"
@@ -7,9 +7,9 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define GRAIN ((size_t)16)
+#define GRAIN ((size_t)8)
 #define LEAST_RESERVE ((size_t)64 << 10)
-#define SMALL_CLASSES 16
+#define SMALL_CLASSES 32
 #define SMALL_LIMIT (GRAIN * SMALL_CLASSES)
 
 struct dg_free_block {
@@ -85,14 +85,10 @@ static void *extend(dg_heap *heap, dg_region *region, size_t size)
     return region->base + region->used - size;
 }
 
-/* A free block of the class, else untouched memory, else part of a larger free block. */
-static void *acquire(dg_heap *heap, int index)
+/* From the smallest free block that will do. */
+static void *reuse(dg_heap *heap, int index)
 {
     const size_t size = class_size(index);
-    if (!heap->free[index] && size <= heap->block.size - heap->block.used)
-        return extend(heap, &heap->block, size);
-    if (!heap->free[index] && size <= heap->reserve.size - heap->reserve.used)
-        return extend(heap, &heap->reserve, size);
     for (; index < DG_HEAP_CLASSES; index++) {
         struct dg_free_block *block = heap->free[index];
         if (block) {
@@ -102,6 +98,23 @@ static void *acquire(dg_heap *heap, int index)
         }
     }
     return NULL;
+}
+
+/* Free blocks are never joined again, so they are split only to put off touching the reserve, and
+ * when that too is spent. */
+static void *acquire(dg_heap *heap, int index)
+{
+    const size_t size = class_size(index);
+    struct dg_free_block *block = heap->free[index];
+    if (block) {
+        heap->free[index] = block->next;
+        return block;
+    }
+    if (size <= heap->block.size - heap->block.used)
+        return extend(heap, &heap->block, size);
+    const bool has_room = size <= heap->reserve.size - heap->reserve.used;
+    void *reused = has_room && heap->reserve.used ? NULL : reuse(heap, index);
+    return reused || !has_room ? reused : extend(heap, &heap->reserve, size);
 }
 
 void *dg_heap_resize(dg_heap *heap, void *block, size_t old_size, size_t new_size)

@@ -8,7 +8,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define DG_HEAP_CLASSES 112
+#define DG_HEAP_CLASSES 120
 
 typedef struct dg_region {
     unsigned char *base;

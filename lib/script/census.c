@@ -60,7 +60,7 @@ static void search_function(census *c, int function)
             meet(c, -1);
         lua_pop(lua, 1);
         if (unseen) {
-            luaL_checkstack(lua, LUA_MINSTACK, "too many functions");
+            luaL_checkstack(lua, DG_SPARE_SLOTS, "too many functions");
             lua_pushinteger(lua, place * UPVALUES + i);
             c->variables++;
         }
@@ -83,7 +83,7 @@ void dg_push_anchor(lua_State *lua, dg_instance *instance, int globals)
     census c = {.lua = lua, .found = lua_gettop(lua)};
     meet(&c, globals);
     for (int i = 1; i <= c.count; i++) {
-        luaL_checkstack(lua, LUA_MINSTACK, "too many functions");
+        luaL_checkstack(lua, DG_SPARE_SLOTS, "too many functions");
         if (lua_rawgeti(lua, c.found, i) == LUA_TTABLE)
             search_table(&c, lua_gettop(lua));
         else

@@ -58,7 +58,7 @@ void dg_push_entries(lua_State *lua, int table, lua_Integer length, dg_entries *
             continue;
         }
         if (count++ % 4 == 0)
-            luaL_checkstack(lua, 2 * 4 + LUA_MINSTACK, "too many entries in a table");
+            luaL_checkstack(lua, 2 * 4 + DG_SPARE_SLOTS, "too many entries in a table");
         lua_pushvalue(lua, -2);
     }
     const bool few = count <= DG_COUNT(entries->few);

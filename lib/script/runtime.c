@@ -2,9 +2,9 @@
 
 /* Bytes of Lua, a little above what the shipped scripts take: for the state, for each instance,
  * and for each byte of code. */
-#define STATE_BYTES 8500
-#define INSTANCE_BYTES 1500
-#define CODE_BYTES 2.5
+#define STATE_BYTES 10000
+#define INSTANCE_BYTES 1300
+#define CODE_BYTES 2.35
 
 size_t dg_runtime_estimate(const dg_runtime *runtime)
 {
@@ -74,6 +74,38 @@ bool dg_instantiate(dg_runtime *runtime, dg_instance *instance, uint64_t seed, d
     return made;
 }
 
+/* Among the instances whose anchor is still nil; NULL if there are none. */
+static const dg_code *largest_waiting(const dg_runtime *runtime)
+{
+    const dg_code *largest = NULL;
+    for (size_t i = 0; i < runtime->count; i++) {
+        const dg_code *code = dg_code_of(&runtime->instances[i]);
+        if (lua_isnil(runtime->sandbox.lua, dg_anchor_of(i)) &&
+            (!largest || code->size > largest->size))
+            largest = code;
+    }
+    return largest;
+}
+
+/* A top level leaves about as much garbage as it keeps. Smaller ones can make do with that. */
+static bool instantiate_all(dg_runtime *runtime, uint64_t seed, dg_errors *errors)
+{
+    lua_State *lua = runtime->sandbox.lua;
+    lua_settop(lua, dg_anchor_of(runtime->count - 1));
+    for (const dg_code *code; (code = largest_waiting(runtime));) {
+        for (size_t i = 0; i < runtime->count; i++) {
+            if (dg_code_of(&runtime->instances[i]) != code)
+                continue;
+            if (!dg_instantiate(runtime, &runtime->instances[i], seed, errors))
+                return false;
+            lua_replace(lua, dg_anchor_of(i));
+        }
+        dg_forget_chunk(lua, code);
+        lua_gc(lua, LUA_GCCOLLECT);
+    }
+    return true;
+}
+
 bool dg_runtime_open(dg_runtime *runtime, const dg_script_options *options, uint64_t seed,
                      dg_errors *errors)
 {
@@ -81,15 +113,11 @@ bool dg_runtime_open(dg_runtime *runtime, const dg_script_options *options, uint
     if (!runtime->count)
         return true;
     if (!dg_sandbox_open(sandbox, &runtime->values->heap, options,
-                         runtime->instances->program->catalogue))
+                         runtime->instances->program->catalogue) ||
+        !lua_checkstack(sandbox->lua, (int)runtime->count + DG_SPARE_SLOTS))
         return DG_FAIL(errors, DG_NOWHERE, "the scripts' memory budget is too small to start Lua");
     sandbox->owner = runtime;
-    for (size_t i = 0; i < runtime->count; i++)
-        if (!dg_instantiate(runtime, &runtime->instances[i], seed, errors))
-            return false;
-    for (size_t i = 0; i < runtime->count; i++)
-        dg_forget_chunk(sandbox->lua, dg_code_of(&runtime->instances[i]));
-    return true;
+    return instantiate_all(runtime, seed, errors);
 }
 
 void dg_runtime_close(dg_runtime *runtime)
