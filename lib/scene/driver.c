@@ -41,10 +41,8 @@ void dg_relieve_driver(dg_driver *driver, const dg_field *field)
 static void work(const dg_actor *actor, int control, double value)
 {
     const dg_field *field = actor->driver.controls[control];
-    if (!field)
-        return;
-    value = dg_value_limit(field, 0, value);
-    dg_values_write(&actor->entrant.vehicle->values, field, (dg_value){&value, 1});
+    if (field)
+        dg_write_number(&actor->entrant.vehicle->values, field, dg_within(field, value));
 }
 
 /* Positive for the throttle and negative for the brake. It stops before it changes direction. */
@@ -150,11 +148,16 @@ static double wanted_curvature(dg_driver *driver, const double *senses, double s
 {
     const dg_vec at = {senses[X], senses[Y], 0};
     const dg_vec sight = dg_sub(find_aim(driver, at, dg_max(NEAREST_AIM, AIM_TIME * speed)), at);
-    const double course = senses[YAW] + (speed > 1 ? atan2(senses[VY], senses[VX])
-                                         : way < 0 ? DG_PI
-                                                   : 0);
-    const double bearing = dg_unwrapped(atan2(sight.y, sight.x) - course, 0);
-    return way * 2 * sin(dg_clamp(bearing, -DG_PI / 2, DG_PI / 2)) / dg_max(dg_length(sight), 1);
+    const dg_vec own =
+        speed > 1 ? (dg_vec){senses[VX] / speed, senses[VY] / speed, 0} : (dg_vec){way, 0, 0};
+    const double c = cos(senses[YAW]), s = sin(senses[YAW]), distance = dg_length(sight);
+    const dg_vec course = {c * own.x - s * own.y, s * own.x + c * own.y, 0};
+    const double aside = dg_cross(course, sight).z;
+    /* An aim that is behind counts as abeam. */
+    const double sine = dg_dot(course, sight) > 0 ? aside / distance
+                        : aside < 0               ? -1
+                                                  : distance > 0;
+    return way * 2 * sine / dg_max(distance, 1);
 }
 
 static void steer(dg_actor *actor, const double *senses, double h)
@@ -173,7 +176,7 @@ void dg_drive(dg_actor *actor, double time, double h)
 {
     double senses[DG_SENSES] = {0};
     for (int i = 0; i < DG_SENSES && actor->driver.senses[i]; i++)
-        dg_get(actor->entrant.vehicle, actor->driver.senses[i], &senses[i]);
+        senses[i] = *dg_numbers_at(actor->entrant.vehicle->state, actor->driver.senses[i]->offset);
     if (actor->driver.cycle)
         work_pedals(actor, senses[VX], time, h);
     if (actor->driver.path)

@@ -12,6 +12,7 @@
 typedef struct dg_point {
     double time;
     dg_value value;
+    double number; /* in a track: the value's first, at hand */
 } dg_point;
 
 typedef DG_LIST_OF(dg_point) dg_points;
@@ -21,6 +22,7 @@ typedef struct dg_track {
     const dg_field *field;
     dg_points points;
     size_t reached;  /* how many points lie in the past */
+    size_t stride;   /* how many points it last moved on by */
     bool ended;      /* its last value is written, or something else has taken over */
     bool overridden; /* by a setting, from the start */
     uint64_t hash;   /* of its points, by which a snapshot knows it */
@@ -116,6 +118,24 @@ typedef struct dg_scene_reader {
     double gravity, seed;
     bool lost_vehicle; /* to a mistake, so paths into it cannot be checked */
 } dg_scene_reader;
+
+/* dg_value_limit, for a number that is usually well within the range. */
+static inline double dg_within(const dg_field *field, double number)
+{
+    return number > field->info.min && number < field->info.max ? number
+                                                                : dg_value_limit(field, 0, number);
+}
+
+/* To a real, an integer, a bool or an enum. Most steps change few of a scene's inputs. */
+static inline void dg_write_number(dg_values *values, const dg_field *field, double number)
+{
+    DG_EACH (dg_target, target, field->targets)
+        if (target->field->info.array ||
+            *dg_numbers_at(values->block, target->field->offset) != number * target->scale) {
+            dg_values_write(values, field, (dg_value){&number, 1});
+            return;
+        }
+}
 
 /* read.c */
 

@@ -29,7 +29,7 @@ static bool read_points(dg_scene_reader *r, const dg_field *field, const dg_yaml
         if (item->value->kind != DG_SEQUENCE || item->value->items.count != 2)
             return DG_FAIL(r->errors, item->where, "%s: expected a point, [time, value]",
                            field->info.path);
-        dg_point point;
+        dg_point point = {0};
         if (!dg_quantity_parse(&r->reader, what, "s", pair[0].value->text, pair[0].where,
                                &point.time) ||
             !read_value(r, field, pair[1].value, &point.value) ||
@@ -48,7 +48,8 @@ static bool read_file(dg_scene_reader *r, const dg_field *field, const dg_yaml *
     if (!dg_columns_read(&r->reader, name->text, name->where, units, &columns))
         return false;
     for (size_t i = 0; i < columns.rows->count; i += 2) {
-        const dg_point point = {columns.rows->numbers[i], {&columns.rows->numbers[i + 1], 1}};
+        const dg_point point = {.time = columns.rows->numbers[i],
+                                .value = {&columns.rows->numbers[i + 1], 1}};
         const dg_where where = {columns.path, columns.lines[i / 2]};
         if (!dg_value_check(field, point.value, where, r->errors) ||
             !append_point(r, points, field, point, where))
@@ -109,7 +110,8 @@ static bool add_track(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *s
     dg_track track = {.field = field, .hash = DG_FIRST_HASH, .source = source};
     DG_EACH (dg_point, point, *points) {
         const dg_value value = dg_value_convert(r->pool, named, field, point->value);
-        *DG_PUSH(r->pool, track.points) = (dg_point){point->time, value};
+        *DG_PUSH(r->pool, track.points) =
+            (dg_point){point->time, value, value.count ? *value.numbers : 0};
         track.hash = dg_hash_bytes(track.hash, &point->time, sizeof point->time);
         track.hash = dg_hash_bytes(track.hash, value.numbers, value.count * sizeof(double));
     }
@@ -144,24 +146,60 @@ void dg_read_timelines(dg_scene_reader *r, dg_actor *actor, const dg_yaml *input
                 read_input(r, actor, item);
 }
 
-/* Time only goes forward, so the search goes on from where it was. */
-static bool play(dg_values *values, dg_track *track, double time)
+/* How many points are not after `time`, given that the one at `reached` is not. A recording passes
+ * about as many in each step, so the search begins that far on. It then doubles and halves. */
+static size_t count_past(const dg_track *track, double time)
 {
     const dg_point *points = track->points.items;
-    while (track->reached < track->points.count &&
-           points[track->reached].time <= time + DG_SAME_TIME)
-        track->reached++;
-    track->ended = track->reached == track->points.count;
-    const dg_point *before = &points[track->reached ? track->reached - 1 : 0];
-    if (track->ended || !track->reached || track->field->info.type != DG_REAL)
-        return dg_values_write(values, track->field, before->value);
+    const size_t count = track->points.count;
+    size_t past = track->reached, leap = 1;
+    if (track->stride > 2 && past + track->stride - 2 < count &&
+        points[past + track->stride - 2].time <= time)
+        past += track->stride - 2;
+    for (; past + leap < count && points[past + leap].time <= time; leap *= 2)
+        past += leap;
+    while ((leap /= 2))
+        if (past + leap < count && points[past + leap].time <= time)
+            past += leap;
+    return past + 1;
+}
 
+static void move_on(dg_track *track, double time)
+{
+    const dg_point *points = track->points.items;
+    if (track->reached < track->points.count && points[track->reached].time <= time) {
+        const size_t reached = count_past(track, time);
+        track->stride = reached - track->reached;
+        track->reached = reached;
+        if (reached + track->stride < track->points.count) {
+            __builtin_prefetch(&points[reached + track->stride - 2]);
+            __builtin_prefetch(&points[reached + track->stride]);
+        }
+    }
+    track->ended = track->reached == track->points.count;
+}
+
+/* Reals are linear between two points, unless one of those is unset. */
+static double blend(const dg_field *field, const dg_point *before, double time)
+{
     const dg_point *after = before + 1;
     const double share = dg_max(time - before->time, 0) / (after->time - before->time);
-    const double number = dg_value_limit(
-        track->field, 0, dg_lerp(before->value.numbers[0], after->value.numbers[0], share));
-    return dg_values_write(values, track->field,
-                           isnan(number) ? before->value : (dg_value){&number, 1});
+    const double number = dg_lerp(before->number, after->number, share);
+    return isnan(number) ? before->number : dg_within(field, number);
+}
+
+static bool play(dg_values *values, dg_track *track, double time)
+{
+    const dg_field *field = track->field;
+    move_on(track, time + DG_SAME_TIME);
+    const dg_point *before = &track->points.items[track->reached ? track->reached - 1 : 0];
+    if (field->info.type == DG_REAL && track->reached && !track->ended)
+        dg_write_number(values, field, blend(field, before, time));
+    else if (dg_is_scalar(field->info.type) && !field->info.array)
+        dg_write_number(values, field, before->number);
+    else
+        return dg_values_write(values, field, before->value);
+    return true;
 }
 
 bool dg_play_timelines(dg_actor *actor, double time)
