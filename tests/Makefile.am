@@ -46,7 +46,7 @@ CLEANFILES += tests/installed-host
 tidy_files = $(libbase_la_SOURCES) $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
 	$(tests_validation_validate_SOURCES) \
 	$(fmu_runtime) $(tests_fmi_calls_SOURCES) \
-	$(tests_unit_suites_SOURCES) $(api_tidy_files) examples/host.c $(bench_sources) tests/bench/figures.c
+	$(tests_unit_suites_SOURCES) $(api_tidy_files) $(snapshots_tidy_files) examples/host.c $(bench_sources) tests/bench/figures.c
 tidy:
 	for file in $(tidy_files); do case $$file in *.c) echo '$(srcdir)'/$$file;; esac; done | \
 		xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- -std=c11 \

@@ -66,6 +66,7 @@ static const dg_spec FIELDS[] = {
 /* clang-format on */
 
 static const dg_saved SAVED_CONTACT[] = {
+    DG_SAVED_OF(dg_box_contact, found),
     DG_SAVED_STRUCTS_OF(dg_box_contact, tread, dg_tread_saved, 1),
     {0},
 };

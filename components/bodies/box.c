@@ -100,7 +100,7 @@ void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *gro
     }
     for (int i = 0; i < DG_BOX_TOUCHES; i++)
         if (!box->contacts[i].found)
-            box->contacts[i].tread = DG_IDLE_TREAD;
+            box->contacts[i] = (dg_box_contact){.tread = DG_IDLE_TREAD};
 }
 
 static void set_row(dg_element *element, int row, const dg_box_contact *contact, dg_vec direction,

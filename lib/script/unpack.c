@@ -125,7 +125,8 @@ static void push_value(dg_unpacker *u)
     push_tagged(u, dg_take_count(&u->cursor));
 }
 
-/* Of the table on top of the stack. Lua looks for a finalizer at this moment, and must find none.
+/* Of the table on top of the stack. Lua looks for a finalizer at this moment alone, so any
+ * that the script added afterwards is taken out meanwhile.
  */
 static void take_metatable(dg_unpacker *u)
 {
@@ -138,9 +139,15 @@ static void take_metatable(dg_unpacker *u)
     push_tagged(u, tag);
     dg_unpacker_expect(u, lua_istable(lua, -1));
     lua_pushliteral(lua, "__gc");
-    dg_unpacker_expect(u, lua_rawget(lua, -2) == LUA_TNIL);
+    lua_pushvalue(lua, -1);
+    lua_rawget(lua, -3);
+    lua_pushvalue(lua, -2);
+    lua_pushnil(lua);
+    lua_rawset(lua, -5);
+    lua_pushvalue(lua, -3);
+    lua_setmetatable(lua, -5);
+    lua_rawset(lua, -3);
     lua_pop(lua, 1);
-    lua_setmetatable(lua, -2);
 }
 
 static void take_contents(dg_unpacker *u, int number)

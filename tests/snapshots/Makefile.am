@@ -1,7 +1,16 @@
 # Snapshots. Their tests are among the Check suites and the shell tests; this is what those read.
 
 EXTRA_DIST += tests/snapshots/benches.xml tests/snapshots/climb.yaml tests/snapshots/joints.xml \
-	tests/snapshots/parts.yaml tests/snapshots/ruts.yaml
+	tests/snapshots/parts.yaml tests/snapshots/ruts.yaml tests/snapshots/format_1/at_1_s.state \
+	tests/snapshots/format_1/ramp.lua tests/snapshots/format_1/ramp.xml \
+	tests/snapshots/format_1/scene.yaml
+
+TESTS += examples/rewind
+check_PROGRAMS += examples/rewind
+examples_rewind_LDADD = libdrivegraph.la
+
+snapshots_tidy_files = examples/rewind.c tests/bench/scenes.c tests/bench/scripts.c \
+	tests/bench/snapshots.c
 
 # What snapshots, scripts and scenes cost.
 EXTRA_PROGRAMS += tests/bench/scenes tests/bench/scripts tests/bench/snapshots

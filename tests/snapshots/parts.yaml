@@ -23,7 +23,7 @@ fleet:
     spindle.locked: [[0, false], [0.5, true]]
 - id: assisted
   blueprint: ../../examples/assisted_4x4.xml
-  driver: {speed: [[0, 0], [3, 12], [5, 0], [8, -4]], path: [[0, 0], [10, 0], [20, 8], [40, 8]]}
+  driver: {speed: [[0, 0], [2.5, 8], [4.5, 0], [6, -4]], path: [[0, 0], [10, 0], [20, 8], [40, 8]]}
   events:
   - {when: chassis.speed > 5, set: {chassis.mass: 2100}}
   - {when: time > 7, set: {vehicle_control.steering_input: 0.5}}

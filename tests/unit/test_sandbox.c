@@ -75,6 +75,12 @@ static const char *const PRINTOUTS[][2] = {
      "a1a2b2b1b0"},
     {"print({}, tostring(print), ('%s'):format({}), vector(1, 2, 3))",
      "table\tfunction\ttable\tvector(1.0, 2.0, 3.0)"},
+    {"local n = 0 for _ in pairs(table) do n = n + 1 end print(n, next(math), math.tau, _G._G == "
+     "_G)",
+     "7\tabs\tnil\ttrue"},
+    {"string.upper = nil print(('a'):upper(), '2' + 1, _VERSION, math.mininteger, "
+     "(''):rep(0).dump)",
+     "A\t3\tLua 5.4\t-9223372036854775808\tnil"},
     {"print(pcall(error, 'x')) ", "false\tx"},
     {"print(xpcall(error, function(e) return e .. '!' end, 'x'))", "false\tx!"},
     {"print(xpcall(math.max, print, 1, 5))", "true\t5"},

@@ -128,6 +128,21 @@ START_TEST(a_vehicle_can_be_saved_before_its_start_and_after_its_stop)
     ck_assert_int_eq(dg_vehicle_step(rig.vehicle, 0.01, rig.errors), DG_MISUSE);
 }
 
+START_TEST(a_tyre_file_that_was_set_is_loaded_again)
+{
+    load_file("awd_4x4.xml");
+    set_text("wheel_fl.tire_file", "sedan_205_55r16.tir");
+    set("vehicle_control.steering_input", 0.3);
+    start(15, 0);
+    run(0.3);
+    save();
+    run(0.3);
+    const file wanted = present_state();
+    restore(_i);
+    run(0.3);
+    assert_state(wanted);
+}
+
 static void load_script(const char *top, const char *body)
 {
     add_file("s.lua", text("output('y') output('text', { type = 'string' })\n"
@@ -160,6 +175,8 @@ static const struct {
      "for _ = 1, 2000 do list = { list } end\n"
      "local at = list while at do y, at = y + 1, at[1] end",
      10000},
+    {"local mt = {} local t = setmetatable({}, mt) mt.__gc = error",
+     "y = mt.__gc == error and getmetatable(t) == mt and 1", 1},
     {"local v = vector() local w = v", "v.x = v.x + 1 y = w.x", 5},
     {"local t = translation()", "t = t * translation(0, 2, 0) y = t.y", 10},
     {"local i, r = 0, 0.0", "i, r = i + 1, r + 1 y = #(i .. r)", 4},
@@ -357,6 +374,7 @@ Suite *snapshots_suite(void)
     Suite *suite = make_suite("snapshots", &tests);
     tcase_add_loop_test(tests, the_8x8_goes_on_from_mid_shift_bit_for_bit, 0, WAYS);
     tcase_add_loop_test(tests, a_vehicle_can_be_saved_before_its_start_and_after_its_stop, 0, WAYS);
+    tcase_add_loop_test(tests, a_tyre_file_that_was_set_is_loaded_again, 0, WAYS);
     tcase_add_loop_test(tests, a_script_keeps_its_data, 0, WAYS * (int)DG_COUNT(SCRIPTS));
     tcase_add_loop_test(tests, random_numbers_go_on_from_where_they_were, 0, WAYS);
     ADD_LOOP(tests, a_function_made_while_running_is_named, UNSAVEABLE);

@@ -6,6 +6,7 @@
 #include "scene/scene.h"
 
 #define RATE "60"
+#define WORD sizeof(double)
 #define STOPS 24 /* in each scene */
 
 static const char *const SCENES[] = {
@@ -53,6 +54,45 @@ static void compare(const dg_actor *original, const dg_actor *twin, const char *
     }
 }
 
+/* Whether the word at `offset` has a bool or an int that is saved, and so may have padding too. */
+static bool is_padded(const dg_saved *table, size_t offset)
+{
+    for (const dg_saved *saved = table; saved && saved->name; saved++) {
+        if (saved->kind == DG_SAVED_STRUCTS && offset - saved->offset < saved->size)
+            return is_padded(saved->members,
+                             (offset - saved->offset) % (saved->size / saved->count));
+        if (saved->size < WORD && saved->offset - offset < WORD)
+            return true;
+    }
+    return false;
+}
+
+static bool is_pointer(const dg_model *model, size_t offset)
+{
+    DG_EACH (size_t, each, model->indirect)
+        if (*each == offset)
+            return true;
+    return false;
+}
+
+/* Some state seldom shows. But a step has now rewritten whatever is only scratch, so any other
+ * difference is a member that the file should have had. */
+static void compare_structs(const dg_actor *original, const dg_actor *twin, const char *file)
+{
+    const dg_model *model = original->entrant.model;
+    DG_EACH (dg_part *, each, model->physical) {
+        const dg_part *part = *each;
+        const unsigned char *a = dg_self(original->entrant.vehicle, part);
+        const unsigned char *b = dg_self(twin->entrant.vehicle, part);
+        for (size_t at = 0; at + WORD <= part->type->size; at += WORD)
+            if (memcmp(a + at, b + at, WORD) != 0 && !is_pointer(model, part->offset + at) &&
+                !is_padded(part->type->saved, at))
+                ck_abort_msg("%s: byte %zu of a <%s> outlasts a step, and is not in its SAVED "
+                             "table (components/saved.h)",
+                             file, at, part->type->name);
+    }
+}
+
 /* Shifts are short, so it stops in each of them too. */
 static bool is_in_mid_shift(const dg_scene *scene)
 {
@@ -87,6 +127,8 @@ START_TEST(a_twin_restored_from_files_never_strays)
             ck_abort_msg("%s", dg_errors_text(rig.errors));
         for (size_t i = 0; (compared < 2 || step % gap == gap - 1) && i < twin->fleet.count; i++)
             compare(&original->fleet.items[i], &twin->fleet.items[i], SCENES[_i], twin->info.time);
+        for (size_t i = 0; compared == 0 && i < twin->fleet.count; i++)
+            compare_structs(&original->fleet.items[i], &twin->fleet.items[i], SCENES[_i]);
     }
     ck_assert(twin->info.finished);
     dg_snapshot_destroy(snapshot);
