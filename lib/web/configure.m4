@@ -10,5 +10,5 @@ AS_IF([test "$enable_web" != no], [
         [AC_CHECK_LIB([z], [compress2], [have_web=yes])])])])])
 AS_IF([test "$enable_web$have_web" = yesno],
   [AC_MSG_ERROR([the web part needs CivetWeb 1.15, zlib and npm])])
-AS_IF([test "$have_web" = yes], [COMMAND_LIBS="$COMMAND_LIBS -lcivetweb -lz"])
+AS_IF([test "$have_web" = yes], [COMMAND_LIBS="$COMMAND_LIBS -lcivetweb -lyaml -lz"])
 AM_CONDITIONAL([HAVE_WEB], [test "$have_web" = yes])
