@@ -1,6 +1,6 @@
 # Into and out of soft ground, with two kinds of axle, a hybrid, and a tyre file.
 version: 1
-duration: 5 s
+duration: 3.5 s
 road:
   patches:
   - {x: [5, 14], material: sand}

@@ -108,13 +108,20 @@ static bool is_in_mid_shift(const dg_scene *scene)
     return false;
 }
 
-/* STATE_FILES_EVERY=1 in the environment stops at every step. */
+/* In steps. Leaving a rut takes very few. STATE_FILES_EVERY in the environment overrides it. */
+static uint64_t gap_between_stops(const dg_scene *scene, const char *file)
+{
+    const char *every = getenv("STATE_FILES_EVERY");
+    if (every)
+        return strtoull(every, NULL, 10);
+    return strstr(file, "ruts") ? 1 : scene->last_step / STOPS | 1;
+}
+
 START_TEST(a_twin_restored_from_files_never_strays)
 {
     dg_scene *original = load_scene(SCENES[_i]), *twin = load_scene(SCENES[_i]);
     dg_snapshot *snapshot = NULL;
-    const char *every = getenv("STATE_FILES_EVERY");
-    const uint64_t gap = every ? strtoull(every, NULL, 10) : original->last_step / STOPS | 1;
+    const uint64_t gap = gap_between_stops(original, SCENES[_i]);
     assert_ok(dg_snapshot_create(&snapshot, rig.errors));
     assert_ok(dg_scene_start(original, rig.errors));
     for (uint64_t step = 0, compared = 0; !original->info.finished; step++, compared++) {
