@@ -11,6 +11,7 @@
 
 #include "base/field.h"
 #include "saved.h"
+#include "solver/gang.h"
 #include "solver/start.h"
 
 /* Begins a dg_spec for a member of the struct that the file calls `self_type`. */
@@ -52,6 +53,7 @@ typedef struct dg_declaration {
     dg_pose placement;     /* in the frame of the body that it is mounted on */
     dg_pose in_graph;      /* in the outermost graph's frame */
     const dg_pose *bodies; /* how each body was, likewise */
+    int query;             /* its place among the queries of those that probe */
 } dg_declaration;
 
 /* Every callback may be NULL. They are listed in the order in which they are first called. */
@@ -69,6 +71,8 @@ typedef struct dg_component_type {
 
     /* Once for the model: declares its coordinates, elements and meshes. */
     void (*declare)(void *self, const dg_declaration *declaration);
+    /* After that: true if another of its type does its work from `pace` on, with its own. */
+    bool (*is_led)(const void *self);
     /* Whenever its parameters change: writes what is wrong with them together, if anything is. */
     void (*check)(const void *self, dg_writer *fault);
     /* Whenever any component's parameters change: gives its masses and ratios. */
@@ -116,6 +120,14 @@ static inline dg_row_law dg_barrier(double gap, const dg_step *step)
     const double closing = -gap / step->h;
     return (dg_row_law){.max = INFINITY,
                         .target = step->settling ? closing : dg_min(closing, DG_RECOVERY_SPEED)};
+}
+
+/* The same, for four. */
+DG_INLINE dg_laws dg_barriers(dg_quad gap, const dg_step *step)
+{
+    return (dg_laws){.max = dg_splat(INFINITY),
+                     .target =
+                         dg_at_most(-gap / step->h, step->settling ? INFINITY : DG_RECOVERY_SPEED)};
 }
 
 /* The built-in types, sorted by name and ending in NULL. */

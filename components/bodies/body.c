@@ -135,7 +135,7 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
 /* Drag is -c v with c = rho CdA |v0| / 2, taken at the end of the step. */
 static void describe(void *self, const dg_step *step)
 {
-    const self_type *part = self;
+    self_type *part = self;
     const double *velocity = dg_body_speeds(step->system, part->body);
     const double damping = AIR_DENSITY / 2 * part->drag_area * dg_length(dg_load(velocity));
     dg_element *element = dg_body_forces(step->system, part->body);

@@ -113,39 +113,71 @@ static void set_row(dg_element *element, int row, const dg_box_contact *contact,
     dg_set_row(element, row, jacobian, law);
 }
 
-void dg_box_describe(const dg_box *box, const dg_step *step)
+static void describe_contact(dg_element *element, int index, const dg_box_contact *contact,
+                             const dg_laws laws[2], const dg_step *step)
+{
+    const dg_tread *tread = &contact->tread;
+    const int lane = index % 4;
+    set_row(element, index * ROWS + NORMAL, contact, contact->axes.z,
+            dg_barrier(-contact->depth, step), step);
+    dg_planar n = tread->direction;
+    for (int k = 0; k < 2; k++, n = (dg_planar){-n.y, n.x}) {
+        const int row = index * ROWS + ALONG + k;
+        const dg_row_law law = {laws[k].min[lane], laws[k].max[lane], laws[k].target[lane],
+                                laws[k].compliance[lane]};
+        set_row(element, row, contact, dg_from_axes(&contact->axes, (dg_vec){n.x, n.y, 0}), law,
+                step);
+        dg_guess_force(element, row, tread->force.x * n.x + tread->force.y * n.y);
+    }
+}
+
+DG_INLINE dg_treads treads_from(dg_box_contact *first)
+{
+    return dg_treads_of(&first[0].tread, &first[1].tread, &first[2].tread, &first[3].tread);
+}
+
+static DG_WIDE void describe(dg_box *box, const dg_step *step)
 {
     dg_element *element = dg_element_at(step->system, box->element);
-    for (int i = 0; box->touching && i < DG_BOX_TOUCHES; i++) {
-        const dg_box_contact *contact = &box->contacts[i];
-        const dg_tread *tread = &contact->tread;
-        if (!contact->found)
-            continue;
-        set_row(element, i * ROWS + NORMAL, contact, contact->axes.z,
-                dg_barrier(-contact->depth, step), step);
-        dg_row_law laws[2];
-        dg_tread_describe(tread, step, laws);
-        dg_planar n = tread->direction;
-        for (int k = 0; k < 2; k++, n = (dg_planar){-n.y, n.x}) {
-            const int row = i * ROWS + ALONG + k;
-            set_row(element, row, contact, dg_from_axes(&contact->axes, (dg_vec){n.x, n.y, 0}),
-                    laws[k], step);
-            dg_guess_force(element, row, tread->force.x * n.x + tread->force.y * n.y);
-        }
+    for (int first = 0; first < DG_BOX_TOUCHES; first += 4) {
+        const dg_treads treads = treads_from(box->contacts + first);
+        dg_laws laws[2];
+        dg_treads_describe(&treads, step, laws);
+        for (int i = first; i < first + 4; i++)
+            if (box->contacts[i].found)
+                describe_contact(element, i, &box->contacts[i], laws, step);
     }
+}
+
+void dg_box_describe(dg_box *box, const dg_step *step)
+{
+    if (box->touching)
+        describe(box, step);
+}
+
+/* A contact that was not found has no rows, and so stays idle. */
+static DG_WIDE bool review(dg_box *box, const dg_step *step)
+{
+    const dg_element *element = dg_element_at(step->system, box->element);
+    dg_mask repeat = {0};
+    for (int first = 0; first < DG_BOX_TOUCHES; first += 4) {
+        dg_planar4 force = {{0}, {0}}, yielded = force;
+        dg_quad load = {0};
+        for (int lane = 0, row = first * ROWS; lane < 4; lane++, row += ROWS) {
+            box->load += load[lane] = dg_row_force(element, row + NORMAL);
+            force.x[lane] = dg_row_force(element, row + ALONG);
+            force.y[lane] = dg_row_force(element, row + ACROSS);
+            yielded.x[lane] = dg_row_slip(element, row + ALONG);
+            yielded.y[lane] = dg_row_slip(element, row + ACROSS);
+        }
+        dg_treads treads = treads_from(box->contacts + first);
+        repeat |= dg_treads_review(&treads, step, force, yielded, load);
+    }
+    return dg_any(repeat);
 }
 
 bool dg_box_review(dg_box *box, const dg_step *step)
 {
-    const dg_element *element = dg_element_at(step->system, box->element);
-    bool repeat = false;
     box->load = 0;
-    for (int i = 0; box->touching && i < DG_BOX_TOUCHES; i++) {
-        if (!box->contacts[i].found)
-            continue;
-        const double load = dg_row_force(element, i * ROWS + NORMAL);
-        repeat |= dg_tread_review(&box->contacts[i].tread, step, element, i * ROWS + ALONG, load);
-        box->load += load;
-    }
-    return repeat;
+    return box->touching && review(box, step);
 }

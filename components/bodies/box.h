@@ -29,7 +29,7 @@ void dg_box_reset(dg_box *box);
 /* These are the component's callbacks of the same names. */
 bool dg_box_probe(const dg_box *box, const dg_step *step, dg_ground_query *query);
 void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *ground);
-void dg_box_describe(const dg_box *box, const dg_step *step);
+void dg_box_describe(dg_box *box, const dg_step *step);
 bool dg_box_review(dg_box *box, const dg_step *step);
 
 #endif

@@ -1,6 +1,6 @@
-/* The rows that act where a wheel meets the ground. */
+/* The rows that act where wheels meet the ground. */
+#include "wheels/gang.h"
 #include "wheels/tread_rows.h"
-#include "wheels/wheel.h"
 
 /* Unless it is given, the rim meets the ground at this share of the radius. */
 #define RIM_DEPTH 0.5
@@ -11,66 +11,85 @@
 /* The damping of soil, over its stiffness, in seconds. */
 #define SOIL_LAG 0.05
 
-/* The speed along `direction` of the tread at `point`. */
-static void tread_jacobian(const dg_wheel *wheel, const dg_contact *contact, dg_vec point,
-                           dg_vec direction, double *jacobian)
+/* One contact of each wheel. Vectors are as in dg_contact. */
+typedef struct patches {
+    dg_contact *const *each;
+    dg_mask found;
+    dg_gang *gang;
+    dg_vec4 point, normal, forward, ground_velocity, tread_line;
+    dg_quad arm;
+} patches;
+
+/* The speed along `direction` of the tread at `point`. `ahead` is forward . direction. */
+DG_INLINE dg_quad *set_jacobian(const dg_wheels *w, const patches *p, int row, dg_vec4 point,
+                                dg_vec4 direction, dg_quad ahead)
 {
-    dg_store(jacobian, direction);
-    dg_store(jacobian + 3, dg_cross(point, direction));
-    jacobian[DG_TRAVEL] = dg_dot(wheel->guide.tread_line, direction);
-    jacobian[DG_SPIN] = -contact->arm * dg_dot(contact->forward, direction);
-    if (wheel->opposite)
-        jacobian[DG_OPPOSITE] = dg_dot(wheel->guide.cross_line, direction);
+    dg_quad *jacobian = p->gang->rows[row].jacobian;
+    dg_store4(jacobian, direction);
+    dg_store4(jacobian + 3, dg_cross4(point, direction));
+    jacobian[DG_TRAVEL] = dg_dot4(p->tread_line, direction);
+    jacobian[DG_SPIN] = -p->arm * ahead;
+    if (w->solid)
+        jacobian[DG_OPPOSITE] = dg_dot4(DG_GATHER_VEC(w->each, guide.cross_line), direction);
+    return jacobian;
 }
 
-/* N = force - damping r1, and never negative, where r is the speed away from the ground. */
-static dg_row_law pressing(double force, double damping)
+/* N = force - damping r1, and never negative, where r is the speed away from the ground. The spring
+ * acts at depth - h (r1 - r0) / 4, like the suspension's, which adds no damping. In the step in
+ * which it lands it acts at depth - h r1, which cannot add energy; from the air, only once the gap
+ * has closed. */
+DG_INLINE dg_laws spring_laws(const dg_wheels *w, const patches *p, const dg_step *step,
+                              dg_quad depth, dg_quad rate)
 {
-    return (dg_row_law){.max = INFINITY, .target = force / damping, .compliance = 1 / damping};
+    const double h = step->h;
+    const dg_quad soil = DG_GATHER(p->each, rut.stiffness);
+    const dg_mask soft = soil > 0;
+    dg_quad k = DG_GATHER(w->each, tire_stiffness), c = DG_GATHER(w->each, tire_damping),
+            load = k * depth;
+    if (dg_any(soft)) {
+        k = dg_pick(soft, soil, k);
+        c = dg_pick(soft, SOIL_LAG * soil, c);
+        load = dg_pick(soft, DG_GATHER(p->each, rut.load), load);
+    }
+    dg_mask steady = ~soft & (depth > 0) & (depth + h * rate > 0);
+    if (step->settling) {
+        c = dg_splat(0);
+        steady = (dg_mask){0};
+    }
+    const dg_quad compliance = 1 / (dg_pick(steady, h / 4 * k, h * k) + c);
+    const dg_quad force = load + dg_keep(steady, h / 4 * k * rate);
+    return (dg_laws){.max = dg_splat(INFINITY),
+                     .target = dg_pick(depth > 0, force * compliance, depth * (1 / h)),
+                     .compliance = compliance};
 }
 
-/* The spring acts at depth - h (r1 - r0) / 4, like the suspension's, which adds no damping. In the
- * step in which it lands it acts at depth - h r1, which cannot add energy; from the air, only once
- * the gap has closed. */
-static dg_row_law spring_law(const dg_wheel *wheel, const dg_contact *contact, const dg_step *step,
-                             double rate)
+DG_INLINE void describe_normal(const dg_wheels *w, const patches *p, const dg_step *step)
 {
-    const dg_rut *rut = &contact->rut;
-    const bool soft = rut->stiffness > 0;
-    const double h = step->h, k = soft ? rut->stiffness : wheel->tire_stiffness;
-    const double c = step->settling ? 0 : soft ? SOIL_LAG * k : wheel->tire_damping;
-    if (contact->depth <= 0)
-        return pressing(contact->depth / h * (h * k + c), h * k + c);
-    if (soft || step->settling || contact->depth + h * rate <= 0)
-        return pressing(soft ? rut->load : k * contact->depth, h * k + c);
-    return pressing(k * (contact->depth + h * rate / 4), h * k / 4 + c);
-}
-
-static void describe_normal(const dg_wheel *wheel, const dg_contact *contact, const dg_step *step,
-                            dg_element *element)
-{
-    double *jacobian = dg_jacobian_at(element, DG_NORMAL);
-    tread_jacobian(wheel, contact, contact->point, contact->normal, jacobian);
-    const double *body = dg_body_speeds(step->system, wheel->mount);
-    const double rising = step->settling ? 0 : dg_dot(contact->ground_velocity, contact->normal);
-    const double rate =
-        dg_dot(dg_load(jacobian), dg_load(body)) +
-        dg_dot(dg_load(jacobian + 3), dg_load(body + 3)) +
-        jacobian[DG_TRAVEL] * step->system->speeds[wheel->rate] +
-        (wheel->opposite ? jacobian[DG_OPPOSITE] * step->system->speeds[wheel->opposite] : 0) -
-        rising;
-    dg_row_law law = spring_law(wheel, contact, step, rate);
+    const double *speeds = step->system->speeds;
+    const dg_quad *jacobian = set_jacobian(w, p, DG_NORMAL, p->point, p->normal, dg_splat(0));
+    const dg_quad rising = dg_dot4(p->ground_velocity, p->normal),
+                  depth = DG_GATHER(p->each, depth);
+    dg_quad rate = jacobian[DG_TRAVEL] * dg_own_speeds(w, speeds, DG_TRAVEL) - rising;
+    DG_UNROLL
+    for (int i = 0; i < 6; i++)
+        rate += jacobian[i] * w->speeds[i];
+    if (w->solid)
+        rate += jacobian[DG_OPPOSITE] * dg_own_speeds(w, speeds, DG_OPPOSITE);
+    dg_laws law = spring_laws(w, p, step, depth, rate);
     law.target += rising;
-    dg_set_law(element, DG_NORMAL, law);
+    dg_set_laws(p->gang, DG_NORMAL, p->found, law);
 
-    const double travel =
-        isnan(wheel->tire_travel) ? RIM_DEPTH * wheel->radius : wheel->tire_travel;
-    const double gap =
-        dg_min(travel + contact->rut.sinkage, MAX_DEPTH * wheel->radius) - contact->depth;
-    if (step->settling || gap + step->h * rate < RIM_MARGIN) {
-        law = dg_barrier(gap, step);
+    const dg_quad radius = DG_GATHER(w->each, radius), given = DG_GATHER(w->each, tire_travel);
+    const dg_quad travel = dg_pick(given > 0, given, RIM_DEPTH * radius);
+    const dg_quad gap =
+        dg_min4(travel + DG_GATHER(p->each, rut.sinkage), MAX_DEPTH * radius) - depth;
+    const dg_mask near =
+        p->found & (gap + step->h * rate < (step->settling ? INFINITY : RIM_MARGIN));
+    if (dg_any(near)) {
+        set_jacobian(w, p, DG_RIM, p->point, p->normal, dg_splat(0));
+        law = dg_barriers(gap, step);
         law.target += rising;
-        dg_set_row(element, DG_RIM, jacobian, law);
+        dg_set_laws(p->gang, DG_RIM, near, law);
     }
 }
 
@@ -78,163 +97,136 @@ static void describe_normal(const dg_wheel *wheel, const dg_contact *contact, co
  * its new velocity has. Without allowing for that, cornering would cost energy. The rows turn the
  * wheel at its torque arm, so what a longer rolling radius adds to the tread's speed is here too.
  */
-static dg_vec matching_velocity(const dg_wheel *wheel, const dg_contact *contact,
-                                const dg_step *step)
+DG_INLINE dg_vec4 matching_velocity(const dg_wheels *w, const patches *p, const dg_step *step)
 {
-    const double *body = dg_body_speeds(step->system, wheel->mount);
-    const dg_vec ground = contact->ground_velocity;
-    const dg_vec turn = dg_scale(contact->normal, dg_dot(dg_load(body + 3), contact->normal));
-    const double extra = (contact->lever - contact->arm) * step->system->speeds[wheel->shaft];
-    return dg_add_scaled(dg_add_scaled(ground, extra, contact->forward), step->h / 2,
-                         dg_cross(turn, dg_sub(dg_load(body), ground)));
-}
-
-static void describe_grip(const dg_wheel *wheel, dg_contact *contact, const dg_step *step,
-                          dg_element *element)
-{
-    const dg_tread *tread = &contact->tread;
-    dg_row_law laws[2];
-    dg_tread_describe(tread, step, laws);
-
-    const dg_vec point = dg_add_scaled(contact->point, -contact->trail, contact->forward);
-    const dg_vec ground = step->settling ? DG_ZERO : matching_velocity(wheel, contact, step);
-    dg_planar n = tread->direction;
-    DG_UNROLL
-    for (int i = 0; i < 2; i++, n = (dg_planar){-n.y, n.x}) {
-        const dg_vec direction = dg_add_scaled(dg_scale(contact->forward, n.x), n.y, contact->left);
-        double *jacobian = dg_jacobian_at(element, DG_ALONG + i);
-        tread_jacobian(wheel, contact, point, direction, jacobian);
-        if (step->settling) { /* see describe_jacking */
-            jacobian[DG_TRAVEL] = dg_dot(wheel->rest_axes.z, direction);
-            if (wheel->opposite)
-                jacobian[DG_OPPOSITE] = 0;
-        }
-        laws[i].target += dg_dot(ground, direction);
-        dg_set_law(element, DG_ALONG + i, laws[i]);
-        dg_guess_force(element, DG_ALONG + i, tread->force.x * n.x + tread->force.y * n.y);
-    }
-    if (contact->moment != 0) {
-        double *torque = dg_element_at(step->system, wheel->force_element)->force + 3;
-        dg_store(torque, dg_add_scaled(dg_load(torque), contact->moment, contact->normal));
-    }
+    const dg_vec4 over_ground = dg_sub4(dg_splat_vec(dg_load(w->speeds)), p->ground_velocity);
+    const dg_quad turn = step->h / 2 * dg_dot4(dg_body_spin4(w), p->normal);
+    const dg_quad extra =
+        (DG_GATHER(p->each, lever) - p->arm) * dg_own_speeds(w, step->system->speeds, DG_SPIN);
+    return dg_add_scaled4(dg_add_scaled4(p->ground_velocity, extra, p->forward), turn,
+                          dg_cross4(p->normal, over_ground));
 }
 
 /* Held treads that scrub would stop the suspension from settling. Their rows then leave the scrub
  * out, and the links' share of the last force acts instead, as with the brake on. */
-static void describe_jacking(const dg_wheel *wheel, const dg_contact *contact, const dg_step *step)
+DG_INLINE void describe_jacking(const dg_wheels *w, const patches *p, dg_planar4 force,
+                                dg_gang *first)
 {
-    const dg_vec scrub = dg_sub(wheel->guide.tread_line, wheel->rest_axes.z);
-    dg_element_at(step->system, wheel->force_element)->force[DG_TRAVEL] +=
-        dg_dot(scrub, dg_traction(contact)) -
-        contact->tread.force.x * contact->arm * wheel->caliper_turn;
+    const dg_vec4 up = DG_GATHER_VEC(w->each, rest_axes.z);
+    for (int row = DG_ALONG; row <= DG_ACROSS; row++) {
+        dg_quad *jacobian = p->gang->rows[row].jacobian;
+        jacobian[DG_TRAVEL] = dg_dot4(up, (dg_vec4){jacobian[0], jacobian[1], jacobian[2]});
+        jacobian[DG_OPPOSITE] = dg_splat(0);
+    }
+    const dg_vec4 traction =
+        dg_add_scaled4(dg_scale4(p->forward, force.x), force.y, DG_GATHER_VEC(p->each, left));
+    first->force[DG_TRAVEL] += dg_dot4(dg_sub4(p->tread_line, up), traction) -
+                               force.x * p->arm * DG_GATHER(w->each, caliper_turn);
+}
+
+DG_INLINE void describe_grip(const dg_wheels *w, const patches *p, const dg_treads *treads,
+                             const dg_step *step)
+{
+    dg_laws laws[2];
+    dg_treads_describe(treads, step, laws);
+    const dg_vec4 left = dg_cross4(p->normal, p->forward);
+    const dg_vec4 point = dg_add_scaled4(p->point, -DG_GATHER(p->each, trail), p->forward);
+    const dg_vec4 ground = step->settling ? dg_splat_vec(DG_ZERO) : matching_velocity(w, p, step);
+    dg_planar4 n = treads->direction;
+    DG_UNROLL
+    for (int i = 0; i < 2; i++, n = (dg_planar4){-n.y, n.x}) {
+        const dg_vec4 direction = dg_add_scaled4(dg_scale4(p->forward, n.x), n.y, left);
+        set_jacobian(w, p, DG_ALONG + i, point, direction, n.x);
+        laws[i].target += dg_dot4(ground, direction);
+        dg_set_laws(p->gang, DG_ALONG + i, p->found, laws[i]);
+        dg_guess_forces(p->gang, DG_ALONG + i, treads->force.x * n.x + treads->force.y * n.y);
+    }
 }
 
 /* The tyre's own is dry friction on the wheel's whole spin, since it acts against the ground and
  * not the body. The soil's is dry friction on the hub's advance. */
-static void describe_resistance(const dg_wheel *wheel, const dg_contact *contact,
-                                dg_element *element)
+DG_INLINE void describe_resistance(const dg_wheels *w, const patches *p, dg_quad load)
 {
-    double *jacobian = dg_jacobian_at(element, DG_ROLLING_RESISTANCE);
-    dg_store(jacobian, DG_ZERO);
-    dg_store(jacobian + 3, wheel->axle);
-    jacobian[DG_TRAVEL] = 0;
-    jacobian[DG_SPIN] = 1;
-    if (wheel->opposite)
-        jacobian[DG_OPPOSITE] = 0;
-    dg_set_law(element, DG_ROLLING_RESISTANCE,
-               dg_friction(wheel->rolling_resistance * contact->tread.load * wheel->radius));
-    if (contact->rut.resistance > 0) {
-        dg_row_law law = dg_friction(contact->rut.resistance);
-        law.target = dg_dot(contact->ground_velocity, contact->forward);
-        jacobian = dg_jacobian_at(element, DG_COMPACTION);
-        tread_jacobian(wheel, contact, wheel->hub, contact->forward, jacobian);
-        jacobian[DG_SPIN] = 0;
-        dg_set_law(element, DG_COMPACTION, law);
+    dg_quad *jacobian = p->gang->rows[DG_ROLLING_RESISTANCE].jacobian;
+    dg_store4(jacobian, dg_splat_vec(DG_ZERO));
+    dg_store4(jacobian + 3, DG_GATHER_VEC(w->each, axle));
+    jacobian[DG_TRAVEL] = jacobian[DG_OPPOSITE] = dg_splat(0);
+    jacobian[DG_SPIN] = dg_splat(1);
+    const dg_quad arm = DG_GATHER(w->each, rolling_resistance) * DG_GATHER(w->each, radius);
+    dg_set_laws(p->gang, DG_ROLLING_RESISTANCE, p->found, dg_frictions(arm * load));
+
+    dg_laws law = dg_frictions(DG_GATHER(p->each, rut.resistance));
+    if (dg_any(law.max > 0)) {
+        set_jacobian(w, p, DG_COMPACTION, DG_GATHER_VEC(w->each, hub), p->forward, dg_splat(0));
+        law.target = dg_dot4(p->ground_velocity, p->forward);
+        dg_set_laws(p->gang, DG_COMPACTION, p->found, law);
     }
 }
 
-static DG_WIDE void describe_contacts(dg_wheel *wheel, const dg_step *step)
+DG_INLINE void describe_patches(const dg_wheels *w, int which, const dg_step *step)
 {
-    for (int i = 0; i < DG_WHEEL_TOUCHES; i++) {
-        dg_contact *contact = &wheel->contacts[i];
-        if (!contact->found)
+    dg_contact *c[4];
+    const dg_mask found = dg_contacts_of(w, which, c);
+    const patches p = {c,
+                       found,
+                       dg_gang_at(step->system, w->each[0]->gangs[which]),
+                       .point = DG_GATHER_VEC(c, point),
+                       .normal = DG_GATHER_VEC(c, normal),
+                       .forward = DG_GATHER_VEC(c, forward),
+                       .ground_velocity =
+                           dg_scale4(DG_GATHER_VEC(c, ground_velocity), dg_splat(!step->settling)),
+                       .tread_line = DG_GATHER_VEC(w->each, guide.tread_line),
+                       .arm = DG_GATHER(c, arm)};
+    describe_normal(w, &p, step);
+
+    dg_gang *first = dg_gang_at(step->system, *w->each[0]->gangs);
+    const dg_vec4 torque = {first->force[3], first->force[4], first->force[5]};
+    dg_store4(first->force + 3, dg_add_scaled4(torque, DG_GATHER(p.each, moment), p.normal));
+    const dg_treads treads = DG_TREADS_OF(p.each);
+    describe_grip(w, &p, &treads, step);
+    if (step->settling)
+        describe_jacking(w, &p, treads.force, first);
+    else
+        describe_resistance(w, &p, treads.load);
+}
+
+static DG_WIDE void describe(const dg_wheel *leader, const dg_step *step)
+{
+    const dg_wheels w = dg_wheels_of(leader, step->system);
+    for (int which = 0; which < DG_WHEEL_TOUCHES; which++)
+        if (dg_has_contact(&w, which))
+            describe_patches(&w, which, step);
+}
+
+void dg_contacts_describe(void *leader, const dg_step *step)
+{
+    describe(leader, step);
+}
+
+/* A lane that has no contact has no force, and so stays idle. */
+static DG_WIDE bool review(const dg_wheel *leader, const dg_step *step)
+{
+    const dg_wheels w = dg_wheels_of(leader, step->system);
+    dg_mask repeat = {0};
+    for (int which = 0; which < DG_WHEEL_TOUCHES; which++) {
+        if (!dg_has_contact(&w, which))
             continue;
-        dg_element *element = dg_element_at(step->system, wheel->elements[i]);
-        describe_normal(wheel, contact, step, element);
-        describe_grip(wheel, contact, step, element);
-        if (step->settling)
-            describe_jacking(wheel, contact, step);
-        else
-            describe_resistance(wheel, contact, element);
+        dg_contact *c[4];
+        const dg_mask found = dg_contacts_of(&w, which, c);
+        const dg_gang *gang = dg_gang_at(step->system, leader->gangs[which]);
+        const dg_bundle *along = &gang->rows[DG_ALONG].bundle,
+                        *across = &gang->rows[DG_ACROSS].bundle;
+        dg_treads treads = DG_TREADS_OF(c);
+        repeat |=
+            found & dg_treads_review(&treads, step, (dg_planar4){along->force, across->force},
+                                     (dg_planar4){along->slip, across->slip},
+                                     dg_row_forces(gang, DG_NORMAL) + dg_row_forces(gang, DG_RIM));
+        DG_SCATTER(c, compaction, dg_row_forces(gang, DG_COMPACTION));
     }
+    return dg_any(repeat);
 }
 
-void dg_contacts_describe(dg_wheel *wheel, const dg_step *step)
+bool dg_contacts_review(void *leader, const dg_step *step)
 {
-    describe_contacts(wheel, step);
-}
-
-static DG_WIDE bool review_contacts(dg_wheel *wheel, const dg_step *step)
-{
-    bool repeat = false;
-    for (int i = 0; i < DG_WHEEL_TOUCHES; i++) {
-        if (!wheel->contacts[i].found)
-            continue;
-        const dg_element *element = dg_element_at(step->system, wheel->elements[i]);
-        const double load = dg_row_force(element, DG_NORMAL) + dg_row_force(element, DG_RIM);
-        repeat |= dg_tread_review(&wheel->contacts[i].tread, step, element, DG_ALONG, load);
-    }
-    return repeat;
-}
-
-bool dg_contacts_review(dg_wheel *wheel, const dg_step *step)
-{
-    return review_contacts(wheel, step);
-}
-
-static void publish_slip(dg_wheel *wheel, const dg_system *system)
-{
-    const dg_contact *contact = dg_main_contact(wheel);
-    const dg_body *body = &system->bodies[wheel->mount];
-    const dg_vec spin = dg_load(dg_body_speeds(system, wheel->mount) + 3);
-    const dg_vec scrub = dg_add_scaled(
-        dg_scale(dg_sub(wheel->guide.tread_line, wheel->rest_axes.z), system->speeds[wheel->rate]),
-        system->speeds[wheel->opposite], wheel->guide.cross_line);
-    const dg_vec velocity = dg_add(dg_add(body->mean_velocity, dg_cross(spin, contact->point)),
-                                   dg_sub(scrub, contact->ground_velocity));
-    const double along = dg_dot(velocity, contact->forward);
-    const double reference = dg_max(fabs(along), DG_CRAWL_SPEED);
-    wheel->slip_ratio = wheel->contact ? (wheel->speed * contact->lever - along) / reference : 0;
-    wheel->slip_angle = wheel->contact ? dg_atan(dg_dot(velocity, contact->left) / reference) : 0;
-    wheel->sinkage = contact->rut.sinkage;
-}
-
-static void add_forces(dg_wheel *wheel, const dg_contact *contact, const dg_element *element)
-{
-    const dg_tread *tread = &contact->tread;
-    const double mz = contact->moment - contact->trail * tread->force.y;
-    wheel->load += tread->load;
-    wheel->fx += tread->force.x + dg_row_force(element, DG_COMPACTION);
-    wheel->fy += tread->force.y;
-    wheel->mz += mz;
-
-    const dg_vec force = dg_add_scaled(dg_traction(contact), tread->load, contact->normal);
-    const dg_vec moment =
-        dg_add_scaled(dg_cross(dg_sub(contact->point, wheel->hub), force), mz, contact->normal);
-    wheel->steering_torque += dg_dot(moment, wheel->rest_axes.z);
-}
-
-static DG_WIDE void publish_contacts(dg_wheel *wheel, const dg_system *system)
-{
-    wheel->load = wheel->fx = wheel->fy = wheel->mz = wheel->steering_torque = 0;
-    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
-        if (wheel->contacts[i].found)
-            add_forces(wheel, &wheel->contacts[i], dg_element_at(system, wheel->elements[i]));
-    wheel->contact = wheel->load > 0;
-    publish_slip(wheel, system);
-}
-
-void dg_contacts_publish(dg_wheel *wheel, const dg_system *system)
-{
-    publish_contacts(wheel, system);
+    return review(leader, step);
 }

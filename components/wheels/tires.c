@@ -1,6 +1,7 @@
 /* The tyre models. Each is a steady slip curve; the tread does the rest. */
+#include "base/trig.h"
 #include "tire/magic_formula.h"
-#include "wheels/wheel.h"
+#include "wheels/gang.h"
 
 /* The generic curve is F = friction load sin(C atan(B s)), with B set by the slip stiffness. This
  * C leaves 88 % of the peak to a locked wheel on a dry road, and 81 % in the limit. */
@@ -31,13 +32,28 @@ static dg_slip_curve round_curve(double compliance, double saturation, double gr
     return (dg_slip_curve){{compliance, compliance}, {0, 0}, saturation, grip};
 }
 
-static dg_slip_curve generic_curve(const dg_wheel *wheel, double friction, double slip)
+/* The trail falls to nothing at the peak. A contact that is not found stays all zero. */
+DG_INLINE void read_generic_tires(const dg_wheels *w, dg_contact *const c[4], dg_mask found)
 {
-    const double x = wheel->slip_stiffness / (SHAPE * friction) * slip;
-    if (x < 1e-6)
-        return round_curve(1 / wheel->slip_stiffness, 0, friction);
-    const double force = friction * dg_phasor_of(SHAPE * dg_atan(x)).sin;
-    return round_curve(slip / force, x * (1 / PEAK), x < PEAK ? friction : force);
+    const dg_quad stiffness = DG_GATHER(w->each, slip_stiffness), zero = {0};
+    const dg_quad friction = DG_GATHER(c, friction);
+    const dg_quad slip = dg_planar_length4(DG_GATHER_PLANAR(c, tread.slip));
+    const dg_quad x = dg_keep(friction > 0, stiffness / (SHAPE * friction) * slip);
+    const dg_quad saturation = x * (1 / PEAK);
+    const dg_quad force = friction * dg_phasors_of(SHAPE * dg_atan4(x, dg_splat(1))).sin;
+    const dg_quad compliance =
+        dg_keep(found, dg_pick(x < 1e-6, dg_splat(1), slip)) / dg_pick(x < 1e-6, stiffness, force);
+    const dg_quad way = dg_at_most(dg_at_least(DG_GATHER(c, tread.speed) / DG_CRAWL_SPEED, -1), 1);
+    DG_SCATTER_PLANAR(c, tread.curve.compliance, ((dg_planar4){compliance, compliance}));
+    DG_SCATTER_PLANAR(c, tread.curve.free_slip, ((dg_planar4){zero, zero}));
+    DG_SCATTER(c, tread.curve.saturation, saturation);
+    DG_SCATTER(c, tread.curve.grip, dg_pick(x < PEAK, friction, force));
+    DG_SCATTER(
+        c, tread.carcass_stiffness,
+        dg_keep(found, DG_GATHER(w->each, carcass_ratio) * DG_GATHER(w->each, tire_stiffness)));
+    DG_SCATTER(c, trail,
+               DG_GATHER(w->each, pneumatic_trail) * dg_at_least(1 - saturation, 0) * way);
+    DG_SCATTER(c, moment, zero);
 }
 
 /* The bristles obey dz/dt = v - (|v| / g(v) + |tread speed| / slip_stiffness) F / N, which is the
@@ -91,31 +107,56 @@ static void read_measured_tire(const dg_wheel *wheel, const dg_magic_formula *fi
     contact->moment = s.moment * tread->load * way_of(tread);
 }
 
-void dg_read_tire(const dg_wheel *wheel, const dg_system *system, dg_contact *contact)
+static bool is_generic(const dg_wheel *wheel, const dg_contact *contact)
+{
+    return wheel->tire_type == DG_MAGIC_FORMULA && !dg_content_of(wheel->tire_file) &&
+           contact->rut.stiffness <= 0 && contact->friction > 0;
+}
+
+/* Replaces the generic reading. LuGre keeps its trail. */
+static __attribute__((noinline)) void read_other_tire(const dg_wheel *wheel,
+                                                      const dg_system *system, dg_contact *contact)
 {
     dg_tread *tread = &contact->tread;
     const bool soft = contact->rut.stiffness > 0, rigid = wheel->tire_type == DG_COULOMB && !soft;
-    tread->carcass_stiffness = rigid ? 0 : wheel->carcass_ratio * wheel->tire_stiffness;
-    contact->trail = contact->moment = 0;
-
-    const double slip = dg_planar_length(tread->slip), friction = contact->friction;
+    const double slip = dg_planar_length(tread->slip), friction = contact->friction,
+                 trail = contact->trail;
     const double reference = dg_max(fabs(tread->speed), DG_CRAWL_SPEED);
     const double rolling = fabs(system->speeds[wheel->shaft]) * contact->lever / reference;
     const dg_magic_formula *file = dg_content_of(wheel->tire_file);
+    contact->trail = 0;
+    if (rigid)
+        tread->carcass_stiffness = 0;
     if (rigid || friction == 0) {
         tread->curve = round_curve(0, 0, friction);
     } else if (soft) {
         tread->curve = dg_soil_curve(contact, slip, 1 / dg_max(rolling, 1));
-    } else if (wheel->tire_type == DG_MAGIC_FORMULA && file) {
-        read_measured_tire(wheel, file, contact);
     } else if (wheel->tire_type == DG_TMEASY) {
         dg_read_tmeasy(wheel, contact);
         contact->trail *= way_of(tread);
+    } else if (wheel->tire_type == DG_LUGRE) {
+        tread->curve = lugre_curve(wheel, friction, slip, reference, rolling);
+        contact->trail = trail;
     } else {
-        tread->curve = wheel->tire_type == DG_LUGRE
-                           ? lugre_curve(wheel, friction, slip, reference, rolling)
-                           : generic_curve(wheel, friction, slip);
-        const double adhesion = 1 - wheel->slip_stiffness * slip / (SHAPE * PEAK * friction);
-        contact->trail = wheel->pneumatic_trail * dg_max(adhesion, 0) * way_of(tread);
+        read_measured_tire(wheel, file, contact);
     }
+}
+
+static DG_WIDE void read_tires(const dg_wheel *leader, const dg_system *system)
+{
+    const dg_wheels w = dg_wheels_of(leader, system);
+    for (int which = 0; which < DG_WHEEL_TOUCHES; which++) {
+        if (!dg_has_contact(&w, which))
+            continue;
+        dg_contact *c[4];
+        read_generic_tires(&w, c, dg_contacts_of(&w, which, c));
+        for (int i = 0; i < w.count; i++)
+            if (c[i]->found && !is_generic(w.each[i], c[i]))
+                read_other_tire(w.each[i], system, c[i]);
+    }
+}
+
+void dg_read_tires(void *leader, const dg_system *system)
+{
+    read_tires(leader, system);
 }

@@ -1,5 +1,5 @@
 /* From the ground's answer to a wheel's contacts. The ground is a plane through each touch. */
-#include "wheels/wheel.h"
+#include "wheels/gang.h"
 
 /* Near a ledge at least this share of its radius high, a wheel rolls no more than STRIDE radii in
  * one substep. */
@@ -20,13 +20,28 @@ static bool has_ledge(const dg_wheel *wheel, const dg_ground_query *ground)
            dg_height_above(&touches[0], dg_load(touches[1].point)) > LEDGE * wheel->radius;
 }
 
-double dg_wheel_pace(const dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
+static double pace_of(const dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
 {
     const double longest = wheel->skipping > 0 ? SKIPPING_STEP : INFINITY;
     if (!has_ledge(wheel, ground))
         return longest;
     return dg_min(STRIDE * wheel->radius / dg_length(dg_hub_velocity(wheel, step->system)),
                   longest);
+}
+
+static const dg_ground_query *answer_to(const dg_wheels *w, int lane,
+                                        const dg_ground_query *leader_s)
+{
+    return leader_s + (w->each[lane]->query - w->each[0]->query);
+}
+
+double dg_wheels_pace(const void *leader, const dg_step *step, const dg_ground_query *ground)
+{
+    const dg_wheels w = dg_wheels_of(leader, step->system);
+    double longest = INFINITY;
+    for (int i = 0; i < w.count; i++)
+        longest = dg_min(pace_of(w.each[i], step, answer_to(&w, i, ground)), longest);
+    return longest;
 }
 
 /* `contact_normal` is still that of the last step. */
@@ -44,29 +59,60 @@ static void watch_skipping(dg_wheel *wheel, const dg_step *step, const dg_ground
         wheel->skipping -= step->h;
 }
 
-static void locate(const dg_wheel *wheel, const dg_system *system, const dg_ground_query *ground,
-                   const dg_touch *touch, dg_contact *contact)
-{
-    const dg_axes *axes = &system->bodies[wheel->mount].axes;
-    contact->found = true;
-    contact->world_normal = dg_load(touch->normal);
-    contact->normal = dg_into_axes(axes, contact->world_normal);
-    const dg_vec across = dg_cross(wheel->axle, contact->normal);
-    const double upright = dg_length(across);
-    contact->forward =
-        upright > 1e-6 ? dg_scale(across, 1 / upright) : dg_cross(wheel->axle, wheel->rest_axes.z);
-    contact->left = dg_cross(contact->normal, contact->forward);
+#define GATHER_ARRAY(four, member) \
+    ((dg_vec4){DG_GATHER(four, member[0]), DG_GATHER(four, member[1]), DG_GATHER(four, member[2])})
 
-    const dg_vec extreme =
-        dg_wheel_extreme(wheel->axle, wheel->radius, ground->extent[1], contact->normal);
-    contact->depth =
-        -dg_dot(extreme, contact->normal) - dg_height_above(touch, dg_load(ground->center));
-    contact->point = dg_add_scaled(dg_add(wheel->hub, extreme), contact->depth, contact->normal);
-    contact->arm = contact->lever = dg_dot(extreme, dg_cross(wheel->axle, contact->forward));
-    contact->ground_velocity = dg_into_axes(axes, dg_load(touch->velocity));
-    contact->friction = wheel->friction * touch->friction;
-    contact->tread.speed =
-        dg_dot(dg_sub(dg_hub_velocity(wheel, system), contact->ground_velocity), contact->forward);
+/* Along the ground. A wheel that lies flat on it keeps its own heading. */
+DG_INLINE dg_vec4 forward_of(const dg_wheels *w, dg_vec4 axle, dg_vec4 normal)
+{
+    const dg_vec4 across = dg_cross4(axle, normal);
+    const dg_quad upright = dg_sqrt4(dg_dot4(across, across));
+    const dg_vec4 forward = dg_scale4(across, 1 / upright);
+    const dg_mask flat = upright <= 1e-6;
+    if (!dg_any(flat))
+        return forward;
+    const dg_vec4 own = dg_cross4(axle, DG_GATHER_VEC(w->each, rest_axes.z));
+    return (dg_vec4){dg_pick(flat, own.x, forward.x), dg_pick(flat, own.y, forward.y),
+                     dg_pick(flat, own.z, forward.z)};
+}
+
+/* With dg_wheel_extreme and dg_hub_velocity, four at a time. */
+DG_INLINE void locate(const dg_wheels *w, const dg_system *system,
+                      const dg_ground_query *const ground[4], const dg_touch *const touch[4],
+                      dg_contact *const c[4])
+{
+    const dg_vec4 world_normal = GATHER_ARRAY(touch, normal), hub = DG_GATHER_VEC(w->each, hub);
+    const dg_vec4 normal = dg_into_axes4(&w->body->axes, world_normal),
+                  axle = DG_GATHER_VEC(w->each, axle);
+    const dg_vec4 forward = forward_of(w, axle, normal);
+    DG_SCATTER_VEC(c, world_normal, world_normal);
+    DG_SCATTER_VEC(c, normal, normal);
+    DG_SCATTER_VEC(c, forward, forward);
+    DG_SCATTER_VEC(c, left, dg_cross4(normal, forward));
+
+    const dg_quad radius = DG_GATHER(w->each, radius), half_width = DG_GATHER(ground, extent[1]);
+    const dg_quad lean = dg_dot4(axle, normal), squared = radius * radius;
+    const dg_quad flattening = (squared - half_width * half_width) * lean;
+    const dg_quad reach = dg_sqrt4(squared - flattening * lean);
+    const dg_vec4 extreme =
+        dg_scale4(dg_add_scaled4(dg_scale4(normal, -squared), flattening, axle), 1 / reach);
+    const dg_quad depth =
+        reach -
+        dg_dot4(dg_sub4(GATHER_ARRAY(ground, center), GATHER_ARRAY(touch, point)), world_normal);
+    const dg_quad lever = dg_dot4(extreme, dg_cross4(axle, forward));
+    DG_SCATTER(c, depth, depth);
+    DG_SCATTER_VEC(c, point, dg_add_scaled4(dg_add4(hub, extreme), depth, normal));
+    DG_SCATTER(c, lever, lever);
+    DG_SCATTER(c, arm, lever);
+
+    const dg_vec4 moving = dg_into_axes4(&w->body->axes, GATHER_ARRAY(touch, velocity));
+    const dg_vec4 carried =
+        dg_add4(dg_splat_vec(dg_load(w->speeds)), dg_cross4(dg_body_spin4(w), hub));
+    const dg_vec4 velocity = dg_add_scaled4(carried, dg_own_speeds(w, system->speeds, DG_TRAVEL),
+                                            DG_GATHER_VEC(w->each, guide.line));
+    DG_SCATTER_VEC(c, ground_velocity, moving);
+    DG_SCATTER(c, friction, DG_GATHER(w->each, friction) * DG_GATHER(touch, friction));
+    DG_SCATTER(c, tread.speed, dg_dot4(dg_sub4(velocity, moving), forward));
 }
 
 static void flatten(const dg_wheel *wheel, dg_contact *contact)
@@ -108,17 +154,37 @@ static void share_depth(dg_contact *contacts, const dg_touch *touches)
     }
 }
 
-static DG_WIDE void touch(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
+/* What each wheel has been told. */
+typedef struct answers {
+    const dg_ground_query *ground[4];
+    size_t swap[4];
+    bool was_clear[4];
+} answers;
+
+/* Lanes that have no such touch work on a stand-in, and their contact is cleared. */
+DG_INLINE void find_contacts(const dg_wheels *w, const dg_system *system, const answers *a,
+                             size_t which)
 {
-    const bool was_clear = dg_main_contact(wheel)->depth < 0;
-    const size_t swap = is_swapped(wheel->contacts, ground);
-    for (size_t i = 0; i < DG_WHEEL_TOUCHES; i++) {
-        dg_contact *contact = &wheel->contacts[i ^ swap];
-        if (i < ground->count)
-            locate(wheel, step->system, ground, &ground->touches[i], contact);
-        else if (contact->found)
+    static const dg_touch stand_in = {.normal = {0, 0, 1}};
+    dg_contact unused, *c[4];
+    const dg_touch *touch[4];
+    bool any = false;
+    DG_UNROLL
+    for (int i = 0; i < 4; i++) {
+        const bool found = (which ^ a->swap[i]) < a->ground[i]->count;
+        dg_contact *contact = &w->each[i]->contacts[which];
+        if (contact->found && !found)
             *contact = (dg_contact){.tread = DG_IDLE_TREAD};
+        any |= contact->found = found;
+        c[i] = found ? contact : &unused;
+        touch[i] = found ? &a->ground[i]->touches[which ^ a->swap[i]] : &stand_in;
     }
+    if (any)
+        locate(w, system, a->ground, touch, c);
+}
+
+static void press(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground, size_t swap)
+{
     if (ground->count == 2)
         share_depth(wheel->contacts, ground->touches);
     for (size_t i = 0; i < ground->count; i++) {
@@ -128,19 +194,37 @@ static DG_WIDE void touch(dg_wheel *wheel, const dg_step *step, const dg_ground_
         if (wheel->rolling_radius_loss > 0 || wheel->torque_arm == DG_LOADED_ARM)
             flatten(wheel, contact);
     }
-    watch_skipping(wheel, step, ground, was_clear);
+}
 
-    const dg_contact *main = dg_main_contact(wheel);
-    const dg_body *body = &step->system->bodies[wheel->mount];
-    if (main->found) {
-        wheel->contact_point = dg_add(body->position, dg_from_axes(&body->axes, main->point));
-        wheel->contact_normal = main->world_normal;
+static DG_WIDE void touch(const dg_wheel *leader, const dg_step *step,
+                          const dg_ground_query *ground)
+{
+    const dg_wheels w = dg_wheels_of(leader, step->system);
+    answers a;
+    DG_UNROLL
+    for (int i = 0; i < 4; i++) {
+        a.ground[i] = answer_to(&w, i, ground);
+        a.swap[i] = is_swapped(w.each[i]->contacts, a.ground[i]);
+        a.was_clear[i] = dg_main_contact(w.each[i])->depth < 0;
+    }
+    for (size_t which = 0; which < DG_WHEEL_TOUCHES; which++)
+        find_contacts(&w, step->system, &a, which);
+    for (int i = 0; i < w.count; i++) {
+        dg_wheel *wheel = w.each[i];
+        press(wheel, step, a.ground[i], a.swap[i]);
+        watch_skipping(wheel, step, a.ground[i], a.was_clear[i]);
+        const dg_contact *main = dg_main_contact(wheel);
+        if (main->found) {
+            wheel->contact_point =
+                dg_add(w.body->position, dg_from_axes(&w.body->axes, main->point));
+            wheel->contact_normal = main->world_normal;
+        }
     }
 }
 
-void dg_wheel_touch(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
+void dg_wheels_touch(void *leader, const dg_step *step, const dg_ground_query *ground)
 {
-    touch(wheel, step, ground);
+    touch(leader, step, ground);
 }
 
 const dg_saved dg_contact_saved[] = {

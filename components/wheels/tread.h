@@ -42,11 +42,26 @@ typedef struct dg_tread {
 
 extern const dg_saved dg_tread_saved[];
 
+/* Four of dg_planar. */
+typedef struct dg_planar4 {
+    dg_quad x, y;
+} dg_planar4;
+
+#define DG_GATHER_PLANAR(four, member) \
+    ((dg_planar4){DG_GATHER(four, member.x), DG_GATHER(four, member.y)})
+#define DG_SCATTER_PLANAR(four, member, v) \
+    (DG_SCATTER(four, member.x, (v).x), DG_SCATTER(four, member.y, (v).y))
+
 #define DG_IDLE_TREAD ((dg_tread){.direction = {1, 0}})
 
 static inline double dg_planar_length(dg_planar v)
 {
     return dg_hypot(v.x, v.y);
+}
+
+DG_INLINE dg_quad dg_planar_length4(dg_planar4 v)
+{
+    return dg_sqrt4(v.x * v.x + v.y * v.y);
 }
 
 #endif

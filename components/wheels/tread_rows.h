@@ -1,5 +1,5 @@
-/* A tread's two rows in the solve; tread.h has the model. It is all inline, for the wheel's and the
- * box's own loops. */
+/* The two rows of each of four treads; tread.h has the model. It is all inline, for the wheel's and
+ * the box's own loops. */
 #ifndef DG_COMPONENTS_TREAD_ROWS_H
 #define DG_COMPONENTS_TREAD_ROWS_H
 
@@ -14,151 +14,181 @@
 /* While settling, it gives way by this much for a side force equal to its load, in metres. */
 #define SETTLING_GIVE 1e-4
 
-/* The slider in the rows' axes: slip = free - compliance * force / load. */
-typedef struct slider {
-    dg_planar compliance, free;
-    double turning; /* what sliding adds to the cross row, in m/s for each newton */
-} slider;
+/* What both describing and reviewing read of them. */
+typedef struct dg_treads {
+    dg_tread *each[4];
+    dg_quad load, grip, speed, sliding;
+    dg_planar4 direction, force;
+} dg_treads;
 
-static inline dg_planar from_rows(const dg_tread *tread, double along, double across)
+/* The slider in the rows' axes: slip = free - compliance * force / load. */
+typedef struct dg_sliders {
+    dg_planar4 compliance, free;
+    dg_quad turning; /* what sliding adds to the cross row, in m/s for each newton */
+} dg_sliders;
+
+DG_INLINE dg_treads dg_treads_of(dg_tread *a, dg_tread *b, dg_tread *c, dg_tread *d)
 {
-    const dg_planar n = tread->direction;
-    return (dg_planar){along * n.x - across * n.y, along * n.y + across * n.x};
+    dg_tread *const t[] = {a, b, c, d};
+    return (dg_treads){{a, b, c, d},
+                       .load = DG_GATHER(t, load),
+                       .grip = DG_GATHER(t, curve.grip),
+                       .speed = dg_abs4(DG_GATHER(t, speed)),
+                       .sliding = DG_GATHER(t, sliding),
+                       .direction = DG_GATHER_PLANAR(t, direction),
+                       .force = DG_GATHER_PLANAR(t, force)};
 }
 
-static inline dg_planar into_rows(const dg_tread *tread, dg_planar v)
+/* Of four contacts, of any kind that has a `tread`. */
+#define DG_TREADS_OF(four) \
+    dg_treads_of(&(four)[0]->tread, &(four)[1]->tread, &(four)[2]->tread, &(four)[3]->tread)
+
+DG_INLINE dg_planar4 dg_from_rows(const dg_treads *t, dg_quad along, dg_quad across)
 {
-    const dg_planar n = tread->direction;
-    return (dg_planar){v.x * n.x + v.y * n.y, v.y * n.x - v.x * n.y};
+    const dg_planar4 n = t->direction;
+    return (dg_planar4){along * n.x - across * n.y, along * n.y + across * n.x};
+}
+
+DG_INLINE dg_planar4 dg_into_rows(const dg_treads *t, dg_planar4 v)
+{
+    const dg_planar4 n = t->direction;
+    return (dg_planar4){v.x * n.x + v.y * n.y, v.y * n.x - v.x * n.y};
 }
 
 /* Before the peak the curve gives the compliance, and after it the bound. A tyre that is stiffer
  * one way slips at an angle to its force; that part of the slip is taken from the estimate. While
  * it slides, a sideways speed turns the force in proportion, as a friction circle does. */
-static inline slider slider_of(const dg_tread *tread)
+DG_INLINE dg_sliders dg_sliders_of(const dg_treads *t, dg_quad per_load)
 {
-    const dg_slip_curve *curve = &tread->curve;
-    const dg_planar n = tread->direction, c = curve->compliance;
-    if (c.x == c.y && curve->saturation <= 1 && tread->sliding == 0)
-        return (slider){c, into_rows(tread, curve->free_slip), 0};
-    const double along = c.x * n.x * n.x + c.y * n.y * n.y, across = c.x + c.y - along;
-    const double elastic = curve->saturation > 1 ? 1 / curve->saturation : 1;
-    const double per_load = 1 / tread->load;
-    slider s = {{along * elastic, across * elastic}, into_rows(tread, curve->free_slip), 0};
-    if (c.x != c.y)
-        s.free.y -= (c.y - c.x) * n.x * n.y *
-                    dg_min(dg_planar_length(tread->force) * per_load, curve->grip);
-    if (tread->sliding > 0 || elastic < 1)
-        s.turning = per_load * dg_max(tread->sliding / curve->grip,
-                                      fabs(tread->speed) * across * (1 - elastic));
+    const dg_planar4 n = t->direction, c = DG_GATHER_PLANAR(t->each, curve.compliance);
+    const dg_quad saturation = DG_GATHER(t->each, curve.saturation);
+    dg_sliders s = {c, dg_into_rows(t, DG_GATHER_PLANAR(t->each, curve.free_slip)), {0}};
+    if (!dg_any((c.x != c.y) | (saturation > 1) | (t->sliding > 0)))
+        return s;
+    const dg_quad lopsided = c.y - c.x, shift = lopsided * n.y * n.y;
+    const dg_quad elastic = 1 / dg_at_least(saturation, 1), across = c.y - shift;
+    s.compliance = (dg_planar4){(c.x + shift) * elastic, across * elastic};
+    s.free.y -= lopsided * n.x * n.y * dg_min4(dg_planar_length4(t->force) * per_load, t->grip);
+    s.turning = per_load * dg_max4(t->sliding / t->grip, t->speed * across * (1 - elastic));
     return s;
 }
 
 /* Two bounded rows make a box around the friction circle. The box narrows as solves are repeated,
  * which stops redundant tyres from throwing a force from corner to corner, and ends so thin that
  * its corners are within the tolerance. */
-static inline double cross_share(const dg_step *step)
+static inline double dg_cross_share(const dg_step *step)
 {
     return step->solves_left == 0 ? 0.2 : step->solves_left == 1 ? 0.4 : 1;
 }
 
-/* The carcass yields at (F + k d0) / (k (h + lag)), by backward Euler. */
-static inline void add_carcass(const dg_tread *tread, double h, dg_row_law laws[2])
+/* Of the carcass, m/N; 0 where it is rigid. */
+DG_INLINE dg_quad dg_carcass_give(dg_tread *const each[4])
 {
-    const dg_planar deflection = into_rows(tread, tread->deflection);
-    const double rate = 1 / (h + CARCASS_LAG);
-    laws[0].target -= rate * deflection.x;
-    laws[1].target -= rate * deflection.y;
-    laws[0].compliance += rate / tread->carcass_stiffness;
-    laws[1].compliance += rate / tread->carcass_stiffness;
+    const dg_quad stiffness = DG_GATHER(each, carcass_stiffness);
+    return dg_keep(stiffness > 0, 1 / stiffness);
 }
 
-/* The laws of the rows along `direction` and to its left, for ground that is at rest. */
-static inline void dg_tread_describe(const dg_tread *tread, const dg_step *step, dg_row_law laws[2])
+/* The laws of the rows along `direction` and to its left, for ground that is at rest. The carcass
+ * yields at (F + k d0) / (k (h + lag)), by backward Euler. */
+DG_INLINE void dg_treads_describe(const dg_treads *t, const dg_step *step, dg_laws laws[2])
 {
-    if (step->settling && tread->load > 0) {
-        laws[0] = laws[1] = dg_friction(INFINITY);
-        laws[0].compliance = laws[1].compliance = SETTLING_GIVE / (step->h * tread->load);
+    const dg_quad per_load = 1 / t->load;
+    if (step->settling) {
+        laws[0] = dg_frictions(dg_keep(t->load > 0, dg_splat(INFINITY)));
+        laws[0].compliance = SETTLING_GIVE / step->h * per_load;
+        laws[1] = laws[0];
         return;
     }
-    const double limit = tread->curve.grip * tread->load, speed = fabs(tread->speed);
-    laws[0] = dg_friction(limit);
-    laws[1] = dg_friction(limit * cross_share(step));
-    if (!(limit > 0))
-        return;
-    const slider s = slider_of(tread);
-    laws[0].target = speed * s.free.x;
-    laws[1].target = speed * s.free.y;
-    laws[0].compliance = speed / tread->load * s.compliance.x;
-    laws[1].compliance = speed / tread->load * s.compliance.y + s.turning;
-    if (tread->carcass_stiffness > 0)
-        add_carcass(tread, step->h, laws);
+    const dg_sliders s = dg_sliders_of(t, per_load);
+    const dg_quad give = dg_carcass_give(t->each);
+    const dg_quad rate = dg_keep(give > 0, dg_splat(1 / (step->h + CARCASS_LAG)));
+    const dg_planar4 deflection = dg_into_rows(t, DG_GATHER_PLANAR(t->each, deflection));
+    laws[0] = dg_frictions(t->grip * t->load);
+    laws[1] = dg_frictions(t->grip * t->load * dg_cross_share(step));
+    laws[0].target = t->speed * s.free.x - rate * deflection.x;
+    laws[1].target = t->speed * s.free.y - rate * deflection.y;
+    laws[0].compliance = t->speed * per_load * s.compliance.x + rate * give;
+    laws[1].compliance = t->speed * per_load * s.compliance.y + s.turning + rate * give;
 }
 
-static inline void point_along(dg_tread *tread, dg_planar v)
+DG_INLINE dg_planar4 dg_direction_of(dg_planar4 v)
 {
-    const double length = dg_planar_length(v);
-    tread->direction = length > 1e-9 ? (dg_planar){v.x / length, v.y / length} : (dg_planar){1, 0};
+    const dg_quad length = dg_planar_length4(v), scale = 1 / length;
+    return (dg_planar4){dg_pick(length > 1e-9, v.x * scale, dg_splat(1)),
+                        dg_keep(length > 1e-9, v.y * scale)};
 }
 
-/* Makes it carry a force at rest, or as much of it as friction allows. */
-static inline void hold(dg_tread *tread, dg_planar force, double load)
+DG_INLINE void dg_treads_store(const dg_treads *t, dg_planar4 slip)
 {
-    point_along(tread, force);
-    const double size = dg_min(dg_planar_length(force), tread->curve.grip * load);
-    const double k = tread->carcass_stiffness;
-    tread->load = load;
-    tread->force = from_rows(tread, size, 0);
-    tread->deflection = from_rows(tread, k > 0 ? -size / k : 0, 0);
-    tread->slip = (dg_planar){0, 0};
-    tread->sliding = 0;
+    DG_SCATTER(t->each, load, t->load);
+    DG_SCATTER(t->each, sliding, t->sliding);
+    DG_SCATTER_PLANAR(t->each, force, t->force);
+    DG_SCATTER_PLANAR(t->each, direction, t->direction);
+    DG_SCATTER_PLANAR(t->each, slip, slip);
+}
+
+/* Makes each carry a force at rest, or as much of it as friction allows. */
+DG_INLINE void dg_treads_hold(dg_treads *t, dg_planar4 force, dg_quad load)
+{
+    const dg_quad size = dg_min4(dg_planar_length4(force), t->grip * load), zero = {0};
+    t->direction = dg_direction_of(force);
+    t->load = load;
+    t->force = dg_from_rows(t, size, zero);
+    t->sliding = zero;
+    dg_treads_store(t, (dg_planar4){zero, zero});
+    const dg_planar4 deflection = dg_from_rows(t, -size * dg_carcass_give(t->each), zero);
+    DG_SCATTER_PLANAR(t->each, deflection, deflection);
 }
 
 /* The slip that a solve implies. `force` and `yielded` are in the rows' axes. */
-static inline dg_planar find_slip(const dg_tread *tread, dg_planar force, dg_planar yielded)
+DG_INLINE dg_planar4 dg_implied_slip(const dg_treads *t, dg_planar4 force, dg_planar4 yielded)
 {
-    const slider s = slider_of(tread);
-    const double per_speed = 1 / dg_max(fabs(tread->speed), DG_CRAWL_SPEED);
-    const double per_load = 1 / tread->load, sideways = yielded.y - s.turning * force.y;
-    return from_rows(tread, s.free.x - s.compliance.x * force.x * per_load + yielded.x * per_speed,
-                     s.free.y - s.compliance.y * force.y * per_load + sideways * per_speed);
+    const dg_mask gripping = t->grip * t->load > 0;
+    const dg_quad per_load = 1 / t->load, per_speed = 1 / dg_at_least(t->speed, DG_CRAWL_SPEED);
+    const dg_sliders s = dg_sliders_of(t, per_load);
+    const dg_quad along = s.free.x - s.compliance.x * force.x * per_load + yielded.x * per_speed;
+    const dg_quad across = s.free.y - s.compliance.y * force.y * per_load +
+                           (yielded.y - s.turning * force.y) * per_speed;
+    return dg_from_rows(t, dg_keep(gripping, along), dg_keep(gripping, across));
 }
 
-/* Takes the results of those rows, which begin at `row`, and the new load. True if the solve
+/* Takes the two rows' forces and slips, and the new loads. Returns the lanes for which the solve
  * should be repeated. */
-static inline bool dg_tread_review(dg_tread *tread, const dg_step *step, const dg_element *element,
-                                   int row, double load)
+DG_INLINE dg_mask dg_treads_review(dg_treads *t, const dg_step *step, dg_planar4 force,
+                                   dg_planar4 yielded, dg_quad load)
 {
-    const dg_planar force = {dg_row_force(element, row), dg_row_force(element, row + 1)};
     if (step->settling) {
-        hold(tread, from_rows(tread, force.x, force.y), load);
-        return false;
+        dg_treads_hold(t, dg_from_rows(t, force.x, force.y), load);
+        return (dg_mask){0};
     }
-    const dg_planar yielded = {dg_row_slip(element, row), dg_row_slip(element, row + 1)};
-    const double assumed = tread->curve.grip * tread->load;
-    const bool saturated = yielded.x != 0 || yielded.y != 0 || !(assumed > 0);
-    const dg_planar excess = {yielded.x,
-                              yielded.y - (assumed > 0 ? tread->sliding * force.y / assumed : 0)};
-    tread->slip = assumed > 0 ? find_slip(tread, force, yielded) : (dg_planar){0, 0};
-    tread->force = from_rows(tread, force.x, force.y);
-    tread->sliding = saturated ? dg_planar_length(excess) : 0;
-    tread->load = load;
+    const dg_quad assumed = t->grip * t->load;
+    const dg_mask saturated = (yielded.x != 0) | (yielded.y != 0) | ~(assumed > 0);
+    const dg_planar4 excess = {yielded.x,
+                               yielded.y - dg_keep(assumed > 0, t->sliding * force.y / assumed)};
+    const dg_planar4 slip = dg_implied_slip(t, force, yielded);
+    t->force = dg_from_rows(t, force.x, force.y);
+    t->sliding = dg_keep(saturated, dg_planar_length4(excess));
+    t->load = load;
 
     /* The force gives the direction while it sticks, and the sliding once it is fast. */
-    const double rho = saturated ? load / (NOMINAL_GRAVITY * step->h) : 0;
-    point_along(tread, from_rows(tread, force.x - rho * excess.x, force.y - rho * excess.y));
-    const double size = dg_planar_length(force), limit = tread->curve.grip * load;
-    return size > limit * (1 + GRIP_TOLERANCE) + 1e-6 ||
-           (saturated && size < limit * (1 - GRIP_TOLERANCE));
+    const dg_quad rho = dg_keep(saturated, load * (1 / (NOMINAL_GRAVITY * step->h)));
+    t->direction =
+        dg_direction_of(dg_from_rows(t, force.x - rho * excess.x, force.y - rho * excess.y));
+    dg_treads_store(t, slip);
+    const dg_quad size = dg_planar_length4(force), limit = t->grip * load;
+    return (size > limit * (1 + GRIP_TOLERANCE) + 1e-6) |
+           (saturated & (size < limit * (1 - GRIP_TOLERANCE)));
 }
 
 /* F = -k (d1 + lag (d1 - d0) / h), solved for d1. */
-static inline void dg_tread_advance(dg_tread *tread, double h)
+DG_INLINE void dg_treads_advance(const dg_treads *t, double h)
 {
     const double share = h / (h + CARCASS_LAG);
-    const double give = tread->carcass_stiffness > 0 ? 1 / tread->carcass_stiffness : 0;
-    tread->deflection.x = dg_lerp(tread->deflection.x, -tread->force.x * give, share);
-    tread->deflection.y = dg_lerp(tread->deflection.y, -tread->force.y * give, share);
+    const dg_quad give = dg_carcass_give(t->each);
+    dg_planar4 d = DG_GATHER_PLANAR(t->each, deflection);
+    d.x += (-t->force.x * give - d.x) * share;
+    d.y += (-t->force.y * give - d.y) * share;
+    DG_SCATTER_PLANAR(t->each, deflection, d);
 }
 
 #endif

@@ -1,24 +1,13 @@
 /* A point mass that slides along a line of its body on a spring, and spins relative to that body.
  * Since the spin is relative, drive and brake torques react on the body by themselves. */
-#include "wheels/wheel.h"
-
-#include "flow.h"
+#include "base/trig.h"
 #include "wheels/axle.h"
-#include "wheels/tread_rows.h"
+#include "wheels/gang.h"
 #include "wheels/wheel_fields.h"
 
-#define N DG_WHEEL_COORDINATES
 /* Ground is looked for this far beyond the step's motion, in radii; and while settling. */
 #define MARGIN 0.1
 #define SETTLING_MARGIN 4.0
-/* The stops are left out while they are this far beyond twice the step's motion, in metres. */
-#define STOP_MARGIN 0.02
-
-enum {
-    BUMP,
-    DROOP,
-    STOPS
-};
 
 static const dg_saved SAVED[] = {
     DG_SAVED(angle),
@@ -28,22 +17,35 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+static void join_gang(dg_wheel *wheel, dg_layout *layout, const int *coordinates, int count)
+{
+    dg_wheel *leader = dg_gang_with_room(layout, coordinates, count);
+    for (int i = 0; !leader && i < DG_WHEEL_TOUCHES; i++)
+        wheel->gangs[i] = dg_declare_gang(layout, i ? NULL : wheel);
+    leader = leader ? leader : wheel;
+    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
+        dg_declare_ganged(layout, leader->gangs[i], coordinates, count);
+    for (int lane = leader->lanes++; lane < 4; lane++)
+        leader->mates[lane] = (int)((char *)wheel - (char *)leader);
+}
+
+static bool is_led(const void *self)
+{
+    return !((const dg_wheel *)self)->lanes;
+}
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     dg_wheel *wheel = self;
     dg_layout *layout = declaration->layout;
-    int coordinates[DG_CONTACT_COORDINATES];
+    int coordinates[DG_GANG_SIZE];
     dg_body_coordinates(layout, wheel->mount, coordinates);
     coordinates[DG_TRAVEL] = dg_declare_travel(wheel, layout);
     coordinates[DG_SPIN] = wheel->shaft;
     coordinates[DG_OPPOSITE] = wheel->opposite = dg_declare_opposite(wheel, layout);
-    const bool solid = wheel->opposite;
-    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
-        wheel->elements[i] = dg_declare_element(layout, i || solid ? DG_ROWS_ONLY : DG_FORCES,
-                                                coordinates, N + solid, DG_CONTACT_ROWS);
-    wheel->force_element =
-        solid ? dg_declare_element(layout, DG_FORCES, coordinates, N, 0) : wheel->elements[0];
-    wheel->stop_element = dg_declare_element(layout, DG_ROWS_ONLY, &wheel->rate, 1, STOPS);
+    join_gang(wheel, layout, coordinates, DG_OPPOSITE + (wheel->opposite != 0));
+    wheel->query = declaration->query;
+    wheel->stop_element = dg_declare_element(layout, DG_ROWS_ONLY, &wheel->rate, 1, DG_STOPS);
     wheel->brake_element =
         dg_declare_element(layout, DG_ROWS_ONLY, (const int[]){wheel->shaft, wheel->rate}, 2, 1);
     wheel->rotor = dg_declare_rotor(layout, wheel->shaft, DG_NO_BODY);
@@ -108,18 +110,20 @@ static void aim(dg_wheel *wheel, const dg_system *system)
 {
     if (wheel->is_guided)
         wheel->guide = dg_guide_of(wheel, system);
-    wheel->road_wheel_angle = wheel->steering_angle + wheel->guide.steer;
-    const double angle = wheel->road_wheel_angle;
-    const dg_phasor half = angle == 0 ? (dg_phasor){0, 1} : dg_phasor_of(angle / 2);
-    const double s = half.sin, c = half.cos;
-    dg_vec axle = {-2 * s * c, 1 - 2 * s * s, 0};
-    wheel->steer = (dg_quat){0, 0, s, c};
-    if (wheel->guide.lean != 0) {
-        const dg_phasor lean = dg_phasor_of(wheel->guide.lean / 2);
-        wheel->steer = dg_quat_times(wheel->steer, (dg_quat){lean.sin, 0, 0, lean.cos});
-        axle = dg_rotate(wheel->steer, (dg_vec){0, 1, 0});
-    }
-    wheel->axle = dg_from_axes(&wheel->rest_axes, axle);
+    const double angle = wheel->road_wheel_angle = wheel->steering_angle + wheel->guide.steer;
+    const double lean = wheel->guide.lean;
+    wheel->steer = DG_IDENTITY.rotation;
+    wheel->axle = wheel->rest_axes.y;
+    if (angle == 0 && lean == 0)
+        return;
+    const dg_quad halves =
+        (dg_quad){fabs(angle) < DG_PI ? angle : dg_unwrapped(angle, 0), lean} / 2;
+    const dg_phasors p = dg_phasors_of(halves);
+    const dg_quat q = wheel->steer = (dg_quat){p.cos[0] * p.sin[1], p.sin[0] * p.sin[1],
+                                               p.sin[0] * p.cos[1], p.cos[0] * p.cos[1]};
+    wheel->axle = dg_from_axes(&wheel->rest_axes, (dg_vec){2 * (q.x * q.y - q.z * q.w),
+                                                           1 - 2 * (q.x * q.x + q.z * q.z),
+                                                           2 * (q.y * q.z + q.x * q.w)});
 }
 
 static DG_WIDE bool probe(void *self, const dg_step *step, dg_ground_query *query)
@@ -144,179 +148,24 @@ static DG_WIDE bool probe(void *self, const dg_step *step, dg_ground_query *quer
     return true;
 }
 
-static double pace(const void *self, const dg_step *step, const dg_ground_query *ground)
-{
-    return dg_wheel_pace(self, step, ground);
-}
-
-static bool passes_stop(const dg_wheel *wheel, double rise, double fall)
-{
-    return wheel->travel + rise > wheel->bump_travel || fall - wheel->travel > wheel->droop_travel;
-}
-
 static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
 {
-    dg_wheel *wheel = self;
-    const double reach = STOP_MARGIN + 2 * step->h * fabs(step->system->speeds[wheel->rate]);
-    wheel->near_stop = step->settling || passes_stop(wheel, reach, reach);
-    dg_wheel_touch(wheel, step, ground);
+    dg_suspensions_prepare(self, step);
+    dg_wheels_touch(self, step, ground);
 }
 
-/* The hub moves at J v = velocity + w x r + rate e, and adds mass J' J. Its spin adds
- * inertia (spin + w . axle)^2 / 2 to the energy, of which the rotor has the first term. */
-static void describe_inertia(const dg_wheel *wheel, double *matrix)
+/* The curves come first: they are slow to find, and the processor can go on meanwhile. */
+static void describe(void *self, const dg_step *step)
 {
-    const dg_vec e = wheel->guide.line, r = wheel->hub, lever = dg_cross(r, e);
-    const double arm[] = {r.x, r.y, r.z}, axle[] = {wheel->axle.x, wheel->axle.y, wheel->axle.z};
-    const double line[] = {e.x, e.y, e.z, lever.x, lever.y, lever.z};
-    const double cross[3][3] = {{0, -r.z, r.y}, {r.z, 0, -r.x}, {-r.y, r.x, 0}};
-    const double m = wheel->mass, squared = dg_dot(r, r);
-    DG_UNROLL
-    for (int i = 0; i < 3; i++) {
-        DG_UNROLL
-        for (int j = 0; j < 3; j++) {
-            matrix[(i + 3) * N + j] = matrix[j * N + i + 3] = m * cross[i][j];
-            matrix[(i + 3) * N + j + 3] = wheel->inertia * axle[i] * axle[j] - m * arm[i] * arm[j];
-        }
-        matrix[i * N + i] = m;
-        matrix[(i + 3) * N + i + 3] += m * squared;
-        matrix[(i + 3) * N + DG_SPIN] = matrix[DG_SPIN * N + i + 3] = wheel->inertia * axle[i];
-    }
-    DG_UNROLL
-    for (int i = 0; i < 6; i++)
-        matrix[i * N + DG_TRAVEL] = matrix[DG_TRAVEL * N + i] = m * line[i];
-    matrix[DG_TRAVEL * N + DG_TRAVEL] = m * dg_dot(e, e);
-}
-
-/* Weight, Coriolis and centrifugal forces. The moment of the last, and the gyroscopic torque, go
- * through the body's angular momentum, where they cannot add energy. */
-static void describe_weight(const dg_wheel *wheel, dg_system *system, double *force)
-{
-    dg_body *body = &system->bodies[wheel->mount];
-    const dg_vec e = wheel->guide.line, spin = dg_load(dg_body_speeds(system, wheel->mount) + 3);
-    const dg_vec swing = dg_cross(spin, wheel->hub);
-    const dg_vec pull = dg_scale(dg_add_scaled(dg_into_axes(&body->axes, system->gravity),
-                                               -2 * system->speeds[wheel->rate], dg_cross(spin, e)),
-                                 wheel->mass);
-    const dg_vec total = dg_add_scaled(pull, -wheel->mass, dg_cross(spin, swing));
-    dg_store(force, total);
-    dg_store(force + 3, dg_cross(wheel->hub, pull));
-    force[DG_TRAVEL] = dg_dot(total, e);
-
-    const double turning = system->speeds[wheel->shaft] + dg_dot(spin, wheel->axle);
-    body->momentum = dg_add_scaled(body->momentum, wheel->mass, dg_cross(wheel->hub, swing));
-    body->momentum = dg_add_scaled(body->momentum, wheel->inertia * turning, wheel->axle);
-}
-
-/* If it is on an axle, the axle has its spring and damper. */
-static void describe_suspension(const dg_wheel *wheel, const dg_step *step, dg_element *element)
-{
-    const double h = step->h, *speeds = step->system->speeds;
-    element->force[DG_TRAVEL] -= wheel->suspension_force;
-    if (!wheel->suspension) {
-        const dg_resistance spring = dg_spring(wheel, step, wheel->travel, dg_stroke(wheel, step));
-        const dg_resistance damper = dg_damper(wheel, step, speeds[wheel->rate]);
-        element->force[DG_TRAVEL] -= spring.force + damper.force;
-        element->matrix[DG_TRAVEL * N + DG_TRAVEL] += spring.inertia + damper.inertia;
-    }
-    step->system->mobilities[wheel->rate] =
-        1 / (wheel->mass + dg_spring_inertia(step, wheel->suspension_stiffness));
-    element->force[DG_SPIN] = -wheel->spin_damping * speeds[wheel->shaft];
-    element->matrix[DG_SPIN * N + DG_SPIN] = h * wheel->spin_damping;
-}
-
-static void describe_stop(dg_element *element, int row, double sign, double gap,
-                          const dg_step *step)
-{
-    if (!isnan(gap))
-        dg_set_row(element, row, &sign, dg_barrier(gap, step));
-}
-
-static DG_WIDE void describe(void *self, const dg_step *step)
-{
-    dg_wheel *wheel = self;
-    dg_element *element = dg_element_at(step->system, wheel->force_element);
-    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
-        if (wheel->contacts[i].found)
-            dg_read_tire(wheel, step->system, &wheel->contacts[i]);
-    describe_inertia(wheel, element->matrix);
-    describe_weight(wheel, step->system, element->force);
-    describe_suspension(wheel, step, element);
-    if (wheel->near_stop || step->solves_left == 0) {
-        dg_element *stops = dg_element_at(step->system, wheel->stop_element);
-        describe_stop(stops, BUMP, -1, wheel->bump_travel - wheel->travel, step);
-        describe_stop(stops, DROOP, 1, wheel->droop_travel + wheel->travel, step);
-    }
-    const double braking = wheel->braking_torque + wheel->handbrake * wheel->handbrake_torque;
-    if (braking > 0 && !step->settling)
-        dg_set_row(dg_element_at(step->system, wheel->brake_element), 0,
-                   (const double[]){1, -wheel->caliper_turn}, dg_friction(braking));
-    dg_contacts_describe(wheel, step);
+    dg_read_tires(self, step->system);
+    dg_suspensions_describe(self, step);
+    dg_contacts_describe(self, step);
 }
 
 static bool review(void *self, const dg_step *step)
 {
-    dg_wheel *wheel = self;
-    const double move = step->h * step->system->solved[wheel->rate];
-    const bool overshot = !wheel->near_stop && passes_stop(wheel, move, -move);
-    wheel->near_stop |= overshot;
-    return dg_contacts_review(wheel, step) || overshot;
-}
-
-/* The shaft gives whatever the brakes, the ground and the wheel's inertia do not account for. */
-static void balance_torques(dg_wheel *wheel, const dg_step *step)
-{
-    const dg_system *system = step->system;
-    const double speed = system->speeds[wheel->shaft];
-    const double brake = dg_row_force(dg_element_at(system, wheel->brake_element), 0);
-    const double gain = (speed - wheel->speed) / step->h +
-                        dg_dot(system->bodies[wheel->mount].angular_acceleration, wheel->axle);
-    wheel->torque = wheel->inertia * gain + wheel->spin_damping * speed - brake;
-    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
-        if (wheel->contacts[i].found)
-            wheel->torque -= dg_rows_on(dg_element_at(system, wheel->elements[i]), DG_SPIN);
-    wheel->brake_power = fabs(brake * (speed - wheel->caliper_turn * system->speeds[wheel->rate]));
-
-    dg_body *body = &system->bodies[wheel->mount];
-    body->wheel_power += fabs(wheel->torque * speed);
-    body->rolling_power +=
-        fabs(wheel->torque * dg_main_contact(wheel)->tread.speed) / wheel->radius;
-}
-
-static DG_WIDE void advance(void *self, const dg_step *step)
-{
-    dg_wheel *wheel = self;
-    if (!step->settling)
-        balance_torques(wheel, step);
-    wheel->settled_by = step->settling ? step->h * step->system->speeds[wheel->rate] : 0;
-    wheel->travel += step->h * step->system->speeds[wheel->rate];
-    wheel->angle += step->h * step->system->speeds[wheel->shaft];
-    if (fabs(wheel->angle) > 2 * DG_PI)
-        wheel->angle -= 4 * DG_PI * rint(wheel->angle / (4 * DG_PI)); /* the quaternion's period */
-    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
-        if (wheel->contacts[i].found)
-            dg_tread_advance(&wheel->contacts[i].tread, step->h);
-}
-
-static DG_WIDE void publish(void *self, const dg_system *system)
-{
-    dg_wheel *wheel = self;
-    const dg_body *body = &system->bodies[wheel->mount];
-    if (wheel->suspension)
-        wheel->guide.shift = dg_guide_of(wheel, system).shift;
-    const dg_vec hub = dg_body_point(body, hub_position(wheel));
-    const dg_phasor half = dg_phasor_of(wheel->angle / 2);
-    const dg_quat s = wheel->steer,
-                  spun = {s.x * half.cos - s.z * half.sin, s.y * half.cos + s.w * half.sin,
-                          s.z * half.cos + s.x * half.sin, s.w * half.cos - s.y * half.sin};
-    const dg_quat mounted = dg_quat_times(body->rotation, wheel->rest_transform.rotation);
-    wheel->pose = (dg_pose){hub, dg_quat_times(mounted, spun)};
-    wheel->x = hub.x;
-    wheel->y = hub.y;
-    wheel->z = hub.z;
-    wheel->speed = system->speeds[wheel->shaft];
-    wheel->power = wheel->torque * wheel->speed;
-    dg_contacts_publish(wheel, system);
+    const bool overshot = dg_suspensions_review(self, step);
+    return dg_contacts_review(self, step) || overshot;
 }
 
 const dg_component_type dg_wheel_type = {
@@ -327,15 +176,16 @@ const dg_component_type dg_wheel_type = {
     .saved = SAVED,
     .touches = DG_WHEEL_TOUCHES,
     .declare = declare,
+    .is_led = is_led,
     .check = check,
     .tune = tune,
     .reset = reset,
     .start = start,
     .probe = probe,
-    .pace = pace,
+    .pace = dg_wheels_pace,
     .prepare = prepare,
     .describe = describe,
     .review = review,
-    .advance = advance,
-    .publish = publish,
+    .advance = dg_wheels_advance,
+    .publish = dg_wheels_publish,
 };

@@ -1,21 +1,18 @@
-/* The wheel's struct, shared by its suspension (wheel.c, guide.c and springs.c), its contacts with
- * the ground (touch.c and contact.c), its tyre models (tires.c and tmeasy.c) and its sinking
- * (soil.c). */
+/* The wheel's struct, shared by the component (wheel.c), its suspension (suspension.c, guide.c and
+ * springs.c), its contacts with the ground (touch.c and contact.c), its tyre models (tires.c and
+ * tmeasy.c), its sinking (soil.c) and its outputs (motion.c). */
 #ifndef DG_COMPONENTS_WHEEL_H
 #define DG_COMPONENTS_WHEEL_H
 
-#include "base/trig.h"
 #include "ground/probe.h"
 #include "wheels/tread.h"
 
-/* The coordinates of its elements: the body's six, then its own two. On a solid axle its contacts
- * have one more, the other wheel's travel. */
+/* The coordinates of its contacts: the body's six, its own two, and on a solid axle the other
+ * wheel's travel. */
 enum {
     DG_TRAVEL = 6,
     DG_SPIN,
-    DG_WHEEL_COORDINATES,
-    DG_OPPOSITE = DG_WHEEL_COORDINATES,
-    DG_CONTACT_COORDINATES
+    DG_OPPOSITE
 };
 /* The rows of a contact. */
 enum {
@@ -24,8 +21,12 @@ enum {
     DG_ACROSS,
     DG_ROLLING_RESISTANCE,
     DG_RIM,
-    DG_COMPACTION,
-    DG_CONTACT_ROWS
+    DG_COMPACTION
+};
+enum {
+    DG_BUMP,
+    DG_DROOP,
+    DG_STOPS
 };
 enum {
     DG_COULOMB,
@@ -67,8 +68,9 @@ typedef struct dg_contact {
     dg_rut rut;
     double climb; /* what is left of the rut that it came from, onto firmer ground */
 
-    double trail;  /* how far behind `point` the side force acts */
-    double moment; /* about the normal, besides that */
+    double trail;      /* how far behind `point` the side force acts */
+    double moment;     /* about the normal, besides that */
+    double compaction; /* the soil's force on the hub, N */
     dg_tread tread;
 } dg_contact;
 
@@ -84,10 +86,11 @@ typedef struct dg_guide {
 
 typedef struct dg_wheel {
     int shaft, mount, rate, rotor;
-    int suspension;                 /* the distance to its axle's struct; 0 without one */
-    int opposite;                   /* on a solid axle, the other wheel's `rate`; else 0 */
-    int elements[DG_WHEEL_TOUCHES]; /* one for each contact */
-    int force_element;              /* the first of those, except on a solid axle */
+    int suspension;              /* the distance to its axle's struct; 0 without one */
+    int opposite;                /* on a solid axle, the other wheel's `rate`; else 0 */
+    int query;                   /* its place among the vehicle's */
+    int lanes, mates[4];         /* if it leads a gang: how many, and the distance to each */
+    int gangs[DG_WHEEL_TOUCHES]; /* then, one for each contact; the first has their forces too */
     int stop_element, brake_element;
 
     double steering_angle, braking_torque, handbrake, suspension_force;
@@ -120,7 +123,7 @@ typedef struct dg_wheel {
     double angle;      /* of spin */
     dg_quat steer;
     dg_vec hub, axle; /* at the start of the step, measured as in dg_contact */
-    bool near_stop;   /* in this step */
+    bool near_stop;   /* if it leads: any of its gang is, in this step */
     double skipping;  /* how much longer it counts as skipping over rough ground, s */
     dg_contact contacts[DG_WHEEL_TOUCHES];
 } dg_wheel;
@@ -142,22 +145,9 @@ dg_resistance dg_tabled_spring(const dg_wheel *wheel, const dg_step *step, doubl
 dg_resistance dg_tabled_damper(const dg_wheel *wheel, const dg_step *step, double rate);
 bool dg_check_springs(const dg_wheel *wheel, dg_writer *fault);
 
-/* touch.c */
-
-double dg_wheel_pace(const dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground);
-void dg_wheel_touch(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground);
-
-/* contact.c */
-
-void dg_contacts_describe(dg_wheel *wheel, const dg_step *step);
-bool dg_contacts_review(dg_wheel *wheel, const dg_step *step);
-void dg_contacts_publish(dg_wheel *wheel, const dg_system *system);
-
 /* tires.c */
 
 dg_load_fn dg_load_tire_file;
-/* Sets the contact's slip curve, trail and moment from its estimates. */
-void dg_read_tire(const dg_wheel *wheel, const dg_system *system, dg_contact *contact);
 
 /* tmeasy.c */
 

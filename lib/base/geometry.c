@@ -1,7 +1,5 @@
 #include "base/geometry.h"
 
-#include "base/trig.h"
-
 dg_quat dg_quat_normalized(dg_quat q)
 {
     const double scale = 1 / sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
@@ -11,9 +9,8 @@ dg_quat dg_quat_normalized(dg_quat q)
 dg_quat dg_quat_from_turn(dg_vec turn)
 {
     const double angle = dg_length(turn);
-    const dg_phasor half = dg_phasor_of(angle / 2);
-    const dg_vec axis = dg_scale(turn, angle > 0 ? half.sin / angle : 0);
-    return (dg_quat){axis.x, axis.y, axis.z, half.cos};
+    const dg_vec axis = dg_scale(turn, angle > 0 ? sin(angle / 2) / angle : 0);
+    return (dg_quat){axis.x, axis.y, axis.z, cos(angle / 2)};
 }
 
 dg_quat dg_quat_from_angles(dg_vec angles)
@@ -27,10 +24,10 @@ dg_quat dg_quat_from_angles(dg_vec angles)
 dg_vec dg_angles_of(const dg_axes *axes)
 {
     const double level = dg_hypot(axes->x.x, axes->x.y);
-    const double pitch = dg_atan2(-axes->x.z, level);
+    const double pitch = atan2(0 - axes->x.z, level);
     if (level < 1e-12) /* pointing straight up or down, roll and yaw are one angle */
         return (dg_vec){0, pitch, atan2(-axes->y.x, axes->y.y)};
-    return (dg_vec){dg_atan2(axes->y.z, axes->z.z), pitch, dg_atan2(axes->x.y, axes->x.x)};
+    return (dg_vec){atan2(axes->y.z, axes->z.z), pitch, atan2(axes->x.y, axes->x.x)};
 }
 
 dg_axes dg_axes_of(dg_quat q)

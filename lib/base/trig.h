@@ -1,71 +1,66 @@
-/* Sines and arctangents for the step's inner loops, where a call into the C library costs more than
- * the sum. They are good to a few parts in 10^16. */
+/* Sines and arctangents, four at a time, by Taylor's series. They are good to 2 parts in 10^15. */
 #ifndef DG_BASE_TRIG_H
 #define DG_BASE_TRIG_H
 
-#include "base/geometry.h"
+#include "base/quads.h"
 
-typedef struct dg_phasor {
-    double sin, cos;
-} dg_phasor;
+typedef struct dg_phasors {
+    dg_quad sin, cos;
+} dg_phasors;
 
-/* Taylor's two series side by side, for up to pi / 4 either way. */
-static inline dg_phasor dg_small_phasor(double x)
+/* c[0] + c[1] x + ... + c[7] x^7, in an order that does not wait on itself. */
+DG_INLINE dg_quad dg_polynomial(const double c[8], dg_quad x)
 {
-    typedef double pair __attribute__((vector_size(2 * sizeof(double))));
-    const double x2 = x * x, x4 = x2 * x2;
-    const pair a = (pair){-1 / 6.0, -1 / 2.0} + x2 * (pair){1 / 120.0, 1 / 24.0};
-    const pair b = (pair){-1 / 5040.0, -1 / 720.0} + x2 * (pair){1 / 362880.0, 1 / 40320.0};
-    const pair c =
-        (pair){-1 / 39916800.0, -1 / 3628800.0} + x2 * (pair){1 / 6227020800.0, 1 / 479001600.0};
-    const pair d = (pair){-1 / 1307674368000.0, -1 / 87178291200.0} +
-                   x2 * (pair){1 / 355687428096000.0, 1 / 20922789888000.0};
-    const pair rest = x2 * (a + x4 * b + x4 * x4 * (c + x4 * d));
-    return (dg_phasor){x + x * rest[0], 1 + rest[1]};
+    const dg_quad x2 = x * x;
+    return (c[0] + c[1] * x) + x2 * (c[2] + c[3] * x) +
+           x2 * x2 * ((c[4] + c[5] * x) + x2 * (c[6] + c[7] * x));
 }
 
-/* Takes whole quarter turns off, with pi / 2 in two parts of which the first multiplies exactly. */
-static inline dg_phasor dg_phasor_of(double x)
+/* For up to pi either way: from a quarter of the angle, doubled twice. */
+DG_INLINE dg_phasors dg_phasors_of(dg_quad angle)
 {
-    if (fabs(x) <= DG_PI / 4)
-        return dg_small_phasor(x);
-    if (!(fabs(x) < 100))
-        return (dg_phasor){sin(x), cos(x)};
-    const int quarters = (int)(x * (2 / DG_PI) + 64.5) - 64;
-    const dg_phasor p =
-        dg_small_phasor(x - quarters * 1.5707963267341256 - quarters * 6.077100506506192e-11);
-    const double round[] = {p.sin, p.cos, -p.sin, -p.cos};
-    return (dg_phasor){round[quarters & 3], round[(quarters + 1) & 3]};
+    static const double odd[] = {1,
+                                 -1 / 6.0,
+                                 1 / 120.0,
+                                 -1 / 5040.0,
+                                 1 / 362880.0,
+                                 -1 / 39916800.0,
+                                 1 / 6227020800.0,
+                                 -1 / 1307674368000.0};
+    static const double even[] = {
+        -1 / 2.0,       1 / 24.0,        -1 / 720.0,         1 / 40320.0,
+        -1 / 3628800.0, 1 / 479001600.0, -1 / 87178291200.0, 1 / 20922789888000.0};
+    const dg_quad x = angle / 4, x2 = x * x;
+    dg_phasors p = {x * dg_polynomial(odd, x2), 1 + x2 * dg_polynomial(even, x2)};
+    DG_UNROLL
+    for (int i = 0; i < 2; i++)
+        p = (dg_phasors){2 * p.sin * p.cos, 1 - 2 * p.sin * p.sin};
+    return p;
 }
 
-/* Taylor's series, for up to 1 / 8 either way. */
-static inline double dg_small_atan(double x)
+/* The angle of (x, y), for x > 0. The point is first turned back by eighths of a half turn, which
+ * leaves a tangent of at most 0.2. */
+DG_INLINE dg_quad dg_atan4(dg_quad y, dg_quad x)
 {
-    const double x2 = x * x, x4 = x2 * x2;
-    const double low = (-1 / 3.0 + x2 * (1 / 5.0)) + x4 * (-1 / 7.0 + x2 * (1 / 9.0));
-    const double high = (-1 / 11.0 + x2 * (1 / 13.0)) + x4 * (-1 / 15.0 + x2 * (1 / 17.0));
-    return x + x * x2 * (low + x4 * x4 * high);
-}
-
-/* atan x = atan c + atan((x - c) / (1 + x c)), for the nearest quarter c. */
-static inline double dg_atan(double x)
-{
-    static const double quarters[] = {0, 0.24497866312686414, 0.4636476090008061,
-                                      0.6435011087932844, DG_PI / 4};
-    const double size = fabs(x);
-    if (size <= 0.125)
-        return dg_small_atan(x);
-    if (!(size < 1.125))
-        return atan(x);
-    const int k = (int)(4 * size + 0.5);
-    return copysign(quarters[k] + dg_small_atan((size - k / 4.0) / (1 + size * (k / 4.0))), x);
-}
-
-static inline double dg_atan2(double y, double x)
-{
-    if (fabs(y) > fabs(x))
-        return copysign(DG_PI / 2, y) - dg_atan(x / y);
-    return x > 0 ? dg_atan(y / x) : x < 0 ? copysign(DG_PI, y) + dg_atan(y / x) : atan2(y, x);
+    static const double series[] = {-1 / 3.0,  1 / 5.0,  -1 / 7.0,  1 / 9.0,
+                                    -1 / 11.0, 1 / 13.0, -1 / 15.0, 1 / 17.0};
+    /* The tangent from which it is turned; by how much; and the tangent of that. */
+    static const double turns[][3] = {{0.6681786379192989, DG_PI / 4, 1},
+                                      {0.198912367379658, DG_PI / 8, 0.41421356237309503},
+                                      {0.198912367379658, DG_PI / 8, 0.41421356237309503}};
+    const dg_mask sign = (dg_mask)y & INT64_MIN;
+    dg_quad turned = {0};
+    y = dg_abs4(y);
+    for (int i = 0; i < 3 && dg_any(y > turns[2][0] * x); i++) {
+        const dg_mask steep = y > turns[i][0] * x;
+        const dg_quad tangent = dg_keep(steep, dg_splat(turns[i][2])), lower = y - tangent * x;
+        x += tangent * y;
+        y = lower;
+        turned += dg_keep(steep, dg_splat(turns[i][1]));
+    }
+    const dg_quad t = y / x, t2 = t * t, t8 = t2 * t2 * (t2 * t2);
+    const dg_quad rest = dg_polynomial(series, t2) + t8 * t8 * (t2 * (1 / 21.0) - 1 / 19.0);
+    return (dg_quad)((dg_mask)(turned + (t + t * t2 * rest)) ^ sign);
 }
 
 #endif

@@ -150,7 +150,8 @@ static void declare(dg_compiler *c, dg_part *part, dg_pose placement, const dg_p
     part->first = mark_of(&model->layout);
     if (part->type->declare)
         part->type->declare(model->values + part->offset,
-                            &(dg_declaration){&model->layout, placement, part->placement, bodies});
+                            &(dg_declaration){&model->layout, placement, part->placement, bodies,
+                                              (int)model->probing.count});
     part->end = mark_of(&model->layout);
     if (part->type->probe)
         *DG_PUSH(c->pool, model->probing) = part;

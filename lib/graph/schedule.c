@@ -7,7 +7,8 @@ static void list_calls(dg_compiler *c, const dg_part *part, int query)
     const bool has[DG_TURNS] = {type->probe,  type->pace,    type->prepare, type->describe,
                                 type->review, type->advance, type->publish};
     const int settles = type->probe || type->is_joint;
-    for (int turn = 0; turn < DG_TURNS; turn++)
+    const bool led = type->is_led && type->is_led(c->model->values + part->offset);
+    for (int turn = 0; turn < (led ? DG_PACE : DG_TURNS); turn++)
         for (int settling = 0; has[turn] && settling <= settles; settling++)
             *DG_PUSH(c->pool, c->model->calls[settling][turn]) =
                 (dg_call){type, (uint32_t)part->offset, query};

@@ -126,7 +126,7 @@ static DG_WIDE bool is_clear(const heightmap *map, const dg_ground_query *box)
         dg_quad plane = first + rise_v * (j - v);
         for (int i = west; i <= east; i += 4, plane += 4 * rise_u) {
             const dg_quad above = DG_QUAD(grid->heights + (size_t)j * grid->nx + (size_t)i) - plane;
-            excess += dg_quad_positive_part(above);
+            excess += dg_at_least(above, 0);
         }
     }
     return dg_quad_sum(excess) == 0;

@@ -10,6 +10,11 @@
 #define STACK_BACKUP 40960
 #define CACHE_LINE 64
 
+static void *aligned(void *memory)
+{
+    return (unsigned char *)memory + -(uintptr_t)memory % CACHE_LINE;
+}
+
 static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *scratch)
 {
     const dg_model *model = vehicle->model;
@@ -21,7 +26,8 @@ static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *scratch)
     vehicle->queries = DG_CARVE(scratch, dg_ground_query, model->probing.count);
     vehicle->asked = DG_CARVE(scratch, dg_ground_query *, model->probing.count);
     const size_t workspace = dg_system_lend(&vehicle->system, NULL);
-    vehicle->workspace = workspace > STACK_WORKSPACE ? dg_carve(scratch, 1, workspace) : NULL;
+    vehicle->workspace =
+        workspace > STACK_WORKSPACE ? dg_carve(scratch, 1, workspace + CACHE_LINE) : NULL;
     const size_t backup = state->used + model->parts.count;
     vehicle->backup = backup > STACK_BACKUP ? dg_carve(scratch, 1, backup) : NULL;
     for (size_t i = 0; i < model->probing.count; i++) {
@@ -42,8 +48,7 @@ static dg_vehicle *allocate(const dg_model *model)
     dg_vehicle *vehicle = calloc(1, total);
     if (!vehicle)
         return NULL;
-    unsigned char *memory = (unsigned char *)vehicle + whole.used;
-    memory += -(uintptr_t)memory % CACHE_LINE;
+    unsigned char *memory = aligned((unsigned char *)vehicle + whole.used);
     *vehicle = (dg_vehicle){.model = model, .state_size = state.used, .total_size = total};
     carve(vehicle, &(dg_carver){memory, 0}, &(dg_carver){memory + state.used, 0});
     return vehicle;
@@ -97,7 +102,7 @@ void dg_vehicle_destroy(dg_vehicle *vehicle)
 bool dg_with_workspace(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
 {
     _Alignas(CACHE_LINE) unsigned char stack[STACK_WORKSPACE];
-    dg_system_lend(&vehicle->system, vehicle->workspace ? vehicle->workspace : stack);
+    dg_system_lend(&vehicle->system, vehicle->workspace ? aligned(vehicle->workspace) : stack);
     const bool done = job(vehicle, argument, errors);
     vehicle->system.work = NULL;
     vehicle->system.solved = NULL;

@@ -4,6 +4,8 @@
  * others add their bounds to the forces. The last step's answer is the first guess, and is usually
  * right. If not, all wrong rows are switched at once, which is quick but can cycle; after a few
  * such passes a slower method takes over, which changes one row at a time and always descends. */
+#include <string.h>
+
 #include "solver/internal.h"
 
 #define BLOCK_PASSES 6
@@ -11,23 +13,15 @@
 /* How far a rigid row may give way before the solve is refined, in m/s or rad/s. */
 #define RIGID_TOLERANCE 1e-7
 
-#define EACH_ROW(row, system) \
-    for (dg_row *row = (system)->work->rows; row < (system)->work->rows_end; row++)
+#define EACH_BUNDLE(b, system)                                                              \
+    for (dg_bundle **each = (system)->work->active, **end = (system)->work->active_end, *b; \
+         each < end && (b = *each, true); each++)
 
-static bool is_holding(const dg_row *row)
-{
-    return row->state == DG_HOLDING;
-}
-
-static double bound_of(const dg_row *row)
-{
-    return row->state == DG_AT_MIN ? row->min : row->max;
-}
-
-static double force_of(const dg_row *row)
-{
-    return is_holding(row) ? dg_clamp(row->holding_force, row->min, row->max) : bound_of(row);
-}
+/* A lane of a bundle, which is NULL for no row. */
+typedef struct row {
+    dg_bundle *bundle;
+    int lane;
+} row;
 
 static bool factor(dg_system *system)
 {
@@ -36,46 +30,71 @@ static bool factor(dg_system *system)
     return dg_factor(&system->layout->pattern, system->work->factors);
 }
 
-static dg_row_state state_within(const dg_row *row, double margin)
+DG_INLINE dg_quad within_bounds(const dg_bundle *b, dg_quad force)
 {
-    const double force = row->holding_force;
-    if (is_holding(row))
-        return force < row->min - margin   ? DG_AT_MIN
-               : force > row->max + margin ? DG_AT_MAX
-                                           : DG_HOLDING;
-    const bool frees =
-        row->state == DG_AT_MIN ? force > row->min + margin : force < row->max - margin;
-    return frees ? DG_HOLDING : row->state;
+    return dg_held_or_bound(b, dg_min4(dg_max4(force, b->law.min), b->law.max));
 }
 
-/* The state that the solution asks of a row. A margin keeps rounding from switching it. */
-static dg_row_state wanted_state(const dg_system *system, const dg_row *row)
+DG_INLINE void measure_gang(const dg_system *system, const dg_gang_shape *shape, dg_gang *gang,
+                            int size)
 {
-    if (state_within(row, 0) == row->state)
-        return row->state;
-    double size = 0.1;
-    for (int i = 0; i < row->shape->count; i++)
-        size += fabs(row->jacobian[i] * system->work->change[row->shape->coordinates[i]]);
-    return state_within(row, 1e-7 * fabs(row->holding_force) + 4e-15 * row->weight * size);
+    dg_quad change[DG_GANG_SIZE];
+    dg_gang_gather(shape, size, system->work->change, change);
+    DG_EACH_BIT (number, gang->described) {
+        dg_quad speed = {0}, terms = {0};
+        DG_UNROLL
+        for (int i = 0; i < size; i++) {
+            const dg_quad term = gang->rows[number].jacobian[i] * change[i];
+            speed += term;
+            terms += dg_abs4(term);
+        }
+        gang->rows[number].bundle.speed = speed;
+        gang->rows[number].bundle.size = terms;
+    }
 }
 
-/* True if all the rows are in the states that those forces ask for. */
-static DG_WIDE bool find_holding_forces(const dg_system *system)
+/* Gives every row J (v1 - v0). */
+DG_INLINE void measure_rows(const dg_system *system)
 {
     const dg_workspace *work = system->work;
-    bool right = true;
-    for (const dg_live *live = work->live; live < work->live_end; live++) {
-        const dg_shape *shape = live->shape;
-        const dg_eight own = shape->carried ? dg_gather(shape, work->change) : (dg_eight){{0}, {0}};
-        for (dg_row *row = live->rows; row < live->end; row++) {
-            double gain = shape->carried ? dg_dot_eight(row->jacobian, own) : 0;
-            for (int i = 0; !shape->carried && i < shape->count; i++)
-                gain += row->jacobian[i] * work->change[shape->coordinates[i]];
-            row->holding_force = row->drive - row->weight * gain;
-            right &= wanted_state(system, row) == row->state;
+    for (const dg_live *live = work->live; live < work->live_end; live++)
+        for (int r = live->first; r < live->end; r++) {
+            double speed = 0, terms = 0;
+            for (int i = 0; i < live->shape->count; i++) {
+                const double term =
+                    work->jacobians[r][i] * work->change[live->shape->coordinates[i]];
+                speed += term;
+                terms += fabs(term);
+            }
+            work->bundles[r / 4].speed[r % 4] = speed;
+            work->bundles[r / 4].size[r % 4] = terms;
         }
+    dg_gang *gang = work->gangs;
+    DG_EACH (dg_gang_shape, shape, system->layout->gangs) {
+        if (gang->described)
+            DG_BY_SIZE(measure_gang, system, shape, gang);
+        gang++;
     }
-    return right;
+}
+
+/* Finds the states that the solution asks for, with a margin that keeps rounding from switching a
+ * row. True if they are the present ones. */
+static DG_WIDE bool judge_rows(const dg_system *system)
+{
+    dg_mask wrong = {0};
+    measure_rows(system);
+    EACH_BUNDLE (b, system) {
+        const dg_quad force = b->holding_force = b->drive - b->weight * b->speed;
+        const dg_quad margin = 1e-7 * dg_abs4(force) + 4e-15 * b->weight * (b->size + 0.1);
+        const dg_mask holds = b->state == DG_HOLDING;
+        const dg_mask low = (holds & (force < b->law.min - margin)) |
+                            ((b->state == DG_AT_MIN) & ~(force > b->law.min + margin));
+        const dg_mask high = (holds & (force > b->law.max + margin)) |
+                             ((b->state == DG_AT_MAX) & ~(force < b->law.max - margin));
+        b->wanted = (b->state != DG_OFF) & dg_states(low, high);
+        wrong |= b->wanted ^ b->state;
+    }
+    return !dg_any(wrong);
 }
 
 /* Solves with the present states. True if they prove right. */
@@ -88,69 +107,70 @@ static bool substitute(const dg_system *system)
     for (size_t i = 0; i < layout->unknowns.count; i++)
         work->change[layout->unknowns.items[i]] = work->unknowns[i];
     dg_meshes_follow(system, work->change);
-    return find_holding_forces(system);
-}
-
-static void switch_all(const dg_system *system)
-{
-    EACH_ROW (row, system)
-        row->state = wanted_state(system, row);
+    return judge_rows(system);
 }
 
 /* The holding row that meets its bound first, going from the forces within bounds to those of the
- * solution. NULL if none does. */
-static dg_row *find_blocking_row(const dg_system *system, double *share)
+ * solution. */
+static row find_blocking_row(const dg_system *system, double *share)
 {
-    dg_row *blocking = NULL;
+    row blocking = {0};
     *share = 1;
-    EACH_ROW (row, system) {
-        if (!is_holding(row) || wanted_state(system, row) == DG_HOLDING)
-            continue;
-        const double reach = (force_of(row) - row->force) / (row->holding_force - row->force);
-        if (!blocking || reach < *share) {
-            blocking = row;
-            *share = reach;
+    EACH_BUNDLE (b, system)
+        for (int i = 0; i < 4; i++) {
+            if (b->state[i] != DG_HOLDING || b->wanted[i] == DG_HOLDING)
+                continue;
+            const double bound = dg_clamp(b->holding_force[i], b->law.min[i], b->law.max[i]);
+            const double reach = (bound - b->force[i]) / (b->holding_force[i] - b->force[i]);
+            if (!blocking.bundle || reach < *share) {
+                blocking = (row){b, i};
+                *share = reach;
+            }
         }
-    }
     return blocking;
 }
 
 /* Of the rows at a bound, the one that slips fastest the wrong way. */
-static dg_row *find_row_to_release(const dg_system *system)
+static row find_row_to_release(const dg_system *system)
 {
-    dg_row *worst = NULL;
+    row worst = {0};
     double fastest = -1;
-    EACH_ROW (row, system) {
-        if (is_holding(row) || wanted_state(system, row) != DG_HOLDING)
-            continue;
-        const double slip = fabs(row->holding_force - bound_of(row)) / row->weight;
-        if (slip > fastest) {
-            worst = row;
-            fastest = slip;
+    EACH_BUNDLE (b, system)
+        for (int i = 0; i < 4; i++) {
+            if (b->state[i] == DG_HOLDING || b->wanted[i] != DG_HOLDING)
+                continue;
+            const double slip = fabs(b->holding_force[i] - b->force[i]) / b->weight[i];
+            if (slip > fastest) {
+                worst = (row){b, i};
+                fastest = slip;
+            }
         }
-    }
     return worst;
 }
 
 /* The classical active-set step. The rows' forces are the point that stays within bounds. */
-static void switch_one(const dg_system *system)
+static DG_WIDE void switch_one(const dg_system *system)
 {
     double share;
-    dg_row *changed = find_blocking_row(system, &share);
-    EACH_ROW (row, system) {
-        const double moved = dg_lerp(row->force, row->holding_force, share);
-        row->force = is_holding(row) ? dg_clamp(moved, row->min, row->max) : bound_of(row);
-    }
-    if (!changed)
+    row changed = find_blocking_row(system, &share);
+    EACH_BUNDLE (b, system)
+        b->force = within_bounds(b, b->force + (b->holding_force - b->force) * share);
+    if (!changed.bundle)
         changed = find_row_to_release(system);
-    if (changed)
-        changed->state = wanted_state(system, changed);
+    if (changed.bundle)
+        changed.bundle->state[changed.lane] = changed.bundle->wanted[changed.lane];
+}
+
+static void switch_all(const dg_system *system)
+{
+    EACH_BUNDLE (b, system)
+        b->state = b->wanted;
 }
 
 /* Starts from the factors for the present states. */
 static bool find_states(dg_system *system)
 {
-    const ptrdiff_t limit = BLOCK_PASSES + 8 * (system->work->rows_end - system->work->rows);
+    const ptrdiff_t limit = BLOCK_PASSES + 32 * (system->work->active_end - system->work->active);
     for (int pass = 0; !substitute(system); pass++) {
         if (pass == limit) {
             system->unconverged++;
@@ -168,19 +188,34 @@ static bool find_states(dg_system *system)
 
 /* Takes the forces, and moves each rigid row's anchor to its own. True if none of those gave way by
  * more than the tolerance. */
-static bool reanchor(const dg_system *system)
+static DG_WIDE bool reanchor(const dg_system *system)
 {
-    bool rigid = true;
-    EACH_ROW (row, system) {
-        row->force = force_of(row);
-        if (row->anchor == 0)
-            continue;
-        const double shift = row->anchor * (row->force - row->anchored_force);
-        row->anchored_force = row->force;
-        row->drive += shift;
-        rigid &= !is_holding(row) || fabs(shift) <= RIGID_TOLERANCE * row->weight;
+    dg_mask soft = {0};
+    EACH_BUNDLE (b, system) {
+        b->force = within_bounds(b, b->holding_force);
+        const dg_quad shift = b->anchor * (b->force - b->anchored_force);
+        b->anchored_force = b->force;
+        b->drive += shift;
+        soft |= (b->state == DG_HOLDING) & (dg_abs4(shift) > RIGID_TOLERANCE * b->weight);
     }
-    return rigid;
+    return !dg_any(soft);
+}
+
+/* Backwards, so that a spare lane is overwritten by the one that it repeats. */
+static DG_WIDE void remember(const dg_system *system)
+{
+    memset(system->memories, 0, (size_t)system->layout->row_count * sizeof(dg_row_memory));
+    double *slips = system->work->slips;
+    EACH_BUNDLE (b, system) {
+        b->slip = dg_keep(b->state >= DG_AT_MIN, (b->force - b->holding_force) / b->weight);
+        DG_UNROLL
+        for (int i = 3; i >= 0; i--) {
+            const int index = b->memories[i];
+            system->memories[index].force = b->force[i];
+            system->memories[index].state = (dg_row_state)b->state[i];
+            slips[index] = b->slip[i];
+        }
+    }
 }
 
 bool dg_solve_rows(dg_system *system)
@@ -191,6 +226,8 @@ bool dg_solve_rows(dg_system *system)
         if (!find_states(system))
             return false;
         if (reanchor(system) || refinements == MAX_REFINEMENTS)
-            return true;
+            break;
     }
+    remember(system);
+    return true;
 }

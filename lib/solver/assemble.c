@@ -3,7 +3,6 @@
 
 #include "solver/internal.h"
 
-#define N DG_CARRIED_COUNT
 /* The inertia that holds a shaft still while a vehicle settles, in kg m^2. */
 #define HOLDING_INERTIA 1e15
 
@@ -68,67 +67,73 @@ void dg_add_matrix(const dg_system *system, const dg_shape *shape, const double 
     }
 }
 
-/* What successive wheels add to one body's 6 x 6, so that its slots are looked up once. */
-typedef struct body_sum {
-    const dg_shape *shape; /* any of those wheels' */
-    dg_eight rows[6];
-} body_sum;
-
-DG_INLINE void flush(body_sum *sum, double *restrict matrix)
+void dg_lane_matrix(const dg_quad *upper, int lane, int size, double *matrix)
 {
-    for (int i = 0; i < 6; i++) {
-        const int *slots = sum->shape ? sum->shape->slots + i * N : NULL;
-        DG_UNROLL
-        for (int j = 0; j < 6; j++)
-            if (slots)
-                matrix[slots[j]] += j < 4 ? sum->rows[i].low[j] : sum->rows[i].high[j - 4];
-        sum->rows[i] = (dg_eight){{0}, {0}};
-    }
+    for (int j = 0; j < size; j++)
+        for (int i = 0; i <= j; i++)
+            matrix[i * size + j] = matrix[j * size + i] = upper[DG_UPPER(i, j)][lane];
 }
 
-/* Rows `first` to `first + 3` of a carried element's matrix, with its holding rows' h weight J' J.
+/* The gang's own matrix and its holding rows' h weight J' J: in `sum`, unless that is not needed.
  */
-DG_INLINE void sum_half(const dg_live *live, int first, double h, dg_eight *half)
+DG_INLINE const dg_quad *sum_gang(const dg_gang *gang, double h, int size, dg_quad *sum)
 {
-    static const double nothing[N * N];
-    const double *own = (live->matrix ? live->matrix : nothing) + first * N;
-    DG_UNROLL
-    for (int i = 0; i < 4; i++)
-        half[i] = (dg_eight){DG_QUAD(own + i * N), DG_QUAD(own + i * N + 4)};
-    for (const dg_row *row = live->rows; row < live->end; row++) {
-        if (row->state != DG_HOLDING)
+    static const dg_quad nothing[DG_UPPER(0, DG_GANG_SIZE)];
+    const dg_quad *so_far = gang->forceful ? gang->matrix : nothing;
+    DG_EACH_BIT (number, gang->described) {
+        const struct dg_gang_row *row = &gang->rows[number];
+        const dg_mask holds = row->bundle.state == DG_HOLDING;
+        if (!dg_any(holds))
             continue;
-        const dg_quad low = h * row->weight * DG_QUAD(row->jacobian);
-        const dg_quad high = h * row->weight * DG_QUAD(row->jacobian + 4);
+        dg_quad jacobian[DG_GANG_SIZE];
+        const dg_quad weight = dg_keep(holds, h * row->bundle.weight);
         DG_UNROLL
-        for (int i = 0; i < 4; i++) {
-            half[i].low += row->jacobian[first + i] * low;
-            half[i].high += row->jacobian[first + i] * high;
+        for (int j = 0; j < size; j++) {
+            jacobian[j] = row->jacobian[j];
+            DG_UNROLL
+            for (int i = 0; i <= j; i++)
+                sum[DG_UPPER(i, j)] = so_far[DG_UPPER(i, j)] + weight * jacobian[j] * jacobian[i];
         }
+        so_far = sum;
     }
+    return so_far;
 }
 
-DG_INLINE void add_carried(const dg_live *live, double h, body_sum *sum, double *restrict matrix)
+DG_INLINE void add_both_ways(const int *slots, int size, int i, int j, double entry, double *matrix)
 {
-    const int *slots = live->shape->slots;
-    if (!sum->shape || *sum->shape->slots != *slots)
-        flush(sum, matrix);
-    sum->shape = live->shape;
+    matrix[slots[i * size + j]] += entry;
+    if (i != j)
+        matrix[slots[j * size + i]] += entry;
+}
+
+/* What the lanes add to the body's 6 x 6 is summed first. */
+DG_INLINE void add_gang(const dg_system *system, const dg_gang_shape *shape, const dg_gang *gang,
+                        double *restrict matrix, int size)
+{
+    const dg_shape *elements = system->layout->elements.items;
+    dg_quad room[DG_UPPER(0, DG_GANG_SIZE)];
+    const dg_quad *sum = sum_gang(gang, system->h, size, room);
+    for (int lane = 0; !shape->direct && lane < shape->lanes; lane++) {
+        double local[DG_GANG_SIZE * DG_GANG_SIZE] = {0};
+        dg_lane_matrix(sum, lane, size, local);
+        dg_add_matrix(system, &elements[shape->elements[lane]], local, matrix);
+    }
+    if (!shape->direct)
+        return;
+    const dg_mask counted = dg_first_lanes(shape->lanes);
     DG_UNROLL
-    for (int first = 0; first < N; first += 4) {
-        dg_eight half[4];
-        sum_half(live, first, h, half);
+    for (int j = 0; j < 6; j++)
         DG_UNROLL
-        for (int i = first; i < first + 4; i++) {
-            const dg_eight row = half[i - first];
-            if (i < 6) {
-                sum->rows[i].low += row.low;
-                sum->rows[i].high += row.high;
-            }
+    for (int i = 0; i <= j; i++)
+        add_both_ways(elements[*shape->elements].slots, size, i, j,
+                      dg_quad_sum(dg_keep(counted, sum[DG_UPPER(i, j)])), matrix);
+    for (int lane = 0; lane < shape->lanes; lane++) {
+        const int *slots = elements[shape->elements[lane]].slots;
+        DG_UNROLL
+        for (int j = 6; j < size; j++)
             DG_UNROLL
-            for (int j = i < 6 ? 6 : 0; j < N; j++)
-                matrix[slots[i * N + j]] += j < 4 ? row.low[j] : row.high[j - 4];
-        }
+        for (int i = 0; i <= j; i++)
+            add_both_ways(slots, size, i, j, sum[DG_UPPER(i, j)][lane], matrix);
     }
 }
 
@@ -136,20 +141,20 @@ static DG_WIDE void assemble_matrix(const dg_system *system)
 {
     const dg_workspace *work = system->work;
     double *matrix = memcpy(work->factors, system->inertia, dg_matrix_size(system));
-    body_sum sum;
-    sum.shape = NULL;
     for (const dg_live *live = work->live; live < work->live_end; live++) {
-        if (live->shape->carried) {
-            add_carried(live, system->h, &sum, matrix);
-            continue;
-        }
         if (live->matrix)
             dg_add_matrix(system, live->shape, live->matrix, matrix);
-        for (const dg_row *row = live->rows; row < live->end; row++)
-            if (row->state == DG_HOLDING)
-                dg_add_outer(system, live->shape, row->jacobian, system->h * row->weight, matrix);
+        for (int r = live->first; r < live->end; r++)
+            if (work->bundles[r / 4].state[r % 4] == DG_HOLDING)
+                dg_add_outer(system, live->shape, work->jacobians[r],
+                             system->h * work->bundles[r / 4].weight[r % 4], matrix);
     }
-    flush(&sum, matrix);
+    const dg_gang *gang = work->gangs;
+    DG_EACH (dg_gang_shape, shape, system->layout->gangs) {
+        if (gang->forceful || gang->described)
+            DG_BY_SIZE(add_gang, system, shape, gang, matrix);
+        gang++;
+    }
 }
 
 void dg_assemble_matrix(const dg_system *system)
@@ -161,25 +166,67 @@ void dg_assemble_matrix(const dg_system *system)
             system->work->factors[dg_pattern_diagonal(&layout->pattern, i)] += HOLDING_INERTIA;
 }
 
-DG_INLINE double applied(const dg_row *row)
+/* A holding row applies its drive until it is `solved`. */
+DG_INLINE dg_quad applied(const dg_bundle *b, bool solved)
 {
-    return row->state == DG_HOLDING ? row->drive : row->state == DG_AT_MIN ? row->min : row->max;
+    if (solved)
+        return b->force;
+    return dg_held_or_bound(b, b->drive);
 }
 
-DG_INLINE void add_carried_forces(const dg_live *live, double *forces)
+DG_INLINE void add_gang_forces(const dg_system *system, const dg_gang_shape *shape,
+                               const dg_gang *gang, bool solved, double *forces, int size)
 {
-    const int *at = live->shape->coordinates;
-    dg_eight sum = {{0}, {0}};
-    if (live->force)
-        sum = (dg_eight){DG_QUAD(live->force), DG_QUAD(live->force + 4)};
-    for (const dg_row *row = live->rows; row < live->end; row++) {
-        sum.low += applied(row) * DG_QUAD(row->jacobian);
-        sum.high += applied(row) * DG_QUAD(row->jacobian + 4);
-    }
-    DG_QUAD(forces + at[0]) += sum.low;
+    (void)system;
+    dg_quad sum[DG_GANG_SIZE] = {{0}};
     DG_UNROLL
-    for (int i = 0; i < 4; i++)
-        forces[at[4 + i]] += sum.high[i];
+    for (int i = 0; i < size; i++)
+        if (gang->forceful)
+            sum[i] = gang->force[i];
+    DG_EACH_BIT (number, gang->described) {
+        const dg_quad force = applied(&gang->rows[number].bundle, solved);
+        DG_UNROLL
+        for (int i = 0; i < size; i++)
+            sum[i] += force * gang->rows[number].jacobian[i];
+    }
+    DG_UNROLL
+    for (int i = 0; i < size; i++) {
+        const dg_quad force = dg_keep(dg_first_lanes(shape->lanes), sum[i]);
+        if (i < 6)
+            forces[shape->body + i] += dg_quad_sum(force);
+        DG_UNROLL
+        for (int lane = 0; i >= 6 && lane < 4; lane++)
+            forces[shape->own[i - 6][lane]] += force[lane];
+    }
+}
+
+/* Once they are `solved`, only what acts on followers is wanted. */
+DG_INLINE void add_forces(const dg_system *system, bool solved, double *forces)
+{
+    const dg_workspace *work = system->work;
+    for (const dg_live *live = work->live; live < work->live_end; live++) {
+        const int count = live->shape->count, *at = live->shape->coordinates;
+        if (solved && live->shape->direct)
+            continue;
+        for (int i = 0; live->force && i < count; i++)
+            forces[at[i]] += live->force[i];
+        for (int r = live->first; r < live->end; r++) {
+            const double force = applied(&work->bundles[r / 4], solved)[r % 4];
+            for (int i = 0; force != 0 && i < count; i++)
+                forces[at[i]] += force * work->jacobians[r][i];
+        }
+    }
+    const dg_gang *gang = work->gangs;
+    DG_EACH (dg_gang_shape, shape, system->layout->gangs) {
+        if ((gang->forceful || gang->described) && !(solved && shape->direct))
+            DG_BY_SIZE(add_gang_forces, system, shape, gang, solved, forces);
+        gang++;
+    }
+}
+
+void dg_add_indirect_forces(const dg_system *system, double *forces)
+{
+    add_forces(system, true, forces);
 }
 
 static DG_WIDE void assemble_impulses(const dg_system *system)
@@ -188,20 +235,7 @@ static DG_WIDE void assemble_impulses(const dg_system *system)
     const dg_workspace *work = system->work;
     double *forces =
         memcpy(work->change, work->impulse, layout->coordinates.count * sizeof(double));
-    for (const dg_live *live = work->live; live < work->live_end; live++) {
-        const int count = live->shape->count, *at = live->shape->coordinates;
-        if (live->shape->carried) {
-            add_carried_forces(live, forces);
-            continue;
-        }
-        for (int i = 0; live->force && i < count; i++)
-            forces[at[i]] += live->force[i];
-        for (const dg_row *row = live->rows; row < live->end; row++) {
-            const double force = applied(row);
-            for (int i = 0; force != 0 && i < count; i++)
-                forces[at[i]] += force * row->jacobian[i];
-        }
-    }
+    add_forces(system, false, forces);
     dg_meshes_fold(system, forces);
     if (layout->pattern.size)
         DG_QUAD(work->unknowns + layout->pattern.size - 4) = (dg_quad){0};

@@ -2,7 +2,6 @@
  * inertia is constant. */
 #include <string.h>
 
-#include "base/trig.h"
 #include "solver/internal.h"
 
 /* In radians a step. */
@@ -179,7 +178,7 @@ static void move(dg_body *body, const double *before, double *after, double h)
     body->rotation =
         dg_quat_normalized(dg_quat_times(body->rotation, dg_quat_from_turn(dg_scale(spin, h))));
     body->axes = dg_axes_of(body->rotation);
-    body->yaw = dg_unwrapped(dg_atan2(body->axes.x.y, body->axes.x.x), body->yaw);
+    body->yaw = dg_unwrapped(atan2(body->axes.x.y, body->axes.x.x), body->yaw);
     dg_store(after, dg_into_axes(&body->axes, in_world));
 
     const dg_vec halfway = dg_normalized(dg_add(velocity, dg_load(after)));

@@ -2,27 +2,23 @@
 #ifndef DG_SOLVER_INTERNAL_H
 #define DG_SOLVER_INTERNAL_H
 
-#include "solver/system.h"
+#include "solver/gang.h"
 
-/* A row that takes part in a solve. The force that would hold it is drive - weight J (v1 - v0). */
-typedef struct dg_row {
-    double min, max;
-    double drive, weight;
-    double anchor, anchored_force; /* their product is part of `drive`; see solve.c */
-    double holding_force;
-    double force; /* the best so far that is within its bounds */
-    const double *jacobian;
-    const dg_shape *shape;
-    int index; /* among all the layout's rows */
-    dg_row_state state;
-} dg_row;
-
-/* An element that does. */
+/* An element outside the gangs that takes part in a solve. */
 typedef struct dg_live {
     const dg_shape *shape;
     const double *matrix, *force; /* NULL if it has only rows */
-    dg_row *rows, *end;
+    int first, end;               /* its rows, as lanes of the workspace's `bundles` */
 } dg_live;
+
+#define DG_EACH_BIT(number, bits)                          \
+    for (uint64_t left = (bits), once = 1; once; once = 0) \
+        for (int number; left && (number = __builtin_ctzll(left), true); left &= left - 1)
+
+/* Calls function(system, shape, ..., size) with the gang's size as a constant. */
+#define DG_BY_SIZE(function, system, shape, ...)                                        \
+    ((shape)->size == DG_GANG_SIZE ? function(system, shape, __VA_ARGS__, DG_GANG_SIZE) \
+                                   : function(system, shape, __VA_ARGS__, DG_GANG_SIZE - 1))
 
 /* a + b, but exactly zero where they cancel. Two paths through a loop of gears cancel if their
  * ratios agree, and what rounding left of them would otherwise bind the loop. */
@@ -31,21 +27,30 @@ static inline double dg_cancelling_sum(double a, double b)
     return fabs(a + b) > 1e-12 * fabs(a) ? a + b : 0;
 }
 
-/* A carried element's share of a vector over the coordinates. */
-typedef struct dg_eight {
-    dg_quad low, high;
-} dg_eight;
-
-DG_INLINE dg_eight dg_gather(const dg_shape *shape, const double *vector)
+/* A gang's share of a vector over the coordinates. */
+DG_INLINE void dg_gang_gather(const dg_gang_shape *shape, int size, const double *vector,
+                              dg_quad *share)
 {
-    const int *at = shape->coordinates;
-    const double *body = vector + at[0];
-    return (dg_eight){DG_QUAD(body), {body[4], body[5], vector[at[6]], vector[at[7]]}};
+    DG_UNROLL
+    for (int i = 0; i < 6; i++)
+        share[i] = dg_splat(vector[shape->body + i]);
+    DG_UNROLL
+    for (int i = 6; i < size; i++)
+        share[i] = dg_gather_at(vector, shape->own[i - 6]);
 }
 
-DG_INLINE double dg_dot_eight(const double *jacobian, dg_eight v)
+/* The states of rows that are on. */
+DG_INLINE dg_mask dg_states(dg_mask at_min, dg_mask at_max)
 {
-    return dg_quad_sum(DG_QUAD(jacobian) * v.low + DG_QUAD(jacobian + 4) * v.high);
+    return DG_HOLDING + (at_min & (DG_AT_MIN - DG_HOLDING)) + (at_max & (DG_AT_MAX - DG_HOLDING));
+}
+
+/* `held` for the rows that hold, the bound for those at one, and zero for those that are off. */
+DG_INLINE dg_quad dg_held_or_bound(const dg_bundle *b, dg_quad held)
+{
+    const dg_quad bound =
+        dg_pick(b->state == DG_AT_MIN, b->law.min, dg_keep(b->state == DG_AT_MAX, b->law.max));
+    return dg_pick(b->state == DG_HOLDING, held, bound);
 }
 
 /* factor.c: LU without pivoting, for matrices whose symmetric part is positive definite. */
@@ -67,6 +72,12 @@ void dg_add_outer(const dg_system *system, const dg_shape *shape, const double *
 void dg_assemble_matrix(const dg_system *system);
 /* And the impulses, to `unknowns`. */
 void dg_assemble_impulses(const dg_system *system);
+
+/* forces += all that the elements apply with the rows' final forces; only if they are not direct.
+ */
+void dg_add_indirect_forces(const dg_system *system, double *forces);
+/* The whole matrix of one lane of a gang. */
+void dg_lane_matrix(const dg_quad *upper, int lane, int size, double *matrix);
 
 /* mesh.c */
 
@@ -104,6 +115,10 @@ static inline void dg_meshes_fold(const dg_system *system, double *forces)
 void dg_bodies_tune(dg_system *system);
 void dg_bodies_describe(dg_system *system);
 void dg_bodies_move(dg_system *system);
+
+/* activate.c */
+
+void dg_activate_rows(const dg_system *system);
 
 /* active_set.c */
 

@@ -1,81 +1,5 @@
+/* Finishes a layout: numbers the unknowns, and finds where each element goes in the matrix. */
 #include "solver/layout.h"
-
-#include <string.h>
-
-int dg_declare_shaft(dg_layout *layout, const void *owner)
-{
-    DG_PUSH(layout->pool, layout->coordinates)->owner = owner;
-    return (int)layout->coordinates.count - 1;
-}
-
-int dg_declare_coordinate(dg_layout *layout)
-{
-    return dg_declare_shaft(layout, NULL);
-}
-
-void dg_keep_shaft(dg_layout *layout, int shaft)
-{
-    layout->coordinates.items[shaft].kept = true;
-}
-
-int dg_declare_element(dg_layout *layout, dg_element_kind kind, const int *coordinates, int count,
-                       int rows)
-{
-    int *copy = DG_NEW(layout->pool, int, count);
-    memcpy(copy, coordinates, (size_t)count * sizeof *copy);
-    *DG_PUSH(layout->pool, layout->elements) = (dg_shape){.kind = kind,
-                                                          .count = count,
-                                                          .coordinates = copy,
-                                                          .row_count = rows,
-                                                          .first_row = layout->row_count};
-    layout->row_count += rows;
-    return (int)layout->elements.count - 1;
-}
-
-int dg_declare_body(dg_layout *layout)
-{
-    int six[6];
-    for (int i = 0; i < 6; i++)
-        six[i] = dg_declare_coordinate(layout);
-    dg_body_shape *body = DG_PUSH(layout->pool, layout->bodies);
-    body->first = six[0];
-    body->inertia = dg_declare_element(layout, DG_INERTIA, six, 6, 0);
-    body->forces = dg_declare_element(layout, DG_FORCES, six, 6, 0);
-    return (int)layout->bodies.count - 1;
-}
-
-void dg_body_coordinates(const dg_layout *layout, int body, int *coordinates)
-{
-    for (int i = 0; i < 6; i++)
-        coordinates[i] = layout->bodies.items[body].first + i;
-}
-
-int dg_declare_mesh(dg_layout *layout, const int *shafts, int count)
-{
-    dg_mesh *mesh = DG_PUSH(layout->pool, layout->meshes);
-    *mesh = (dg_mesh){.count = count, .follower = -1, .element = -1};
-    memcpy(mesh->shafts, shafts, (size_t)count * sizeof *shafts);
-    return (int)layout->meshes.count - 1;
-}
-
-int dg_declare_rotor(dg_layout *layout, int shaft, int body)
-{
-    const int spin = body == DG_NO_BODY ? 0 : layout->bodies.items[body].first + 3;
-    const int coordinates[] = {shaft, spin, spin + 1, spin + 2};
-    const int element =
-        dg_declare_element(layout, DG_INERTIA, coordinates, body == DG_NO_BODY ? 1 : 4, 0);
-    *DG_PUSH(layout->pool, layout->rotors) = (dg_rotor_shape){shaft, body, element};
-    return (int)layout->rotors.count - 1;
-}
-
-int dg_declare_joint(dg_layout *layout, int parent, int child, int rows)
-{
-    int coordinates[12];
-    dg_body_coordinates(layout, parent, coordinates);
-    dg_body_coordinates(layout, child, coordinates + 6);
-    *DG_PUSH(layout->pool, layout->joints) = (dg_joint_shape){.parent = parent, .child = child};
-    return dg_declare_element(layout, DG_ROWS_ONLY, coordinates, 12, rows);
-}
 
 /* Adds a coordinate's terms to a list, once each. `seen` marks the list's members by `stamp`. */
 static void add_terms(dg_layout *layout, dg_indices *list, int coordinate, int *seen, int stamp)
@@ -133,26 +57,15 @@ static dg_indices *find_supports(dg_layout *layout, dg_couplings *couplings)
     return supports;
 }
 
-static bool is_carried(const dg_layout *layout, const dg_shape *shape)
-{
-    bool carried = false;
-    DG_EACH (dg_body_shape, body, layout->bodies)
-        carried |= shape->count == DG_CARRIED_COUNT && shape->coordinates[0] == body->first;
-    for (int i = 0; carried && i < DG_CARRIED_COUNT; i++)
-        carried = i < 6 ? shape->coordinates[i] == shape->coordinates[0] + i
-                        : layout->coordinates.items[shape->coordinates[i]].unknown >= 0;
-    return carried && shape->coordinates[6] != shape->coordinates[7];
-}
-
-/* Wheels' travels come first and their spins next, so that four wheels share two bands. */
+/* Wheels' travels come first and their spins next, so that a gang has two bands to itself. */
 static dg_indices find_leading(dg_layout *layout, int unknown_count)
 {
     dg_indices leading = {0};
     int *seen = DG_NEW(layout->pool, int, unknown_count);
-    for (int i = 6; i < DG_CARRIED_COUNT; i++)
-        DG_EACH (dg_shape, shape, layout->elements)
-            if ((shape->carried = is_carried(layout, shape)))
-                add_terms(layout, &leading, shape->coordinates[i], seen, 1);
+    for (int i = 0; i < 2; i++)
+        DG_EACH (dg_gang_shape, gang, layout->gangs)
+            for (int lane = 0; lane < gang->lanes; lane++)
+                add_terms(layout, &leading, gang->own[i][lane], seen, 1);
     return leading;
 }
 
@@ -203,20 +116,31 @@ static void find_tiles(dg_layout *layout, dg_shape *shape, dg_indices support,
             *tile++ = dg_pattern_tile(&layout->pattern, bands[i], bands[j]);
 }
 
-static int whole_quads(int count)
-{
-    return (count + 3) / 4 * 4;
-}
-
 static void reserve_description(dg_layout *layout, dg_shape *shape)
 {
-    shape->stride = 4 + whole_quads(shape->count);
+    const int index = (int)(shape - layout->elements.items);
+    if (shape->kind == DG_INERTIA || shape->kind == DG_GANGED)
+        return;
+    *DG_PUSH(layout->pool, layout->singles) = (dg_single){index, shape->kind == DG_FORCES};
+    shape->stride = 4 + shape->count;
     shape->rows_at = layout->rows_length;
     layout->rows_length += shape->row_count * shape->stride;
+    layout->single_rows += shape->row_count;
     if (shape->kind == DG_FORCES) {
         shape->forces_at = layout->forces_length;
-        layout->forces_length += whole_quads(shape->count * (shape->count + 1));
-        *DG_PUSH(layout->pool, layout->forceful) = (int)(shape - layout->elements.items);
+        layout->forces_length += shape->count * (shape->count + 1);
+        if (!shape->direct)
+            *DG_PUSH(layout->pool, layout->indirect) = index;
+    }
+}
+
+static void find_direct_gangs(dg_layout *layout)
+{
+    DG_EACH (dg_gang_shape, gang, layout->gangs) {
+        gang->direct = true;
+        for (int lane = 0; lane < 4; lane++)
+            gang->direct &= layout->elements.items[gang->elements[lane]].direct;
+        layout->has_indirect_gang |= !gang->direct;
     }
 }
 
@@ -244,5 +168,6 @@ bool dg_layout_finish(dg_layout *layout)
         find_tiles(layout, shape, *supports++, renumbered);
         reserve_description(layout, shape);
     }
+    find_direct_gangs(layout);
     return true;
 }

@@ -13,8 +13,9 @@
 #define DG_MAX_COORDINATES 4096
 #define DG_MAX_MESH 3
 #define DG_MAX_ROWS 64 /* of one element */
-/* A body's six coordinates and two more: what a wheel acts on. */
-#define DG_CARRIED_COUNT 8
+/* The most coordinates and rows of an element in a gang; see gang.h. */
+#define DG_GANG_SIZE 9
+#define DG_GANG_ROWS 6
 
 typedef DG_LIST_OF(int) dg_indices;
 
@@ -28,8 +29,9 @@ typedef struct dg_coordinate {
 
 typedef enum dg_element_kind {
     DG_ROWS_ONLY,
-    DG_FORCES, /* also has a matrix and forces, described anew for each solve */
-    DG_INERTIA /* only says what a body or a rotor couples */
+    DG_FORCES,  /* also has a matrix and forces, described anew for each solve */
+    DG_INERTIA, /* only says what a body or a rotor couples */
+    DG_GANGED   /* is described with its gang */
 } dg_element_kind;
 
 typedef struct dg_shape {
@@ -42,11 +44,25 @@ typedef struct dg_shape {
     int rows_at, forces_at; /* in the workspace, counted in numbers */
     int stride;             /* of its rows there: a law, and a Jacobian */
     bool direct;            /* its coordinates are all unknowns */
-    bool carried;     /* and are those of a wheel, for which the solver has loops of its own */
-    const int *slots; /* if it is direct: of each pair of its coordinates, in the matrix */
-    dg_indices bands; /* those of the unknowns that it depends on, rising */
-    const int *tiles; /* of each of those bands with itself, and with each later one */
+    const int *slots;       /* if it is direct: of each pair of its coordinates, in the matrix */
+    dg_indices bands;       /* those of the unknowns that it depends on, rising */
+    const int *tiles;       /* of each of those bands with itself, and with each later one */
 } dg_shape;
+
+/* An element that is described by itself. */
+typedef struct dg_single {
+    int element;
+    bool forceful;
+} dg_single;
+
+typedef struct dg_gang_shape {
+    int lanes, size;
+    int elements[4], first_rows[4];
+    int body;                     /* the first of its coordinates */
+    int own[DG_GANG_SIZE - 6][4]; /* the others, for each lane */
+    bool direct;                  /* in every lane */
+    void *leader;                 /* for whoever declares it; see dg_gang_with_room */
+} dg_gang_shape;
 
 /* sum(coefficient * speed) = 0 over its shafts. */
 typedef struct dg_mesh {
@@ -79,6 +95,7 @@ typedef struct dg_layout {
     dg_pool *pool;
     DG_LIST_OF(dg_coordinate) coordinates;
     DG_LIST_OF(dg_shape) elements;
+    DG_LIST_OF(dg_gang_shape) gangs;
     DG_LIST_OF(dg_mesh) meshes;
     DG_LIST_OF(dg_rotor_shape) rotors;
     DG_LIST_OF(dg_body_shape) bodies;
@@ -89,8 +106,10 @@ typedef struct dg_layout {
 
     dg_indices eliminated; /* meshes; each one's follower appears only in earlier ones */
     dg_indices unknowns;   /* the coordinate that each one is */
-    dg_indices forceful;   /* the elements of DG_FORCES */
-    int shaft_unknowns, weight_count, row_count;
+    DG_LIST_OF(dg_single) singles;
+    dg_indices indirect; /* the elements of DG_FORCES that are not direct */
+    bool has_indirect_gang;
+    int shaft_unknowns, weight_count, row_count, single_rows;
     int rows_length, forces_length; /* of all elements' descriptions */
     dg_pattern pattern;
 } dg_layout;
@@ -101,6 +120,11 @@ int dg_declare_shaft(dg_layout *layout, const void *owner);
 int dg_declare_coordinate(dg_layout *layout);
 int dg_declare_element(dg_layout *layout, dg_element_kind kind, const int *coordinates, int count,
                        int rows);
+int dg_declare_gang(dg_layout *layout, void *leader);
+/* Declares an element in the gang's next lane. */
+void dg_declare_ganged(dg_layout *layout, int gang, const int *coordinates, int count);
+/* The leader of a gang that has a lane left for such an element, or NULL. */
+void *dg_gang_with_room(const dg_layout *layout, const int *coordinates, int count);
 int dg_declare_mesh(dg_layout *layout, const int *shafts, int count);
 int dg_declare_rotor(dg_layout *layout, int shaft, int body);
 /* Returns an element over the parent's six coordinates and the child's. */

@@ -68,6 +68,30 @@ void dg_meshes_describe(dg_system *system)
                        system->coefficients[i], dg_friction(INFINITY));
 }
 
+static void add_product(const dg_shape *shape, const double *matrix, const double *gains,
+                        double scale, double *forces)
+{
+    const int count = shape->count, *at = shape->coordinates;
+    for (int i = 0; i < count; i++)
+        for (int j = 0; j < count; j++)
+            forces[at[i]] += scale * matrix[i * count + j] * gains[at[j]];
+}
+
+static void add_gang_momenta(const dg_system *system, const double *gains, double scale,
+                             double *forces)
+{
+    const dg_gang *gang = system->work->gangs;
+    DG_EACH (dg_gang_shape, shape, system->layout->gangs) {
+        for (int lane = 0; !shape->direct && gang->forceful && lane < shape->lanes; lane++) {
+            double matrix[DG_GANG_SIZE * DG_GANG_SIZE] = {0};
+            dg_lane_matrix(gang->matrix, lane, shape->size, matrix);
+            add_product(&system->layout->elements.items[shape->elements[lane]], matrix, gains,
+                        scale, forces);
+        }
+        gang++;
+    }
+}
+
 void dg_add_momenta(const dg_system *system, const double *gains, double scale, double *forces)
 {
     const dg_layout *layout = system->layout;
@@ -86,14 +110,11 @@ void dg_add_momenta(const dg_system *system, const double *gains, double scale, 
         forces[shape->shaft] += torque;
         dg_store(forces + spin, dg_add_scaled(dg_load(forces + spin), torque, rotor->axis));
     }
-    DG_EACH (int, index, layout->forceful) {
-        const dg_element element = dg_element_of(system, *index);
-        const int count = element.shape->count, *coordinates = element.shape->coordinates;
-        for (int i = 0; !element.shape->direct && i < count; i++)
-            for (int j = 0; j < count; j++)
-                forces[coordinates[i]] +=
-                    scale * element.matrix[i * count + j] * gains[coordinates[j]];
-    }
+    DG_EACH (int, index, layout->indirect)
+        add_product(&layout->elements.items[*index], dg_element_of(system, *index).matrix, gains,
+                    scale, forces);
+    if (layout->has_indirect_gang)
+        add_gang_momenta(system, gains, scale, forces);
 }
 
 /* What is out of balance on a follower can only have come from its mesh, or from earlier ones. */
@@ -106,13 +127,7 @@ static void recover(dg_system *system)
         imbalance[i] = 0;
     }
     dg_add_momenta(system, gains, -1 / system->h, imbalance);
-    for (const dg_live *live = work->live; live < work->live_end; live++)
-        for (int i = 0; !live->shape->direct && i < live->shape->count; i++) {
-            double force = live->force ? live->force[i] : 0;
-            for (const dg_row *row = live->rows; row < live->end; row++)
-                force += row->jacobian[i] * row->force;
-            imbalance[live->shape->coordinates[i]] += force;
-        }
+    dg_add_indirect_forces(system, imbalance);
     dg_meshes_fold(system, imbalance);
     for (size_t i = 0; i < system->layout->eliminated.count; i++) {
         const dg_gearing *gearing = &system->gearings[i];

@@ -36,6 +36,7 @@ size_t dg_system_lend(dg_system *system, void *memory)
     const dg_layout *layout = system->layout;
     const size_t coordinates = layout->coordinates.count, elements = layout->elements.count;
     const int unknowns = layout->pattern.size;
+    const size_t bundles = ((size_t)layout->single_rows + 3) / 4;
     dg_workspace measured;
     dg_carver carver = {memory, 0};
     system->work = TAKE(dg_workspace, 1);
@@ -48,11 +49,14 @@ size_t dg_system_lend(dg_system *system, void *memory)
     work->factors = TAKE(double, layout->pattern.length);
     work->forces = TAKE(double, layout->forces_length);
     work->described = TAKE(uint64_t, elements);
-    work->live = TAKE(dg_live, elements);
+    work->live = TAKE(dg_live, layout->singles.count);
     work->mesh_forces = TAKE(double, layout->meshes.count);
     work->slips = TAKE(double, layout->row_count);
     work->laws = TAKE(double, layout->rows_length);
-    work->rows = TAKE(dg_row, layout->row_count);
+    work->jacobians = TAKE(const double *, layout->single_rows);
+    work->active = TAKE(dg_bundle *, bundles + DG_GANG_ROWS * layout->gangs.count);
+    work->bundles = TAKE(dg_bundle, bundles);
+    work->gangs = TAKE(dg_gang, layout->gangs.count);
     work->basis = TAKE(double, (layout->shaft_unknowns + 1) * unknowns);
     if (memory) {
         work->spread[1] = work->spread[0] + unknowns;

@@ -79,15 +79,18 @@ typedef struct dg_workspace {
     double *laws;        /* each row's, followed by its Jacobian */
     double *forces;      /* each DG_FORCES element's matrix, followed by its forces */
     uint64_t *described; /* for each element, a bit for each row */
+    struct dg_gang *gangs;
 
     /* The solve. */
     struct dg_live *live, *live_end;
-    struct dg_row *rows, *rows_end;
+    struct dg_bundle *bundles;               /* the rows of the live elements, one after another */
+    const double **jacobians;                /* of each of those */
+    struct dg_bundle **active, **active_end; /* those bundles, and the gangs' */
     double *factors;
     double *unknowns, *spread[2]; /* over the unknowns; `spread` is zero between uses */
     double *change, *impulse;     /* over the coordinates */
     const double *meshed;         /* T u0 */
-    double *slips;                /* of each saturated row */
+    double *slips;                /* of each row that took part */
     double *mesh_forces;
     bool recovered; /* those belong to the latest solve */
     double *basis;  /* see start.c */
