@@ -119,7 +119,7 @@ DG_INLINE void describe_jacking(const dg_wheels *w, const patches *p, dg_planar4
         jacobian[DG_OPPOSITE] = dg_splat(0);
     }
     const dg_vec4 traction =
-        dg_add_scaled4(dg_scale4(p->forward, force.x), force.y, DG_GATHER_VEC(p->each, left));
+        dg_add_scaled4(dg_scale4(p->forward, force.x), force.y, dg_cross4(p->normal, p->forward));
     first->force[DG_TRAVEL] += dg_dot4(dg_sub4(p->tread_line, up), traction) -
                                force.x * p->arm * DG_GATHER(w->each, caliper_turn);
 }

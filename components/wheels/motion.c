@@ -151,8 +151,9 @@ DG_INLINE void publish_slip(const dg_wheels *w, const double *speeds, dg_vec4 up
     if (w->solid)
         velocity = dg_add_scaled4(velocity, dg_own_speeds(w, speeds, DG_OPPOSITE),
                                   DG_GATHER_VEC(w->each, guide.cross_line));
-    const dg_quad along = dg_dot4(velocity, DG_GATHER_VEC(c, forward));
-    const dg_quad across = dg_dot4(velocity, DG_GATHER_VEC(c, left));
+    const dg_vec4 forward = DG_GATHER_VEC(c, forward);
+    const dg_quad along = dg_dot4(velocity, forward);
+    const dg_quad across = dg_dot4(velocity, dg_cross4(DG_GATHER_VEC(c, normal), forward));
     const dg_quad reference = dg_at_least(dg_abs4(along), DG_CRAWL_SPEED);
     const dg_quad tread = dg_own_speeds(w, speeds, DG_SPIN) * DG_GATHER(c, lever);
     DG_SCATTER(w->each, slip_ratio, dg_keep(loaded, (tread - along) / reference));

@@ -59,9 +59,6 @@ static void watch_skipping(dg_wheel *wheel, const dg_step *step, const dg_ground
         wheel->skipping -= step->h;
 }
 
-#define GATHER_ARRAY(four, member) \
-    ((dg_vec4){DG_GATHER(four, member[0]), DG_GATHER(four, member[1]), DG_GATHER(four, member[2])})
-
 /* Along the ground. A wheel that lies flat on it keeps its own heading. */
 DG_INLINE dg_vec4 forward_of(const dg_wheels *w, dg_vec4 axle, dg_vec4 normal)
 {
@@ -81,14 +78,13 @@ DG_INLINE void locate(const dg_wheels *w, const dg_system *system,
                       const dg_ground_query *const ground[4], const dg_touch *const touch[4],
                       dg_contact *const c[4])
 {
-    const dg_vec4 world_normal = GATHER_ARRAY(touch, normal), hub = DG_GATHER_VEC(w->each, hub);
+    const dg_vec4 world_normal = DG_GATHER_ARRAY(touch, normal), hub = DG_GATHER_VEC(w->each, hub);
     const dg_vec4 normal = dg_into_axes4(&w->body->axes, world_normal),
                   axle = DG_GATHER_VEC(w->each, axle);
     const dg_vec4 forward = forward_of(w, axle, normal);
     DG_SCATTER_VEC(c, world_normal, world_normal);
     DG_SCATTER_VEC(c, normal, normal);
     DG_SCATTER_VEC(c, forward, forward);
-    DG_SCATTER_VEC(c, left, dg_cross4(normal, forward));
 
     const dg_quad radius = DG_GATHER(w->each, radius), half_width = DG_GATHER(ground, extent[1]);
     const dg_quad lean = dg_dot4(axle, normal), squared = radius * radius;
@@ -97,15 +93,15 @@ DG_INLINE void locate(const dg_wheels *w, const dg_system *system,
     const dg_vec4 extreme =
         dg_scale4(dg_add_scaled4(dg_scale4(normal, -squared), flattening, axle), 1 / reach);
     const dg_quad depth =
-        reach -
-        dg_dot4(dg_sub4(GATHER_ARRAY(ground, center), GATHER_ARRAY(touch, point)), world_normal);
+        reach - dg_dot4(dg_sub4(DG_GATHER_ARRAY(ground, center), DG_GATHER_ARRAY(touch, point)),
+                        world_normal);
     const dg_quad lever = dg_dot4(extreme, dg_cross4(axle, forward));
     DG_SCATTER(c, depth, depth);
     DG_SCATTER_VEC(c, point, dg_add_scaled4(dg_add4(hub, extreme), depth, normal));
     DG_SCATTER(c, lever, lever);
     DG_SCATTER(c, arm, lever);
 
-    const dg_vec4 moving = dg_into_axes4(&w->body->axes, GATHER_ARRAY(touch, velocity));
+    const dg_vec4 moving = dg_into_axes4(&w->body->axes, DG_GATHER_ARRAY(touch, velocity));
     const dg_vec4 carried =
         dg_add4(dg_splat_vec(dg_load(w->speeds)), dg_cross4(dg_body_spin4(w), hub));
     const dg_vec4 velocity = dg_add_scaled4(carried, dg_own_speeds(w, system->speeds, DG_TRAVEL),

@@ -60,7 +60,7 @@ typedef struct dg_rut {
 typedef struct dg_contact {
     bool found;
     double depth; /* negative in the air */
-    dg_vec point, normal, forward, left;
+    dg_vec point, normal, forward;
     dg_vec ground_velocity, world_normal;
     double lever; /* the rolling radius: the tread's speed over the spin */
     double arm;   /* the torque on the spin over the force along the tread */
@@ -228,7 +228,8 @@ static inline double dg_loaded_radius(const dg_wheel *wheel, const dg_contact *c
 static inline dg_vec dg_traction(const dg_contact *contact)
 {
     const dg_planar force = contact->tread.force;
-    return dg_add_scaled(dg_scale(contact->forward, force.x), force.y, contact->left);
+    return dg_add_scaled(dg_scale(contact->forward, force.x), force.y,
+                         dg_cross(contact->normal, contact->forward));
 }
 
 static inline double dg_wheel_half_width(const dg_wheel *wheel)

@@ -38,6 +38,8 @@ typedef struct dg_vec4 {
     dg_quad_of((four)[0]->member, (four)[1]->member, (four)[2]->member, (four)[3]->member)
 #define DG_GATHER_VEC(four, member) \
     ((dg_vec4){DG_GATHER(four, member.x), DG_GATHER(four, member.y), DG_GATHER(four, member.z)})
+#define DG_GATHER_ARRAY(four, member) \
+    ((dg_vec4){DG_GATHER(four, member[0]), DG_GATHER(four, member[1]), DG_GATHER(four, member[2])})
 #define DG_SCATTER(four, member, quad) \
     dg_scatter(&(four)[0]->member, &(four)[1]->member, &(four)[2]->member, &(four)[3]->member, quad)
 #define DG_SCATTER_VEC(four, member, vec4)                                                         \

@@ -38,8 +38,8 @@ DG_INLINE dg_phasors dg_phasors_of(dg_quad angle)
     return p;
 }
 
-/* The angle of (x, y), for x > 0. The point is first turned back by eighths of a half turn, which
- * leaves a tangent of at most 0.2. */
+/* The angle of (x, y), for x >= 0 and off the origin. The point is first turned back by eighths of
+ * a half turn, which leaves a tangent of at most 0.2. */
 DG_INLINE dg_quad dg_atan4(dg_quad y, dg_quad x)
 {
     static const double series[] = {-1 / 3.0,  1 / 5.0,  -1 / 7.0,  1 / 9.0,

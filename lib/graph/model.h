@@ -55,7 +55,8 @@ typedef struct dg_latch {
 /* One entry of the signal order: a link to update, or else a script to run. */
 typedef struct dg_task {
     const dg_link *link;
-    size_t script;
+    uint32_t script;
+    uint32_t from, to, size; /* of a plain link, at hand; otherwise `size` is 0 */
 } dg_task;
 
 /* Consecutive doubles in the block of values. */

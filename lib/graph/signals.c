@@ -126,6 +126,14 @@ static void for_each_element(planner *p, void (*visit)(planner *, const dg_wire 
     }
 }
 
+static dg_task task_of(const dg_link *link, size_t script)
+{
+    if (!link || !link->plain)
+        return (dg_task){.link = link, .script = (uint32_t)script};
+    return (dg_task){link, 0, (uint32_t)link->sources.items->offset, (uint32_t)link->offset,
+                     (uint32_t)link->size};
+}
+
 /* Adds a job to the order, then every link that it sets free. */
 static void run(planner *p, job *first)
 {
@@ -135,7 +143,7 @@ static void run(planner *p, job *first)
     for (size_t i = 0; i < ready.count; i++) {
         job *j = ready.items[i];
         j->done = true;
-        *DG_PUSH(p->c->pool, model->tasks) = (dg_task){j->link, model->scripts.count};
+        *DG_PUSH(p->c->pool, model->tasks) = task_of(j->link, model->scripts.count);
         if (j->script)
             *DG_PUSH(p->c->pool, model->scripts) = j->script;
         DG_EACH (job *, next, j->after)

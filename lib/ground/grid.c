@@ -35,70 +35,87 @@ static double height_at(const dg_heights *heights, double x, double y)
     return dg_lerp(dg_lerp(south[0], south[1], u - i), dg_lerp(north[0], north[1], u - i), v - j);
 }
 
-/* The surface at one place. */
-typedef struct spot {
-    double z, slope_x, slope_y;
-    double u, v; /* within its cell, from 0 to 1 */
-} spot;
+/* The surface at four places. */
+typedef struct spots {
+    dg_quad z, slope_x, slope_y;
+    dg_quad u, v; /* within their cells, from 0 to 1 */
+} spots;
 
 /* `u` and `v` count cells, and are on the map. */
-DG_INLINE spot spot_at(const heightmap *map, double u, double v)
+DG_INLINE spots spots_at(const heightmap *map, dg_quad u, dg_quad v)
 {
-    const int i = (int)u, j = (int)v;
-    const double *south = map->grid.heights + (size_t)j * map->grid.nx + (size_t)i;
-    const double *north = south + map->grid.nx;
-    const double east = south[1] - south[0], twist = north[1] - north[0] - east;
-    const double rise = north[0] - south[0] + twist * (u - i);
-    return (spot){south[0] + east * (u - i) + rise * (v - j), (east + twist * (v - j)) * map->per_x,
-                  rise * map->per_y, u - i, v - j};
+    typedef int whole __attribute__((vector_size(4 * sizeof(int))));
+    const whole i = __builtin_convertvector(u, whole), j = __builtin_convertvector(v, whole);
+    const int nx = (int)map->grid.nx;
+    const double *at[4];
+    DG_UNROLL
+    for (int k = 0; k < 4; k++)
+        at[k] = map->grid.heights + (ptrdiff_t)j[k] * nx + i[k];
+    const dg_quad first = {at[0][0], at[1][0], at[2][0], at[3][0]};
+    const dg_quad east = (dg_quad){at[0][1], at[1][1], at[2][1], at[3][1]} - first;
+    const dg_quad north = {at[0][nx], at[1][nx], at[2][nx], at[3][nx]};
+    const dg_quad twist =
+        (dg_quad){at[0][nx + 1], at[1][nx + 1], at[2][nx + 1], at[3][nx + 1]} - north - east;
+    u -= __builtin_convertvector(i, dg_quad);
+    v -= __builtin_convertvector(j, dg_quad);
+    const dg_quad rise = north - first + twist * u;
+    return (spots){first + east * u + rise * v, (east + twist * v) * map->per_x, rise * map->per_y,
+                   u, v};
 }
 
-DG_INLINE bool is_inland(const heightmap *map, double u, double v, double margin)
+DG_INLINE dg_quad bends_at(const heightmap *map, dg_quad u, dg_quad v)
 {
-    const double du = margin * map->per_x, dv = margin * map->per_y;
-    return u > du && u < map->last_x - du && v > dv && v < map->last_y - dv;
+    double bends[4];
+    DG_UNROLL
+    for (int k = 0; k < 4; k++)
+        bends[k] = map->bends[(size_t)((int)v[k] >> map->block_shift) * map->blocks_x +
+                              (size_t)((int)u[k] >> map->block_shift)];
+    return dg_quad_of(bends[0], bends[1], bends[2], bends[3]);
 }
 
-/* The section of heights_wheel.c, on ground that bends too little to touch the wheel twice: the
- * foot of the hub on the slope under it. False if that is not so, or if the foot is so near a
- * crease that it might be on the other side. */
-static DG_WIDE bool roll_smoothly(const heightmap *map, dg_ground_query *query)
+DG_INLINE dg_mask is_inland(const heightmap *map, dg_quad u, dg_quad v, dg_quad margin)
 {
-    const dg_vec axle = dg_load(query->axes[1]);
-    const double radius = query->extent[0], span = radius + dg_min(query->reach, radius);
-    if (!(fabs(axle.z) < DG_FALLEN && span < map->block_width))
-        return false;
-    const double upright = dg_hypot(axle.x, axle.y);
-    const dg_vec heading = {axle.y / upright, -axle.x / upright, 0};
-    const dg_vec base = {query->center[0] - radius * axle.z * heading.y,
-                         query->center[1] + radius * axle.z * heading.x,
-                         query->center[2] - radius * upright};
-    const double u = (base.x - map->grid.x0) * map->per_x, v = (base.y - map->grid.y0) * map->per_y;
-    if (!is_inland(map, u, v, span))
-        return false;
-    const double bend = map->bends[(size_t)((int)v >> map->block_shift) * map->blocks_x +
-                                   (size_t)((int)u >> map->block_shift)];
-    const spot under = spot_at(map, u, v);
-    const double up = (under.z - base.z) * upright - radius;
-    const double slope = (under.slope_x * heading.x + under.slope_y * heading.y) * upright;
-    const double along = -up * slope / (1 + slope * slope), doubt = -up * bend;
-    if (!(up < 0 && fabs(along) < span && 4 * span * bend < map->heights.detail &&
-          doubt * bend < 2 * DG_LEAST_LEDGE))
-        return false;
-    const double du = heading.x * map->per_x, dv = heading.y * map->per_y;
-    const spot foot = spot_at(map, u + along * du, v + along * dv);
-    if (fabs(foot.u - 0.5) + doubt * fabs(du) > 0.5 || fabs(foot.v - 0.5) + doubt * fabs(dv) > 0.5)
-        return false;
-    const double z = 1 / sqrt(1 + foot.slope_x * foot.slope_x + foot.slope_y * foot.slope_y);
-    dg_add_touch(query, (dg_vec){base.x + along * heading.x, base.y + along * heading.y, foot.z},
-                 (dg_vec){0 - foot.slope_x * z, 0 - foot.slope_y * z, z}, 0);
-    return true;
+    const dg_quad du = margin * map->per_x, dv = margin * map->per_y;
+    return (u > du) & (u < map->last_x - du) & (v > dv) & (v < map->last_y - dv);
 }
 
-static void meet_wheel(const dg_relief *relief, dg_ground_query *query)
+/* The section of heights_wheel.c, on ground that bends too little to touch a wheel twice: the foot
+ * of the hub on the slope under it. Not if the foot is so near a crease that it might be on the
+ * other side. */
+static DG_WIDE void meet_wheels(const dg_relief *relief, dg_ground_query *const four[4])
 {
-    if (!roll_smoothly((const heightmap *)relief, query))
-        dg_heights_meet_wheel(relief, query);
+    const heightmap *map = (const heightmap *)relief;
+    const dg_vec4 axle = DG_GATHER_ARRAY(four, axes[1]), hub = DG_GATHER_ARRAY(four, center);
+    const dg_quad radius = DG_GATHER(four, extent[0]),
+                  span = radius + dg_min4(DG_GATHER(four, reach), radius);
+    const dg_quad upright = dg_sqrt4(axle.x * axle.x + axle.y * axle.y), per_upright = 1 / upright;
+    const dg_vec4 heading = {axle.y * per_upright, -axle.x * per_upright, {0}};
+    const dg_vec4 base = {hub.x - radius * axle.z * heading.y, hub.y + radius * axle.z * heading.x,
+                          hub.z - radius * upright};
+    const dg_quad u = (base.x - map->grid.x0) * map->per_x,
+                  v = (base.y - map->grid.y0) * map->per_y;
+    dg_mask easy =
+        (dg_abs4(axle.z) < DG_FALLEN) & (span < map->block_width) & is_inland(map, u, v, span);
+
+    const dg_quad bend = bends_at(map, dg_keep(easy, u), dg_keep(easy, v));
+    const spots under = spots_at(map, dg_keep(easy, u), dg_keep(easy, v));
+    const dg_quad down = radius - (under.z - base.z) * upright, doubt = down * bend;
+    const dg_quad slope = under.slope_x * axle.y - under.slope_y * axle.x;
+    const dg_quad along = down * slope / (1 + slope * slope);
+    easy &= (down > 0) & (dg_abs4(along) < span) & (4 * span * bend < map->heights.detail) &
+            (doubt * bend < 2 * DG_LEAST_LEDGE);
+
+    const dg_quad du = heading.x * map->per_x, dv = heading.y * map->per_y;
+    const spots foot = spots_at(map, dg_keep(easy, u + along * du), dg_keep(easy, v + along * dv));
+    easy &= (dg_abs4(foot.u - 0.5) + doubt * dg_abs4(du) <= 0.5) &
+            (dg_abs4(foot.v - 0.5) + doubt * dg_abs4(dv) <= 0.5);
+    const dg_quad z = 1 / dg_sqrt4(1 + foot.slope_x * foot.slope_x + foot.slope_y * foot.slope_y);
+    const dg_vec4 point = dg_add_scaled4(base, along, heading);
+    const dg_quad nx = 0 - foot.slope_x * z, ny = 0 - foot.slope_y * z;
+    for (int k = 0; k < 4; k++)
+        if (easy[k] && !four[k]->count)
+            dg_add_touch(four[k], (dg_vec){point.x[k], point.y[k], foot.z[k]},
+                         (dg_vec){nx[k], ny[k], z[k]}, 0);
 }
 
 /* Whether all the samples around an upright box are out of reach below the plane of its underside.
@@ -203,7 +220,7 @@ const dg_relief *dg_grid_relief(dg_pool *pool, const dg_grid *grid)
         .last_x = (double)(grid->nx - 1),
         .last_y = (double)(grid->ny - 1)};
     map->heights.relief.info = info;
-    map->heights.relief.wheel = meet_wheel;
+    map->heights.relief.wheels = meet_wheels;
     map->heights.relief.box = meet_box;
     find_bends(pool, map);
     return &map->heights.relief;

@@ -16,16 +16,34 @@ static const dg_material *material_at(const dg_ground *ground, const double *poi
     return &ground->material;
 }
 
+static void take_short_cuts(const dg_relief *relief, dg_ground_query *const *queries, size_t count)
+{
+    for (size_t i = 0; i < count;) {
+        dg_ground_query *four[4];
+        int lanes = 0;
+        for (; i < count && lanes < 4; i++)
+            if (queries[i]->probe == DG_WHEEL_PROBE)
+                four[lanes++] = queries[i];
+        for (int spare = lanes; lanes && spare < 4; spare++)
+            four[spare] = four[0];
+        if (lanes)
+            relief->wheels(relief, four);
+    }
+}
+
 static void answer(void *user, dg_ground_query *const *queries, size_t count)
 {
     const dg_ground *ground = user;
     const dg_relief *relief = ground->relief;
+    if (relief->wheels)
+        take_short_cuts(relief, queries, count);
     for (size_t i = 0; i < count; i++) {
         dg_ground_query *query = queries[i];
         dg_meet_fn *meet = query->probe == DG_WHEEL_PROBE ? relief->wheel
                            : query->probe == DG_BOX_PROBE ? relief->box
                                                           : relief->plumb;
-        meet(relief, query);
+        if (!query->count)
+            meet(relief, query);
         for (size_t k = 0; k < query->count; k++) {
             const dg_material *material = material_at(ground, query->touches[k].point);
             query->touches[k].friction = material->friction;

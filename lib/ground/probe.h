@@ -28,9 +28,11 @@ static inline void dg_aim_probe(dg_ground_query *query, dg_vec center, const dg_
 
 static inline void dg_add_touch(dg_ground_query *query, dg_vec point, dg_vec normal, double depth)
 {
-    query->touches[query->count++] = (dg_touch){.point = {point.x, point.y, point.z},
-                                                .normal = {normal.x, normal.y, normal.z},
-                                                .depth = depth};
+    dg_touch *touch = &query->touches[query->count++];
+    dg_store(touch->point, point);
+    dg_store(touch->normal, normal);
+    dg_store(touch->velocity, DG_ZERO);
+    touch->depth = depth;
 }
 
 /* Of a point above the plane of a touch. */

@@ -14,6 +14,9 @@ typedef void dg_meet_fn(const dg_relief *relief, dg_ground_query *query);
 /* The first member of each shape's own struct. */
 struct dg_relief {
     dg_meet_fn *wheel, *box, *plumb;
+    /* A short cut for four wheels, which may repeat. It leaves those that it cannot answer without
+     * a touch. May be NULL. */
+    void (*wheels)(const dg_relief *relief, dg_ground_query *const four[4]);
     /* Reports why an answer was not finite. May be NULL. */
     void (*explain)(const dg_relief *relief, dg_errors *errors);
     dg_ground_info info;

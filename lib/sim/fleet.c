@@ -13,7 +13,8 @@ struct dg_fleet {
     dg_pool pool;
     dg_fleet_def def; /* with lists of its own */
     dg_status *statuses;
-    dg_errors *causes; /* for each vehicle, so that they are reported in order */
+    dg_footprint *footprints; /* the last is empty */
+    dg_errors *causes;        /* for each vehicle, so that they are reported in order */
     pthread_t *threads;
     dg_crew crew;
     bool has_repeats;
@@ -90,6 +91,9 @@ static void fill(void *argument)
     def->inputs = copy_handles(pool, def->inputs, def->input_count);
     def->outputs = copy_handles(pool, def->outputs, def->output_count);
     fleet->statuses = DG_NEW(pool, dg_status, def->vehicle_count);
+    fleet->footprints = DG_NEW(pool, dg_footprint, def->vehicle_count + 1);
+    for (size_t i = 0; i < def->vehicle_count; i++)
+        fleet->footprints[i] = dg_footprint_of(def->vehicles[i]);
     fleet->causes = DG_NEW(pool, dg_errors, def->vehicle_count);
     fleet->threads = DG_NEW(pool, pthread_t, fleet->info.threads);
 
@@ -158,7 +162,9 @@ static dg_status write_row(const dg_fleet_def *def, dg_vehicle *vehicle, const d
     dg_status status = DG_OK;
     for (size_t i = 0; i < def->input_count && status == DG_OK; i++) {
         const size_t width = dg_field_width(def->inputs[i]);
-        status = dg_set_numbers(vehicle, def->inputs[i], row, width, errors);
+        status = width == 1 && !def->inputs[i]->info.array
+                     ? dg_set(vehicle, def->inputs[i], *row, errors)
+                     : dg_set_numbers(vehicle, def->inputs[i], row, width, errors);
         row += width;
     }
     return status;
@@ -183,8 +189,11 @@ static void drive(void *argument, size_t index)
     if (o->inputs)
         status =
             write_row(&fleet->def, vehicle, o->inputs + index * fleet->info.input_width, errors);
+    dg_footprint next = fleet->footprints[index + 1];
+    vehicle->upcoming = &next;
     for (size_t i = 0; i < o->steps && status == DG_OK; i++)
         status = dg_vehicle_step(vehicle, o->dt, errors);
+    vehicle->upcoming = NULL;
     if (o->outputs)
         read_row(&fleet->def, vehicle, o->outputs + index * fleet->info.output_width);
     fleet->statuses[index] = status;

@@ -7,8 +7,19 @@
 #define SHORTEST_SUBSTEP 1e-3
 #define MAX_SUBSTEPS 32
 
-#define EACH_CALL(call, vehicle, settling, turn) \
-    for (const dg_call *call = (vehicle)->model->calls[settling][turn].items; call->type; call++)
+#define EACH_CALL(call, vehicle, settling, turn)                                          \
+    for (const dg_call *call = (vehicle)->model->calls[settling][turn].items; call->type; \
+         call++, fetch_ahead(vehicle))
+
+/* A little after each call, so that the memory is busy all through the step. */
+static inline void fetch_ahead(const dg_vehicle *vehicle)
+{
+    if (vehicle->upcoming) {
+        dg_fetch(&vehicle->upcoming->parts[0]);
+        dg_fetch(&vehicle->upcoming->parts[0]);
+        dg_fetch(&vehicle->upcoming->parts[1]);
+    }
+}
 
 bool dg_check_part(const dg_vehicle *vehicle, const dg_part *part, dg_errors *errors)
 {

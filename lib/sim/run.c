@@ -105,7 +105,11 @@ dg_status dg_vehicle_step(dg_vehicle *vehicle, double dt, dg_errors *errors)
     dg_status status = vehicle && vehicle->phase == DG_UNSTARTED
                            ? dg_vehicle_start(vehicle, NULL, errors)
                            : expect_phase(vehicle, DG_RUNNING, errors);
-    return status == DG_OK ? attempt(vehicle, step, &dt, errors) : status;
+    if (status != DG_OK)
+        return status;
+    for (dg_stretch lua = dg_footprint_of(vehicle).parts[1]; !vehicle->upcoming && dg_fetch(&lua);)
+        ;
+    return attempt(vehicle, step, &dt, errors);
 }
 
 static bool stop(dg_vehicle *vehicle, const void *nothing, dg_errors *errors)

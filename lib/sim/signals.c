@@ -69,18 +69,17 @@ DG_INLINE bool same_words(const unsigned char *a, const unsigned char *b, size_t
 }
 
 /* Most wires have nothing new, or a number that an input takes as it is. */
-DG_INLINE bool update_link(dg_vehicle *vehicle, const dg_link *link, dg_errors *errors)
+static inline bool update_link(dg_vehicle *vehicle, const dg_task *task, dg_errors *errors)
 {
-    if (!link->plain)
-        return carry(vehicle, link, errors);
-    unsigned char *to = vehicle->state + link->offset;
-    const unsigned char *from = vehicle->state + link->sources.items->offset;
-    if (link->size == sizeof(double)    ? same_words(to, from, sizeof(double))
-        : link->size == sizeof(dg_pose) ? same_words(to, from, sizeof(dg_pose))
-                                        : memcmp(to, from, link->size) == 0)
+    unsigned char *to = vehicle->state + task->to;
+    const unsigned char *from = vehicle->state + task->from;
+    if (task->size == sizeof(double)    ? same_words(to, from, sizeof(double))
+        : task->size == sizeof(dg_pose) ? same_words(to, from, sizeof(dg_pose))
+                                        : task->size && memcmp(to, from, task->size) == 0)
         return true;
-    if (!dg_takes_as_it_is(&link->field->info, *(const double *)(const void *)from))
-        return carry(vehicle, link, errors);
+    if (!task->size ||
+        !dg_takes_as_it_is(&task->link->field->info, *(const double *)(const void *)from))
+        return carry(vehicle, task->link, errors);
     memcpy(to, from, sizeof(double));
     return true;
 }
@@ -98,7 +97,7 @@ static bool run_script(dg_vehicle *vehicle, size_t script, dg_callback callback,
 bool dg_run_signals(dg_vehicle *vehicle, dg_callback callback, dg_errors *errors)
 {
     DG_EACH (dg_task, task, vehicle->model->tasks)
-        if (task->link ? !update_link(vehicle, task->link, errors)
+        if (task->link ? !update_link(vehicle, task, errors)
                        : !run_script(vehicle, task->script, callback, errors))
             return false;
     return true;
@@ -107,7 +106,7 @@ bool dg_run_signals(dg_vehicle *vehicle, dg_callback callback, dg_errors *errors
 bool dg_update_links(dg_vehicle *vehicle, dg_errors *errors)
 {
     DG_EACH (dg_task, task, vehicle->model->tasks)
-        if (task->link && !update_link(vehicle, task->link, errors))
+        if (task->link && !update_link(vehicle, task, errors))
             return false;
     return true;
 }
@@ -115,7 +114,7 @@ bool dg_update_links(dg_vehicle *vehicle, dg_errors *errors)
 bool dg_run_post_step(dg_vehicle *vehicle, dg_errors *errors)
 {
     DG_EACH (const dg_link *, link, vehicle->model->feedback)
-        if (!update_link(vehicle, *link, errors))
+        if (!carry(vehicle, *link, errors))
             return false;
     for (size_t i = 0; i < vehicle->runtime.count; i++)
         if (!dg_runtime_call(&vehicle->runtime, i, DG_POST_STEP, errors))

@@ -8,11 +8,10 @@
  * stays in the cache from one vehicle to the next. */
 #define STACK_WORKSPACE 65536
 #define STACK_BACKUP 40960
-#define CACHE_LINE 64
 
 static void *aligned(void *memory)
 {
-    return (unsigned char *)memory + -(uintptr_t)memory % CACHE_LINE;
+    return (unsigned char *)memory + -(uintptr_t)memory % DG_CACHE_LINE;
 }
 
 static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *scratch)
@@ -25,17 +24,18 @@ static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *scratch)
     vehicle->rehearsed = DG_CARVE(scratch, double, model->layout.coordinates.count);
     vehicle->queries = DG_CARVE(scratch, dg_ground_query, model->probing.count);
     vehicle->asked = DG_CARVE(scratch, dg_ground_query *, model->probing.count);
-    const size_t workspace = dg_system_lend(&vehicle->system, NULL);
-    vehicle->workspace =
-        workspace > STACK_WORKSPACE ? dg_carve(scratch, 1, workspace + CACHE_LINE) : NULL;
-    const size_t backup = state->used + model->parts.count;
-    vehicle->backup = backup > STACK_BACKUP ? dg_carve(scratch, 1, backup) : NULL;
     for (size_t i = 0; i < model->probing.count; i++) {
         const size_t capacity = model->probing.items[i]->type->touches;
         dg_touch *touches = DG_CARVE(scratch, dg_touch, capacity);
         if (scratch->base)
             vehicle->queries[i] = (dg_ground_query){.touches = touches, .capacity = capacity};
     }
+    vehicle->hot_size = sizeof *vehicle + DG_CACHE_LINE + state->used + scratch->used;
+    const size_t workspace = dg_system_lend(&vehicle->system, NULL);
+    vehicle->workspace =
+        workspace > STACK_WORKSPACE ? dg_carve(scratch, 1, workspace + DG_CACHE_LINE) : NULL;
+    const size_t backup = state->used + model->parts.count;
+    vehicle->backup = backup > STACK_BACKUP ? dg_carve(scratch, 1, backup) : NULL;
 }
 
 /* One allocation holds the struct, the state and the scratch space. */
@@ -44,7 +44,7 @@ static dg_vehicle *allocate(const dg_model *model)
     dg_carver state = {0}, scratch = {0}, whole = {0};
     DG_CARVE(&whole, dg_vehicle, 1);
     carve(&(dg_vehicle){.model = model}, &state, &scratch);
-    const size_t total = whole.used + CACHE_LINE + state.used + scratch.used;
+    const size_t total = whole.used + DG_CACHE_LINE + state.used + scratch.used;
     dg_vehicle *vehicle = calloc(1, total);
     if (!vehicle)
         return NULL;
@@ -101,7 +101,7 @@ void dg_vehicle_destroy(dg_vehicle *vehicle)
 
 bool dg_with_workspace(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
 {
-    _Alignas(CACHE_LINE) unsigned char stack[STACK_WORKSPACE];
+    _Alignas(DG_CACHE_LINE) unsigned char stack[STACK_WORKSPACE];
     dg_system_lend(&vehicle->system, vehicle->workspace ? aligned(vehicle->workspace) : stack);
     const bool done = job(vehicle, argument, errors);
     vehicle->system.work = NULL;
@@ -120,7 +120,7 @@ static void restore(dg_vehicle *vehicle, const unsigned char *backup)
 
 bool dg_attempt(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
 {
-    _Alignas(CACHE_LINE) unsigned char stack[STACK_BACKUP];
+    _Alignas(DG_CACHE_LINE) unsigned char stack[STACK_BACKUP];
     unsigned char *backup = vehicle->backup ? vehicle->backup : stack;
     vehicle->values.saved = memcpy(backup, vehicle->state, vehicle->state_size);
     memcpy(backup + vehicle->state_size, vehicle->values.retuned, vehicle->model->parts.count);

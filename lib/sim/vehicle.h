@@ -6,11 +6,24 @@
 #include "ground/ground.h"
 #include "script/runtime.h"
 
+#define DG_CACHE_LINE 64
+
 typedef enum dg_phase {
     DG_UNSTARTED,
     DG_RUNNING,
     DG_STOPPED
 } dg_phase;
+
+/* Memory that is about to be needed. In a fleet too large for the caches, fetching it line by line
+ * as it is used would take longer than the step. */
+typedef struct dg_stretch {
+    const unsigned char *from, *end;
+} dg_stretch;
+
+/* A vehicle's own block, and its scripts'. */
+typedef struct dg_footprint {
+    dg_stretch parts[2];
+} dg_footprint;
 
 struct dg_vehicle {
     const dg_model *model;
@@ -20,6 +33,7 @@ struct dg_vehicle {
 
     unsigned char *state; /* the fields' values, then the system's state */
     size_t state_size, total_size;
+    size_t hot_size; /* all but the workspace and the backup */
 
     dg_values values;
     dg_system system;
@@ -30,6 +44,8 @@ struct dg_vehicle {
     double *rehearsed;        /* speeds, for dg_start */
     void *workspace, *backup; /* NULL where they fit on the stack */
 
+    dg_footprint *upcoming; /* in a fleet's step: what is left to fetch of the next vehicle */
+
     dg_statistics statistics;
     double time_error; /* what adding to the clock has rounded away */
 };
@@ -37,6 +53,25 @@ struct dg_vehicle {
 static inline void *dg_self(const dg_vehicle *vehicle, const dg_part *part)
 {
     return vehicle->state + part->offset;
+}
+
+static inline dg_footprint dg_footprint_of(const dg_vehicle *vehicle)
+{
+    const unsigned char *own = (const unsigned char *)vehicle;
+    const dg_region *lua = &vehicle->values.heap.block;
+    return (dg_footprint){{{own, own + vehicle->hot_size}, {lua->base, lua->base + lua->size}}};
+}
+
+/* Asks for the next eight cache lines of a stretch. False if that was the last of it. */
+static inline bool dg_fetch(dg_stretch *stretch)
+{
+    if (stretch->end - stretch->from < 8 * DG_CACHE_LINE)
+        return false;
+    DG_UNROLL
+    for (int i = 0; i < 8; i++)
+        __builtin_prefetch(stretch->from + i * DG_CACHE_LINE, 0, 2);
+    stretch->from += 8 * DG_CACHE_LINE;
+    return true;
 }
 
 /* vehicle.c */

@@ -51,14 +51,14 @@ static void archive_speeds(dg_archive *archive, dg_vehicle *vehicle, const dg_pa
 static void archive_rows(dg_archive *archive, const dg_system *system, int index, size_t *number)
 {
     for (int i = 0; i < system->layout->elements.items[index].row_count; i++, ++*number) {
-        dg_row_memory *memory = &dg_element_of(system, index).memories[i];
-        size_t state = memory->state;
-        if (!dg_is_reading(archive) && state == DG_OFF && memory->force == 0)
+        const dg_element element = dg_element_of(system, index);
+        size_t state = element.row_states[i];
+        if (!dg_is_reading(archive) && state == DG_OFF && element.row_forces[i] == 0)
             continue;
         dg_archive row = dg_enter_numbered(archive, *number);
-        dg_archive_reals(&row, "force", &memory->force, 1);
+        dg_archive_reals(&row, "force", &element.row_forces[i], 1);
         dg_archive_index(&row, "state", &state, DG_AT_MAX);
-        memory->state = (dg_row_state)state;
+        element.row_states[i] = (uint16_t)state;
         dg_leave_group(&row);
     }
 }

@@ -19,9 +19,9 @@ DG_INLINE dg_mask first_guess(const dg_laws *law, dg_mask last, dg_quad slip)
  * is J v0, and its `size` the mobility. */
 DG_INLINE void activate(const dg_system *system, dg_bundle *b, bool guessed)
 {
-    const dg_row_memory *all = system->memories;
-    const dg_row_memory *const last[] = {all + b->memories[0], all + b->memories[1],
-                                         all + b->memories[2], all + b->memories[3]};
+    const uint16_t *states = system->row_states;
+    const dg_mask last = {states[b->rows[0]], states[b->rows[1]], states[b->rows[2]],
+                          states[b->rows[3]]};
     const dg_laws *law = &b->law;
     const dg_mask on = law->min < law->max;
     const dg_quad slip = b->speed - law->target,
@@ -30,15 +30,12 @@ DG_INLINE void activate(const dg_system *system, dg_bundle *b, bool guessed)
         dg_at_least(RIGID_COMPLIANCE * system->h * mobility - law->compliance, 0);
     const dg_quad weight = 1 / (law->compliance + softening);
     if (!guessed)
-        b->force = DG_GATHER(last, force);
+        b->force = dg_gather_at(system->row_forces, b->rows);
     b->force = b->anchored_force = dg_keep(on, dg_min4(dg_max4(b->force, law->min), law->max));
     b->weight = dg_keep(on, weight);
     b->anchor = dg_keep(on, softening * weight);
     b->drive = dg_keep(on, b->anchor * b->force - weight * slip);
-    b->state =
-        on & first_guess(law,
-                         (dg_mask){last[0]->state, last[1]->state, last[2]->state, last[3]->state},
-                         slip);
+    b->state = on & first_guess(law, last, slip);
     *system->work->active_end++ = b;
 }
 
@@ -59,7 +56,7 @@ DG_INLINE void activate_gang(const dg_system *system, const dg_gang_shape *shape
         row->bundle.speed = speed;
         row->bundle.size = mobility;
         for (int lane = 0; lane < 4; lane++)
-            row->bundle.memories[lane] = shape->first_rows[lane] + number;
+            row->bundle.rows[lane] = shape->first_rows[lane] + number;
         activate(system, &row->bundle, gang->guessed >> number & 1);
     }
 }
@@ -80,7 +77,7 @@ DG_INLINE void add_row(const dg_system *system, const dg_element *element, int n
     }
     dg_bundle *b = &work->bundles[index / 4];
     if (lane == 0) {
-        b->law = (dg_laws){{0}, {0}, {0}, {0}};
+        b->law.min = b->law.max = b->law.target = b->law.compliance = dg_splat(0);
         b->speed = b->size = dg_splat(0);
     }
     b->law.min[lane] = law->min;
@@ -89,7 +86,7 @@ DG_INLINE void add_row(const dg_system *system, const dg_element *element, int n
     b->law.compliance[lane] = law->compliance;
     b->speed[lane] = fabs(speed) > 1e-14 * size ? speed : 0; /* see dg_cancelling_sum */
     b->size[lane] = mobility;
-    b->memories[lane] = element->shape->first_row + number;
+    b->rows[lane] = element->shape->first_row + number;
 }
 
 /* Returns how many rows they have. */
@@ -124,7 +121,7 @@ static DG_WIDE void activate_all(const dg_system *system)
         gang++;
     }
     for (int i = count; i % 4; i++)
-        work->bundles[i / 4].memories[i % 4] = work->bundles[i / 4].memories[0];
+        work->bundles[i / 4].rows[i % 4] = work->bundles[i / 4].rows[0];
     for (int i = 0; i < count; i += 4)
         activate(system, &work->bundles[i / 4], false);
 }

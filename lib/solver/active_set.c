@@ -4,8 +4,6 @@
  * others add their bounds to the forces. The last step's answer is the first guess, and is usually
  * right. If not, all wrong rows are switched at once, which is quick but can cycle; after a few
  * such passes a slower method takes over, which changes one row at a time and always descends. */
-#include <string.h>
-
 #include "solver/internal.h"
 
 #define BLOCK_PASSES 6
@@ -204,15 +202,16 @@ static DG_WIDE bool reanchor(const dg_system *system)
 /* Backwards, so that a spare lane is overwritten by the one that it repeats. */
 static DG_WIDE void remember(const dg_system *system)
 {
-    memset(system->memories, 0, (size_t)system->layout->row_count * sizeof(dg_row_memory));
-    double *slips = system->work->slips;
+    dg_forget_rows(system);
+    double *forces = system->row_forces, *slips = system->work->slips;
+    uint16_t *states = system->row_states;
     EACH_BUNDLE (b, system) {
         b->slip = dg_keep(b->state >= DG_AT_MIN, (b->force - b->holding_force) / b->weight);
         DG_UNROLL
         for (int i = 3; i >= 0; i--) {
-            const int index = b->memories[i];
-            system->memories[index].force = b->force[i];
-            system->memories[index].state = (dg_row_state)b->state[i];
+            const int index = b->rows[i];
+            forces[index] = b->force[i];
+            states[index] = (uint16_t)b->state[i];
             slips[index] = b->slip[i];
         }
     }

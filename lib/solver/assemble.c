@@ -5,6 +5,7 @@
 
 /* The inertia that holds a shaft still while a vehicle settles, in kg m^2. */
 #define HOLDING_INERTIA 1e15
+#define TWO_BODIES 12 /* coordinates */
 
 /* dense += scale * one coordinate's row of T */
 DG_INLINE void spread(const dg_system *system, int index, double scale, double *restrict dense)
@@ -137,17 +138,55 @@ DG_INLINE void add_gang(const dg_system *system, const dg_gang_shape *shape, con
     }
 }
 
+/* h weight, for a row outside the gangs; 0 unless it holds. */
+DG_INLINE double weight_of(const dg_system *system, int row)
+{
+    const dg_bundle *b = &system->work->bundles[row / 4];
+    return b->state[row % 4] == DG_HOLDING ? system->h * b->weight[row % 4] : 0;
+}
+
+/* A joint has many rows, so they are summed before they are put in their places. */
+DG_INLINE void add_joint(const dg_system *system, const dg_live *live, double *restrict matrix)
+{
+    for (int first = 0; first < TWO_BODIES; first += 3) {
+        dg_quad sums[3][TWO_BODIES / 4];
+        DG_UNROLL
+        for (int k = 0; k < 9; k++)
+            sums[k / 3][k % 3] = dg_splat(0);
+        for (int r = live->first; r < live->end; r++) {
+            const double *jacobian = system->work->jacobians[r], weight = weight_of(system, r);
+            if (weight == 0)
+                continue;
+            DG_UNROLL
+            for (int k = 0; k < 9; k++)
+                sums[k / 3][k % 3] +=
+                    jacobian[first + k / 3] * (weight * DG_QUAD(jacobian + k % 3 * 4));
+        }
+        const int *slots = live->shape->slots + first * TWO_BODIES;
+        DG_UNROLL
+        for (int k = 0; k < 9; k++)
+            DG_UNROLL
+        for (int lane = 0; lane < 4; lane++)
+            matrix[slots[4 * k + lane]] += sums[k / 3][k % 3][lane];
+    }
+}
+
 static DG_WIDE void assemble_matrix(const dg_system *system)
 {
     const dg_workspace *work = system->work;
-    double *matrix = memcpy(work->factors, system->inertia, dg_matrix_size(system));
+    const size_t empty = (size_t)system->layout->inertia_from * sizeof(double);
+    double *matrix = memset(work->factors, 0, empty);
+    memcpy(matrix + system->layout->inertia_from, system->inertia, dg_matrix_size(system) - empty);
     for (const dg_live *live = work->live; live < work->live_end; live++) {
         if (live->matrix)
             dg_add_matrix(system, live->shape, live->matrix, matrix);
+        if (live->shape->direct && live->shape->count == TWO_BODIES) {
+            add_joint(system, live, matrix);
+            continue;
+        }
         for (int r = live->first; r < live->end; r++)
-            if (work->bundles[r / 4].state[r % 4] == DG_HOLDING)
-                dg_add_outer(system, live->shape, work->jacobians[r],
-                             system->h * work->bundles[r / 4].weight[r % 4], matrix);
+            if (weight_of(system, r) != 0)
+                dg_add_outer(system, live->shape, work->jacobians[r], weight_of(system, r), matrix);
     }
     const dg_gang *gang = work->gangs;
     DG_EACH (dg_gang_shape, shape, system->layout->gangs) {
@@ -178,11 +217,11 @@ DG_INLINE void add_gang_forces(const dg_system *system, const dg_gang_shape *sha
                                const dg_gang *gang, bool solved, double *forces, int size)
 {
     (void)system;
-    dg_quad sum[DG_GANG_SIZE] = {{0}};
+    static const dg_quad nothing[DG_GANG_SIZE];
+    dg_quad sum[DG_GANG_SIZE];
     DG_UNROLL
     for (int i = 0; i < size; i++)
-        if (gang->forceful)
-            sum[i] = gang->force[i];
+        sum[i] = (gang->forceful ? gang->force : nothing)[i];
     DG_EACH_BIT (number, gang->described) {
         const dg_quad force = applied(&gang->rows[number].bundle, solved);
         DG_UNROLL

@@ -81,19 +81,19 @@ static void recenter(dg_body *body, double *speeds)
     add_point_inertia(body->inertia, -body->mass, center);
 }
 
-void dg_bodies_tune(dg_system *system)
+void dg_bodies_tune(dg_system *system, double *matrix)
 {
     const dg_layout *layout = system->layout;
     for (int i = 0; i < (int)layout->bodies.count; i++) {
         dg_body *body = &system->bodies[i];
         recenter(body, dg_body_speeds(system, i));
-        double matrix[36] = {0};
+        double own[36] = {0};
         for (ptrdiff_t k = 0; k < 3; k++) {
-            matrix[k * 6 + k] = body->mass;
-            memcpy(&matrix[(k + 3) * 6 + 3], body->inertia[k], sizeof body->inertia[k]);
+            own[k * 6 + k] = body->mass;
+            memcpy(&own[(k + 3) * 6 + 3], body->inertia[k], sizeof body->inertia[k]);
         }
-        dg_add_matrix(system, &layout->elements.items[layout->bodies.items[i].inertia], matrix,
-                      system->inertia);
+        dg_add_matrix(system, &layout->elements.items[layout->bodies.items[i].inertia], own,
+                      matrix);
     }
 }
 
@@ -178,7 +178,7 @@ static void move(dg_body *body, const double *before, double *after, double h)
     body->rotation =
         dg_quat_normalized(dg_quat_times(body->rotation, dg_quat_from_turn(dg_scale(spin, h))));
     body->axes = dg_axes_of(body->rotation);
-    body->yaw = dg_unwrapped(atan2(body->axes.x.y, body->axes.x.x), body->yaw);
+    body->yaw = dg_unwrapped(dg_angles_of(&body->axes).z, body->yaw);
     dg_store(after, dg_into_axes(&body->axes, in_world));
 
     const dg_vec halfway = dg_normalized(dg_add(velocity, dg_load(after)));

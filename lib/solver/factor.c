@@ -114,17 +114,18 @@ DG_INLINE void forward(const dg_band *band, const double *restrict tile, double 
 DG_INLINE void backward(const dg_band *band, const double *restrict tile, double *own,
                         const double *vector)
 {
-    dg_quad sums[4] = {{0}};
+    dg_quad first = {0}, second = {0}, third = {0}, fourth = {0};
     for (int i = band->count; i-- > 0;) {
         const dg_quad *right = (const dg_quad *)(tile + DG_TILE * (1 + 2 * i));
-        DG_UNROLL
-        for (int k = 0; k < 4; k++)
-            sums[k] += right[k] * DG_QUAD(vector + 4 * band->later[i]);
+        const dg_quad later = DG_QUAD(vector + 4 * band->later[i]);
+        first += right[0] * later;
+        second += right[1] * later;
+        third += right[2] * later;
+        fourth += right[3] * later;
     }
-    double y[4];
-    DG_UNROLL
-    for (int k = 0; k < 4; k++)
-        y[k] = (own[k] - dg_quad_sum(sums[k])) * tile[5 * k];
+    double y[] = {(own[0] - dg_quad_sum(first)) * tile[0], (own[1] - dg_quad_sum(second)) * tile[5],
+                  (own[2] - dg_quad_sum(third)) * tile[10],
+                  (own[3] - dg_quad_sum(fourth)) * tile[15]};
     y[2] -= tile[11] * y[3];
     y[1] = y[1] - tile[7] * y[3] - tile[6] * y[2];
     y[0] = y[0] - tile[3] * y[3] - tile[2] * y[2] - tile[1] * y[1];

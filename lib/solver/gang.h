@@ -26,7 +26,7 @@ typedef struct dg_bundle {
     dg_quad holding_force;
     dg_quad speed, size;   /* J v for some v, and a measure of its terms */
     dg_mask state, wanted; /* each a dg_row_state */
-    int memories[4];
+    int rows[4];           /* among all the layout's */
 } dg_bundle;
 
 typedef struct dg_gang {

@@ -112,9 +112,14 @@ static inline void dg_meshes_fold(const dg_system *system, double *forces)
 
 /* body.c */
 
-void dg_bodies_tune(dg_system *system);
+/* Adds their inertia to the matrix. */
+void dg_bodies_tune(dg_system *system, double *matrix);
 void dg_bodies_describe(dg_system *system);
 void dg_bodies_move(dg_system *system);
+
+/* system.c */
+
+void dg_forget_rows(const dg_system *system);
 
 /* activate.c */
 

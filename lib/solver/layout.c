@@ -144,6 +144,15 @@ static void find_direct_gangs(dg_layout *layout)
     }
 }
 
+static void find_inertia(dg_layout *layout)
+{
+    int first = layout->pattern.band_count - 1;
+    DG_EACH (dg_shape, shape, layout->elements)
+        if (shape->kind == DG_INERTIA && shape->bands.count && *shape->bands.items < first)
+            first = *shape->bands.items;
+    layout->inertia_from = first < 0 ? 0 : layout->pattern.bands[first].offset;
+}
+
 bool dg_layout_finish(dg_layout *layout)
 {
     if (layout->coordinates.count > DG_MAX_COORDINATES || layout->meshes.count > DG_MAX_COORDINATES)
@@ -169,5 +178,6 @@ bool dg_layout_finish(dg_layout *layout)
         reserve_description(layout, shape);
     }
     find_direct_gangs(layout);
+    find_inertia(layout);
     return true;
 }

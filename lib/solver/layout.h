@@ -110,6 +110,7 @@ typedef struct dg_layout {
     dg_indices indirect; /* the elements of DG_FORCES that are not direct */
     bool has_indirect_gang;
     int shaft_unknowns, weight_count, row_count, single_rows;
+    int inertia_from;               /* bodies and rotors have nothing in the matrix before this */
     int rows_length, forces_length; /* of all elements' descriptions */
     dg_pattern pattern;
 } dg_layout;

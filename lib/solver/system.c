@@ -11,13 +11,14 @@ void dg_system_carve(dg_system *system, const dg_layout *layout, dg_carver *stat
     system->layout = layout;
     system->speeds = DG_CARVE(state, double, layout->coordinates.count);
     system->bodies = DG_CARVE(state, dg_body, layout->bodies.count);
-    system->memories = DG_CARVE(state, dg_row_memory, layout->row_count);
+    system->row_forces = DG_CARVE(state, double, layout->row_count);
+    system->row_states = DG_CARVE(state, uint16_t, layout->row_count);
 
     system->rotors = DG_CARVE(tuned, dg_rotor, layout->rotors.count);
     system->gearings = DG_CARVE(tuned, dg_gearing, layout->eliminated.count);
     system->mobilities = DG_CARVE(tuned, double, layout->coordinates.count);
     system->weights = DG_CARVE(tuned, double, layout->weight_count);
-    system->inertia = DG_CARVE(tuned, double, layout->pattern.length);
+    system->inertia = DG_CARVE(tuned, double, layout->pattern.length - layout->inertia_from);
     system->coefficients = dg_carve(tuned, layout->meshes.count, sizeof *system->coefficients);
 }
 
@@ -65,11 +66,17 @@ size_t dg_system_lend(dg_system *system, void *memory)
     return carver.used;
 }
 
+void dg_forget_rows(const dg_system *system)
+{
+    memset(system->row_forces, 0, (size_t)system->layout->row_count * sizeof(double));
+    memset(system->row_states, 0, (size_t)system->layout->row_count * sizeof(uint16_t));
+}
+
 void dg_system_rest(dg_system *system)
 {
     const dg_layout *layout = system->layout;
     memset(system->speeds, 0, layout->coordinates.count * sizeof(double));
-    memset(system->memories, 0, (size_t)layout->row_count * sizeof(dg_row_memory));
+    dg_forget_rows(system);
     for (size_t i = 0; i < layout->bodies.count; i++) {
         dg_body *body = &system->bodies[i];
         body->mean_velocity = body->acceleration = body->angular_acceleration = DG_ZERO;
@@ -140,7 +147,7 @@ static int find_massless_shaft(dg_system *system)
     return -1;
 }
 
-static void find_mobilities(dg_system *system)
+static void find_mobilities(dg_system *system, const double *matrix)
 {
     const dg_layout *layout = system->layout;
     for (size_t c = 0; c < layout->coordinates.count; c++) {
@@ -149,7 +156,7 @@ static void find_mobilities(dg_system *system)
         system->mobilities[c] = 0;
         for (size_t k = 0; k < coordinate->terms.count; k++) {
             const double inertia =
-                system->inertia[dg_pattern_diagonal(&layout->pattern, coordinate->terms.items[k])];
+                matrix[dg_pattern_diagonal(&layout->pattern, coordinate->terms.items[k])];
             system->mobilities[c] += inertia > 0 ? weight[k] * weight[k] / inertia : 0;
         }
     }
@@ -157,12 +164,15 @@ static void find_mobilities(dg_system *system)
 
 int dg_tuning_end(dg_system *system)
 {
-    clear(system, system->inertia);
+    const dg_layout *layout = system->layout;
+    double *matrix = clear(system, system->work->factors);
     dg_meshes_tune(system);
-    dg_bodies_tune(system);
-    for (size_t i = 0; i < system->layout->rotors.count; i++)
-        add_rotor(system, i, system->rotors[i].inertia, system->rotors[i].axis, system->inertia);
-    find_mobilities(system);
+    dg_bodies_tune(system, matrix);
+    for (size_t i = 0; i < layout->rotors.count; i++)
+        add_rotor(system, i, system->rotors[i].inertia, system->rotors[i].axis, matrix);
+    find_mobilities(system, matrix);
+    memcpy(system->inertia, matrix + layout->inertia_from,
+           (size_t)(layout->pattern.length - layout->inertia_from) * sizeof(double));
     system->remeshed = true;
     return find_massless_shaft(system);
 }

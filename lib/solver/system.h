@@ -27,12 +27,6 @@ typedef enum dg_row_state {
     DG_AT_MAX
 } dg_row_state;
 
-/* What a row keeps from one solve to start the next. */
-typedef struct dg_row_memory {
-    double force;
-    dg_row_state state;
-} dg_row_memory;
-
 typedef struct dg_body {
     dg_vec position; /* of `center`, in the world */
     dg_quat rotation;
@@ -105,14 +99,15 @@ typedef struct dg_system {
     /* The state. */
     double *speeds; /* v0, for each coordinate */
     dg_body *bodies;
-    dg_row_memory *memories;
+    double *row_forces; /* these two start the next solve */
+    uint16_t *row_states;
 
     /* What holds until the next retuning. */
     dg_rotor *rotors;
     double (*coefficients)[DG_MAX_MESH];
     dg_gearing *gearings; /* in the order of elimination */
     double *weights;      /* of each coordinate's terms */
-    double *inertia;      /* the matrix of the bodies and the rotors */
+    double *inertia;      /* the matrix of the bodies and the rotors, from `inertia_from` on */
     /* Roughly 1 / inertia, for each coordinate. Who declares a plain one gives this too. */
     double *mobilities;
     bool remeshed; /* `speeds` may not suit the new ratios */
@@ -146,21 +141,24 @@ int dg_tuning_end(dg_system *system);
 
 void dg_describe_begin(dg_system *system, double h);
 
-/* A view of one element. Outside a step it has only its memories. */
+/* A view of one element. Outside a step it has only its rows' last results. */
 typedef struct dg_element {
     const dg_shape *shape;
     double *matrix, *force; /* over its coordinates, row by row; zero until they are described */
     double *laws, *slips;
     ptrdiff_t stride;
     uint64_t *described;
-    dg_row_memory *memories;
+    double *row_forces;
+    uint16_t *row_states; /* each a dg_row_state */
 } dg_element;
 
 DG_INLINE dg_element dg_element_of(const dg_system *system, int index)
 {
     const dg_shape *shape = &system->layout->elements.items[index];
     const dg_workspace *work = system->work;
-    dg_element element = {.shape = shape, .memories = system->memories + shape->first_row};
+    dg_element element = {.shape = shape,
+                          .row_forces = system->row_forces + shape->first_row,
+                          .row_states = system->row_states + shape->first_row};
     if (work) {
         element.matrix = work->forces + shape->forces_at;
         element.force = element.matrix + shape->count * shape->count;
@@ -224,17 +222,17 @@ bool dg_solve(dg_system *system);
 /* Gives the next solve a better start than the last one's force. */
 static inline void dg_guess_force(const dg_element *element, int row, double force)
 {
-    element->memories[row].force = force;
+    element->row_forces[row] = force;
 }
 
 static inline double dg_row_force(const dg_element *element, int row)
 {
-    return element->memories[row].force;
+    return element->row_forces[row];
 }
 
 static inline bool dg_row_is_saturated(const dg_element *element, int row)
 {
-    return element->memories[row].state >= DG_AT_MIN;
+    return element->row_states[row] >= DG_AT_MIN;
 }
 
 /* The speed that a saturated row gave way by: J v1 - target + compliance F. */

@@ -147,3 +147,36 @@ void step_lap(const cockpit *c, dg_vehicle *vehicle, int step)
     lap_controls(step, speed, controls);
     step_with(c, vehicle, controls);
 }
+
+pack enter_pack(const dg_model *model, const dg_ground *field, int count)
+{
+    const cockpit c = find_cockpit(model);
+    const size_t size = (size_t)count;
+    pack p = {count, calloc(size, sizeof(dg_vehicle *)), NULL, calloc(size, sizeof *p.speeds),
+              calloc(size, sizeof *p.controls)};
+    if (!p.vehicles || !p.speeds || !p.controls)
+        abort();
+    for (int i = 0; i < count; i++)
+        p.vehicles[i] = enter_lap(model, field, i);
+    const dg_fleet_def def = {sizeof def, p.vehicles, size, c.controls,
+                              CONTROLS,   &c.speed,   1,    .threads = 1};
+    require(dg_fleet_create(&def, &p.fleet, errors));
+    return p;
+}
+
+void step_pack(const pack *p, int step)
+{
+    for (int i = 0; i < p->count; i++)
+        lap_controls(step, p->speeds[i], p->controls[i]);
+    require(dg_fleet_step(p->fleet, 1.0 / RATE, 1, *p->controls, p->speeds, errors));
+}
+
+void destroy_pack(const pack *p)
+{
+    dg_fleet_destroy(p->fleet);
+    for (int i = 0; i < p->count; i++)
+        dg_vehicle_destroy(p->vehicles[i]);
+    free(p->vehicles);
+    free(p->speeds);
+    free(p->controls);
+}

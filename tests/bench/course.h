@@ -50,4 +50,16 @@ dg_placement lap_start(int index);
 dg_vehicle *enter_lap(const dg_model *model, const dg_ground *field, int index);
 void step_lap(const cockpit *c, dg_vehicle *vehicle, int step);
 
+/* Many on their laps, stepped by one call on one thread. */
+typedef struct pack {
+    int count;
+    dg_vehicle **vehicles;
+    dg_fleet *fleet;
+    double *speeds, (*controls)[CONTROLS];
+} pack;
+
+pack enter_pack(const dg_model *model, const dg_ground *field, int count);
+void step_pack(const pack *p, int step);
+void destroy_pack(const pack *p);
+
 #endif

@@ -8,9 +8,6 @@
 #define REPEATS 11
 #define FEW 100
 #define MANY 10000
-#define FLEET_STEPS RATE
-
-static dg_vehicle *vehicles[MANY];
 
 /* The median of each step over several identical drives leaves out the machine's interruptions. */
 static void measure_tail(const dg_model *model, const dg_ground *field)
@@ -38,66 +35,62 @@ static void measure_tail(const dg_model *model, const dg_ground *field)
         middle, tail, tail / middle);
 }
 
-static double step_all(const dg_model *model, int count, int first_step)
+/* A vehicle's step, in the fleet's call or in a host's own loop. */
+static double time_step(const pack *p, const cockpit *own_loop, int step)
 {
-    const cockpit c = find_cockpit(model);
     const double began = microseconds();
-    for (int step = first_step; step < first_step + FLEET_STEPS; step++)
-        for (int i = 0; i < count; i++)
-            step_lap(&c, vehicles[i], step);
-    return (microseconds() - began) / count / FLEET_STEPS;
+    for (int i = 0; own_loop && i < p->count; i++)
+        step_lap(own_loop, p->vehicles[i], step);
+    if (!own_loop)
+        step_pack(p, step);
+    return (microseconds() - began) / p->count;
 }
 
-/* In the second second of their laps. */
-static double cost_among(const dg_model *model, const dg_ground *field, int count)
+/* Early in their laps. The few are brought back into the cache before they are timed. */
+static void measure_crowd(const dg_model *model, const dg_ground *field, bool own_loop)
 {
-    for (int i = 0; i < count; i++)
-        vehicles[i] = enter_lap(model, field, i * (MANY / count + 1));
-    step_all(model, count, 0);
-    const double cost = step_all(model, count, FLEET_STEPS);
-    for (int i = 0; i < count; i++)
-        dg_vehicle_destroy(vehicles[i]);
-    return cost;
-}
-
-static void measure_crowd(const dg_model *model, const dg_ground *field)
-{
-    double few[REPEATS];
-    for (int i = 0; i < REPEATS; i++)
-        few[i] = cost_among(model, field, FEW);
-    const double small = median(few, REPEATS), large = cost_among(model, field, MANY);
-    printf("A vehicle among %d: %.2f us; among %d: %.2f us (%.2f times)\n", FEW, small, MANY, large,
-           large / small);
+    const cockpit c = find_cockpit(model), *loop = own_loop ? &c : NULL;
+    const pack few = enter_pack(model, field, FEW), many = enter_pack(model, field, MANY);
+    double small[RATE / 2], large[RATE / 2], ratios[RATE / 2];
+    for (int i = 0; i < RATE / 2; i++) {
+        for (int warming = 0; warming < 2; warming++)
+            time_step(&few, loop, 3 * i + warming);
+        small[i] = time_step(&few, loop, 3 * i + 2);
+        large[i] = time_step(&many, loop, i);
+        ratios[i] = large[i] / small[i];
+    }
+    printf("%s: %.2f us among %d, %.2f us among %d (%.2f times)\n",
+           own_loop ? "In a host's loop" : "In a fleet", median(small, RATE / 2), FEW,
+           median(large, RATE / 2), MANY, median(ratios, RATE / 2));
+    destroy_pack(&few);
+    destroy_pack(&many);
 }
 
 static double time_fleet(dg_fleet *fleet)
 {
     const double began = wall_microseconds();
-    for (int i = 0; i < 10; i++)
+    for (int i = 0; i < 5; i++)
         require(dg_fleet_step(fleet, 1.0 / RATE, 1, NULL, NULL, errors));
     return wall_microseconds() - began;
 }
 
 static void measure_threads(const dg_model *model, const dg_ground *field)
 {
-    dg_fleet_def def = {.size = sizeof def, .vehicles = vehicles, .vehicle_count = 1000};
-    dg_fleet *fleets[2];
+    const pack p = enter_pack(model, field, 1000);
+    const dg_fleet_def def = {sizeof def, p.vehicles, (size_t)p.count, .threads = 2};
+    dg_fleet *shared;
     double gains[3 * REPEATS];
-    for (size_t i = 0; i < def.vehicle_count; i++)
-        vehicles[i] = enter_lap(model, field, (int)i);
-    step_all(model, (int)def.vehicle_count, 0);
-    for (def.threads = 1; def.threads <= 2; def.threads++)
-        require(dg_fleet_create(&def, &fleets[def.threads - 1], errors));
+    for (int step = 0; step < RATE; step++)
+        step_pack(&p, step);
+    require(dg_fleet_create(&def, &shared, errors));
     for (size_t i = 0; i < sizeof gains / sizeof *gains; i++) {
-        const double alone = time_fleet(fleets[0]);
-        gains[i] = alone / time_fleet(fleets[1]);
+        const double alone = time_fleet(p.fleet);
+        gains[i] = alone / time_fleet(shared);
     }
-    printf("A fleet of %zu on two threads: %.2f times as fast as on one\n", def.vehicle_count,
+    printf("A fleet of %d on two threads: %.2f times as fast as on one\n", p.count,
            median(gains, sizeof gains / sizeof *gains));
-    dg_fleet_destroy(fleets[0]);
-    dg_fleet_destroy(fleets[1]);
-    for (size_t i = 0; i < def.vehicle_count; i++)
-        dg_vehicle_destroy(vehicles[i]);
+    dg_fleet_destroy(shared);
+    destroy_pack(&p);
 }
 
 /* Every axle is driven, through a binary tree of differentials whose node n feeds 2n and 2n + 1. */
@@ -183,8 +176,8 @@ int main(int count, char **words)
     puts("\nawd_8x8 on the heightfield");
     if (is_wanted(count, words, "tail"))
         measure_tail(model, field);
-    if (is_wanted(count, words, "crowd"))
-        measure_crowd(model, field);
+    for (int own_loop = 0; own_loop < 2 && is_wanted(count, words, "crowd"); own_loop++)
+        measure_crowd(model, field, own_loop);
     if (is_wanted(count, words, "threads"))
         measure_threads(model, field);
     if (is_wanted(count, words, "wheels"))

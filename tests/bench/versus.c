@@ -8,7 +8,6 @@
 #include "rival.h"
 
 #define MOST_LAPS 41
-#define MOST_VEHICLES 1000
 
 #ifndef HAVE_BULLET
 #define rival_create(wheels, count) NULL
@@ -28,14 +27,11 @@ typedef struct results {
 } results;
 
 /* A vehicle that has fallen off or stuck would be cheap to step. */
-static void expect_driving(const cockpit *c, dg_vehicle **vehicles, int count, const rival *r)
+static void expect_driving(const pack *p, const rival *r)
 {
     bool driving = !r || rival_is_driving(r);
-    for (int i = 0; i < count; i++) {
-        double speed;
-        require(dg_get(vehicles[i], c->speed, &speed));
-        driving &= speed > 2 && speed < 15;
-    }
+    for (int i = 0; i < p->count; i++)
+        driving &= p->speeds[i] > 2 && p->speeds[i] < 15;
     if (!driving) {
         fputs("a vehicle is not driving its lap\n", stderr);
         exit(1);
@@ -45,30 +41,24 @@ static void expect_driving(const cockpit *c, dg_vehicle **vehicles, int count, c
 static void race(const heat *h, const dg_model *model, const dg_ground *field, results *all,
                  int lap)
 {
-    const cockpit c = find_cockpit(model);
-    dg_vehicle *vehicles[MOST_VEHICLES];
-    for (int i = 0; i < h->count; i++)
-        vehicles[i] = enter_lap(model, field, i);
+    const pack p = enter_pack(model, field, h->count);
     rival *r = rival_create(h->wheels, h->count);
     const double share = 1.0 / LAP_STEPS / h->count;
     for (int first = 0; first < LAP_STEPS; first += RATE) {
         const double began = microseconds();
         for (int step = first; step < first + RATE; step++)
-            for (int i = 0; i < h->count; i++)
-                step_lap(&c, vehicles[i], step);
+            step_pack(&p, step);
         const double between = microseconds();
         for (int step = first; step < first + RATE; step++)
             rival_step(r, step);
         all->theirs[lap] += r ? share * (microseconds() - between) : NAN;
         all->ours[lap] += share * (between - began);
         if (first == 10 * RATE)
-            expect_driving(&c, vehicles, h->count, r);
+            expect_driving(&p, r);
     }
     all->ratios[lap] = all->ours[lap] / all->theirs[lap];
-    for (int i = 0; i < h->count; i++) {
-        all->memory = dg_vehicle_statistics(vehicles[i])->memory;
-        dg_vehicle_destroy(vehicles[i]);
-    }
+    all->memory = dg_vehicle_statistics(*p.vehicles)->memory;
+    destroy_pack(&p);
     rival_destroy(r);
 }
 
@@ -90,8 +80,8 @@ int main(int count, char **words)
 {
     static const heat heats[] = {{"awd_8x8", 8, 1, MOST_LAPS},
                                  {"awd_4x4", 4, 1, MOST_LAPS},
-                                 {"awd_8x8", 8, MOST_VEHICLES, 3},
-                                 {"awd_4x4", 4, MOST_VEHICLES, 3}};
+                                 {"awd_8x8", 8, 1000, 3},
+                                 {"awd_4x4", 4, 1000, 3}};
     const long wanted = count > 1 ? strtol(words[1], NULL, 10) : 4;
     errors = dg_errors_create();
     dg_ground *field = load_field();

@@ -91,7 +91,7 @@ START_TEST(a_heightmap_s_short_cuts_agree_with_its_search)
 {
     const dg_relief *relief = rolling_grid(_i ? 0.3 : 1);
     uint64_t random = 1;
-    int touching = 0;
+    int touching = 0, short_cuts = 0;
     for (int i = 0; i < 2000; i++) {
         dg_touch a[DG_BOX_TOUCHES], b[DG_BOX_TOUCHES];
         const bool wheel = i % 2;
@@ -101,19 +101,24 @@ START_TEST(a_heightmap_s_short_cuts_agree_with_its_search)
         dg_ground_query slow = quick;
         quick.touches = a;
         slow.touches = b;
-        (wheel ? relief->wheel : relief->box)(relief, &quick);
+        if (wheel)
+            relief->wheels(relief, (dg_ground_query *[]){&quick, &quick, &quick, &quick});
+        else
+            relief->box(relief, &quick);
         (wheel ? dg_heights_meet_wheel : dg_heights_meet_box)(relief, &slow);
         for (size_t k = 0; !wheel && k < slow.count; k++)
             ck_assert(quick.count == slow.count || b[k].depth < -0.9 * slow.reach);
         touching += !wheel && quick.count;
-        if (!wheel)
+        if (!wheel || !quick.count)
             continue;
+        short_cuts++;
         ck_assert_uint_eq(quick.count, slow.count);
         assert_near(dg_height_above(a, dg_load(quick.center)),
                     dg_height_above(b, dg_load(quick.center)), 3e-4);
         ck_assert_double_gt(dg_dot(dg_load(a->normal), dg_load(b->normal)), cos(0.03));
     }
     ck_assert(touching > 200 && touching < 800);
+    ck_assert_int_gt(short_cuts, 300);
 }
 
 Suite *kernels_suite(void)
