@@ -43,11 +43,16 @@ static inline bool dg_revise(double *estimate, double revised, double scale)
 }
 
 /* The same, for the friction at the output of a mesh that gives it `torque` before losses. Losses
- * oppose the flow of power: driven from its output, the mesh needs torque / efficiency there. */
-static inline bool dg_revise_loss(double *loss, double efficiency, double torque, double speed)
+ * oppose the flow of power: driven from its output, the mesh needs torque / efficiency there. Near
+ * no torque it is always far out, so it must also matter to the speed of `shaft`, by 0.1 %. */
+static inline bool dg_revise_loss(double *loss, double efficiency, double torque, double speed,
+                                  const dg_system *system, int shaft)
 {
     const double share = torque * speed >= 0 ? 1 - efficiency : 1 / efficiency - 1;
-    return dg_revise(loss, share * fabs(torque), fabs(torque));
+    const double effect =
+        fabs(share * fabs(torque) - *loss) * system->h * system->mobilities[shaft];
+    return dg_revise(loss, share * fabs(torque), fabs(torque)) &&
+           (effect == 0 || effect > 1e-3 * fabs(system->solved[shaft]));
 }
 
 /* The torque, or less where it would take more than `power`, which may be unset. */

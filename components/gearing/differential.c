@@ -150,8 +150,8 @@ static bool review(void *self, const dg_step *step)
     const dg_element *element = dg_element_at(step->system, diff->element);
     diff->in.torque = dg_mesh_force(step->system, diff->mesh);
     const double torque = diff->ratio * diff->in.torque, net = torque + dg_row_force(element, LOSS);
-    bool repeat =
-        dg_revise_loss(&diff->loss, diff->efficiency, torque, step->system->solved[diff->input]);
+    bool repeat = dg_revise_loss(&diff->loss, diff->efficiency, torque,
+                                 step->system->solved[diff->input], step->system, diff->output_a);
     if (diff->kind != CLUTCH_PACK && diff->kind != TORSEN && diff->bias[0] + diff->bias[1] == 0)
         return repeat;
     for (int side = 0; side < 2; side++) {

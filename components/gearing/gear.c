@@ -70,7 +70,7 @@ static bool review(void *self, const dg_step *step)
     self_type *gear = self;
     gear->in.torque = dg_mesh_force(step->system, gear->mesh);
     return dg_revise_loss(&gear->loss, gear->efficiency, gear->ratio * gear->in.torque,
-                          step->system->solved[gear->output]);
+                          step->system->solved[gear->output], step->system, gear->output);
 }
 
 static void publish(void *self, const dg_system *system)

@@ -141,7 +141,8 @@ static bool review(void *self, const dg_step *step)
     self_type *box = self;
     const double torque =
         -ratio_of(box) * dg_row_force(dg_element_at(step->system, box->element), DRIVE);
-    return dg_revise_loss(&box->loss, box->efficiency, torque, step->system->solved[box->input]);
+    return dg_revise_loss(&box->loss, box->efficiency, torque, step->system->solved[box->input],
+                          step->system, box->rear);
 }
 
 static void publish(void *self, const dg_system *system)

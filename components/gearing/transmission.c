@@ -304,8 +304,9 @@ static bool review(void *self, const dg_step *step)
 {
     self_type *box = self;
     const dg_element *clutch = dg_element_at(step->system, box->clutch_element);
-    const bool loss_moved = dg_revise_loss(&box->loss, box->efficiency, dg_rows_on(clutch, 1),
-                                           step->system->solved[box->output]);
+    const bool loss_moved =
+        dg_revise_loss(&box->loss, box->efficiency, dg_rows_on(clutch, 1),
+                       step->system->solved[box->output], step->system, box->output);
     return dg_shift_review(&box->shift, clutch) || loss_moved;
 }
 

@@ -22,11 +22,9 @@ static int row_of(int coordinate, int row)
 static double rate_of(const dg_joint_part *part, const dg_system *system, int coordinate,
                       const double *speeds)
 {
-    const int *coordinates = dg_element_at(system, part->element)->shape->coordinates;
-    double rate = 0;
-    for (int i = 0; i < DG_JOINT_SPEEDS; i++)
-        rate += part->jacobians[coordinate][i] * speeds[coordinates[i]];
-    return rate;
+    return dg_joint_times(&system->layout->elements.items[part->element],
+                          part->jacobians[coordinate], speeds)
+        .sum;
 }
 
 static double fastest_spin(const dg_joint_part *part, const dg_system *system, const double *speeds)
@@ -44,7 +42,7 @@ double dg_joint_pace(const void *self, const dg_step *step, const dg_ground_quer
 
 /* Estimates the curving from a step at `speeds`. Returns how far that moves the step's end. When a
  * chain snaps taut the estimates diverge, so a wild one is dropped, which can only lose energy. */
-static double foresee(dg_joint_part *part, const dg_step *step, const double *speeds)
+static DG_WIDE double foresee(dg_joint_part *part, const dg_step *step, const double *speeds)
 {
     const dg_system *system = step->system;
     const dg_vec origin = system->bodies[part->parent].position;
@@ -88,11 +86,11 @@ void dg_joint_prepare(void *self, const dg_step *step, const dg_ground_query *gr
 static void set_row(const dg_joint_part *part, dg_element *element, int row, int coordinate,
                     double sign, dg_row_law law)
 {
-    double jacobian[DG_JOINT_SPEEDS];
+    DG_UNROLL
     for (int i = 0; i < DG_JOINT_SPEEDS; i++)
-        jacobian[i] = sign * part->jacobians[coordinate][i];
+        dg_jacobian_at(element, row)[i] = sign * part->jacobians[coordinate][i];
     law.target -= sign * part->curving[coordinate];
-    dg_set_row(element, row, jacobian, law);
+    dg_set_law(element, row, law);
 }
 
 /* A loop is usually held more than once over. Rigid rows would turn the least disagreement into a

@@ -40,6 +40,32 @@ DG_INLINE dg_vec4 dg_body_spin4(const dg_wheels *w)
     return dg_splat_vec(dg_load(w->speeds + 3));
 }
 
+/* From the body's centre, in its axes. */
+DG_INLINE dg_vec4 dg_hubs(const dg_wheels *w)
+{
+    const dg_vec4 rest = dg_add4(DG_GATHER_VEC(w->each, rest_transform.position),
+                                 DG_GATHER_VEC(w->each, guide.shift));
+    return dg_sub4(dg_add_scaled4(rest, DG_GATHER(w->each, travel), DG_GATHER_VEC(w->each, path)),
+                   dg_splat_vec(w->body->center));
+}
+
+DG_INLINE dg_vec4 dg_hub_velocities(const dg_wheels *w, const dg_system *system, dg_vec4 hubs)
+{
+    const dg_vec4 carried =
+        dg_add4(dg_splat_vec(dg_load(w->speeds)), dg_cross4(dg_body_spin4(w), hubs));
+    return dg_add_scaled4(carried, dg_own_speeds(w, system->speeds, DG_TRAVEL),
+                          DG_GATHER_VEC(w->each, guide.line));
+}
+
+/* Within 2 pi of zero, by the quaternion's period of 4 pi. */
+DG_INLINE dg_quad dg_quaternion_angle(dg_quad angle)
+{
+    if (dg_any(dg_abs4(angle) > 2 * DG_PI))
+        for (int i = 0; i < 4; i++)
+            angle[i] = 2 * dg_unwrapped(angle[i] / 2, 0);
+    return angle;
+}
+
 /* Points at their first or their second contacts. Returns the lanes in which there is one. */
 DG_INLINE dg_mask dg_contacts_of(const dg_wheels *w, int which, dg_contact *c[4])
 {
@@ -64,6 +90,10 @@ DG_INLINE void dg_main_contacts(const dg_wheels *w, const dg_contact *c[4])
 }
 
 /* These are the component's callbacks, or parts of them, for a wheel that leads. */
+
+/* aim.c */
+
+void dg_wheels_aim(void *leader, const dg_step *step, dg_ground_query *query);
 
 /* touch.c */
 

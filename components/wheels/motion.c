@@ -47,11 +47,7 @@ static DG_WIDE void advance(const dg_wheel *leader, const dg_step *step)
         balance_torques(&w, step, spin, rate);
     DG_SCATTER(w.each, settled_by, (step->settling ? step->h : 0) * rate);
     DG_SCATTER(w.each, travel, DG_GATHER(w.each, travel) + step->h * rate);
-    dg_quad angle = DG_GATHER(w.each, angle) + step->h * spin;
-    if (dg_any(dg_abs4(angle) > 2 * DG_PI))
-        for (int i = 0; i < 4; i++)
-            angle[i] = 2 * dg_unwrapped(angle[i] / 2, 0); /* the quaternion's period is 4 pi */
-    DG_SCATTER(w.each, angle, angle);
+    DG_SCATTER(w.each, angle, dg_quaternion_angle(DG_GATHER(w.each, angle) + step->h * spin));
     for (int which = 0; which < DG_WHEEL_TOUCHES; which++) {
         if (!dg_has_contact(&w, which))
             continue;
@@ -84,13 +80,8 @@ DG_INLINE quat4 times(quat4 a, quat4 b)
 DG_INLINE void publish_pose(const dg_wheels *w)
 {
     const dg_body *body = w->body;
-    const dg_vec4 rest = dg_add4(DG_GATHER_VEC(w->each, rest_transform.position),
-                                 DG_GATHER_VEC(w->each, guide.shift));
-    const dg_vec4 local =
-        dg_add_scaled4(rest, DG_GATHER(w->each, travel), DG_GATHER_VEC(w->each, path));
     const dg_vec4 hub =
-        dg_add4(dg_splat_vec(body->position),
-                dg_from_axes4(&body->axes, dg_sub4(local, dg_splat_vec(body->center))));
+        dg_add4(dg_splat_vec(body->position), dg_from_axes4(&body->axes, dg_hubs(w)));
     DG_SCATTER_VEC(w->each, pose.position, hub);
     DG_SCATTER(w->each, x, hub.x);
     DG_SCATTER(w->each, y, hub.y);

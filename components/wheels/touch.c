@@ -73,7 +73,7 @@ DG_INLINE dg_vec4 forward_of(const dg_wheels *w, dg_vec4 axle, dg_vec4 normal)
                      dg_pick(flat, own.z, forward.z)};
 }
 
-/* With dg_wheel_extreme and dg_hub_velocity, four at a time. */
+/* With dg_wheel_extreme, four at a time. */
 DG_INLINE void locate(const dg_wheels *w, const dg_system *system,
                       const dg_ground_query *const ground[4], const dg_touch *const touch[4],
                       dg_contact *const c[4])
@@ -102,10 +102,7 @@ DG_INLINE void locate(const dg_wheels *w, const dg_system *system,
     DG_SCATTER(c, arm, lever);
 
     const dg_vec4 moving = dg_into_axes4(&w->body->axes, DG_GATHER_ARRAY(touch, velocity));
-    const dg_vec4 carried =
-        dg_add4(dg_splat_vec(dg_load(w->speeds)), dg_cross4(dg_body_spin4(w), hub));
-    const dg_vec4 velocity = dg_add_scaled4(carried, dg_own_speeds(w, system->speeds, DG_TRAVEL),
-                                            DG_GATHER_VEC(w->each, guide.line));
+    const dg_vec4 velocity = dg_hub_velocities(w, system, hub);
     DG_SCATTER_VEC(c, ground_velocity, moving);
     DG_SCATTER(c, friction, DG_GATHER(w->each, friction) * DG_GATHER(touch, friction));
     DG_SCATTER(c, tread.speed, dg_dot4(dg_sub4(velocity, moving), forward));

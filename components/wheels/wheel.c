@@ -1,13 +1,8 @@
 /* A point mass that slides along a line of its body on a spring, and spins relative to that body.
  * Since the spin is relative, drive and brake torques react on the body by themselves. */
-#include "base/trig.h"
 #include "wheels/axle.h"
 #include "wheels/gang.h"
 #include "wheels/wheel_fields.h"
-
-/* Ground is looked for this far beyond the step's motion, in radii; and while settling. */
-#define MARGIN 0.1
-#define SETTLING_MARGIN 4.0
 
 static const dg_saved SAVED[] = {
     DG_SAVED(angle),
@@ -98,53 +93,11 @@ static bool start(void *self, dg_start *start)
     return true;
 }
 
-/* In the body's frame. */
-static dg_vec hub_position(const dg_wheel *wheel)
+/* One that is led has been aimed by its leader. */
+static bool probe(void *self, const dg_step *step, dg_ground_query *query)
 {
-    return dg_add_scaled(dg_add(wheel->rest_transform.position, wheel->guide.shift), wheel->travel,
-                         wheel->path);
-}
-
-/* It steers, and leans on that. */
-static void aim(dg_wheel *wheel, const dg_system *system)
-{
-    if (wheel->is_guided)
-        wheel->guide = dg_guide_of(wheel, system);
-    const double angle = wheel->road_wheel_angle = wheel->steering_angle + wheel->guide.steer;
-    const double lean = wheel->guide.lean;
-    wheel->steer = DG_IDENTITY.rotation;
-    wheel->axle = wheel->rest_axes.y;
-    if (angle == 0 && lean == 0)
-        return;
-    const dg_quad halves =
-        (dg_quad){fabs(angle) < DG_PI ? angle : dg_unwrapped(angle, 0), lean} / 2;
-    const dg_phasors p = dg_phasors_of(halves);
-    const dg_quat q = wheel->steer = (dg_quat){p.cos[0] * p.sin[1], p.sin[0] * p.sin[1],
-                                               p.sin[0] * p.cos[1], p.cos[0] * p.cos[1]};
-    wheel->axle = dg_from_axes(&wheel->rest_axes, (dg_vec){2 * (q.x * q.y - q.z * q.w),
-                                                           1 - 2 * (q.x * q.x + q.z * q.z),
-                                                           2 * (q.y * q.z + q.x * q.w)});
-}
-
-static DG_WIDE bool probe(void *self, const dg_step *step, dg_ground_query *query)
-{
-    dg_wheel *wheel = self;
-    const dg_body *body = &step->system->bodies[wheel->mount];
-    aim(wheel, step->system);
-    wheel->hub = dg_sub(hub_position(wheel), body->center);
-
-    dg_axes axes = {.y = dg_from_axes(&body->axes, wheel->axle),
-                    .z = dg_from_axes(&body->axes, wheel->rest_axes.z)};
-    axes.x = dg_cross(axes.y, axes.z);
-    if (wheel->guide.lean != 0) {
-        axes.x = dg_normalized(axes.x);
-        axes.z = dg_cross(axes.x, axes.y);
-    }
-    query->probe = DG_WHEEL_PROBE;
-    dg_aim_probe(query, dg_body_point(body, hub_position(wheel)), &axes,
-                 (dg_vec){wheel->radius, dg_wheel_half_width(wheel), wheel->radius});
-    query->reach = (step->settling ? SETTLING_MARGIN : MARGIN) * wheel->radius +
-                   step->h * dg_length(dg_hub_velocity(wheel, step->system));
+    if (!is_led(self))
+        dg_wheels_aim(self, step, query);
     return true;
 }
 

@@ -1,6 +1,6 @@
-/* The wheel's struct, shared by the component (wheel.c), its suspension (suspension.c, guide.c and
- * springs.c), its contacts with the ground (touch.c and contact.c), its tyre models (tires.c and
- * tmeasy.c), its sinking (soil.c) and its outputs (motion.c). */
+/* The wheel's struct, shared by the component (wheel.c), its place (aim.c), its suspension
+ * (suspension.c, guide.c and springs.c), its contacts with the ground (touch.c and contact.c), its
+ * tyre models (tires.c and tmeasy.c), its sinking (soil.c) and its outputs (motion.c). */
 #ifndef DG_COMPONENTS_WHEEL_H
 #define DG_COMPONENTS_WHEEL_H
 
@@ -232,9 +232,11 @@ static inline dg_vec dg_traction(const dg_contact *contact)
                          dg_cross(contact->normal, contact->forward));
 }
 
+#define DG_THINNEST 0.02 /* a half width, in radii */
+
 static inline double dg_wheel_half_width(const dg_wheel *wheel)
 {
-    return dg_clamp(wheel->width / 2, 0.02 * wheel->radius, wheel->radius);
+    return dg_clamp(wheel->width / 2, DG_THINNEST * wheel->radius, wheel->radius);
 }
 
 /* Of the hub, in the body's axes. */

@@ -57,26 +57,3 @@ dg_axes dg_axes_of(dg_quat q)
                      {2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)},
                      {2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)}};
 }
-
-dg_vec dg_pose_apply(dg_pose pose, dg_vec point)
-{
-    return dg_add(pose.position, dg_rotate(pose.rotation, point));
-}
-
-dg_pose dg_pose_times(dg_pose outer, dg_pose inner)
-{
-    return (dg_pose){dg_pose_apply(outer, inner.position),
-                     dg_quat_times(outer.rotation, inner.rotation)};
-}
-
-dg_pose dg_pose_inverse(dg_pose pose)
-{
-    return dg_pose_between(pose, DG_IDENTITY);
-}
-
-dg_pose dg_pose_between(dg_pose from, dg_pose to)
-{
-    const dg_quat back = dg_quat_inverse(from.rotation);
-    return (dg_pose){dg_rotate(back, dg_sub(to.position, from.position)),
-                     dg_quat_times(back, to.rotation)};
-}

@@ -154,11 +154,29 @@ dg_quat dg_quat_from_angles(dg_vec angles);
 dg_vec dg_angles_of(const dg_axes *axes);
 dg_axes dg_axes_of(dg_quat q);
 
-dg_vec dg_pose_apply(dg_pose pose, dg_vec point);
+static inline dg_vec dg_pose_apply(dg_pose pose, dg_vec point)
+{
+    return dg_add(pose.position, dg_rotate(pose.rotation, point));
+}
+
 /* `inner` is given in the frame `outer`. */
-dg_pose dg_pose_times(dg_pose outer, dg_pose inner);
-dg_pose dg_pose_inverse(dg_pose pose);
+static inline dg_pose dg_pose_times(dg_pose outer, dg_pose inner)
+{
+    return (dg_pose){dg_pose_apply(outer, inner.position),
+                     dg_quat_times(outer.rotation, inner.rotation)};
+}
+
 /* `to`, in the frame `from`. */
-dg_pose dg_pose_between(dg_pose from, dg_pose to);
+static inline dg_pose dg_pose_between(dg_pose from, dg_pose to)
+{
+    const dg_quat back = dg_quat_inverse(from.rotation);
+    return (dg_pose){dg_rotate(back, dg_sub(to.position, from.position)),
+                     dg_quat_times(back, to.rotation)};
+}
+
+static inline dg_pose dg_pose_inverse(dg_pose pose)
+{
+    return dg_pose_between(pose, DG_IDENTITY);
+}
 
 #endif

@@ -1,6 +1,4 @@
-/* How deep a posture's wheels and boxes are in the ground. They are carried rigidly by their
- * bodies.
- */
+/* How deep a posture's wheels and boxes are in the ground. Their bodies carry them rigidly. */
 #include "sim/posture.h"
 
 /* Ground is looked for this far away, in metres. */
@@ -65,22 +63,31 @@ static bool measure_depths(void *user, const dg_pose *poses, double *values)
     return true;
 }
 
-/* A probe writes to its component, so it is given a copy. */
-static bool make_feeler(dg_pool *pool, const dg_vehicle *vehicle, const dg_part *part, feeler *f)
+/* A probe writes to its component, so they are given a copy of the values. */
+static dg_vehicle aim_copy(dg_pool *pool, const dg_vehicle *vehicle)
 {
-    void *copy =
-        memcpy(dg_alloc(pool, 1, part->type->size), dg_self(vehicle, part), part->type->size);
-    dg_system system = vehicle->system;
-    *f = (feeler){.part = part,
-                  .query = {.touches = DG_NEW(pool, dg_touch, part->type->touches),
-                            .capacity = part->type->touches}};
-    if (!part->type->probe(copy, &(dg_step){.system = &system}, &f->query))
-        return false;
-    const dg_pose back = dg_pose_inverse(dg_body_pose(&system.bodies[part->body], DG_ZERO));
-    f->query.reach = REACH;
-    f->center = dg_pose_apply(back, dg_load(f->query.center));
-    f->axes = turned(back.rotation, dg_probe_axes(&f->query));
-    return true;
+    const dg_model *model = vehicle->model;
+    dg_vehicle copy = {.model = model,
+                       .system = vehicle->system,
+                       .state = dg_alloc(pool, 1, model->values_size),
+                       .queries = DG_NEW(pool, dg_ground_query, model->probing.count),
+                       .asked = DG_NEW(pool, dg_ground_query *, model->probing.count)};
+    memcpy(copy.state, vehicle->state, model->values_size);
+    dg_aim_probes(&copy, &(dg_step){.system = &copy.system});
+    return copy;
+}
+
+static feeler make_feeler(dg_pool *pool, const dg_vehicle *vehicle, const dg_ground_query *query)
+{
+    const dg_part *part = vehicle->model->probing.items[query - vehicle->queries];
+    const dg_pose back =
+        dg_pose_inverse(dg_body_pose(&vehicle->system.bodies[part->body], DG_ZERO));
+    feeler f = {part, *query, dg_pose_apply(back, dg_load(query->center)),
+                turned(back.rotation, dg_probe_axes(query)), 0};
+    f.query.touches = DG_NEW(pool, dg_touch, part->type->touches);
+    f.query.capacity = part->type->touches;
+    f.query.reach = REACH;
+    return f;
 }
 
 void dg_watch_ground(dg_posture *posture, const dg_vehicle *vehicle, dg_errors *errors)
@@ -88,10 +95,9 @@ void dg_watch_ground(dg_posture *posture, const dg_vehicle *vehicle, dg_errors *
     dg_linkage *l = &posture->linkage;
     watch *w = DG_NEW(&posture->pool, watch, 1);
     *w = (watch){.ground = vehicle->ground, .errors = errors};
-    DG_EACH (dg_part *, part, vehicle->model->probing) {
-        feeler f;
-        if (!make_feeler(&posture->pool, vehicle, *part, &f))
-            continue;
+    const dg_vehicle copy = aim_copy(&posture->pool, vehicle);
+    for (size_t i = 0; i < copy.asked_count; i++) {
+        feeler f = make_feeler(&posture->pool, &copy, copy.asked[i]);
         f.first = l->extra_count;
         l->extra_count += depth_count(&f);
         *DG_PUSH(&posture->pool, w->feelers) = f;

@@ -61,20 +61,30 @@ DG_INLINE void activate_gang(const dg_system *system, const dg_gang_shape *shape
     }
 }
 
+DG_INLINE double mobility_of(const dg_shape *shape, const double *jacobian,
+                             const double *mobilities)
+{
+    double sum = 0;
+    if (shape->joins) {
+        dg_quad squares[DG_JOINT_SPEEDS / 4];
+        DG_UNROLL
+        for (int i = 0; i < DG_JOINT_SPEEDS; i += 4)
+            squares[i / 4] = DG_QUAD(jacobian + i) * DG_QUAD(jacobian + i);
+        return dg_joint_times(shape, (const double *)squares, mobilities).sum;
+    }
+    for (int i = 0; i < shape->count; i++)
+        sum += jacobian[i] * jacobian[i] * mobilities[shape->coordinates[i]];
+    return sum;
+}
+
 /* Puts a row that is in no gang into the next free lane. */
 DG_INLINE void add_row(const dg_system *system, const dg_element *element, int number, int index)
 {
     const dg_workspace *work = system->work;
     const dg_row_law *law = dg_row_law_at(element, number);
     const double *jacobian = work->jacobians[index] = dg_jacobian_at(element, number);
-    const int *at = element->shape->coordinates, lane = index % 4;
-    double speed = 0, size = 0, mobility = 0;
-    for (int i = 0; i < element->shape->count; i++) {
-        const double term = jacobian[i] * work->meshed[at[i]];
-        speed += term;
-        size += fabs(term);
-        mobility += jacobian[i] * jacobian[i] * system->mobilities[at[i]];
-    }
+    const dg_product speed = dg_row_times(element->shape, jacobian, work->meshed);
+    const int lane = index % 4;
     dg_bundle *b = &work->bundles[index / 4];
     if (lane == 0) {
         b->law.min = b->law.max = b->law.target = b->law.compliance = dg_splat(0);
@@ -84,8 +94,9 @@ DG_INLINE void add_row(const dg_system *system, const dg_element *element, int n
     b->law.max[lane] = law->max;
     b->law.target[lane] = law->target;
     b->law.compliance[lane] = law->compliance;
-    b->speed[lane] = fabs(speed) > 1e-14 * size ? speed : 0; /* see dg_cancelling_sum */
-    b->size[lane] = mobility;
+    b->speed[lane] =
+        fabs(speed.sum) > 1e-14 * speed.size ? speed.sum : 0; /* see dg_cancelling_sum */
+    b->size[lane] = mobility_of(element->shape, jacobian, system->mobilities);
     b->rows[lane] = element->shape->first_row + number;
 }
 

@@ -57,15 +57,9 @@ DG_INLINE void measure_rows(const dg_system *system)
     const dg_workspace *work = system->work;
     for (const dg_live *live = work->live; live < work->live_end; live++)
         for (int r = live->first; r < live->end; r++) {
-            double speed = 0, terms = 0;
-            for (int i = 0; i < live->shape->count; i++) {
-                const double term =
-                    work->jacobians[r][i] * work->change[live->shape->coordinates[i]];
-                speed += term;
-                terms += fabs(term);
-            }
-            work->bundles[r / 4].speed[r % 4] = speed;
-            work->bundles[r / 4].size[r % 4] = terms;
+            const dg_product change = dg_row_times(live->shape, work->jacobians[r], work->change);
+            work->bundles[r / 4].speed[r % 4] = change.sum;
+            work->bundles[r / 4].size[r % 4] = change.size;
         }
     dg_gang *gang = work->gangs;
     DG_EACH (dg_gang_shape, shape, system->layout->gangs) {

@@ -5,7 +5,6 @@
 
 /* The inertia that holds a shaft still while a vehicle settles, in kg m^2. */
 #define HOLDING_INERTIA 1e15
-#define TWO_BODIES 12 /* coordinates */
 
 /* dense += scale * one coordinate's row of T */
 DG_INLINE void spread(const dg_system *system, int index, double scale, double *restrict dense)
@@ -58,9 +57,14 @@ void dg_add_matrix(const dg_system *system, const dg_shape *shape, const double 
 {
     const int count = shape->count;
     double *const *dense = system->work->spread;
-    for (int i = 0; shape->direct && i < count * count; i++)
-        matrix[shape->slots[i]] += local[i];
-    for (int i = 0; !shape->direct && i < count; i++) {
+    if (shape->direct) {
+        const int *slots = shape->slots;
+#pragma GCC unroll 4
+        for (int i = 0; i < count * count; i++)
+            matrix[slots[i]] += local[i];
+        return;
+    }
+    for (int i = 0; i < count; i++) {
         spread(system, shape->coordinates[i], 1, dense[0]);
         for (int j = 0; j < count; j++)
             spread(system, shape->coordinates[j], local[i * count + j], dense[1]);
@@ -148,8 +152,8 @@ DG_INLINE double weight_of(const dg_system *system, int row)
 /* A joint has many rows, so they are summed before they are put in their places. */
 DG_INLINE void add_joint(const dg_system *system, const dg_live *live, double *restrict matrix)
 {
-    for (int first = 0; first < TWO_BODIES; first += 3) {
-        dg_quad sums[3][TWO_BODIES / 4];
+    for (int first = 0; first < DG_JOINT_SPEEDS; first += 3) {
+        dg_quad sums[3][DG_JOINT_SPEEDS / 4];
         DG_UNROLL
         for (int k = 0; k < 9; k++)
             sums[k / 3][k % 3] = dg_splat(0);
@@ -162,7 +166,7 @@ DG_INLINE void add_joint(const dg_system *system, const dg_live *live, double *r
                 sums[k / 3][k % 3] +=
                     jacobian[first + k / 3] * (weight * DG_QUAD(jacobian + k % 3 * 4));
         }
-        const int *slots = live->shape->slots + first * TWO_BODIES;
+        const int *slots = live->shape->slots + first * DG_JOINT_SPEEDS;
         DG_UNROLL
         for (int k = 0; k < 9; k++)
             DG_UNROLL
@@ -180,7 +184,7 @@ static DG_WIDE void assemble_matrix(const dg_system *system)
     for (const dg_live *live = work->live; live < work->live_end; live++) {
         if (live->matrix)
             dg_add_matrix(system, live->shape, live->matrix, matrix);
-        if (live->shape->direct && live->shape->count == TWO_BODIES) {
+        if (live->shape->joins) {
             add_joint(system, live, matrix);
             continue;
         }
@@ -239,6 +243,16 @@ DG_INLINE void add_gang_forces(const dg_system *system, const dg_gang_shape *sha
     }
 }
 
+DG_INLINE void add_joint_force(const int *at, const double *jacobian, double force, double *forces)
+{
+    DG_UNROLL
+    for (int i = 0; i < DG_JOINT_SPEEDS; i += 6) {
+        DG_QUAD(forces + at[i]) += force * DG_QUAD(jacobian + i);
+        forces[at[i] + 4] += force * jacobian[i + 4];
+        forces[at[i] + 5] += force * jacobian[i + 5];
+    }
+}
+
 /* Once they are `solved`, only what acts on followers is wanted. */
 DG_INLINE void add_forces(const dg_system *system, bool solved, double *forces)
 {
@@ -251,7 +265,9 @@ DG_INLINE void add_forces(const dg_system *system, bool solved, double *forces)
             forces[at[i]] += live->force[i];
         for (int r = live->first; r < live->end; r++) {
             const double force = applied(&work->bundles[r / 4], solved)[r % 4];
-            for (int i = 0; force != 0 && i < count; i++)
+            if (live->shape->joins)
+                add_joint_force(at, work->jacobians[r], force, forces);
+            for (int i = 0; !live->shape->joins && force != 0 && i < count; i++)
                 forces[at[i]] += force * work->jacobians[r][i];
         }
     }

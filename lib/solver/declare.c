@@ -100,9 +100,12 @@ int dg_declare_rotor(dg_layout *layout, int shaft, int body)
 
 int dg_declare_joint(dg_layout *layout, int parent, int child, int rows)
 {
-    int coordinates[12];
+    int coordinates[DG_JOINT_SPEEDS];
     dg_body_coordinates(layout, parent, coordinates);
     dg_body_coordinates(layout, child, coordinates + 6);
     *DG_PUSH(layout->pool, layout->joints) = (dg_joint_shape){.parent = parent, .child = child};
-    return dg_declare_element(layout, DG_ROWS_ONLY, coordinates, 12, rows);
+    const int element =
+        dg_declare_element(layout, DG_ROWS_ONLY, coordinates, DG_JOINT_SPEEDS, rows);
+    layout->elements.items[element].joins = true;
+    return element;
 }

@@ -61,10 +61,10 @@ void dg_joint_jacobians(const dg_joint *joint, const dg_body *parent, const dg_b
     dg_vec turns[3];
     find_turn_gradients(
         dg_into_axes(&in_child, dg_rotate(joint->frames[1].rotation, (dg_vec){1, 0, 0})), turns);
+    DG_UNROLL
     for (int i = 0; i < 3; i++) {
-        const dg_vec unit = {i == 0, i == 1, i == 2};
-        const dg_vec back = dg_scale(dg_from_axes(&in_parent, unit), -1);
-        const dg_vec along = dg_from_axes(&in_child, unit);
+        const dg_vec back = dg_scale(i == 0 ? in_parent.x : i == 1 ? in_parent.y : in_parent.z, -1);
+        const dg_vec along = i == 0 ? in_child.x : i == 1 ? in_child.y : in_child.z;
         dg_store(jacobians[i], back);
         dg_store(jacobians[i] + 3, dg_cross(parent_arm, back));
         dg_store(jacobians[i] + 6, along);

@@ -16,9 +16,6 @@ enum {
     DG_JOINT_COORDINATES
 };
 
-/* The parent's six speeds, then the child's. */
-#define DG_JOINT_SPEEDS 12
-
 typedef struct dg_joint {
     unsigned freedoms; /* a bit for each coordinate */
     dg_pose frames[2]; /* in the parent's frame, and in the child's */

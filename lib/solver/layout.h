@@ -12,7 +12,8 @@
 #define DG_MAX_UNKNOWNS 1024
 #define DG_MAX_COORDINATES 4096
 #define DG_MAX_MESH 3
-#define DG_MAX_ROWS 64 /* of one element */
+#define DG_JOINT_SPEEDS 12 /* the parent's six, then the child's */
+#define DG_MAX_ROWS 64     /* of one element */
 /* The most coordinates and rows of an element in a gang; see gang.h. */
 #define DG_GANG_SIZE 9
 #define DG_GANG_ROWS 6
@@ -44,6 +45,7 @@ typedef struct dg_shape {
     int rows_at, forces_at; /* in the workspace, counted in numbers */
     int stride;             /* of its rows there: a law, and a Jacobian */
     bool direct;            /* its coordinates are all unknowns */
+    bool joins;             /* they are a joint's, for which the solver has loops of its own */
     const int *slots;       /* if it is direct: of each pair of its coordinates, in the matrix */
     dg_indices bands;       /* those of the unknowns that it depends on, rising */
     const int *tiles;       /* of each of those bands with itself, and with each later one */

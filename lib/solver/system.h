@@ -258,6 +258,37 @@ double dg_mesh_force(dg_system *system, int index);
 /* Takes the solved speeds, and moves the bodies. */
 void dg_commit(dg_system *system);
 
+/* J v, and the sum of its terms' sizes. */
+typedef struct dg_product {
+    double sum, size;
+} dg_product;
+
+DG_INLINE dg_product dg_joint_times(const dg_shape *shape, const double *jacobian,
+                                    const double *vector)
+{
+    const double *a = vector + shape->coordinates[0], *b = vector + shape->coordinates[6];
+    const dg_quad first = DG_QUAD(jacobian) * DG_QUAD(a),
+                  last = DG_QUAD(jacobian + 8) * DG_QUAD(b + 2);
+    const dg_quad middle = DG_QUAD(jacobian + 4) * dg_quad_of(a[4], a[5], b[0], b[1]);
+    return (dg_product){dg_quad_sum(first + middle + last),
+                        dg_quad_sum(dg_abs4(first) + dg_abs4(middle) + dg_abs4(last))};
+}
+
+/* For a row of an element, and a vector over all the coordinates. */
+DG_INLINE dg_product dg_row_times(const dg_shape *shape, const double *jacobian,
+                                  const double *vector)
+{
+    if (shape->joins)
+        return dg_joint_times(shape, jacobian, vector);
+    dg_product product = {0, 0};
+    for (int i = 0; i < shape->count; i++) {
+        const double term = jacobian[i] * vector[shape->coordinates[i]];
+        product.sum += term;
+        product.size += fabs(term);
+    }
+    return product;
+}
+
 /* ---- Bodies ---------------------------------------------------------------------------------- */
 
 /* The velocity of its centre, then its angular velocity, in its own axes. */
