@@ -132,7 +132,7 @@ static void add_gyroscopic(dg_element *element, const dg_body *body, dg_vec spin
 }
 
 /* A light link under a heavy load would shake faster than the step can follow. It gets just the
- * inertia that slows it to a radian a step, and a body that is slower than that gets none. Half as
+ * inertia that slows it to 0.7 rad a step, and a body that is slower than that gets none. Half as
  * much again acts a step late, which damps in proportion to the square of the frequency. Such
  * inertia would lend energy to a link that already whirls, so for that it becomes a damper. */
 static void steady(dg_element *element, const dg_body *body, const double *speeds, double h)
@@ -142,8 +142,9 @@ static void steady(dg_element *element, const dg_body *body, const double *speed
     dg_store(last, body->acceleration);
     dg_store(last + 3, body->angular_acceleration);
     for (int i = 0; i < 6; i++) {
-        const double lack = i < 3 ? h * h * body->moving_stiffness - body->mass
-                                  : h * h * body->turning_stiffness - body->inertia[i - 3][i - 3];
+        const double lack = i < 3
+                                ? 2 * h * h * body->moving_stiffness - body->mass
+                                : 2 * h * h * body->turning_stiffness - body->inertia[i - 3][i - 3];
         element->matrix[i * 6 + i] += dg_max(lack, 0);
         element->force[i] -=
             dg_max(lack, 0) * dg_lerp(last[i] / 2, i < 3 ? 0 : speeds[i] / h, whirl);

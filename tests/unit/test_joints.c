@@ -124,7 +124,7 @@ START_TEST(a_chain_that_snaps_taut_gains_no_energy_and_closes_again)
     for (int i = 0; i < 30 * 60; i++) {
         step();
         ck_assert_double_le(get("bob.z"), top);
-        ck_assert_double_lt(chain_gap(), i < 20 * 60 ? 0.2 : 1e-3);
+        ck_assert_double_lt(chain_gap(), i < 20 * 60 ? 0.1 : 1e-3);
     }
 }
 
