@@ -53,6 +53,11 @@ void dg_crew_start(dg_crew *crew, pthread_t *threads, size_t count)
 
 void dg_crew_run(dg_crew *crew, dg_task_fn *task, void *user, size_t items)
 {
+    if (!crew->count) {
+        for (size_t i = 0; i < items; i++)
+            task(user, i);
+        return;
+    }
     pthread_mutex_lock(&crew->lock);
     crew->task = task;
     crew->user = user;

@@ -220,12 +220,24 @@ static bool report_non_finite(const dg_vehicle *vehicle, dg_errors *errors)
     return DG_FAIL(errors, DG_NOWHERE, "a shaft's speed is no longer finite");
 }
 
-bool dg_publish(dg_vehicle *vehicle, dg_errors *errors)
+static bool publish(dg_vehicle *vehicle, dg_errors *errors)
 {
     EACH_CALL (call, vehicle, false, DG_PUBLISH)
         call->type->publish(vehicle->state + call->offset, &vehicle->system);
     return dg_check_customs(vehicle->model, vehicle->state, errors) &&
            (is_all_finite(vehicle) || report_non_finite(vehicle, errors));
+}
+
+static bool publish_without_forces(dg_vehicle *vehicle, const void *nothing, dg_errors *errors)
+{
+    (void)nothing;
+    dg_describe_begin(&vehicle->system, vehicle->system.h);
+    return publish(vehicle, errors);
+}
+
+bool dg_publish(dg_vehicle *vehicle, dg_errors *errors)
+{
+    return dg_with_workspace(vehicle, publish_without_forces, NULL, errors);
 }
 
 static double longest_substep(const dg_vehicle *vehicle, const dg_step *step)
@@ -240,7 +252,7 @@ static double longest_substep(const dg_vehicle *vehicle, const dg_step *step)
 
 static bool advance_and_publish(dg_vehicle *vehicle, const void *step, dg_errors *errors)
 {
-    return advance(vehicle, step, errors) && dg_publish(vehicle, errors);
+    return advance(vehicle, step, errors) && publish(vehicle, errors);
 }
 
 /* Each substep divides what is left of the step evenly, by the ground as it then is. */

@@ -108,7 +108,7 @@ bool dg_prepare(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors);
 bool dg_relax(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors);
 /* All of the mechanics of a step, in as many substeps as the ground calls for. */
 bool dg_move(dg_vehicle *vehicle, double dt, uint64_t *substeps, dg_errors *errors);
-/* Writes the outputs. False if one is not finite. */
+/* Writes the outputs, outside a step. False if one is not finite. */
 bool dg_publish(dg_vehicle *vehicle, dg_errors *errors);
 
 /* footing.c */

@@ -50,15 +50,15 @@ static void archive_speeds(dg_archive *archive, dg_vehicle *vehicle, const dg_pa
 /* The warm start. A row that is off, as most are, is left out. */
 static void archive_rows(dg_archive *archive, const dg_system *system, int index, size_t *number)
 {
-    for (int i = 0; i < system->layout->elements.items[index].row_count; i++, ++*number) {
-        const dg_element element = dg_element_of(system, index);
-        size_t state = element.row_states[i];
-        if (!dg_is_reading(archive) && state == DG_OFF && element.row_forces[i] == 0)
+    const dg_shape *shape = &system->layout->elements.items[index];
+    for (int i = shape->first_row; i < shape->first_row + shape->row_count; i++, ++*number) {
+        size_t state = system->row_states[i];
+        if (!dg_is_reading(archive) && state == DG_OFF && system->row_forces[i] == 0)
             continue;
         dg_archive row = dg_enter_numbered(archive, *number);
-        dg_archive_reals(&row, "force", &element.row_forces[i], 1);
+        dg_archive_reals(&row, "force", &system->row_forces[i], 1);
         dg_archive_index(&row, "state", &state, DG_AT_MAX);
-        element.row_states[i] = (uint16_t)state;
+        system->row_states[i] = (uint16_t)state;
         dg_leave_group(&row);
     }
 }

@@ -141,7 +141,7 @@ int dg_tuning_end(dg_system *system);
 
 void dg_describe_begin(dg_system *system, double h);
 
-/* A view of one element. Outside a step it has only its rows' last results. */
+/* A view of one element, while the system has a workspace. */
 typedef struct dg_element {
     const dg_shape *shape;
     double *matrix, *force; /* over its coordinates, row by row; zero until they are described */
@@ -156,18 +156,16 @@ DG_INLINE dg_element dg_element_of(const dg_system *system, int index)
 {
     const dg_shape *shape = &system->layout->elements.items[index];
     const dg_workspace *work = system->work;
-    dg_element element = {.shape = shape,
-                          .row_forces = system->row_forces + shape->first_row,
-                          .row_states = system->row_states + shape->first_row};
-    if (work) {
-        element.matrix = work->forces + shape->forces_at;
-        element.force = element.matrix + shape->count * shape->count;
-        element.laws = work->laws + shape->rows_at;
-        element.slips = work->slips + shape->first_row;
-        element.stride = shape->stride;
-        element.described = work->described + index;
-    }
-    return element;
+    double *matrix = work->forces + shape->forces_at;
+    return (dg_element){.shape = shape,
+                        .matrix = matrix,
+                        .force = matrix + shape->count * shape->count,
+                        .laws = work->laws + shape->rows_at,
+                        .slips = work->slips + shape->first_row,
+                        .stride = shape->stride,
+                        .described = work->described + index,
+                        .row_forces = system->row_forces + shape->first_row,
+                        .row_states = system->row_states + shape->first_row};
 }
 
 /* The view lasts to the end of the caller's block. */
@@ -241,11 +239,11 @@ static inline double dg_row_slip(const dg_element *element, int row)
     return dg_row_is_saturated(element, row) ? element->slips[row] : 0;
 }
 
-/* What its rows together apply to one of its coordinates; nothing outside a step. */
+/* What its rows together apply to one of its coordinates. */
 static inline double dg_rows_on(const dg_element *element, int coordinate)
 {
     double force = 0;
-    for (uint64_t rows = element->described ? *element->described : 0; rows; rows &= rows - 1) {
+    for (uint64_t rows = *element->described; rows; rows &= rows - 1) {
         const int row = __builtin_ctzll(rows);
         force += dg_jacobian_at(element, row)[coordinate] * dg_row_force(element, row);
     }
