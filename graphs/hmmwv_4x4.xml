@@ -3,7 +3,7 @@
      roll centres and steer tables. Nothing is fitted to Chrono's runs: see doc/validation.md. Like
      the original, it has no air drag, and its engine does not idle.
 
-     Data copyright (c) 2016, Project Chrono Development Team; see tests/validation/chrono.LICENSE.
+     Data copyright (c) 2016, Project Chrono Development Team; see chrono.LICENSE.
      Not from Chrono: the box, reverse gear and the handbrake, which are estimates.
 
      The chassis's origin is on the ground under the front axle, at rest. -->

@@ -8,7 +8,7 @@
      spring_spacing is sqrt(2 roll stiffness / wheel rate). A damper at a motion ratio r gives
      r F(r v) at the wheel, and damper_spacing is the track times its ratio in roll over r.
 
-     Data copyright (c) 2016, Project Chrono Development Team; see tests/validation/chrono.LICENSE.
+     Data copyright (c) 2016, Project Chrono Development Team; see chrono.LICENSE.
      Not from Chrono: the box, reverse gear and the handbrake, which are estimates.
 
      The chassis's origin is on the ground under the first axle, at rest. -->

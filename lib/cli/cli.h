@@ -131,7 +131,9 @@ int cli_load_model(const cli_call *call, const char *file, const dg_model **mode
 
 /* The other files. */
 
-/* Loads the operand, with the options that override it, as a scene that the pool then owns. */
+/* The operand, and the options that override it. */
+bool cli_read_scene_options(const cli_call *call, dg_scene_def *def);
+/* Loads those as a scene that the pool then owns. */
 int cli_load_scene(const cli_call *call, dg_scene **scene);
 /* To standard error. `ground` may be NULL. */
 void cli_print_notes(const dg_ground *ground);

@@ -124,7 +124,7 @@ static void destroy_scene(void *scene)
     dg_scene_destroy(scene);
 }
 
-int cli_load_scene(const cli_call *call, dg_scene **scene)
+bool cli_read_scene_options(const cli_call *call, dg_scene_def *def)
 {
     DG_LIST_OF(dg_setting) settings = {0};
     const char *log = NULL;
@@ -133,16 +133,24 @@ int cli_load_scene(const cli_call *call, dg_scene **scene)
             log = dg_format(call->pool, "%s,%s", log ? log : "", given->value);
         if (dg_same(given->option->name, "--set") &&
             !cli_read_setting(call, given, DG_PUSH(call->pool, settings)))
-            return EXIT_BAD_INPUT;
+            return false;
     }
-    const dg_scene_def def = {.size = sizeof def,
-                              .file = call->operand,
-                              .rate = cli_value(call, "--rate"),
-                              .duration = cli_value(call, "--duration"),
-                              .every = cli_value(call, "--every"),
-                              .log = log,
-                              .settings = settings.items,
-                              .setting_count = settings.count};
+    *def = (dg_scene_def){.size = sizeof *def,
+                          .file = call->operand,
+                          .rate = cli_value(call, "--rate"),
+                          .duration = cli_value(call, "--duration"),
+                          .log = log,
+                          .settings = settings.items,
+                          .setting_count = settings.count};
+    return true;
+}
+
+int cli_load_scene(const cli_call *call, dg_scene **scene)
+{
+    dg_scene_def def;
+    if (!cli_read_scene_options(call, &def))
+        return EXIT_BAD_INPUT;
+    def.every = cli_value(call, "--every");
     void **owned = dg_pool_adopt(call->pool, destroy_scene);
     const dg_status status = dg_scene_load(call->context, &def, scene, call->errors);
     *owned = *scene;

@@ -49,27 +49,6 @@ static bool read_statistics(const cli_call *call, sweep_plan *plan)
     return true;
 }
 
-static bool read_scene_options(const cli_call *call, sweep_plan *plan)
-{
-    DG_LIST_OF(dg_setting) settings = {0};
-    const char *log = NULL;
-    DG_EACH (cli_given, given, call->options) {
-        if (dg_same(given->option->name, "--log"))
-            log = dg_format(call->pool, "%s,%s", log ? log : "", given->value);
-        if (dg_same(given->option->name, "--set") &&
-            !cli_read_setting(call, given, DG_PUSH(call->pool, settings)))
-            return false;
-    }
-    plan->scene = (dg_scene_def){.size = sizeof plan->scene,
-                                 .file = call->operand,
-                                 .rate = cli_value(call, "--rate"),
-                                 .duration = cli_value(call, "--duration"),
-                                 .log = log,
-                                 .settings = settings.items,
-                                 .setting_count = settings.count};
-    return true;
-}
-
 /* Loads the scene with one more setting, only to see whether it can be. */
 static bool try_value(const cli_call *call, const sweep_plan *plan, const sweep_axis *axis,
                       const char *text)
@@ -249,7 +228,7 @@ static void destroy_scene(void *scene)
 
 int sweep_make_plan(cli_call *call, sweep_plan *plan)
 {
-    if (!read_statistics(call, plan) || !read_scene_options(call, plan))
+    if (!read_statistics(call, plan) || !cli_read_scene_options(call, &plan->scene))
         return EXIT_BAD_INPUT;
     cli_recording *files = cli_record(call);
     plan->context = call->context;

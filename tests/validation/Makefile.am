@@ -4,7 +4,7 @@ check_PROGRAMS += tests/validation/validate
 tests_validation_validate_SOURCES = tests/validation/figures.c tests/validation/replay.c \
 	tests/validation/replay.h tests/validation/validate.c
 tests_validation_validate_LDADD = libcore.la
-EXTRA_DIST += tests/validation/chrono.LICENSE tests/validation/chrono.csv tests/validation/chrono.sh
+EXTRA_DIST += tests/validation/chrono.csv tests/validation/chrono.sh
 
 validate: tests/validation/validate$(EXEEXT)
 	@DRIVEGRAPH_DATA='$(abs_top_srcdir)' tests/validation/validate \
