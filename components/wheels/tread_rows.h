@@ -11,8 +11,9 @@
 #define GRIP_TOLERANCE 0.02
 /* Turns a load into the mass that the tread has to stop. It only affects convergence. */
 #define NOMINAL_GRAVITY 10.0
-/* While settling, it gives way by this much for a side force equal to its load, in metres. */
-#define SETTLING_GIVE 1e-4
+/* While settling, it gives way by this much for a side force equal to its load, in metres. If
+ * it were stiffer, many tyres would fight over the least scrub. */
+#define SETTLING_GIVE 1e-2
 
 /* What both describing and reviewing read of them. */
 typedef struct dg_treads {

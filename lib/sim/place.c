@@ -7,6 +7,10 @@
 #define SETTLING_STEP 0.5 /* s */
 #define MAX_SETTLING_STEPS 200
 #define SETTLED 1e-9 /* m or rad, in one of those steps */
+/* On a slope the treads give way in every step, and inertia takes a little of their load. So from
+ * this near, steps are longer, which leaves it next to none. */
+#define NEARLY_SETTLED 1e-5
+#define LAST_STEP 8.0 /* s */
 /* The cosine of the lean at which a vehicle is taken to be falling over rather than settling. */
 #define TOPPLING 0.8
 
@@ -112,16 +116,20 @@ static bool relax(const placer *p, double *moved)
 static bool settle(placer *p)
 {
     const dg_vec up = p->body->axes.z;
-    double moved = 1;
-    for (int i = 0; i < MAX_SETTLING_STEPS && (moved > SETTLED || i < 3); i++) {
+    bool near = false, settled = false, fallen = false;
+    for (int i = 0; i < MAX_SETTLING_STEPS && !settled && !fallen; i++) {
+        double moved;
+        p->step.h = near ? LAST_STEP : SETTLING_STEP;
         if (!relax(p, &moved))
             return false;
-        if (dg_dot(p->body->axes.z, up) < TOPPLING) {
-            reset_components(p->vehicle);
-            return touch_down(p);
-        }
+        settled = near && moved < SETTLED;
+        near = moved < (near ? 1e3 : 1) * NEARLY_SETTLED && i > 0;
+        fallen = dg_dot(p->body->axes.z, up) < TOPPLING;
     }
-    return true;
+    p->step.h = SETTLING_STEP;
+    if (fallen)
+        reset_components(p->vehicle);
+    return !fallen || touch_down(p);
 }
 
 /* Forward, and along the ground if it is on it. In the body's axes. */

@@ -69,6 +69,18 @@ START_TEST(a_stop_that_was_far_off_still_holds)
     assert_near(most, 0.06, 1e-6);
 }
 
+START_TEST(eight_wheels_on_solid_axles_start_at_rest_on_any_ground)
+{
+    load_file("man_8x8.xml");
+    use_road(((const char *[]){"{grade: 0.2, bank: 0.1}", "{iso_class: C}", "{iso_class: E}"})[_i]);
+    set("vehicle_control.brake_input", 1);
+    start(0, 0);
+    for (int i = 0; i < 60; i++) {
+        step();
+        ck_assert_double_lt(get("chassis.speed") + fabs(get("chassis.roll_rate")), 1e-3);
+    }
+}
+
 Suite *gangs_suite(void)
 {
     TCase *tests;
@@ -76,5 +88,6 @@ Suite *gangs_suite(void)
     tcase_add_loop_test(tests, any_number_of_wheels_in_a_ring_share_the_weight_and_roll_on, 3, 10);
     tcase_add_test(tests, two_wheels_that_are_geared_together_pull_as_one);
     tcase_add_loop_test(tests, a_stop_that_was_far_off_still_holds, 0, 3);
+    tcase_add_loop_test(tests, eight_wheels_on_solid_axles_start_at_rest_on_any_ground, 0, 3);
     return suite;
 }
