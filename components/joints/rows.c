@@ -41,7 +41,7 @@ double dg_joint_pace(const void *self, const dg_step *step, const dg_ground_quer
 }
 
 /* Estimates the curving from a step at `speeds`. Returns how far that moves the step's end. When a
- * chain snaps taut the estimates diverge, so a wild one is dropped, which can only lose energy. */
+ * chain snaps taut the estimates diverge, so a wild one is dropped. */
 static DG_WIDE double foresee(dg_joint_part *part, const dg_step *step, const double *speeds)
 {
     const dg_system *system = step->system;
