@@ -1,18 +1,36 @@
 /* Runs every suite. CK_RUN_SUITE=tires picks one, and CK_FORK=no keeps it in one process. */
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include "rig.h"
 
-int main(void)
+static bool passes(size_t first, size_t stride)
 {
     Suite *(*const suites[])(void) = {
 #define SUITE(name) name##_suite,
 #include "suites.h"
     };
     SRunner *runner = srunner_create(NULL);
-    for (size_t i = 0; i < DG_COUNT(suites); i++)
+    for (size_t i = first; i < DG_COUNT(suites); i += stride)
         srunner_add_suite(runner, suites[i]());
     srunner_run_all(runner, CK_ENV);
     const int total = srunner_ntests_run(runner), failed = srunner_ntests_failed(runner);
     printf("%d passed, %d failed\n", total - failed, failed);
     srunner_free(runner);
-    return failed || !total;
+    return total && !failed;
+}
+
+/* A whole run is shared between two processes, which take every other suite. */
+int main(void)
+{
+    const bool whole = !getenv("CK_RUN_SUITE") && !getenv("CK_RUN_CASE") && !getenv("CK_FORK");
+    const pid_t child = whole ? fork() : -1;
+    if (child < 0)
+        return !passes(0, 1);
+    if (child == 0)
+        return !passes(1, 2);
+    const bool passed = passes(0, 2);
+    int status;
+    return waitpid(child, &status, 0) != child || status != 0 || !passed;
 }
