@@ -24,6 +24,18 @@ typedef struct cli_option {
     {                                                                 \
         "--set", "PATH=VALUE", "Gives a field a value; repeats", NULL \
     }
+#define CLI_LOG_OPTION                                                                \
+    {                                                                                 \
+        "--log", "PATHS", "What to log: paths or patterns, separated by commas", NULL \
+    }
+#define CLI_RATE_OPTION                              \
+    {                                                \
+        "--rate", "HZ", "Steps a second [200]", NULL \
+    }
+#define CLI_DURATION_OPTION                                        \
+    {                                                              \
+        "--duration", "SECONDS", "How long to simulate [10]", NULL \
+    }
 
 typedef struct cli_given {
     const cli_option *option;

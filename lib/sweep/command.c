@@ -81,9 +81,9 @@ const cli_command cli_sweep = {
         {"--jobs", "N", "Runs at a time, in each rank under mpirun [the cores]", "-j"},
         {"--progress", NULL, "Shows the bar even without a terminal, as under mpirun", NULL},
         CLI_SET_OPTION,
-        {"--log", "PATHS", "What to log: paths or patterns, separated by commas", NULL},
-        {"--rate", "HZ", "Steps a second [200]", NULL},
-        {"--duration", "SECONDS", "How long to simulate [10]", NULL},
+        CLI_LOG_OPTION,
+        CLI_RATE_OPTION,
+        CLI_DURATION_OPTION,
         {0}},
     "  drivegraph sweep stop.yaml --vary braking_tuning.front_rear_bias=0.5..0.8:7 --vary "
     "mu=0.4,0.9\n"

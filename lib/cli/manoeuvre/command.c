@@ -194,7 +194,7 @@ const cli_command cli_manoeuvre = {
         CLI_SET_OPTION,
         {"--tuning", "FILE", "Applies a tuning first", NULL},
         {"--mu", "FRICTION", "Of the ground [1]", NULL},
-        {"--rate", "HZ", "Steps a second [200]", NULL},
+        CLI_RATE_OPTION,
         {"--speed", "SPEED", "To brake, coast or step from [100 km/h]; a lane change's most", NULL},
         {"--radius", "LENGTH", "Of the steady circle [100 m]", NULL},
         {"--lateral", "ACCEL", "That the step steer leads to [4 m/s^2]", NULL},
