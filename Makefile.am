@@ -27,17 +27,7 @@ partsdir = $(includedir)/drivegraph
 pkgconfigdir = $(libdir)/pkgconfig
 pkgconfig_DATA = drivegraph.pc
 
-# ---- The command ----
-
-# It carries the library inside it, so that build/drivegraph is the real program and not a wrapper.
-bin_PROGRAMS = drivegraph
-drivegraph_LDADD = libcore.la $(JANSSON_LIBS) $(COMMAND_LIBS)
-
-# Tells the command, until it is installed, where the shipped files are.
-noinst_DATA = source-tree
-source-tree: Makefile
-	$(AM_V_GEN)echo '$(abs_top_srcdir)' >$@
-CLEANFILES = source-tree $(EXTRA_PROGRAMS)
+CLEANFILES = $(EXTRA_PROGRAMS)
 
 # ---- Shipped files ----
 
@@ -49,9 +39,14 @@ update-docs: drivegraph$(EXEEXT) source-tree
 
 .PHONY: update-docs
 
+include lib/cli/Makefile.am
+include lib/script/Makefile.am
 include tests/bench/Makefile.am
 include tests/Makefile.am
 include tests/api/Makefile.am
+include tests/compatibility/Makefile.am
+include tests/fuzz/Makefile.am
+include tests/random/Makefile.am
 include tests/snapshots/Makefile.am
 include tests/validation/Makefile.am
 include lib/fmi/Makefile.am

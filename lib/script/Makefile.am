@@ -1,0 +1,26 @@
+# Lua scripts and their sandbox.
+
+libcore_la_SOURCES += \
+	lib/script/access.c \
+	lib/script/carry.c \
+	lib/script/catalogue.c \
+	lib/script/catalogue.h \
+	lib/script/census.c \
+	lib/script/entries.c \
+	lib/script/instance.h \
+	lib/script/library.c \
+	lib/script/names.h \
+	lib/script/ordering.c \
+	lib/script/pack.c \
+	lib/script/packing.h \
+	lib/script/program.c \
+	lib/script/program.h \
+	lib/script/reload.c \
+	lib/script/runtime.c \
+	lib/script/runtime.h \
+	lib/script/sandbox.c \
+	lib/script/sandbox.h \
+	lib/script/self.c \
+	lib/script/state.c \
+	lib/script/unpack.c \
+	lib/script/vectors.c

@@ -1,0 +1,1 @@
+# What users of release 1.0 stored and wrote, which every later release must run.

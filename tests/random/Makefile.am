@@ -1,0 +1,1 @@
+# Random valid vehicles, under random inputs, grounds and rates.
