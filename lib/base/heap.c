@@ -9,11 +9,18 @@
 
 #define GRAIN ((size_t)8)
 #define LEAST_RESERVE ((size_t)64 << 10)
+#define LEAST_ANNEX ((size_t)16 << 10)
 #define SMALL_CLASSES 32
 #define SMALL_LIMIT (GRAIN * SMALL_CLASSES)
 
 struct dg_free_block {
     struct dg_free_block *next;
+};
+
+/* At the start of its own pages. */
+struct dg_annex {
+    struct dg_annex *earlier;
+    dg_region region; /* which includes this */
 };
 
 static size_t class_size(int index)
@@ -35,33 +42,35 @@ static int class_of(size_t size)
     return index;
 }
 
-/* The system counts such pages against nothing, and merges neighbouring mappings into one. */
-static unsigned char *reserve(size_t size)
-{
-    void *base = mmap(NULL, size, PROT_READ | PROT_WRITE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return base == MAP_FAILED ? NULL : base;
-}
-
 bool dg_heap_create(dg_heap *heap, size_t expected, size_t capacity)
 {
     const size_t most = (size_t)1 << 30;
     *heap = (dg_heap){.capacity = capacity < most ? capacity : most};
     heap->block.size = expected + LEAST_RESERVE < heap->capacity ? expected : heap->capacity;
-    heap->reserve.size = heap->capacity - heap->block.size;
-    if ((!heap->block.size || (heap->block.base = malloc(heap->block.size))) &&
-        (!heap->reserve.size || (heap->reserve.base = reserve(heap->reserve.size))))
-        return true;
-    dg_heap_destroy(heap);
-    return false;
+    return !heap->block.size || (heap->block.base = malloc(heap->block.size));
 }
 
 void dg_heap_destroy(dg_heap *heap)
 {
     free(heap->block.base);
-    if (heap->reserve.base)
-        munmap(heap->reserve.base, heap->reserve.size);
-    heap->block = heap->reserve = (dg_region){0};
+    heap->block = (dg_region){0};
+    for (struct dg_annex *annex; (annex = heap->annex);) {
+        heap->annex = annex->earlier;
+        munmap(annex, annex->region.size);
+    }
+}
+
+static bool is_within(const dg_region *region, const void *address)
+{
+    return (uintptr_t)address - (uintptr_t)region->base < region->used;
+}
+
+bool dg_heap_holds(const dg_heap *heap, const void *address)
+{
+    const struct dg_annex *annex = heap->annex;
+    while (annex && !is_within(&annex->region, address))
+        annex = annex->earlier;
+    return annex || is_within(&heap->block, address);
 }
 
 /* Returns any multiple of the grain to the free lists, largest pieces first. */
@@ -85,6 +94,25 @@ static void *extend(dg_heap *heap, dg_region *region, size_t size)
     return region->base + region->used - size;
 }
 
+/* What is left of an earlier annex is never touched, and does not count against the capacity. */
+static void *extend_annex(dg_heap *heap, size_t size)
+{
+    struct dg_annex *annex = heap->annex;
+    if (!annex || size > annex->region.size - annex->region.used) {
+        const size_t left = heap->capacity - heap->top, doubled = annex ? heap->top : 0;
+        const size_t wanted = size > doubled ? size : doubled < left ? doubled : left;
+        const size_t mapped =
+            (wanted + sizeof *annex + LEAST_ANNEX - 1) / LEAST_ANNEX * LEAST_ANNEX;
+        annex = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        heap->denied = annex == MAP_FAILED;
+        if (heap->denied)
+            return NULL;
+        *annex = (struct dg_annex){heap->annex, {(unsigned char *)annex, mapped, sizeof *annex}};
+        heap->annex = annex;
+    }
+    return extend(heap, &annex->region, size);
+}
+
 /* From the smallest free block that will do. */
 static void *reuse(dg_heap *heap, int index)
 {
@@ -100,8 +128,8 @@ static void *reuse(dg_heap *heap, int index)
     return NULL;
 }
 
-/* Free blocks are never joined again, so they are split only to put off touching the reserve, and
- * when that too is spent. */
+/* Free blocks are never joined again, so they are split only to put off the first annex, and when
+ * the capacity is spent. */
 static void *acquire(dg_heap *heap, int index)
 {
     const size_t size = class_size(index);
@@ -112,9 +140,10 @@ static void *acquire(dg_heap *heap, int index)
     }
     if (size <= heap->block.size - heap->block.used)
         return extend(heap, &heap->block, size);
-    const bool has_room = size <= heap->reserve.size - heap->reserve.used;
-    void *reused = has_room && heap->reserve.used ? NULL : reuse(heap, index);
-    return reused || !has_room ? reused : extend(heap, &heap->reserve, size);
+    const size_t annexed = heap->top - heap->block.used;
+    const bool has_room = size <= heap->capacity - heap->block.size - annexed;
+    void *reused = has_room && annexed ? NULL : reuse(heap, index);
+    return reused || !has_room ? reused : extend_annex(heap, size);
 }
 
 void *dg_heap_resize(dg_heap *heap, void *block, size_t old_size, size_t new_size)

@@ -1,6 +1,6 @@
 /* A vehicle's own memory, for Lua and for retuned tables, so that a step never calls the system's
  * allocator. What it is expected to need is one small block, which lies close to other vehicles'.
- * The rest of its budget is address space alone, and costs nothing until it is touched. */
+ * If it outgrows that, pages are mapped for it in annexes that double, and stay until the end. */
 #ifndef DG_BASE_HEAP_H
 #define DG_BASE_HEAP_H
 
@@ -16,20 +16,18 @@ typedef struct dg_region {
 } dg_region;
 
 typedef struct dg_heap {
-    dg_region block, reserve;
+    dg_region block;
+    struct dg_annex *annex; /* the latest */
     size_t capacity;
-    size_t top; /* how many bytes have ever been handed out */
+    size_t top;  /* how many bytes have ever been handed out */
+    bool denied; /* the system refused the latest annex that was asked for */
     struct dg_free_block *free[DG_HEAP_CLASSES];
 } dg_heap;
 
 bool dg_heap_create(dg_heap *heap, size_t expected, size_t capacity);
 void dg_heap_destroy(dg_heap *heap);
 
-static inline bool dg_heap_holds(const dg_heap *heap, const void *address)
-{
-    return (uintptr_t)address - (uintptr_t)heap->block.base < heap->block.used ||
-           (uintptr_t)address - (uintptr_t)heap->reserve.base < heap->reserve.used;
-}
+bool dg_heap_holds(const dg_heap *heap, const void *address);
 
 /* As realloc, but the caller remembers the size. A new size of 0 frees. NULL when it is full. */
 void *dg_heap_resize(dg_heap *heap, void *block, size_t old_size, size_t new_size);
