@@ -2,17 +2,24 @@
 
 libcore_la_SOURCES += \
 	lib/script/access.c \
+	lib/script/budget.c \
+	lib/script/budget.h \
 	lib/script/carry.c \
 	lib/script/catalogue.c \
 	lib/script/catalogue.h \
 	lib/script/census.c \
+	lib/script/charges.c \
+	lib/script/collector.c \
 	lib/script/entries.c \
 	lib/script/instance.h \
 	lib/script/library.c \
+	lib/script/matcher.c \
+	lib/script/matcher.h \
 	lib/script/names.h \
 	lib/script/ordering.c \
 	lib/script/pack.c \
 	lib/script/packing.h \
+	lib/script/patterns.c \
 	lib/script/program.c \
 	lib/script/program.h \
 	lib/script/reload.c \

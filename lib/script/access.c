@@ -61,6 +61,7 @@ static bool to_element(lua_State *lua, const dg_field_info *info, double numbers
         return type == LUA_TBOOLEAN;
     case DG_ENUM:
         *numbers = type == LUA_TSTRING ? dg_word_index(info->choices, lua_tostring(lua, -1)) : -1;
+        dg_charge(lua, *numbers * (1 + dg_weight(lua, -1)) / 8);
         return *numbers >= 0;
     case DG_VECTOR:
     case DG_TRANSFORM:
@@ -75,6 +76,12 @@ static bool to_element(lua_State *lua, const dg_field_info *info, double numbers
     }
 }
 
+/* For comparing a wrong word with one that might have been meant. */
+static void charge_hint(lua_State *lua, int word, const char *candidate)
+{
+    dg_charge(lua, 50 + (double)(lua_rawlen(lua, word) + strlen(candidate)) / 64);
+}
+
 static int refuse_value(lua_State *lua, const dg_field_info *info, const char *expected)
 {
     const char *got = luaL_typename(lua, -1);
@@ -83,7 +90,10 @@ static int refuse_value(lua_State *lua, const dg_field_info *info, const char *e
                           expected ? expected
                                    : lua_pushfstring(lua, "type %s", dg_type_names[info->type]));
     dg_hint hint = {.word = lua_tostring(lua, -1)};
-    dg_hint_offer_all(&hint, info->choices);
+    for (const char *const *choice = info->choices; *choice; choice++) {
+        charge_hint(lua, -1, *choice);
+        dg_hint_offer(&hint, *choice);
+    }
     return luaL_error(lua, "%s: '%s' is not one of its choices%s", info->path, hint.word,
                       dg_hint_text(&hint));
 }
@@ -129,7 +139,7 @@ static lua_Integer sequence_length(lua_State *lua, const dg_field *field)
     if (!lua_istable(lua, -1) && !dg_to_view(lua, -1))
         refuse_value(lua, &field->info, "a sequence, such as { 1, 2 }");
     const lua_Integer length = luaL_len(lua, -1);
-    dg_charge(lua, (double)length);
+    dg_charge(lua, (double)length * (1 + dg_weight(lua, -1)));
     return length > 0 ? length : 0;
 }
 
@@ -140,7 +150,8 @@ static void write_array(lua_State *lua, const dg_field *field)
         luaL_error(lua, "%s: got %I elements; it is wired to %I", field->info.path, length,
                    (lua_Integer)field->info.length);
     for (lua_Integer i = 0; i < length; i++) {
-        lua_geti(lua, -1, i + 1);
+        if (lua_geti(lua, -1, i + 1) == LUA_TTABLE)
+            dg_charge(lua, 6 * dg_weight(lua, -1));
         write_element(lua, field, (size_t)i);
         lua_pop(lua, 1);
     }
@@ -171,6 +182,8 @@ static dg_value to_numbers(lua_State *lua, const dg_field *field)
     for (size_t i = 0; i < count && !is_string; i++) {
         if (is_table && lua_geti(lua, -1, (lua_Integer)(i / 2) + 1) != LUA_TTABLE)
             refuse_value(lua, &field->info, "rows, such as { { 0, 1 }, { 2, 3 } }");
+        if (is_table)
+            dg_charge(lua, dg_weight(lua, -1));
         numbers[i] = number_at(lua, field, (lua_Integer)(is_table ? i % 2 : i) + 1);
         lua_pop(lua, is_table ? 1 : 0);
     }
@@ -200,6 +213,8 @@ static int refuse_name(lua_State *lua)
     const role_fields *fields = lua_touserdata(lua, 1);
     const char *role = dg_role_names[fields->role];
     dg_hint hint = {.word = luaL_checkstring(lua, 2)};
+    DG_EACH (dg_field *, field, fields->group->fields)
+        charge_hint(lua, 2, (*field)->info.name);
     const dg_field *other = dg_group_find(fields->group, hint.word);
     if (other)
         return luaL_error(lua, "'%s' is in self.%ss, not self.%ss", hint.word,

@@ -51,6 +51,7 @@ static int furnish(lua_State *lua)
 {
     lua_newtable(lua);
     dg_open_library(lua, lua_touserdata(lua, 1));
+    dg_open_charges(lua, lua_touserdata(lua, 1));
     dg_open_ordering(lua);
     dg_open_geometry(lua);
     dg_open_declarations(lua);

@@ -23,7 +23,17 @@ typedef enum dg_original {
     DG_SETMETATABLE,
     DG_TOSTRING,
     DG_FORMAT,
+    DG_TONUMBER,
+    DG_GREATEST,
+    DG_LEAST,
     DG_REP,
+    DG_BYTE,
+    DG_CHAR,
+    DG_PACK,
+    DG_PACKSIZE,
+    DG_UNPACK_STRING,
+    DG_CONCAT,
+    DG_UNPACK,
     DG_MOVE,
     DG_INSERT,
     DG_REMOVE,
@@ -69,8 +79,12 @@ void dg_open_strings(lua_State *lua);
 
 /* These add to the table of globals on top of the stack, which is then listed. */
 void dg_open_library(lua_State *lua, dg_catalogue *catalogue);
+void dg_open_charges(lua_State *lua, dg_catalogue *catalogue);
 void dg_open_ordering(lua_State *lua);
 void dg_open_geometry(lua_State *lua);
 void dg_open_declarations(lua_State *lua);
+/* These two change the module on top of the stack. */
+void dg_open_patterns(lua_State *lua);
+void dg_wrap(lua_State *lua, const char *name, lua_CFunction wrapper, lua_CFunction *original);
 
 #endif

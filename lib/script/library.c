@@ -1,21 +1,21 @@
 /* The part of Lua's standard library that scripts get. Functions that could escape a budget or
  * reveal an address are wrapped. None has an upvalue, so that a pointer is all there is to each. */
 #include <lualib.h>
+#include <stdlib.h>
 
 #include "base/random.h"
 #include "script/sandbox.h"
 
-static int call_original(lua_State *lua, dg_original original)
-{
-    return dg_sandbox_of(lua)->catalogue->originals[original](lua);
-}
-
 /* Calls the function at `function`, passing on the errors that must not be caught. */
 static bool try_call(lua_State *lua, int function)
 {
+    dg_charge(lua, 1 + lua_gettop(lua) / 16.0);
     const int status = lua_pcall(lua, lua_gettop(lua) - function, LUA_MULTRET, 0);
-    if (status != LUA_OK && (status == LUA_ERRMEM || dg_sandbox_of(lua)->exhausted))
-        lua_error(lua);
+    if (status == LUA_ERRMEM)
+        dg_exhaust(lua, DG_PAST_MEMORY);
+    if (status != LUA_OK)
+        dg_charge_caught_error(lua);
+    dg_charge(lua, lua_gettop(lua) / 16.0);
     luaL_checkstack(lua, 2, NULL);
     return status == LUA_OK;
 }
@@ -45,7 +45,8 @@ static int guarded_xpcall(lua_State *lua)
     return lua_gettop(lua);
 }
 
-/* Finalizers run outside the budget, and weak tables would show when the collector ran. */
+/* Finalizers run outside the budget, and weak tables would show when the collector ran. Lua follows
+ * a __call that is a table without end. */
 static int guarded_setmetatable(lua_State *lua)
 {
     static const char *const refused[] = {"__gc", "__mode"};
@@ -55,7 +56,12 @@ static int guarded_setmetatable(lua_State *lua)
             return luaL_error(lua, "scripts cannot use %s", refused[i]);
         lua_pop(lua, 1);
     }
-    return call_original(lua, DG_SETMETATABLE);
+    if (lua_istable(lua, 2)) {
+        lua_pushliteral(lua, "__call");
+        luaL_argcheck(lua, lua_rawget(lua, 2) != LUA_TTABLE, 2, "its __call must be a function");
+        dg_watch_metatable(lua, 2);
+    }
+    return dg_call_original(lua, DG_SETMETATABLE);
 }
 
 /* Replaces a value that would print as an address by the name of its type. */
@@ -73,12 +79,26 @@ static void hide_address(lua_State *lua, int index)
 
 static int plain_tostring(lua_State *lua)
 {
+    dg_charge(lua, DG_NUMERAL_WORK);
     hide_address(lua, 1);
-    return call_original(lua, DG_TOSTRING);
+    return dg_call_original(lua, DG_TOSTRING);
+}
+
+/* At worst, %q escapes each byte, and %f writes each digit before the point. */
+static double formatting_work(lua_State *lua, int index)
+{
+    int exponent = 0;
+    if (lua_type(lua, index) == LUA_TSTRING)
+        return 1 + (double)lua_rawlen(lua, index);
+    if (isfinite(lua_tonumber(lua, index)))
+        (void)frexp(lua_tonumber(lua, index), &exponent);
+    return 4 * DG_NUMERAL_WORK + abs(exponent) / 6.0;
 }
 
 static int plain_format(lua_State *lua)
 {
+    for (int i = lua_gettop(lua); i > 0; i--)
+        dg_charge(lua, formatting_work(lua, i));
     for (const char *c = luaL_checkstring(lua, 1); (c = strchr(c, '%'));) {
         c += 1 + strspn(c + 1, "-+ #.0123456789");
         luaL_argcheck(lua, *c != 'p', 1, "scripts cannot use %p");
@@ -86,7 +106,7 @@ static int plain_format(lua_State *lua)
     }
     for (int i = 2; i <= lua_gettop(lua); i++)
         hide_address(lua, i);
-    return call_original(lua, DG_FORMAT);
+    return dg_call_original(lua, DG_FORMAT);
 }
 
 static int print_line(lua_State *lua)
@@ -101,6 +121,7 @@ static int print_line(lua_State *lua)
     for (int i = 1; i <= count; i++) {
         luaL_addstring(&line, i > 1 ? "\t" : "");
         luaL_tolstring(lua, i, NULL);
+        dg_charge(lua, DG_NUMERAL_WORK + (double)lua_rawlen(lua, -1));
         luaL_addvalue(&line);
     }
     luaL_pushresult(&line);
@@ -108,38 +129,6 @@ static int print_line(lua_State *lua)
         sandbox->options->print(sandbox->options->user, sandbox->caller->path,
                                 lua_tostring(lua, -1));
     return 0;
-}
-
-static int charged_rep(lua_State *lua)
-{
-    dg_charge(lua, luaL_checknumber(lua, 2));
-    return call_original(lua, DG_REP);
-}
-
-static int charged_move(lua_State *lua)
-{
-    dg_charge(lua, luaL_checknumber(lua, 3) - luaL_checknumber(lua, 2));
-    return call_original(lua, DG_MOVE);
-}
-
-/* For table.insert and table.remove, which shift as many items as __len claims. */
-static int charged_shift(lua_State *lua, dg_original original, int arguments_at_end)
-{
-    luaL_checktype(lua, 1, LUA_TTABLE);
-    luaL_argcheck(lua, luaL_getmetafield(lua, 1, "__len") == LUA_TNIL, 1, "it has a __len");
-    if (lua_gettop(lua) > arguments_at_end)
-        dg_charge(lua, (double)lua_rawlen(lua, 1) - lua_tonumber(lua, 2));
-    return call_original(lua, original);
-}
-
-static int charged_insert(lua_State *lua)
-{
-    return charged_shift(lua, DG_INSERT, 2);
-}
-
-static int charged_remove(lua_State *lua)
-{
-    return charged_shift(lua, DG_REMOVE, 1);
 }
 
 static int seeded_random(lua_State *lua)
@@ -173,8 +162,7 @@ static int clamp(lua_State *lua)
     return 1;
 }
 
-/* In the table on top of the stack. */
-static void wrap(lua_State *lua, const char *name, lua_CFunction wrapper, lua_CFunction *original)
+void dg_wrap(lua_State *lua, const char *name, lua_CFunction wrapper, lua_CFunction *original)
 {
     lua_getfield(lua, -1, name);
     *original = lua_tocfunction(lua, -1);
@@ -206,15 +194,15 @@ static void open_base(lua_State *lua, lua_CFunction *originals)
     }
     lua_pop(lua, 1);
     luaL_setfuncs(lua, added, 0);
-    wrap(lua, "setmetatable", guarded_setmetatable, &originals[DG_SETMETATABLE]);
-    wrap(lua, "tostring", plain_tostring, &originals[DG_TOSTRING]);
+    dg_wrap(lua, "setmetatable", guarded_setmetatable, &originals[DG_SETMETATABLE]);
+    dg_wrap(lua, "tostring", plain_tostring, &originals[DG_TOSTRING]);
 }
 
 static void open_string(lua_State *lua, lua_CFunction *originals)
 {
     open_module(lua, luaopen_string);
-    wrap(lua, "format", plain_format, &originals[DG_FORMAT]);
-    wrap(lua, "rep", charged_rep, &originals[DG_REP]);
+    dg_wrap(lua, "format", plain_format, &originals[DG_FORMAT]);
+    dg_open_patterns(lua);
     lua_pushnil(lua);
     lua_setfield(lua, -2, "dump");
     lua_setfield(lua, -2, "string");
@@ -233,8 +221,5 @@ void dg_open_library(lua_State *lua, dg_catalogue *catalogue)
     lua_setfield(lua, -2, "math");
 
     open_module(lua, luaopen_table);
-    wrap(lua, "move", charged_move, &originals[DG_MOVE]);
-    wrap(lua, "insert", charged_insert, &originals[DG_INSERT]);
-    wrap(lua, "remove", charged_remove, &originals[DG_REMOVE]);
     lua_setfield(lua, -2, "table");
 }

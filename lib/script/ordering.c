@@ -21,12 +21,16 @@ static bool key_precedes(lua_State *lua, int a, int b)
         return rank_a < rank_b;
     if (lua_isboolean(lua, a))
         return lua_toboolean(lua, a) < lua_toboolean(lua, b);
+    if (rank_a == LUA_TSTRING)
+        dg_charge(lua, dg_weight(lua, a));
     return lua_compare(lua, a, b, LUA_OPLT);
 }
 
 /* By the function that table.sort was given, if any. */
 static bool item_precedes(lua_State *lua, int a, int b)
 {
+    if (lua_type(lua, a) != LUA_TNUMBER || lua_type(lua, b) != LUA_TNUMBER)
+        dg_charge(lua, dg_weight(lua, a) + dg_weight(lua, b));
     if (lua_isnil(lua, 2))
         return lua_compare(lua, a, b, LUA_OPLT);
     lua_pushvalue(lua, 2);
@@ -46,7 +50,7 @@ static void merge_sort(lua_State *lua, int list, lua_Integer first, lua_Integer 
         return;
     const int spare = lua_gettop(lua), left = spare + 1, right = spare + 2;
     const lua_Integer middle = first + (last - first) / 2, count = middle - first + 1;
-    dg_charge(lua, (double)(last - first));
+    dg_charge(lua, (double)(last - first) * (1 + 2 * dg_weight(lua, list)));
     merge_sort(lua, list, first, middle, less);
     merge_sort(lua, list, middle + 1, last, less);
     for (lua_Integer i = 0; i < count; i++) {
@@ -91,6 +95,12 @@ static int visit_next(lua_State *lua)
     }
 }
 
+/* Lua passes over a table's empty places too, and does not tell how many there are. */
+static void charge_traversal(lua_State *lua)
+{
+    dg_charge_traffic(lua, dg_sandbox_of(lua)->budget.largest / 16.0);
+}
+
 static int ordered_pairs(lua_State *lua)
 {
     luaL_checkany(lua, 1);
@@ -102,6 +112,7 @@ static int ordered_pairs(lua_State *lua)
     }
     luaL_checktype(lua, 1, LUA_TTABLE);
     dg_fill_module(lua, 1);
+    charge_traversal(lua);
     lua_newtable(lua);
     lua_Integer count = 0;
     for (lua_pushnil(lua); lua_next(lua, 1);) {
@@ -129,6 +140,7 @@ static int ordered_next(lua_State *lua)
     lua_settop(lua, AFTER);
     if (lua_isnil(lua, AFTER))
         dg_fill_module(lua, TABLE);
+    charge_traversal(lua);
     lua_pushnil(lua);
     for (lua_pushnil(lua); lua_next(lua, TABLE); lua_pop(lua, 1)) {
         dg_charge(lua, 1);

@@ -36,6 +36,7 @@ static bool spell(lua_State *lua, dg_writer *writer, int depth)
     if (type == LUA_TNUMBER) {
         dg_write(writer, "%s", dg_exact(lua_tonumber(lua, -1)).text);
     } else if (type == LUA_TSTRING) {
+        dg_charge(lua, (double)lua_rawlen(lua, -1) / 16);
         dg_write(writer, "%s", lua_tostring(lua, -1));
     } else if (type == LUA_TBOOLEAN) {
         dg_write(writer, "%s", lua_toboolean(lua, -1) ? "true" : "false");
@@ -86,6 +87,7 @@ static void check_option_names(loader *l, const dg_spec *spec)
         dg_hint hint = {.word = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "[1]"};
         if (dg_word_index(known, hint.word) >= 0)
             continue;
+        dg_charge(lua, 1000 + (double)(strlen(hint.word) + strlen(spec->name)));
         dg_hint_offer_all(&hint, known);
         (void)REFUSE(l, spec, "there is no option '%s'%s", hint.word, dg_hint_text(&hint));
     }
@@ -188,7 +190,8 @@ static void declare(dg_sandbox *sandbox, dg_role role)
     lua_State *lua = sandbox->lua;
     if (l->program->fields.count == MAX_FIELDS)
         luaL_error(lua, "a script may declare at most %d fields", MAX_FIELDS);
-    dg_charge(lua, 1000);
+    luaL_checkstring(lua, NAME);
+    dg_charge(lua, 1000 + 16 * (double)lua_rawlen(lua, NAME));
     if (lua_gettop(lua) == NAME)
         lua_newtable(lua);
     luaL_checktype(lua, OPTIONS, LUA_TTABLE);

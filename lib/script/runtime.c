@@ -26,6 +26,7 @@ static void push_chunk(lua_State *lua, const dg_code *code)
     if (lua_rawgetp(lua, LUA_REGISTRYINDEX, code->bytes) != LUA_TNIL)
         return;
     lua_pop(lua, 1);
+    dg_note_code(lua, code->size);
     if (luaL_loadbufferx(lua, code->bytes, code->size, "=script", "b") != LUA_OK)
         lua_error(lua);
     lua_pushvalue(lua, -1);
@@ -101,7 +102,7 @@ static bool instantiate_all(dg_runtime *runtime, uint64_t seed, dg_errors *error
             lua_replace(lua, dg_anchor_of(i));
         }
         dg_forget_chunk(lua, code);
-        lua_gc(lua, LUA_GCCOLLECT);
+        dg_collect(lua);
     }
     return true;
 }

@@ -3,29 +3,12 @@
 #include <limits.h>
 #include <stdlib.h>
 
+/* Compiling cannot be interrupted, and its time can grow as the square of the size. */
+#define LONGEST_SOURCE ((size_t)256 << 10)
+
 static void *allocate(void *heap, void *block, size_t old_size, size_t new_size)
 {
     return dg_heap_resize(heap, block, block ? old_size : 0, new_size);
-}
-
-/* From now on every instruction fails, so nothing can catch the error and carry on. */
-static void exhaust(lua_State *lua, lua_Debug *event)
-{
-    (void)event;
-    dg_sandbox *sandbox = dg_sandbox_of(lua);
-    sandbox->exhausted = true;
-    lua_sethook(lua, exhaust, LUA_MASKCOUNT, 1);
-    lua_pushfstring(lua, "ran past its budget of %d instructions; is there an endless loop?",
-                    sandbox->options->instructions);
-    lua_error(lua);
-}
-
-void dg_charge(lua_State *lua, double instructions)
-{
-    dg_sandbox *sandbox = dg_sandbox_of(lua);
-    sandbox->work += dg_max(instructions, 0);
-    if (sandbox->work > sandbox->options->instructions)
-        exhaust(lua, NULL);
 }
 
 int dg_current_line(lua_State *lua)
@@ -50,7 +33,7 @@ int dg_line_defined(lua_State *lua)
 static int note_line(lua_State *lua)
 {
     const int line = dg_current_line(lua);
-    if (line)
+    if (line && !dg_sandbox_of(lua)->budget.overrun)
         dg_sandbox_of(lua)->line = line;
     return 1;
 }
@@ -72,12 +55,13 @@ static const char *take_position(const char *message, int *line)
 static void report(dg_sandbox *sandbox, int status, const char *doing, dg_errors *errors)
 {
     const dg_caller *caller = sandbox->caller;
-    char text[128] = "";
+    char text[160] = "";
     const char *message = text;
-    if (status == LUA_ERRMEM)
-        dg_write(&(dg_writer){text, sizeof text, 0},
-                 "ran past the scripts' budget of %zu KiB of memory",
-                 sandbox->options->memory / 1024);
+    dg_overrun overrun = sandbox->budget.overrun;
+    if (!overrun && (status == LUA_ERRMEM || sandbox->budget.starved))
+        overrun = DG_PAST_MEMORY;
+    if (overrun)
+        dg_describe_overrun(sandbox, overrun, &(dg_writer){text, sizeof text, 0});
     else if (lua_type(sandbox->lua, -1) == LUA_TSTRING)
         message = take_position(lua_tostring(sandbox->lua, -1), &sandbox->line);
     else
@@ -94,10 +78,8 @@ bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, int 
 {
     lua_State *lua = sandbox->lua;
     sandbox->caller = caller;
-    sandbox->work = 0;
-    sandbox->exhausted = false;
     sandbox->line = caller->line;
-    lua_sethook(lua, exhaust, LUA_MASKCOUNT, sandbox->options->instructions);
+    dg_budget_renew(sandbox);
     const dg_locale outer = uselocale(sandbox->catalogue->locale);
     const int status = lua_pcall(lua, arguments, results, DG_HANDLER);
     uselocale(outer);
@@ -166,6 +148,10 @@ void dg_compile_chunk(lua_State *lua, const char *source)
 {
     const char *pieces[] = {"local _ENV = ...; ", source, NULL};
     const char **next = pieces + (*source == *LUA_SIGNATURE);
+    if (strlen(source) > LONGEST_SOURCE)
+        luaL_error(lua, "it has %I bytes; a script may have at most %I KiB",
+                   (lua_Integer)strlen(source), (lua_Integer)LONGEST_SOURCE / 1024);
+    dg_note_code(lua, 4 * strlen(source));
     if (lua_load(lua, next_piece, &next, "=script", "t") != LUA_OK)
         lua_error(lua);
 }
@@ -226,8 +212,8 @@ lua_State *dg_new_lua(dg_heap *heap)
 bool dg_sandbox_open(dg_sandbox *sandbox, dg_heap *heap, const dg_script_options *options,
                      const dg_catalogue *catalogue)
 {
-    lua_State *lua = dg_new_lua(heap);
-    *sandbox = (dg_sandbox){.lua = lua, .options = options, .catalogue = catalogue};
+    *sandbox = (dg_sandbox){.heap = heap, .options = options, .catalogue = catalogue};
+    lua_State *lua = sandbox->lua = lua_newstate(dg_allocate, sandbox);
     if (!lua)
         return false;
     *(dg_sandbox **)lua_getextraspace(lua) = sandbox;
@@ -238,7 +224,8 @@ bool dg_sandbox_open(dg_sandbox *sandbox, dg_heap *heap, const dg_script_options
 
 void dg_sandbox_close(dg_sandbox *sandbox)
 {
-    if (sandbox->lua)
-        lua_close(sandbox->lua);
+    lua_State *lua = sandbox->lua;
     sandbox->lua = NULL;
+    if (lua)
+        lua_close(lua);
 }

@@ -8,6 +8,7 @@
 
 #include "base/geometry.h"
 #include "base/heap.h"
+#include "script/budget.h"
 #include "script/catalogue.h"
 #include "script/program.h"
 
@@ -26,6 +27,7 @@ typedef struct dg_caller {
 
 typedef struct dg_sandbox {
     lua_State *lua;
+    dg_heap *heap;
     const dg_script_options *options;
     const dg_catalogue *catalogue;
     dg_caller *caller;
@@ -34,10 +36,9 @@ typedef struct dg_sandbox {
     /* Handles input(), parameter() and output(); NULL outside a file's top level. */
     void (*declare)(struct dg_sandbox *sandbox, dg_role role);
 
-    double work;    /* done inside library functions, in instructions */
-    bool exhausted; /* the instruction budget is spent */
-    bool muted;     /* print does nothing */
-    int line;       /* of the latest error */
+    dg_budget budget;
+    bool muted; /* print does nothing */
+    int line;   /* of the latest error */
 } dg_sandbox;
 
 /* A metatable that scripts can neither read nor change. A state makes it when it is first used. */
@@ -58,6 +59,11 @@ static inline dg_sandbox *dg_sandbox_of(lua_State *lua)
     return *(dg_sandbox **)lua_getextraspace(lua);
 }
 
+static inline int dg_call_original(lua_State *lua, dg_original original)
+{
+    return dg_sandbox_of(lua)->catalogue->originals[original](lua);
+}
+
 /* Calls the function below `arguments` values on the stack, with a fresh budget and in the C
  * locale. Leaves its results; or reports its error, naming `doing`, and leaves none. */
 bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, int results,
@@ -71,8 +77,6 @@ void dg_run_chunk(lua_State *lua);
 int dg_current_line(lua_State *lua);
 /* Where the function on top of the stack begins; 1 for anything else. */
 int dg_line_defined(lua_State *lua);
-/* Counts work that the instruction hook cannot see. */
-void dg_charge(lua_State *lua, double instructions);
 
 /* Pushes a new, hidden metatable, with room for `more` entries. */
 void dg_push_metatable(lua_State *lua, const luaL_Reg *methods, int more);

@@ -138,6 +138,7 @@ static void take_metatable(dg_unpacker *u)
         return;
     push_tagged(u, tag);
     dg_unpacker_expect(u, lua_istable(lua, -1));
+    dg_watch_metatable(lua, -1);
     lua_pushliteral(lua, "__gc");
     lua_pushvalue(lua, -1);
     lua_rawget(lua, -3);

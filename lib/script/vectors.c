@@ -163,6 +163,7 @@ static int vector_normalized(lua_State *lua)
 static int vector_text(lua_State *lua)
 {
     const dg_vec v = check_vector(lua, 1);
+    dg_charge(lua, 3 * DG_NUMERAL_WORK);
     lua_pushfstring(lua, "vector(%f, %f, %f)", v.x, v.y, v.z);
     return 1;
 }
@@ -233,6 +234,7 @@ static int transform_text(lua_State *lua)
 {
     const dg_pose pose = check_transform(lua, 1);
     const dg_vec p = pose.position, a = angles_of(pose);
+    dg_charge(lua, 6 * DG_NUMERAL_WORK);
     lua_pushfstring(lua, "translation(%f, %f, %f) * rotation(%f, %f, %f)", p.x, p.y, p.z, a.x, a.y,
                     a.z);
     return 1;
