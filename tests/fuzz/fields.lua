@@ -1,0 +1,12 @@
+-- A field of each type, for text to be read into.
+parameter('length', { unit = 'm', min = 0, max = 1e6 })
+parameter('damping', { unit = 'N*s/m' })
+parameter('share', {})
+parameter('count', { type = 'integer' })
+parameter('flag', { type = 'bool' })
+parameter('range', { choices = { 'low', 'high' } })
+parameter('inertia', { type = 'vector', unit = 'kg*m^2' })
+parameter('pose', { type = 'transform' })
+parameter('ratios', { type = 'list' })
+parameter('torque', { type = 'table', unit = 'rpm, N*m' })
+parameter('cycle', { type = 'table', unit = 's, m/s' })
