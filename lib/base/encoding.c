@@ -39,3 +39,50 @@ char *dg_decode(dg_pool *pool, const char *bytes, size_t size)
     char *text = decode_bytes(pool, bytes, size);
     return text && dg_starts_with(text, mark) ? text + strlen(mark) : text;
 }
+
+/* What ASCII a character looks like: '\0' if it cannot be seen, and -1 for none. */
+static int look_alike(unsigned code)
+{
+    static const struct {
+        unsigned first, last;
+        char plain;
+    } ranges[] = {{0xa0, 0xa0, ' '},      {0xad, 0xad, '\0'},     {0xb9, 0xb9, '1'},
+                  {0x2000, 0x200a, ' '},  {0x200b, 0x200f, '\0'}, {0x2010, 0x2013, '-'},
+                  {0x2018, 0x2019, '\''}, {0x201c, 0x201e, '"'},  {0x202f, 0x202f, ' '},
+                  {0x207b, 0x207b, '-'},  {0x2212, 0x2212, '-'},  {0x22c5, 0x22c5, '*'},
+                  {0x3000, 0x3000, ' '},  {0x3010, 0x3010, '['},  {0x3011, 0x3011, ']'},
+                  {0xfeff, 0xfeff, '\0'}};
+    for (size_t i = 0; i < DG_COUNT(ranges); i++)
+        if (code >= ranges[i].first && code <= ranges[i].last)
+            return ranges[i].plain;
+    return code >= 0xff01 && code <= 0xff5e ? (int)(code - 0xff01 + '!') : -1; /* full width */
+}
+
+char *dg_make_plain(char *text)
+{
+    char *out = text;
+    for (const char *c = text; *c;) {
+        const size_t size = dg_character_size(c);
+        unsigned code = (unsigned char)*c & 0x7fU >> size;
+        for (size_t i = 1; i < size; i++)
+            code = code << 6 | ((unsigned char)c[i] & 0x3f);
+        const int plain = size > 1 ? look_alike(code) : -1;
+        for (size_t i = 0; plain < 0 && i < size; i++)
+            *out++ = c[i];
+        if (plain > 0)
+            *out++ = (char)plain;
+        c += size;
+    }
+    *out = '\0';
+    return text;
+}
+
+size_t dg_character_size(const char *text)
+{
+    const unsigned char lead = (unsigned char)*text;
+    const size_t size = lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : lead < 0xf5 ? 4 : 1;
+    for (size_t i = 1; i < size; i++)
+        if (((unsigned char)text[i] & 0xc0) != 0x80)
+            return 1;
+    return size;
+}

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/text.h"
 
 #define MAX_MESSAGE 1024
 
@@ -105,10 +106,12 @@ void dg_report(dg_errors *errors, dg_where where, const char *format, ...)
     dg_locale_leave(outer);
     va_end(arguments);
 
-    /* Messages quote their input, which must not break the line or steer a terminal. */
-    for (char *c = message; *c; c++)
+    /* Messages quote their input, perhaps cut short. They must stay one line of UTF-8. */
+    for (char *c = message; *c; c += dg_character_size(c))
         if ((unsigned char)*c < ' ')
             *c = ' ';
+        else if (*c & 0x80 && dg_character_size(c) == 1)
+            *c = '?';
     errors->raised++;
     if (!is_listed(errors, where, message) && !append(errors, where, message))
         errors->truncated = true;

@@ -7,7 +7,10 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/quota.h"
+
 #define MAX_SHIPPED_DEPTH 4
+#define FRUITLESS_SEARCH_COST 20000
 
 typedef enum {
     ABSENT,
@@ -171,6 +174,12 @@ static const char *setting(const char *given, const char *variable, const char *
     return value ? value : otherwise;
 }
 
+static const char *folder_beside(const search *s)
+{
+    const char *by = s->named_at.file ? s->named_at.file : "";
+    return dg_copy_part(s->reader->pool, by, (size_t)(dg_base_name(by) - by));
+}
+
 static outcome look_everywhere(search *s)
 {
     static const char *const shipped[DG_SHIPPED_FOLDERS] = {"graphs", "components", "scripts"};
@@ -179,8 +188,7 @@ static outcome look_everywhere(search *s)
     if (s->name[0] == '/')
         return look_in(s, "");
 
-    const char *by = s->named_at.file ? s->named_at.file : "";
-    outcome result = look_in(s, dg_copy_part(pool, by, (size_t)(dg_base_name(by) - by)));
+    outcome result = look_in(s, folder_beside(s));
     const dg_words path = dg_split(pool, setting(sources->search_path, "DRIVEGRAPH_PATH", ""), ":");
     for (size_t i = 0; i < path.count && result == ABSENT; i++)
         result = look_in(s, path.items[i]);
@@ -196,6 +204,7 @@ static void report_absent(const search *s)
     const char *base = dg_base_name(s->name);
     const char *subfolder = dg_copy_part(pool, s->name, (size_t)(base - s->name));
     dg_hint hint = {.word = base};
+    dg_spend(pool, s->named_at, FRUITLESS_SEARCH_COST);
     DG_EACH (const char *, folder, s->folders) {
         const dg_words names = list_folder(pool, join(pool, *folder, subfolder));
         DG_EACH (const char *, name, names)
@@ -203,17 +212,21 @@ static void report_absent(const search *s)
                 dg_hint_offer(&hint, *name);
     }
     dg_report(s->reader->errors, s->named_at, "cannot find the file '%s'%s", s->name,
-              hint.nearest        ? dg_hint_text(&hint)
+              strpbrk(s->name, "\a\b\t\n\v\f\r\033")
+                  ? "; between double quotes, YAML takes \\ for an escape, so write / instead"
+              : hint.nearest      ? dg_hint_text(&hint)
               : s->name[0] == '/' ? ""
                                   : " here, along DRIVEGRAPH_PATH or among the shipped files");
 }
 
-static void remember(dg_reader *reader, const char *path)
+static void remember(dg_reader *reader, const char *key, const dg_file *file)
 {
-    DG_EACH (const char *, known, reader->files)
-        if (dg_same(*known, path))
-            return;
-    *DG_PUSH(reader->pool, reader->files) = path;
+    dg_file *kept = DG_NEW(reader->pool, dg_file, 1);
+    *kept = *file;
+    dg_map_put(reader->pool, &reader->named, key, kept);
+    if (!dg_map_get(&reader->paths, file->path))
+        *DG_PUSH(reader->pool, reader->files) = file->path;
+    dg_map_put(reader->pool, &reader->paths, file->path, kept);
 }
 
 bool dg_file_load(dg_reader *reader, const char *name, dg_where named_at, dg_file *file)
@@ -222,17 +235,25 @@ bool dg_file_load(dg_reader *reader, const char *name, dg_where named_at, dg_fil
     for (char *c = portable; (c = strchr(c, '\\'));)
         *c = '/';
     search s = {reader, portable, named_at, file, {0}};
+    const char *key = dg_format(reader->pool, "%s\n%s", folder_beside(&s), portable);
+    const dg_file *known = dg_map_get(&reader->named, key);
+    if (known) {
+        *file = *known;
+        return true;
+    }
     const outcome result = look_everywhere(&s);
     if (result == ABSENT)
         report_absent(&s);
-    if (result == FOUND)
-        remember(reader, file->path);
+    if (result == FOUND) {
+        remember(reader, key, file);
+        dg_spend(reader->pool, (dg_where){file->path, 1}, 0);
+    }
     return result == FOUND;
 }
 
-const char *dg_file_text(dg_reader *reader, const dg_file *file)
+char *dg_file_text(dg_reader *reader, const dg_file *file)
 {
-    const char *text = dg_decode(reader->pool, file->bytes, file->size);
+    char *text = dg_decode(reader->pool, file->bytes, file->size);
     if (!text)
         dg_report(reader->errors, (dg_where){file->path, 1},
                   "this is not text; expected UTF-8, Latin-1, or UTF-16 with a byte order mark");

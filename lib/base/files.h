@@ -3,6 +3,7 @@
 #define DG_BASE_FILES_H
 
 #include "base/errors.h"
+#include "base/map.h"
 #include "base/text.h"
 
 #define DG_MAX_FILE_SIZE ((size_t)64 << 20)
@@ -27,8 +28,9 @@ typedef struct dg_reader {
     dg_pool *pool;
     dg_errors *errors;
     const dg_sources *sources;
-    dg_words files;  /* those read so far */
-    size_t max_size; /* of a file; 0 for DG_MAX_FILE_SIZE */
+    dg_words files;      /* those read so far */
+    dg_map named, paths; /* of those: by the folder and name that found them, and by path */
+    size_t max_size;     /* of a file; 0 for DG_MAX_FILE_SIZE */
     dg_subfolders shipped[DG_SHIPPED_FOLDERS];
 } dg_reader;
 
@@ -41,8 +43,8 @@ typedef struct dg_file {
 
 /* Looks beside the file that names it, along the search path, then among the shipped files. */
 bool dg_file_load(dg_reader *reader, const char *name, dg_where named_at, dg_file *file);
-/* The file as UTF-8, or NULL and an error. */
-const char *dg_file_text(dg_reader *reader, const dg_file *file);
+/* A copy of the file as UTF-8, or NULL and an error. */
+char *dg_file_text(dg_reader *reader, const dg_file *file);
 
 const char *dg_base_name(const char *path);
 /* Turns a catalogue name, "NAME" or "vehicle.NAME", into "NAME.xml". Leaves others as they are. */

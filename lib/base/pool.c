@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
+
 /* Under AddressSanitizer each allocation stands alone, so that overruns are seen. */
 #if defined(__SANITIZE_ADDRESS__) || defined(DG_POOL_UNCHUNKED)
 #define CHUNK_SIZE 0
@@ -66,6 +68,8 @@ void dg_pool_free(dg_pool *pool)
 static void add_chunk(dg_pool *pool, size_t size)
 {
     const size_t capacity = size > CHUNK_SIZE ? size : CHUNK_SIZE;
+    if (pool->quota && (pool->quota->bytes += capacity) > pool->quota->max_bytes)
+        dg_pool_exhausted(pool);
     struct dg_chunk *chunk = calloc(1, sizeof *chunk + capacity);
     if (!chunk)
         dg_pool_exhausted(pool);
@@ -124,13 +128,17 @@ char *dg_format(dg_pool *pool, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    dg_locale outer = dg_locale_enter();
     const int length = vsnprintf(NULL, 0, format, arguments);
+    dg_locale_leave(outer);
     va_end(arguments);
     if (length < 0)
         dg_pool_exhausted(pool);
     char *text = DG_NEW(pool, char, (size_t)length + 1);
     va_start(arguments, format);
+    outer = dg_locale_enter();
     vsnprintf(text, (size_t)length + 1, format, arguments);
+    dg_locale_leave(outer);
     va_end(arguments);
     return text;
 }

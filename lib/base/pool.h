@@ -10,12 +10,21 @@
 #define DG_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define DG_PRINTF(format_at, first) __attribute__((format(printf, format_at, first)))
 
+/* What a job has taken so far; see quota.h. */
+typedef struct dg_quota {
+    size_t bytes, max_bytes;
+    size_t comparisons;
+    const char *file; /* that it has come to */
+    int line;
+} dg_quota;
+
 /* All zero is an empty pool. */
 typedef struct dg_pool {
     struct dg_chunk *chunks;
     size_t used, capacity; /* of the first chunk */
     struct dg_cleanup *cleanups;
     jmp_buf *unwind;
+    dg_quota *quota; /* may be NULL */
 } dg_pool;
 
 /* Calls `job`. False if memory ran out during it. */

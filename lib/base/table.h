@@ -24,6 +24,9 @@ typedef struct dg_columns {
     int *lines;     /* where each row stands */
 } dg_columns;
 
+/* Tells "run 2.csv" and "log.txt#1,3" from numbers and their units. */
+bool dg_names_a_file(const char *text);
+
 /* `source` is "FILE", or "FILE#X,Y" to pick columns by number or heading. */
 bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
                      const dg_unit units[2], dg_columns *columns);

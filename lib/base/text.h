@@ -52,6 +52,11 @@ dg_words dg_split(dg_pool *pool, const char *text, const char *separators);
 /* Converts UTF-16, Latin-1 or UTF-8, with or without a byte order mark, to plain UTF-8.
  * NULL if the bytes are not text. */
 char *dg_decode(dg_pool *pool, const char *bytes, size_t size);
+/* Turns what only looks like ASCII into it, in place: no-break spaces, minus signs and dashes,
+ * curly quotes, and the full-width forms of East Asian keyboards. */
+char *dg_make_plain(char *text);
+/* The bytes of the UTF-8 character that `text` begins with; 1 if it is not one. */
+size_t dg_character_size(const char *text);
 
 /* Text appended to a fixed buffer. As with snprintf, `length` counts what did not fit too. */
 typedef struct dg_writer {

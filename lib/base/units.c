@@ -1,6 +1,7 @@
 #include "base/units.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/geometry.h"
 
@@ -44,6 +45,7 @@ static const struct symbol {
     {"kmh", {1 / 3.6, SPEED}}, {"mps", {1, SPEED}},
     {"rpm", {DG_RPM, SPIN}}, {"RPM", {DG_RPM, SPIN}},
     {"N", {1, FORCE}}, {"kN", {1e3, FORCE}}, {"MN", {1e6, FORCE}}, {"lbf", {POUND_FORCE, FORCE}},
+    {"daN", {10, FORCE}}, {"kgf", {9.80665, FORCE}},
     {"Ns", {1, IMPULSE}}, {"kNs", {1e3, IMPULSE}},
     {"Nm", {1, TORQUE}}, {"kNm", {1e3, TORQUE}},
     {"lb-ft", {POUND_FORCE * FOOT, TORQUE}}, {"ft-lb", {POUND_FORCE * FOOT, TORQUE}},
@@ -84,8 +86,7 @@ static bool read_symbol(const char **text, dg_unit *unit)
     return longest > 0;
 }
 
-/* "^-2", "2" or "²". Returns 0 for a power that makes no sense. */
-static int read_power(const char **text)
+int dg_unit_power(const char **text)
 {
     if (take(text, "²"))
         return 2;
@@ -99,7 +100,7 @@ static int read_power(const char **text)
     return power >= -MAX_POWER && power <= MAX_POWER ? (int)power : 0;
 }
 
-static bool multiply(dg_unit *product, dg_unit factor, int power)
+bool dg_unit_multiply(dg_unit *product, dg_unit factor, int power)
 {
     for (int i = 0; i < abs(power); i++)
         product->scale = power > 0 ? product->scale * factor.scale : product->scale / factor.scale;
@@ -122,7 +123,7 @@ static bool read_product(const char **text, dg_unit *unit, int depth)
             take(text, "(")
                 ? depth < MAX_NESTING && read_product(text, &factor, depth + 1) && take(text, ")")
                 : read_symbol(text, &factor);
-        if (!read || !multiply(unit, factor, sign * read_power(text)))
+        if (!read || !dg_unit_multiply(unit, factor, sign * dg_unit_power(text)))
             return false;
         *text = dg_skip_space(*text);
         if (!**text || **text == ')')
@@ -146,6 +147,16 @@ bool dg_unit_parse(const char *text, dg_unit *unit, dg_hint *hint)
             dg_hint_offer(hint, SYMBOLS[i].name);
         hint->listed = 0; /* too many to be of help */
     }
+    return false;
+}
+
+bool dg_unit_in_any_case(const char *symbol, dg_unit *unit)
+{
+    for (size_t i = 0; i < DG_COUNT(SYMBOLS); i++)
+        if (strcasecmp(symbol, SYMBOLS[i].name) == 0) {
+            *unit = SYMBOLS[i].unit;
+            return true;
+        }
     return false;
 }
 

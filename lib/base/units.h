@@ -22,6 +22,13 @@ typedef struct dg_unit {
 bool dg_unit_parse(const char *text, dg_unit *unit, dg_hint *hint);
 bool dg_same_dimension(dg_unit a, dg_unit b);
 
+/* The pieces of that, for looser spellings. */
+bool dg_unit_in_any_case(const char *symbol, dg_unit *unit);
+/* Reads "^-2", "2" or "²", or else gives 1. Returns 0 for a power that makes no sense. */
+int dg_unit_power(const char **text);
+/* False if the product makes no sense. */
+bool dg_unit_multiply(dg_unit *product, dg_unit factor, int power);
+
 /* "N*m", or "no unit", for messages. */
 static inline const char *dg_unit_name(const char *text)
 {

@@ -3,6 +3,7 @@
 
 #include "base/geometry.h"
 #include "base/number.h"
+#include "base/quota.h"
 #include "base/value.h"
 
 typedef struct parser {
@@ -18,6 +19,13 @@ typedef struct parser {
 static void append(parser *p, double number)
 {
     *DG_PUSH(p->reader->pool, p->numbers) = number;
+}
+
+/* Numbers are often pasted from a data sheet, with its typography. */
+static const char *tidy(dg_pool *pool, const char *text)
+{
+    const char *plain = dg_make_plain(dg_copy(pool, text));
+    return dg_trimmed(pool, plain, strlen(plain));
 }
 
 /* The factor from the unit `given` to the unit `declared`; nothing given means the same. */
@@ -156,9 +164,11 @@ static bool read_table_file(parser *p, const dg_field *field, const char *source
 static bool read_table(parser *p, const dg_field *field, const char *text)
 {
     double first;
-    const char *end = dg_scan_number(text, &first);
-    const bool is_inline = !*text || *text == '[' || (end && strchr(DG_SPACE ",;", *end));
-    return is_inline ? read_table_rows(p, field, text) : read_table_file(p, field, text);
+    const char *plain = tidy(p->reader->pool, text);
+    const char *end = dg_scan_number(plain, &first);
+    const bool is_inline = !*plain || *plain == '[' || (end && strchr(DG_SPACE ",;", *end));
+    return is_inline && !dg_names_a_file(text) ? read_table_rows(p, field, plain)
+                                               : read_table_file(p, field, text);
 }
 
 bool dg_bool_parse(const char *text, bool *value)
@@ -252,10 +262,14 @@ static bool read_string(dg_reader *reader, const dg_field *field, const char *te
 bool dg_value_parse(dg_reader *reader, const dg_field *field, const char *text, dg_where where,
                     dg_value *value)
 {
+    dg_spend(reader->pool, where, 0);
     if (field->info.type == DG_STRING)
         return read_string(reader, field, text, where, value);
     parser p = {reader, field->info.path, where, {0}};
-    if (!read_elements(&p, field, dg_trimmed(reader->pool, text, strlen(text))))
+    const bool may_be_a_name = field->info.type == DG_TABLE || field->info.type == DG_ENUM;
+    if (!read_elements(&p, field,
+                       may_be_a_name ? dg_trimmed(reader->pool, text, strlen(text))
+                                     : tidy(reader->pool, text)))
         return false;
     *value = (dg_value){p.numbers.items, p.numbers.count};
     return dg_value_check(field, *value, where, reader->errors);
@@ -265,7 +279,7 @@ bool dg_quantity_parse(dg_reader *reader, const char *what, const char *unit, co
                        dg_where where, double *value)
 {
     parser p = {reader, what, where, {0}};
-    if (!read_numbers(&p, dg_trimmed(reader->pool, text, strlen(text)), unit, 1))
+    if (!read_numbers(&p, tidy(reader->pool, text), unit, 1))
         return false;
     *value = p.numbers.items[0];
     return isfinite(*value) || REJECT(&p, "'%s' is not a finite number", text);

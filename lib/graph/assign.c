@@ -93,6 +93,7 @@ static void commit(assigner *a, dg_layer *layer, int rank)
 static void refuse_attribute(dg_reader *reader, const dg_part *part, const dg_attribute *attribute)
 {
     dg_hint hint = {.word = attribute->name};
+    dg_spend(reader->pool, attribute->where, DG_HINT_COST * part->group.fields.count);
     DG_EACH (dg_field *, field, part->group.fields)
         if ((*field)->info.role != DG_OUTPUT && (*field)->info.role != DG_PORT)
             dg_hint_offer(&hint, (*field)->info.name);

@@ -7,7 +7,9 @@
 #include "xml/reader.h"
 
 #define DG_MAX_MEMBERS 10000
+#define DG_MAX_ELEMENTS 200000
 #define DG_MAX_NESTING 32
+#define DG_MAX_NAME 100
 
 /* An element of a graph file, in one use of that file. */
 typedef struct dg_statement {
@@ -54,7 +56,8 @@ typedef struct dg_compiler {
 
     dg_map documents, programs; /* by file */
     dg_words open_files;
-    size_t member_count;
+    size_t member_count, element_count;
+    bool too_large;
     int rank;
 
     /* Once expanded, these run from the innermost graph outwards. */

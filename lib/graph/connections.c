@@ -19,10 +19,12 @@ static bool refuse_pair(dg_compiler *c, const dg_statement *s, const dg_field *f
 
 static void take_from_older_nets(dg_compiler *c, const dg_statement *s, const dg_field *port)
 {
-    DG_EACH (dg_net, net, c->nets)
+    DG_EACH (dg_net, net, c->nets) {
+        dg_spend(c->pool, s->node->where, DG_SCAN_COST(net->ports));
         DG_EACH (dg_field *, held, net->ports)
             if (*held == port && net->statement->sheet->rank < s->sheet->rank)
                 *held = NULL;
+    }
 }
 
 static bool add_ports(dg_compiler *c, dg_net *net, const dg_field *first, const dg_fields *fields)
@@ -91,6 +93,7 @@ static bool check_signal(dg_compiler *c, const dg_wire *wire, const dg_field *fr
 static void drop_older_wires(dg_compiler *c, const dg_statement *s, const dg_field *to)
 {
     size_t kept = 0;
+    dg_spend(c->pool, s->node->where, DG_SCAN_COST(c->wires));
     DG_EACH (dg_wire, wire, c->wires)
         if (wire->to != to || wire->statement->sheet->rank >= s->sheet->rank)
             c->wires.items[kept++] = *wire;
@@ -206,6 +209,7 @@ static bool joins_arrays(const dg_wire *wire)
 static bool spread_lengths(dg_compiler *c)
 {
     bool spread = false;
+    dg_spend(c->pool, DG_NOWHERE, c->wires.count);
     DG_EACH (dg_wire, wire, c->wires)
         if (joins_arrays(wire))
             spread |= set_length(c, wire, wire->to, wire->from->info.length) ||

@@ -19,13 +19,25 @@ static dg_statement *add_statement(dg_compiler *c, dg_statements *list, const co
     return statement;
 }
 
+/* False once the graph has outgrown either limit. */
 static bool has_room(dg_compiler *c, const dg_node *node)
 {
-    if (++c->member_count == DG_MAX_MEMBERS + 1)
-        dg_report(c->errors, node->where,
-                  "the graph expands to more than %d components, assemblies and interfaces",
-                  DG_MAX_MEMBERS);
-    return c->member_count <= DG_MAX_MEMBERS;
+    const bool crowded = c->member_count > DG_MAX_MEMBERS;
+    if (!c->too_large && (crowded || c->element_count > DG_MAX_ELEMENTS)) {
+        dg_report(c->errors, node->where, "the graph expands to more than %d %s",
+                  crowded ? DG_MAX_MEMBERS : DG_MAX_ELEMENTS,
+                  crowded ? "components, assemblies and interfaces" : "elements");
+        c->too_large = true;
+    }
+    return !c->too_large;
+}
+
+static size_t count_elements(const dg_node *node)
+{
+    size_t count = 1;
+    DG_EACH (dg_node *, child, node->children)
+        count += count_elements(*child);
+    return count;
 }
 
 /* A member that takes the name of a removed one takes its place in older graphs too. */
@@ -33,6 +45,7 @@ static dg_member *add_member(dg_compiler *c, const context *at, const dg_node *n
 {
     dg_scope *scope = at->sheet->scope;
     const char *name = dg_require_name(c, node);
+    c->member_count++;
     if (!name || !has_room(c, node))
         return NULL;
     const dg_member *earlier = dg_map_get(&scope->by_name, name);
@@ -174,7 +187,8 @@ static void expand_children(dg_compiler *c, const context *at, const dg_node *pa
 {
     DG_EACH (dg_node *, child, parent->children) {
         const dg_node *node = *child;
-        if (c->member_count > DG_MAX_MEMBERS)
+        dg_spend(c->pool, node->where, 1);
+        if (c->too_large)
             return;
         if (dg_same(node->tag, "folder")) {
             dg_check_attributes(c, node, "name");
@@ -246,7 +260,10 @@ static bool expand_graph(dg_compiler *c, dg_scope *scope, const dg_attribute *na
 {
     const char *identity = NULL;
     const dg_node *root = dg_load_document(c, naming, &identity);
-    if (!root || !check_root(c, root, naming) || !enter_file(c, identity, naming))
+    if (!root || !check_root(c, root, naming))
+        return false;
+    c->element_count += count_elements(root);
+    if (!has_room(c, root) || !enter_file(c, identity, naming))
         return false;
     if (c->open_files.count == 1)
         name_model(c, root);
@@ -278,7 +295,7 @@ void dg_expand(dg_compiler *c, const char *file)
     dg_scope *root = DG_NEW(c->pool, dg_scope, 1);
     root->prefix = "";
     const bool complete = expand_graph(c, root, &(dg_attribute){.value = file}, DG_IDENTITY);
-    c->model->root = complete && c->member_count <= DG_MAX_MEMBERS ? root : NULL;
+    c->model->root = complete && !c->too_large ? root : NULL;
     dg_statements *lists[] = {&c->components, &c->entries, &c->connects, &c->sets};
     for (size_t i = 0; i < DG_COUNT(lists); i++)
         dg_sort(lists[i]->items, lists[i]->count, sizeof(dg_statement *), by_rank);

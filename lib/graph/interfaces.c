@@ -122,6 +122,7 @@ static dg_field *make_alias(dg_compiler *c, dg_statement *entry, const char *nam
 static void publish(dg_compiler *c, dg_statement *entry, dg_field *alias)
 {
     dg_group *group = entry->member->group;
+    dg_spend(c->pool, entry->node->where, DG_SCAN_COST(group->fields));
     if (!alias) {
         entry->member->broken = true;
     } else if (dg_group_find(group, alias->info.name)) {
@@ -199,6 +200,7 @@ static void leave_out(dg_compiler *c, const dg_statement *entry, dg_fields *fiel
     const dg_words words = dg_split(c->pool, except->value, DG_SPACE);
     bool *excepted = DG_NEW(c->pool, bool, fields->count);
     DG_EACH (const char *, word, words) {
+        dg_spend(c->pool, except->where, DG_HINT_COST * fields->count);
         dg_hint hint = {.word = *word};
         bool matched = entry->member->altered_by != NULL;
         for (size_t i = 0; i < fields->count; i++) {
@@ -224,6 +226,7 @@ static void expose(dg_compiler *c, dg_statement *entry, dg_fields *fields)
         if (!first || !(roles & 1U << first->info.role))
             continue;
         dg_fields alike = {0};
+        dg_spend(c->pool, entry->node->where, DG_SCAN_COST(*fields));
         for (size_t k = i; k < fields->count; k++)
             if (fields->items[k] && dg_same(fields->items[k]->info.name, first->info.name)) {
                 *DG_PUSH(c->pool, alike) = fields->items[k];
@@ -277,6 +280,7 @@ static bool resolve_entry(dg_compiler *c, dg_statement *entry)
 static void drop_replaced(dg_compiler *c, const dg_statement *entry)
 {
     const char *name = dg_text_of(entry->node, "name");
+    dg_spend(c->pool, entry->node->where, c->entries.count);
     DG_EACH (dg_statement *, older, c->entries) {
         const char *other = dg_text_of((*older)->node, "name");
         if ((*older)->member == entry->member && (*older)->sheet->rank < entry->sheet->rank &&
@@ -303,6 +307,7 @@ static void check_entries(dg_compiler *c)
 static bool resolve_some(dg_compiler *c)
 {
     bool progress = false;
+    dg_spend(c->pool, DG_NOWHERE, DG_SCAN_COST(c->entries));
     DG_EACH (dg_statement *, each, c->entries) {
         dg_statement *entry = *each;
         if (entry->resolved)

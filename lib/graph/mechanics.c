@@ -87,21 +87,23 @@ static dg_pose number_ports(const joiner *j, dg_part *part, bool report_unmounte
     return placement;
 }
 
-/* A suspension joins one axle's port, which is required, to one wheel's. Each then holds the
- * distance in bytes from its own struct to the other's. */
-static void pair_suspension(const joiner *j, const dg_part *part, const dg_field *port)
+/* The suspension ports that are connected together. An axle's is required, and a wheel's is not. */
+typedef struct coupling {
+    int wheels, axles;
+    const dg_part *wheel, *axle; /* the last of each */
+} coupling;
+
+/* A suspension joins one axle's port to one wheel's. Each then holds the distance in bytes from its
+ * own struct to the other's. */
+static void pair_suspension(const joiner *j, const dg_part *part, const dg_field *port,
+                            const coupling *ends)
 {
     dg_model *model = j->c->model;
     const size_t leader = leader_of(j, port);
-    int wheels = 0, axles = 0;
-    DG_EACH (dg_part *, owner, model->physical)
-        DG_EACH (dg_field *, other, (*owner)->group.fields)
-            if ((*other)->info.type == DG_SUSPENSION && leader_of(j, *other) == leader) {
-                ++*((*other)->info.required ? &axles : &wheels);
-                if (*other != port)
-                    *(int *)(void *)(model->values + port->offset) =
-                        (int)(*owner)->offset - (int)part->offset;
-            }
+    const int wheels = ends->wheels, axles = ends->axles;
+    const dg_part *other = port->info.required ? ends->wheel : ends->axle;
+    if (other)
+        *(int *)(void *)(model->values + port->offset) = (int)other->offset - (int)part->offset;
     const dg_where where = dg_group_where(&part->group);
     if (!port->info.required) {
         if (wheels > 1 && axles == 0)
@@ -123,10 +125,21 @@ static void pair_suspension(const joiner *j, const dg_part *part, const dg_field
 
 static void pair_suspensions(const joiner *j)
 {
-    DG_EACH (dg_part *, part, j->c->model->physical)
+    const dg_model *model = j->c->model;
+    coupling **couplings = DG_NEW(j->c->pool, coupling *, model->fields.count); /* for a leader */
+    DG_EACH (dg_part *, part, model->physical)
+        DG_EACH (dg_field *, port, (*part)->group.fields) {
+            if ((*port)->info.type != DG_SUSPENSION)
+                continue;
+            coupling **ends = &couplings[leader_of(j, *port)];
+            *ends = *ends ? *ends : DG_NEW(j->c->pool, coupling, 1);
+            ++*((*port)->info.required ? &(*ends)->axles : &(*ends)->wheels);
+            *((*port)->info.required ? &(*ends)->axle : &(*ends)->wheel) = *part;
+        }
+    DG_EACH (dg_part *, part, model->physical)
         DG_EACH (dg_field *, port, (*part)->group.fields)
             if ((*port)->info.type == DG_SUSPENSION)
-                pair_suspension(j, *part, *port);
+                pair_suspension(j, *part, *port, couplings[leader_of(j, *port)]);
 }
 
 static void check_joint(const joiner *j, const dg_part *part)

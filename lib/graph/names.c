@@ -30,6 +30,7 @@ static dg_member *find_in_scope(dg_lookup *lookup, const dg_scope *scope, const 
     if (member && is_excused(lookup, member))
         return NULL;
     dg_hint hint = {.word = name};
+    dg_spend(lookup->pool, lookup->where, DG_HINT_COST * scope->members.count);
     DG_EACH (dg_member *, other, scope->members)
         if (is_visible(lookup, *other))
             dg_hint_offer(&hint, (*other)->name);
@@ -81,6 +82,7 @@ static void report_missing_field(dg_lookup *lookup, const dg_member *member, con
         return;
     }
     dg_hint hint = {.word = name};
+    dg_spend(lookup->pool, lookup->where, DG_HINT_COST * member->group->fields.count);
     DG_EACH (dg_field *, field, member->group->fields)
         dg_hint_offer(&hint, (*field)->info.name);
     dg_report(lookup->errors, lookup->where, "%s: this %s has no field '%s'%s", path,
@@ -111,10 +113,16 @@ typedef struct search {
     const char *owners;    /* the pattern for the fields' owners */
     const char *interface; /* the one name of an interface that it can match */
     dg_fields *found;
+    bool spans; /* a `**` at its end lets it match fields of other owners */
     bool excused;
     bool hinting; /* it has failed, and this time looks for what was meant */
     dg_hint field_hint, owner_hint;
 } search;
+
+static void charge(const search *s, size_t names)
+{
+    dg_spend(s->lookup->pool, s->lookup->where, s->hinting ? DG_HINT_COST * names : names);
+}
 
 static void search_member(search *s, const dg_member *member, const char *path, bool visible)
 {
@@ -128,6 +136,9 @@ static void search_member(search *s, const dg_member *member, const char *path, 
         return;
     if (s->hinting)
         dg_hint_offer(&s->owner_hint, path + skip);
+    if (!is_owner && !s->spans)
+        return;
+    charge(s, member->group->fields.count);
     DG_EACH (dg_field *, field, member->group->fields) {
         if (dg_pattern_matches(s->pattern, (*field)->info.path + skip))
             *DG_PUSH(s->lookup->pool, *s->found) = *field;
@@ -138,6 +149,7 @@ static void search_member(search *s, const dg_member *member, const char *path, 
 
 static void search_scope(search *s, const dg_scope *scope, bool visible)
 {
+    charge(s, scope->members.count);
     DG_EACH (dg_member *, each, scope->members) {
         const dg_member *member = *each;
         const bool seen = visible && is_visible(s->lookup, member);
@@ -177,6 +189,7 @@ static bool resolve_pattern(dg_lookup *lookup, const char *pattern, dg_fields *f
                 .owners = owners,
                 .interface = inner ? inner + 1 : owners,
                 .found = &matches,
+                .spans = !dot || strstr(dot, "**") || dg_has_extension(owners, "**"),
                 .field_hint = {.word = dot ? dot + 1 : pattern},
                 .owner_hint = {.word = owners}};
     search_scope(&s, lookup->scope, true);
@@ -190,6 +203,7 @@ static bool resolve_pattern(dg_lookup *lookup, const char *pattern, dg_fields *f
 
 bool dg_resolve(dg_lookup *lookup, const char *path, dg_fields *found)
 {
+    dg_spend(lookup->pool, lookup->where, 1);
     return dg_is_pattern(path) ? resolve_pattern(lookup, path, found)
                                : resolve_literal(lookup, path, found);
 }

@@ -4,6 +4,7 @@
 
 #include "base/field.h"
 #include "base/map.h"
+#include "base/quota.h"
 
 typedef struct dg_scope dg_scope;
 typedef DG_LIST_OF(dg_field *) dg_fields;

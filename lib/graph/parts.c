@@ -58,12 +58,16 @@ static bool follow_part_files(dg_compiler *c, dg_statement *statement)
             if (*earlier == root)
                 return DG_FAIL(c->errors, file->where, "'%s' would be based on itself",
                                file->value);
+        if (statement->part_files.count == DG_MAX_NESTING)
+            return DG_FAIL(c->errors, file->where, "part files are nested more than %d deep",
+                           DG_MAX_NESTING);
         *DG_PUSH(c->pool, statement->part_files) = root;
     }
 }
 
 static const dg_program *find_program(dg_compiler *c, const dg_node *node)
 {
+    static const dg_program faulty;
     const dg_attribute *name = dg_require(c, node, "file");
     dg_file file;
     if (!name || !dg_file_load(&c->reader, name->value, name->where, &file))
@@ -71,9 +75,9 @@ static const dg_program *find_program(dg_compiler *c, const dg_node *node)
     const dg_program *program = dg_map_get(&c->programs, file.identity);
     if (!program) {
         program = dg_program_load(&c->reader, &file, c->model->script_options);
-        dg_map_put(c->pool, &c->programs, file.identity, (void *)program);
+        dg_map_put(c->pool, &c->programs, file.identity, (void *)(program ? program : &faulty));
     }
-    return program;
+    return program == &faulty ? NULL : program;
 }
 
 static const char *inherited(const dg_statement *statement, const char *name, const char *otherwise)

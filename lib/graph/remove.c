@@ -14,6 +14,8 @@ static size_t drop(dg_compiler *c, selector *selects, const dg_scope *scope, con
                                     &c->sets};
     size_t count = 0;
     for (size_t i = 0; i < DG_COUNT(lists); i++)
+        dg_spend(c->pool, DG_NOWHERE, DG_SCAN_COST(*lists[i]));
+    for (size_t i = 0; i < DG_COUNT(lists); i++)
         DG_EACH (dg_statement *, each, *lists[i]) {
             dg_statement *statement = *each;
             if (statement->dropped || !selects(statement, scope, what))
@@ -54,6 +56,7 @@ static bool is_in_container(const dg_statement *statement, const dg_scope *scope
 static bool remove_entry(dg_compiler *c, dg_member *interface, const char *name, const dg_sheet *by)
 {
     bool found = false;
+    dg_spend(c->pool, DG_NOWHERE, c->entries.count);
     DG_EACH (dg_statement *, each, c->entries) {
         const char *own = dg_text_of((*each)->node, "name");
         if ((*each)->member == interface && (*each)->sheet != by && own && dg_same(own, name))
@@ -70,6 +73,7 @@ void dg_apply_removal(dg_compiler *c, const dg_sheet *sheet, const dg_node *node
     const dg_attribute *name = dg_require(c, node, "name");
     if (!name)
         return;
+    dg_spend(c->pool, name->where, 1);
     dg_lookup lookup = {c->pool, c->errors, sheet->scope, sheet, name->where, false, NULL};
     const char *path = name->value, *dot = strrchr(path, '.'), *last = dot ? dot + 1 : path;
     dg_member *owner =

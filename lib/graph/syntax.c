@@ -3,6 +3,7 @@
 
 const dg_node *dg_load_document(dg_compiler *c, const dg_attribute *naming, const char **identity)
 {
+    static const dg_node faulty;
     dg_file file;
     if (c->xml) {
         file = (dg_file){dg_copy(c->pool, naming->value), "", c->xml, strlen(c->xml)};
@@ -15,9 +16,9 @@ const dg_node *dg_load_document(dg_compiler *c, const dg_attribute *naming, cons
     const dg_node *root = dg_map_get(&c->documents, file.identity);
     if (!root) {
         root = dg_xml_read(&c->reader, &file);
-        dg_map_put(c->pool, &c->documents, file.identity, (void *)root);
+        dg_map_put(c->pool, &c->documents, file.identity, (void *)(root ? root : &faulty));
     }
-    return root;
+    return root == &faulty ? NULL : root;
 }
 
 /* True if the hint's word is one of `allowed`. */
@@ -28,6 +29,7 @@ static bool is_among(dg_compiler *c, const char *allowed, dg_hint *hint)
         if ((at == allowed || at[-1] == ' ') && (at[length] == ' ' || !at[length]))
             return true;
     const dg_words words = dg_split(c->pool, allowed, " ");
+    dg_spend(c->pool, DG_NOWHERE, DG_HINT_COST * words.count);
     DG_EACH (const char *, word, words)
         dg_hint_offer(hint, *word);
     return false;
@@ -70,6 +72,9 @@ const char *dg_require_name(dg_compiler *c, const dg_node *node)
     const dg_attribute *name = dg_require(c, node, "name");
     if (name && !dg_is_name(name->value))
         dg_report(c->errors, name->where, "'%s' is not a name; " DG_NAME_RULE, name->value);
+    else if (name && strlen(name->value) > DG_MAX_NAME)
+        dg_report(c->errors, name->where, "'%.20s...' is longer than %d characters", name->value,
+                  DG_MAX_NAME);
     return name ? name->value : NULL;
 }
 

@@ -1,6 +1,8 @@
 /* Makes a scene's vehicles. Values arrive in layers: parts, tuning file, `set`, the overrides. */
 #include "scene/scene.h"
 
+#define MAX_VEHICLES 10000
+
 dg_lookup dg_lookup_in(dg_scene_reader *r, const dg_actor *actor, dg_where where)
 {
     return (dg_lookup){
@@ -68,10 +70,13 @@ static dg_actor *add_actor(dg_scene_reader *r, const char *id, const dg_model *m
 /* They are kept, for a snapshot that was made without them. */
 static bool apply(dg_scene_reader *r, dg_actor *actor, const dg_setting *settings, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
+    for (const dg_setting *s = settings; count && s < settings + count; s++) {
+        dg_spend(r->pool, (dg_where){s->file, s->line},
+                 dg_is_pattern(s->path) ? actor->entrant.model->parts.count : 1);
         *DG_PUSH(r->pool, actor->settings) =
-            (dg_setting){dg_copy(r->pool, settings[i].path), dg_copy(r->pool, settings[i].value),
-                         dg_copy(r->pool, settings[i].file), settings[i].line};
+            (dg_setting){dg_copy(r->pool, s->path), dg_copy(r->pool, s->value),
+                         dg_copy(r->pool, s->file), s->line};
+    }
     return succeeded(r, dg_vehicle_apply(actor->entrant.vehicle, settings, count, r->errors));
 }
 
@@ -164,11 +169,8 @@ static void apply_settings(dg_scene_reader *r, dg_actor *actor, const dg_yaml *m
 /* A file, or the same mapping in place. */
 static void apply_tuning(dg_scene_reader *r, dg_actor *actor, const dg_yaml *tuning)
 {
-    dg_file file;
     if (tuning && tuning->kind == DG_SCALAR && *tuning->text)
-        tuning = dg_file_load(&r->reader, tuning->text, tuning->where, &file)
-                     ? dg_yaml_read(&r->reader, &file)
-                     : NULL;
+        tuning = dg_yaml_load_tuning(&r->reader, tuning->text, tuning->where);
     apply_settings(r, actor, tuning, "a tuning");
 }
 
@@ -245,6 +247,11 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
 void dg_read_fleet(dg_scene_reader *r, const dg_yaml *fleet)
 {
     dg_map taken = {0};
+    if (fleet->items.count > MAX_VEHICLES) {
+        dg_report(r->errors, fleet->items.items[MAX_VEHICLES].where,
+                  "the fleet has more than %d vehicles", MAX_VEHICLES);
+        return;
+    }
     for (size_t i = 0; i < fleet->items.count; i++) {
         const dg_yaml *entry = fleet->items.items[i].value;
         if (dg_yaml_expect(&r->reader, entry, DG_MAPPING, "a vehicle"))

@@ -48,8 +48,8 @@ static void add_path(logger *l, const char *path, dg_where where)
     const char *slash = strchr(path, '/'), *own = slash ? slash + 1 : path;
     dg_hint hint = {.word = dg_copy_part(r->pool, path, slash ? (size_t)(slash - path) : 0)};
     bool added = false;
+    dg_spend(r->pool, where, DG_SCAN_COST(r->scene->fleet));
     DG_EACH (dg_actor, actor, r->scene->fleet) {
-        dg_hint_offer(&hint, actor->entrant.id);
         if (slash && !dg_same(hint.word, actor->entrant.id))
             continue;
         dg_fields fields = {0};
@@ -63,6 +63,9 @@ static void add_path(logger *l, const char *path, dg_where where)
     if (added)
         return;
     if (!tried) {
+        dg_spend(r->pool, where, DG_HINT_COST * r->scene->fleet.count);
+        DG_EACH (dg_actor, actor, r->scene->fleet)
+            dg_hint_offer(&hint, actor->entrant.id);
         dg_report(r->errors, where, "%s: no vehicle has the id '%s'%s", path, hint.word,
                   dg_hint_text(&hint));
         return;

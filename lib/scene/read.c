@@ -108,9 +108,9 @@ dg_status dg_run_reader(dg_scene_reader *r, void (*job)(void *), void *argument,
 {
     r->reader =
         (dg_reader){.pool = r->pool, .errors = r->errors, .sources = dg_sources_of(r->context)};
-    const dg_status status = !dg_pool_run(r->pool, job, argument) ? DG_OUT_OF_MEMORY(r->errors)
-                             : r->errors->raised                  ? DG_BAD_INPUT
-                                                                  : DG_OK;
+    dg_status status = dg_run_on_quota(r->pool, job, argument, r->errors);
+    if (status == DG_OK && r->errors->raised)
+        status = DG_BAD_INPUT;
     dg_errors_move(errors, r->errors, DG_NOWHERE);
     return status;
 }

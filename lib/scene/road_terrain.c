@@ -56,9 +56,13 @@ const dg_relief *dg_read_terrain(dg_scene_reader *r, const dg_yaml *road)
                         .sources = r->reader.sources,
                         .max_size = DG_MAX_TERRAIN_FILE_SIZE};
     dg_terrain terrain = {0};
+    dg_quota *const quota = r->pool->quota;
+    r->pool->quota = NULL; /* terrain has limits of its own */
     const bool read = read_file(r, road, &reader, &terrain);
     dg_pool_free(reader.pool);
-    return !read                  ? NULL
-           : terrain.grid.heights ? dg_grid_relief(r->pool, &terrain.grid)
-                                  : dg_mesh_relief(r->pool, &terrain.triangles);
+    const dg_relief *relief = !read                  ? NULL
+                              : terrain.grid.heights ? dg_grid_relief(r->pool, &terrain.grid)
+                                                     : dg_mesh_relief(r->pool, &terrain.triangles);
+    r->pool->quota = quota;
+    return relief;
 }

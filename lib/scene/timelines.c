@@ -58,15 +58,6 @@ static bool read_file(dg_scene_reader *r, const dg_field *field, const dg_yaml *
     return true;
 }
 
-/* No number, with or without a unit, has a dot and then a letter at its end. */
-static bool names_a_file(const dg_field *field, const char *text)
-{
-    const char *dot = strrchr(text, '.');
-    double number;
-    return dg_is_scalar(field->info.type) && dot && dg_is_name((char[]){dot[1], '\0'}) &&
-           !dg_parse_number(text, &number);
-}
-
 /* For a table, pairs of numbers are its rows and not points. */
 static bool holds_points(const dg_field *field, const dg_yaml *node)
 {
@@ -84,7 +75,7 @@ bool dg_read_timeline(dg_scene_reader *r, const dg_field *field, const dg_yaml *
 {
     if (holds_points(field, node))
         return read_points(r, field, node, points);
-    if (names_a_file(field, node->text))
+    if (dg_is_scalar(field->info.type) && dg_names_a_file(node->text))
         return read_file(r, field, node, points);
     return read_value(r, field, node, &DG_PUSH(r->pool, *points)->value);
 }
@@ -100,6 +91,7 @@ static dg_track *track_of(const dg_actor *actor, const dg_field *field)
 static bool add_track(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *source,
                       const dg_field *named, const dg_field *field, const dg_points *points)
 {
+    dg_spend(r->pool, source->where, DG_SCAN_COST(actor->tracks));
     const dg_track *earlier = track_of(actor, field);
     if (earlier)
         return earlier->source == source ||

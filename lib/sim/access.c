@@ -138,11 +138,11 @@ typedef struct transaction {
 
 static void read_tuning(transaction *t)
 {
-    dg_file file = {"tuning", "tuning", t->text, t->text ? strlen(t->text) : 0};
-    if (t->file && !dg_file_load(&t->reader, t->file, DG_NOWHERE, &file))
-        return;
-    const dg_settings settings =
-        dg_yaml_settings(&t->reader, dg_yaml_read(&t->reader, &file), "a tuning");
+    const dg_yaml *mapping =
+        t->file
+            ? dg_yaml_load_tuning(&t->reader, t->file, DG_NOWHERE)
+            : dg_yaml_read(&t->reader, &(dg_file){"tuning", "tuning", t->text, strlen(t->text)});
+    const dg_settings settings = dg_yaml_settings(&t->reader, mapping, "a tuning");
     t->settings = settings.items;
     t->count = settings.count;
 }
@@ -189,10 +189,11 @@ static dg_status transact(transaction *t, dg_errors *errors)
     t->reader =
         (dg_reader){.pool = &t->pool, .errors = &t->errors, .sources = t->vehicle->model->sources};
     t->layer.reader = &t->reader;
-    const dg_status status = !dg_pool_run(&t->pool, gather, t) ? DG_OUT_OF_MEMORY(&t->errors)
-                             : t->errors.raised                ? DG_BAD_INPUT
-                             : dg_attempt(t->vehicle, commit, &t->layer, &t->errors) ? DG_OK
-                                                                                     : DG_NO_MEMORY;
+    dg_status status = dg_run_on_quota(&t->pool, gather, t, &t->errors);
+    if (status == DG_OK && t->errors.raised)
+        status = DG_BAD_INPUT;
+    if (status == DG_OK && !dg_attempt(t->vehicle, commit, &t->layer, &t->errors))
+        status = DG_NO_MEMORY;
     dg_errors_move(errors, &t->errors, DG_NOWHERE);
     dg_pool_free(&t->pool);
     return status;

@@ -1,6 +1,7 @@
 /* Loading a model, and looking into it. */
 #include <stdlib.h>
 
+#include "base/quota.h"
 #include "sim/vehicle.h"
 
 #define ITEM_OR_NULL(owner, list, index) \
@@ -52,9 +53,9 @@ dg_status dg_model_read(const dg_context *context, const char *file, const char 
     l.model->sources = dg_sources_of(context);
     l.model->script_options = dg_script_options_of(context);
     l.model->types = dg_types_of(context);
-    const dg_status status = !dg_pool_run(&l.model->pool, compile, &l) ? DG_OUT_OF_MEMORY(&l.errors)
-                             : !l.compiled                             ? DG_BAD_INPUT
-                                           : check_a_vehicle(l.model, &l.errors);
+    dg_status status = dg_run_on_quota(&l.model->pool, compile, &l, &l.errors);
+    if (status == DG_OK)
+        status = l.compiled ? check_a_vehicle(l.model, &l.errors) : DG_BAD_INPUT;
     dg_errors_move(errors, &l.errors, DG_NOWHERE);
     if (status == DG_OK)
         *model = l.model;

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/quota.h"
 #include "sim/vehicle.h"
 #include "tire/formula.h"
 
@@ -41,8 +42,10 @@ dg_status dg_tire_load(const dg_context *context, const char *file, dg_tire **ti
     loading l = {.reader = {.pool = &pool, .errors = &found, .sources = dg_sources_of(context)},
                  .name = file,
                  .tire = calloc(1, sizeof(dg_tire))};
-    const bool ran = l.tire && dg_pool_run(&pool, read_tire, &l);
-    const dg_status status = !ran ? DG_OUT_OF_MEMORY(&found) : l.loaded ? DG_OK : DG_BAD_INPUT;
+    dg_status status =
+        l.tire ? dg_run_on_quota(&pool, read_tire, &l, &found) : DG_OUT_OF_MEMORY(&found);
+    if (status == DG_OK && !l.loaded)
+        status = DG_BAD_INPUT;
     dg_errors_move(errors, &found, DG_NOWHERE);
     dg_pool_free(&pool);
     if (status == DG_OK)

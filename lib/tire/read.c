@@ -3,6 +3,8 @@
 #include "tire/formula.h"
 #include "tire/tir.h"
 
+#define MAX_SIZE (1 << 20)
+
 const size_t dg_magic_formula_size = sizeof(dg_magic_formula);
 
 /* The keys that matter most to the force in one direction. */
@@ -140,13 +142,18 @@ static bool read_text(dg_tir *tir, const char *text)
 
 const dg_magic_formula *dg_tir_read(dg_reader *reader, const dg_file *file, dg_errors *notes)
 {
-    const char *text = dg_file_text(reader, file);
+    if (file->size > MAX_SIZE) {
+        dg_report(reader->errors, (dg_where){file->path, 1},
+                  "the file is larger than %d MiB; expected a tyre's coefficients", MAX_SIZE >> 20);
+        return NULL;
+    }
+    char *text = dg_file_text(reader, file);
     dg_tir tir = {.tire = DG_NEW(reader->pool, dg_magic_formula, 1),
                   .pool = dg_pool_child(reader->pool),
                   .errors = reader->errors,
                   .notes = notes,
                   .end = {file->path, 1}};
-    const bool read = text && read_text(&tir, text);
+    const bool read = text && read_text(&tir, dg_make_plain(text));
     dg_pool_free(tir.pool);
     return read ? tir.tire : NULL;
 }

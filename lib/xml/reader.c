@@ -14,7 +14,7 @@ typedef struct builder {
     const char *path;
     xmlParserCtxt *parser;
     dg_node *root, *open;
-    int depth;
+    int depth, items;
     bool failed, exhausted;
 } builder;
 
@@ -63,7 +63,7 @@ static int count_lines(const char *from, const char *to)
     return lines;
 }
 
-/* Where an attribute stands in the text of a start tag, or the tag's start if it is not found. */
+/* Where an attribute stands in the rest of a start tag, or that rest's start if it is not found. */
 static const char *find_attribute(const char *tag, const char *end, const char *name)
 {
     const size_t length = strlen(name);
@@ -86,7 +86,8 @@ static void read_start_tag(builder *b, dg_node *node, int count, const xmlChar *
     const char *end = (const char *)input->cur, *tag = end;
     while (tag > (const char *)input->base && *tag != '<')
         tag--;
-    node->where = (dg_where){b->path, input->line - count_lines(tag, end)};
+    int line = input->line - count_lines(tag, end);
+    node->where = (dg_where){b->path, line};
 
     enum {
         NAME,
@@ -102,7 +103,9 @@ static void read_start_tag(builder *b, dg_node *node, int count, const xmlChar *
         const char *name = dg_copy(pool, (const char *)attributes[NAME]);
         const char *value = dg_copy_part(pool, (const char *)attributes[VALUE],
                                          (size_t)(attributes[VALUE_END] - attributes[VALUE]));
-        const int line = input->line - count_lines(find_attribute(tag, end, name), end);
+        const char *found = find_attribute(tag, end, name);
+        line += count_lines(tag, found);
+        tag = found;
         *DG_PUSH(pool, node->attributes) = (dg_attribute){name, value, {b->path, line}};
     }
 }
@@ -127,8 +130,16 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
                      int namespace_count, const xmlChar **namespaces, int attribute_count,
                      int defaulted, const xmlChar **attributes)
 {
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted;
-    handle(open_element, (event){context, (const char *)name, attribute_count, attributes});
+    (void)prefix, (void)uri, (void)namespaces, (void)defaulted;
+    builder *b = context;
+    b->items += 1 + namespace_count + attribute_count;
+    if (b->items > DG_MAX_XML_ITEMS) {
+        refuse(b, b->parser->input->line,
+               "the file has more than a million elements and attributes");
+        xmlStopParser(b->parser);
+        return;
+    }
+    handle(open_element, (event){b, (const char *)name, attribute_count, attributes});
 }
 
 static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
@@ -169,9 +180,9 @@ static void on_document_type(void *context, const xmlChar *name, const xmlChar *
     xmlStopParser(b->parser);
 }
 
-static void parse(builder *b, const dg_file *file)
+static void parse(builder *b, const char *text)
 {
-    b->parser = xmlCreateMemoryParserCtxt(file->bytes, (int)file->size);
+    b->parser = xmlCreateMemoryParserCtxt(text, (int)strlen(text));
     if (!b->parser) {
         b->exhausted = true;
         return;
@@ -193,15 +204,14 @@ static void parse(builder *b, const dg_file *file)
 const dg_node *dg_xml_read(dg_reader *reader, const dg_file *file)
 {
     builder b = {.reader = reader, .path = file->path};
-    if (file->size == 0) {
-        refuse(&b, 1, "the file is empty; expected XML");
+    const char *text = dg_xml_source(reader, file);
+    if (!text)
         return NULL;
-    }
     xmlInitParser();
     const xmlStructuredErrorFunc hosts = xmlStructuredError;
     void *const hosts_context = xmlStructuredErrorContext;
     xmlSetStructuredErrorFunc(&b, on_error);
-    parse(&b, file);
+    parse(&b, text);
     xmlSetStructuredErrorFunc(hosts_context, hosts);
     xmlResetLastError();
     if (b.exhausted)

@@ -5,6 +5,7 @@
 #include "base/files.h"
 
 #define DG_MAX_XML_DEPTH 64
+#define DG_MAX_XML_ITEMS 1000000 /* elements and attributes */
 
 typedef struct dg_attribute {
     const char *name, *value;
@@ -23,6 +24,9 @@ struct dg_node {
  * entities to expand or fetch. Attributes in a namespace, such as a schema's location, are left
  * out. */
 const dg_node *dg_xml_read(dg_reader *reader, const dg_file *file);
+
+/* What that parses: the file as UTF-8, unless it declares a code page. Or NULL and an error. */
+const char *dg_xml_source(dg_reader *reader, const dg_file *file);
 
 const dg_attribute *dg_attribute_of(const dg_node *node, const char *name);
 /* The attribute's value, or NULL. */

@@ -23,7 +23,7 @@ struct dg_yaml {
     dg_where where;
     const char *text; /* of a scalar */
     DG_LIST_OF(dg_yaml_item) items;
-    size_t weight; /* its size in bytes, with aliases expanded */
+    size_t nodes, characters; /* in all, with aliases expanded */
 };
 
 typedef DG_LIST_OF(dg_setting) dg_settings;
@@ -39,6 +39,8 @@ const dg_yaml *dg_yaml_get(const dg_yaml *mapping, const char *key);
  * NULL and an error for anything else. */
 const char *dg_yaml_value_text(dg_reader *reader, const dg_yaml *node, const char *what);
 
+/* NULL and an error for a file of no bytes too, which is what a failed copy or export leaves. */
+const dg_yaml *dg_yaml_load_tuning(dg_reader *reader, const char *name, dg_where named_at);
 /* A mapping of paths to values. A nested mapping continues the path. */
 dg_settings dg_yaml_settings(dg_reader *reader, const dg_yaml *mapping, const char *what);
 

@@ -67,6 +67,18 @@ static void collect(dg_reader *reader, const dg_yaml *mapping, const char *prefi
     }
 }
 
+const dg_yaml *dg_yaml_load_tuning(dg_reader *reader, const char *name, dg_where named_at)
+{
+    dg_file file;
+    if (!dg_file_load(reader, name, named_at, &file))
+        return NULL;
+    if (file.size)
+        return dg_yaml_read(reader, &file);
+    dg_report(reader->errors, (dg_where){file.path, 1},
+              "the file is empty; a tuning that changes nothing is written {}");
+    return NULL;
+}
+
 dg_settings dg_yaml_settings(dg_reader *reader, const dg_yaml *mapping, const char *what)
 {
     dg_settings settings = {0};

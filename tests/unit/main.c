@@ -1,4 +1,5 @@
 /* Runs every suite. CK_RUN_SUITE=tires picks one, and CK_FORK=no keeps it in one process. */
+#include <locale.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -24,6 +25,7 @@ static bool passes(size_t first, size_t stride)
 /* A whole run is shared between two processes, which take every other suite. */
 int main(void)
 {
+    setlocale(LC_ALL, ""); /* as a host with a user interface would */
     const bool whole = !getenv("CK_RUN_SUITE") && !getenv("CK_RUN_CASE") && !getenv("CK_FORK");
     const pid_t child = whole ? fork() : -1;
     if (child < 0)

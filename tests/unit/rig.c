@@ -1,5 +1,7 @@
 #include "rig.h"
 
+#include "base/number.h"
+
 #include <stdarg.h>
 
 #define MAX_TEXT 65536
@@ -24,7 +26,9 @@ const char *text(const char *format, ...)
     static char buffer[MAX_TEXT];
     va_list arguments;
     va_start(arguments, format);
+    const dg_locale outer = dg_locale_enter();
     const int length = vsnprintf(buffer, sizeof buffer, format, arguments);
+    dg_locale_leave(outer);
     va_end(arguments);
     if (length >= MAX_TEXT)
         ck_abort_msg("the text is too long");

@@ -263,6 +263,7 @@ static void assert_scans_as_strtod(const char *number)
 
 START_TEST(numbers_round_as_the_c_library_does)
 {
+    setlocale(LC_NUMERIC, "C"); /* for strtod, which is the reference */
     static const char *const edges[] = {"-0",
                                         "1e",
                                         "1e+",

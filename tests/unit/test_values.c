@@ -1,4 +1,4 @@
-/* Units, the text of each type, table files, patterns and the vehicle's heap. */
+/* Units, the text of each type, patterns and the vehicle's heap. */
 #include "base/heap.h"
 #include "base/number.h"
 #include "rig.h"
@@ -32,6 +32,8 @@ static const struct {
     {"1/rad", "2 1/deg", 360 / DG_PI},
     {"m", " -1.5e-1 m ", -0.15},
     {"s", ".5 min", 30},
+    {"m", "\u22125\u00a0km", -5000},
+    {"N", "\uff11\uff10\u202fkgf", 98.0665},
 };
 
 START_TEST(text_may_carry_any_unit_of_the_dimension)
@@ -100,59 +102,6 @@ START_TEST(wrong_text_is_refused_with_its_cause)
     assert_errors(text("s.p|%s", REFUSALS[_i][2]));
 }
 
-static const char *const TABLE_FILES[][2] = {
-    {"", "800,10.5\n1500,20\n"},
-    {"", "  800   10.5\n 1500   20"},
-    {"", "\xef\xbb\xbfrpm,torque\r\n800,10.5\r\n\r\n1500,20\r\n,\r\n"},
-    {"", "Engine data\n# measured\nn;M\n800;10,5\n1500;20\n"},
-    {"", "\"800\",\"10,5\"\n\"1500\",\"20\"\n"},
-    {"", "Speed (rpm)  Torque [kN*m]\n800 0.0105\n1500 0.02\n"},
-    {"", "speed\ttorque\nrpm\tkNm\n800\t0.0105\n1500\t0.02\n"},
-    {"", "Drehzahl|Drehmoment \xfc\n800|10.5\n1500|20\n"},
-    {"", "EngineSpeedRpm Torque\r\n800\t10.5\r\n1500\t20\r\n"},
-    {"", "SPEED [REV/MIN],TORQUE\n800,10.5\n1500,20\n"},
-    {"#3,1", "10.5 7 800\n20 7 1500\n"},
-    {"#speed,torque", "note,Torque [Nm],Speed\nidle,10.5,800\npeak,20,1500\n"},
-};
-
-START_TEST(table_files_are_read_as_people_save_them)
-{
-    load_field("type = 'table', unit = 'rpm, N*m'");
-    add_file("t.csv", TABLE_FILES[_i][1]);
-    set_text("s.p", text("t.csv%s", TABLE_FILES[_i][0]));
-    ck_assert_str_eq(get_text("s.p"), "800 10.5; 1500 20");
-}
-
-START_TEST(a_table_file_may_be_utf_16)
-{
-    static const char bytes[] = {'\xff', '\xfe', '1', 0, '\t', 0, '2', 0, '\n', 0};
-    load_field("type = 'table'");
-    add_bytes("t.txt", bytes, sizeof bytes);
-    set_text("s.p", "t.txt");
-    ck_assert_str_eq(get_text("s.p"), "1 2");
-}
-
-static const char *const BAD_TABLE_FILES[][2] = {
-    {"800,10\n1500,2o\n", "t.csv:2:|'2o'"},
-    {"800,1o\n1500,20\n", "t.csv:1:|'1o'"},
-    {"800,10\n700,20\n", "t.csv:2:|rise"},
-    {"800;1,250\n900;2,500\n", "t.csv:1:|ambiguous"},
-    {"800,10\n900\n1000,5\n", "t.csv:2:|column 2 is empty"},
-    {"800,10,5\n900,11\n", "t.csv:2:|2 columns"},
-    {"n [rpm],M [kW]\n800,10\n", "t.csv:1:|'kW'"},
-    {"800,10\n#N/A,15\n900,20\n", "t.csv:2:|'#N/A'"},
-    {"torque,rpm\n10,800\n", "t.csv:1:|#2,1"},
-    {"rpm,torque\n", "t.csv:1:|no row of numbers"},
-};
-
-START_TEST(a_wrong_table_file_is_refused_at_its_line)
-{
-    load_field("type = 'table', unit = 'rpm, N*m'");
-    add_file("t.csv", BAD_TABLE_FILES[_i][0]);
-    ck_assert_int_eq(try_set("s.p", "t.csv"), DG_BAD_INPUT);
-    assert_errors(BAD_TABLE_FILES[_i][1]);
-}
-
 static const struct {
     const char *pattern, *path;
     bool matches;
@@ -219,9 +168,6 @@ Suite *values_suite(void)
     ADD_LOOP(tests, each_type_reads_and_writes_its_text, SPELLINGS);
     tcase_add_test(tests, a_transform_turns_by_yaw_then_pitch_then_roll);
     ADD_LOOP(tests, wrong_text_is_refused_with_its_cause, REFUSALS);
-    ADD_LOOP(tests, table_files_are_read_as_people_save_them, TABLE_FILES);
-    tcase_add_test(tests, a_table_file_may_be_utf_16);
-    ADD_LOOP(tests, a_wrong_table_file_is_refused_at_its_line, BAD_TABLE_FILES);
     ADD_LOOP(tests, patterns_match_by_segment, PATTERNS);
     tcase_add_test(tests, numbers_read_back_exactly);
     tcase_add_test(tests, heap_blocks_never_overlap_and_are_reused);

@@ -1,0 +1,227 @@
+/* Knowing the dimension that is wanted settles what is loose in a spelling: "km_h" is a quotient
+ * and "lb_ft" a product, of a force. */
+#include "base/headings.h"
+
+#include <strings.h>
+
+#define MAX_WORDS 4 /* in a unit */
+#define MAX_WORD 24
+#define MAX_GLUED 5
+#define MAX_READINGS 3
+#define SEPARATORS " \t\r\n_,.:*/-"
+
+/* Each line is a unit, and then the words for it that are not its symbol. */
+static const char *const SPELLINGS[] = {
+    "s sec secs second seconds",
+    "ms msec millisecond milliseconds",
+    "min mins minute minutes",
+    "h hr hrs hour hours std",
+    "m meter meters metre metres",
+    "in inch inches",
+    "ft foot feet",
+    "mi mile miles",
+    "lb lbs",
+    "lbf lb lbs",
+    "lb-ft lbft ftlb lbfft ftlbf ftlbs",
+    "deg degree degrees grad",
+    "rad radian radians",
+    "rev r u tr revs",
+    "% percent pct",
+    "km/h kmph kmhr",
+    "m/s ms",
+    "ft/s fps",
+    "hp bhp",
+};
+
+/* One factor of a unit, and the things that it could be. */
+typedef struct word {
+    dg_unit readings[MAX_READINGS];
+    int count, power;
+    bool divides, may_divide;
+} word;
+
+static bool is_lower(char c)
+{
+    return c >= 'a' && c <= 'z';
+}
+
+static bool is_letter(char c)
+{
+    return is_lower((char)(c | 0x20));
+}
+
+static bool lists(const char *spellings, const char *name)
+{
+    const size_t length = strlen(name);
+    for (const char *at = spellings; (at = strchr(at, ' '));)
+        if (strncasecmp(++at, name, length) == 0 && (at[length] == ' ' || !at[length]))
+            return true;
+    return false;
+}
+
+static void look_up(const char *name, word *w)
+{
+    w->count = dg_unit_in_any_case(name, &w->readings[0]);
+    for (size_t i = 0; i < DG_COUNT(SPELLINGS) && w->count < MAX_READINGS; i++) {
+        char unit[MAX_WORD] = "";
+        memcpy(unit, SPELLINGS[i], strcspn(SPELLINGS[i], " "));
+        if (lists(SPELLINGS[i], name))
+            w->count += dg_unit_parse(unit, &w->readings[w->count], NULL);
+    }
+}
+
+/* A name and any power: "m2", "s^-1", "min-1". Returns its end, or NULL if it is no unit. */
+static const char *read_word(const char *text, const char *end, word *w)
+{
+    size_t length = *text == '1' || *text == '%' ? 1 : dg_starts_with(text, "°") ? strlen("°") : 0;
+    while (text + length < end && is_letter(*text) && is_letter(text[length]))
+        length++;
+    char name[MAX_WORD] = "";
+    if (!length || length >= sizeof name)
+        return NULL;
+    look_up(memcpy(name, text, length), w);
+    text += length;
+    const bool negative = text + 1 < end && *text == '-' && text[1] >= '1' && text[1] <= '3';
+    w->power = negative ? '0' - text[1] : text < end ? dg_unit_power(&text) : 1;
+    text += negative ? 2 : 0;
+    return w->count && w->power && text <= end ? text : NULL;
+}
+
+/* Turns a minute are written 1/min. Per second, they could as well be radians. */
+static bool fits(dg_unit unit, dg_unit wanted, double *scale)
+{
+    dg_unit per_minute, rpm;
+    dg_unit_parse("1/min", &per_minute, NULL);
+    dg_unit_parse("rpm", &rpm, NULL);
+    if (dg_same_dimension(wanted, rpm) && dg_same_dimension(unit, per_minute) &&
+        unit.scale == per_minute.scale)
+        unit = rpm;
+    if (dg_same_dimension(unit, wanted))
+        *scale = unit.scale / wanted.scale;
+    return dg_same_dimension(unit, wanted);
+}
+
+static bool combine(const word *words, const word *end, dg_unit product, dg_unit wanted,
+                    double *scale)
+{
+    if (words == end)
+        return fits(product, wanted, scale);
+    for (int sign = words->divides ? -1 : 1; sign >= (words->may_divide ? -1 : 1); sign -= 2)
+        for (int i = 0; i < words->count; i++) {
+            dg_unit next = product;
+            if (dg_unit_multiply(&next, words->readings[i], sign * words->power) &&
+                combine(words + 1, end, next, wanted, scale))
+                return true;
+        }
+    return false;
+}
+
+/* Passes what stands between two words, and notes what that says of the second. */
+static const char *read_joint(const char *text, const char *end, word *w)
+{
+    for (;;) {
+        const bool per = end - text > 3 && strncasecmp(text, "per", 3) == 0 && !is_letter(text[3]);
+        const size_t length = per                         ? 3
+                              : dg_starts_with(text, "·") ? strlen("·")
+                                                          : strchr(SEPARATORS, *text) != NULL;
+        if (text >= end || !length)
+            return text;
+        w->divides |= per || *text == '/';
+        w->may_divide |= w->divides || *text == '_' || *text == ' ';
+        text += length;
+    }
+}
+
+bool dg_loose_unit(const char *text, size_t length, dg_unit wanted, double *scale)
+{
+    char exact[MAX_WORDS * MAX_WORD] = "";
+    dg_unit unit;
+    if (!length || length >= sizeof exact)
+        return false;
+    if (dg_unit_parse(memcpy(exact, text, length), &unit, NULL) && fits(unit, wanted, scale))
+        return true;
+    word words[MAX_WORDS + 1] = {0};
+    const char *const end = exact + length;
+    size_t count = 0;
+    for (text = dg_skip_space(exact); text < end && count < MAX_WORDS; count++) {
+        if (!(text = read_word(text, end, &words[count])))
+            return false;
+        text = read_joint(text, end, &words[count + 1]);
+    }
+    /* Too many names, such as "x_in_m", would pass for a ratio. */
+    const bool is_ratio = count > 1 && dg_same_dimension(wanted, (dg_unit){0});
+    return text >= end && count && !is_ratio &&
+           combine(words, words + count, (dg_unit){.scale = 1}, wanted, scale);
+}
+
+static const char *closing_bracket(const char *open)
+{
+    for (int depth = 0; *open; open++) {
+        depth += (strchr("([{<", *open) != NULL) - (strchr(")]}>", *open) != NULL);
+        if (depth == 0)
+            break;
+    }
+    return open;
+}
+
+static dg_verdict read_brackets(const char *heading, dg_unit wanted, double *scale)
+{
+    dg_verdict verdict = DG_SILENT;
+    for (const char *open; (open = strpbrk(heading, "([{<"));) {
+        heading = closing_bracket(open++);
+        const size_t length = (size_t)(heading - open);
+        if (strspn(open, " -") >= length)
+            continue;
+        if (dg_loose_unit(open, length, wanted, scale))
+            return DG_FITS;
+        verdict = DG_MISFITS;
+    }
+    return verdict;
+}
+
+/* The longest ending that fits: whole words, or letters that run on, as in "cycMps" or "TimeMs". */
+static bool read_ending(const char *heading, size_t length, dg_unit wanted, double *scale)
+{
+    for (size_t rest = length < MAX_WORD ? length : MAX_WORD; rest > 0; rest--) {
+        const char *start = heading + length - rest;
+        const bool is_word = start == heading || strchr(SEPARATORS, start[-1]);
+        const bool is_glued =
+            !is_word && is_letter(start[-1]) && rest >= 2 && rest <= MAX_GLUED &&
+            is_letter(start[0]) && is_letter(start[1]) &&
+            (rest > 2 ? is_letter(start[2])
+                      : is_lower(start[-1]) && !(is_lower(start[0]) && is_lower(start[1])));
+        if ((is_word || is_glued) && dg_loose_unit(start, rest, wanted, scale))
+            return true;
+    }
+    return false;
+}
+
+/* "power_kW" and "speed km/stunde" do. A single letter, "in" and "min" may be anything. */
+static bool ends_in_a_unit(const char *heading, size_t length)
+{
+    const char *last = heading + length;
+    while (last > heading && !strchr(" _,", last[-1]))
+        last--;
+    const size_t rest = (size_t)(heading + length - last), symbol = strcspn(last, "/");
+    char name[MAX_WORD] = "";
+    dg_unit unit;
+    if (rest < 2 || rest >= sizeof name)
+        return false;
+    memcpy(name, last, symbol < rest ? symbol : rest);
+    return *name && !dg_same(name, "in") && !dg_same(name, "min") &&
+           dg_unit_parse(name, &unit, NULL);
+}
+
+dg_verdict dg_heading_unit(const char *heading, dg_unit wanted, double *scale)
+{
+    const dg_verdict bracketed = read_brackets(heading, wanted, scale);
+    size_t length = strcspn(heading, "([{<");
+    while (length && strchr(SEPARATORS, heading[length - 1]))
+        length--;
+    if (bracketed != DG_SILENT)
+        return bracketed;
+    if (read_ending(heading, length, wanted, scale))
+        return DG_FITS;
+    const bool has_dimension = !dg_same_dimension(wanted, (dg_unit){0});
+    return has_dimension && ends_in_a_unit(heading, length) ? DG_MISFITS : DG_SILENT;
+}

@@ -1,0 +1,19 @@
+/* The units in a table's headings, which people spell as they please: "Torque [lb-ft]",
+ * "speed_km_h", "Drehzahl (1/min)", "TargetSpeedMph". */
+#ifndef DG_BASE_HEADINGS_H
+#define DG_BASE_HEADINGS_H
+
+#include "base/units.h"
+
+typedef enum dg_verdict {
+    DG_SILENT, /* it names no unit */
+    DG_FITS,
+    DG_MISFITS
+} dg_verdict;
+
+/* Sets `scale`, from the heading's unit to `wanted`, only if that fits. */
+dg_verdict dg_heading_unit(const char *heading, dg_unit wanted, double *scale);
+/* The same for text that is all unit. */
+bool dg_loose_unit(const char *text, size_t length, dg_unit wanted, double *scale);
+
+#endif
