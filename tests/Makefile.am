@@ -2,18 +2,23 @@
 
 include tests/files.am
 
-TESTS = $(SHELL_TESTS)
+command_tests = tests/cli/interrupts.sh tests/cli/quoting.sh tests/cli/writing.sh
+TESTS = $(SHELL_TESTS) $(command_tests)
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = SOURCE='$(abs_top_srcdir)' BUILD='$(abs_top_builddir)' \
 	DRIVEGRAPH_DATA='$(abs_top_srcdir)'; export SOURCE BUILD DRIVEGRAPH_DATA;
-EXTRA_DIST += $(SHELL_TESTS) tests/cli/harness.sh
+EXTRA_DIST += $(SHELL_TESTS) $(command_tests) tests/cli/harness.sh
 
 # These two link the shared library, which proves that the public API is enough for them.
 check_PROGRAMS = examples/host tests/drivegraph-shared
 examples_host_LDADD = libdrivegraph.la
 tests_drivegraph_shared_SOURCES = $(drivegraph_SOURCES)
 tests_drivegraph_shared_LDADD = libdrivegraph.la libbase.la $(JANSSON_LIBS) $(COMMAND_LIBS)
+
+# For tests/cli/writing.sh.
+check_PROGRAMS += tests/cli/saver
+tests_cli_saver_LDADD = libcore.la
 
 # The shipped vehicles beside their published figures: a test, and a table for the manual.
 TESTS += tests/bench/figures
@@ -47,7 +52,7 @@ CLEANFILES += tests/installed-host
 TIDY_NODES = 30000
 tidy_files = $(libbase_la_SOURCES) $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
 	$(tests_validation_validate_SOURCES) \
-	$(fmu_runtime) $(tests_fmi_calls_SOURCES) \
+	$(fmu_runtime) $(tests_fmi_calls_SOURCES) tests/cli/saver.c \
 	$(tests_unit_suites_SOURCES) $(api_tidy_files) $(snapshots_tidy_files) examples/host.c $(bench_sources) tests/bench/figures.c
 tidy:
 	for file in $(tidy_files); do case $$file in *.c) echo '$(srcdir)'/$$file;; esac; done | \

@@ -52,11 +52,13 @@ drivegraph_SOURCES = \
 	lib/cli/new.c \
 	lib/cli/options.c \
 	lib/cli/output.c \
+	lib/cli/quoting.c \
 	lib/cli/reconfigure.c \
 	lib/cli/recording.c \
 	lib/cli/report.c \
 	lib/cli/run.c \
 	lib/cli/schema.c \
+	lib/cli/signals.c \
 	lib/cli/state.c \
 	lib/cli/state.h \
 	lib/cli/summary.c \

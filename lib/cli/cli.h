@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+#include "base/files.h"
+#include "base/save.h"
 #include "base/text.h"
 #include "drivegraph.h"
 
@@ -118,16 +120,43 @@ int cli_report(const cli_call *call, dg_status status);
 /* output.c: a file that replaces an old one only once it is complete. */
 
 typedef struct cli_output {
-    FILE *stream;
-    const char *path, *temporary;
+    FILE *stream;      /* NULL unless it is open */
+    const char *path;  /* NULL for standard output */
+    dg_saving *saving; /* likewise */
 } cli_output;
 
-/* NULL or "-" is standard output. False, with a message, if it cannot be written. */
-bool cli_open(dg_pool *pool, cli_output *output, const char *path);
-/* False, with a message, if anything failed to be written. */
-bool cli_close(cli_output *output);
-/* Closes it, and leaves the old file. */
+/* Keeps a file that is read from being written. */
+void cli_note_input(const char *path);
+
+/* These four return an exit status, and say what went wrong. */
+
+int cli_check_output(const char *path);
+/* NULL or "-" is standard output. The pool discards what is left open. */
+int cli_open(dg_pool *pool, cli_output *output, const char *path);
+int cli_close(cli_output *output);
+/* Reports errno. */
+int cli_cannot_write(const char *path);
+
+/* Leaves the old file. */
 void cli_discard(cli_output *output);
+
+/* signals.c */
+
+/* From now on, an interrupt removes unfinished files before it ends the process. */
+void cli_handle_signals(void);
+/* From now on, the first only makes cli_interrupted true, so that work so far can be kept. */
+void cli_defer_interrupts(void);
+bool cli_interrupted(void);
+/* Lists an unfinished file. False if another is bound for the same place. */
+bool cli_guard(const dg_saving *saving);
+void cli_unguard(const dg_saving *saving);
+
+/* quoting.c */
+
+/* A script's texts and files' names may be any bytes. */
+const char *cli_utf8(dg_pool *pool, const char *text);
+/* On one line, quoted if need be, and after a ' if a spreadsheet would take it for a formula. */
+const char *cli_csv_cell(dg_pool *pool, const char *text);
 
 /* fields.c */
 
@@ -138,6 +167,8 @@ const char *cli_range(dg_pool *pool, const dg_field_info *info);
 const char *cli_text_of(dg_pool *pool, const dg_vehicle *vehicle, const dg_field *field);
 /* Whether the fields behind an interface's field hold different values. */
 bool cli_is_mixed(dg_pool *pool, const dg_vehicle *vehicle, const dg_field *field);
+/* For reading a file as the call's context would. */
+dg_sources cli_sources(const cli_call *call);
 /* Loads a graph that the pool then owns. */
 int cli_load_model(const cli_call *call, const char *file, const dg_model **model);
 

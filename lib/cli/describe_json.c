@@ -14,12 +14,18 @@ static json_t *number_or_null(double number)
     return isfinite(number) ? json_real(number + 0.0) : json_null();
 }
 
-static json_t *element(const dg_field_info *info, const double *numbers, size_t width)
+static json_t *text_or_null(const describer *d, const char *text)
+{
+    return text ? json_string(cli_utf8(d->pool, text)) : json_null();
+}
+
+static json_t *element(const describer *d, const dg_field_info *info, const double *numbers,
+                       size_t width)
 {
     if (info->type == DG_BOOL)
         return json_boolean(*numbers != 0);
     if (info->type == DG_ENUM)
-        return json_string(info->choices[(size_t)*numbers]);
+        return text_or_null(d, info->choices[(size_t)*numbers]);
     if (info->type == DG_INTEGER)
         return json_integer((json_int_t)*numbers);
     if (width == 1 || isnan(*numbers))
@@ -37,7 +43,7 @@ static json_t *value_of(const describer *d, const dg_field *field)
     if (!d->vehicle || info->role == DG_PORT)
         return json_null();
     if (info->type == DG_STRING)
-        return json_string(cli_text_of(d->pool, d->vehicle, field));
+        return text_or_null(d, cli_text_of(d->pool, d->vehicle, field));
     dg_get_numbers(d->vehicle, field, NULL, 0, &count);
     double *numbers = DG_NEW(d->pool, double, count);
     dg_get_numbers(d->vehicle, field, numbers, count, NULL);
@@ -47,10 +53,10 @@ static json_t *value_of(const describer *d, const dg_field *field)
                          : info->type == DG_TABLE   ? 2
                                                     : 1;
     if (!info->array && info->type != DG_LIST && info->type != DG_TABLE)
-        return element(info, numbers, width);
+        return element(d, info, numbers, width);
     json_t *list = json_array();
     for (size_t i = 0; i < count; i += width)
-        json_array_append_new(list, element(info, numbers + i, width));
+        json_array_append_new(list, element(d, info, numbers + i, width));
     return list;
 }
 
@@ -74,11 +80,12 @@ static void add_flag(json_t *object, const char *name, bool set)
 static json_t *describe_field(const describer *d, const dg_field *field)
 {
     const dg_field_info *info = dg_field_describe(field);
-    json_t *object = json_pack("{ss ss ss ss so so so ss ss ss?}", "name", info->name, "role",
+    json_t *object = json_pack("{ss ss ss so so so so so so so}", "name", info->name, "role",
                                cli_role_name(info->role), "type", cli_type_name(info->type), "unit",
-                               info->unit, "value", value_of(d, field), "min",
+                               text_or_null(d, info->unit), "value", value_of(d, field), "min",
                                number_or_null(info->min), "max", number_or_null(info->max), "doc",
-                               info->doc, "label", info->label, "default", info->default_text);
+                               text_or_null(d, info->doc), "label", text_or_null(d, info->label),
+                               "default", text_or_null(d, info->default_text));
     add_flag(object, "min_excluded", info->min_excluded);
     add_flag(object, "max_excluded", info->max_excluded);
     add_flag(object, "required", info->required);
@@ -87,7 +94,7 @@ static json_t *describe_field(const describer *d, const dg_field *field)
     if (info->choices) {
         json_t *choices = json_array();
         for (const char *const *choice = info->choices; *choice; choice++)
-            json_array_append_new(choices, json_string(*choice));
+            json_array_append_new(choices, text_or_null(d, *choice));
         json_object_set_new(object, "choices", choices);
     }
     if (dg_field_target(field, 0, NULL) != field)
@@ -102,8 +109,9 @@ static json_t *describe_group(const describer *d, const dg_group *group)
     const dg_field *field;
     for (size_t i = 0; (field = dg_group_field(group, i)); i++)
         json_array_append_new(fields, describe_field(d, field));
-    return json_pack("{ss ss ss ss so}", "name", info->path, "type", info->type, "label",
-                     info->label, "doc", info->doc, "fields", fields);
+    return json_pack("{ss ss so so so}", "name", info->path, "type", info->type, "label",
+                     text_or_null(d, info->label), "doc", text_or_null(d, info->doc), "fields",
+                     fields);
 }
 
 static json_t *describe_connection(const dg_connection *connection)

@@ -184,11 +184,12 @@ static int diagram(cli_call *call)
     const int exit_status = cli_load_model(call, call->operand, &d.model);
     if (exit_status != EXIT_OK)
         return exit_status;
-    if (!cli_open(call->pool, &output, cli_value(call, "--output")))
-        return EXIT_FAILED;
+    const int opened = cli_open(call->pool, &output, cli_value(call, "--output"));
+    if (opened != EXIT_OK)
+        return opened;
     d.stream = output.stream;
     draw(&d);
-    return cli_close(&output) ? EXIT_OK : EXIT_FAILED;
+    return cli_close(&output);
 }
 
 const cli_command cli_diagram = {

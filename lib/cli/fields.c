@@ -61,3 +61,9 @@ int cli_load_model(const cli_call *call, const char *file, const dg_model **mode
     *model = *owned = loaded;
     return cli_report(call, status);
 }
+
+dg_sources cli_sources(const cli_call *call)
+{
+    const dg_context_def *def = &call->context_def;
+    return (dg_sources){def->search_path, def->data_directory, def->read, def->user};
+}

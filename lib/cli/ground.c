@@ -203,13 +203,14 @@ static int bake(cli_call *call)
         return exit_status;
 
     cli_output output;
-    if (!cli_open(call->pool, &output, path))
-        return EXIT_FAILED;
+    const int opened = cli_open(call->pool, &output, path);
+    if (opened != EXIT_OK)
+        return opened;
     write_little_endian(output.stream, l.count[0] | (uint64_t)l.count[1] << 32, 8);
     write_reals(output.stream, l.first, 2);
     write_reals(output.stream, l.cell, 2);
     write_reals(output.stream, heights, count);
-    return cli_close(&output) ? EXIT_OK : EXIT_FAILED;
+    return cli_close(&output);
 }
 
 const cli_command cli_ground = {

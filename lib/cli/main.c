@@ -1,4 +1,6 @@
-#include <signal.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 
@@ -37,6 +39,13 @@ static void print_script_line(void *user, const char *path, const char *line)
     fprintf(stderr, "%s: %s\n", path, line);
 }
 
+static bool note_input(void *user, const char *path, const void **bytes, size_t *size)
+{
+    (void)user, (void)bytes, (void)size;
+    cli_note_input(path);
+    return false;
+}
+
 static void destroy_context(void *context)
 {
     dg_context_destroy(context);
@@ -61,6 +70,7 @@ static int run_command(program *p, const cli_command *command)
     call->folder = cli_find_folder(call->pool, p->name);
     call->context_def = (dg_context_def){.size = sizeof call->context_def,
                                          .data_directory = cli_find_data(call->pool, call->folder),
+                                         .read = note_input,
                                          .print = print_script_line};
     void **errors = dg_pool_adopt(call->pool, destroy_errors);
     void **context = dg_pool_adopt(call->pool, destroy_context);
@@ -97,15 +107,25 @@ static void run(void *argument)
     p->status = dispatch(p);
 }
 
+/* A file that took the number of a closed standard stream would receive what is printed. These
+ * stand-ins cannot be written, so printing still fails. */
+static void reserve_standard_streams(void)
+{
+    for (int number = STDIN_FILENO; number <= STDERR_FILENO; number++)
+        if (fcntl(number, F_GETFD) < 0 && errno == EBADF)
+            (void)open("/dev/null", O_RDONLY);
+}
+
 int main(int count, char **words)
 {
     program p = {.name = count > 0 ? words[0] : "", .words = words + (count > 0)};
     p.call.pool = &p.pool;
-    signal(SIGPIPE, SIG_IGN);
+    reserve_standard_streams();
+    cli_handle_signals();
     if (!dg_pool_run(&p.pool, run, &p))
         p.status = cli_complain(EXIT_FAILED, "out of memory");
     dg_pool_free(&p.pool);
-    if (p.status == EXIT_OK && !cli_close(&(cli_output){.stream = stdout}))
-        return EXIT_FAILED;
+    if (p.status == EXIT_OK && (!dg_flush(stdout) || fclose(stdout) != 0))
+        return cli_cannot_write(NULL);
     return p.status;
 }

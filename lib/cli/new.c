@@ -15,17 +15,22 @@ typedef struct project {
     const char *folder, *name;
     const dg_model *source;
     dg_words written;
+    bool is_whole;
 } project;
 
 static bool create(project *p, const char *name, cli_output *output)
 {
     const char *path = dg_format(p->call->pool, "%s/%s", p->folder, name);
+    if (cli_interrupted()) {
+        cli_complain(EXIT_FAILED, "interrupted");
+        return false;
+    }
     if (access(path, F_OK) == 0) {
         cli_complain(EXIT_FAILED, "two files would be named %s", path);
         return false;
     }
     *DG_PUSH(p->call->pool, p->written) = path;
-    return cli_open(p->call->pool, output, path);
+    return cli_open(p->call->pool, output, path) == EXIT_OK;
 }
 
 /* The `<` of the root element, past any declaration and comments. */
@@ -72,7 +77,7 @@ static bool copy_file(project *p, const char *path, bool is_graph)
         write_graph(p, output.stream, file.bytes, root);
     else
         fwrite(file.bytes, 1, file.size, output.stream);
-    return cli_close(&output);
+    return cli_close(&output) == EXIT_OK;
 }
 
 static bool has_control(const project *p, const char *name)
@@ -101,7 +106,7 @@ static bool write_scene(project *p)
     for (size_t i = 0; i < DG_COUNT(inputs); i++)
         if (has_control(p, inputs[i][0]))
             fprintf(output.stream, "    vehicle_control.%s: %s\n", inputs[i][0], inputs[i][1]);
-    return cli_close(&output);
+    return cli_close(&output) == EXIT_OK;
 }
 
 static bool fill(project *p)
@@ -114,7 +119,7 @@ static bool fill(project *p)
     if (!write_scene(p) || !create(p, SCHEMA, &output))
         return false;
     cli_write_schema(p->call, output.stream);
-    if (!cli_close(&output))
+    if (cli_close(&output) != EXIT_OK)
         return false;
     const dg_model *copy;
     if (cli_load_model(p->call, p->written.items[0], &copy) == EXIT_OK)
@@ -124,31 +129,41 @@ static bool fill(project *p)
     return false;
 }
 
+/* The pool calls this, so that it is also done when memory runs out. */
+static void remove_unless_whole(void *argument)
+{
+    const project *p = argument;
+    if (p->is_whole)
+        return;
+    DG_EACH (const char *, path, p->written)
+        unlink(*path);
+    rmdir(p->folder);
+}
+
 static int new_project(cli_call *call)
 {
     const char *from = cli_value(call, "--from");
-    project p = {.call = call, .folder = call->operand, .name = dg_base_name(call->operand)};
-    if (!dg_is_name(p.name))
-        return cli_complain(EXIT_BAD_INPUT, "'%s' is not a name; " DG_NAME_RULE, p.name);
-    const int exit_status = cli_load_model(call, from ? from : "awd_4x4", &p.source);
+    project *p = DG_NEW(call->pool, project, 1);
+    *p = (project){.call = call, .folder = call->operand, .name = dg_base_name(call->operand)};
+    if (!dg_is_name(p->name))
+        return cli_complain(EXIT_BAD_INPUT, "'%s' is not a name; " DG_NAME_RULE, p->name);
+    const int exit_status = cli_load_model(call, from ? from : "awd_4x4", &p->source);
     if (exit_status != EXIT_OK)
         return exit_status;
-    if (mkdir(p.folder, 0777) != 0)
-        return errno == EEXIST
-                   ? cli_complain(EXIT_BAD_INPUT, "'%s' exists already; choose another name",
-                                  p.folder)
-                   : cli_complain(EXIT_FAILED, "cannot create '%s': %s", p.folder, strerror(errno));
-    if (!fill(&p)) {
-        cli_report(call, DG_FAILED);
-        DG_EACH (const char *, path, p.written)
-            unlink(*path);
-        rmdir(p.folder);
-        return EXIT_FAILED;
-    }
-    DG_EACH (const char *, path, p.written)
+    void **owned = dg_pool_adopt(call->pool, remove_unless_whole);
+    cli_defer_interrupts();
+    if (mkdir(p->folder, 0777) != 0)
+        return errno == EEXIST ? cli_complain(EXIT_BAD_INPUT,
+                                              "'%s' exists already; choose another name", p->folder)
+                               : cli_complain(EXIT_FAILED, "cannot create '%s': %s", p->folder,
+                                              strerror(errno));
+    *owned = p;
+    if (!(p->is_whole = fill(p)))
+        return cli_report(call, DG_FAILED);
+    DG_EACH (const char *, path, p->written)
         printf("created %s\n", *path);
     printf("\nEdit %s/%s.xml and the parts beside it, then:\n  drivegraph run %s/" SCENE "\n",
-           p.folder, p.name, p.folder);
+           p->folder, p->name, p->folder);
     return EXIT_OK;
 }
 

@@ -1,79 +1,103 @@
+/* The files that a command writes, none of which may be one that it reads, or be written twice. */
 #include <errno.h>
-#include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 #include "cli/cli.h"
 
-static bool refuse(const cli_output *output)
+typedef struct identity {
+    dev_t device;
+    ino_t node;
+} identity;
+
+/* The library reports them from within its own calls, so they are not in a pool. */
+static struct {
+    pthread_mutex_t lock;
+    identity *files;
+    size_t count;
+} inputs = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static bool is_listed(const struct stat *file)
 {
-    cli_complain(EXIT_FAILED, "cannot write %s: %s", output->path ? output->path : "the output",
-                 strerror(errno ? errno : EIO));
+    for (size_t i = 0; i < inputs.count; i++)
+        if (inputs.files[i].device == file->st_dev && inputs.files[i].node == file->st_ino)
+            return true;
     return false;
 }
 
-static mode_t usual_mode(void)
+void cli_note_input(const char *path)
 {
-    const mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
-
-static bool open_beside(dg_pool *pool, cli_output *output, mode_t mode)
-{
-    char *temporary = dg_format(pool, "%s.XXXXXX", output->path);
-    const int descriptor = mkstemp(temporary);
-    if (descriptor < 0)
-        return refuse(output);
-    output->temporary = temporary;
-    output->stream = fchmod(descriptor, mode) == 0 ? fdopen(descriptor, "w") : NULL;
-    if (output->stream)
-        return true;
-    refuse(output);
-    close(descriptor);
-    unlink(temporary);
-    return false;
-}
-
-/* Devices and pipes are written in place, and a link is followed rather than replaced. */
-bool cli_open(dg_pool *pool, cli_output *output, const char *path)
-{
-    struct stat status;
-    char real[PATH_MAX];
-    *output = (cli_output){.stream = stdout};
-    if (!path || dg_same(path, "-"))
-        return true;
-    output->path = path;
-    if (stat(path, &status) != 0)
-        return open_beside(pool, output, usual_mode());
-    if (!S_ISREG(status.st_mode) || dg_starts_with(path, "/dev/")) {
-        output->stream = fopen(path, "a");
-        return output->stream || refuse(output);
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return;
+    pthread_mutex_lock(&inputs.lock);
+    identity *files =
+        is_listed(&file) ? NULL : realloc(inputs.files, (inputs.count + 1) * sizeof *files);
+    if (files) {
+        inputs.files = files;
+        files[inputs.count++] = (identity){file.st_dev, file.st_ino};
     }
-    if (access(path, W_OK) != 0 || !realpath(path, real))
-        return refuse(output);
-    output->path = dg_copy(pool, real);
-    return open_beside(pool, output, status.st_mode & 0777);
+    pthread_mutex_unlock(&inputs.lock);
 }
 
-bool cli_close(cli_output *output)
+int cli_check_output(const char *path)
 {
-    bool written = fflush(output->stream) == 0 && !ferror(output->stream);
-    if (output->stream != stdout)
-        written = fclose(output->stream) == 0 && written;
-    if (written && (!output->temporary || rename(output->temporary, output->path) == 0))
-        return true;
-    refuse(output);
-    if (output->temporary)
-        unlink(output->temporary);
-    return false;
+    struct stat file;
+    pthread_mutex_lock(&inputs.lock);
+    const bool is_input = stat(path, &file) == 0 && is_listed(&file);
+    pthread_mutex_unlock(&inputs.lock);
+    return is_input ? cli_complain(EXIT_BAD_INPUT,
+                                   "%s is an input; the output needs a file of its own", path)
+                    : EXIT_OK;
+}
+
+int cli_cannot_write(const char *path)
+{
+    return cli_complain(EXIT_FAILED, "cannot write %s: %s", path ? path : "the output",
+                        strerror(errno ? errno : EIO));
+}
+
+/* Also when memory runs out, and the command is unwound. */
+static void release(void *saving)
+{
+    dg_save_abandon(saving);
+    cli_unguard(saving);
+}
+
+int cli_open(dg_pool *pool, cli_output *output, const char *path)
+{
+    *output = (cli_output){0};
+    if (!path || dg_same(path, "-")) {
+        output->stream = stdout;
+        return EXIT_OK;
+    }
+    if (cli_check_output(path) != EXIT_OK)
+        return EXIT_BAD_INPUT;
+    dg_saving *saving = DG_NEW(pool, dg_saving, 1);
+    *dg_pool_adopt(pool, release) = saving;
+    if (!dg_save_begin(saving, path, DG_SAVE_THROUGH))
+        return cli_cannot_write(path);
+    if (!cli_guard(saving)) {
+        release(saving);
+        return cli_complain(EXIT_BAD_INPUT,
+                            "%s is named twice; each output needs a file of its own", path);
+    }
+    *output = (cli_output){saving->stream, path, saving};
+    return EXIT_OK;
+}
+
+int cli_close(cli_output *output)
+{
+    const bool written = output->saving ? dg_save_commit(output->saving) : dg_flush(stdout);
+    const int exit_status = written ? EXIT_OK : cli_cannot_write(output->path);
+    cli_discard(output);
+    return exit_status;
 }
 
 void cli_discard(cli_output *output)
 {
-    if (output->stream != stdout)
-        fclose(output->stream);
-    if (output->temporary)
-        unlink(output->temporary);
+    if (output->saving)
+        release(output->saving);
+    *output = (cli_output){0};
 }

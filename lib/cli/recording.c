@@ -51,6 +51,7 @@ static bool read_file(void *user, const char *path, const void **bytes, size_t *
         return file != NULL;
     }
     struct stat status;
+    cli_note_input(path);
     if (!recording->sought && !(recording->sought = strdup(path)))
         recording->incomplete = true;
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode))

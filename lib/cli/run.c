@@ -1,6 +1,5 @@
 /* `drivegraph run` and `drivegraph check`. */
 #include <math.h>
-#include <signal.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -13,8 +12,6 @@
 #define BAR_DELAY 0.5 /* a run that is shorter than this shows no bar, s */
 #define BAR_PERIOD 0.1
 #define STEPS_BETWEEN_LOOKS 64
-
-static volatile sig_atomic_t interrupted;
 
 typedef struct progress {
     bool wanted, shown;
@@ -45,12 +42,12 @@ static void show_progress(progress *bar, const dg_scene_info *info)
             elapsed * (1 / share - 1));
 }
 
-static void write_header(FILE *stream, const dg_scene *scene)
+static void write_header(dg_pool *pool, FILE *stream, const dg_scene *scene)
 {
     const dg_column *column;
     fputs("time", stream);
     for (size_t i = 0; (column = dg_scene_column(scene, i)); i++)
-        fprintf(stream, ",%s", column->name);
+        fprintf(stream, ",%s", cli_csv_cell(pool, column->name));
     fputc('\n', stream);
 }
 
@@ -67,12 +64,6 @@ static void write_row(FILE *stream, dg_scene *scene)
     fputc('\n', stream);
 }
 
-static void interrupt(int signal_number)
-{
-    interrupted = 1;
-    signal(signal_number, SIG_DFL);
-}
-
 /* Runs a started scene to its end. Without `csv` it prints a summary. `report` may be NULL. */
 static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_report *report)
 {
@@ -82,8 +73,6 @@ static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_
                     .began = seconds(),
                     .due = BAR_DELAY};
     dg_status status = DG_OK;
-    signal(SIGINT, interrupt);
-    signal(SIGTERM, interrupt);
     while (status == DG_OK) {
         if (report)
             web_report_observe(report);
@@ -91,7 +80,7 @@ static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_
             cli_summary_observe(summary);
         else if (info->row_due)
             write_row(csv, scene);
-        if (info->finished || interrupted || (csv && info->row_due && ferror(csv)))
+        if (info->finished || cli_interrupted() || (csv && info->row_due && ferror(csv)))
             break;
         show_progress(&bar, info);
         status = dg_scene_step(scene, call->errors);
@@ -158,44 +147,66 @@ int cli_load_scene(const cli_call *call, dg_scene **scene)
     return cli_report(call, status);
 }
 
-/* A run that fails or is interrupted keeps its log so far; one that never starts writes none. */
+typedef struct outputs {
+    cli_output state, log, page;
+    web_report *report; /* or NULL */
+} outputs;
+
+static int open_outputs(const cli_call *call, dg_scene *scene, outputs *o)
+{
+    const char *log = cli_value(call, "--output"), *page = cli_value(call, "--report");
+    int exit_status = cli_open_state(call, &o->state);
+    if (exit_status == EXIT_OK && log)
+        exit_status = cli_open(call->pool, &o->log, log);
+    if (exit_status == EXIT_OK && page)
+        exit_status = cli_open(call->pool, &o->page, page);
+    if (exit_status == EXIT_OK && page && !(o->report = web_report_open(call, scene)))
+        return EXIT_FAILED;
+    return exit_status;
+}
+
+static bool close_report(const cli_call *call, outputs *o, bool cut_short)
+{
+    web_report_write(o->report, o->page.stream,
+                     cli_interrupted() ? "The run was interrupted."
+                     : cut_short       ? "The run stopped, since its log could not be written."
+                                       : dg_errors_text(call->errors));
+    return cli_close(&o->page) == EXIT_OK;
+}
+
+/* A run that fails or is interrupted keeps its log so far; one that never starts writes none. A
+ * state is not saved without its log, since a run that resumed from it would leave a gap. */
 static int run(cli_call *call)
 {
-    const char *path = cli_value(call, "--output"), *page = cli_value(call, "--report");
-    if (page && (dg_same(page, "-") || (path && dg_same(page, path))))
+    const char *page = cli_value(call, "--report");
+    if (page && dg_same(page, "-"))
         return cli_complain(EXIT_BAD_INPUT, "--report needs a file of its own, as in run.html");
     dg_scene *scene = NULL;
+    outputs o = {0};
     int exit_status = cli_load_scene(call, &scene);
     if (exit_status == EXIT_OK)
         exit_status = cli_begin_scene(call, scene);
+    if (exit_status == EXIT_OK)
+        exit_status = open_outputs(call, scene, &o);
     if (exit_status != EXIT_OK)
         return exit_status;
 
-    cli_output output, state;
-    if (!cli_open(call->pool, &output, path))
-        return EXIT_FAILED;
-    const bool opened = cli_open_state(call, &state);
-    web_report *report = opened && page ? web_report_open(call, scene, page) : NULL;
-    if (!opened || (page && !report)) {
-        cli_close_state(call, &state, NULL);
-        cli_discard(&output);
-        return EXIT_FAILED;
-    }
-    if (path)
-        write_header(output.stream, scene);
-    dg_status status = simulate(call, scene, path ? output.stream : NULL, report);
-    bool written = cli_close_state(call, &state, status == DG_OK ? scene : NULL);
+    cli_defer_interrupts();
+    if (o.log.stream)
+        write_header(call->pool, o.log.stream, scene);
+    dg_status status = simulate(call, scene, o.log.stream, o.report);
+    const bool logged = !o.log.stream || cli_close(&o.log) == EXIT_OK;
+    const bool cut_short = status == DG_OK && !dg_scene_describe(scene)->finished;
+    bool written = cli_close_state(call, &o.state, status == DG_OK && logged ? scene : NULL);
     const dg_status stopped = dg_scene_stop(scene, call->errors);
     status = status == DG_OK ? stopped : status;
-    written &= cli_close(&output);
-    if (report)
-        written &= web_report_close(report, interrupted ? "The run was interrupted."
-                                                        : dg_errors_text(call->errors));
+    if (o.report)
+        written &= close_report(call, &o, cut_short);
     warn(scene);
     exit_status = cli_report(call, status);
-    if (interrupted)
+    if (cli_interrupted())
         return cli_complain(EXIT_FAILED, "interrupted at %g s", dg_scene_describe(scene)->time);
-    return written ? exit_status : EXIT_FAILED;
+    return logged && written ? exit_status : EXIT_FAILED;
 }
 
 static const char *counted(const cli_call *call, size_t count, const char *noun)

@@ -155,10 +155,11 @@ void cli_write_schema(const cli_call *call, FILE *stream)
 static int schema(cli_call *call)
 {
     cli_output output;
-    if (!cli_open(call->pool, &output, cli_value(call, "--output")))
-        return EXIT_FAILED;
+    const int opened = cli_open(call->pool, &output, cli_value(call, "--output"));
+    if (opened != EXIT_OK)
+        return opened;
     cli_write_schema(call, output.stream);
-    return cli_close(&output) ? EXIT_OK : EXIT_FAILED;
+    return cli_close(&output);
 }
 
 const cli_command cli_schema = {

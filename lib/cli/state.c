@@ -1,26 +1,18 @@
 #include "cli/state.h"
 
-/* The state that is loaded may be replaced by the one that is saved, but by nothing else. */
-static bool check_names(const cli_call *call)
+static bool check_name(const cli_call *call, const char *option)
 {
-    static const char *const states[] = {"--load-state", "--save-state"};
-    static const char *const others[] = {"--output", "--report"};
-    for (size_t i = 0; i < DG_COUNT(states); i++)
-        for (size_t k = 0; k < DG_COUNT(others); k++) {
-            const char *state = cli_value(call, states[i]), *other = cli_value(call, others[k]);
-            if (state && (dg_same(state, "-") || (other && dg_same(state, other)))) {
-                cli_complain(EXIT_BAD_INPUT, "%s needs a file of its own, as in run.state",
-                             states[i]);
-                return false;
-            }
-        }
-    return true;
+    const char *file = cli_value(call, option);
+    const bool is_piped = file && dg_same(file, "-");
+    if (is_piped)
+        cli_complain(EXIT_BAD_INPUT, "%s needs a file of its own, as in run.state", option);
+    return !is_piped;
 }
 
 int cli_begin_scene(const cli_call *call, dg_scene *scene)
 {
     const char *file = cli_value(call, "--load-state");
-    if (!check_names(call))
+    if (!check_name(call, "--load-state") || !check_name(call, "--save-state"))
         return EXIT_BAD_INPUT;
     if (!file)
         return cli_report(call, dg_scene_start(scene, call->errors));
@@ -38,14 +30,14 @@ int cli_begin_scene(const cli_call *call, dg_scene *scene)
     return cli_report(call, status);
 }
 
-bool cli_open_state(const cli_call *call, cli_output *output)
+int cli_open_state(const cli_call *call, cli_output *output)
 {
-    const char *file = cli_value(call, "--save-state");
+    const char *file = cli_value(call, "--save-state"), *loaded = cli_value(call, "--load-state");
     *output = (cli_output){0};
-    if (!file || cli_open(call->pool, output, file))
-        return true;
-    output->stream = NULL;
-    return false;
+    const int exit_status = file ? cli_open(call->pool, output, file) : EXIT_OK;
+    if (loaded)
+        cli_note_input(loaded);
+    return exit_status;
 }
 
 bool cli_close_state(const cli_call *call, cli_output *output, dg_scene *scene)
@@ -60,8 +52,8 @@ bool cli_close_state(const cli_call *call, cli_output *output, dg_scene *scene)
                          dg_snapshot_encode(snapshot, &bytes, &size, call->errors) == DG_OK;
     if (encoded)
         fwrite(bytes, 1, size, output->stream);
-    else
-        cli_discard(output);
+    const bool done = encoded ? cli_close(output) == EXIT_OK : !scene;
+    cli_discard(output);
     dg_snapshot_destroy(snapshot);
-    return encoded ? cli_close(output) : !scene;
+    return done;
 }

@@ -14,7 +14,8 @@ static bool read_points(const cli_call *call, const char *file, dg_columns *poin
     dg_unit units[INPUTS];
     for (size_t i = 0; i < INPUTS; i++)
         dg_unit_parse(symbols[i], &units[i], NULL);
-    dg_reader reader = {.pool = call->pool, .errors = call->errors, .sources = &(dg_sources){0}};
+    const dg_sources sources = cli_sources(call);
+    dg_reader reader = {.pool = call->pool, .errors = call->errors, .sources = &sources};
     const dg_column_choice choice = {INPUTS, headings, units};
     return dg_columns_pick(&reader, file, DG_NOWHERE, &choice, points);
 }
@@ -57,8 +58,9 @@ static const double *evaluate(const cli_call *call, const dg_tire *tire, const d
 static int print_rows(const cli_call *call, const dg_array *points, const double *forces)
 {
     cli_output output;
-    if (!cli_open(call->pool, &output, cli_value(call, "--output")))
-        return EXIT_FAILED;
+    const int opened = cli_open(call->pool, &output, cli_value(call, "--output"));
+    if (opened != EXIT_OK)
+        return opened;
     fputs("Fz,kappa,alpha,gamma,Fx,Fy,Mz\n", output.stream);
     for (size_t i = 0; i < points->count / INPUTS; i++) {
         for (size_t k = 0; k < INPUTS; k++)
@@ -67,7 +69,7 @@ static int print_rows(const cli_call *call, const dg_array *points, const double
             fprintf(output.stream, "%s%c", dg_exact(forces[FORCES * i + k]).text,
                     k + 1 < FORCES ? ',' : '\n');
     }
-    return cli_close(&output) ? EXIT_OK : EXIT_FAILED;
+    return cli_close(&output);
 }
 
 static void destroy_tire(void *tire)

@@ -42,14 +42,14 @@ static bool fill(const fmu_export *export, zip_source_t *memory)
     return false;
 }
 
-bool fmu_save(const fmu_export *export, const char *path)
+int fmu_save(const fmu_export *export, const char *path)
 {
     void **owned = dg_pool_adopt(export->pool, free_source);
     zip_source_t *memory = *owned = zip_source_buffer_create(NULL, 0, 0, NULL);
     if (!memory)
         dg_pool_exhausted(export->pool);
     if (!fill(export, memory))
-        return false;
+        return EXIT_FAILED;
     zip_stat_t status;
     if (zip_source_stat(memory, &status) != 0 || zip_source_open(memory) != 0)
         dg_pool_exhausted(export->pool);
@@ -60,8 +60,9 @@ bool fmu_save(const fmu_export *export, const char *path)
         dg_pool_exhausted(export->pool);
 
     cli_output output;
-    if (!cli_open(export->pool, &output, path))
-        return false;
+    const int opened = cli_open(export->pool, &output, path);
+    if (opened != EXIT_OK)
+        return opened;
     fwrite(bytes, 1, status.size, output.stream);
     return cli_close(&output);
 }

@@ -6,6 +6,7 @@
 #include "base/units.h"
 #include "fmi/export.h"
 #include "fmi/manifest.h"
+#include "xml/writer.h"
 
 typedef struct writer {
     const fmu_export *export;
@@ -16,13 +17,15 @@ typedef struct writer {
 /* A script's texts may be any bytes, and XML takes only UTF-8 without control characters. */
 static void put_attribute(const writer *w, const char *name, const char *value)
 {
-    const char *text = dg_decode(w->pool, value, strlen(value));
     fprintf(w->xml, " %s=\"", name);
-    for (const char *c = text ? text : ""; *c; c++)
+    for (const char *c = cli_utf8(w->pool, value); *c; c++) {
+        const size_t forbidden = dg_xml_forbidden(c);
         if (strchr("&<>\"\t\r\n", *c))
             fprintf(w->xml, "&#%d;", *c);
         else
-            fputc((unsigned char)*c < ' ' ? ' ' : *c, w->xml);
+            fputc(forbidden ? ' ' : *c, w->xml);
+        c += forbidden ? forbidden - 1 : 0;
+    }
     fputc('"', w->xml);
 }
 

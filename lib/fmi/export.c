@@ -122,9 +122,8 @@ int fmu_write(cli_call *call)
     if (!fmu_pack(&export, files))
         return EXIT_BAD_INPUT;
     fmu_describe(&export);
-    if (!fmu_save(&export, path))
-        return EXIT_FAILED;
-    if (!is_piped)
+    const int saved = fmu_save(&export, path);
+    if (saved == EXIT_OK && !is_piped)
         print_summary(&export, path);
-    return EXIT_OK;
+    return saved;
 }

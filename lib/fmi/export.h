@@ -41,7 +41,7 @@ bool fmu_pack(fmu_export *export, const cli_recording *files);
 /* description.c. Adds modelDescription.xml. */
 void fmu_describe(fmu_export *export);
 
-/* archive.c. False, with a message, if it cannot be written. */
-bool fmu_save(const fmu_export *export, const char *path);
+/* archive.c. Returns an exit status. */
+int fmu_save(const fmu_export *export, const char *path);
 
 #endif

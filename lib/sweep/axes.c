@@ -145,7 +145,7 @@ static bool add_item(axis_reader *r, const char *text)
     if (!sweep_is_numeric(axis) || dg_same(text, "none")) {
         const bool is_bool =
             axis->field && axis->field->type == DG_BOOL && dg_bool_parse(text, &truth);
-        *DG_PUSH(r->pool, axis->values) = (sweep_value){text, !is_bool ? sweep_cell(r->pool, text)
+        *DG_PUSH(r->pool, axis->values) = (sweep_value){text, !is_bool ? cli_csv_cell(r->pool, text)
                                                               : truth  ? "1"
                                                                        : "0"};
         return true;

@@ -4,7 +4,6 @@
  *     to rank 0:    "" to ask for a first run, "RUN,ROW" to hand one in and ask again,
  *                   "." when all of the rank's threads are done
  *     from rank 0:  "RUN", or "" when there are no more */
-#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -14,20 +13,12 @@
 #define PATIENCE_RANKS 0.001 /* between looks for messages; MPI's own waits would spin, s */
 #define NUMBER_SIZE 24
 
-static volatile sig_atomic_t interrupted;
-
 typedef struct leader {
     const sweep_transport *transport;
     sweep_results *results;
     size_t next;   /* no run before this one is left to hand out */
     int followers; /* ranks that are not done */
 } leader;
-
-static void interrupt(int signal_number)
-{
-    interrupted = 1;
-    signal(signal_number, SIG_DFL);
-}
 
 static bool has_next(leader *l)
 {
@@ -72,9 +63,8 @@ int sweep_lead(const cli_call *call, const sweep_ranks *ranks, sweep_crew *crew,
     sweep_progress bar = sweep_progress_begin(call, results);
     int status = EXIT_OK, rank;
     char *message;
-    signal(SIGINT, interrupt);
-    signal(SIGTERM, interrupt);
-    while (status == EXIT_OK && !interrupted &&
+    cli_defer_interrupts();
+    while (status == EXIT_OK && !cli_interrupted() &&
            (results->done < results->plan->runs || l.followers)) {
         sweep_outcome outcome;
         while (has_next(&l) && sweep_crew_give(crew, l.next))
@@ -88,9 +78,7 @@ int sweep_lead(const cli_call *call, const sweep_ranks *ranks, sweep_crew *crew,
         sweep_progress_show(&bar, results);
     }
     sweep_progress_hide(&bar);
-    signal(SIGINT, SIG_DFL);
-    signal(SIGTERM, SIG_DFL);
-    return interrupted ? report_interruption(results) : status;
+    return cli_interrupted() ? report_interruption(results) : status;
 }
 
 static bool hand_in(const sweep_transport *transport, sweep_outcome outcome)

@@ -172,16 +172,18 @@ static void write_header(dg_pool *pool, dg_writer *header, const sweep_plan *pla
 {
     const dg_column *column;
     DG_EACH (const sweep_axis, axis, plan->axes)
-        dg_write(header, "%s,", sweep_cell(pool, axis->path));
+        dg_write(header, "%s,", cli_csv_cell(pool, axis->path));
     for (size_t i = 0; (column = dg_scene_column(scene, i)); i++) {
         bool is_varied = false;
         DG_EACH (const sweep_axis, axis, plan->axes)
             is_varied |= dg_same(axis->path, column->name);
         DG_EACH (const sweep_statistic, statistic, plan->statistics)
             if (*statistic == SWEEP_LAST && !is_varied)
-                dg_write(header, "%s,", column->name);
+                dg_write(header, "%s,", cli_csv_cell(pool, column->name));
             else
-                dg_write(header, "%s.%s,", column->name, STATISTICS[*statistic]);
+                dg_write(header, "%s,",
+                         cli_csv_cell(
+                             pool, dg_format(pool, "%s.%s", column->name, STATISTICS[*statistic])));
     }
     dg_write(header, "time,error");
 }

@@ -10,15 +10,9 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "sweep/sweep.h"
-
-static int cannot_write(const char *path)
-{
-    return cli_complain(EXIT_FAILED, "cannot write %s: %s", path, strerror(errno ? errno : EIO));
-}
 
 static void release(void *argument)
 {
@@ -76,16 +70,16 @@ static bool is_in_use(FILE *journal)
 static int open_journal(const cli_call *call, sweep_results *results)
 {
     const sweep_plan *plan = results->plan;
-    const char *path = results->journal_path = dg_format(call->pool, "%s.partial", results->path);
+    const char *path = results->journal_path;
     const char *title =
         dg_format(call->pool, "# drivegraph sweep 1 %016" PRIx64 "\n", plan->fingerprint);
     FILE *journal = results->journal = fopen(path, "a+");
     if (!journal)
-        return cannot_write(path);
+        return cli_cannot_write(path);
     if (is_in_use(journal))
         return cli_complain(EXIT_FAILED, "another sweep is writing %s", results->path);
     if (cli_value(call, "--restart") && ftruncate(fileno(journal), 0) != 0)
-        return cannot_write(path);
+        return cli_cannot_write(path);
     rewind(journal);
     if (!recover(results, title))
         return cli_complain(EXIT_BAD_INPUT,
@@ -98,23 +92,20 @@ static int open_journal(const cli_call *call, sweep_results *results)
         fprintf(journal, "%srun,check,%s\n", title, plan->header);
     else if (fgetc(journal) != '\n' && fseek(journal, 0, SEEK_END) == 0)
         fputc('\n', journal);
-    return fseek(journal, 0, SEEK_END) == 0 && !ferror(journal) ? EXIT_OK : cannot_write(path);
-}
-
-static bool is_stream(const char *path)
-{
-    struct stat status;
-    return !path || dg_same(path, "-") || dg_starts_with(path, "/dev/std") ||
-           dg_starts_with(path, "/dev/fd/") ||
-           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+    if (fseek(journal, 0, SEEK_END) == 0 && !ferror(journal))
+        return EXIT_OK;
+    const int status = cli_cannot_write(path);
+    if (!results->done) /* half a title would be taken for that of another sweep */
+        unlink(path);
+    return status;
 }
 
 static int open_output(const cli_call *call, sweep_results *results)
 {
-    if (!cli_open(call->pool, &results->output, results->path))
-        return EXIT_FAILED;
-    fprintf(results->output.stream, "%s\n", results->plan->header);
-    return EXIT_OK;
+    const int status = cli_open(call->pool, &results->output, results->path);
+    if (status == EXIT_OK)
+        fprintf(results->output.stream, "%s\n", results->plan->header);
+    return status;
 }
 
 int sweep_results_open(const cli_call *call, const sweep_plan *plan, sweep_results *results)
@@ -123,10 +114,14 @@ int sweep_results_open(const cli_call *call, const sweep_plan *plan, sweep_resul
                                .rows = DG_NEW(call->pool, char *, plan->runs),
                                .path = cli_value(call, "--output")};
     *dg_pool_adopt(call->pool, release) = results;
-    if (is_stream(results->path))
+    if (!results->path || dg_same(results->path, "-") || dg_is_stream(results->path))
         return open_output(call, results);
+    results->journal_path = dg_format(call->pool, "%s.partial", results->path);
+    if (cli_check_output(results->path) != EXIT_OK ||
+        cli_check_output(results->journal_path) != EXIT_OK)
+        return EXIT_BAD_INPUT;
     if (access(results->path, W_OK) != 0 && errno != ENOENT)
-        return cannot_write(results->path);
+        return cli_cannot_write(results->path);
     return open_journal(call, results);
 }
 
@@ -145,12 +140,10 @@ int sweep_results_add(sweep_results *results, sweep_outcome outcome)
     if (results->journal) {
         fprintf(results->journal, "%zu,%08" PRIx32 ",%s\n", outcome.run,
                 check_of(outcome.run, outcome.row), outcome.row);
-        return fflush(results->journal) == 0 ? EXIT_OK : cannot_write(results->journal_path);
+        return dg_flush(results->journal) ? EXIT_OK : cli_cannot_write(results->journal_path);
     }
     print_rows_in_order(results);
-    return fflush(results->output.stream) == 0
-               ? EXIT_OK
-               : cannot_write(results->output.path ? results->output.path : "the output");
+    return dg_flush(results->output.stream) ? EXIT_OK : cli_cannot_write(results->output.path);
 }
 
 int sweep_results_finish(const cli_call *call, sweep_results *results)
@@ -158,7 +151,7 @@ int sweep_results_finish(const cli_call *call, sweep_results *results)
     if (results->journal && open_output(call, results) != EXIT_OK)
         return EXIT_FAILED;
     print_rows_in_order(results);
-    if (!cli_close(&results->output))
+    if (cli_close(&results->output) != EXIT_OK)
         return EXIT_FAILED;
     if (results->journal)
         unlink(results->journal_path);

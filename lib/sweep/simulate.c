@@ -23,21 +23,6 @@ typedef struct trial {
     char *row;
 } trial;
 
-const char *sweep_cell(dg_pool *pool, const char *text)
-{
-    if (!strpbrk(text, ",\"\r\n"))
-        return text;
-    char *cell = DG_NEW(pool, char, 2 * strlen(text) + 3), *end = cell;
-    *end++ = '"';
-    for (; *text; text++) {
-        if (*text == '"')
-            *end++ = '"';
-        *end++ = (char)(*text == '\r' || *text == '\n' ? ' ' : *text);
-    }
-    *end = '"';
-    return cell;
-}
-
 static void add_number(trial *t, double number)
 {
     *DG_PUSH(&t->pool, t->cells) = isnan(number) ? "" : dg_copy(&t->pool, dg_exact(number).text);
@@ -112,7 +97,7 @@ static const char *explain(trial *t)
     const char *text = lines.count ? lines.items[0] : "failed";
     for (size_t i = 1; i < lines.count; i++)
         text = dg_format(&t->pool, "%s; %s", text, lines.items[i]);
-    return sweep_cell(&t->pool, text);
+    return cli_csv_cell(&t->pool, text);
 }
 
 static char *join(dg_words cells)

@@ -71,8 +71,6 @@ bool sweep_read_count(const cli_call *call, const char *option, uint64_t least, 
 /* One line of CSV, without its end, for the caller to free. NULL if memory ran out, or if it was
  * told to stop. */
 char *sweep_simulate(const sweep_plan *plan, size_t run, const _Atomic bool *stop);
-/* Quoted if need be, and on one line. */
-const char *sweep_cell(dg_pool *pool, const char *text);
 
 /* The last cell is the error. */
 static inline bool sweep_row_failed(const char *row)

@@ -7,9 +7,9 @@ static int explain(void)
                                      "configure with --enable-web");
 }
 
-web_report *web_report_open(const cli_call *call, dg_scene *scene, const char *path)
+web_report *web_report_open(const cli_call *call, dg_scene *scene)
 {
-    (void)call, (void)scene, (void)path;
+    (void)call, (void)scene;
     explain();
     return NULL;
 }
@@ -19,10 +19,9 @@ void web_report_observe(web_report *report)
     (void)report;
 }
 
-bool web_report_close(web_report *report, const char *problem)
+void web_report_write(web_report *report, FILE *stream, const char *problem)
 {
-    (void)report, (void)problem;
-    return false;
+    (void)report, (void)stream, (void)problem;
 }
 
 int web_serve(cli_call *call, int port)

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <zlib.h>
 
+#include "cli/cli.h"
+
 /* A packed number is digits in base 32, the lowest first. Its last digit counts from '0', and the
  * others from 'P'. */
 #define DIGIT_BITS 5
@@ -28,8 +30,7 @@ json_t *web_numbers(const double *numbers, size_t count)
 json_t *web_text(dg_pool *pool, const char *text)
 {
     json_t *string = json_string(text);
-    const char *decoded = string ? NULL : dg_decode(pool, text, strlen(text));
-    return string ? string : json_string(decoded ? decoded : "?");
+    return string ? string : json_string(cli_utf8(pool, text));
 }
 
 static char *put_digits(char *at, uint64_t code)

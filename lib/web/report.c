@@ -19,7 +19,6 @@
 
 struct web_report {
     const cli_call *call;
-    cli_output output;
     web_channels channels;
     json_t *data;
     double *frames;
@@ -54,7 +53,7 @@ static json_t *describe_curves(const cli_call *call, const dg_scene *scene)
     return curves;
 }
 
-web_report *web_report_open(const cli_call *call, dg_scene *scene, const char *path)
+web_report *web_report_open(const cli_call *call, dg_scene *scene)
 {
     dg_pool *pool = call->pool;
     web_report *r = DG_NEW(pool, web_report, 1);
@@ -69,7 +68,7 @@ web_report *web_report_open(const cli_call *call, dg_scene *scene, const char *p
                                        web_describe_scene(pool, &r->channels), "ground",
                                        web_describe_ground(pool, scene, MAX_TRIANGLES), "curves",
                                        describe_curves(call, scene)));
-    return cli_open(pool, &r->output, path) ? r : NULL;
+    return r;
 }
 
 static double *frame_at(const web_report *r, size_t index)
@@ -170,9 +169,8 @@ static void write_base64(FILE *stream, web_bytes data)
 }
 
 /* All that came from files is inside the base 64, so none of it can be taken for markup. */
-bool web_report_close(web_report *r, const char *problem)
+void web_report_write(web_report *r, FILE *stream, const char *problem)
 {
-    FILE *stream = r->output.stream;
     record(r);
     json_object_set_new(r->data, "problem", web_text(r->call->pool, problem));
     json_object_set_new(r->data, "tiles", survey(r));
@@ -185,5 +183,4 @@ bool web_report_close(web_report *r, const char *problem)
             (const char *)web_page_css);
     write_base64(stream, data);
     fprintf(stream, "</script>\n<script>%s</script>\n", (const char *)web_page_js);
-    return cli_close(&r->output);
 }

@@ -3,7 +3,6 @@
  * The page only ever asks, so a browser that stalls or goes holds up nothing. */
 #include <civetweb.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -19,8 +18,6 @@
 
 static const char PAGE[] = WEB_PAGE_HEAD "<link rel=\"stylesheet\" href=\"page.css\">\n<body>\n"
                                          "<script src=\"page.js\"></script>\n";
-
-static volatile sig_atomic_t interrupted;
 
 /* One request, from its body to its answer. */
 typedef struct exchange {
@@ -226,15 +223,9 @@ static void tick(void *argument)
     web_session_tick(t->session, &t->pool);
 }
 
-static void interrupt(int signal_number)
-{
-    interrupted = 1;
-    signal(signal_number, SIG_DFL);
-}
-
 static void keep_time(web_session *session)
 {
-    while (!interrupted) {
+    while (!cli_interrupted()) {
         ticking t = {.session = session};
         if (!dg_pool_run(&t.pool, tick, &t))
             dg_report(session->problem, DG_NOWHERE, "out of memory");
@@ -264,11 +255,11 @@ static int listen_and_serve(web_session *session, const cli_call *call, int port
     if (!http)
         return cli_complain(EXIT_FAILED,
                             "cannot listen on port %d, which may be in use; try --port 0", port);
-    signal(SIGINT, interrupt);
-    signal(SIGTERM, interrupt);
+    cli_defer_interrupts();
     mg_get_server_ports(http, 1, &bound);
     printf("Serving %s at http://127.0.0.1:%d/\nCtrl-C stops it.\n", call->operand, bound.port);
-    fflush(stdout);
+    if (!dg_flush(stdout))
+        return cli_cannot_write(NULL);
     keep_time(session);
     return EXIT_OK;
 }

@@ -6,11 +6,10 @@
 bool dg_xml_can_hold(dg_pool *pool, const char *text)
 {
     for (const char *c = text; *c; c++)
-        if ((unsigned char)*c < ' ' && !strchr(DG_SPACE, *c))
+        if (dg_xml_forbidden(c))
             return false;
     const char *decoded = dg_decode(pool, text, strlen(text));
-    return decoded && dg_same(decoded, text) && !strstr(text, "\xef\xbf\xbe") &&
-           !strstr(text, "\xef\xbf\xbf");
+    return decoded && dg_same(decoded, text) && !dg_is_beyond_unicode(text);
 }
 
 /* A parser would turn a tab or a line's end into a space, so they are escaped too. */

@@ -51,3 +51,20 @@ finish() {
     echo "$passed passed, $failed failed"
     [ "$failed" -eq 0 ]
 }
+
+has_web() {
+    grep -q '^COMMAND_LIBS = .*-lcivetweb' "$BUILD/Makefile"
+}
+
+has_fmi() {
+    grep -q '^COMMAND_LIBS = .*-lzip' "$BUILD/Makefile"
+}
+
+# Waits up to a minute for a command to succeed.
+await() {
+    for _ in $(seq 1200); do
+        if "$@"; then return; fi
+        sleep 0.05
+    done
+    fail "it never happened: $*"
+}

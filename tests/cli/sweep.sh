@@ -66,7 +66,7 @@ values_may_have_commas_and_name_files() {
     write_flywheel
     printf '0,0,1\n1,1,4\n' >curve.csv
     exits 0 drivegraph sweep wheel.yaml --vary 'guard.curve="curve.csv#1,3",0 7; 1 9' --vary guard.armed=yes --log guard.read
-    same "$(sed 1d out)" "$(printf '"curve.csv#1,3",1,2.5,2,\n0 7; 1 9,1,8,2,')"
+    same "$(sed 1d out)" "$(printf '"curve.csv#1,3",1,2.5,2,\n"0 7; 1 9",1,8,2,')"
 }
 
 samples_follow_their_distributions() {

@@ -3,7 +3,7 @@
 # shellcheck source=harness.sh
 . "$SOURCE/tests/cli/harness.sh"
 
-if ! grep -q '^COMMAND_LIBS = .*-lcivetweb' "$BUILD/Makefile"; then
+if ! has_web; then
     echo "The web part is not built."
     exit 77
 fi

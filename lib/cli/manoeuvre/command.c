@@ -132,7 +132,9 @@ static bool run_test(track *site, const manoeuvre *each, sheet *page)
     if (site->status == DG_OK)
         return true;
     cli_report(call, site->status);
-    page->refusal = "the simulation failed";
+    page->refusal = cli_interrupted()       ? "interrupted"
+                    : track_is_halted(site) ? "stopped"
+                                            : "the simulation failed";
     site->status = DG_OK;
     site->flat_out = NULL;
     return false;
@@ -168,14 +170,18 @@ static int run_manoeuvre(cli_call *call)
 
     const char *path = cli_value(call, "--output");
     cli_output trace = {0};
-    if (path && !cli_open(call->pool, &trace, path))
-        return EXIT_FAILED;
+    if (path && (exit_status = cli_open(call->pool, &trace, path)) != EXIT_OK)
+        return exit_status;
+    const bool is_piped = trace.stream == stdout;
     site->trace = trace.stream;
+    cli_defer_interrupts();
     booklet book;
     exit_status = run_tests(site, chosen, &book);
-    if (path && !cli_close(&trace))
+    if (exit_status != EXIT_OK && !site->traced_runs)
+        cli_discard(&trace);
+    if (trace.stream && cli_close(&trace) != EXIT_OK)
         return EXIT_FAILED;
-    if (site->trace == stdout)
+    if (is_piped)
         return exit_status;
     if (cli_value(call, "--json"))
         booklet_print_json(&book);

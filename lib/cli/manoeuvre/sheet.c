@@ -2,6 +2,8 @@
 
 #include <jansson.h>
 
+#include "cli/cli.h"
+
 #define PAGE_WIDTH 96
 #define LABEL_WIDTH 29
 #define UNIT_WIDTH 8
@@ -172,24 +174,27 @@ static json_t *json_of_table(const sheet *page)
 static json_t *json_of_sheet(const sheet *page)
 {
     if (page->refusal)
-        return json_pack("{ss ss}", "title", page->title, "refused", page->refusal);
+        return json_pack("{ss ss}", "title", page->title, "refused",
+                         cli_utf8(page->pool, page->refusal));
     json_t *notes = json_array();
     DG_EACH (const char *, note, page->notes)
-        json_array_append_new(notes, json_string(*note));
+        json_array_append_new(notes, json_string(cli_utf8(page->pool, *note)));
     return json_pack("{ss so so so*}", "title", page->title, "figures", json_of_figures(page),
                      "notes", notes, "table", page->columns ? json_of_table(page) : NULL);
 }
 
 void booklet_print_json(const booklet *book)
 {
+    dg_pool *pool = book->vehicle.pool;
     json_t *tests = json_object();
     DG_EACH (const sheet, page, book->tests)
         json_object_set_new(tests, page->name, json_of_sheet(page));
-    json_t *root = json_pack("{si ss ss sf sf so so}", "format", JSON_FORMAT, "graph", book->graph,
-                             "label", book->label, "rate", book->rate, "mu", book->mu, "vehicle",
+    json_t *root = json_pack("{si ss ss sf sf so so}", "format", JSON_FORMAT, "graph",
+                             cli_utf8(pool, book->graph), "label", cli_utf8(pool, book->label),
+                             "rate", book->rate, "mu", book->mu, "vehicle",
                              json_of_figures(&book->vehicle), "tests", tests);
     if (!root)
-        dg_pool_exhausted(book->vehicle.pool);
+        dg_pool_exhausted(pool);
     json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(8));
     putchar('\n');
     json_decref(root);

@@ -178,8 +178,15 @@ bool track_start(track *site, const outset *start)
     return true;
 }
 
+bool track_is_halted(const track *site)
+{
+    return cli_interrupted() || (site->trace && ferror(site->trace));
+}
+
 bool track_step(track *site)
 {
+    if (track_is_halted(site))
+        return goes_on(site, DG_FAILED);
     if (site->status != DG_OK ||
         !goes_on(site, dg_vehicle_step(site->vehicle, site->h, site->call->errors)))
         return false;

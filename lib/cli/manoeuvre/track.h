@@ -54,6 +54,8 @@ bool track_prepare(track *site, const outset *start);
 bool track_start(track *site, const outset *start);
 bool track_step(track *site);
 bool track_lay_ground(track *site, double grade, double bank, double friction);
+/* By an interrupt, or by a trace that cannot be written. Steps then fail without an error. */
+bool track_is_halted(const track *site);
 /* Destroys the vehicle and the ground of a track. */
 void track_clear(void *object);
 
