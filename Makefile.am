@@ -1,6 +1,8 @@
 ACLOCAL_AMFLAGS = -I .aux
 
-AM_CPPFLAGS = -D_XOPEN_SOURCE=700 -DDG_DATA_DIRECTORY='"$(pkgdatadir)"' \
+AM_CPPFLAGS = -D_XOPEN_SOURCE=700 \
+	-DDG_COMMAND_DIRECTORY='"$(bindir)"' -DDG_LIBRARY_DIRECTORY='"$(libdir)"' \
+	-DDG_MODULE_DIRECTORY='"$(pkglibdir)"' -DDG_DATA_DIRECTORY='"$(pkgdatadir)"' \
 	-I$(srcdir)/lib -I$(srcdir)/lib/include -I$(srcdir)/components \
 	$(DEPS_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS) $(OPTIONAL_CFLAGS)
 
@@ -24,8 +26,6 @@ libdrivegraph_la_LDFLAGS = -version-info $(LIBRARY_VERSION) -no-undefined
 
 include_HEADERS = lib/include/drivegraph.h
 partsdir = $(includedir)/drivegraph
-pkgconfigdir = $(libdir)/pkgconfig
-pkgconfig_DATA = drivegraph.pc
 
 CLEANFILES = $(EXTRA_PROGRAMS)
 
@@ -40,6 +40,7 @@ update-docs: drivegraph$(EXEEXT) source-tree
 .PHONY: update-docs
 
 include lib/cli/Makefile.am
+include lib/install/Makefile.am
 include lib/script/Makefile.am
 include tests/bench/Makefile.am
 include tests/Makefile.am

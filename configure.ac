@@ -1,18 +1,21 @@
 AC_PREREQ([2.69])
-AC_INIT([drivegraph], [0.1.0])
+AC_INIT([drivegraph], [1.0.0])
 AC_CONFIG_SRCDIR([lib/include/drivegraph.h])
 AC_CONFIG_AUX_DIR([.aux])
 AC_CONFIG_MACRO_DIR([.aux])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
+$SHELL "$srcdir/lib/install/folders.sh" check "$prefix" || AC_MSG_ERROR([choose another prefix])
+
 AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AR
 LT_INIT
+AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 
 dnl current:revision:age, by libtool's rules. A release may add to the API but never takes away.
-AC_SUBST([LIBRARY_VERSION], [0:0:0])
+AC_SUBST([LIBRARY_VERSION], [1:0:0])
 
 AC_ARG_ENABLE([avx2],
   [AS_HELP_STRING([--disable-avx2], [leave out the code for processors that have AVX2])])
@@ -40,6 +43,7 @@ for folder in /usr/include/geotiff /usr/include/libgeotiff; do
 done
 AC_SEARCH_LIBS([GTIFNew], [geotiff], [], [AC_MSG_ERROR([libgeotiff is needed])], [$DEPS_LIBS])
 AC_SEARCH_LIBS([pthread_mutex_lock], [pthread])
+AC_SEARCH_LIBS([dladdr], [dl])
 
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
@@ -65,5 +69,10 @@ AS_IF([test "$enable_sanitizers" = yes],
   [EXTRA_CFLAGS="$EXTRA_CFLAGS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"])
 AC_SUBST([EXTRA_CFLAGS])
 
-AC_CONFIG_FILES([Makefile drivegraph.pc:lib/drivegraph.pc.in])
+AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
+AC_MSG_NOTICE([the optional parts, as doc/install.md describes them:
+  serve and --report: $have_web
+  fmu:                $have_fmi
+  Python:             $have_python
+  sweeps under MPI:   $have_mpi])

@@ -2,12 +2,14 @@
 
 include tests/files.am
 
-command_tests = tests/cli/interrupts.sh tests/cli/quoting.sh tests/cli/writing.sh
+command_tests = tests/cli/help.sh tests/cli/installing.sh tests/cli/interrupts.sh \
+	tests/cli/quoting.sh tests/cli/writing.sh
 TESTS = $(SHELL_TESTS) $(command_tests)
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = SOURCE='$(abs_top_srcdir)' BUILD='$(abs_top_builddir)' \
 	DRIVEGRAPH_DATA='$(abs_top_srcdir)'; export SOURCE BUILD DRIVEGRAPH_DATA;
+AM_TESTS_ENVIRONMENT += VERSION='$(VERSION)'; export VERSION;
 EXTRA_DIST += $(SHELL_TESTS) $(command_tests) tests/cli/harness.sh
 
 # These two link the shared library, which proves that the public API is enough for them.
@@ -44,7 +46,12 @@ installcheck-local:
 	cd / && '$(bindir)/drivegraph' run '$(pkgdatadir)/examples/demo.yaml' | grep stops
 	$(CC) $(EXTRA_CFLAGS) '$(pkgdatadir)/examples/host.c' -o tests/installed-host \
 		$$(PKG_CONFIG_PATH='$(pkgconfigdir)' $(PKG_CONFIG) --cflags --libs drivegraph)
-	LD_LIBRARY_PATH='$(libdir)' tests/installed-host
+	LD_LIBRARY_PATH='$(libdir)' tests/installed-host | grep 'Vehicle Control'
+	test ! -f '$(libdir)/libdrivegraph.a' || { \
+		$(CC) $(EXTRA_CFLAGS) '$(pkgdatadir)/examples/host.c' -o tests/installed-host \
+		$$(PKG_CONFIG_PATH='$(pkgconfigdir)' $(PKG_CONFIG) --static --cflags --libs drivegraph | \
+		sed 's|-ldrivegraph|$(libdir)/libdrivegraph.a|') && \
+		tests/installed-host | grep 'Vehicle Control'; }
 CLEANFILES += tests/installed-host
 
 # clang-tidy, on every C file, with the flags that it is compiled with. Its analyser follows up to
@@ -52,7 +59,7 @@ CLEANFILES += tests/installed-host
 TIDY_NODES = 30000
 tidy_files = $(libbase_la_SOURCES) $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
 	$(tests_validation_validate_SOURCES) \
-	$(fmu_runtime) $(tests_fmi_calls_SOURCES) tests/cli/saver.c \
+	$(fmu_runtime) $(tests_fmi_calls_SOURCES) tests/cli/saver.c $(manual_sources) \
 	$(tests_unit_suites_SOURCES) $(api_tidy_files) $(snapshots_tidy_files) examples/host.c $(bench_sources) tests/bench/figures.c
 tidy:
 	for file in $(tidy_files); do case $$file in *.c) echo '$(srcdir)'/$$file;; esac; done | \

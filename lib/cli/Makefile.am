@@ -10,7 +10,8 @@ source-tree: Makefile
 	$(AM_V_GEN)echo '$(abs_top_srcdir)' >$@
 CLEANFILES += source-tree
 
-drivegraph_SOURCES = \
+drivegraph_SOURCES = lib/cli/main.c $(command_sources)
+command_sources = \
 	lib/cli/cli.h \
 	lib/cli/commands.h \
 	lib/cli/curves.c \
@@ -22,7 +23,6 @@ drivegraph_SOURCES = \
 	lib/cli/fields.c \
 	lib/cli/ground.c \
 	lib/cli/layout.c \
-	lib/cli/main.c \
 	lib/cli/manoeuvre/advice.c \
 	lib/cli/manoeuvre/braking.c \
 	lib/cli/manoeuvre/coast_down.c \

@@ -55,13 +55,20 @@ typedef struct cli_call {
     const char *second_operand; /* of a command whose `operand` is two words */
 } cli_call;
 
+typedef struct cli_choices {
+    const char *of;                    /* an operand or an option's value, as in "NAME"; or NULL */
+    const char *(*word)(size_t index); /* NULL past the last */
+} cli_choices;
+
+/* The help, the man page and the completion are all made from this. */
 typedef struct cli_command {
     const char *name;
     const char *operand; /* in brackets if it may be left out */
     const char *summary;
     const cli_option *options; /* ending in one without a name */
-    const char *examples;
+    const char *examples;      /* a shell session that works in an empty folder */
     int (*run)(cli_call *call);
+    cli_choices choices;
 } cli_command;
 
 #define COMMAND(name) extern const cli_command cli_##name;
@@ -102,6 +109,9 @@ void cli_end_recording(const cli_call *call, cli_recording *recording);
 uint64_t cli_digest(uint64_t hash, const void *bytes, size_t size);
 
 /* options.c */
+
+/* In the order of the help, ending in NULL. */
+extern const cli_command *const cli_commands[];
 
 /* False, with a message, if the words are not what the command takes. */
 bool cli_parse(const cli_command *command, char **words, cli_call *call);

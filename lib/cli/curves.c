@@ -299,10 +299,11 @@ static int curves(cli_call *call)
     return cli_report(call, dg_errors_at(call->errors, 0) ? DG_FAILED : DG_OK);
 }
 
-const cli_command cli_curves = {
-    "curves",
-    "GRAPH",
-    "Prints engine and converter curves, and the pull in each gear",
-    (const cli_option[]){CLI_SET_OPTION, {0}},
-    "  drivegraph curves awd_8x8.xml --set differentials_tuning.gear_ratio=8\n",
-    curves};
+const cli_command cli_curves = {.name = "curves",
+                                .operand = "GRAPH",
+                                .summary =
+                                    "Prints engine and converter curves, and the pull in each gear",
+                                .options = (const cli_option[]){CLI_SET_OPTION, {0}},
+                                .examples = "  drivegraph curves awd_8x8.xml \\\n"
+                                            "      --set differentials_tuning.gear_ratio=8\n",
+                                .run = curves};

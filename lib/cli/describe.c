@@ -150,15 +150,16 @@ static int describe(cli_call *call)
 }
 
 const cli_command cli_describe = {
-    "describe",
-    "[GRAPH|TYPE]",
-    "Lists the fields of a graph or a component type",
-    (const cli_option[]){
-        {"--all", NULL, "Lists every component's fields, not only the interfaces'", NULL},
-        {"--json", NULL, "Prints everything as JSON", NULL},
-        {"--markdown", NULL, "Prints the reference to all component types", NULL},
-        {0}},
-    "  drivegraph describe awd_8x8.xml\n"
-    "  drivegraph describe wheel\n"
-    "  drivegraph describe\n",
-    describe};
+    .name = "describe",
+    .operand = "[GRAPH|TYPE]",
+    .summary = "Lists the fields of a graph or a component type",
+    .options =
+        (const cli_option[]){
+            {"--all", NULL, "Lists every component's fields, not only the interfaces'", NULL},
+            {"--json", NULL, "Prints everything as JSON", NULL},
+            {"--markdown", NULL, "Prints the reference to all component types", NULL},
+            {0}},
+    .examples = "  drivegraph describe awd_8x8.xml\n"
+                "  drivegraph describe wheel\n"
+                "  drivegraph describe\n",
+    .run = describe};

@@ -193,13 +193,13 @@ static int diagram(cli_call *call)
 }
 
 const cli_command cli_diagram = {
-    "diagram",
-    "GRAPH",
-    "Draws a graph's shafts, joints and signals, as Graphviz DOT",
-    (const cli_option[]){{"--output", "FILE", "Instead of standard output", "-o"},
-                         {"--shafts", NULL, "Draws only the driveline", NULL},
-                         {"--mounts", NULL, "Adds what each body carries", NULL},
-                         {"--interfaces", NULL, "Adds the interfaces", NULL},
-                         {0}},
-    "  drivegraph diagram awd_8x8.xml | dot -Tsvg -o awd_8x8.svg\n",
-    diagram};
+    .name = "diagram",
+    .operand = "GRAPH",
+    .summary = "Draws a graph's shafts, joints and signals, as Graphviz DOT",
+    .options = (const cli_option[]){{"--output", "FILE", "Instead of standard output", "-o"},
+                                    {"--shafts", NULL, "Draws only the driveline", NULL},
+                                    {"--mounts", NULL, "Adds what each body carries", NULL},
+                                    {"--interfaces", NULL, "Adds the interfaces", NULL},
+                                    {0}},
+    .examples = "  drivegraph diagram awd_8x8.xml | dot -Tsvg -o awd_8x8.svg\n",
+    .run = diagram};

@@ -214,24 +214,29 @@ static int bake(cli_call *call)
 }
 
 const cli_command cli_ground = {
-    "ground",
-    "SCENE|TERRAIN",
-    "Samples a ground, or says how far it extends",
-    (const cli_option[]){
-        {"--at", "X,Y[,Z]", "Prints the topmost ground there, or that below Z; repeats", NULL},
-        {0}},
-    "  drivegraph ground survey.asc\n"
-    "  drivegraph ground scene.yaml --at 0,0 --at 30,2.5\n",
-    sample};
+    .name = "ground",
+    .operand = "SCENE|TERRAIN",
+    .summary = "Samples a ground, or says how far it extends",
+    .options =
+        (const cli_option[]){
+            {"--at", "X,Y[,Z]", "Prints the topmost ground there, or that below Z; repeats", NULL},
+            {0}},
+    .examples = "  echo 'road: {surface: 2 * sin(x / 10)}' >hills.yaml\n"
+                "  drivegraph ground hills.yaml --at 0,0 --at 30,2.5\n",
+    .run = sample};
 
 const cli_command cli_bake = {
-    "bake",
-    "SCENE|TERRAIN",
-    "Writes a ground's topmost heights as a .bin heightmap",
-    (const cli_option[]){{"--output", "FILE", "The heightmap to write", "-o"},
-                         {"--x", "MIN,MAX", "[its own extent, or -100,100]", NULL},
-                         {"--y", "MIN,MAX", "[its own extent, or -100,100]", NULL},
-                         {"--cell", "METRES", "[its own, or 1/512 of the longer side]", NULL},
-                         {0}},
-    "  drivegraph bake scene.yaml --x 0,60 --y -15,15 --cell 0.25 -o hill.bin\n",
-    bake};
+    .name = "bake",
+    .operand = "SCENE|TERRAIN",
+    .summary = "Writes a ground's topmost heights as a .bin heightmap",
+    .options =
+        (const cli_option[]){
+            {"--output", "FILE", "The heightmap to write", "-o"},
+            {"--x", "MIN,MAX", "The extent along x [its own, or -100,100]", NULL},
+            {"--y", "MIN,MAX", "The extent along y [its own, or -100,100]", NULL},
+            {"--cell", "METRES", "Between samples [its own, or 1/512 of the longer side]", NULL},
+            {0}},
+    .examples = "  echo 'road: {surface: 2 * sin(x / 10)}' >hills.yaml\n"
+                "  drivegraph bake hills.yaml --x 0,60 --y -15,15 -o hills.bin\n"
+                "  drivegraph ground hills.bin\n",
+    .run = bake};

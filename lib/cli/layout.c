@@ -6,6 +6,7 @@
 
 #include "base/files.h"
 #include "cli/cli.h"
+#include "install/folders.h"
 
 static bool is_folder(const char *path)
 {
@@ -50,21 +51,23 @@ const char *cli_find_data(dg_pool *pool, const char *folder)
         if (read && is_folder(source))
             return dg_copy(pool, source);
     }
-    const char *installed = dg_format(pool, "%s/../share/drivegraph", folder);
-    return realpath(installed, source) && is_folder(source) ? dg_copy(pool, source) : NULL;
+    return dg_folder_find(DG_DATA_FOLDER, DG_COMMAND_FOLDER, folder, source) ? dg_copy(pool, source)
+                                                                             : NULL;
 }
 
 const char *cli_find_module(const cli_call *call, const char *built)
 {
-    const char *name = dg_base_name(built);
-    const char *const places[] = {
-        call->folder ? dg_format(call->pool, "%s/%s", call->folder, built) : "",
-        call->folder ? dg_format(call->pool, "%s/../lib/drivegraph/%s", call->folder, name) : "",
-        dg_format(call->pool, "%s/%s", DG_MODULE_DIRECTORY, name)};
+    const char *name = dg_base_name(built), *usual = dg_folder_as_built(DG_MODULE_FOLDER);
+    char moved[PATH_MAX];
+    const bool found =
+        call->folder && dg_folder_find(DG_MODULE_FOLDER, DG_COMMAND_FOLDER, call->folder, moved);
+    const char *const places[] = {call->folder ? dg_format(call->pool, "%s/%s", call->folder, built)
+                                               : "",
+                                  found ? dg_format(call->pool, "%s/%s", moved, name) : "",
+                                  dg_format(call->pool, "%s/%s", usual, name)};
     for (size_t i = 0; i < DG_COUNT(places); i++)
         if (access(places[i], R_OK) == 0)
             return places[i];
-    cli_complain(EXIT_FAILED, "cannot find %s/%s, which is a part of drivegraph",
-                 DG_MODULE_DIRECTORY, name);
+    cli_complain(EXIT_FAILED, "cannot find %s/%s, which is a part of drivegraph", usual, name);
     return NULL;
 }

@@ -4,11 +4,6 @@
 
 #include "cli/cli.h"
 
-static const cli_command *const COMMANDS[] = {
-#define COMMAND(name) &cli_##name,
-#include "cli/commands.h"
-};
-
 typedef struct program {
     dg_pool pool;
     cli_call call;
@@ -22,13 +17,14 @@ static void print_usage(FILE *stream)
     fputs("Usage: drivegraph COMMAND [OPTION]...\n"
           "Simulates vehicles that are composed in XML graphs and controlled from Lua.\n\n",
           stream);
-    for (size_t i = 0; i < DG_COUNT(COMMANDS); i++)
-        fprintf(stream, "  %-12s%-15s%s\n", COMMANDS[i]->name, COMMANDS[i]->operand,
-                COMMANDS[i]->summary);
+    for (size_t i = 0; cli_commands[i]; i++)
+        fprintf(stream, "  %-12s%-15s%s\n", cli_commands[i]->name, cli_commands[i]->operand,
+                cli_commands[i]->summary);
     fputs("\nTry:\n"
           "  drivegraph new my_truck --from awd_4x4\n"
           "  drivegraph run my_truck/drive.yaml\n"
-          "  drivegraph COMMAND --help\n\n"
+          "  drivegraph run --help\n"
+          "  drivegraph --version\n\n"
           "Exit status: 0 success, 1 the simulation or request failed, 2 bad input or usage.\n",
           stream);
 }
@@ -56,14 +52,18 @@ static void destroy_errors(void *errors)
     dg_errors_destroy(errors);
 }
 
+static int explain(const cli_command *command)
+{
+    cli_print_help(command);
+    return EXIT_OK;
+}
+
 static int run_command(program *p, const cli_command *command)
 {
     cli_call *call = &p->call;
     for (char **word = p->words + 1; *word && !dg_same(*word, "--"); word++)
-        if (dg_same(*word, "--help") || dg_same(*word, "-h")) {
-            cli_print_help(command);
-            return EXIT_OK;
-        }
+        if (dg_same(*word, "--help") || dg_same(*word, "-h"))
+            return explain(command);
     if (!cli_parse(command, p->words + 1, call))
         return EXIT_BAD_INPUT;
 
@@ -83,7 +83,9 @@ static int run_command(program *p, const cli_command *command)
 
 static int dispatch(program *p)
 {
-    const char *name = p->words[0];
+    const bool explains =
+        p->words[0] && dg_same(p->words[0], "help") && p->words[1] && *p->words[1] != '-';
+    const char *name = p->words[explains];
     if (!name || dg_same(name, "--help") || dg_same(name, "-h") || dg_same(name, "help")) {
         print_usage(name ? stdout : stderr);
         return name ? EXIT_OK : EXIT_BAD_INPUT;
@@ -93,10 +95,10 @@ static int dispatch(program *p)
         return EXIT_OK;
     }
     dg_hint hint = {.word = name};
-    for (size_t i = 0; i < DG_COUNT(COMMANDS); i++) {
-        if (dg_same(COMMANDS[i]->name, name))
-            return run_command(p, COMMANDS[i]);
-        dg_hint_offer(&hint, COMMANDS[i]->name);
+    for (size_t i = 0; cli_commands[i]; i++) {
+        if (dg_same(cli_commands[i]->name, name))
+            return explains ? explain(cli_commands[i]) : run_command(p, cli_commands[i]);
+        dg_hint_offer(&hint, cli_commands[i]->name);
     }
     return cli_complain(EXIT_BAD_INPUT, "there is no command '%s'%s", name, dg_hint_text(&hint));
 }

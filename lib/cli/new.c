@@ -168,9 +168,9 @@ static int new_project(cli_call *call)
 }
 
 const cli_command cli_new = {
-    "new",
-    "NAME",
-    "Starts a vehicle of your own, in a new folder",
-    (const cli_option[]){{"--from", "GRAPH", "The graph to copy [awd_4x4]", NULL}, {0}},
-    "  drivegraph new my_truck --from awd_6x6\n",
-    new_project};
+    .name = "new",
+    .operand = "NAME",
+    .summary = "Starts a vehicle of your own, in a new folder",
+    .options = (const cli_option[]){{"--from", "GRAPH", "The graph to copy [awd_4x4]", NULL}, {0}},
+    .examples = "  drivegraph new my_truck --from awd_6x6\n",
+    .run = new_project};

@@ -3,6 +3,13 @@
 
 #include "cli/cli.h"
 
+#define HELP_WIDTH 78
+
+const cli_command *const cli_commands[] = {
+#define COMMAND(name) &cli_##name,
+#include "cli/commands.h"
+    NULL};
+
 static const cli_option *find_option(const cli_command *command, const char *name)
 {
     dg_hint hint = {.word = name};
@@ -82,10 +89,21 @@ const char *cli_value(const cli_call *call, const char *name)
     return value;
 }
 
+static void print_choices(const cli_choices *choices)
+{
+    const char *word;
+    int column = printf("\n%s:", choices->of);
+    for (size_t i = 0; (word = choices->word(i)); i++) {
+        if (column + strlen(word) > HELP_WIDTH)
+            column = printf("\n ");
+        column += printf(" %s%s", word, choices->word(i + 1) ? "," : "\n");
+    }
+}
+
 void cli_print_help(const cli_command *command)
 {
-    printf("Usage: drivegraph %s %s%s\n%s.\n", command->name, command->operand,
-           command->options ? " [OPTION]..." : "", command->summary);
+    printf("Usage: drivegraph %s%s%s%s\n%s.\n", command->name, *command->operand ? " " : "",
+           command->operand, command->options ? " [OPTION]..." : "", command->summary);
     for (const cli_option *option = command->options; option && option->name; option++) {
         char form[64] = "";
         dg_write(&(dg_writer){form, sizeof form, 0}, "%s%s%s %s",
@@ -93,6 +111,8 @@ void cli_print_help(const cli_command *command)
                  option->value ? option->value : "");
         printf("%s  %-22s%s\n", option == command->options ? "\n" : "", form, option->help);
     }
+    if (command->choices.of)
+        print_choices(&command->choices);
     printf("\nExamples:\n%s", command->examples);
 }
 

@@ -103,16 +103,18 @@ static int reconfigure(cli_call *call)
 }
 
 const cli_command cli_reconfigure = {
-    "reconfigure",
-    "GRAPH|SCENE",
-    "Poses jointed bodies without simulating, and prints them as JSON",
-    (const cli_option[]){
-        {"--joint", "NAME=VALUE", "A target; NAME.angle is a cylindrical joint's second; repeats",
-         NULL},
-        {"--reference", "BODY", "The body that stays put [the chassis]", NULL},
-        {"--ground", NULL, "Stands it on the ground first, and keeps it out of that", NULL},
-        {"--iterations", "COUNT", "How many more it may take, for a long way", NULL},
-        CLI_SET_OPTION,
-        {0}},
-    "  drivegraph reconfigure loader.xml --reference front --joint waist=30deg --joint lift=0.4\n",
-    reconfigure};
+    .name = "reconfigure",
+    .operand = "GRAPH|SCENE",
+    .summary = "Poses jointed bodies without simulating, and prints them as JSON",
+    .options =
+        (const cli_option[]){
+            {"--joint", "NAME=VALUE",
+             "A target; NAME.angle is a cylindrical joint's second; repeats", NULL},
+            {"--reference", "BODY", "The body that stays put [the chassis]", NULL},
+            {"--ground", NULL, "Stands it on the ground first, and keeps it out of that", NULL},
+            {"--iterations", "COUNT", "How many more it may take, for a long way", NULL},
+            CLI_SET_OPTION,
+            {0}},
+    .examples = "  drivegraph reconfigure loader.xml --reference front \\\n"
+                "      --joint waist=30deg --joint lift=0.4\n",
+    .run = reconfigure};

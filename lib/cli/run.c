@@ -247,29 +247,34 @@ static int check(cli_call *call)
 }
 
 const cli_command cli_run = {
-    "run",
-    "SCENE|GRAPH",
-    "Simulates, and prints a summary or writes a log",
-    (const cli_option[]){
-        {"--output", "FILE", "Writes the log as CSV; '-' is standard output", "-o"},
-        {"--report", "FILE", "Writes a web page with a replay and plots", NULL},
-        CLI_SET_OPTION,
-        CLI_LOG_OPTION,
-        CLI_RATE_OPTION,
-        CLI_DURATION_OPTION,
-        {"--every", "SECONDS", "The time between rows of the log [one step]", NULL},
-        {"--save-state", "FILE", "Saves all state at the end, or when interrupted", NULL},
-        {"--load-state", "FILE", "Resumes from there, until the duration", NULL},
-        {0}},
-    "  drivegraph run awd_8x8.xml --set vehicle_control.throttle=1 --set "
-    "vehicle_control.gear_selection=5\n"
-    "  drivegraph run scene.yaml --log 'chassis.speed,wheel_*.load' --every 0.1 -o run.csv\n"
-    "  drivegraph run scene.yaml --report run.html\n",
-    run};
+    .name = "run",
+    .operand = "SCENE|GRAPH",
+    .summary = "Simulates, and prints a summary or writes a log",
+    .options =
+        (const cli_option[]){
+            {"--output", "FILE", "Writes the log as CSV; '-' is standard output", "-o"},
+            {"--report", "FILE", "Writes a web page with a replay and plots", NULL},
+            CLI_SET_OPTION,
+            CLI_LOG_OPTION,
+            CLI_RATE_OPTION,
+            CLI_DURATION_OPTION,
+            {"--every", "SECONDS", "The time between rows of the log [one step]", NULL},
+            {"--save-state", "FILE", "Saves all state at the end, or when interrupted", NULL},
+            {"--load-state", "FILE", "Resumes from there, until the duration", NULL},
+            {0}},
+    .examples = "  drivegraph run awd_8x8.xml --set vehicle_control.throttle=1 \\\n"
+                "      --set vehicle_control.gear_selection=5\n"
+                "  drivegraph new my_truck\n"
+                "  drivegraph run my_truck/drive.yaml --report run.html\n"
+                "  drivegraph run my_truck/drive.yaml --every 0.1 -o run.csv \\\n"
+                "      --log 'chassis.speed,wheel_*.load'\n",
+    .run = run};
 
-const cli_command cli_check = {"check",
-                               "SCENE|GRAPH",
-                               "Reports every mistake in a file, without running it",
-                               (const cli_option[]){CLI_SET_OPTION, {0}},
-                               "  drivegraph check my_truck/my_truck.xml\n",
-                               check};
+const cli_command cli_check = {.name = "check",
+                               .operand = "SCENE|GRAPH",
+                               .summary = "Reports every mistake in a file, without running it",
+                               .options = (const cli_option[]){CLI_SET_OPTION, {0}},
+                               .examples = "  drivegraph check awd_8x8.xml\n"
+                                           "  drivegraph new my_truck\n"
+                                           "  drivegraph check my_truck/drive.yaml\n",
+                               .run = check};

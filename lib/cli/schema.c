@@ -163,9 +163,9 @@ static int schema(cli_call *call)
 }
 
 const cli_command cli_schema = {
-    "schema",
-    "",
-    "Writes an XSD with which editors complete graph files",
-    (const cli_option[]){{"--output", "FILE", "Instead of standard output", "-o"}, {0}},
-    "  drivegraph schema -o drivegraph.xsd\n",
-    schema};
+    .name = "schema",
+    .operand = "",
+    .summary = "Writes an XSD with which editors complete graph files",
+    .options = (const cli_option[]){{"--output", "FILE", "Instead of standard output", "-o"}, {0}},
+    .examples = "  drivegraph schema -o drivegraph.xsd\n",
+    .run = schema};

@@ -100,13 +100,16 @@ static int print_forces(cli_call *call)
 }
 
 const cli_command cli_tire = {
-    "tire",
-    "FILE.tir",
-    "Prints a Magic Formula tyre's steady forces as CSV",
-    (const cli_option[]){
-        {"--points", "CSV", "Columns Fz,kappa,alpha,gamma; without it, a sweep of each slip", NULL},
-        {"--output", "FILE", "Writes there instead of to standard output", "-o"},
-        {0}},
-    "  drivegraph tire sedan_205_55r16.tir\n"
-    "  drivegraph tire my_tyre.tir --points points.csv -o forces.csv\n",
-    print_forces};
+    .name = "tire",
+    .operand = "FILE.tir",
+    .summary = "Prints a Magic Formula tyre's steady forces as CSV",
+    .options =
+        (const cli_option[]){
+            {"--points", "CSV", "Columns Fz,kappa,alpha,gamma; without it, a sweep of each slip",
+             NULL},
+            {"--output", "FILE", "Writes there instead of to standard output", "-o"},
+            {0}},
+    .examples = "  drivegraph tire sedan_205_55r16.tir\n"
+                "  printf 'Fz,kappa,alpha,gamma\\n4000,0.1,0,0\\n' >points.csv\n"
+                "  drivegraph tire sedan_205_55r16.tir --points points.csv\n",
+    .run = print_forces};

@@ -1,10 +1,10 @@
 # The FMU, and the command that writes it.
 
-drivegraph_SOURCES += lib/fmi/command.c lib/fmi/export.h
+command_sources += lib/fmi/command.c lib/fmi/export.h
 EXTRA_DIST += lib/fmi/notices.in tests/fmi/bench.xml tests/fmi/compare.py tests/fmi/probe.lua
 
 if HAVE_FMI
-drivegraph_SOURCES += \
+command_sources += \
 	lib/fmi/archive.c \
 	lib/fmi/description.c \
 	lib/fmi/export.c \
@@ -41,5 +41,5 @@ check_PROGRAMS += tests/fmi/calls
 tests_fmi_calls_SOURCES = tests/fmi/calls.c tests/fmi/importer.c tests/fmi/importer.h
 tests_fmi_calls_LDFLAGS = -Wl,--as-needed
 else
-drivegraph_SOURCES += lib/fmi/absent.c
+command_sources += lib/fmi/absent.c
 endif

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "fmi/instance.h"
+#include "install/folders.h"
 #include "terrain/internal.h"
 
 /* With --wrap=NAME, the linker sends every use of NAME to __wrap_NAME, and __real_NAME to NAME. */
@@ -53,6 +54,11 @@ const dg_node *dg_xml_read(dg_reader *reader, const dg_file *file)
         dg_report(reader->errors, (dg_where){file->path, 0},
                   "an FMU can read only the XML that it was made with");
     return found ? found->root : NULL;
+}
+
+const char *dg_data_of_library(void)
+{
+    return NULL;
 }
 
 bool dg_png_read(const dg_terrain_reader *r, dg_grid *grid)

@@ -19,6 +19,7 @@ python_sources = \
 python_stubs = lib/python/drivegraph/_declarations.pyi lib/python/drivegraph/_paths.pyi
 
 EXTRA_DIST += $(python_sources) $(python_stubs) lib/python/bind.py lib/python/pyproject.toml \
+	lib/install/paths.py.in \
 	tests/python/run.sh tests/python/bench.py tests/python/support.py \
 	tests/python/test_fleets.py tests/python/test_library.py tests/python/test_manual.py \
 	tests/python/test_models.py tests/python/test_runs.py tests/python/test_vehicles.py
@@ -42,8 +43,10 @@ python/drivegraph/_paths.py: $(python_sources) $(python_stubs) libdrivegraph.la 
 		"$(abs_builddir)/.libs/$$dlname" '$(abs_top_srcdir)' >$@
 
 install-python-paths:
-	. ./libdrivegraph.la && printf 'LIBRARY = r"%s"\nDATA = r"%s"\n' \
-		"$(libdir)/$$dlname" '$(pkgdatadir)' >'$(DESTDIR)$(packagedir)/_paths.py'
+	. ./libdrivegraph.la && sed \
+		-e "s|[@]LIBRARY@|$(libdir)/$$dlname|; s|[@]DATA@|$(pkgdatadir)|" \
+		-e 's|[@]PACKAGE@|$(packagedir)|' \
+		$(srcdir)/lib/install/paths.py.in >'$(DESTDIR)$(packagedir)/_paths.py'
 	chmod 644 '$(DESTDIR)$(packagedir)/_paths.py'
 
 uninstall-python:

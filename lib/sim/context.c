@@ -1,7 +1,9 @@
 #include <limits.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 #include "custom/custom.h"
+#include "install/folders.h"
 #include "sim/vehicle.h"
 
 #define LEAST_SCRIPT_MEMORY ((size_t)64 << 10)
@@ -24,9 +26,26 @@ const char *dg_version(void)
     return PACKAGE_VERSION;
 }
 
+static dg_sources installed;
+
+static void find_installed(void)
+{
+    installed.data_directory = dg_data_of_library();
+}
+
+/* A NULL data_directory leaves the search to the variable, and then to the folder as built. */
+static const dg_sources *usual_sources(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (getenv("DRIVEGRAPH_DATA"))
+        return &DEFAULTS.sources;
+    pthread_once(&once, find_installed);
+    return &installed;
+}
+
 const dg_sources *dg_sources_of(const dg_context *context)
 {
-    return &(context ? context : &DEFAULTS)->sources;
+    return context ? &context->sources : usual_sources();
 }
 
 const dg_script_options *dg_script_options_of(const dg_context *context)
@@ -59,6 +78,8 @@ static void fill(void *argument)
     dg_script_options *scripts = &context->script_options;
     context->sources = (dg_sources){dg_copy(pool, def->search_path),
                                     dg_copy(pool, def->data_directory), def->read, def->user};
+    if (!def->data_directory)
+        context->sources.data_directory = usual_sources()->data_directory;
     scripts->print = def->print;
     scripts->user = def->user;
     if (def->script_instructions)

@@ -1,6 +1,6 @@
 # The sweep command.
 
-drivegraph_SOURCES += \
+command_sources += \
 	lib/sweep/axes.c \
 	lib/sweep/command.c \
 	lib/sweep/crew.c \
@@ -21,6 +21,7 @@ lib_sweep_mpi_la_SOURCES = lib/sweep/mpi.c lib/sweep/transport.h
 lib_sweep_mpi_la_CPPFLAGS = $(AM_CPPFLAGS) $(MPI_CFLAGS)
 lib_sweep_mpi_la_LDFLAGS = -module -shared -avoid-version -no-undefined
 lib_sweep_mpi_la_LIBADD = $(MPI_LIBS)
+EXTRA_lib_sweep_mpi_la_DEPENDENCIES = install-folders
 endif
 
 EXTRA_DIST += tests/cli/sweep_harness.sh

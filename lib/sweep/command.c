@@ -67,27 +67,33 @@ static int sweep(cli_call *call)
 }
 
 const cli_command cli_sweep = {
-    "sweep",
-    "SCENE|GRAPH",
-    "Runs a grid or a random sample of values, on all cores",
-    (const cli_option[]){
-        {"--vary", "PATH=VALUES", "A,B,C or FROM..TO:COUNT, in every combination; repeats", NULL},
-        {"--sample", "PATH=RANGE", "Draws from FROM..TO, MEAN+-DEVIATION or A,B,C; repeats", NULL},
-        {"--samples", "N", "How many draws, for each combination", NULL},
-        {"--seed", "N", "Of the draws [0]", NULL},
-        {"--stats", "NAMES", "Of each logged path: any of last,min,max,mean [last]", NULL},
-        {"--output", "FILE", "The CSV, one row a run; resumes if it was interrupted", "-o"},
-        {"--restart", NULL, "Discards what an interrupted sweep has done", NULL},
-        {"--jobs", "N", "Runs at a time, in each rank under mpirun [the cores]", "-j"},
-        {"--progress", NULL, "Shows the bar even without a terminal, as under mpirun", NULL},
-        CLI_SET_OPTION,
-        CLI_LOG_OPTION,
-        CLI_RATE_OPTION,
-        CLI_DURATION_OPTION,
-        {0}},
-    "  drivegraph sweep stop.yaml --vary braking_tuning.front_rear_bias=0.5..0.8:7 --vary "
-    "mu=0.4,0.9\n"
-    "  drivegraph sweep stop.yaml --sample chassis.mass=1.6..2.4t --samples 200 --stats max -o "
-    "mass.csv\n"
-    "  mpirun --hostfile hosts drivegraph sweep stop.yaml --vary vx0=5..30:500 -o speeds.csv\n",
-    sweep};
+    .name = "sweep",
+    .operand = "SCENE|GRAPH",
+    .summary = "Runs a grid or a random sample of values, on all cores",
+    .options =
+        (const cli_option[]){
+            {"--vary", "PATH=VALUES", "A,B,C or FROM..TO:COUNT, in every combination; repeats",
+             NULL},
+            {"--sample", "PATH=RANGE", "Draws from FROM..TO, MEAN+-DEVIATION or A,B,C; repeats",
+             NULL},
+            {"--samples", "N", "How many draws, for each combination", NULL},
+            {"--seed", "N", "Of the draws [0]", NULL},
+            {"--stats", "NAMES", "Of each logged path, separated by commas [last]", NULL},
+            {"--output", "FILE", "The CSV, one row a run; resumes if it was interrupted", "-o"},
+            {"--restart", NULL, "Discards what an interrupted sweep has done", NULL},
+            {"--jobs", "N", "Runs at a time, in each rank under mpirun [the cores]", "-j"},
+            {"--progress", NULL, "Shows the bar even without a terminal, as under mpirun", NULL},
+            CLI_SET_OPTION,
+            CLI_LOG_OPTION,
+            CLI_RATE_OPTION,
+            CLI_DURATION_OPTION,
+            {0}},
+    .examples = "  drivegraph new my_truck\n"
+                "  drivegraph sweep my_truck/drive.yaml --log chassis.x \\\n"
+                "      --vary mu=0.4,0.9 --vary grade=0..10%:3\n"
+                "  drivegraph sweep my_truck/drive.yaml --stats max -o mass.csv \\\n"
+                "      --sample chassis.mass=1.6..2.4t --samples 10\n"
+                "  mpirun -n 2 drivegraph sweep my_truck/drive.yaml \\\n"
+                "      --vary vx0=0..20:5 -o speeds.csv\n",
+    .run = sweep,
+    .choices = {"NAMES", sweep_statistic_name}};

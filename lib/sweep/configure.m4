@@ -1,7 +1,4 @@
 dnl Sweeps across machines, with Open MPI. It is linked to a module, and not to the command.
-AC_SEARCH_LIBS([dlopen], [dl])
-OPTIONAL_CFLAGS="$OPTIONAL_CFLAGS -DDG_MODULE_DIRECTORY='\"\$(pkglibdir)\"'"
-
 AC_ARG_WITH([mpi],
   [AS_HELP_STRING([--with-mpi], [let sweeps run under mpirun @<:@if Open MPI is found@:>@])])
 have_mpi=no

@@ -9,6 +9,11 @@
 
 static const char *const STATISTICS[] = {"last", "min", "max", "mean", NULL};
 
+const char *sweep_statistic_name(size_t index)
+{
+    return index < SWEEP_STATISTICS ? STATISTICS[index] : NULL;
+}
+
 bool sweep_read_count(const cli_call *call, const char *option, uint64_t least, uint64_t most,
                       uint64_t *value)
 {

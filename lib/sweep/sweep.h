@@ -49,6 +49,9 @@ typedef enum sweep_statistic {
     SWEEP_STATISTICS
 } sweep_statistic;
 
+/* NULL past the last. */
+const char *sweep_statistic_name(size_t index);
+
 typedef struct sweep_plan {
     const dg_context *context;
     dg_scene_def scene; /* with the settings that all runs share */

@@ -69,16 +69,16 @@ web_page = \
 
 web_packages = lib/web/package.json lib/web/package-lock.json
 
-drivegraph_SOURCES += lib/web/command.c lib/web/web.h
+command_sources += lib/web/command.c lib/web/web.h
 EXTRA_DIST += $(web_page) $(web_packages) lib/web/embed.sh \
 	lib/web/eslint.config.js lib/web/tsconfig.json lib/web/tests
 
 if HAVE_WEB
-drivegraph_SOURCES += $(web_sources)
+command_sources += $(web_sources)
 nodist_drivegraph_SOURCES = lib/web/assets.c
 nodist_tests_drivegraph_shared_SOURCES = lib/web/assets.c
 else
-drivegraph_SOURCES += lib/web/absent.c
+command_sources += lib/web/absent.c
 endif
 
 # three.js, uPlot and esbuild, in their locked versions. None of their install scripts is run.
@@ -88,7 +88,9 @@ lib/web/npm/installed: $(web_packages)
 	$(AM_V_GEN)$(MKDIR_P) lib/web/npm && \
 		cp -f $(srcdir)/lib/web/package.json $(srcdir)/lib/web/package-lock.json lib/web/npm && \
 		(cd lib/web/npm && $(NPM) ci --omit=dev --ignore-scripts --no-audit --no-fund \
-		--prefer-offline --loglevel=error >/dev/null) && touch $@
+		--prefer-offline --loglevel=error >/dev/null) && touch $@ || \
+		{ echo 'npm failed. To go on without serve and --report, configure with --disable-web.' >&2; \
+		exit 1; }
 
 lib/web/assets.c: lib/web/npm/installed $(web_page) lib/web/embed.sh
 	$(AM_V_GEN)NODE_PATH=$(web_modules) $(web_modules)/.bin/esbuild $(srcdir)/lib/web/page/main.ts \

@@ -18,11 +18,13 @@ static int serve(cli_call *call)
 }
 
 const cli_command cli_serve = {
-    "serve",
-    "SCENE|GRAPH",
-    "Runs it live, to be driven, watched and tuned in a browser",
-    (const cli_option[]){
-        {"--port", "N", "Listens on 127.0.0.1 there; 0 is any free one [8080]", NULL}, {0}},
-    "  drivegraph serve awd_8x8.xml\n"
-    "  drivegraph serve my_truck/drive.yaml --port 9000\n",
-    serve};
+    .name = "serve",
+    .operand = "SCENE|GRAPH",
+    .summary = "Runs it live, to be driven, watched and tuned in a browser",
+    .options =
+        (const cli_option[]){
+            {"--port", "N", "Listens on 127.0.0.1 there; 0 is any free one [8080]", NULL}, {0}},
+    .examples = "  drivegraph serve awd_8x8.xml\n"
+                "  drivegraph new my_truck\n"
+                "  drivegraph serve my_truck/drive.yaml --port 9000\n",
+    .run = serve};

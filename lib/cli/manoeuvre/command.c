@@ -24,6 +24,12 @@ static const manoeuvre MANOEUVRES[] = {
     {"lane-change", "Lane change, ISO 3888-2", test_lane_change, HANDLING | NEEDS_BOX, "--speed"},
 };
 
+static const char *name_at(size_t index)
+{
+    const size_t count = DG_COUNT(MANOEUVRES);
+    return index < count ? MANOEUVRES[index].name : index == count ? "all" : NULL;
+}
+
 /* Stores NULL for "all". */
 static bool find_manoeuvre(const char *name, const manoeuvre **chosen)
 {
@@ -191,23 +197,23 @@ static int run_manoeuvre(cli_call *call)
 }
 
 const cli_command cli_manoeuvre = {
-    "manoeuvre",
-    "NAME GRAPH",
-    "Runs a standard test, or all of them as a data sheet",
-    (const cli_option[]){
-        {"--json", NULL, "Prints JSON, in SI units", NULL},
-        {"--output", "FILE", "Writes one test's runs as CSV; '-' is standard output", "-o"},
-        CLI_SET_OPTION,
-        {"--tuning", "FILE", "Applies a tuning first", NULL},
-        {"--mu", "FRICTION", "Of the ground [1]", NULL},
-        CLI_RATE_OPTION,
-        {"--speed", "SPEED", "To brake, coast or step from [100 km/h]; a lane change's most", NULL},
-        {"--radius", "LENGTH", "Of the steady circle [100 m]", NULL},
-        {"--lateral", "ACCEL", "That the step steer leads to [4 m/s^2]", NULL},
-        {0}},
-    "  drivegraph manoeuvre all awd_4x4.xml\n"
-    "  drivegraph manoeuvre braking awd_8x8.xml --speed '60 km/h' --mu 0.4 --json\n"
-    "\nNames:\n"
-    "  acceleration, top-speed, braking, coast-down, grade, tilt-table, turning-circle,\n"
-    "  steady-circle (ISO 4138), step-steer (ISO 7401), lane-change (ISO 3888-2), all\n",
-    run_manoeuvre};
+    .name = "manoeuvre",
+    .operand = "NAME GRAPH",
+    .summary = "Runs a standard test, or all of them as a data sheet",
+    .options =
+        (const cli_option[]){
+            {"--json", NULL, "Prints JSON, in SI units", NULL},
+            {"--output", "FILE", "Writes one test's runs as CSV; '-' is standard output", "-o"},
+            CLI_SET_OPTION,
+            {"--tuning", "FILE", "Applies a tuning first", NULL},
+            {"--mu", "FRICTION", "Of the ground [1]", NULL},
+            CLI_RATE_OPTION,
+            {"--speed", "SPEED", "To brake, coast or step from [100 km/h]; a lane change's most",
+             NULL},
+            {"--radius", "LENGTH", "Of the steady circle [100 m]", NULL},
+            {"--lateral", "ACCEL", "That the step steer leads to [4 m/s^2]", NULL},
+            {0}},
+    .examples = "  drivegraph manoeuvre all awd_4x4.xml\n"
+                "  drivegraph manoeuvre braking awd_8x8.xml --speed 60km/h --json\n",
+    .run = run_manoeuvre,
+    .choices = {"NAME", name_at}};

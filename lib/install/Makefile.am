@@ -1,0 +1,71 @@
+# What an installation needs: its folders, the pkg-config file, the man page and the completion.
+
+libbase_la_SOURCES += lib/install/folders.c lib/install/folders.h
+libcore_la_SOURCES += lib/install/library.c
+EXTRA_DIST += lib/drivegraph.pc.in lib/install/completion.bash lib/install/drivegraph.1.in \
+	lib/install/folders.sh
+dist_doc_DATA += doc/install.md
+
+# Make may be given other folders than configure was. This file changes only when they do, and all
+# that has them inside it is then made again.
+folders = $(SHELL) $(srcdir)/lib/install/folders.sh
+install_folders = '$(prefix)' '$(bindir)' '$(libdir)' '$(pkglibdir)' '$(pkgdatadir)' \
+	'$(includedir)' '$(pkgconfigdir)'
+install-folders: always
+	@$(folders) check $(install_folders) '$(DESTDIR)'
+	@test "$$(cat $@ 2>/dev/null)" = "$$(echo $(install_folders))" || echo $(install_folders) >$@
+always:
+objects_with_folders = lib/base/files.lo lib/install/folders.lo
+$(objects_with_folders): install-folders
+
+# These have the release's number inside them.
+objects_with_version = lib/sim/context.lo
+$(objects_with_version): configure.ac
+
+# The prefix is found from the file's own place, so that it can be moved. pkg-config must recognise
+# the system's folders, so those are spelt out.
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = drivegraph.pc
+drivegraph.pc: lib/drivegraph.pc.in install-folders Makefile
+	$(AM_V_GEN)case '$(prefix):$(pkgconfigdir)' in \
+		/usr:* | /:* | :*) root='$(prefix)' ;; \
+		*:'$(prefix)'/*) root='$${pcfiledir}'/$$($(folders) route '$(pkgconfigdir)' '$(prefix)') ;; \
+		*) root='$(prefix)' ;; \
+	esac && \
+	sed -e 's|[@]libdir@|$(libdir)|; s|[@]includedir@|$(includedir)|' \
+		-e 's|[@]pkgdatadir@|$(pkgdatadir)|; s|=$(prefix)/|=$${prefix}/|' \
+		-e "s|[@]prefix@|$$root|" -e 's|[@]VERSION@|$(VERSION)|; s|[@]LIBS@|$(LIBS)|' \
+		-e 's|[@]REQUIRED_MODULES@|$(REQUIRED_MODULES)|' $(srcdir)/lib/drivegraph.pc.in >$@.new && \
+	mv $@.new $@
+CLEANFILES += drivegraph.pc install-folders
+
+# A program that is built for another machine cannot be run to write these.
+if !CROSS_COMPILING
+noinst_PROGRAMS = lib/install/manual
+lib_install_manual_SOURCES = $(command_sources) $(manual_sources)
+nodist_lib_install_manual_SOURCES = $(nodist_drivegraph_SOURCES)
+lib_install_manual_LDADD = $(drivegraph_LDADD)
+
+nodist_man1_MANS = drivegraph.1
+drivegraph.1: lib/install/drivegraph.1.in lib/install/manual$(EXEEXT)
+	$(AM_V_GEN)lib/install/manual man <$(srcdir)/lib/install/drivegraph.1.in >$@.new && mv $@.new $@
+
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = lib/install/drivegraph
+lib/install/drivegraph: lib/install/completion.bash lib/install/manual$(EXEEXT) Makefile
+	$(AM_V_GEN)lib/install/manual bash $(nobase_dist_pkgdata_DATA) \
+		<$(srcdir)/lib/install/completion.bash >$@.new && mv $@.new $@
+CLEANFILES += drivegraph.1 lib/install/drivegraph
+endif
+manual_sources = lib/install/completion.c lib/install/man.c lib/install/manual.c \
+	lib/install/manual.h
+
+# Automake leaves folders. Those that are ours go too, unless someone has added to them.
+uninstall-hook:
+	for folder in '$(pkgdatadir)' '$(pkglibdir)' '$(docdir)' '$(partsdir)' '$(packagedir)'; do \
+		case $$folder in */$(PACKAGE)) \
+			find "$(DESTDIR)$$folder" -depth -type d -exec rmdir {} + 2>/dev/null || true ;; \
+		esac; \
+	done
+
+.PHONY: always
