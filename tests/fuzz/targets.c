@@ -21,6 +21,7 @@ static struct {
     dg_context *context;
     const void *bytes; /* of any file named input.* */
     size_t size;
+    bool names_anything; /* every file is that, which spares a search of the disk */
 } rig;
 
 _Noreturn static void give_up(const char *condition)
@@ -33,10 +34,10 @@ _Noreturn static void give_up(const char *condition)
 static bool offer(void *user, const char *path, const void **bytes, size_t *size)
 {
     (void)user;
-    const bool is_input = dg_starts_with(path, "input.");
+    const bool is_input = rig.names_anything || dg_starts_with(path, "input.");
     *bytes = rig.bytes;
     *size = is_input ? rig.size : 0;
-    if (dg_starts_with(path, DG_SOURCE_TREE "/"))
+    if (!is_input && dg_starts_with(path, DG_SOURCE_TREE "/"))
         return strstr(path + strlen(DG_SOURCE_TREE), "..") != NULL;
     return is_input || *path == '/' || strstr(path, "..");
 }
@@ -89,6 +90,7 @@ static bool set_fields(const char *const *texts, size_t count, bool tables_only)
     dg_vehicle *vehicle = create(&model, DG_SOURCE_TREE "/tests/fuzz/fields.xml");
     const dg_field *field;
     bool any = false;
+    rig.names_anything = true;
     for (size_t i = 0; (field = dg_group_field(dg_model_component(model, 0), i / count)); i++) {
         size_t length = 0;
         if ((tables_only && dg_field_describe(field)->type != DG_TABLE) ||
