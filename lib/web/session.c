@@ -216,9 +216,10 @@ static void wrap_graph(web_session *s, dg_pool *pool, const char *operand, const
     replace_text(pool, &s->path,
                  dg_format(pool, "%s%.*s.yaml", s->folder,
                            (int)(dot ? (size_t)(dot - stem) : strlen(stem)), stem));
+    const char *id = dg_model_describe(model)->name; /* any text, whereas an id names columns */
     replace_text(pool, &s->draft,
                  dg_format(pool, "version: 1\nfleet:\n- id: %s\n  blueprint: %s\n",
-                           scalar_of(pool, dg_model_describe(model)->name), scalar_of(pool, name)));
+                           dg_is_name(id) ? id : "0", scalar_of(pool, name)));
 }
 
 static int find_scene(web_session *s, const cli_call *call)

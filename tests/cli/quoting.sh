@@ -93,6 +93,14 @@ a_report_has_no_markup_from_files() {
     cmp odd plain
 }
 
+a_graph_of_any_name_can_be_served() {
+    write_odd_graph
+    drivegraph serve odd.xml --port 0 >out 2>&1 &
+    await test -s out
+    kill $! && wait $!
+    holds out Serving
+}
+
 new_copies_a_graph_with_odd_attributes() {
     write_odd_graph
     exits 0 drivegraph new mine --from odd.xml
@@ -106,5 +114,6 @@ check dot_has_names_only_in_quotes
 check json_loses_no_field
 if has_fmi && command -v unzip >/dev/null; then check an_fmu_s_description_is_well_formed; fi
 if has_web; then check a_report_has_no_markup_from_files; fi
+if has_web; then check a_graph_of_any_name_can_be_served; fi
 check new_copies_a_graph_with_odd_attributes
 finish

@@ -102,6 +102,22 @@ a_sweep_that_ran_out_of_room_goes_on() {
     "$@" - | cmp - disk/kept
 }
 
+# The limit leaves room for its greeting, but not for the scene.
+the_server_says_that_it_cannot_save_and_goes_on() {
+    mkdir disk
+    printf '# %02000d\nfleet: [{blueprint: awd_4x4}]\n' 0 | tee before >disk/scene.yaml
+    (ulimit -f 1 && exec drivegraph serve disk/scene.yaml --port 0) >out 2>&1 &
+    await grep -qs Ctrl-C out
+    node -e 'fetch(process.argv[1] + "api/save-scene", {
+            method: "POST", headers: { "Content-Type": "application/json" },
+            body: JSON.stringify({ name: "scene.yaml", overwrite: true }),
+        }).then((answer) => answer.text()).then(console.log)' "$(grep -o 'http:.*' out)" >answer || true
+    kill $! && wait $!
+    holds answer "cannot write disk/scene.yaml: File too large"
+    [ "$(ls -A disk)" = scene.yaml ] || fail "it left $(ls -A disk)"
+    cmp before disk/scene.yaml
+}
+
 a_state_is_not_saved_without_its_log() {
     lay_old_file
     exits 1 drivegraph run awd_4x4 -o /dev/full --save-state disk/kept
@@ -243,6 +259,7 @@ fi
 check a_file_is_synced_before_it_replaces_another
 check new_that_fails_half_way_leaves_nothing
 check a_sweep_that_ran_out_of_room_goes_on
+if has_web; then check the_server_says_that_it_cannot_save_and_goes_on; fi
 check a_state_is_not_saved_without_its_log
 check a_manoeuvre_that_never_began_leaves_the_old_file
 check every_command_reports_output_that_is_lost
