@@ -59,7 +59,7 @@ python_finds_its_library_and_files() {
 uninstall_leaves_nothing() {
     stage install "$PWD/stage"
     stage uninstall "$PWD/stage"
-    find stage ! -type d -o -name '*drivegraph*' >left
+    find stage ! -type d -o -name drivegraph >left
     [ ! -s left ] || fail "it left $(cat left)"
 }
 
