@@ -6,16 +6,11 @@
 #define DIGITS "0123456789"
 #define MAX_NUMBER 400 /* characters; the largest double has 309 digits */
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* True if the mark at `c` has one to three digits before it, and three after. */
 static bool could_group(const char *cell, const char *c)
 {
     const char *first = c;
-    while (first > cell && is_digit(first[-1]) && c - first <= 3)
+    while (first > cell && dg_is_digit(first[-1]) && c - first <= 3)
         first--;
     const bool leads = first == cell || strchr("+-", first[-1]);
     return first < c && c - first <= 3 && (leads ? *first != '0' : first[-1] == *c) &&
@@ -31,8 +26,8 @@ static bool is_gap_in_number(const dg_notation *n, const char *cell, const char 
 static size_t number_length(const dg_notation *n, const char *cell)
 {
     const char *c = cell;
-    while (is_digit(*c) || (*c && strchr("+-.,", *c)) || is_gap_in_number(n, cell, c) ||
-           ((*c == 'e' || *c == 'E') && c > cell && (is_digit(c[1]) || strspn(c + 1, "+-"))))
+    while (dg_is_digit(*c) || (*c && strchr("+-.,", *c)) || is_gap_in_number(n, cell, c) ||
+           ((*c == 'e' || *c == 'E') && c > cell && (dg_is_digit(c[1]) || strspn(c + 1, "+-"))))
         c++;
     return (size_t)(c - cell);
 }
@@ -43,7 +38,7 @@ bool dg_looks_numeric(const dg_notation *notation, const char *cell)
     const char *rest = dg_skip_space(cell + length);
     dg_unit unit;
     return strcspn(cell, DIGITS) < length &&
-           (!*rest || (!is_digit(*rest) && dg_unit_parse(rest, &unit, NULL)));
+           (!*rest || (!dg_is_digit(*rest) && dg_unit_parse(rest, &unit, NULL)));
 }
 
 /* "1,5" and "0,125" prove a decimal comma. In "1,234" it may as well group thousands. */
@@ -90,5 +85,5 @@ dg_reading dg_read_cell(const dg_notation *n, const char *cell, double *number, 
     }
     *out = '\0';
     *unit = dg_skip_space(cell + length);
-    return dg_parse_number(plain, number) && !is_digit(**unit) ? DG_A_NUMBER : DG_NOT_A_NUMBER;
+    return dg_parse_number(plain, number) && !dg_is_digit(**unit) ? DG_A_NUMBER : DG_NOT_A_NUMBER;
 }

@@ -45,11 +45,6 @@ static bool is_lower(char c)
     return c >= 'a' && c <= 'z';
 }
 
-static bool is_letter(char c)
-{
-    return is_lower((char)(c | 0x20));
-}
-
 static bool lists(const char *spellings, const char *name)
 {
     const size_t length = strlen(name);
@@ -74,7 +69,7 @@ static void look_up(const char *name, word *w)
 static const char *read_word(const char *text, const char *end, word *w)
 {
     size_t length = *text == '1' || *text == '%' ? 1 : dg_starts_with(text, "°") ? strlen("°") : 0;
-    while (text + length < end && is_letter(*text) && is_letter(text[length]))
+    while (text + length < end && dg_is_letter(*text) && dg_is_letter(text[length]))
         length++;
     char name[MAX_WORD] = "";
     if (!length || length >= sizeof name)
@@ -120,7 +115,8 @@ static bool combine(const word *words, const word *end, dg_unit product, dg_unit
 static const char *read_joint(const char *text, const char *end, word *w)
 {
     for (;;) {
-        const bool per = end - text > 3 && strncasecmp(text, "per", 3) == 0 && !is_letter(text[3]);
+        const bool per =
+            end - text > 3 && strncasecmp(text, "per", 3) == 0 && !dg_is_letter(text[3]);
         const size_t length = per                         ? 3
                               : dg_starts_with(text, "·") ? strlen("·")
                                                           : strchr(SEPARATORS, *text) != NULL;
@@ -186,9 +182,9 @@ static bool read_ending(const char *heading, size_t length, dg_unit wanted, doub
         const char *start = heading + length - rest;
         const bool is_word = start == heading || strchr(SEPARATORS, start[-1]);
         const bool is_glued =
-            !is_word && is_letter(start[-1]) && rest >= 2 && rest <= MAX_GLUED &&
-            is_letter(start[0]) && is_letter(start[1]) &&
-            (rest > 2 ? is_letter(start[2])
+            !is_word && dg_is_letter(start[-1]) && rest >= 2 && rest <= MAX_GLUED &&
+            dg_is_letter(start[0]) && dg_is_letter(start[1]) &&
+            (rest > 2 ? dg_is_letter(start[2])
                       : is_lower(start[-1]) && !(is_lower(start[0]) && is_lower(start[1])));
         if ((is_word || is_glued) && dg_loose_unit(start, rest, wanted, scale))
             return true;

@@ -5,7 +5,8 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "base/text.h"
 
 #define MAX_EXACT_POWER 22                 /* of ten, in a double */
 #define FULL_DIGITS 1000000000000000000ULL /* one more digit might not fit 64 bits */
@@ -34,19 +35,14 @@ void dg_locale_leave(dg_locale outer)
         freelocale(uselocale(outer));
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* Each digit that is kept adds `step` to the exponent: 0 before the point, and -1 after it. */
 static inline const char *scan_digits(const char *text, int step, decimal *d)
 {
     const char *const start = text;
-    for (; is_digit(*text) && d->digits < FULL_DIGITS; text++)
+    for (; dg_is_digit(*text) && d->digits < FULL_DIGITS; text++)
         d->digits = 10 * d->digits + (unsigned)(*text - '0');
     d->exponent += step * (text - start);
-    for (; is_digit(*text); text++) {
+    for (; dg_is_digit(*text); text++) {
         d->cut |= *text != '0';
         d->exponent += step + 1;
     }
@@ -58,10 +54,10 @@ static const char *scan_exponent(const char *text, decimal *d)
 {
     const char *const start = text + 1 + (text[1] == '-' || text[1] == '+'), *end = start;
     int exponent = 0;
-    for (; is_digit(*end) && end < start + 3; end++)
+    for (; dg_is_digit(*end) && end < start + 3; end++)
         exponent = 10 * exponent + (*end - '0');
     d->exponent += text[1] == '-' ? -exponent : exponent;
-    return end > start && !is_digit(*end) ? end : NULL;
+    return end > start && !dg_is_digit(*end) ? end : NULL;
 }
 
 #ifdef __SIZEOF_INT128__
@@ -121,7 +117,7 @@ static const char *scan_quickly(const char *text, double *value)
 {
     decimal d = {0};
     const char *const start = text + (*text == '-' || *text == '+');
-    if (!is_digit(start[*start == '.']))
+    if (!dg_is_digit(start[*start == '.']))
         return NULL;
     const char *end = scan_digits(start, 0, &d);
     if (*end == '.')

@@ -46,7 +46,7 @@ static char find_delimiter(dg_pool *pool, dg_row *row)
 static bool has_digit(const dg_row *row)
 {
     for (size_t i = 0; i < row->length; i++)
-        if (row->text[i] >= '0' && row->text[i] <= '9')
+        if (dg_is_digit(row->text[i]))
             return true;
     return false;
 }

@@ -11,6 +11,17 @@
 #define DG_NAME_RULE "a name is letters, digits and '_', and does not begin with a digit"
 #define DG_TAG_RULE "expected letters, digits, '_' and '-', beginning with a letter"
 
+/* Unlike ctype.h's, these know no locale. */
+static inline bool dg_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool dg_is_letter(char c)
+{
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
 static inline bool dg_same(const char *a, const char *b)
 {
     return strcmp(a, b) == 0;

@@ -59,11 +59,6 @@ static const struct symbol {
 };
 /* clang-format on */
 
-static bool is_letter(char c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 static bool take(const char **text, const char *token)
 {
     const bool found = dg_starts_with(*text, token);
@@ -77,7 +72,7 @@ static bool read_symbol(const char **text, dg_unit *unit)
     for (size_t i = 0; i < DG_COUNT(SYMBOLS); i++) {
         const size_t length = strlen(SYMBOLS[i].name);
         if (length > longest && dg_starts_with(*text, SYMBOLS[i].name) &&
-            !is_letter((*text)[length])) {
+            !dg_is_letter((*text)[length])) {
             longest = length;
             *unit = SYMBOLS[i].unit;
         }
@@ -130,7 +125,7 @@ static bool read_product(const char **text, dg_unit *unit, int depth)
             return true;
         sign = take(text, "/") ? -1 : 1;
         if (sign > 0 && !take(text, "*") && !take(text, "·") && !take(text, "-") &&
-            !is_letter(**text))
+            !dg_is_letter(**text))
             return false;
     }
 }

@@ -83,6 +83,14 @@ void dg_schedule_calls(dg_compiler *c);
 void dg_make_component(dg_compiler *c, dg_statement *statement, dg_pose placement);
 void dg_apply_removal(dg_compiler *c, const dg_sheet *sheet, const dg_node *node);
 
+/* alias.c */
+
+/* Type, unit and description come from the first target. NULL and an error if they disagree. */
+dg_field *dg_make_alias(dg_compiler *c, dg_statement *entry, const char *name, dg_role role,
+                        const dg_fields *targets);
+/* Narrows its range by the attribute "min" or "max", if the node has that. */
+void dg_limit_alias(dg_compiler *c, const dg_node *node, dg_field *alias, const char *name);
+
 /* syntax.c */
 
 /* Parses a file once, however often it is used. */

@@ -173,7 +173,7 @@ static void report_no_match(search *s)
               s->pattern, dg_hint_text(has_owners ? &s->field_hint : &s->owner_hint));
 }
 
-static int by_path(const void *a, const void *b)
+int dg_by_path(const void *a, const void *b)
 {
     return strcmp((*(dg_field *const *)a)->info.path, (*(dg_field *const *)b)->info.path);
 }
@@ -195,7 +195,7 @@ static bool resolve_pattern(dg_lookup *lookup, const char *pattern, dg_fields *f
     search_scope(&s, lookup->scope, true);
     if (!matches.count && !s.excused)
         report_no_match(&s);
-    dg_sort(matches.items, matches.count, sizeof *matches.items, by_path);
+    dg_sort(matches.items, matches.count, sizeof *matches.items, dg_by_path);
     DG_EACH (dg_field *, field, matches)
         *DG_PUSH(lookup->pool, *found) = *field;
     return matches.count > 0;

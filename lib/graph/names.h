@@ -55,6 +55,9 @@ bool dg_resolve(dg_lookup *lookup, const char *path, dg_fields *found);
 /* The same for several, separated by spaces. True if any was found. */
 bool dg_resolve_all(dg_lookup *lookup, const char *paths, dg_fields *found);
 
+/* For sorting dg_fields. */
+int dg_by_path(const void *a, const void *b);
+
 /* Follows a path of member names. NULL and an error if there is no such member. */
 dg_member *dg_find_member(dg_lookup *lookup, const char *path);
 

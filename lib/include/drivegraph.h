@@ -6,10 +6,10 @@
  * declares; everything else is SI.
  *
  * A call that can fail returns a dg_status and changes nothing unless it returns DG_OK. Its last
- * argument, `errors`, receives the causes and may be NULL.
+ * argument, `errors`, receives the causes and may be NULL. One without that can only be misused.
  *
- * Structs that the caller fills begin with `size`: zero them and set it to their sizeof. Structs
- * that the library returns may gain members at the end, and live as long as their owner.
+ * Zero a struct that begins with `size`, and set that to its sizeof. Such structs may gain members
+ * at the end. So may those that the library returns, which live as long as their owner.
  *
  * Models and grounds may be shared between threads. A vehicle or an error list belongs to one
  * thread at a time. */
@@ -25,7 +25,6 @@
 #include "drivegraph/model.h"
 #include "drivegraph/posture.h"
 #include "drivegraph/scene.h"
-#include "drivegraph/scripts.h"
 #include "drivegraph/snapshot.h"
 #include "drivegraph/tire.h"
 #include "drivegraph/values.h"

@@ -2,20 +2,12 @@
 #include <stdlib.h>
 
 #include "scene/scene.h"
+#include "terrain/terrain.h"
 
 typedef struct loader {
     dg_scene_reader r;
     dg_ground_def def;
 } loader;
-
-static bool names_terrain(const char *name)
-{
-    static const char *const endings[] = {".bin", ".asc", ".tif", ".tiff", ".png", ".obj"};
-    for (size_t i = 0; i < DG_COUNT(endings); i++)
-        if (dg_has_extension(name, endings[i]))
-            return true;
-    return false;
-}
 
 /* {terrain: name} */
 static const dg_yaml *road_of_terrain(dg_pool *pool, const char *name)
@@ -32,10 +24,11 @@ static void read_ground(void *argument)
     loader *l = argument;
     dg_scene_reader *r = &l->r;
     dg_file file;
+    dg_terrain_format format;
     if (l->def.road) {
         file = (dg_file){"road", "road", l->def.road, strlen(l->def.road)};
         dg_read_road(r, NULL, dg_yaml_read(&r->reader, &file));
-    } else if (names_terrain(l->def.file)) {
+    } else if (dg_terrain_format_named(l->def.file, &format)) {
         dg_read_road(r, NULL, road_of_terrain(r->pool, l->def.file));
     } else if (dg_file_load(&r->reader, l->def.file, DG_NOWHERE, &file)) {
         const dg_yaml *root = dg_read_root(r, &file);

@@ -176,14 +176,18 @@ void dg_read_joints(dg_scene_reader *r, dg_actor *actor, const dg_yaml *joints);
 
 /* timelines.c */
 void dg_read_timelines(dg_scene_reader *r, dg_actor *actor, const dg_yaml *inputs);
+/* Reads a constant, points or a file, in the unit and the range of `field`. */
+bool dg_read_timeline(dg_scene_reader *r, const dg_field *field, const dg_yaml *node,
+                      dg_points *points);
+
+/* playback.c */
 bool dg_play_timelines(dg_actor *actor, double time);
+/* Of a component's field; NULL if it has no timeline. */
+dg_track *dg_track_of(const dg_actor *actor, const dg_field *field);
 /* Lets it find its place again, whatever the time. */
 void dg_rewind_track(dg_track *track, bool ended);
 /* Takes a component's field away from its timeline and from the driver. */
 void dg_take_over(dg_actor *actor, const dg_field *field);
-/* Reads a constant, points or a file, in the unit and the range of `field`. */
-bool dg_read_timeline(dg_scene_reader *r, const dg_field *field, const dg_yaml *node,
-                      dg_points *points);
 
 /* driver_keys.c, driver.c */
 void dg_read_driver(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node);

@@ -84,11 +84,6 @@ static void offer(tuning *t, dg_field *field)
     *DG_PUSH(&t->pool, t->lines) = field;
 }
 
-static int by_path(const void *a, const void *b)
-{
-    return strcmp((*(dg_field *const *)a)->info.path, (*(dg_field *const *)b)->info.path);
-}
-
 static int depth_of(const dg_field *field)
 {
     int depth = 0;
@@ -105,7 +100,7 @@ static int by_preference(const void *left, const void *right)
         return depth_of(a) - depth_of(b);
     if (a->targets.count != b->targets.count)
         return a->targets.count > b->targets.count ? -1 : 1;
-    return by_path(left, right);
+    return dg_by_path(left, right);
 }
 
 static void choose_lines(tuning *t)
@@ -118,7 +113,7 @@ static void choose_lines(tuning *t)
             offer(t, *alias);
     DG_EACH (dg_field *, field, t->vehicle->model->fields)
         offer(t, *field);
-    dg_sort(t->lines.items, t->lines.count, sizeof *t->lines.items, by_path);
+    dg_sort(t->lines.items, t->lines.count, sizeof *t->lines.items, dg_by_path);
 }
 
 static void write_quoted(dg_writer *writer, const char *text)

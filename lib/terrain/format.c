@@ -36,16 +36,21 @@ static bool format_by_content(dg_pool *pool, const dg_file *file, dg_terrain_for
     return opening && dg_asc_begins(opening);
 }
 
-bool dg_terrain_format_of(dg_reader *reader, const dg_file *file, dg_terrain_format *format)
+bool dg_terrain_format_named(const char *name, dg_terrain_format *format)
 {
-    if (format_by_content(reader->pool, file, format))
-        return true;
     for (size_t i = 0; i < DG_COUNT(EXTENSIONS); i++)
-        if (dg_has_extension(file->path, EXTENSIONS[i].text)) {
+        if (dg_has_extension(name, EXTENSIONS[i].text)) {
             *format = EXTENSIONS[i].format;
             return true;
         }
-    return DG_FAIL(reader->errors, ((dg_where){file->path, 0}),
+    return false;
+}
+
+bool dg_terrain_format_of(dg_reader *reader, const dg_file *file, dg_terrain_format *format)
+{
+    return format_by_content(reader->pool, file, format) ||
+           dg_terrain_format_named(file->path, format) ||
+           DG_FAIL(reader->errors, ((dg_where){file->path, 0}),
                    "cannot tell what kind of terrain this is; expected an ESRI ASCII grid, a "
                    "GeoTIFF, a PNG, or a name that ends in .obj or .bin");
 }

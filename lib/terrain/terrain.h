@@ -58,6 +58,8 @@ typedef struct dg_terrain {
     dg_triangles triangles;
 } dg_terrain;
 
+/* By a name's ending. False if that is not one of terrain. */
+bool dg_terrain_format_named(const char *name, dg_terrain_format *format);
 /* By the file's first bytes, or else its name. False and an error if neither tells. */
 bool dg_terrain_format_of(dg_reader *reader, const dg_file *file, dg_terrain_format *format);
 /* False and an error that names the file and the cause. */

@@ -181,6 +181,11 @@ START_TEST(a_host_supplies_the_ground_in_one_call_a_step)
     ck_assert(get("chassis.z") < 290 && !get("wheel_1l.contact"));
 }
 
+START_TEST(the_headers_are_of_the_librarys_release)
+{
+    ck_assert(dg_starts_with(dg_version(), text("%d.%d.", DG_VERSION_MAJOR, DG_VERSION_MINOR)));
+}
+
 Suite *api_suite(void)
 {
     TCase *tests;
@@ -195,5 +200,6 @@ Suite *api_suite(void)
     tcase_add_test(tests, a_failed_step_or_a_reset_leaves_no_trace);
     tcase_add_test(tests, a_running_vehicle_can_be_placed_and_pushed);
     tcase_add_test(tests, a_host_supplies_the_ground_in_one_call_a_step);
+    tcase_add_test(tests, the_headers_are_of_the_librarys_release);
     return suite;
 }

@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The release that these headers are of. */
+#define DG_VERSION_MAJOR 1
+#define DG_VERSION_MINOR 0
+
 #ifdef __cplusplus
 #define DG_BEGIN_API extern "C" {
 #define DG_END_API }
