@@ -114,7 +114,7 @@ a_data_sheet_shows_what_it_has() {
 a_sweep_can_go_on() {
     signal=HUP
     write_pausing_truck
-    during_the_pause once 1 drivegraph sweep truck.xml --vary mu=0.5,1 -j 1 --duration 1e6 -o disk/runs.csv
+    during_the_pause once 1 drivegraph sweep truck.xml --vary mu=0.5,1 -j 1 -o disk/runs.csv
     holds err "the same command goes on from there"
     lists runs.csv.partial
 }
