@@ -8,6 +8,7 @@
 #include "base/table.h"
 
 #define NO_COLUMN SIZE_MAX
+#define MAX_SEARCHED 100 /* columns; among more, the user has to choose */
 
 typedef struct column {
     size_t index;
@@ -78,6 +79,8 @@ static size_t next_column(const dg_survey *s, size_t index)
 static size_t find_by_unit(const dg_survey *s, dg_unit unit, const dg_unit *but_not)
 {
     size_t found = NO_COLUMN;
+    if (s->first.cells.count > MAX_SEARCHED)
+        return NO_COLUMN;
     for (size_t i = 0; i < s->first.cells.count; i++) {
         if (judge(s, i, unit) != DG_FITS || (but_not && judge(s, i, *but_not) == DG_FITS))
             continue;

@@ -1,12 +1,15 @@
 /* A scene's own keys, read with the same units, ranges and messages as fields. */
 #include "scene/scene.h"
 
+#define KEY_HINT_COST ((size_t)30 * DG_HINT_COST)
+
 void dg_check_keys(dg_scene_reader *r, const dg_yaml *mapping, const char *what,
                    const char *const *known)
 {
     DG_EACH (dg_yaml_item, item, mapping->items) {
         if (dg_word_index(known, item->key) >= 0)
             continue;
+        dg_spend(r->pool, item->where, KEY_HINT_COST);
         dg_hint hint = {.word = item->key};
         dg_hint_offer_all(&hint, known);
         dg_report(r->errors, item->where, "%s has no key '%s'%s", what, item->key,

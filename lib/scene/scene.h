@@ -12,7 +12,7 @@
 typedef struct dg_point {
     double time;
     dg_value value;
-    double number; /* in a track: the value's first, at hand */
+    double number; /* the value's first, at hand */
 } dg_point;
 
 typedef DG_LIST_OF(dg_point) dg_points;
@@ -20,12 +20,12 @@ typedef DG_LIST_OF(dg_point) dg_points;
 /* The timeline of one component's field. */
 typedef struct dg_track {
     const dg_field *field;
-    dg_points points;
-    size_t reached;  /* how many points lie in the past */
-    size_t stride;   /* how many points it last moved on by */
-    bool ended;      /* its last value is written, or something else has taken over */
-    bool overridden; /* by a setting, from the start */
-    uint64_t hash;   /* of its points, by which a snapshot knows it */
+    dg_points points; /* which other tracks may share */
+    size_t reached;   /* how many points lie in the past */
+    size_t stride;    /* how many points it last moved on by */
+    bool ended;       /* its last value is written, or something else has taken over */
+    bool overridden;  /* by a setting, from the start */
+    uint64_t hash;    /* of its points, by which a snapshot knows it */
     const dg_yaml_item *source;
 } dg_track;
 

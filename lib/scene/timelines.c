@@ -9,6 +9,7 @@ static bool append_point(dg_scene_reader *r, dg_points *points, const dg_field *
     if (point.time < latest)
         return DG_FAIL(r->errors, where, "%s: the time %g comes after %g; expected times in order",
                        field->info.path, point.time, latest);
+    point.number = point.value.count ? *point.value.numbers : 0;
     *DG_PUSH(r->pool, *points) = point;
     return true;
 }
@@ -47,6 +48,8 @@ static bool read_file(dg_scene_reader *r, const dg_field *field, const dg_yaml *
     dg_columns columns;
     if (!dg_columns_read(&r->reader, name->text, name->where, units, &columns))
         return false;
+    const size_t count = columns.rows->count / 2;
+    *points = (dg_points){DG_NEW(r->pool, dg_point, count), 0, count};
     for (size_t i = 0; i < columns.rows->count; i += 2) {
         const dg_point point = {.time = columns.rows->numbers[i],
                                 .value = {&columns.rows->numbers[i + 1], 1}};
@@ -77,7 +80,24 @@ bool dg_read_timeline(dg_scene_reader *r, const dg_field *field, const dg_yaml *
         return read_points(r, field, node, points);
     if (dg_is_scalar(field->info.type) && dg_names_a_file(node->text))
         return read_file(r, field, node, points);
-    return read_value(r, field, node, &DG_PUSH(r->pool, *points)->value);
+    dg_point constant = {0};
+    return read_value(r, field, node, &constant.value) &&
+           append_point(r, points, field, constant, node->where);
+}
+
+/* A recording may have millions, so they are copied only if they change. */
+static dg_points convert_points(dg_pool *pool, const dg_field *from, const dg_field *to,
+                                const dg_points *points)
+{
+    if (dg_is_scalar(to->info.type) && dg_value_scale(from, to, 0) == 1)
+        return *points;
+    dg_points converted = {DG_NEW(pool, dg_point, points->count), points->count, points->count};
+    for (size_t i = 0; i < points->count; i++) {
+        const dg_value value = dg_value_convert(pool, from, to, points->items[i].value);
+        converted.items[i] =
+            (dg_point){points->items[i].time, value, value.count ? *value.numbers : 0};
+    }
+    return converted;
 }
 
 static bool add_track(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *source,
@@ -91,11 +111,13 @@ static bool add_track(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *s
                DG_FAIL(r->errors, source->where, "'%s' and '%s' on line %d both drive %s",
                        source->key, earlier->source->key, earlier->source->where.line,
                        field->info.path);
-    dg_track track = {.field = field, .hash = DG_FIRST_HASH, .source = source};
-    DG_EACH (dg_point, point, *points) {
-        const dg_value value = dg_value_convert(r->pool, named, field, point->value);
-        *DG_PUSH(r->pool, track.points) =
-            (dg_point){point->time, value, value.count ? *value.numbers : 0};
+    dg_track track = {.field = field,
+                      .points = convert_points(r->pool, named, field, points),
+                      .hash = DG_FIRST_HASH,
+                      .source = source};
+    dg_spend(r->pool, source->where, DG_SCAN_COST(track.points));
+    DG_EACH (dg_point, point, track.points) {
+        const dg_value value = point->value;
         track.hash = dg_hash_bytes(track.hash, &point->time, sizeof point->time);
         track.hash = dg_hash_bytes(track.hash, value.numbers, value.count * sizeof(double));
     }

@@ -72,8 +72,6 @@ static bool read_vertex(obj *o)
                            dg_word_at(o->pool, o->at), DG_MAX_COORDINATE);
         o->at = end;
     }
-    if (o->vertices.count == MAX_VERTICES)
-        return FAIL_AT(o, o->at, "too many vertices; expected at most %zu", MAX_VERTICES);
     *DG_PUSH(o->pool, o->vertices) = o->r->options.y_up ? (dg_vec){c[0], -c[2], c[1]} : dg_load(c);
     return true;
 }
@@ -101,30 +99,50 @@ static bool read_corner(obj *o)
 static bool read_face(obj *o)
 {
     face f = {o->at, 0};
-    for (; find_word(o); f.count++) {
+    for (; find_word(o); f.count++)
         if (!read_corner(o))
             return false;
-        if (f.count >= 2 && ++o->triangle_count > DG_MAX_TRIANGLES)
-            return FAIL_AT(o, f.text, "too many triangles; expected at most %zu", DG_MAX_TRIANGLES);
-    }
     if (f.count < 3)
         return FAIL_AT(o, f.text, "the face has %zu corners; expected at least 3", f.count);
     *DG_PUSH(o->pool, o->faces) = f;
+    o->triangle_count += f.count - 2;
     return true;
 }
 
-static bool read_statement(obj *o)
+/* Passes the keyword of a vertex or a face, and returns it; for anything else, 0. */
+static char open_statement(obj *o)
 {
-    if (find_word(o) && (*o->at == 'v' || *o->at == 'f') && ends_word(o->at + 1)) {
-        const bool is_vertex = *o->at++ == 'v';
-        if (!(is_vertex ? read_vertex(o) : read_face(o)))
-            return false;
-    }
-    while (find_word(o))
+    const bool is_known = find_word(o) && (*o->at == 'v' || *o->at == 'f') && ends_word(o->at + 1);
+    return (char)(is_known ? *o->at++ : 0);
+}
+
+/* Returns how many words were left in it. */
+static size_t close_statement(obj *o)
+{
+    size_t words = 0;
+    for (; find_word(o); words++)
         skip_word(o);
     while (!dg_ends_line(*o->at))
         o->at++;
     o->at += *o->at != '\0';
+    return words;
+}
+
+/* Before anything is allocated. A triangle takes two bytes at least, so most files are spared it.
+ */
+static bool check_counts(obj *o)
+{
+    size_t vertices = 0, triangles = 0;
+    if (strlen(o->text) <= 2 * DG_MAX_TRIANGLES)
+        return true;
+    for (o->at = o->text; *o->at;) {
+        const char *start = o->at, kind = open_statement(o);
+        const size_t words = close_statement(o);
+        if (kind == 'v' && ++vertices > MAX_VERTICES)
+            return FAIL_AT(o, start, "too many vertices; expected at most %zu", MAX_VERTICES);
+        if (kind == 'f' && words > 2 && (triangles += words - 2) > DG_MAX_TRIANGLES)
+            return FAIL_AT(o, start, "too many triangles; expected at most %zu", DG_MAX_TRIANGLES);
+    }
     return true;
 }
 
@@ -149,11 +167,13 @@ static bool split_faces(const obj *o, dg_triangles *mesh)
 bool dg_obj_read(const dg_terrain_reader *r, dg_triangles *triangles)
 {
     obj o = {.r = r, .pool = r->reader->pool, .text = dg_terrain_text(r)};
-    if (!o.text)
+    if (!o.text || !check_counts(&o))
         return false;
-    for (o.at = o.text; *o.at;)
-        if (!read_statement(&o))
+    for (o.at = o.text; *o.at; close_statement(&o)) {
+        const char kind = open_statement(&o);
+        if (kind && !(kind == 'v' ? read_vertex(&o) : read_face(&o)))
             return false;
+    }
     if (!o.faces.count)
         return DG_BAD_FILE(r, "the mesh has no faces; expected lines such as 'f 1 2 3'");
     triangles->vertex_count = o.vertices.count;

@@ -5,7 +5,7 @@
 #include "base/files.h"
 #include "base/geometry.h"
 
-#define DG_MAX_TERRAIN_FILE_SIZE ((size_t)1 << 30)
+#define DG_MAX_TERRAIN_FILE_SIZE ((size_t)768 << 20)
 #define DG_MAX_GRID_SAMPLES ((size_t)8193 * 8193)
 #define DG_MAX_TRIANGLES ((size_t)16 << 20)
 /* No coordinate or height is further from zero than this, in metres. */

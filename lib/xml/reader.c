@@ -14,7 +14,7 @@ typedef struct builder {
     const char *path;
     xmlParserCtxt *parser;
     dg_node *root, *open;
-    int depth, items;
+    int depth, items, stray_line;
     bool failed, exhausted;
 } builder;
 
@@ -159,9 +159,12 @@ static void refuse_text(void *argument)
         text++;
     if (text == end || b->failed || !b->open)
         return;
+    const int line = b->parser->input->line - count_lines(text, end);
+    if (line == b->stray_line) /* the parser hands over one text in pieces */
+        return;
+    b->stray_line = line;
     const char *stray = dg_trimmed(b->reader->pool, text, (size_t)(end - text));
-    dg_report(b->reader->errors,
-              (dg_where){b->path, b->parser->input->line - count_lines(text, end)},
+    dg_report(b->reader->errors, (dg_where){b->path, line},
               "unexpected text '%.40s' in <%s>; values go in attributes, notes in <!-- -->", stray,
               b->open->tag);
 }

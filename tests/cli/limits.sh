@@ -32,11 +32,11 @@ graph() {
 a_file_too_large() {
     truncate -s 65M big.xml big.yaml
     truncate -s 2M big.tir
-    truncate -s 1025M big.bin
+    truncate -s 769M big.bin
     refused big.xml 'larger than 64 MiB'
     refused big.yaml 'larger than 64 MiB'
     echo '{road: {terrain: big.bin}, fleet: [{blueprint: awd_4x4}]}' >s.yaml
-    refused s.yaml 's.yaml:1:' 'larger than 1024 MiB'
+    refused s.yaml 's.yaml:1:' 'larger than 768 MiB'
     exits 2 capped drivegraph tire big.tir
     holds err 'larger than 1 MiB'
     refused /dev/zero 'not a regular file'
@@ -83,7 +83,7 @@ too_many_shafts() {
     refused shafts.xml '4096 shafts and 1024 degrees of freedom'
 }
 
-too_many_cells() {
+too_much_terrain() {
     printf 'ncols 100000\nnrows 100000\nxllcorner 0\nyllcorner 0\ncellsize 1\n0\n' >g.asc
     printf '\240\206\1\0\240\206\1\0%032d' 0 >g.bin
     for grid in g.asc g.bin; do
@@ -92,6 +92,9 @@ too_many_cells() {
     done
     printf 'ncols 8000\nnrows 8000\nxllcorner 0\nyllcorner 0\ncellsize 1\n0\n' >short.asc
     exits 2 capped drivegraph ground short.asc
+    { printf 'v 0 0 0\nf' && yes ' 1' | head -n 16777219 | tr -d '\n'; } >g.obj
+    exits 2 capped drivegraph ground g.obj
+    holds err 'g.obj:2:' 'too many triangles'
 }
 
 aliases_that_multiply() {
@@ -112,6 +115,12 @@ a_table_too_large() {
     refused g.xml 't.csv:1:' 'more than 100000 columns'
 }
 
+an_hour_at_a_kilohertz_is_within_them() {
+    repeat 3600000 '%d,1~' | sed '1i time [ms],throttle' >log.csv
+    echo 'fleet: [{blueprint: awd_8x8, inputs: {vehicle_control.throttle: log.csv}}]' >s.yaml
+    exits 0 capped drivegraph check s.yaml
+}
+
 limits_that_multiply() {
     repeat 4000 '<brake name="b%d"/>~' >brakes
     { cat brakes && echo '<connections name="c">
@@ -126,8 +135,9 @@ check too_much_xml
 check nested_too_deep
 check ten_assemblies_of_ten_twelve_deep
 check too_many_shafts
-check too_many_cells
+check too_much_terrain
 check aliases_that_multiply
 check a_table_too_large
+check an_hour_at_a_kilohertz_is_within_them
 check limits_that_multiply
 finish
