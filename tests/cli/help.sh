@@ -101,7 +101,10 @@ values_are_completed() {
 }
 
 check the_version_is_the_same_everywhere
-for each in $commands; do check the_examples_work "$each"; done
+case $EXTRA_CFLAGS in
+*-fsanitize*) ;; # it is slow, and each command has tests of its own
+*) for each in $commands; do check the_examples_work "$each"; done ;;
+esac
 if groff -man </dev/null 2>/dev/null; then check the_man_page_has_every_option_and_no_warning; fi
 if command -v bash >/dev/null; then
     check commands_and_options_are_completed
