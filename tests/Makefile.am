@@ -41,16 +41,17 @@ check-local:
 	@echo 'The tests need the Check library: install it, and configure again.' >&2; exit 1
 endif
 
-# Uses the installed files alone, as a stranger would.
+# Uses the installed files alone, as a stranger would. pkg-config escapes accents, hence the eval.
+installed_flags = PKG_CONFIG_PATH='$(pkgconfigdir)':$$PKG_CONFIG_PATH $(PKG_CONFIG) --cflags --libs
+compile_installed = eval $(CC) $(EXTRA_CFLAGS) '$(pkgdatadir)/examples/host.c' \
+	-o tests/installed-host
 installcheck-local:
 	cd / && '$(bindir)/drivegraph' run '$(pkgdatadir)/examples/demo.yaml' | grep stops
-	$(CC) $(EXTRA_CFLAGS) '$(pkgdatadir)/examples/host.c' -o tests/installed-host \
-		$$(PKG_CONFIG_PATH='$(pkgconfigdir)' $(PKG_CONFIG) --cflags --libs drivegraph)
+	$(compile_installed) $$($(installed_flags) drivegraph)
 	LD_LIBRARY_PATH='$(libdir)' tests/installed-host | grep 'Vehicle Control'
 	test ! -f '$(libdir)/libdrivegraph.a' || { \
-		$(CC) $(EXTRA_CFLAGS) '$(pkgdatadir)/examples/host.c' -o tests/installed-host \
-		$$(PKG_CONFIG_PATH='$(pkgconfigdir)' $(PKG_CONFIG) --static --cflags --libs drivegraph | \
-		sed 's|-ldrivegraph|$(libdir)/libdrivegraph.a|') && \
+		$(compile_installed) '$(libdir)/libdrivegraph.a' \
+		$$($(installed_flags) --static drivegraph | LC_ALL=C sed 's/-ldrivegraph//') && \
 		tests/installed-host | grep 'Vehicle Control'; }
 CLEANFILES += tests/installed-host
 
