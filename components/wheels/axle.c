@@ -22,7 +22,8 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(kind, DG_CONSTANT, DG_ENUM, "`independent` wheels lean with the body, and scrub in "
               "heave; those of a `solid` axle lean with the axle, and do not"), .choices = KINDS},
     {DG_FIELD(anti_roll_stiffness, DG_PARAMETER, DG_REAL,
-              "Adds to the springs' roll stiffness; may be negative"), .unit = "N*m/rad"},
+              "Adds to the springs' roll stiffness; may be negative, while they outweigh it"),
+     .unit = "N*m/rad"},
     {DG_FIELD(anti_roll_damping, DG_PARAMETER, DG_REAL, "Adds to the dampers' roll damping"),
      .unit = "N*m*s/rad", .range = DG_AT_LEAST(0)},
     {DG_FIELD(spring_spacing, DG_PARAMETER, DG_REAL,
@@ -88,10 +89,39 @@ int dg_declare_opposite(dg_wheel *wheel, dg_layout *layout)
     return dg_declare_travel((void *)((char *)wheel + distance), layout);
 }
 
+/* A table counts by its mean slope. */
+static double rate_of(const dg_wheel *wheel)
+{
+    const double *first = wheel->spring_table->numbers;
+    const size_t count = wheel->spring_table->count;
+    return count < 4 ? wheel->suspension_stiffness
+                     : (first[count - 1] - first[1]) / (first[count - 2] - first[0]);
+}
+
+/* With heave free, two springs resist roll in series. The wheels may not have been tuned yet. */
+static double roll_stiffness_of(const dg_axle *axle)
+{
+    const dg_wheel *left = dg_axle_end(axle, 0), *right = dg_axle_end(axle, 1);
+    const dg_pose a = dg_pose_times(left->placement, left->transform);
+    const dg_pose b = dg_pose_times(right->placement, right->transform);
+    const double track =
+        dg_dot(dg_sub(a.position, b.position), dg_axes_of(dg_quat_normalized(a.rotation)).y);
+    const double spacing = isnan(axle->spring_spacing) ? track : axle->spring_spacing;
+    return spacing * spacing / (1 / rate_of(left) + 1 / rate_of(right));
+}
+
+/* Springs that give nothing are still waiting for a wire. */
 static void check(const void *self, dg_writer *fault)
 {
+    const dg_axle *axle = self;
+    const double springs = axle->anti_roll_stiffness < 0 ? roll_stiffness_of(axle) : 0;
     if (dg_axle_end(self, 0)->mount != dg_axle_end(self, 1)->mount)
         dg_write(fault, "its wheels are on two bodies; expected them on one");
+    else if (springs > 0 && springs + axle->anti_roll_stiffness <= 0)
+        dg_write(fault,
+                 "anti_roll_stiffness is %g N*m/rad, which outweighs its springs, so it would fall "
+                 "over; expected more than %g",
+                 axle->anti_roll_stiffness, -springs);
 }
 
 /* Along the axle, to the left. */
@@ -157,6 +187,13 @@ static double own_share(double spacing, const pair *p)
     return isnan(spacing) ? 1 : (1 + spacing * fabs(p->per_track)) / 2;
 }
 
+/* Of a spring that takes the share `s` of its motion from the right wheel. */
+static dg_stroke between(dg_stroke left, dg_stroke right, double s)
+{
+    return (dg_stroke){dg_lerp(left.travel, right.travel, s), dg_lerp(left.move, right.move, s),
+                       dg_lerp(left.surplus, right.surplus, s)};
+}
+
 static void describe_springs(const dg_axle *axle, const pair *p, const dg_step *step,
                              dg_element *element)
 {
@@ -167,9 +204,9 @@ static void describe_springs(const dg_axle *axle, const pair *p, const dg_step *
     for (int end = 0; end < 2; end++) {
         const dg_wheel *wheel = dg_axle_end(axle, end);
         const double s = end ? spring : 1 - spring, d = end ? damper : 1 - damper;
-        resist(element, 1 - s, s,
-               dg_spring(wheel, step, dg_lerp(p->left->travel, p->right->travel, s),
-                         dg_lerp(dg_stroke(p->left, step), dg_stroke(p->right, step), s)));
+        const dg_stroke stroke =
+            between(dg_stroke_of(p->left, step), dg_stroke_of(p->right, step), s);
+        resist(element, 1 - s, s, dg_spring(wheel, step, stroke));
         resist(element, 1 - d, d, dg_damper(wheel, step, dg_lerp(left, right, d)));
     }
 }
@@ -187,25 +224,48 @@ static void add_products(double *matrix, double weight, const double *a, const d
             matrix[i * N + j] += weight * (a[i] * b[j] + b[i] * a[j]);
 }
 
+/* What a hub's swing adds to its Coriolis and centripetal forces, and what all the forces on it do
+ * to the swing. Without them, a beam that tramps would gain energy. */
+static void describe_swinging_hub(const dg_axle *axle, const pair *p, int end,
+                                  const dg_system *system, dg_element *element)
+{
+    const dg_wheel *wheel = dg_axle_end(axle, end);
+    const dg_vec across = across_of(axle, p), line = wheel->guide.line;
+    const dg_vec spin = dg_load(dg_body_speeds(system, wheel->mount) + 3);
+    const double height = pivot_height(axle, p), speed = height * p->roll_rate;
+    const dg_vec added = dg_add_scaled(dg_scale(dg_cross(spin, across), 2 * speed),
+                                       speed * p->roll_rate, wheel->rest_axes.z);
+    const dg_vec force = dg_scale(added, -wheel->mass);
+    dg_store(element->force, dg_add(dg_load(element->force), force));
+    dg_store(element->force + 3, dg_add(dg_load(element->force + 3), dg_cross(wheel->hub, force)));
+    element->force[LEFT + end] += dg_dot(force, line);
+
+    const dg_vec moving =
+        dg_add_scaled(dg_cross(spin, wheel->hub), 2 * system->speeds[wheel->rate], line);
+    const dg_vec gravity = dg_into_axes(&system->bodies[wheel->mount].axes, system->gravity);
+    const dg_vec pull = dg_sub(gravity, dg_add(dg_cross(spin, moving), added));
+    const double along = wheel->mass * dg_dot(pull, across) * height * p->per_track;
+    element->force[LEFT] += along;
+    element->force[RIGHT] -= along;
+}
+
 /* Each hub also moves sideways, at `swing` v. With `own` v for its sideways speed without that, the
  * energy gains mass (own v + swing v / 2) swing v. */
 static void describe_swing(const dg_axle *axle, const pair *p, const dg_system *system,
                            dg_element *element)
 {
     const dg_vec across = across_of(axle, p);
-    const dg_vec spin = dg_load(dg_body_speeds(system, p->left->mount) + 3);
-    const dg_vec gravity = dg_into_axes(&system->bodies[p->left->mount].axes, system->gravity);
-    const double mass = p->left->mass + p->right->mass;
-    const dg_vec middle = dg_scale(dg_add(p->left->hub, p->right->hub), 0.5);
+    const double left = p->left->mass, right = p->right->mass, mass = left + right;
     const double lever = pivot_height(axle, p) * p->per_track;
     const double swing[N] = {[LEFT] = lever, [RIGHT] = -lever};
-    double own[N] = {[LEFT] = lever / 2, [RIGHT] = -lever / 2};
-    dg_store(own, across);
-    dg_store(own + 3, dg_cross(middle, across));
-    add_products(element->matrix, mass, own, swing);
-
-    const dg_vec pull = dg_sub(gravity, dg_cross(spin, dg_cross(spin, middle)));
-    resist(element, lever, -lever, (dg_resistance){-mass * dg_dot(pull, across), 0});
+    double own[N] = {[LEFT] = mass * lever / 2 + left * dg_dot(p->left->guide.line, across),
+                     [RIGHT] = right * dg_dot(p->right->guide.line, across) - mass * lever / 2};
+    const dg_vec moment = dg_add_scaled(dg_scale(p->left->hub, left), right, p->right->hub);
+    dg_store(own, dg_scale(across, mass));
+    dg_store(own + 3, dg_cross(moment, across));
+    add_products(element->matrix, 1, own, swing);
+    for (int end = 0; end < 2; end++)
+        describe_swinging_hub(axle, p, end, system, element);
     if (!isnan(axle->roll_inertia) && p->per_track != 0) {
         double rolling[N] = {[LEFT] = p->per_track, [RIGHT] = -p->per_track};
         const double of_wheels = mass / (4 * p->per_track * p->per_track);
@@ -241,6 +301,24 @@ static void describe(void *self, const dg_step *step)
         describe_jacking(axle, element);
 }
 
+static bool review(void *self, const dg_step *step)
+{
+    const dg_axle *axle = self;
+    dg_wheel *left = (void *)((char *)self + axle->ends[0]);
+    dg_wheel *right = (void *)((char *)self + axle->ends[1]);
+    if (step->settling || !(left->spring_table->count || right->spring_table->count))
+        return false;
+    const pair p = pair_of(axle, step->system);
+    const double own = own_share(axle->spring_spacing, &p);
+    const dg_stroke a = dg_stroke_of(left, step), b = dg_stroke_of(right, step);
+    left->settled_by = dg_surplus_of(left, step);
+    right->settled_by = dg_surplus_of(right, step);
+    return dg_spring_was_off(left, between(b, a, own),
+                             dg_lerp(right->settled_by, left->settled_by, own)) ||
+           dg_spring_was_off(right, between(a, b, own),
+                             dg_lerp(left->settled_by, right->settled_by, own));
+}
+
 static void publish(void *self, const dg_system *system)
 {
     dg_axle *axle = self;
@@ -258,5 +336,6 @@ const dg_component_type dg_axle_type = {
     .check = check,
     .probe = probe,
     .describe = describe,
+    .review = review,
     .publish = publish,
 };

@@ -63,12 +63,30 @@ DG_INLINE dg_laws spring_laws(const dg_wheels *w, const patches *p, const dg_ste
                      .compliance = compliance};
 }
 
+/* A wheel that leaves its rut closes on the ground as it advances, so the load holds the hub back
+ * by just the work that lifts it. Returns the ground's own speed along the row. */
+DG_INLINE dg_quad set_normal(const dg_wheels *w, const patches *p, const dg_step *step, int row)
+{
+    dg_quad *jacobian = set_jacobian(w, p, row, p->point, p->normal, dg_splat(0));
+    const dg_quad rising = dg_dot4(p->ground_velocity, p->normal);
+    if (!dg_any(DG_GATHER(p->each, climb) > 0))
+        return rising;
+    dg_quad slope, back[6];
+    for (int i = 0; i < 4; i++)
+        slope[i] = dg_ramp_of(p->each[i], step->h);
+    const dg_vec4 drag = dg_scale4(p->forward, -slope);
+    dg_store4(back, drag);
+    dg_store4(back + 3, dg_cross4(DG_GATHER_VEC(w->each, hub), drag));
+    for (int i = 0; i < 6; i++)
+        jacobian[i] += back[i];
+    return rising + dg_dot4(p->ground_velocity, drag);
+}
+
 DG_INLINE void describe_normal(const dg_wheels *w, const patches *p, const dg_step *step)
 {
     const double *speeds = step->system->speeds;
-    const dg_quad *jacobian = set_jacobian(w, p, DG_NORMAL, p->point, p->normal, dg_splat(0));
-    const dg_quad rising = dg_dot4(p->ground_velocity, p->normal),
-                  depth = DG_GATHER(p->each, depth);
+    const dg_quad rising = set_normal(w, p, step, DG_NORMAL), depth = DG_GATHER(p->each, depth);
+    const dg_quad *jacobian = p->gang->rows[DG_NORMAL].jacobian;
     dg_quad rate = jacobian[DG_TRAVEL] * dg_own_speeds(w, speeds, DG_TRAVEL) - rising;
     DG_UNROLL
     for (int i = 0; i < 6; i++)
@@ -86,7 +104,7 @@ DG_INLINE void describe_normal(const dg_wheels *w, const patches *p, const dg_st
     const dg_mask near =
         p->found & (gap + step->h * rate < (step->settling ? INFINITY : RIM_MARGIN));
     if (dg_any(near)) {
-        set_jacobian(w, p, DG_RIM, p->point, p->normal, dg_splat(0));
+        set_normal(w, p, step, DG_RIM);
         law = dg_barriers(gap, step);
         law.target += rising;
         dg_set_laws(p->gang, DG_RIM, near, law);

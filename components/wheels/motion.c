@@ -55,6 +55,9 @@ static DG_WIDE void advance(const dg_wheel *leader, const dg_step *step)
         dg_contacts_of(&w, which, c);
         const dg_treads treads = DG_TREADS_OF(c);
         dg_treads_advance(&treads, step->h);
+        if (dg_any(DG_GATHER(c, climb) > 0))
+            for (int i = 0; i < w.count; i++)
+                dg_climb(c[i], step->h);
     }
 }
 

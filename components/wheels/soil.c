@@ -13,6 +13,8 @@
 #define SHALLOW 0.05
 /* The slope by which a wheel leaves its rut for firmer ground. */
 #define EXIT_SLOPE 0.4
+/* Slower than this, in m/s, that slope is dry friction, so that a wheel can stand on it. */
+#define WALKING_SPEED 1.0
 
 typedef struct bearing {
     double n, firmness; /* N = firmness z^n l */
@@ -75,8 +77,7 @@ static dg_rut rut_of(const dg_wheel *wheel, const dg_soil *soil, double depth)
  * instead a ramp, which costs the work of lifting the load. */
 void dg_sink(const dg_wheel *wheel, const dg_step *step, const dg_soil *soil, dg_contact *contact)
 {
-    const double rolled = step->h * fabs(contact->tread.speed);
-    contact->climb = step->settling ? 0 : dg_max(contact->climb - EXIT_SLOPE * rolled, 0);
+    contact->climb = step->settling ? 0 : contact->climb;
     contact->depth -= contact->climb;
     dg_rut rut = soil ? rut_of(wheel, soil, contact->depth) : (dg_rut){0};
     if (rut.modulus != contact->rut.modulus && contact->rut.modulus > 0 && !step->settling) {
@@ -86,8 +87,26 @@ void dg_sink(const dg_wheel *wheel, const dg_step *step, const dg_soil *soil, dg
         contact->depth -= excess;
         rut = soil ? rut_of(wheel, soil, contact->depth) : rut;
     }
-    rut.resistance += contact->climb > 0 ? EXIT_SLOPE * contact->tread.load : 0;
+    if (contact->climb > 0 && fabs(contact->tread.speed) < WALKING_SPEED)
+        rut.resistance += EXIT_SLOPE * contact->tread.load;
     contact->rut = rut;
+}
+
+static double rise_of(const dg_contact *contact, double h)
+{
+    return dg_min(EXIT_SLOPE * h * fabs(contact->tread.speed), contact->climb);
+}
+
+double dg_ramp_of(const dg_contact *contact, double h)
+{
+    const double speed = contact->tread.speed;
+    return fabs(speed) < WALKING_SPEED ? 0 : rise_of(contact, h) / (h * speed);
+}
+
+void dg_climb(dg_contact *contact, double h)
+{
+    contact->compaction -= dg_ramp_of(contact, h) * contact->tread.load;
+    contact->climb -= rise_of(contact, h);
 }
 
 /* The mean of Janosi and Hanamoto's 1 - exp(-j / K) along a patch that ends at j / K = x. */

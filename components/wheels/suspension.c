@@ -37,9 +37,25 @@ static DG_WIDE bool review(dg_wheel *leader, const dg_step *step)
     return leader->near_stop = dg_any(passes_stop(&w, move, -move));
 }
 
-bool dg_suspensions_review(void *leader, const dg_step *step)
+/* If it is on an axle, the axle reviews its spring. */
+static bool review_spring(dg_wheel *wheel, const dg_step *step)
 {
-    return !((dg_wheel *)leader)->near_stop && review(leader, step);
+    if (wheel->suspension || step->settling)
+        return false;
+    const dg_stroke estimate = dg_stroke_of(wheel, step);
+    wheel->settled_by = dg_surplus_of(wheel, step);
+    return dg_spring_was_off(wheel, estimate, wheel->settled_by);
+}
+
+bool dg_suspensions_review(void *self, const dg_step *step)
+{
+    dg_wheel *leader = self;
+    bool repeat = !leader->near_stop && review(leader, step);
+    for (int i = 0; i < leader->lanes; i++) {
+        dg_wheel *wheel = (void *)((char *)leader + leader->mates[i]);
+        repeat |= wheel->spring_table->count && review_spring(wheel, step);
+    }
+    return repeat;
 }
 
 /* A hub moves at J v = velocity + w x r + rate e, and adds mass J' J. Its spin adds
@@ -107,7 +123,7 @@ static dg_resistance other_springs(const dg_wheel *wheel, const dg_step *step)
 {
     if (wheel->suspension)
         return (dg_resistance){0, 0};
-    const dg_resistance spring = dg_spring(wheel, step, wheel->travel, dg_stroke(wheel, step));
+    const dg_resistance spring = dg_spring(wheel, step, dg_stroke_of(wheel, step));
     const dg_resistance damper = dg_damper(wheel, step, step->system->speeds[wheel->rate]);
     return (dg_resistance){spring.force + damper.force, spring.inertia + damper.inertia};
 }

@@ -119,8 +119,10 @@ typedef struct dg_wheel {
     double caliper_turn; /* the brake's spin for a unit of travel, rad/m */
     bool is_guided;      /* or else `guide` never changes */
     dg_guide guide;
-    double settled_by; /* its last move in settling, m */
-    double angle;      /* of spin */
+    /* Its last move in settling, m. Within a step, how much further than h v0 it is likely to go.
+     */
+    double settled_by;
+    double angle; /* of spin */
     dg_quat steer;
     dg_vec hub, axle; /* at the start of the step, measured as in dg_contact */
     bool near_stop;   /* if it leads: any of its gang is, in this step */
@@ -133,6 +135,11 @@ typedef struct dg_resistance {
     double force, inertia;
 } dg_resistance;
 
+/* Where a spring is; its move in a step at v0; and `settled_by`. */
+typedef struct dg_stroke {
+    double travel, move, surplus;
+} dg_stroke;
+
 /* guide.c */
 
 void dg_guide_tune(dg_wheel *wheel);
@@ -140,8 +147,9 @@ dg_guide dg_guide_of(const dg_wheel *wheel, const dg_system *system);
 
 /* springs.c */
 
-dg_resistance dg_tabled_spring(const dg_wheel *wheel, const dg_step *step, double travel,
-                               double stroke);
+dg_resistance dg_tabled_spring(const dg_wheel *wheel, const dg_step *step, dg_stroke stroke);
+/* Whether the solve has moved it so unlike its estimate that its force was wrong. */
+bool dg_spring_was_off(const dg_wheel *wheel, dg_stroke estimate, double surplus);
 dg_resistance dg_tabled_damper(const dg_wheel *wheel, const dg_step *step, double rate);
 bool dg_check_springs(const dg_wheel *wheel, dg_writer *fault);
 
@@ -159,6 +167,10 @@ bool dg_check_tmeasy(const dg_wheel *wheel, dg_writer *fault);
 
 /* Sets the contact's rut from its depth. `soil` is NULL as it comes out onto rigid ground. */
 void dg_sink(const dg_wheel *wheel, const dg_step *step, const dg_soil *soil, dg_contact *contact);
+/* The slope, along the wheel, that the normal row takes for the way out of a rut. */
+double dg_ramp_of(const dg_contact *contact, double h);
+/* After a step on that way. */
+void dg_climb(dg_contact *contact, double h);
 /* `slip` is the slider's speed over the hub's. Soil is sheared by that speed over the greater of
  * the hub's and the tread's, which is `shear_per_slip` times as much. */
 dg_slip_curve dg_soil_curve(const dg_contact *contact, double slip, double shear_per_slip);
@@ -184,20 +196,25 @@ static inline double dg_damper_inertia(const dg_step *step, double damping)
     return step->settling ? 0 : step->h * damping;
 }
 
-/* The part of a spring's curve that this step may cover: ahead, or while settling, back to where it
- * last was. */
-static inline double dg_stroke(const dg_wheel *wheel, const dg_step *step)
+static inline dg_stroke dg_stroke_of(const dg_wheel *wheel, const dg_step *step)
 {
-    return step->settling ? -wheel->settled_by : step->h * step->system->speeds[wheel->rate];
+    return (dg_stroke){wheel->travel, step->h * step->system->speeds[wheel->rate],
+                       wheel->settled_by};
 }
 
-static inline dg_resistance dg_spring(const dg_wheel *wheel, const dg_step *step, double travel,
-                                      double stroke)
+/* By the latest solve. */
+static inline double dg_surplus_of(const dg_wheel *wheel, const dg_step *step)
+{
+    return step->h * (step->system->solved[wheel->rate] - step->system->speeds[wheel->rate]);
+}
+
+static inline dg_resistance dg_spring(const dg_wheel *wheel, const dg_step *step, dg_stroke stroke)
 {
     const double k = wheel->suspension_stiffness;
     if (wheel->spring_table->count)
-        return dg_tabled_spring(wheel, step, travel, stroke);
-    return (dg_resistance){wheel->suspension_preload + k * travel, dg_spring_inertia(step, k)};
+        return dg_tabled_spring(wheel, step, stroke);
+    return (dg_resistance){wheel->suspension_preload + k * stroke.travel,
+                           dg_spring_inertia(step, k)};
 }
 
 static inline dg_resistance dg_damper(const dg_wheel *wheel, const dg_step *step, double rate)

@@ -216,6 +216,19 @@ START_TEST(smooth_ground_takes_no_substeps)
     ck_assert_uint_eq(counts->substeps, counts->steps);
 }
 
+/* Without friction, all that holds the wheel back is the slope of 40 % that lifts it. */
+START_TEST(leaving_a_rut_is_paid_for_in_the_same_step)
+{
+    load_truck(CAR);
+    use_road("{mu: 0, patches: [{x: [-10, 4], material: snow}]}");
+    rig.rate = 500;
+    start(10, 0);
+    while (get("wheel_0l.sinkage") > 0)
+        step();
+    for (int i = 0; i < 5; i++, step())
+        assert_close(get("wheel_0l.fx"), -0.4 * get("wheel_0l.load"), 1e-6);
+}
+
 /* Of motion and height. It leaves out the springs, which start with little and can only hold more
  * than nothing. */
 static double energy(void)
@@ -276,5 +289,6 @@ Suite *off_road_suite(void)
     tcase_add_loop_test(tests, a_rough_road_costs_the_same_at_any_rate, 0, 4);
     tcase_add_loop_test(tests, smooth_ground_takes_no_substeps, 0, 2);
     tcase_add_loop_test(tests, no_crash_makes_energy, 0, 60);
+    tcase_add_test(tests, leaving_a_rut_is_paid_for_in_the_same_step);
     return suite;
 }

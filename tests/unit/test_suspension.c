@@ -308,6 +308,64 @@ START_TEST(a_damper_follows_its_table_and_goes_on_beyond_it)
 }
 
 /* A torque about x alone gives I^-1 (T, 0, 0), which has a part about z. */
+/* Far from the ground, without gravity or dampers, its preloads set its wheels swinging. */
+static void float_away(double rate)
+{
+    set("w_*.mass", 60);
+    set("w_*.suspension_damping", 0);
+    assert_ok(dg_vehicle_set_gravity(rig.vehicle, 0));
+    rig.rate = rate;
+    start_at((dg_placement){.z = 100, .has_z = true, .unsettled = true});
+}
+
+/* They start from rest at zero travel, so that is where each swing must end. */
+START_TEST(a_stiff_rubber_gives_back_what_it_took)
+{
+    if (_i)
+        load_car(false);
+    else
+        assert_ok(try_car(""));
+    set_text("w_*.spring_table", "-0.2 -3e5; -0.05 -5000; 0 0");
+    float_away(60);
+    double highest = -1;
+    for (int i = 0; i < 600; i++) {
+        const double before = get("w_fl.travel");
+        step();
+        const double middle = (before + get("w_fl.travel")) / 2;
+        ck_assert_double_lt(middle, 0.003);
+        highest = i > 500 ? fmax(highest, middle) : highest;
+    }
+    ck_assert_double_gt(highest, -0.01);
+}
+
+static double center_of_mass_z(void)
+{
+    const double wheels = get("w_fl.z") + get("w_fr.z") + get("w_rl.z") + get("w_rr.z");
+    return (MASS * get("chassis.z") + 60 * wheels) / (MASS + 4 * 60);
+}
+
+START_TEST(a_beam_that_tramps_gives_no_thrust)
+{
+    load_car(true);
+    set("w_*l.suspension_preload", -MASS * G / 4);
+    float_away(2000);
+    const double before = center_of_mass_z();
+    run(2);
+    assert_near(center_of_mass_z(), before, 0.002);
+}
+
+START_TEST(anti_roll_cannot_outweigh_the_springs)
+{
+    load_car(false);
+    set("a_axle.anti_roll_stiffness", -0.99 * ROLL_STIFFNESS / 2);
+    assert_ok(dg_vehicle_check(rig.vehicle, rig.errors));
+    set("w_fl.suspension_stiffness", 0.9 * SPRING);
+    ck_assert_int_eq(dg_vehicle_check(rig.vehicle, rig.errors), DG_BAD_INPUT);
+    assert_errors("a_axle: anti_roll_stiffness|outweighs its springs|more than -121263");
+    set_text("w_fl.spring_table", "-0.1 -2e4; 0.1 2e4");
+    assert_ok(dg_vehicle_check(rig.vehicle, rig.errors));
+}
+
 START_TEST(products_of_inertia_couple_roll_and_yaw)
 {
     load("<chassis name='chassis' mass='1' inertia='900 2000 2500' products_of_inertia='0 -300 "
@@ -377,6 +435,9 @@ Suite *suspension_suite(void)
     tcase_add_loop_test(tests, a_spring_follows_its_table_and_goes_on_beyond_it, 0,
                         2 * DG_COUNT(SPRUNG));
     ADD_LOOP(tests, a_damper_follows_its_table_and_goes_on_beyond_it, DAMPED);
+    tcase_add_loop_test(tests, a_stiff_rubber_gives_back_what_it_took, 0, 2);
+    tcase_add_test(tests, a_beam_that_tramps_gives_no_thrust);
+    tcase_add_test(tests, anti_roll_cannot_outweigh_the_springs);
     tcase_add_test(tests, products_of_inertia_couple_roll_and_yaw);
     ADD_LOOP(tests, mistakes_are_refused_with_their_cause, MISTAKES);
     tcase_add_test(tests, an_axle_cannot_span_two_bodies);
