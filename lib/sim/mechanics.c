@@ -6,6 +6,8 @@
 /* No substep is shorter than this, in seconds, or than a step over MAX_SUBSTEPS. */
 #define SHORTEST_SUBSTEP 1e-3
 #define MAX_SUBSTEPS 32
+/* A substep is halved if its solve turns a jointed body further than this, in radians. */
+#define WILD_TURN 0.2
 
 #define EACH_CALL(call, vehicle, settling, turn)                                          \
     for (const dg_call *call = (vehicle)->model->calls[settling][turn].items; call->type; \
@@ -158,9 +160,26 @@ static bool review(dg_vehicle *vehicle, const dg_step *step)
     return repeat;
 }
 
+/* Joints set the pace by the speeds before a substep, and a chain that snaps taut is far faster
+ * after it. Their rows are tangents, and would then tear them open. */
+static bool is_wild(const dg_system *system)
+{
+    double fastest = 0;
+    DG_EACH (dg_body_shape, body, system->layout->bodies)
+        fastest = dg_max(fastest, dg_length(dg_load(system->solved + body->first + 3)));
+    return system->h * fastest > WILD_TURN;
+}
+
+typedef struct substep {
+    dg_step step;
+    double shortest; /* that it may be cut to; what has been prepared stays as it is */
+} substep;
+
+/* Leaves the length that it took in the system's `h`. */
 static bool advance(dg_vehicle *vehicle, const void *which, dg_errors *errors)
 {
-    dg_step step = *(const dg_step *)which;
+    const substep *plan = which;
+    dg_step step = plan->step;
     step.system->shafts_held = step.settling;
     for (step.solves_left = MAX_SOLVES; step.solves_left-- > 0;) {
         describe(vehicle, &step);
@@ -168,8 +187,12 @@ static bool advance(dg_vehicle *vehicle, const void *which, dg_errors *errors)
             return DG_FAIL(errors, DG_NOWHERE,
                            "the equations of motion have no finite solution; look for a force, a "
                            "stiffness or a mass that is out of all proportion");
-        if (!review(vehicle, &step))
+        if (step.h >= 2 * plan->shortest && is_wild(step.system)) {
+            step.h /= 2;
+            step.solves_left = MAX_SOLVES;
+        } else if (!review(vehicle, &step)) {
             break;
+        }
     }
     dg_commit(step.system);
     EACH_CALL (call, vehicle, step.settling, DG_ADVANCE)
@@ -179,7 +202,7 @@ static bool advance(dg_vehicle *vehicle, const void *which, dg_errors *errors)
 
 bool dg_relax(dg_vehicle *vehicle, const dg_step *step, dg_errors *errors)
 {
-    return dg_with_workspace(vehicle, advance, step, errors);
+    return dg_with_workspace(vehicle, advance, &(substep){*step, INFINITY}, errors);
 }
 
 /* 0 x is 0 for any finite x, and otherwise NaN. The last four may overlap those before. */
@@ -250,9 +273,9 @@ static double longest_substep(const dg_vehicle *vehicle, const dg_step *step)
     return longest;
 }
 
-static bool advance_and_publish(dg_vehicle *vehicle, const void *step, dg_errors *errors)
+static bool advance_and_publish(dg_vehicle *vehicle, const void *plan, dg_errors *errors)
 {
-    return advance(vehicle, step, errors) && publish(vehicle, errors);
+    return advance(vehicle, plan, errors) && publish(vehicle, errors);
 }
 
 /* Each substep divides what is left of the step evenly, by the ground as it then is. */
@@ -267,9 +290,10 @@ bool dg_move(dg_vehicle *vehicle, double dt, uint64_t *substeps, dg_errors *erro
         if (longest < left)
             step.h = left / ceil(left / longest - 1e-6);
         prepare(vehicle, &step);
-        if (!dg_with_workspace(vehicle, advance_and_publish, &step, errors))
+        const substep plan = {step, vehicle->model->layout.joints.count ? shortest : INFINITY};
+        if (!dg_with_workspace(vehicle, advance_and_publish, &plan, errors))
             return false;
-        left -= step.h;
+        left -= vehicle->system.h;
     }
     dg_end_pushes(&vehicle->system);
     return true;

@@ -134,10 +134,12 @@ static void add_gyroscopic(dg_element *element, const dg_body *body, dg_vec spin
 /* A light link under a heavy load would shake faster than the step can follow. It gets just the
  * inertia that slows it to 0.7 rad a step, and a body that is slower than that gets none. Half as
  * much again acts a step late, which damps in proportion to the square of the frequency. Such
- * inertia would lend energy to a link that already whirls, so for that it becomes a damper. */
+ * inertia would lend energy to a link that whirls or has just been jerked, so for that it becomes a
+ * damper. */
 static void steady(dg_element *element, const dg_body *body, const double *speeds, double h)
 {
-    const double whirl = 1 - dg_fade(h * dg_length(dg_load(speeds + 3)) / BRISK_TURN);
+    const double jerk = h * dg_length(body->angular_acceleration);
+    const double whirl = 1 - dg_fade(h * (dg_length(dg_load(speeds + 3)) + jerk) / BRISK_TURN);
     double last[6];
     dg_store(last, body->acceleration);
     dg_store(last + 3, body->angular_acceleration);

@@ -113,25 +113,32 @@ START_TEST(a_light_chain_holds_a_thousand_times_its_mass)
     }
 }
 
-/* Each fall is chaotic, and about one in thirty opens the chain wide for a moment. */
-START_TEST(a_chain_that_snaps_taut_seldom_opens_or_gains_energy)
+/* As the height that the bob could reach. The links are too light to count. */
+static double chain_energy(void)
 {
-    int wild = 0;
-    for (int fall = 0; fall < 24; fall++) {
+    return get("bob.z") +
+           (pow(get("bob.speed"), 2) + 0.1 * pow(get("bob.pitch_rate"), 2)) / (2 * G);
+}
+
+/* Each fall is chaotic, so there are many. Positions lead speeds by half a step, in which the bob
+ * rises by up to 0.1 m. */
+START_TEST(a_chain_that_snaps_taut_neither_opens_nor_gains_energy)
+{
+    for (int fall = 0; fall < 48; fall++) {
         load_chain("hinge");
-        pose(fall % 2 ? text("pin1=%g", 2 + 0.03 * fall)
-                      : text("pin1=%g, pin2=-1.5, pin3=1", 1 + 0.03 * fall));
+        pose(fall % 2 ? text("pin1=%g", 2 + 0.015 * fall)
+                      : text("pin1=%g, pin2=-1.5, pin3=1", 1 + 0.015 * fall));
         start(0, 0);
-        const double top = get("bob.z");
-        double widest = 0, highest = top;
+        double widest = 0, lowest = chain_energy(), rise = 0;
         for (int i = 0; i < 6 * 60; i++) {
             step();
             widest = fmax(widest, chain_gap());
-            highest = fmax(highest, get("bob.z"));
+            lowest = fmin(lowest, chain_energy());
+            rise = fmax(rise, chain_energy() - lowest);
         }
-        wild += widest > 0.2 || highest > top;
+        ck_assert_double_lt(widest, 0.03);
+        ck_assert_double_lt(rise, 0.25);
     }
-    ck_assert_int_le(wild, 4);
 }
 
 static const char *const FLIERS[] = {"hub", "arm", "hand"};
@@ -392,7 +399,7 @@ Suite *joints_suite(void)
     ADD_LOOP(tests, a_pendulum_keeps_its_period_and_its_swing_for_ten_minutes, PENDULUMS);
     tcase_add_test(tests, a_conical_pendulum_keeps_its_cone);
     tcase_add_loop_test(tests, a_light_chain_holds_a_thousand_times_its_mass, 0, 2);
-    tcase_add_test(tests, a_chain_that_snaps_taut_seldom_opens_or_gains_energy);
+    tcase_add_test(tests, a_chain_that_snaps_taut_neither_opens_nor_gains_energy);
     tcase_add_loop_test(tests, free_flight_keeps_momentum, 0, 2);
     tcase_add_test(tests, a_motor_has_its_speed_up_to_its_limit);
     tcase_add_test(tests, stops_and_locks_are_rigid);
