@@ -1,0 +1,88 @@
+/* A vehicle, a ground and a rate, all drawn from one seed. */
+#ifndef DG_TESTS_TRIAL_H
+#define DG_TESTS_TRIAL_H
+
+#include "base/random.h"
+#include "sim/vehicle.h"
+
+#define GRAVITY 9.81
+#define MOST_AXLES 5
+
+typedef struct trial {
+    uint64_t dice;
+    bool driven;   /* or else it has no source of energy */
+    bool lossless; /* it has no dampers, drag or gear losses, which could hide a gain */
+    dg_writer graph, road, terrain;
+    int names; /* given so far */
+
+    bool on_plane; /* that is rigid */
+    int axles;
+    double mass, radius; /* of the chassis, and of a wheel */
+    double torque;       /* that would about spin one wheel */
+} trial;
+
+/* One draw to a statement, since the order of a call's arguments is the compiler's choice. */
+
+static inline double uniform(trial *t, double low, double high)
+{
+    return dg_lerp(low, high, dg_random_share(&t->dice));
+}
+
+/* Uniform in the logarithm. */
+static inline double spread(trial *t, double low, double high)
+{
+    return low * pow(high / low, uniform(t, 0, 1));
+}
+
+static inline int pick(trial *t, int count)
+{
+    return (int)uniform(t, 0, count);
+}
+
+static inline bool chance(trial *t, double share)
+{
+    return uniform(t, 0, 1) < share;
+}
+
+typedef struct name {
+    char text[48];
+} name;
+
+/* writing.c: an element is begun, given attributes, and ended. */
+
+name begin(trial *t, const char *type);
+void number(trial *t, const char *field, double value);
+/* Leaves it at its default half of the time. */
+void perhaps(trial *t, const char *field, double low, double high);
+/* The same, and always in a lossless vehicle. */
+void loss(trial *t, const char *field, double low, double high);
+void vector(trial *t, const char *field, dg_vec value);
+/* One of `words`, which have spaces between them. Returns its place. */
+int choice(trial *t, const char *field, const char *words);
+void end(trial *t);
+name port(name part, const char *field);
+void join(trial *t, name from, name to);
+
+/* vehicles.c, drivelines.c and grounds.c */
+
+void draw_vehicle(trial *t);
+/* `wheels` are left and right, for each axle in turn. */
+void draw_driveline(trial *t, name chassis, const name *wheels);
+void draw_ground(trial *t);
+
+/* energy.c */
+
+/* At the end of a step, in joules. */
+typedef struct energy {
+    double least, most; /* the total, as the integrator keeps it with tyres pressed or landing */
+    double lead;        /* by how much it would differ if all were read half a step later */
+    double unrest;      /* in the wheels' travel and the bodies' turning */
+    double turning;     /* the first-order error of axes that turn through the substep */
+    double in_tires;    /* what they hold */
+    double pressing;    /* the work of their loads over a substep */
+    double box_loads;   /* N */
+} energy;
+
+energy energy_of(dg_vehicle *vehicle, double dt);
+
+#endif
