@@ -61,20 +61,29 @@ static double of_bodies_and_shafts(const dg_system *system)
     return twice / 2;
 }
 
-/* Its spin relative to the body is among the shafts. A solid axle swings about its roll centre. */
+static const dg_axle *beam_of(const dg_wheel *wheel)
+{
+    return wheel->suspension && dg_axle_of(wheel)->kind == DG_SOLID ? dg_axle_of(wheel) : NULL;
+}
+
+/* A solid axle swings about its roll centre. */
+static dg_vec velocity_of(const dg_wheel *wheel, const dg_system *system)
+{
+    const dg_axle *axle = beam_of(wheel);
+    if (!axle)
+        return dg_hub_velocity(wheel, system);
+    const dg_wheel *left = dg_axle_end(axle, 0), *right = dg_axle_end(axle, 1);
+    const double radii = dg_loaded_radius(left, dg_main_contact(left)) +
+                         dg_loaded_radius(right, dg_main_contact(right));
+    return dg_add_scaled(dg_hub_velocity(wheel, system),
+                         (axle->roll_center_height - radii / 2) * roll_rate_of(axle, system),
+                         (dg_vec){0, 1, (left->travel - right->travel) / track_of(axle)});
+}
+
+/* Its spin relative to the body is among the shafts. */
 static double of_wheel(const dg_wheel *wheel, const dg_system *system)
 {
-    const dg_axle *axle = wheel->suspension ? dg_axle_of(wheel) : NULL;
-    dg_vec velocity = dg_hub_velocity(wheel, system);
-    if (axle && axle->kind == DG_SOLID) {
-        const dg_wheel *left = dg_axle_end(axle, 0), *right = dg_axle_end(axle, 1);
-        const double arm =
-            axle->roll_center_height - (dg_loaded_radius(left, dg_main_contact(left)) +
-                                        dg_loaded_radius(right, dg_main_contact(right))) /
-                                           2;
-        velocity = dg_add_scaled(velocity, arm * roll_rate_of(axle, system),
-                                 (dg_vec){0, 1, (left->travel - right->travel) / track_of(axle)});
-    }
+    const dg_vec velocity = velocity_of(wheel, system);
     const double carried = dg_dot(spin_of(system, wheel->mount), wheel->axle);
     return wheel->mass * dg_dot(velocity, velocity) / 2 +
            wheel->inertia * carried * (system->speeds[wheel->shaft] + carried / 2);
@@ -221,13 +230,14 @@ static reading read_before(dg_vehicle *vehicle, double time)
     return sum;
 }
 
-/* A hub's momentum relative to its body is turned to first order, and the error does work at the
- * hub's whole speed. */
+/* A hub's momentum relative to its body is turned, by the body or a beam, to first order, and the
+ * error does work at the hub's whole speed. */
 static void add_doubts(const dg_wheel *wheel, const dg_system *system, energy *e)
 {
-    const dg_vec velocity = dg_hub_velocity(wheel, system);
+    const dg_vec velocity = velocity_of(wheel, system);
     const dg_vec relative = dg_sub(velocity, dg_load(dg_body_speeds(system, wheel->mount)));
-    const double turn = system->h * dg_length(spin_of(system, wheel->mount));
+    const double tramp = beam_of(wheel) ? fabs(roll_rate_of(beam_of(wheel), system)) : 0;
+    const double turn = system->h * (dg_length(spin_of(system, wheel->mount)) + tramp);
     e->unrest += wheel->mass * pow(system->speeds[wheel->rate], 2) / 2;
     e->turning += turn * wheel->mass * dg_length(relative) * dg_length(velocity);
     for (const dg_contact *c = wheel->contacts; c < wheel->contacts + DG_WHEEL_TOUCHES; c++)

@@ -174,10 +174,11 @@ typedef struct ceiling {
 } ceiling;
 
 /* A step is not solved again for an error of 2 %. Ground is a plane for the step, so where it is
- * not, a tyre is found at another depth than it was sent to. */
+ * not, a tyre is found at another depth than it was sent to. The error of turning swings both ways.
+ */
 static double play_of(const run *r, const energy *e)
 {
-    return ROUNDING * r->trial.mass * GRAVITY + e->turning + SOLVED_TO * e->unrest +
+    return ROUNDING * r->trial.mass * GRAVITY + 2 * e->turning + SOLVED_TO * e->unrest +
            (r->trial.on_plane ? SOLVED_TO : 1) * (e->in_tires + e->pressing);
 }
 
@@ -254,6 +255,7 @@ int main(int count, char **words)
     const uint64_t seeds = count > 2 ? strtoull(words[2], NULL, 10) : count > 1 ? 1 : USUAL_SEEDS;
     dg_errors *errors = dg_errors_create();
     int passed = 0, failed = 0;
+    setvbuf(stdout, NULL, _IOLBF, 0);
     for (uint64_t seed = first; seed < first + seeds; seed++)
         for (int driven = 0; driven < 2; driven++) {
             const bool held = holds(seed, driven, (run){.errors = errors, .verbose = count == 2});
