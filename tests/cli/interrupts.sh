@@ -5,7 +5,7 @@
 
 # Under nohup the signal is ignored, which a shell cannot undo for its children.
 # shellcheck disable=SC2016 # it is the inner shell's own number
-if sh -c 'kill -s HUP $$' 2>/dev/null; then
+if { sh -c 'kill -s HUP $$'; } 2>/dev/null; then
     env --default-signal=HUP true || { echo "SIGHUP is ignored here." && exit 77; }
     env --default-signal=HUP sh "$0"
     exit

@@ -19,7 +19,8 @@ void track_clear(void *object)
 bool track_lay_ground(track *site, double grade, double bank, double friction)
 {
     dg_ground *ground = NULL;
-    if (!goes_on(site, dg_ground_create_plane(grade, bank, friction, &ground, site->call->errors)))
+    if (site->status != DG_OK ||
+        !goes_on(site, dg_ground_create_plane(grade, bank, friction, &ground, site->call->errors)))
         return false;
     dg_vehicle_set_ground(site->vehicle, ground);
     dg_ground_destroy(site->ground);
