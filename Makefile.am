@@ -31,7 +31,7 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 
 # ---- Shipped files ----
 
-EXTRA_DIST = quickstart lib/drivegraph.exports
+EXTRA_DIST = CONTRIBUTING.md quickstart lib/drivegraph.exports
 
 update-docs: drivegraph$(EXEEXT) source-tree
 	./drivegraph describe --markdown >$(srcdir)/doc/components.md
