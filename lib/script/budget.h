@@ -40,8 +40,8 @@ struct dg_sandbox;
 
 /* budget.c */
 
-/* A lua_Alloc for a sandbox. */
-void *dg_allocate(void *sandbox, void *block, size_t old_size, size_t new_size);
+/* A lua_Alloc, whose context is a sandbox. */
+void *dg_allocate(void *context, void *block, size_t old_size, size_t new_size);
 void dg_budget_renew(struct dg_sandbox *sandbox);
 /* Raises the error. From then on every instruction fails, so nothing can catch it and carry on. */
 void dg_exhaust(lua_State *lua, dg_overrun overrun);

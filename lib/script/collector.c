@@ -90,8 +90,12 @@ bool dg_tend_collector(lua_State *lua)
 {
     dg_budget *budget = &dg_sandbox_of(lua)->budget;
     if (budget->unguarded) {
-        if (!lua_checkstack(lua, DG_SPARE_SLOTS) || (swap_modes(lua) && swap_modes(lua)))
+        if (!lua_checkstack(lua, DG_SPARE_SLOTS))
             return false;
+        if (swap_modes(lua)) {
+            swap_modes(lua);
+            return false;
+        }
         budget->unguarded = false;
         plan_collection(lua);
     }
