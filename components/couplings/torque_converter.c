@@ -160,13 +160,15 @@ static void take_secant(self_type *converter)
 }
 
 /* Keeps inertia - h slope invertible for any inertias: no positive diagonal or negative
- * determinant. */
-static void make_stable(double slope[2][2])
+ * determinant; and where a clutch may make the two sides one, no positive sum. */
+static void make_stable(double slope[2][2], bool may_lock)
 {
     slope[0][0] = dg_min(slope[0][0], 0);
     slope[1][1] = dg_min(slope[1][1], 0);
     if (slope[0][1] * slope[1][0] > slope[0][0] * slope[1][1])
         slope[0][1] = slope[0][0] * slope[1][1] / slope[1][0];
+    if (may_lock)
+        slope[1][0] = dg_min(slope[1][0], -(slope[0][0] + slope[0][1] + slope[1][1]));
 }
 
 static double on_tangent(const self_type *converter, int side, const double *speeds)
@@ -197,7 +199,7 @@ static void describe(void *self, const dg_step *step)
         take_secant(converter);
     else
         take_tangent(converter);
-    make_stable(converter->slope);
+    make_stable(converter->slope, converter->lockup_torque > 0);
 
     dg_element *element = dg_element_at(step->system, converter->element);
     for (int i = 0; i < 2; i++) {

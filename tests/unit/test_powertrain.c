@@ -260,6 +260,23 @@ START_TEST(park_waits_until_the_output_is_slow_and_then_holds_it)
     assert_near(get("out.speed"), 0, 1e-9);
 }
 
+/* Near stall, the two torques together rise with the speed, faster than light shafts can take. */
+START_TEST(a_light_converter_locks_up_from_stall)
+{
+    load(text("<torque_source name='drive' torque='400'/><shaft name='pump' inertia='0.01'/>"
+              "<torque_converter name='c' stall_rpm='1500' stall_torque='400'/>"
+              "<shaft name='turbine' inertia='0.01'/><brake name='b' max_torque='2000' "
+              "engagement='1'/>%s",
+              links("drive.shaft pump.shaft c.input; c.output turbine.shaft b.shaft")));
+    rig.rate = 30;
+    run(1);
+    assert_close(get("pump.speed"), 1500 * DG_RPM, 0.02);
+    set("b.engagement", 0.1);
+    set("c.lockup_torque", 2000);
+    run(0.2);
+    assert_near(get("pump.speed"), get("turbine.speed"), 1e-3);
+}
+
 Suite *powertrain_suite(void)
 {
     TCase *tests;
@@ -281,5 +298,6 @@ Suite *powertrain_suite(void)
     tcase_add_test(tests, it_starts_in_the_right_gear_kicks_down_and_obeys_limits);
     tcase_add_test(tests, a_kick_down_soon_after_an_upshift_does_not_bar_the_next_gear);
     tcase_add_test(tests, park_waits_until_the_output_is_slow_and_then_holds_it);
+    tcase_add_test(tests, a_light_converter_locks_up_from_stall);
     return suite;
 }
