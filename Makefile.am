@@ -41,7 +41,6 @@ update-docs: drivegraph$(EXEEXT) source-tree
 
 include lib/cli/Makefile.am
 include lib/install/Makefile.am
-include lib/script/Makefile.am
 include tests/bench/Makefile.am
 include tests/Makefile.am
 include tests/api/Makefile.am

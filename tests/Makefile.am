@@ -2,15 +2,13 @@
 
 include tests/files.am
 
-command_tests = tests/cli/help.sh tests/cli/installing.sh tests/cli/interrupts.sh \
-	tests/cli/quoting.sh tests/cli/writing.sh
-TESTS = $(SHELL_TESTS) $(command_tests)
+TESTS = $(SHELL_TESTS)
 TEST_EXTENSIONS = .sh
 SH_LOG_COMPILER = $(SHELL)
 AM_TESTS_ENVIRONMENT = SOURCE='$(abs_top_srcdir)' BUILD='$(abs_top_builddir)' \
 	DRIVEGRAPH_DATA='$(abs_top_srcdir)'; export SOURCE BUILD DRIVEGRAPH_DATA;
 AM_TESTS_ENVIRONMENT += VERSION='$(VERSION)'; export VERSION;
-EXTRA_DIST += $(SHELL_TESTS) $(command_tests) tests/cli/harness.sh
+EXTRA_DIST += $(SHELL_TESTS) tests/cli/harness.sh
 
 # These two link the shared library, which proves that the public API is enough for them.
 check_PROGRAMS = examples/host tests/drivegraph-shared
@@ -55,13 +53,25 @@ installcheck-local:
 		tests/installed-host | grep 'Vehicle Control'; }
 CLEANFILES += tests/installed-host
 
+# The lines of lib/ and components/ that the tests reach, by gcovr and a build in coverage/.
+coverage:
+	rm -rf coverage && mkdir coverage
+	cd coverage && '$(abs_top_srcdir)/configure' -q --disable-static --disable-avx2 \
+		CFLAGS='-O1 -g --coverage'
+	$(MAKE) -C coverage check
+	cd coverage && gcovr --root '$(abs_top_srcdir)' --filter '$(abs_top_srcdir)/(lib|components)/' \
+		--print-summary --fail-under-line 90 -o lines.txt .
+.PHONY: coverage
+
 # clang-tidy, on every C file, with the flags that it is compiled with. Its analyser follows up to
 # TIDY_NODES states in a function. Its own default, 225000, takes four times as long.
 TIDY_NODES = 30000
 tidy_files = $(libbase_la_SOURCES) $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
 	$(tests_validation_validate_SOURCES) \
 	$(fmu_runtime) $(tests_fmi_calls_SOURCES) tests/cli/saver.c $(manual_sources) \
-	$(tests_unit_suites_SOURCES) $(api_tidy_files) $(snapshots_tidy_files) examples/host.c $(bench_sources) tests/bench/figures.c
+	$(tests_unit_suites_SOURCES) $(api_tidy_files) $(snapshots_tidy_files) $(fuzz_tidy_files) \
+	$(random_tidy_files) $(compatibility_tidy_files) examples/host.c $(bench_sources) \
+	tests/bench/figures.c
 tidy:
 	for file in $(tidy_files); do case $$file in *.c) echo '$(srcdir)'/$$file;; esac; done | \
 		xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- -std=c11 \

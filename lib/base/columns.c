@@ -1,11 +1,11 @@
-/* Picks a table file's columns, and reads them in the units that are wanted. */
+#include "base/columns.h"
+
 #include <stdlib.h>
 #include <strings.h>
 
 #include "base/headings.h"
 #include "base/number.h"
 #include "base/survey.h"
-#include "base/table.h"
 
 #define NO_COLUMN SIZE_MAX
 #define MAX_SEARCHED 100 /* columns; among more, the user has to choose */

@@ -63,10 +63,7 @@ char *dg_make_plain(char *text)
     char *out = text;
     for (const char *c = text; *c;) {
         const size_t size = dg_character_size(c);
-        unsigned code = (unsigned char)*c & 0x7fU >> size;
-        for (size_t i = 1; i < size; i++)
-            code = code << 6 | ((unsigned char)c[i] & 0x3f);
-        const int plain = size > 1 ? look_alike(code) : -1;
+        const int plain = size > 1 ? look_alike(dg_character_code(c)) : -1;
         for (size_t i = 0; plain < 0 && i < size; i++)
             *out++ = c[i];
         if (plain > 0)
@@ -85,4 +82,13 @@ size_t dg_character_size(const char *text)
         if (((unsigned char)text[i] & 0xc0) != 0x80)
             return 1;
     return size;
+}
+
+unsigned dg_character_code(const char *text)
+{
+    const size_t size = dg_character_size(text);
+    unsigned code = (unsigned char)*text & (size > 1 ? 0x7fU >> size : 0xffU);
+    for (size_t i = 1; i < size; i++)
+        code = code << 6 | ((unsigned char)text[i] & 0x3f);
+    return code;
 }

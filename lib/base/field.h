@@ -2,7 +2,9 @@
 #ifndef DG_BASE_FIELD_H
 #define DG_BASE_FIELD_H
 
+#include "base/files.h"
 #include "base/table.h"
+#include "base/units.h"
 
 enum dg_spec_flag {
     DG_HAS_MIN = 1 << 0,

@@ -68,6 +68,7 @@ char *dg_decode(dg_pool *pool, const char *bytes, size_t size);
 char *dg_make_plain(char *text);
 /* The bytes of the UTF-8 character that `text` begins with; 1 if it is not one. */
 size_t dg_character_size(const char *text);
+unsigned dg_character_code(const char *text);
 
 /* Text appended to a fixed buffer. As with snprintf, `length` counts what did not fit too. */
 typedef struct dg_writer {

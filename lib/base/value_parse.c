@@ -1,6 +1,7 @@
 /* The text of each type of value. */
 #include <strings.h>
 
+#include "base/columns.h"
 #include "base/geometry.h"
 #include "base/number.h"
 #include "base/quota.h"

@@ -52,6 +52,7 @@ command_sources = \
 	lib/cli/new.c \
 	lib/cli/options.c \
 	lib/cli/output.c \
+	lib/cli/page.h \
 	lib/cli/quoting.c \
 	lib/cli/reconfigure.c \
 	lib/cli/recording.c \

@@ -5,8 +5,8 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/folders.h"
 #include "cli/cli.h"
-#include "install/folders.h"
 
 static bool is_folder(const char *path)
 {

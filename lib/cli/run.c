@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/number.h"
+#include "cli/page.h"
 #include "cli/state.h"
 #include "cli/summary.h"
-#include "web/web.h"
 
 #define BAR_WIDTH 30
 #define BAR_DELAY 0.5 /* a run that is shorter than this shows no bar, s */

@@ -1,6 +1,6 @@
 /* `drivegraph tire`: a tyre file's steady forces, at given points or along a sweep. */
+#include "base/columns.h"
 #include "base/number.h"
-#include "base/table.h"
 #include "cli/cli.h"
 
 #define INPUTS 4
@@ -92,7 +92,7 @@ static int print_forces(cli_call *call)
     const char *file = cli_value(call, "--points");
     dg_columns points;
     if (!file)
-        points = sweep(call->pool, dg_tire_nominal_load(tire));
+        points = sweep(call->pool, dg_tire_describe(tire)->nominal_load);
     else if (!read_points(call, file, &points))
         return cli_report(call, DG_BAD_INPUT);
     const double *forces = evaluate(call, tire, &points);

@@ -3,8 +3,8 @@
  * that that would bring: libxml2 and ICU, libpng, libtiff and PROJ. */
 #include <stdio.h>
 
+#include "base/folders.h"
 #include "fmi/instance.h"
-#include "install/folders.h"
 #include "terrain/internal.h"
 
 /* With --wrap=NAME, the linker sends every use of NAME to __wrap_NAME, and __real_NAME to NAME. */

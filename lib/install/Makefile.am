@@ -1,10 +1,7 @@
 # What an installation needs: its folders, the pkg-config file, the man page and the completion.
 
-libbase_la_SOURCES += lib/install/folders.c lib/install/folders.h
-libcore_la_SOURCES += lib/install/library.c
 EXTRA_DIST += lib/drivegraph.pc.in lib/install/completion.bash lib/install/drivegraph.1.in \
 	lib/install/folders.sh
-dist_doc_DATA += doc/install.md
 
 # Make may be given other folders than configure was. This file changes only when they do, and all
 # that has them inside it is then made again.
@@ -15,7 +12,7 @@ install-folders: always
 	@$(folders) check $(install_folders) '$(DESTDIR)'
 	@test "$$(cat $@ 2>/dev/null)" = "$$(echo $(install_folders))" || echo $(install_folders) >$@
 always:
-objects_with_folders = lib/base/files.lo lib/install/folders.lo
+objects_with_folders = lib/base/files.lo lib/base/folders.lo
 $(objects_with_folders): install-folders
 
 # These have the release's number inside them.

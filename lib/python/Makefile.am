@@ -59,6 +59,7 @@ installcheck-python:
 EXTRA_PROGRAMS += tests/python/baseline
 tests_python_baseline_LDADD = libdrivegraph.la
 BENCHMARKS += python/bench
+bench_helpers = tests/python/baseline
 noinst_DATA += python/bench
 python/bench: python/drivegraph/_paths.py python/drivegraph/_declarations.py
 	$(AM_V_GEN)printf '#!/bin/sh\nPYTHONPATH="%s" exec "%s" -B "%s" "%s"\n' '$(abs_builddir)/python' \

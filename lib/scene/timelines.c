@@ -1,4 +1,5 @@
 /* A scene's `inputs`: a constant, [time, value] points or a file, for each path. */
+#include "base/columns.h"
 #include "base/number.h"
 #include "scene/scene.h"
 

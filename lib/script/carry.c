@@ -136,7 +136,8 @@ static void copy_changes(const carrying *c)
         lua_rawget(lua, push_key(c, i, DG_RUNNING_ONE));
         dg_pack(&packer, "");
     }
-    if (c->carry->out_of_memory |= packer.bytes->failed)
+    c->carry->out_of_memory |= packer.bytes->failed;
+    if (c->carry->out_of_memory)
         return;
     dg_unpacker unpacker;
     dg_unpacker_begin(&unpacker, lua, c->carry->instances[DG_FRESH_NEW], anchor_of(DG_FRESH_NEW),

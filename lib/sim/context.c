@@ -2,8 +2,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/folders.h"
 #include "custom/custom.h"
-#include "install/folders.h"
 #include "sim/vehicle.h"
 
 #define LEAST_SCRIPT_MEMORY ((size_t)64 << 10)

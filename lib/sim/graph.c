@@ -234,7 +234,7 @@ dg_status dg_graph_save(const dg_graph *graph, const char *file, dg_errors *erro
     char *xml = xml_of(graph);
     const dg_status status = !xml ? DG_OUT_OF_MEMORY(errors)
                              : dg_file_save(file, xml, strlen(xml), errors) ? DG_OK
-                                                                            : DG_BAD_INPUT;
+                                                                            : DG_FAILED;
     free(xml);
     return status;
 }

@@ -8,6 +8,7 @@
 
 struct dg_tire {
     dg_magic_formula formula;
+    dg_tire_info info;
     dg_errors notes;
 };
 
@@ -27,6 +28,7 @@ static void read_tire(void *argument)
     const dg_magic_formula *formula = dg_tir_read(&l->reader, &file, &l->tire->notes);
     if (formula)
         l->tire->formula = *formula;
+    l->tire->info.nominal_load = l->tire->formula.nominal_load;
     l->loaded = formula != NULL;
 }
 
@@ -67,9 +69,9 @@ const dg_error *dg_tire_note(const dg_tire *tire, size_t index)
     return tire ? dg_errors_at(&tire->notes, index) : NULL;
 }
 
-double dg_tire_nominal_load(const dg_tire *tire)
+const dg_tire_info *dg_tire_describe(const dg_tire *tire)
 {
-    return tire ? tire->formula.nominal_load : 0;
+    return tire ? &tire->info : NULL;
 }
 
 dg_status dg_tire_forces(const dg_tire *tire, double load, double slip_ratio, double slip_angle,

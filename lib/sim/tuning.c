@@ -116,15 +116,29 @@ static void choose_lines(tuning *t)
     dg_sort(t->lines.items, t->lines.count, sizeof *t->lines.items, dg_by_path);
 }
 
+/* YAML allows no control characters, and takes U+0085, U+2028 and U+2029 for line breaks. */
+static bool needs_escape(unsigned code)
+{
+    return code < ' ' || (code >= 0x7f && code < 0xa0) || code == '"' || code == '\\' ||
+           code == 0x2028 || code == 0x2029 || code == 0xfeff || code == 0xfffe || code == 0xffff;
+}
+
+static void write_escaped(dg_writer *writer, const char *text)
+{
+    for (size_t size; *text; text += size) {
+        const unsigned code = dg_character_code(text);
+        size = dg_character_size(text);
+        if (needs_escape(code) || (size == 1 && code >= 0x80))
+            dg_write(writer, code < 0x100 ? "\\x%02x" : "\\u%04x", code);
+        else
+            dg_write(writer, "%.*s", (int)size, text);
+    }
+}
+
 static void write_quoted(dg_writer *writer, const char *text)
 {
     dg_write(writer, "\"");
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        if (*c < ' ' || *c == 0x7f || *c == '"' || *c == '\\')
-            dg_write(writer, "\\x%02x", *c);
-        else
-            dg_write(writer, "%c", *c);
-    }
+    write_escaped(writer, text);
     dg_write(writer, "\"");
 }
 
@@ -170,7 +184,9 @@ static void write_lines(tuning *t)
         const dg_field_info *info = &(*line)->info;
         dg_write(&t->text, "%s: ", info->path);
         write_value(t, *line);
-        dg_write(&t->text, "%s%s\n", *info->unit ? "  # " : "", info->unit);
+        dg_write(&t->text, "%s", *info->unit ? "  # " : "");
+        write_escaped(&t->text, info->unit);
+        dg_write(&t->text, "\n");
     }
 }
 
@@ -205,9 +221,8 @@ dg_status dg_vehicle_save_tuning(const dg_vehicle *vehicle, const char *file, dg
         return DG_REFUSE(errors, DG_MISUSE, "expected a vehicle and the name of a file");
     tuning t = {.vehicle = vehicle};
     const dg_status status = !dg_pool_run(&t.pool, compose, &t) ? DG_OUT_OF_MEMORY(errors)
-                             : dg_file_save(file, t.text.text, t.text.length, errors)
-                                 ? DG_OK
-                                 : DG_BAD_INPUT;
+                             : dg_file_save(file, t.text.text, t.text.length, errors) ? DG_OK
+                                                                                      : DG_FAILED;
     dg_pool_free(&t.pool);
     return status;
 }

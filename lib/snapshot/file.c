@@ -121,9 +121,7 @@ dg_status dg_snapshot_write(dg_snapshot *snapshot, const char *file, dg_errors *
     if (!file)
         return DG_REFUSE(errors, DG_MISUSE, "the file's name is null");
     const dg_status status = dg_snapshot_encode(snapshot, &bytes, &size, errors);
-    return status != DG_OK                           ? status
-           : dg_file_save(file, bytes, size, errors) ? DG_OK
-                                                     : DG_BAD_INPUT;
+    return status != DG_OK ? status : dg_file_save(file, bytes, size, errors) ? DG_OK : DG_FAILED;
 }
 
 /* It stops early at what is plainly something else, which may have no end. Returns any errno. */

@@ -235,10 +235,12 @@ DG_INLINE void add_gang_forces(const dg_system *system, const dg_gang_shape *sha
     DG_UNROLL
     for (int i = 0; i < size; i++) {
         const dg_quad force = dg_keep(dg_first_lanes(shape->lanes), sum[i]);
-        if (i < 6)
+        if (i < 6) {
             forces[shape->body + i] += dg_quad_sum(force);
+            continue;
+        }
         DG_UNROLL
-        for (int lane = 0; i >= 6 && lane < 4; lane++)
+        for (int lane = 0; lane < 4; lane++)
             forces[shape->own[i - 6][lane]] += force[lane];
     }
 }

@@ -16,17 +16,27 @@ static double dot(const double *a, const double *b, int count)
     return sum;
 }
 
-/* Gram-Schmidt, twice over for accuracy. Returns the length that is left. */
+/* Gram-Schmidt, twice over for accuracy. Returns the length that is left. Most wishes are for one
+ * unknown and overlap no other, so the zeros at either end are passed over while they last. */
 static double orthogonalize(const dg_wishes *wishes, double *direction)
 {
-    const ptrdiff_t size = wishes->system->layout->pattern.size;
+    const int size = wishes->system->layout->pattern.size;
+    int first = 0, end = size;
+    while (first < end && direction[first] == 0)
+        first++;
+    while (first < end && direction[end - 1] == 0)
+        end--;
     for (int i = 0; i < 2 * wishes->granted; i++) {
-        const double *earlier = wishes->system->work->basis + i % wishes->granted * size;
-        const double overlap = dot(earlier, direction, (int)size);
-        for (int k = 0; overlap != 0 && k < size; k++)
+        const double *earlier = wishes->system->work->basis + i % wishes->granted * (ptrdiff_t)size;
+        const double overlap = dot(earlier + first, direction + first, end - first);
+        if (overlap == 0)
+            continue;
+        for (int k = 0; k < size; k++)
             direction[k] -= overlap * earlier[k];
+        first = 0;
+        end = size;
     }
-    return sqrt(dot(direction, direction, (int)size));
+    return sqrt(dot(direction, direction, size));
 }
 
 bool dg_wish(dg_wishes *wishes, const int *shafts, const double *coefficients, int count,

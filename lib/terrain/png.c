@@ -111,10 +111,15 @@ static bool read_image(image *im, dg_grid *grid)
     return true;
 }
 
+static bool report_damage(const image *im)
+{
+    return DG_BAD_FILE(im->r, "the PNG is damaged: %s", im->problem);
+}
+
 static bool read_or_report(image *im, dg_grid *grid)
 {
     if (setjmp(png_jmpbuf(im->png)))
-        return DG_BAD_FILE(im->r, "the PNG is damaged: %s", im->problem);
+        return report_damage(im);
     return read_image(im, grid);
 }
 

@@ -226,7 +226,7 @@ static dg_status load_a_tire(double *result, dg_errors *errors)
 {
     dg_tire *tire = NULL;
     const dg_status status = dg_tire_load(context, "sedan_205_55r16.tir", &tire, errors);
-    *result = dg_tire_nominal_load(tire);
+    *result = tire ? dg_tire_describe(tire)->nominal_load : 0;
     dg_tire_destroy(tire);
     return status;
 }

@@ -21,7 +21,7 @@ endif
 bench_sources = tests/bench/bench.c tests/bench/course.c tests/bench/scale.c tests/bench/terrain.c \
 	tests/bench/versus.c
 
-benchmarks: $(EXTRA_PROGRAMS)
+benchmarks: $(BENCHMARKS) $(bench_helpers)
 bench: all benchmarks
 	for each in $(BENCHMARKS); do DRIVEGRAPH_DATA='$(abs_top_srcdir)' $$each || exit; done
 .PHONY: bench benchmarks

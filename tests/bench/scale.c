@@ -1,4 +1,5 @@
 /* `make bench`: the slowest steps, and how cost grows with vehicles, threads and wheels. */
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -161,6 +162,35 @@ static void measure_wheels(void)
     dg_model_destroy(models[1]);
 }
 
+static size_t bytes_in_use(void)
+{
+    const struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}
+
+/* The carrier with 4 axles is of the 8x8's size. Loading includes writing its few lines. */
+static void measure_loading(int axles)
+{
+    double loading[REPEATS], starting[REPEATS];
+    size_t model_bytes = 0, vehicle_bytes = 0;
+    for (int i = 0; i < REPEATS; i++) {
+        const size_t before = bytes_in_use();
+        const double began = microseconds();
+        dg_model *model = load_carrier(axles);
+        const double loaded = microseconds();
+        model_bytes = bytes_in_use() - before;
+        dg_vehicle *vehicle = enter_lap(model, NULL, 0);
+        loading[i] = loaded - began;
+        starting[i] = microseconds() - loaded;
+        vehicle_bytes = dg_vehicle_statistics(vehicle)->memory;
+        dg_vehicle_destroy(vehicle);
+        dg_model_destroy(model);
+    }
+    printf("%d driven wheels: loading %.1f ms and %.2f MB; a vehicle %.2f ms and %.2f MB\n",
+           2 * axles, median(loading, REPEATS) / 1e3, (double)model_bytes / 1e6,
+           median(starting, REPEATS) / 1e3, (double)vehicle_bytes / 1e6);
+}
+
 static bool is_wanted(int count, char **words, const char *name)
 {
     return count == 1 || strcmp(words[1], name) == 0;
@@ -182,6 +212,8 @@ int main(int count, char **words)
         measure_threads(model, field);
     if (is_wanted(count, words, "wheels"))
         measure_wheels();
+    for (size_t i = 0; i < 3 && is_wanted(count, words, "loading"); i++)
+        measure_loading((const int[]){4, 40, 160}[i]);
     dg_ground_destroy(field);
     dg_model_destroy(model);
     dg_errors_destroy(errors);

@@ -8,7 +8,8 @@ seconds=$1
 shift
 status=0
 mkdir -p found
-for target in ${*:-$ALL_TARGETS}; do
+targets=${*:-$ALL_TARGETS}
+for target in $targets; do
     seed_corpus "$target" "corpus/$target" || exit
     # The sanitizer's own use of memory is several times the program's.
     FUZZ_TARGET=$target tests/fuzz/fuzzer "corpus/$target" -max_total_time="$seconds" -timeout=20 \

@@ -8,6 +8,7 @@
 /* The call must give the status; and where it takes the list of errors, a cause. */
 #define MISUSE(call) expect(call, DG_MISUSE, #call)
 #define BAD(call) expect(call, DG_BAD_INPUT, #call)
+#define FAILED(call) expect(call, DG_FAILED, #call)
 
 static dg_vehicle *car, *twin;
 static dg_model *other;
@@ -176,8 +177,8 @@ START_TEST(tunings)
     MISUSE(dg_vehicle_set_tuning(car, NULL, E));
     MISUSE(dg_vehicle_get_tuning(car, NULL, 1, &count, E));
     BAD(dg_vehicle_load_tuning(car, "", E));
-    BAD(dg_vehicle_save_tuning(car, "", E));
-    BAD(dg_vehicle_save_tuning(car, ".", E));
+    FAILED(dg_vehicle_save_tuning(car, "", E));
+    FAILED(dg_vehicle_save_tuning(car, ".", E));
     BAD(dg_vehicle_set_tuning(car, "chassis.mass: 2 t\nchassis.x: 1", E));
     BAD(dg_vehicle_set_tuning(car, "chassis.mass: 2 t\nengine.throttle: .nan", E));
     BAD(dg_vehicle_set_tuning(car, "[", E));

@@ -85,6 +85,21 @@ START_TEST(a_tuning_is_the_same_however_it_was_saved)
     ck_assert_str_eq(get_text("b.note"), "é");
 }
 
+START_TEST(a_saved_tuning_reads_back_whatever_its_text_holds)
+{
+    const char *note = "\"é\"\n\\ \xc2\x85 \u2028 \uffff # \U0001f69a";
+    add_file("s.lua", "parameter('note', { type = 'string' }) parameter('k', { unit = 'N\\n/m' })");
+    load("<script name='s' file='s.lua'/>");
+    set_text("s.note", note);
+    set("s.k", 3);
+    char saved[200];
+    assert_ok(dg_vehicle_get_tuning(rig.vehicle, saved, sizeof saved, NULL, rig.errors));
+    load("<script name='s' file='s.lua'/>");
+    assert_ok(dg_vehicle_set_tuning(rig.vehicle, saved, rig.errors));
+    ck_assert_str_eq(get_text("s.note"), note);
+    ck_assert_double_eq(get("s.k"), 3);
+}
+
 static const char *const WRONG_TUNINGS[][2] = {
     {"a.on:\u00a0yes\na.mass: 1\n", "line 1 has a no-break space"},
     {"a:\n\ton: yes\n", "t.yaml:2:|not tabs"},
@@ -127,6 +142,7 @@ Suite *saved_files_suite(void)
     ADD_LOOP(tests, lines_are_counted_whatever_ends_them, LINE_ENDS);
     tcase_add_test(tests, paths_may_hold_spaces_accents_and_backslashes);
     ADD_LOOP(tests, a_tuning_is_the_same_however_it_was_saved, TUNINGS);
+    tcase_add_test(tests, a_saved_tuning_reads_back_whatever_its_text_holds);
     ADD_LOOP(tests, a_wrong_tuning_says_how_to_mend_it, WRONG_TUNINGS);
     tcase_add_test(tests, a_backslash_that_yaml_took_for_an_escape_is_named);
     tcase_add_test(tests, a_message_that_cuts_a_character_short_is_still_utf_8);

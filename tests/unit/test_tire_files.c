@@ -1,7 +1,7 @@
 /* The Magic Formula from .tir files, against closed forms. */
 #include <stdlib.h>
 
-#include "base/table.h"
+#include "base/columns.h"
 #include "sim/vehicle.h"
 #include "tir_rig.h"
 
@@ -83,7 +83,7 @@ START_TEST(scaling_factors_scale)
     assert_close(slope_x(TIR_LOAD, 0), 1.5 * TIR_KX * TIR_LOAD, 1e-8);
     assert_close(slope_y(TIR_LOAD, 0), 0.7 * TIR_KY * TIR_LOAD, 1e-8);
     assert_close(trail_at(TIR_LOAD, 0), 2 * TIR_TRAIL, 1e-8);
-    ck_assert_double_eq(dg_tire_nominal_load(load_tir("LFZO=0.5")), TIR_LOAD / 2);
+    ck_assert_double_eq(dg_tire_describe(load_tir("LFZO=0.5"))->nominal_load, TIR_LOAD / 2);
     assert_close(slope_y(TIR_LOAD, 0), -20 * TIR_LOAD / 2, 1e-8);
     assert_close(trail_at(TIR_LOAD, 0), TIR_TRAIL, 1e-8);
 }

@@ -90,7 +90,7 @@ START_TEST(misuse_returns_errors)
     ck_assert_int_eq(dg_tire_forces(tire, 1e12, 0.1, 0, 0, forces, rig.errors), DG_BAD_INPUT);
     assert_errors("not finite | overflows");
     ck_assert_ptr_null(dg_tire_note(NULL, 0));
-    ck_assert_double_eq(dg_tire_nominal_load(NULL), 0);
+    ck_assert_ptr_null(dg_tire_describe(NULL));
     dg_tire_destroy(NULL);
 }
 

@@ -129,7 +129,7 @@ START_TEST(a_file_is_replaced_through_its_link_and_keeps_its_mode)
     ck_assert_double_eq(get("b.inertia"), 2);
     ck_assert(stat("real.yaml", &status) == 0 && (status.st_mode & 0777) == 0640);
 
-    ck_assert_int_eq(dg_vehicle_save_tuning(rig.vehicle, "no/such.yaml", rig.errors), DG_BAD_INPUT);
+    ck_assert_int_eq(dg_vehicle_save_tuning(rig.vehicle, "no/such.yaml", rig.errors), DG_FAILED);
     assert_errors("cannot write 'no/such.yaml': No such file");
     ck_assert(unlink("real.yaml") == 0 && unlink("link.yaml") == 0 && rmdir(folder) == 0);
 }

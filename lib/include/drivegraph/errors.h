@@ -9,7 +9,7 @@ DG_BEGIN_API
 typedef enum dg_status {
     DG_OK = 0,
     DG_BAD_INPUT = 1, /* a file, a name or a value is wrong */
-    DG_FAILED = 2,    /* the simulation cannot go on; the last good state stays */
+    DG_FAILED = 2,    /* a step or a write could not be done; what was there stays */
     DG_MISUSE = 3,    /* a null or foreign handle, the wrong type, a call out of order */
     DG_NO_MEMORY = 4
 } dg_status;

@@ -31,8 +31,7 @@ typedef struct dg_touch {
 } dg_touch;
 
 typedef enum dg_probe {
-    /* The ground's closest point to the hub; at a kerb or over a gap, the next closest place too.
-     */
+    /* The ground's closest point to the hub; at a kerb or a gap, the next closest place too. */
     DG_WHEEL_PROBE = 0,
     /* The deepest points of a body's box. Left unanswered, it passes through the ground. */
     DG_BOX_PROBE = 1,
@@ -95,8 +94,7 @@ DG_API void dg_ground_destroy(dg_ground *ground);
 DG_API const dg_ground_info *dg_ground_describe(const dg_ground *ground);
 /* What was done to its data, such as filling gaps. NULL past the last. */
 DG_API const dg_error *dg_ground_note(const dg_ground *ground, size_t index);
-/* The first ground below (x, y, z); with an infinite z, the topmost. `found` says if there is any.
- */
+/* The first ground below (x, y, z), if any is `found`; with an infinite z, the topmost. */
 DG_API dg_status dg_ground_sample(const dg_ground *ground, double x, double y, double z,
                                   dg_touch *touch, bool *found, dg_errors *errors);
 

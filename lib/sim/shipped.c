@@ -1,10 +1,11 @@
+/* Finds the shipped files from where the shared library is. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for dladdr */
 #include <dlfcn.h>
 #include <pthread.h>
 #include <stdlib.h>
 
 #include "base/files.h"
-#include "install/folders.h"
+#include "base/folders.h"
 
 static char data[PATH_MAX];
 

@@ -1,4 +1,4 @@
-#include "install/folders.h"
+#include "base/folders.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
