@@ -1,6 +1,8 @@
 /* Lua counts instructions, but one of them can compare two megabytes or copy a long list of values.
  * So the hook looks in now and then, and prices the instructions since its last look by what the
  * running function holds. The gaps are uneven, so that no loop keeps in step with them. */
+#include <time.h>
+
 #include "script/sandbox.h"
 
 #define USUAL_INTERVAL 1024
@@ -9,6 +11,8 @@
 /* Bytes of traffic for each instruction of the budget, or for each byte of memory if that is more.
  */
 #define TRAFFIC_RATIO 64
+#define SECONDS_AN_INSTRUCTION 5e-7
+#define UNTIMED_WORK 10000 /* so that ordinary callbacks never read the clock */
 #define LARGE_BLOCK 1024
 /* Lua follows __index and __newindex no further than this. */
 #define LONGEST_CHAIN 2000
@@ -26,6 +30,11 @@ static void look_in(lua_State *lua, lua_Debug *frame);
 static double traffic_limit(const dg_sandbox *sandbox)
 {
     return TRAFFIC_RATIO * dg_max(sandbox->options->instructions, (double)sandbox->heap->capacity);
+}
+
+static double time_limit(const dg_sandbox *sandbox)
+{
+    return dg_max(SECONDS_AN_INSTRUCTION * sandbox->options->instructions, 1);
 }
 
 /* Safe even in the allocator. */
@@ -58,6 +67,11 @@ void dg_describe_overrun(const dg_sandbox *sandbox, dg_overrun overrun, dg_write
                  "ran past its budget of %.0f MB of memory traffic; does a loop build long "
                  "strings, or is the scripts' memory nearly full?",
                  traffic_limit(sandbox) / 1e6);
+    else if (overrun == DG_PAST_TIME)
+        dg_write(writer,
+                 "ran past its limit of %g s of processor time, before its instructions or its "
+                 "memory traffic were used up; is there an endless loop?",
+                 time_limit(sandbox));
     else if (overrun == DG_LOST_ENTRIES)
         dg_write(writer, "scripts cannot use __mode");
     else if (sandbox->heap->denied)
@@ -191,6 +205,18 @@ static void look_after(dg_sandbox *sandbox, int interval)
     lua_sethook(sandbox->lua, look_in, LUA_MASKCOUNT, sandbox->budget.interval);
 }
 
+static void check_time(lua_State *lua)
+{
+    dg_sandbox *sandbox = dg_sandbox_of(lua);
+    struct timespec clock = {0};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &clock);
+    const uint32_t now = (uint32_t)((uint64_t)clock.tv_sec * 1000 + clock.tv_nsec / 1000000) | 1;
+    if (!sandbox->budget.began)
+        sandbox->budget.began = now;
+    if (now - sandbox->budget.began > 1000 * time_limit(sandbox))
+        dg_exhaust(lua, DG_PAST_TIME);
+}
+
 static void look_in(lua_State *lua, lua_Debug *frame)
 {
     dg_sandbox *sandbox = dg_sandbox_of(lua);
@@ -199,6 +225,8 @@ static void look_in(lua_State *lua, lua_Debug *frame)
     dg_charge(lua, budget->interval * frame_weight(lua, frame) + depth_weight(lua));
     if (budget->collects_at && !dg_tend_collector(lua))
         dg_exhaust(lua, DG_LOST_ENTRIES);
+    if (budget->work > UNTIMED_WORK)
+        check_time(lua);
     budget->dice = (uint16_t)(budget->dice * 25173U + 13849U);
     const int usual = usual_interval(budget);
     look_after(sandbox, usual / 2 + (usual + 1) * budget->dice / (UINT16_MAX + 1));
@@ -209,6 +237,7 @@ void dg_budget_renew(dg_sandbox *sandbox)
     dg_budget *budget = &sandbox->budget;
     budget->work = budget->traffic = 0;
     budget->dice = 0;
+    budget->began = 0;
     budget->overrun = DG_WITHIN_BUDGET;
     budget->starved = false;
     const bool intact = !budget->collects_at || dg_tend_collector(sandbox->lua);

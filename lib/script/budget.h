@@ -2,7 +2,11 @@
  *
  * - Work, in instructions: Lua's own, and what library functions charge, at about one for 50 ns.
  * - Traffic, in bytes that are allocated or searched. Like memory, it depends on what the state has
- *   been through, and so is kept apart. */
+ *   been through, and so is kept apart.
+ *
+ * Behind them stands a limit on processor time, for work that Lua's interface hides, such as
+ * looking among keys that were chosen to collide. It is ten times what the work's account should
+ * take. */
 #ifndef DG_SCRIPT_BUDGET_H
 #define DG_SCRIPT_BUDGET_H
 
@@ -20,6 +24,7 @@ typedef enum dg_overrun {
     DG_PAST_WORK,
     DG_PAST_TRAFFIC,
     DG_PAST_MEMORY,
+    DG_PAST_TIME,
     DG_LOST_ENTRIES /* a weak table was collected */
 } dg_overrun;
 
@@ -28,7 +33,8 @@ typedef struct dg_budget {
     uint32_t longest, largest; /* bytes of any string or chunk so far, and of any other block */
     uint32_t collects_at;      /* KiB; 0 for as long as Lua runs its collector by itself */
     uint32_t allowance;        /* bytes to allocate before that is looked at early */
-    uint16_t interval;         /* instructions until the next look */
+    uint32_t began;    /* the thread's time in ms, once the callback has proved long; or 0 */
+    uint16_t interval; /* instructions until the next look */
     uint16_t dice;
     uint8_t overrun;  /* a dg_overrun */
     uint8_t refusals; /* of the latest allocations, in a row */

@@ -89,15 +89,22 @@ static void unload(void)
     rig.model = NULL;
 }
 
-static void set_up(void)
+void use_instruction_budget(uint32_t instructions)
 {
     const dg_context_def def = {.size = sizeof def,
                                 .search_path = "",
                                 .data_directory = DG_SOURCE_TREE,
                                 .read = read_file,
-                                .print = keep_line};
-    rig = (test_rig){.errors = dg_errors_create(), .rate = 60};
+                                .print = keep_line,
+                                .script_instructions = instructions};
+    dg_context_destroy(rig.context);
     assert_ok(dg_context_create(&def, &rig.context, rig.errors));
+}
+
+static void set_up(void)
+{
+    rig = (test_rig){.errors = dg_errors_create(), .rate = 60};
+    use_instruction_budget(0);
 }
 
 static void tear_down(void)

@@ -43,6 +43,9 @@ void add_graph(const char *name, const char *body);
 /* Each pair is "from to [to ...]", and ';' separates them. */
 const char *links(const char *pairs);
 
+/* Before anything is loaded; 0 is the default. */
+void use_instruction_budget(uint32_t instructions);
+
 /* These replace the model and the vehicle under test. */
 dg_status try_file(const char *name);
 dg_status try_graph(const char *body);

@@ -303,6 +303,19 @@ START_TEST(a_runaway_script_is_stopped)
     assert_errors(RUNAWAYS[_i][1]);
 }
 
+/* These keys all hash alike, so that each search passes them all. Its instructions would last for
+ * minutes. */
+START_TEST(work_that_cannot_be_counted_meets_the_limit_on_time)
+{
+    add_file("s.lua", "function pre_step(self) local t, k = {}, 65535 << 16\n"
+                      "for i = 1, 60000 do t[i * k] = true end while not t[60001 * k] do end end");
+    add_graph("g.xml", "<script name='s' file='s.lua'/>");
+    use_instruction_budget(2000000);
+    load_file("g.xml");
+    ck_assert_int_eq(dg_vehicle_step(rig.vehicle, 0.01, rig.errors), DG_FAILED);
+    assert_errors("s.lua:2:|1 s of processor time");
+}
+
 START_TEST(budgets_are_for_each_call_and_garbage_is_reused)
 {
     load_pre_step(
@@ -388,6 +401,7 @@ Suite *sandbox_suite(void)
     tcase_add_test(tests, a_mode_is_refused_once_memory_is_full);
     tcase_add_test(tests, patterns_match_as_luas_own_do);
     tcase_add_test(tests, a_vehicle_takes_no_address_space_for_its_budget);
+    tcase_add_test(tests, work_that_cannot_be_counted_meets_the_limit_on_time);
     tcase_add_test(tests, budgets_are_for_each_call_and_garbage_is_reused);
     ADD_LOOP(tests, the_replaced_functions_give_fixed_results, PRINTOUTS);
     tcase_add_test(tests, two_instances_share_nothing);
