@@ -15,20 +15,28 @@ def main(fmu: str, csv: str) -> None:
     outputs = [name for name in variables if variables[name].causality == "output"]
     assert inputs and len(outputs) > 10
 
-    # A row of the log holds the inputs of the step before it. FMPy would interpolate between
-    # points by a clock that rounds, so each value is held around its time.
+    # A row of the log holds the inputs of the step before it. They are written between the steps,
+    # since FMPy's own input signals are interpolated, which rounds even between equal values.
     step = float(description.defaultExperiment.stepSize)
-    names = [variable.name for variable in inputs]
-    signals = numpy.repeat(log[["time", *names]][1:], 2)
-    signals["time"] += numpy.tile([-1.25 * step, -0.75 * step], len(log) - 1)
+
+    def inputs_at(time: float) -> list:
+        row = log[min(round(time / step) + 1, len(log) - 1)]
+        return [(v, row[v.name] if v.type == "Real" else int(row[v.name])) for v in inputs]
+
+    def write_inputs(time: float, recorder: fmpy.simulation.Recorder) -> bool:
+        for variable, value in inputs_at(time):
+            setter = "setInteger" if variable.type == "Enumeration" else f"set{variable.type}"
+            getattr(recorder.fmu, setter)([variable.valueReference], [value])
+        return True
 
     result = fmpy.simulate_fmu(
         fmu,
         stop_time=log["time"][-1],
         output_interval=step,
-        input=signals,
         output=outputs,
         apply_default_start_values=True,
+        start_values={variable.name: value for variable, value in inputs_at(0)},
+        step_finished=write_inputs,
     )
     assert len(result) >= len(log) > 100
     assert numpy.ptp(log["chassis.speed"]) > 0.1
