@@ -4,7 +4,8 @@
 # shellcheck source=harness.sh
 . "$SOURCE/tests/cli/harness.sh"
 
-export LOCPATH="$scratch"
+# With LOCPATH set, glibc leaks its copy of it once. The suites are checked for leaks elsewhere.
+export LOCPATH="$scratch" ASAN_OPTIONS=detect_leaks=0
 for name in de_DE tr_TR; do
     localedef -i $name -f UTF-8 "$scratch/$name.UTF-8" || {
         echo "This needs localedef, and the sources of the locales."
