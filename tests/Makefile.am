@@ -60,7 +60,7 @@ coverage:
 		CFLAGS='-O1 -g --coverage'
 	$(MAKE) -C coverage check
 	cd coverage && gcovr --root '$(abs_top_srcdir)' --filter '$(abs_top_srcdir)/(lib|components)/' \
-		--print-summary --fail-under-line 90 -o lines.txt .
+		--print-summary --fail-under-line 90 -o lines.txt lib components
 .PHONY: coverage
 
 # clang-tidy, on every C file, with the flags that it is compiled with. Its analyser follows up to

@@ -4,9 +4,10 @@
 . "$SOURCE/tests/cli/harness.sh"
 export DRIVEGRAPH_DATA="$SOURCE"
 
+# mangle_path comes with gcov's runtime.
 it_exports_the_committed_list_and_nothing_else() {
-    nm -D --defined-only "$BUILD/.libs/libdrivegraph.so" | awk '$3 !~ /^_/ { print $3 }' | LC_ALL=C sort |
-        diff "$SOURCE/lib/drivegraph.exports" -
+    nm -D --defined-only "$BUILD/.libs/libdrivegraph.so" | awk '$3 !~ /^(_|mangle_path$)/ { print $3 }' |
+        LC_ALL=C sort | diff "$SOURCE/lib/drivegraph.exports" -
 }
 
 the_host_example_drives_and_stops() {

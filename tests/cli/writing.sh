@@ -35,7 +35,8 @@ only_the_old_file_is_there() {
 limited() {
     blocks=$1
     shift
-    said=$( (ulimit -f "$blocks" && "$@") 2>&1) && outcome=0 || outcome=$?
+    # A build for coverage must not write its counts under the limit.
+    said=$( (export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null && ulimit -f "$blocks" && "$@") 2>&1) && outcome=0 || outcome=$?
     echo "$said" >&2
     return "$outcome"
 }
