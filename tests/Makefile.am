@@ -58,9 +58,10 @@ coverage:
 	rm -rf coverage && mkdir coverage
 	cd coverage && '$(abs_top_srcdir)/configure' -q --disable-static --disable-avx2 \
 		CFLAGS='-O1 -g --coverage'
+	rm -f coverage/*conftest.gcno
 	$(MAKE) -C coverage check
 	cd coverage && gcovr --root '$(abs_top_srcdir)' --filter '$(abs_top_srcdir)/(lib|components)/' \
-		--print-summary --fail-under-line 90 -o lines.txt lib components
+		--print-summary --fail-under-line 90 -o lines.txt .
 .PHONY: coverage
 
 # clang-tidy, on every C file, with the flags that it is compiled with. Its analyser follows up to

@@ -2,8 +2,8 @@
 # fuzz.sh SECONDS [TARGET...] runs libFuzzer on each target, from the seeds and from what earlier
 # runs added to them. An input that crashes, hangs or takes over 1 GB is left in found/.
 set -u
-# shellcheck source=seeds.sh
-. "$SOURCE/tests/fuzz/seeds.sh"
+# shellcheck source=corpus.sh
+. "$SOURCE/tests/fuzz/corpus.sh"
 seconds=$1
 shift
 status=0

@@ -3,8 +3,8 @@
 # TARGET-WHAT.accepted or TARGET-WHAT.refused.
 # shellcheck source=../cli/harness.sh
 . "$SOURCE/tests/cli/harness.sh"
-# shellcheck source=seeds.sh
-. "$SOURCE/tests/fuzz/seeds.sh"
+# shellcheck source=corpus.sh
+. "$SOURCE/tests/fuzz/corpus.sh"
 
 accepts_its_seeds() {
     seed_corpus "$1" seeds 2>/dev/null

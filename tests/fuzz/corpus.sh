@@ -15,7 +15,7 @@ seed_corpus() {
     mkdir -p "$2"
     case $1 in
     quantity) seed_quantities "$2" ;;
-    tir) cp "$SOURCE/components/wheels/sedan_205_55r16.tir" "$2" ;;
+    tir) cp -f "$SOURCE/components/wheels/sedan_205_55r16.tir" "$2" ;;
     bin) "$BUILD/drivegraph" bake "$SOURCE/tests/fuzz/seeds/asc/gaps.asc" -o "$2/baked" ;;
     snapshot)
         for scene in car parts; do
@@ -23,9 +23,9 @@ seed_corpus() {
                 "$SOURCE/tests/fuzz/resumed_$scene.yaml" --duration 0.5 --save-state "$2/$scene"
         done
         ;;
-    graph) cp "$SOURCE"/graphs/*.xml "$SOURCE"/tests/snapshots/*.xml "$2" ;;
-    scene) cp "$SOURCE"/examples/*.yaml "$SOURCE/tests/fuzz/resumed_car.yaml" "$2" && rm "$2/soft.yaml" ;;
+    graph) cp -f "$SOURCE"/graphs/*.xml "$SOURCE"/tests/snapshots/*.xml "$2" ;;
+    scene) cp -f "$SOURCE"/examples/*.yaml "$SOURCE/tests/fuzz/resumed_car.yaml" "$2" && rm -f "$2/soft.yaml" ;;
     esac >/dev/null
-    [ ! -d "$SOURCE/tests/fuzz/seeds/$1" ] || cp "$SOURCE/tests/fuzz/seeds/$1"/* "$2"
+    [ ! -d "$SOURCE/tests/fuzz/seeds/$1" ] || cp -f "$SOURCE/tests/fuzz/seeds/$1"/* "$2"
     chmod -R u+w "$2"
 }
