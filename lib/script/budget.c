@@ -12,6 +12,7 @@
  */
 #define TRAFFIC_RATIO 64
 #define SECONDS_AN_INSTRUCTION 5e-7
+#define LEAST_SECONDS 5
 #define UNTIMED_WORK 10000 /* so that ordinary callbacks never read the clock */
 #define LARGE_BLOCK 1024
 /* Lua follows __index and __newindex no further than this. */
@@ -34,7 +35,7 @@ static double traffic_limit(const dg_sandbox *sandbox)
 
 static double time_limit(const dg_sandbox *sandbox)
 {
-    return dg_max(SECONDS_AN_INSTRUCTION * sandbox->options->instructions, 1);
+    return dg_max(SECONDS_AN_INSTRUCTION * sandbox->options->instructions, LEAST_SECONDS);
 }
 
 /* Safe even in the allocator. */
@@ -68,9 +69,7 @@ void dg_describe_overrun(const dg_sandbox *sandbox, dg_overrun overrun, dg_write
                  "strings, or is the scripts' memory nearly full?",
                  traffic_limit(sandbox) / 1e6);
     else if (overrun == DG_PAST_TIME)
-        dg_write(writer,
-                 "ran past its limit of %g s of processor time, before its instructions or its "
-                 "memory traffic were used up; is there an endless loop?",
+        dg_write(writer, "ran past its limit of %g s of processor time; is there an endless loop?",
                  time_limit(sandbox));
     else if (overrun == DG_LOST_ENTRIES)
         dg_write(writer, "scripts cannot use __mode");

@@ -118,6 +118,8 @@ static const char *const HIDDEN_WORK[][2] = {
 
 START_TEST(work_inside_an_instruction_is_counted)
 {
+    if (dg_same(HIDDEN_WORK[_i][1], WORK))
+        use_instruction_budget(1000000); /* a tenth, to be quick */
     load_pre_step(HIDDEN_WORK[_i][0]);
     ck_assert_int_eq(dg_vehicle_step(rig.vehicle, 0.01, rig.errors), DG_FAILED);
     assert_errors(HIDDEN_WORK[_i][1]);
@@ -307,13 +309,10 @@ START_TEST(a_runaway_script_is_stopped)
  * minutes. */
 START_TEST(work_that_cannot_be_counted_meets_the_limit_on_time)
 {
-    add_file("s.lua", "function pre_step(self) local t, k = {}, 65535 << 16\n"
-                      "for i = 1, 60000 do t[i * k] = true end while not t[60001 * k] do end end");
-    add_graph("g.xml", "<script name='s' file='s.lua'/>");
-    use_instruction_budget(2000000);
-    load_file("g.xml");
+    load_pre_step("local t, k = {}, 65535 << 16 for i = 1, 60000 do t[i * k] = true end "
+                  "while not t[60001 * k] do end");
     ck_assert_int_eq(dg_vehicle_step(rig.vehicle, 0.01, rig.errors), DG_FAILED);
-    assert_errors("s.lua:2:|1 s of processor time");
+    assert_errors("s.lua:3:|5 s of processor time");
 }
 
 START_TEST(budgets_are_for_each_call_and_garbage_is_reused)
