@@ -39,6 +39,10 @@ check-local:
 	@echo 'The tests need the Check library: install it, and configure again.' >&2; exit 1
 endif
 
+list-tests:
+	@printf '%s\n' $(TESTS)
+.PHONY: list-tests
+
 # Uses the installed files alone, as a stranger would. pkg-config escapes accents, hence the eval.
 installed_flags = PKG_CONFIG_PATH='$(pkgconfigdir)':$$PKG_CONFIG_PATH $(PKG_CONFIG) --cflags --libs
 compile_installed = eval $(CC) $(EXTRA_CFLAGS) '$(pkgdatadir)/examples/host.c' \
