@@ -11,7 +11,27 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden \
 	-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla -Wno-psabi \
 	$(EXTRA_CFLAGS)
 
-include lib/files.am
+# Each folder lists its own files.
+libcore_la_SOURCES =
+nobase_dist_pkgdata_DATA =
+include components/files.am
+include doc/files.am
+include examples/files.am
+include graphs/files.am
+include lib/base/files.am
+include lib/graph/files.am
+include lib/ground/files.am
+include lib/include/files.am
+include lib/scene/files.am
+include lib/script/files.am
+include lib/sim/files.am
+include lib/snapshot/files.am
+include lib/solver/files.am
+include lib/terrain/files.am
+include lib/tire/files.am
+include lib/xml/files.am
+include lib/yaml/files.am
+include scripts/files.am
 
 # ---- The library ----
 

@@ -31,7 +31,8 @@ figures: tests/bench/figures$(EXEEXT)
 if HAVE_CHECK
 TESTS += tests/unit/suites
 check_PROGRAMS += tests/unit/suites
-tests_unit_suites_CPPFLAGS = $(AM_CPPFLAGS) -DDG_SOURCE_TREE='"$(abs_top_srcdir)"'
+tests_unit_suites_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests/unit \
+	-DDG_SOURCE_TREE='"$(abs_top_srcdir)"'
 tests_unit_suites_LDADD = libcore.la $(CHECK_LIBS)
 tests_unit_suites_SOURCES = $(UNIT_TESTS)
 else
@@ -81,5 +82,5 @@ tidy:
 	for file in $(tidy_files); do case $$file in *.c) echo '$(srcdir)'/$$file;; esac; done | \
 		xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- -std=c11 \
 		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES) \
-		-fno-caret-diagnostics $(DEFS) $(AM_CPPFLAGS) -DDG_SOURCE_TREE='""'
+		-fno-caret-diagnostics $(DEFS) $(AM_CPPFLAGS) -I$(srcdir)/tests/unit -DDG_SOURCE_TREE='""'
 .PHONY: tidy

@@ -6,15 +6,25 @@
 
 #include "rig.h"
 
+static struct {
+    const char *name;
+    void (*add_tests)(TCase *);
+} suites[200];
+static size_t suite_count;
+
+void register_suite(const char *name, void (*add_tests)(TCase *))
+{
+    if (suite_count == DG_COUNT(suites))
+        abort();
+    suites[suite_count].name = name;
+    suites[suite_count++].add_tests = add_tests;
+}
+
 static bool passes(size_t first, size_t stride)
 {
-    Suite *(*const suites[])(void) = {
-#define SUITE(name) name##_suite,
-#include "suites.h"
-    };
     SRunner *runner = srunner_create(NULL);
-    for (size_t i = first; i < DG_COUNT(suites); i += stride)
-        srunner_add_suite(runner, suites[i]());
+    for (size_t i = first; i < suite_count; i += stride)
+        srunner_add_suite(runner, make_suite(suites[i].name, suites[i].add_tests));
     srunner_run_all(runner, CK_ENV);
     const int total = srunner_ntests_run(runner), failed = srunner_ntests_failed(runner);
     printf("%d passed, %d failed\n", total - failed, failed);

@@ -118,13 +118,14 @@ static void tear_down(void)
     memset(&files, 0, sizeof files);
 }
 
-Suite *make_suite(const char *name, TCase **tests)
+Suite *make_suite(const char *name, void (*add_tests)(TCase *))
 {
     Suite *suite = suite_create(name);
-    *tests = tcase_create(name);
-    tcase_add_checked_fixture(*tests, set_up, tear_down);
-    tcase_set_timeout(*tests, 300);
-    suite_add_tcase(suite, *tests);
+    TCase *tests = tcase_create(name);
+    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_set_timeout(tests, 300);
+    add_tests(tests);
+    suite_add_tcase(suite, tests);
     return suite;
 }
 

@@ -131,12 +131,18 @@ dg_status try_posture(const char *targets, dg_posture_def def, const dg_posture 
 void pose(const char *targets);
 
 /* A suite of one case, with the rig set up around each test. */
-Suite *make_suite(const char *name, TCase **tests);
+Suite *make_suite(const char *name, void (*add_tests)(TCase *));
+void register_suite(const char *name, void (*add_tests)(TCase *));
 
 #define ADD_LOOP(tests, test, table) tcase_add_loop_test(tests, test, 0, (int)DG_COUNT(table))
 
-#define SUITE(name) Suite *name##_suite(void);
-#include "suites.h"
-#undef SUITE
+/* Heads the block that adds a file's tests to `tests`. */
+#define SUITE(name)                                                \
+    static void add_tests(TCase *tests);                           \
+    __attribute__((constructor)) static void register_##name(void) \
+    {                                                              \
+        register_suite(#name, add_tests);                          \
+    }                                                              \
+    static void add_tests(TCase *tests)
 
 #endif

@@ -1,0 +1,181 @@
+/* Tables, cycles and input logs, as people and their programs save them. */
+#include "rig.h"
+
+#define LB_FT 1.3558179483314
+
+static dg_status try_table(const char *units, const char *content, const char *pick)
+{
+    add_file("s.lua", text("parameter('p', { type = 'table', unit = '%s' })", units));
+    load("<script name='s' file='s.lua'/>");
+    add_file("t.csv", content);
+    return try_set("s.p", text("t.csv%s", pick));
+}
+
+static const char *const SAME_TABLE[][2] = {
+    {"", "800,10.5\n1500,20\n"},
+    {"", "  800   10.5\n 1500   20"},
+    {"", "800, 10.5\r1500, 20\r"},
+    {"", "\xef\xbb\xbfrpm,torque\r\n800,10.5\r\n\r\n1500,20\r\n,\r\n"},
+    {"", "Engine data\n# measured\nn;M\n800;10,5\n1500;20\n"},
+    {"", "sep=;\nn;M\n800;10,5\n1500;20\n"},
+    {"", "800 10,5\n1500 20,0\n"},
+    {"", "800\t10,5\n1500\t20,0\n"},
+    {"", "\"800\",\"10,5\"\n\"1500\",\"20\"\n"},
+    {"", "'800','10.5'\n'1500','20'\n"},
+    {"", "Speed (rpm)  Torque [kN*m]\n800 0.0105\n1500 0.02\n"},
+    {"", "speed\ttorque\nrpm\tkNm\n800\t0.0105\n1500\t0.02\n"},
+    {"", "Drehzahl|Drehmoment \xfc\n800|10.5\n1500|20\n"},
+    {"", "EngineSpeedRpm Torque\r\n800\t10.5\r\n1500\t20\r\n"},
+    {"", "| n | M [kNm] |\n|--:|---|\n| 800 | 0.0105 |\n| 1500 | 0.02 |\n"},
+    {"", "# n, M [kNm]\n800,0.0105\n1500,0.02\n"},
+    {"", "# measured, twice (warm)\n800,10.5\n1500,20\n"},
+    {"", "Test,17\" wheel\nSample rate,100\nn,M\n800,10.5\n1500,20\n"},
+    {"", "n,\"M\n[kNm]\",note\n800,0.0105,\"two\r\nlines, \"\"quoted\"\"\"\n1500,0.02,a; b\n"},
+    {"", ";;\n;n;;M\n;800;;10,5\n;1500;;20\n"},
+    {"", ",n,M\n0,800,10.5\n1,1500,20\n"},
+    {"", "800;10,5\n1\u00a0500;20\n"},
+    {"", "800;10.5\n1'500;20\n"},
+    {"", "800,10.5\n\"1,500.0\",20\n"},
+    {"", "800,0;10,5\n1.500,0;20\n"},
+    {"", "800 rpm,10.5 Nm\n1500 rpm,0.02 kNm\n"},
+    {"", "\uff18\uff10\uff10\uff0c10.5\n1500\uff0c20\n"},
+    {"", "torque,rpm\n10.5,800\n20,1500\n"},
+    {"", "note,M [Nm],n [1/min]\nidle,10.5,800\npeak,20,1500\n"},
+    {"", "n [rpm],P [kW],M [Nm]\n800,0.9,10.5\n1500,3.1,20\n"},
+    {"", "n,M,friction [Nm]\n800,10.5,1\n1500,20,2\n"},
+    {"#3,1", "10.5 7 800\n20 7 1500\n"},
+    {"#speed,torque", "note,Torque [Nm],Speed\nidle,10.5,800\npeak,20,1500\n"},
+};
+
+START_TEST(a_table_is_the_same_however_it_was_saved)
+{
+    assert_ok(try_table("rpm, N*m", SAME_TABLE[_i][1], SAME_TABLE[_i][0]));
+    ck_assert_str_eq(get_text("s.p"), "800 10.5; 1500 20");
+}
+
+START_TEST(a_table_file_may_be_utf_16)
+{
+    static const char bytes[] = {'\xff', '\xfe', '1', 0, '\t', 0, '2', 0, '\n', 0};
+    assert_ok(try_table("s, m", "3,4", ""));
+    add_bytes("t.txt", bytes, sizeof bytes);
+    set_text("s.p", "t.txt");
+    ck_assert_str_eq(get_text("s.p"), "1 2");
+}
+
+/* What a 1 under each heading is worth. */
+static const struct {
+    const char *unit, *heading;
+    double value;
+} HEADINGS[] = {
+    {"N*m", "Torque [lb-ft]", LB_FT},
+    {"N*m", "Torque (Lb Ft)", LB_FT},
+    {"N*m", "Torque (net) [ft.lbs]", LB_FT},
+    {"N*m", "torque_lb_ft", LB_FT},
+    {"N*m", "TorqueLbFt", LB_FT},
+    {"N*m", "Couple (daN\u00b7m)", 10},
+    {"N*m", "M / kNm", 1000},
+    {"N*m", "torque_a", 1},
+    {"m/s", "Speed (km/h)", 1 / 3.6},
+    {"m/s", "Speed\uff08km/h\uff09", 1 / 3.6},
+    {"m/s", "Speed {KM/H}", 1 / 3.6},
+    {"m/s", "Speed in km/hr", 1 / 3.6},
+    {"m/s", "speed_km_h", 1 / 3.6},
+    {"m/s", "speed_km_per_h", 1 / 3.6},
+    {"m/s", "v (km h-1)", 1 / 3.6},
+    {"m/s", "Speed (miles per hour)", 0.44704},
+    {"m/s", "TargetSpeedMph", 0.44704},
+    {"m/s", "speed_m_s", 1},
+    {"m/s", "speed_ms", 1},
+    {"m/s", "v_min", 1},
+    {"m/s", "Speed [-]", 1},
+    {"rad/s", "Drehzahl [1/min]", DG_PI / 30},
+    {"rad/s", "n (min\u207b\u00b9)", DG_PI / 30},
+    {"rad/s", "SPEED [REV/MIN]", DG_PI / 30},
+    {"rad/s", "U/min", DG_PI / 30},
+    {"rad", "Winkel [Grad]", DG_PI / 180},
+    {"rad", "steer (\xb0)", DG_PI / 180},
+    {"N*s/m", "c [kN/(m/s)]", 1000},
+    {"N/m", "rate_lb_in", 175.126835246},
+    {"m", "TravelMm", 0.001},
+    {"m", "x_in_m", 1},
+    {"", "Throttle (%)", 0.01},
+    {"", "throttle_pct", 0.01},
+    {"", "slip_in_m", 1},
+};
+
+START_TEST(a_heading_gives_its_unit)
+{
+    double row[2];
+    assert_ok(
+        try_table(text("A, %s", HEADINGS[_i].unit), text("x,%s\n1,1\n", HEADINGS[_i].heading), ""));
+    assert_ok(dg_get_numbers(rig.vehicle, field("s.p"), row, 2, NULL));
+    assert_close(row[1], HEADINGS[_i].value, 1e-10);
+}
+
+START_TEST(a_cycle_may_have_its_time_last)
+{
+    assert_ok(try_table("s, m/s", "speed_km_h,Time\n0,0\n36,5\n", ""));
+    ck_assert_str_eq(get_text("s.p"), "0 0; 5 10");
+}
+
+START_TEST(a_spreadsheets_percentages_are_shares)
+{
+    assert_ok(try_table("s, ", "time,pedal\n0,0%\n1,25%\n", ""));
+    ck_assert_str_eq(get_text("s.p"), "0 0; 1 0.25");
+}
+
+static const char *const NAMES[][2] = {
+    {"2024 dyno run.csv", "2024 dyno run.csv"},
+    {"run #2.csv", "run #2.csv"},
+    {"run #2.csv", "run #2.csv#1,2"},
+    {"[old] Prüfstand.txt", "[old] Prüfstand.txt"},
+    {"my data/côte\uff081\uff09.csv", "my data\\côte\uff081\uff09.csv"}};
+
+START_TEST(a_files_name_may_hold_anything)
+{
+    assert_ok(try_table("s, m", "3,4", ""));
+    add_file(NAMES[_i][0], "1,2\n");
+    set_text("s.p", NAMES[_i][1]);
+    ck_assert_str_eq(get_text("s.p"), "1 2");
+}
+
+static const char *const WRONG[][2] = {
+    {"800,10\n1500,2o\n", "t.csv:2:|'2o' in column 2 is not a number"},
+    {"800,1o\n1500,20\n", "t.csv:1:|'1o'"},
+    {"n,M\n800,NaN\n1500,20\n", "t.csv:2:|'NaN'"},
+    {"800,10\n700,20\n", "t.csv:2:|rise"},
+    {"800;1,250\n900;2,500\n", "t.csv:1:|'1,250' is ambiguous"},
+    {"1.000;200\n1.500;300\n", "t.csv:1:|'1.000' is ambiguous"},
+    {"800;10,5\n1.500;20\n", "t.csv:2:|'1.500' is ambiguous"},
+    {"800,10\n900\n1000,5\n", "t.csv:2:|column 2 is empty"},
+    {"800,10,5\n900,11\n", "t.csv:2:|2 columns"},
+    {"800,10 kW\n", "t.csv:1:|'10 kW'|does not fit"},
+    {"n [rpm],M [kW]\n800,10\n", "t.csv:1:|'M [kW]'|column 2"},
+    {"n,power_kW\n800,10\n", "t.csv:1:|'power_kW'"},
+    {"n [1/s],M\n800,10\n", "t.csv:1:|'n [1/s]'"},
+    {"n,M [ozf in]\n800,10\n", "t.csv:1:|'M [ozf in]'"},
+    {"n,a_kW,b [Nm],c [Nm]\n800,1,2,3\n", "t.csv:1:|FILE#1,3"},
+    {"Engine speed (rpm) Torque (lb-ft)\n800 10\n", "t.csv:1:|which column"},
+    {"800,10\n#N/A,15\n900,20\n", "t.csv:2:|'#N/A'"},
+    {"800,10,\"a\nb\"\n900,x,c\n", "t.csv:3:|'x'"},
+    {"800,10\nn,M\n900,20\n", "t.csv:2:|'n'"},
+    {"rpm,torque\n", "t.csv:1:|no row of numbers"},
+    {"# nothing\n", "t.csv:1:|no rows"},
+};
+
+START_TEST(a_wrong_table_file_is_refused_at_its_line)
+{
+    ck_assert_int_eq(try_table("rpm, N*m", WRONG[_i][0], ""), DG_BAD_INPUT);
+    assert_errors(WRONG[_i][1]);
+}
+
+SUITE(table_files)
+{
+    ADD_LOOP(tests, a_table_is_the_same_however_it_was_saved, SAME_TABLE);
+    tcase_add_test(tests, a_table_file_may_be_utf_16);
+    ADD_LOOP(tests, a_heading_gives_its_unit, HEADINGS);
+    tcase_add_test(tests, a_cycle_may_have_its_time_last);
+    tcase_add_test(tests, a_spreadsheets_percentages_are_shares);
+    ADD_LOOP(tests, a_files_name_may_hold_anything, NAMES);
+    ADD_LOOP(tests, a_wrong_table_file_is_refused_at_its_line, WRONG);
+}

@@ -1,0 +1,172 @@
+/* Units, the text of each type, patterns and the vehicle's heap. */
+#include "base/heap.h"
+#include "base/number.h"
+#include "rig.h"
+
+static void load_field(const char *options)
+{
+    add_file("s.lua", text("parameter('p', { %s })", options));
+    load("<script name='s' file='s.lua'/>");
+}
+
+static const struct {
+    const char *unit, *text;
+    double value;
+} QUANTITIES[] = {
+    {"rad", "30 deg", DG_PI / 6},
+    {"m/s", "90 km/h", 25},
+    {"m", "550mm", 0.55},
+    {"kg", "12 t", 12000},
+    {"N*m", "1.2 kN*m", 1200},
+    {"N*m", "900 Nm", 900},
+    {"rpm", "40 rad/s", 1200 / DG_PI},
+    {"rpm", "1500", 1500},
+    {"", "35 %", 0.35},
+    {"N*m", "100 lbf*ft", 135.58179483314},
+    {"N*m", "100 lb-ft", 135.58179483314},
+    {"m/s", "60 mph", 26.8224},
+    {"W", "1 hp", 745.69987158227},
+    {"kg*m^2", "2 t m²", 2000},
+    {"N*s/m", "3 kN/(m/s)", 3000},
+    {"N/m", "45 N/mm", 45000},
+    {"1/rad", "2 1/deg", 360 / DG_PI},
+    {"m", " -1.5e-1 m ", -0.15},
+    {"s", ".5 min", 30},
+    {"m", "\u22125\u00a0km", -5000},
+    {"N", "\uff11\uff10\u202fkgf", 98.0665},
+};
+
+START_TEST(text_may_carry_any_unit_of_the_dimension)
+{
+    load_field(text("unit = '%s'", QUANTITIES[_i].unit));
+    set_text("s.p", QUANTITIES[_i].text);
+    assert_close(get("s.p"), QUANTITIES[_i].value, 1e-12);
+}
+
+static const char *const SPELLINGS[][3] = {
+    {"type = 'vector', unit = 'm'", "1000 0 500 mm", "1 0 0.5"},
+    {"type = 'list'", "3.5, 1.9, 1.4", "3.5 1.9 1.4"},
+    {"type = 'list'", "none", ""},
+    {"type = 'transform'", "100 0 0 cm, 0 0 0 deg", "1 0 0"},
+    {"type = 'table', unit = 's, m'", "[min, km] 1 2; 2 3;", "60 2000; 120 3000"},
+    {"type = 'bool'", "Yes", "true"},
+    {"type = 'integer'", "-3", "-3"},
+    {"choices = { 'low', 'high' }", "high", "high"},
+    {"type = 'string'", "eight chars & more", "eight chars & more"},
+    {"", "0.1", "0.1"},
+};
+
+START_TEST(each_type_reads_and_writes_its_text)
+{
+    load_field(SPELLINGS[_i][0]);
+    set_text("s.p", SPELLINGS[_i][1]);
+    ck_assert_str_eq(get_text("s.p"), SPELLINGS[_i][2]);
+}
+
+START_TEST(a_transform_turns_by_yaw_then_pitch_then_roll)
+{
+    double numbers[7];
+    load_field("type = 'transform'");
+    set_text("s.p", "1 2 3, 90 0 90 deg");
+    assert_ok(dg_get_numbers(rig.vehicle, field("s.p"), numbers, 7, NULL));
+    for (int i = 0; i < 7; i++)
+        assert_near(numbers[i], i < 3 ? i + 1 : 0.5, 1e-15);
+}
+
+static const char *const REFUSALS[][3] = {
+    {"unit = 'rad/s'", "3 Hz", "'Hz' does not fit|rad/s"},
+    {"unit = 'm'", "3 mn", "'mn' is not a known unit|did you mean"},
+    {"", "1,5", "ambiguous"},
+    {"", "1.2.3", "not a finite number"},
+    {"", "nan", "not a finite number"},
+    {"", "1e999", "not a finite number"},
+    {"", "0x10", "not a finite number"},
+    {"", "", "not a finite number"},
+    {"", "1 2", "not a finite number"},
+    {"unit = 'm'", "1e308 km", "finite"},
+    {"min = 0, max = 50, unit = 'N'", "51", "51 is out of range|0 to 50 N"},
+    {"type = 'integer'", "1.5", "whole number"},
+    {"type = 'bool'", "maybe", "true or false"},
+    {"choices = { 'low', 'high' }", "hihg", "did you mean 'high'"},
+    {"type = 'vector'", "1 2", "expected 3 numbers"},
+    {"type = 'table'", "1 2; 1 3", "rise"},
+    {"type = 'table'", "1 2 3 4", "row 1|';' between rows"},
+    {"type = 'table'", "", "one or more rows"},
+    {"type = 'table'", "[rpm 1 2", "units of both columns"},
+};
+
+START_TEST(wrong_text_is_refused_with_its_cause)
+{
+    load_field(REFUSALS[_i][0]);
+    ck_assert_int_eq(try_set("s.p", REFUSALS[_i][1]), DG_BAD_INPUT);
+    assert_errors(text("s.p|%s", REFUSALS[_i][2]));
+}
+
+static const struct {
+    const char *pattern, *path;
+    bool matches;
+} PATTERNS[] = {
+    {"wheel_*.load", "wheel_fl.load", true},
+    {"wheel_*.load", "rear.wheel_l.load", false},
+    {"*.load", "rear.wheel_l.load", false},
+    {"**.load", "rear.wheel_l.load", true},
+    {"**.wheel_*.load", "wheel_fl.load", true},
+    {"**.wheel_*.load", "a.b.wheel_l.load", true},
+    {"**.wheel.x", "a.big_wheel.x", false},
+    {"a.**.x", "a.b.c.x", true},
+    {"rear**", "rear.wheel_l.load", true},
+    {"w*l*l.x", "wheel_fl.x", true},
+    {"*.x", "a.xx", false},
+    {"**.*_l.*", "a_l.b.c_l.d", true},
+};
+
+START_TEST(patterns_match_by_segment)
+{
+    ck_assert_int_eq(dg_pattern_matches(PATTERNS[_i].pattern, PATTERNS[_i].path),
+                     PATTERNS[_i].matches);
+}
+
+START_TEST(numbers_read_back_exactly)
+{
+    seed_random(1);
+    for (int i = 0; i < 2000; i++) {
+        const double exponent = uniform(-300, 300), number = uniform(-1, 1) * pow(10, exponent);
+        double back = 0;
+        ck_assert(dg_parse_number(dg_exact(number).text, &back) && back == number);
+    }
+}
+
+/* Each block is filled with its own number, so any overlap shows when it is next resized. */
+START_TEST(heap_blocks_never_overlap_and_are_reused)
+{
+    unsigned char *blocks[64] = {0};
+    size_t sizes[64] = {0}, damaged = 0;
+    dg_heap heap;
+    seed_random(2);
+    ck_assert(dg_heap_create(&heap, 10000, (size_t)1 << 20));
+    for (int round = 0; round < 20000; round++) {
+        const int i = pick(64);
+        const size_t size = pick(4) ? (size_t)pow(2, uniform(0, 12)) : 0;
+        blocks[i] = dg_heap_resize(&heap, blocks[i], sizes[i], size);
+        if (!blocks[i] && size)
+            ck_abort_msg("the heap ran out in round %d", round);
+        for (size_t k = 0; k < size; k++) {
+            damaged += k < sizes[i] && blocks[i][k] != i;
+            blocks[i][k] = (unsigned char)i;
+        }
+        sizes[i] = size;
+    }
+    ck_assert_uint_eq(damaged, 0);
+    dg_heap_destroy(&heap);
+}
+
+SUITE(values)
+{
+    ADD_LOOP(tests, text_may_carry_any_unit_of_the_dimension, QUANTITIES);
+    ADD_LOOP(tests, each_type_reads_and_writes_its_text, SPELLINGS);
+    tcase_add_test(tests, a_transform_turns_by_yaw_then_pitch_then_roll);
+    ADD_LOOP(tests, wrong_text_is_refused_with_its_cause, REFUSALS);
+    ADD_LOOP(tests, patterns_match_by_segment, PATTERNS);
+    tcase_add_test(tests, numbers_read_back_exactly);
+    tcase_add_test(tests, heap_blocks_never_overlap_and_are_reused);
+}

@@ -1,0 +1,327 @@
+/* GeoTIFFs, written by libtiff and libgeotiff. */
+#include <geotiff.h>
+#include <geovalues.h>
+#include <unistd.h>
+#include <xtiffio.h>
+
+#include "terrain_rig.h"
+
+#define WIDTH 21
+#define HEIGHT 19
+#define TILE 16
+#define STRIP 4
+#define EAST 556440.25
+#define NORTH 5394932.125
+#define SURVEY_FOOT (1200.0 / 3937)
+
+typedef struct style {
+    const char *mode; /* of TIFFOpen: b is big-endian, and 8 is BigTIFF */
+    int format, bits, compression, predictor, bands;
+    bool tiled, planar;
+} style;
+
+static const style STYLES[] = {
+    {"w", SAMPLEFORMAT_IEEEFP, 32, COMPRESSION_NONE, 0, 1, false, false},
+    {"w", SAMPLEFORMAT_INT, 16, COMPRESSION_LZW, 2, 1, true, false},
+    {"w", SAMPLEFORMAT_UINT, 8, COMPRESSION_PACKBITS, 0, 3, false, false},
+    {"w", SAMPLEFORMAT_INT, 8, COMPRESSION_NONE, 0, 1, true, false},
+    {"wb", SAMPLEFORMAT_UINT, 16, COMPRESSION_ADOBE_DEFLATE, 2, 2, false, true},
+    {"wb8", SAMPLEFORMAT_INT, 32, COMPRESSION_LZW, 0, 2, true, true},
+    {"w8", SAMPLEFORMAT_UINT, 32, COMPRESSION_NONE, 0, 2, true, false},
+    {"w", SAMPLEFORMAT_IEEEFP, 32, COMPRESSION_ADOBE_DEFLATE, 3, 1, true, false},
+    {"wb", SAMPLEFORMAT_IEEEFP, 64, COMPRESSION_NONE, 0, 1, false, false},
+};
+
+static struct {
+    style style;
+    FILE *stream;
+    TIFF *tiff;
+    GTIF *keys;
+    size_t left_out; /* a block, counted from 1 */
+    char bytes[32768];
+    size_t size;
+} file;
+
+/* Unsigned values use their top bit, and signed ones their sign. */
+static double value_at(size_t x, size_t y)
+{
+    const double ramp = (double)(x + 5 * y);
+    if (file.style.format == SAMPLEFORMAT_IEEEFP)
+        return ramp / 4 - 10;
+    return ramp + ldexp(file.style.format == SAMPLEFORMAT_INT ? -1 : 1, file.style.bits - 1) + 1;
+}
+
+static void store(void *samples, size_t i, double value)
+{
+    const style s = file.style;
+    if (s.format == SAMPLEFORMAT_IEEEFP && s.bits == 32)
+        ((float *)samples)[i] = (float)value;
+    else if (s.format == SAMPLEFORMAT_IEEEFP)
+        ((double *)samples)[i] = value;
+    else if (s.bits == 8)
+        ((uint8_t *)samples)[i] = (uint8_t)(int64_t)value;
+    else if (s.bits == 16)
+        ((uint16_t *)samples)[i] = (uint16_t)(int64_t)value;
+    else
+        ((uint32_t *)samples)[i] = (uint32_t)(int64_t)value;
+}
+
+static void begin(style s)
+{
+    XTIFFInitialize();
+    memset(&file, 0, sizeof file);
+    file.style = s;
+    file.stream = tmpfile();
+    ck_assert_ptr_nonnull(file.stream);
+    TIFF *t = file.tiff = TIFFFdOpen(dup(fileno(file.stream)), "a.tif", s.mode);
+    file.keys = GTIFNew(t);
+    TIFFSetField(t, TIFFTAG_IMAGEWIDTH, WIDTH);
+    TIFFSetField(t, TIFFTAG_IMAGELENGTH, HEIGHT);
+    TIFFSetField(t, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK);
+    TIFFSetField(t, TIFFTAG_SAMPLEFORMAT, s.format);
+    TIFFSetField(t, TIFFTAG_BITSPERSAMPLE, s.bits);
+    TIFFSetField(t, TIFFTAG_SAMPLESPERPIXEL, s.bands);
+    TIFFSetField(t, TIFFTAG_PLANARCONFIG, s.planar ? PLANARCONFIG_SEPARATE : PLANARCONFIG_CONTIG);
+    TIFFSetField(t, TIFFTAG_COMPRESSION, s.compression);
+    if (s.predictor)
+        TIFFSetField(t, TIFFTAG_PREDICTOR, s.predictor);
+    if (s.tiled)
+        TIFFSetField(t, TIFFTAG_TILEWIDTH, TILE);
+    TIFFSetField(t, s.tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, s.tiled ? TILE : STRIP);
+}
+
+static void set_key(geokey_t key, int code)
+{
+    GTIFKeySet(file.keys, key, TYPE_SHORT, 1, code);
+}
+
+static void set_gdal_tag(uint32_t tag, const char *value)
+{
+    const TIFFFieldInfo info = {tag, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, "GDAL"};
+    TIFFMergeFieldInfo(file.tiff, &info, 1);
+    TIFFSetField(file.tiff, tag, value);
+}
+
+/* Ties the pixel (1, 2), so that the image's own corner is at (x, y). */
+static void tie(double x, double y, double dx, double dy)
+{
+    TIFFSetField(file.tiff, TIFFTAG_GEOPIXELSCALE, 3, (double[]){dx, dy, 0});
+    TIFFSetField(file.tiff, TIFFTAG_GEOTIEPOINTS, 6, (double[]){1, 2, 0, x + dx, y - 2 * dy, 0});
+}
+
+static void begin_map(style s)
+{
+    begin(s);
+    set_key(GTModelTypeGeoKey, ModelTypeProjected);
+    tie(EAST, NORTH, 2, 3);
+}
+
+/* The bands after the first hold zeros. */
+static void write_blocks(void)
+{
+    const style s = file.style;
+    const size_t width = s.tiled ? TILE : WIDTH, height = s.tiled ? TILE : STRIP;
+    const size_t across = (WIDTH - 1) / width + 1, count = across * ((HEIGHT - 1) / height + 1);
+    const size_t stride = s.planar ? 1 : (size_t)s.bands;
+    for (uint32_t b = 0; b < count * s.bands / stride; b++) {
+        const size_t left = b % across * width, top = b % count / across * height;
+        const size_t pixels = width * (s.tiled || top + height <= HEIGHT ? height : HEIGHT - top);
+        const size_t size = pixels * stride * s.bits / 8;
+        void *samples = dg_alloc(test_pool(), size, 1);
+        for (size_t i = 0; i < pixels && b < count; i++)
+            store(samples, i * stride, value_at(left + i % width, top + i / width));
+        if (b + 1 != file.left_out)
+            (s.tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(file.tiff, b, samples,
+                                                                     (tmsize_t)size);
+    }
+}
+
+static void close_file(void)
+{
+    GTIFWriteKeys(file.keys);
+    GTIFFree(file.keys);
+    TIFFClose(file.tiff);
+    ck_assert_int_eq(fseek(file.stream, 0, SEEK_SET), 0);
+    file.size = fread(file.bytes, 1, sizeof file.bytes, file.stream);
+    fclose(file.stream);
+}
+
+static void read_it(void)
+{
+    write_blocks();
+    close_file();
+    read_terrain("a.tif", file.bytes, file.size);
+}
+
+static void refuse_it(const char *fragments)
+{
+    write_blocks();
+    close_file();
+    refuse_terrain("a.tif", file.bytes, file.size, fragments);
+}
+
+static void assert_heights(double offset, double scale)
+{
+    for (size_t y = 0; y < HEIGHT; y++)
+        for (size_t x = 0; x < WIDTH; x++)
+            assert_near(sample(x, HEIGHT - 1 - y), offset + scale * value_at(x, y), 1e-9);
+}
+
+START_TEST(the_first_band_is_read_however_it_is_stored)
+{
+    const double scale = STYLES[_i].bits == 32 ? 1.0 / 64 : 1;
+    begin_map(STYLES[_i]);
+    set_gdal_tag(TIFFTAG_GDAL_METADATA,
+                 text("<GDALMetadata><Item name=\"SCALE\" sample=\"1\" role=\"scale\">9</Item>"
+                      "<Item name=\"SCALE\" sample=\"0\" role=\"scale\">%g</Item>"
+                      "<Item name=\"OFFSET\" sample=\"0\" role=\"offset\">7</Item></GDALMetadata>",
+                      scale));
+    read_it();
+    assert_heights(7, scale);
+    assert_place(EAST + 1, NORTH - 3 * (HEIGHT - 0.5), 2, 3);
+    ck_assert_str_eq(land.notes, "");
+}
+
+START_TEST(a_point_pixel_lies_on_its_tiepoint)
+{
+    begin_map(STYLES[0]);
+    set_key(GTRasterTypeGeoKey, RasterPixelIsPoint);
+    read_it();
+    assert_place(EAST, NORTH - 3 * (HEIGHT - 1), 2, 3);
+}
+
+START_TEST(a_matrix_may_mirror_but_not_rotate)
+{
+    double matrix[16] = {-2, 0, 0, EAST, 0, 3, 0, NORTH, [15] = 1};
+    begin(STYLES[0]);
+    TIFFSetField(file.tiff, TIFFTAG_GEOTRANSMATRIX, 16, matrix);
+    read_it();
+    assert_place(EAST - 2 * (WIDTH - 0.5), NORTH + 1.5, 2, 3);
+    ck_assert_double_eq(sample(WIDTH - 3, 1), value_at(2, 1));
+    matrix[1] = 0.1;
+    begin(STYLES[0]);
+    TIFFSetField(file.tiff, TIFFTAG_GEOTRANSMATRIX, 16, matrix);
+    refuse_it("rotated");
+}
+
+static const struct {
+    int linear, vertical, datum;
+    const char *citation;
+    double ground, height;
+} UNITS[] = {
+    {Linear_Foot, 0, 0, "", 0.3048, 0.3048},
+    {Linear_Foot_US_Survey, Linear_Meter, 0, "", SURVEY_FOOT, 1},
+    {Linear_Meter, Linear_Foot, 0, "", 1, 0.3048},
+    {0, 0, 6360, "", 1, SURVEY_FOOT},
+    {0, 0, 0, "NAD83 / Ohio North (ftUS) + NAVD88 height", SURVEY_FOOT, 1},
+};
+
+START_TEST(feet_become_metres)
+{
+    begin_map(STYLES[0]);
+    set_key(ProjLinearUnitsGeoKey, UNITS[_i].linear);
+    set_key(VerticalUnitsGeoKey, UNITS[_i].vertical);
+    set_key(VerticalCSTypeGeoKey, UNITS[_i].datum);
+    GTIFKeySet(file.keys, GTCitationGeoKey, TYPE_ASCII, 0, UNITS[_i].citation);
+    read_it();
+    const double unit = UNITS[_i].ground;
+    assert_place((EAST + 1) * unit, (NORTH - 3 * (HEIGHT - 0.5)) * unit, 2 * unit, 3 * unit);
+    assert_heights(0, UNITS[_i].height);
+    assert_note("converted to metres");
+}
+
+START_TEST(the_keys_say_whether_it_is_in_degrees)
+{
+    begin(STYLES[0]);
+    set_key(GTModelTypeGeoKey, ModelTypeGeographic);
+    tie(0, 0.01 * HEIGHT / 2, 0.01, 0.01);
+    read_it();
+    assert_near(land.grid.dx, 1113.195, 1e-3); /* at the equator */
+    assert_near(land.grid.dy, 1105.743, 1e-3);
+    assert_note("degrees");
+    begin_map(STYLES[0]);
+    tie(30, 40, 1.0 / 3600, 1.0 / 3600);
+    read_it();
+    assert_close(land.grid.dx, 1.0 / 3600, 1e-12);
+}
+
+START_TEST(no_data_and_absent_tiles_are_gaps)
+{
+    begin_map(STYLES[1]);
+    set_gdal_tag(TIFFTAG_GDAL_NODATA, text("%g", value_at(0, 0)));
+    file.left_out = 4;
+    read_it();
+    ck_assert_double_gt(sample(0, HEIGHT - 1), value_at(0, 0));
+    assert_note(text("filled %d of", 1 + (WIDTH - TILE) * (HEIGHT - TILE)));
+}
+
+START_TEST(a_tiff_without_a_place_is_an_image)
+{
+    begin(STYLES[4]);
+    refuse_it("without georeferencing|size: [x, y]|height: [at black, at white]");
+    land.options = (dg_terrain_options){false, true, true, {10, 36}, {5, 25}, {1, 2}};
+    read_terrain("a.tif", file.bytes, file.size);
+    assert_place(1, 2, 0.5, 2);
+    assert_heights(5, 20.0 / 65535);
+    begin(STYLES[3]);
+    TIFFSetField(file.tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISWHITE);
+    read_it();
+    assert_heights(25 - 128 * 20.0 / 255, -20.0 / 255);
+}
+
+START_TEST(what_cannot_be_placed_is_refused)
+{
+    begin(STYLES[0]);
+    TIFFSetField(file.tiff, TIFFTAG_GEOTIEPOINTS, 6, (double[6]){0});
+    refuse_it("georeferencing is incomplete");
+    begin_map(STYLES[0]);
+    set_key(GTModelTypeGeoKey, ModelTypeGeographic);
+    refuse_it("expected longitudes and latitudes");
+    begin_map(STYLES[0]);
+    set_key(ProjLinearUnitsGeoKey, Linear_Fathom);
+    refuse_it("EPSG code 9014");
+    begin_map(STYLES[0]);
+    set_gdal_tag(TIFFTAG_GDAL_NODATA, "none");
+    refuse_it("NODATA is 'none'");
+    begin_map((style){"w", SAMPLEFORMAT_COMPLEXINT, 32, COMPRESSION_NONE, 0, 1, false, false});
+    refuse_it("32 bits in format 5");
+}
+
+START_TEST(a_header_alone_is_not_believed)
+{
+    begin_map(STYLES[4]);
+    TIFFSetField(file.tiff, TIFFTAG_IMAGEWIDTH, _i ? 3000000 : 9000000);
+    TIFFWriteRawStrip(file.tiff, 0, "x", 1);
+    close_file();
+    refuse_terrain("a.tif", file.bytes, file.size, _i ? "strip 1 of 5" : "at most");
+}
+
+START_TEST(a_damaged_tiff_is_refused_without_printing)
+{
+    begin_map(STYLES[_i]);
+    set_gdal_tag(TIFFTAG_GDAL_NODATA, "-9999");
+    read_it();
+    FILE *printed = tmpfile();
+    const int outer = dup(STDERR_FILENO);
+    ck_assert(printed && outer >= 0 && dup2(fileno(printed), STDERR_FILENO) >= 0);
+    refuse_each_cut("a.tif", file.bytes, file.size);
+    survive_damage("a.tif", file.bytes, file.size);
+    ck_assert_int_eq(lseek(STDERR_FILENO, 0, SEEK_END), 0);
+    dup2(outer, STDERR_FILENO);
+    close(outer);
+    fclose(printed);
+}
+
+SUITE(terrain_tiff)
+{
+    ADD_LOOP(tests, the_first_band_is_read_however_it_is_stored, STYLES);
+    tcase_add_test(tests, a_point_pixel_lies_on_its_tiepoint);
+    tcase_add_test(tests, a_matrix_may_mirror_but_not_rotate);
+    ADD_LOOP(tests, feet_become_metres, UNITS);
+    tcase_add_test(tests, the_keys_say_whether_it_is_in_degrees);
+    tcase_add_test(tests, no_data_and_absent_tiles_are_gaps);
+    tcase_add_test(tests, a_tiff_without_a_place_is_an_image);
+    tcase_add_test(tests, what_cannot_be_placed_is_refused);
+    tcase_add_loop_test(tests, a_header_alone_is_not_believed, 0, 2);
+    tcase_add_loop_test(tests, a_damaged_tiff_is_refused_without_printing, 0, 2);
+}
