@@ -4,11 +4,11 @@
 #include "base/number.h"
 #include "base/value.h"
 #include "cli/cli.h"
+#include "terrain/terrain.h"
 
 /* What is baked of a ground that has no edges and no cells of its own. */
 #define DEFAULT_EXTENT 100.0
 #define DEFAULT_CELLS 512
-#define MAX_SAMPLES (8193.0 * 8193.0)
 
 static void destroy_ground(void *ground)
 {
@@ -142,7 +142,7 @@ static bool read_lattice(const cli_call *call, const dg_ground_info *info, latti
         l->cell[i] = text ? cell[0] : info->cell[i] > 0 ? info->cell[i] : widest / DEFAULT_CELLS;
         counts[i] = fmax(ceil((spans[i][1] - spans[i][0]) / l->cell[i] - 1e-6), 1) + 1;
     }
-    if (!(counts[0] * counts[1] <= MAX_SAMPLES))
+    if (!(counts[0] * counts[1] <= (double)DG_MAX_GRID_SAMPLES))
         return DG_FAIL(call->errors, DG_NOWHERE,
                        "that makes %.0f x %.0f samples; the most is 8193 x 8193, so give a larger "
                        "--cell or a smaller area",
@@ -170,21 +170,6 @@ static dg_status survey(const cli_call *call, const dg_ground *ground, const lat
     return DG_OK;
 }
 
-static void write_little_endian(FILE *stream, uint64_t bits, int bytes)
-{
-    for (int i = 0; i < bytes; i++)
-        putc_unlocked((int)(bits >> 8 * i & 0xff), stream);
-}
-
-static void write_reals(FILE *stream, const double *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &numbers[i], sizeof bits);
-        write_little_endian(stream, bits, sizeof bits);
-    }
-}
-
 static int bake(cli_call *call)
 {
     const char *path = cli_value(call, "--output");
@@ -206,10 +191,8 @@ static int bake(cli_call *call)
     const int opened = cli_open(call->pool, &output, path);
     if (opened != EXIT_OK)
         return opened;
-    write_little_endian(output.stream, l.count[0] | (uint64_t)l.count[1] << 32, 8);
-    write_reals(output.stream, l.first, 2);
-    write_reals(output.stream, l.cell, 2);
-    write_reals(output.stream, heights, count);
+    dg_bin_write(output.stream, &(dg_grid){l.count[0], l.count[1], l.first[0], l.first[1],
+                                           l.cell[0], l.cell[1], heights});
     return cli_close(&output);
 }
 

@@ -1,11 +1,21 @@
 /* Ground from a terrain file. */
 #include "scene/road.h"
 
+static dg_terrain_key first_given(const dg_yaml *road, const char *const *keys)
+{
+    DG_EACH (dg_yaml_item, item, road->items)
+        if (dg_word_index(keys, item->key) >= 0)
+            return (dg_terrain_key){item->key, item->where};
+    return (dg_terrain_key){0};
+}
+
 static dg_terrain_options read_options(dg_scene_reader *r, const dg_yaml *road)
 {
     static const char *const axes[] = {"z", "y", NULL};
     dg_spec spec = {.unit = "m", .range = DG_BETWEEN(-DG_MAX_COORDINATE, DG_MAX_COORDINATE)};
-    dg_terrain_options options = {0};
+    dg_terrain_options options = {
+        .mesh_key = first_given(road, (const char *const[]){"up", NULL}),
+        .image_key = first_given(road, (const char *const[]){"size", "height", "origin", NULL})};
     double up = 0;
     dg_read_key(r, road, (dg_spec){.name = "up", .type = DG_ENUM, .choices = axes}, &up);
     options.y_up = up == 1;
@@ -19,20 +29,6 @@ static dg_terrain_options read_options(dg_scene_reader *r, const dg_yaml *road)
     return options;
 }
 
-/* A key that the file has no use for would be ignored in silence. */
-static void check_options(dg_scene_reader *r, const dg_yaml *road, dg_terrain_format format)
-{
-    static const char *const of_images[] = {"size", "height", "origin", NULL};
-    const bool is_image = format == DG_TERRAIN_PNG || format == DG_TERRAIN_TIFF;
-    DG_EACH (dg_yaml_item, item, road->items) {
-        if (!is_image && dg_word_index(of_images, item->key) >= 0)
-            dg_report(r->errors, item->where,
-                      "'%s' is for images; this terrain has coordinates of its own", item->key);
-        if (format != DG_TERRAIN_OBJ && dg_same(item->key, "up"))
-            dg_report(r->errors, item->where, "'up' is for meshes; this terrain is a grid");
-    }
-}
-
 static bool read_file(dg_scene_reader *r, const dg_yaml *road, dg_reader *reader,
                       dg_terrain *terrain)
 {
@@ -43,10 +39,12 @@ static bool read_file(dg_scene_reader *r, const dg_yaml *road, dg_reader *reader
     const dg_terrain_reader source = {reader, r->pool, r->ground->notes, &file,
                                       read_options(r, road)};
     if (!name || !dg_file_load(reader, name->text, name->where, &file) ||
-        !dg_terrain_format_of(reader, &file, &format))
+        !dg_terrain_format_of(reader, &file, &format) || r->errors->raised != raised ||
+        !dg_terrain_read(&source, format, terrain))
         return false;
-    check_options(r, road, format);
-    return r->errors->raised == raised && dg_terrain_read(&source, format, terrain);
+    if (r->scene && terrain->grid.heights)
+        r->scene->heightmap = (dg_heightmap){dg_copy(r->pool, file.path), terrain->grid};
+    return true;
 }
 
 const dg_relief *dg_read_terrain(dg_scene_reader *r, const dg_yaml *road)

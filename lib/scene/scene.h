@@ -92,12 +92,19 @@ typedef struct dg_log_column {
     int part; /* of a vector or a transform */
 } dg_log_column;
 
+/* A terrain file, and the grid that was made of it. All zero for any other ground. */
+typedef struct dg_heightmap {
+    const char *path;
+    dg_grid grid;
+} dg_heightmap;
+
 struct dg_scene {
     dg_pool pool;
     dg_scene_info info;
     dg_phase phase;
     bool failed;
     const dg_ground *ground;
+    dg_heightmap heightmap;
     uint64_t step, last_step;
     double every, next_row;
     DG_LIST_OF(dg_actor) fleet;

@@ -1,6 +1,4 @@
-/* Telling a terrain file's format, and what is done after any reader. */
-#include <errno.h>
-
+/* Telling a terrain file's format. */
 #include "terrain/internal.h"
 
 #define OPENING_SIZE 256
@@ -48,45 +46,29 @@ bool dg_terrain_format_named(const char *name, dg_terrain_format *format)
 
 bool dg_terrain_format_of(dg_reader *reader, const dg_file *file, dg_terrain_format *format)
 {
-    return format_by_content(reader->pool, file, format) ||
-           dg_terrain_format_named(file->path, format) ||
+    if (format_by_content(reader->pool, file, format) ||
+        dg_terrain_format_named(file->path, format))
+        return true;
+    *format = DG_TERRAIN_BIN;
+    return dg_bin_fits(file) ||
            DG_FAIL(reader->errors, ((dg_where){file->path, 0}),
                    "cannot tell what kind of terrain this is; expected an ESRI ASCII grid, a "
                    "GeoTIFF, a PNG, or a name that ends in .obj or .bin");
 }
 
-static bool read_grid(const dg_terrain_reader *r, dg_terrain_format format, dg_grid *grid)
+static bool refuse_key(const dg_terrain_reader *r, dg_terrain_key key, const char *reason)
 {
-    switch (format) {
-    case DG_TERRAIN_BIN:
-        return dg_bin_read(r, grid);
-    case DG_TERRAIN_ASC:
-        return dg_asc_read(r, grid);
-    case DG_TERRAIN_TIFF:
-        return dg_tiff_read(r, grid);
-    default:
-        return dg_png_read(r, grid);
-    }
+    return !key.name || DG_FAIL(r->reader->errors, key.where, "'%s' is %s", key.name, reason);
 }
 
-/* A height out of all bounds, such as -3.4e38, marks a gap even where the file does not say so. */
-static bool close_gaps(const dg_terrain_reader *r, dg_grid *grid)
+bool dg_terrain_check_keys(const dg_terrain_reader *r, dg_terrain_format format)
 {
-    const size_t count = grid->nx * grid->ny;
-    size_t gaps = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!dg_is_coordinate(grid->heights[i])) {
-            grid->heights[i] = NAN;
-            gaps++;
-        }
-    if (gaps == count)
-        return DG_BAD_FILE(r, "all %zu samples are gaps; expected at least one height", count);
-    if (gaps) {
-        dg_grid_fill_gaps(r->reader->pool, grid);
-        DG_TERRAIN_NOTE(r, "filled %zu of %zu samples, which had no data, from those around them",
-                        gaps, count);
-    }
-    return true;
+    const dg_terrain_options *o = &r->options;
+    const bool is_image = format == DG_TERRAIN_PNG || format == DG_TERRAIN_TIFF;
+    return (is_image ||
+            refuse_key(r, o->image_key, "for images; this terrain has coordinates of its own")) &&
+           (format == DG_TERRAIN_OBJ ||
+            refuse_key(r, o->mesh_key, "for meshes; this terrain is a grid"));
 }
 
 bool dg_terrain_read(const dg_terrain_reader *r, dg_terrain_format format, dg_terrain *terrain)
@@ -94,12 +76,6 @@ bool dg_terrain_read(const dg_terrain_reader *r, dg_terrain_format format, dg_te
     *terrain = (dg_terrain){0};
     if (!r->file->size)
         return DG_BAD_FILE(r, "the file is empty");
-    if (format == DG_TERRAIN_OBJ)
-        return dg_obj_read(r, &terrain->triangles);
-    /* libpng and libtiff report a want of memory as they would a damaged file. */
-    errno = 0;
-    const bool read = read_grid(r, format, &terrain->grid);
-    if (!read && errno == ENOMEM)
-        dg_pool_exhausted(r->reader->pool);
-    return read && close_gaps(r, &terrain->grid);
+    return format == DG_TERRAIN_OBJ ? dg_obj_read(r, &terrain->triangles)
+                                    : dg_grid_read(r, format, &terrain->grid);
 }

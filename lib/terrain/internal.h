@@ -12,6 +12,12 @@
 #define DG_BAD_FILE(r, ...) DG_BAD_LINE(r, 0, __VA_ARGS__)
 #define DG_TERRAIN_NOTE(r, ...) dg_report((r)->notes, (dg_where){(r)->file->path, 0}, __VA_ARGS__)
 
+/* A key that the format has no use for would be ignored in silence. */
+bool dg_terrain_check_keys(const dg_terrain_reader *r, dg_terrain_format format);
+
+/* The one way to the readers of grids and their libraries, so a program can be linked without. */
+bool dg_grid_read(const dg_terrain_reader *r, dg_terrain_format format, dg_grid *grid);
+
 /* The readers of grids leave gaps as NaN. */
 bool dg_bin_read(const dg_terrain_reader *r, dg_grid *grid);
 bool dg_asc_read(const dg_terrain_reader *r, dg_grid *grid);
@@ -21,6 +27,8 @@ bool dg_obj_read(const dg_terrain_reader *r, dg_triangles *triangles);
 
 /* Whether text begins with a key of an ESRI header. */
 bool dg_asc_begins(const char *text);
+/* Whether a file is as long as its first bytes would say that a raw heightmap is. */
+bool dg_bin_fits(const dg_file *file);
 
 static inline bool dg_is_coordinate(double value)
 {

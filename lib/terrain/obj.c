@@ -167,7 +167,7 @@ static bool split_faces(const obj *o, dg_triangles *mesh)
 bool dg_obj_read(const dg_terrain_reader *r, dg_triangles *triangles)
 {
     obj o = {.r = r, .pool = r->reader->pool, .text = dg_terrain_text(r)};
-    if (!o.text || !check_counts(&o))
+    if (!o.text || !dg_terrain_check_keys(r, DG_TERRAIN_OBJ) || !check_counts(&o))
         return false;
     for (o.at = o.text; *o.at; close_statement(&o)) {
         const char kind = open_statement(&o);

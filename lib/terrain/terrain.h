@@ -2,6 +2,8 @@
 #ifndef DG_TERRAIN_TERRAIN_H
 #define DG_TERRAIN_TERRAIN_H
 
+#include <stdio.h>
+
 #include "base/files.h"
 #include "base/geometry.h"
 
@@ -33,6 +35,12 @@ typedef enum dg_terrain_format {
     DG_TERRAIN_OBJ
 } dg_terrain_format;
 
+/* A key that the user gave, for messages. The name is NULL if there is none. */
+typedef struct dg_terrain_key {
+    const char *name;
+    dg_where where;
+} dg_terrain_key;
+
 /* What a file does not say about itself. */
 typedef struct dg_terrain_options {
     bool y_up; /* of a mesh: (x, y, z) in the file is (x, -z, y) in the world */
@@ -42,6 +50,8 @@ typedef struct dg_terrain_options {
     double size[2];   /* from the first sample to the last */
     double height[2]; /* at black, and at white */
     double origin[2]; /* of the bottom left sample */
+
+    dg_terrain_key mesh_key, image_key; /* one of each of those two groups */
 } dg_terrain_options;
 
 typedef struct dg_terrain_reader {
@@ -64,6 +74,9 @@ bool dg_terrain_format_named(const char *name, dg_terrain_format *format);
 bool dg_terrain_format_of(dg_reader *reader, const dg_file *file, dg_terrain_format *format);
 /* False and an error that names the file and the cause. */
 bool dg_terrain_read(const dg_terrain_reader *r, dg_terrain_format format, dg_terrain *terrain);
+
+/* As a raw heightmap, which is read back bit for bit. */
+void dg_bin_write(FILE *stream, const dg_grid *grid);
 
 /* Gives each sample that is NaN a height from the samples around it. Returns how many there were;
  * if that is all of them, they stay NaN. */

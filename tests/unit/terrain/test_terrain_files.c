@@ -39,7 +39,7 @@ static void assert_zero_to_five(void)
 
 START_TEST(a_raw_grid_is_read_as_stored)
 {
-    read_terrain("a.BIN", bin(3, 2, 0.5, 1), BIN_SIZE);
+    read_terrain("a.dat", bin(3, 2, 0.5, 1), BIN_SIZE);
     assert_zero_to_five();
     assert_place(556440.125, 5394932.001, 0.5, 0.25);
     read_terrain("a.bin", bin(3, 2, 0.5, NAN), BIN_SIZE);

@@ -82,7 +82,11 @@ static void write_pattern(style s)
         }
     }
     finish(png, info, rows);
-    land.options = (dg_terrain_options){false, true, true, {5, 16}, {-10, 30}, {100, 200}};
+    land.options = (dg_terrain_options){.has_size = true,
+                                        .has_height = true,
+                                        .size = {5, 16},
+                                        .height = {-10, 30},
+                                        .origin = {100, 200}};
 }
 
 static const style STYLES[] = {
@@ -115,7 +119,8 @@ static void read_square(int colour, png_bytep top, png_bytep bottom, png_color_1
     if (transparent)
         png_set_tRNS(png, info, NULL, 0, transparent);
     finish(png, info, (png_bytep[]){top, bottom});
-    land.options = (dg_terrain_options){false, true, true, {1, 1}, {0, 1}, {0, 0}};
+    land.options = (dg_terrain_options){
+        .has_size = true, .has_height = true, .size = {1, 1}, .height = {0, 1}, .origin = {0, 0}};
     read_terrain("a.png", file.bytes, file.size);
 }
 

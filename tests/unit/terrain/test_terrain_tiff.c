@@ -259,7 +259,11 @@ START_TEST(a_tiff_without_a_place_is_an_image)
 {
     begin(STYLES[4]);
     refuse_it("without georeferencing|size: [x, y]|height: [at black, at white]");
-    land.options = (dg_terrain_options){false, true, true, {10, 36}, {5, 25}, {1, 2}};
+    land.options = (dg_terrain_options){.has_size = true,
+                                        .has_height = true,
+                                        .size = {10, 36},
+                                        .height = {5, 25},
+                                        .origin = {1, 2}};
     read_terrain("a.tif", file.bytes, file.size);
     assert_place(1, 2, 0.5, 2);
     assert_heights(5, 20.0 / 65535);
