@@ -44,6 +44,7 @@ typedef struct dg_link {
     dg_combine combine;
     DG_LIST_OF(dg_source) sources;
     bool plain; /* one source, which needs no conversion: equal bytes mean nothing to do */
+    const struct dg_reframing *reframing; /* of a wheel's place, or NULL; see frames.h */
     dg_where where;
 } dg_link;
 
@@ -108,6 +109,7 @@ struct dg_model {
     size_t values_size;
     dg_offsets indirect;
     DG_LIST_OF(dg_span) outputs; /* of physical components */
+    dg_offsets means;            /* the numbers among those that are means over a step */
 
     DG_LIST_OF(dg_task) tasks;
     DG_LIST_OF(const dg_link *) feedback; /* from physical outputs to scripts with a post_step */

@@ -31,6 +31,8 @@ static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *scratch)
             vehicle->queries[i] = (dg_ground_query){.touches = touches, .capacity = capacity};
     }
     vehicle->hot_size = sizeof *vehicle + DG_CACHE_LINE + state->used + scratch->used;
+    for (size_t i = 0; i < DG_COUNT(vehicle->sums); i++)
+        vehicle->sums[i] = DG_CARVE(scratch, double, model->means.count);
     const size_t workspace = dg_system_lend(&vehicle->system, NULL);
     vehicle->workspace =
         workspace > STACK_WORKSPACE ? dg_carve(scratch, 1, workspace + DG_CACHE_LINE) : NULL;

@@ -42,6 +42,7 @@ struct dg_vehicle {
     dg_ground_query **asked;  /* those in use */
     size_t asked_count;
     double *rehearsed;        /* speeds, for dg_start */
+    double *sums[2];          /* of the model's `means`: over substeps, and over a long step */
     void *workspace, *backup; /* NULL where they fit on the stack */
 
     dg_footprint *upcoming; /* in a fleet's step: what is left to fetch of the next vehicle */
