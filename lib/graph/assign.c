@@ -111,7 +111,7 @@ static void refuse_attribute(dg_reader *reader, const dg_part *part, const dg_at
 /* A mistake in a file that eight wheels use is reported for the first of them. */
 static void assign_attributes(assigner *a, const dg_part *part, const dg_node *node, int rank)
 {
-    static const char *const general[] = {"name", "file", "label", "doc", NULL};
+    static const char *const general[] = {"name", "file", "label", "doc", "was", NULL};
     dg_compiler *c = a->c;
     const char *key = dg_format(c->pool, "%p", (const void *)node);
     const size_t raised = c->errors->raised;
