@@ -19,14 +19,14 @@ typedef struct dg_housing {
 /* For a type whose struct has a member `housing`. */
 #define DG_HOUSING_FIELDS \
     {DG_HOUSING_FIELD(mount, DG_PORT, DG_BODY, \
-        "The body that carries its mass and takes its reaction torque, if any")}, \
+        "The body that carries its mass and takes its reaction torque; unconnected, the nearest")}, \
     {DG_HOUSING_FIELD(shaft_mass, DG_PARAMETER, DG_REAL, "Mass added to the body that carries it"), \
      .unit = "kg", .range = DG_AT_LEAST(0)}, \
     {DG_HOUSING_FIELD(mount_position, DG_PARAMETER, DG_VECTOR, \
         "Where that mass is, in the body's frame; unset, at the body's centre of mass"), \
      .unit = "m", .optional = true}, \
     {DG_HOUSING_FIELD(shaft_axis, DG_PARAMETER, DG_VECTOR, \
-        "What its inertia turns about, in the body's frame; 0 0 0 for no reaction"), \
+        "What its shaft turns about, in the body's frame; 0 0 0 for no reaction"), \
      .initial = "1 0 0"}
 /* clang-format on */
 

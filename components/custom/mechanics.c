@@ -71,14 +71,25 @@ void dg_component_add_inertia(dg_component *self, size_t port, double inertia)
         self->system->rotors[shaft->rotor].inertia += inertia;
 }
 
+/* The chassis carries the mass of a port that is not connected. */
+static void add_mass(dg_system *system, const dg_custom_port *port, double mass, dg_vec point)
+{
+    const dg_vec at = dg_pose_apply(port->frame, point);
+    if (port->index != DG_NO_BODY)
+        dg_add_mass(system, port->index, mass, at, DG_ZERO);
+    else if (system->layout->bodies.count)
+        dg_add_mass(system, 0, mass, dg_pose_apply(dg_pose_inverse(system->bodies->home), at),
+                    DG_ZERO);
+}
+
 void dg_component_add_mass(dg_component *self, size_t port, double mass, const double at[3])
 {
     const dg_custom_port *body = port_to_load(self, __func__, port, DG_BODY, mass);
     const dg_vec point = at ? dg_load(at) : DG_ZERO;
     if (self && !isfinite(dg_dot(point, point)))
         DG_CUSTOM_FAIL(self, "%s: its point is not finite", __func__);
-    else if (body && body->index != DG_NO_BODY)
-        dg_add_mass(self->system, body->index, mass, dg_pose_apply(body->frame, point), DG_ZERO);
+    else if (body)
+        add_mass(self->system, body, mass, point);
 }
 
 /* Turns `along` into weights over the element's coordinates. Returns how many: none on a mistake,

@@ -70,6 +70,7 @@ bool dg_compile(dg_model *model, const char *file, const char *xml, dg_errors *e
     dg_order_signals(&c);
     dg_bind_customs(&c);
     dg_build_mechanics(&c);
+    dg_aim_crossings(&c);
     dg_schedule_calls(&c);
     model->files = c.reader.files;
     return errors->raised == 0;

@@ -47,6 +47,13 @@ typedef struct dg_net {
     size_t first_to;
 } dg_net;
 
+/* A crossing, until the part that it belongs to declares it as `mesh`. */
+typedef struct dg_planned_crossing {
+    const dg_part *part;
+    dg_crossing crossing;
+    int mesh;
+} dg_planned_crossing;
+
 typedef struct dg_compiler {
     dg_model *model;
     dg_pool *pool;
@@ -64,6 +71,7 @@ typedef struct dg_compiler {
     dg_statements components, assemblies, entries, connects, sets;
     DG_LIST_OF(dg_wire) wires;
     DG_LIST_OF(dg_net) nets;
+    DG_LIST_OF(dg_planned_crossing) crossings;
     bool lost_connection; /* to a mistake, so a loose wheel may be only its echo */
 } dg_compiler;
 
@@ -76,12 +84,32 @@ void dg_assign_values(dg_compiler *c);
 void dg_order_signals(dg_compiler *c);
 void dg_bind_customs(dg_compiler *c);
 void dg_build_mechanics(dg_compiler *c);
+/* Finds the rotor whose axis each crossing's shaft has. */
+void dg_aim_crossings(dg_compiler *c);
 /* Lists what a step calls, and the outputs that it checks. */
 void dg_schedule_calls(dg_compiler *c);
 
 /* expand.c calls these. */
 void dg_make_component(dg_compiler *c, dg_statement *statement, dg_pose placement);
 void dg_apply_removal(dg_compiler *c, const dg_sheet *sheet, const dg_node *node);
+
+/* mounts.c, for mechanics.c */
+
+/* Once ports are numbered: mounts the parts that have no body, corrects their `placements`, and
+ * gives a shaft a coordinate on each body that it reaches. */
+void dg_mount_parts(dg_compiler *c, dg_pose *placements);
+/* After a part's own declarations. */
+void dg_declare_crossings(dg_compiler *c, const dg_part *part);
+
+/* Its shaft or its body, once ports are numbered. */
+static inline int *dg_port_at(const dg_model *model, const dg_field *port)
+{
+    return (int *)(void *)(model->values + port->offset);
+}
+
+#define DG_EACH_SHAFT_PORT(port, part)               \
+    DG_EACH (dg_field *, port, (part)->group.fields) \
+        if ((*(port))->info.type == DG_SHAFT)
 
 /* alias.c */
 

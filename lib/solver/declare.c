@@ -88,6 +88,15 @@ int dg_declare_mesh(dg_layout *layout, const int *shafts, int count)
     return (int)layout->meshes.count - 1;
 }
 
+int dg_declare_crossing(dg_layout *layout, dg_crossing crossing)
+{
+    const int mesh = dg_declare_mesh(layout, crossing.shafts, 2);
+    dg_crossing *own = layout->meshes.items[mesh].crossing = DG_NEW(layout->pool, dg_crossing, 1);
+    *own = crossing;
+    own->rotor = -1;
+    return mesh;
+}
+
 int dg_declare_rotor(dg_layout *layout, int shaft, int body)
 {
     const int spin = body == DG_NO_BODY ? 0 : layout->bodies.items[body].first + 3;

@@ -46,14 +46,25 @@ static bool eliminate_one(const peeling *p, bool even_if_kept)
     return false;
 }
 
+static void keep_as_row(const peeling *p, int index)
+{
+    dg_mesh *mesh = &p->layout->meshes.items[index];
+    int coordinates[DG_CROSSING_SPEEDS], count = 0;
+    for (; count < mesh->count; count++)
+        coordinates[count] = mesh->shafts[count];
+    for (int i = 0; mesh->crossing && i < 6; i++)
+        coordinates[count++] =
+            p->layout->bodies.items[mesh->crossing->bodies[i / 3]].first + 3 + i % 3;
+    mesh->element = dg_declare_element(p->layout, DG_ROWS_ONLY, coordinates, count, 1);
+    remove_mesh(p, index);
+}
+
 static void keep_one_as_row(const peeling *p)
 {
     int index = 0;
     while (p->gone[index])
         index++;
-    dg_mesh *mesh = &p->layout->meshes.items[index];
-    mesh->element = dg_declare_element(p->layout, DG_ROWS_ONLY, mesh->shafts, mesh->count, 1);
-    remove_mesh(p, index);
+    keep_as_row(p, index);
 }
 
 void dg_eliminate_meshes(dg_layout *layout)
@@ -63,7 +74,13 @@ void dg_eliminate_meshes(dg_layout *layout)
     DG_EACH (dg_mesh, mesh, layout->meshes)
         for (int k = 0; k < mesh->count; k++)
             p.uses[mesh->shafts[k]]++;
-    for (size_t left = layout->meshes.count; left > 0; left--)
+    size_t left = layout->meshes.count;
+    for (size_t i = 0; i < layout->meshes.count; i++)
+        if (layout->meshes.items[i].crossing) {
+            keep_as_row(&p, (int)i);
+            left--;
+        }
+    for (; left > 0; left--)
         if (!eliminate_one(&p, false) && !eliminate_one(&p, true))
             keep_one_as_row(&p);
 }

@@ -66,12 +66,22 @@ typedef struct dg_gang_shape {
     void *leader;                 /* for whoever declares it; see dg_gang_with_room */
 } dg_gang_shape;
 
+/* One shaft on two bodies, whose two coordinates are each relative to their own. With n its axis
+ * and w a body's angular velocity, speed + w . n is the same on both. */
+typedef struct dg_crossing {
+    int shafts[2], bodies[2];
+    int rotor, rotor_side; /* n is this rotor's axis, in that body; -1 for no rotor */
+} dg_crossing;
+
+#define DG_CROSSING_SPEEDS 8 /* the two shafts, then each body's angular velocity */
+
 /* sum(coefficient * speed) = 0 over its shafts. */
 typedef struct dg_mesh {
     int count;
     int shafts[DG_MAX_MESH];
     int follower; /* an index into `shafts`, or -1 if it closes a loop and is kept as a row */
     int element;  /* holds that row */
+    dg_crossing *crossing; /* or NULL. A crossing is always a row, with its bodies' terms too. */
 } dg_mesh;
 
 /* Inertia on a shaft, turning relative to a body or to the world. */
@@ -129,6 +139,8 @@ void dg_declare_ganged(dg_layout *layout, int gang, const int *coordinates, int 
 /* The leader of a gang that has a lane left for such an element, or NULL. */
 void *dg_gang_with_room(const dg_layout *layout, const int *coordinates, int count);
 int dg_declare_mesh(dg_layout *layout, const int *shafts, int count);
+/* Returns a mesh. It has no rotor yet. */
+int dg_declare_crossing(dg_layout *layout, dg_crossing crossing);
 int dg_declare_rotor(dg_layout *layout, int shaft, int body);
 /* Returns an element over the parent's six coordinates and the child's. */
 int dg_declare_joint(dg_layout *layout, int parent, int child, int rows);

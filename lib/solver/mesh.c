@@ -52,20 +52,44 @@ void dg_meshes_tune(dg_system *system)
     DG_EACH (dg_coordinate, coordinate, layout->coordinates)
         if (coordinate->unknown >= 0)
             system->weights[coordinate->first_weight] = 1;
+    for (size_t i = 0; i < layout->meshes.count; i++)
+        if (layout->meshes.items[i].crossing)
+            dg_set_mesh(system, (int)i, (const double[DG_MAX_MESH]){1, -1});
     for (size_t i = layout->eliminated.count; i-- > 0;) {
         system->gearings[i] = gearing_of(system, layout->eliminated.items[i]);
         weigh_follower(system, &system->gearings[i]);
     }
 }
 
+/* The two bodies get equal and opposite torques, and the row does no work. */
+static void describe_crossing(dg_system *system, const dg_mesh *mesh)
+{
+    const dg_crossing *crossing = mesh->crossing;
+    double jacobian[DG_CROSSING_SPEEDS] = {1, -1};
+    if (crossing->rotor >= 0) {
+        const dg_axes *axes[] = {&system->bodies[crossing->bodies[0]].axes,
+                                 &system->bodies[crossing->bodies[1]].axes};
+        const dg_vec axis =
+            dg_from_axes(axes[crossing->rotor_side], system->rotors[crossing->rotor].axis);
+        dg_store(jacobian + 2, dg_into_axes(axes[0], axis));
+        dg_store(jacobian + 5, dg_into_axes(axes[1], dg_scale(axis, -1)));
+    }
+    dg_set_row(dg_element_at(system, mesh->element), 0, jacobian, dg_friction(INFINITY));
+}
+
+/* Shafts that are held must not hold the joints that they cross. */
 void dg_meshes_describe(dg_system *system)
 {
     const dg_layout *layout = system->layout;
     const bool has_loops = layout->eliminated.count < layout->meshes.count;
-    for (size_t i = 0; has_loops && i < layout->meshes.count; i++)
-        if (layout->meshes.items[i].follower < 0)
-            dg_set_row(dg_element_at(system, layout->meshes.items[i].element), 0,
-                       system->coefficients[i], dg_friction(INFINITY));
+    for (size_t i = 0; has_loops && i < layout->meshes.count; i++) {
+        const dg_mesh *mesh = &layout->meshes.items[i];
+        if (mesh->crossing && !system->shafts_held)
+            describe_crossing(system, mesh);
+        else if (!mesh->crossing && mesh->follower < 0)
+            dg_set_row(dg_element_at(system, mesh->element), 0, system->coefficients[i],
+                       dg_friction(INFINITY));
+    }
 }
 
 static void add_product(const dg_shape *shape, const double *matrix, const double *gains,

@@ -131,10 +131,13 @@ static int find_massless_shaft(dg_system *system)
     for (size_t i = 0; i < layout->rotors.count; i++)
         add_rotor(system, i, system->rotors[i].inertia > 0 || system->rotors[i].imposed, DG_ZERO,
                   matrix);
-    for (size_t i = 0; i < layout->meshes.count; i++)
-        if (layout->meshes.items[i].follower < 0)
-            dg_add_outer(system, &layout->elements.items[layout->meshes.items[i].element],
-                         system->coefficients[i], 1, matrix);
+    for (size_t i = 0; i < layout->meshes.count; i++) {
+        const dg_mesh *mesh = &layout->meshes.items[i];
+        double jacobian[DG_CROSSING_SPEEDS] = {0};
+        memcpy(jacobian, system->coefficients[i], sizeof system->coefficients[i]);
+        if (mesh->follower < 0)
+            dg_add_outer(system, &layout->elements.items[mesh->element], jacobian, 1, matrix);
+    }
     for (int i = 0; i < pattern->size; i++)
         diagonal[i] = matrix[dg_pattern_diagonal(pattern, i)];
     dg_factor(pattern, matrix);
