@@ -2,8 +2,10 @@
  * stacks are too small for a parser or for Lua; the main thread does the rest, between its steps.
  * The page only ever asks, so a browser that stalls or goes holds up nothing. */
 #include <civetweb.h>
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/random.h>
 #include <time.h>
 
 #include "base/errors.h"
@@ -15,6 +17,7 @@
 #define MAX_UPLOAD (256LL << 20)
 #define TICK_NANOSECONDS 2000000
 #define API "/api/"
+#define TOKEN_BYTES ((size_t)16)
 
 static const char PAGE[] = WEB_PAGE_HEAD "<link rel=\"stylesheet\" href=\"page.css\">\n<body>\n"
                                          "<script src=\"page.js\"></script>\n";
@@ -38,6 +41,10 @@ static struct {
     exchange *first; /* of those that wait */
 } queue = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL};
 
+/* "/TOKEN", with which every path must begin. A cookie would not do, since a browser sends it to
+ * every port of the host, and so to other users' servers. */
+static char root[1 + 2 * TOKEN_BYTES + 1] = "/";
+
 /* ---- On CivetWeb's threads ---- */
 
 static int respond(struct mg_connection *connection, int status, const char *type, const char *body)
@@ -48,7 +55,7 @@ static int respond(struct mg_connection *connection, int status, const char *typ
     mg_printf(connection,
               "HTTP/1.1 %d %s\r\nContent-Type: %s; charset=utf-8\r\nContent-Length: %zu\r\n%s"
               "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n"
-              "Cross-Origin-Resource-Policy: same-origin\r\n"
+              "Cross-Origin-Resource-Policy: same-origin\r\nReferrer-Policy: same-origin\r\n"
               "Content-Security-Policy: default-src 'self'; img-src data:; base-uri 'none'; "
               "form-action 'none'; frame-ancestors 'none'\r\n\r\n",
               status, mg_get_response_code_text(connection, status), type, length,
@@ -77,6 +84,18 @@ static bool is_own_origin(const char *origin, const char *host)
 {
     return !origin ||
            (dg_starts_with(origin, "http://") && dg_same(origin + strlen("http://"), host));
+}
+
+/* Takes as long wherever the first difference is. */
+static bool has_token(const char *uri)
+{
+    const size_t length = strlen(root);
+    volatile int differences = 0;
+    if (strlen(uri) < length)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        differences |= uri[i] ^ root[i];
+    return !differences && uri[length] == '/';
 }
 
 static bool has_type(struct mg_connection *connection, const char *wanted)
@@ -141,6 +160,11 @@ static int serve_request(struct mg_connection *connection)
     const char *uri = info->local_uri ? info->local_uri : "";
     if (!is_own_host(host) || !is_own_origin(mg_get_header(connection, "Origin"), host))
         return refuse(connection, 403, "only its own page, on this machine, may ask\n");
+    if (!has_token(uri))
+        return refuse(connection, 403,
+                      "Open the whole address that drivegraph serve printed. Its token is new at "
+                      "each start.\n");
+    uri += strlen(root);
     web_handler *handler = dg_starts_with(uri, API) ? web_find_handler(uri + strlen(API)) : NULL;
     if (handler)
         return serve_api(connection, handler);
@@ -235,6 +259,16 @@ static void keep_time(web_session *session)
     }
 }
 
+static bool draw_token(void)
+{
+    unsigned char bytes[TOKEN_BYTES];
+    if (getentropy(bytes, sizeof bytes) != 0)
+        return false;
+    for (size_t i = 0; i < sizeof bytes; i++)
+        snprintf(root + 1 + 2 * i, 3, "%02x", bytes[i]);
+    return true;
+}
+
 static int listen_and_serve(web_session *session, const cli_call *call, int port)
 {
     const char *options[] = {"listening_ports",
@@ -249,6 +283,8 @@ static int listen_and_serve(web_session *session, const cli_call *call, int port
                              "5000",
                              NULL};
     struct mg_server_port bound = {0};
+    if (!draw_token())
+        return cli_complain(EXIT_FAILED, "cannot draw a random token: %s", strerror(errno));
     mg_init_library(0);
     struct mg_context *http =
         mg_start(&(struct mg_callbacks){.begin_request = serve_request}, NULL, options);
@@ -257,7 +293,8 @@ static int listen_and_serve(web_session *session, const cli_call *call, int port
                             "cannot listen on port %d, which may be in use; try --port 0", port);
     cli_defer_interrupts();
     mg_get_server_ports(http, 1, &bound);
-    printf("Serving %s at http://127.0.0.1:%d/\nCtrl-C stops it.\n", call->operand, bound.port);
+    printf("Serving %s at http://127.0.0.1:%d%s/\nCtrl-C stops it.\n", call->operand, bound.port,
+           root);
     if (!dg_flush(stdout))
         return cli_cannot_write(NULL);
     keep_time(session);

@@ -22,9 +22,10 @@ const BIAS = "braking_tuning.front_rear_bias";
 
 const read = (folder, name) => readFileSync(join(folder, name), "utf8");
 
-/** The status of a request that may break the rules. */
+/** The status of a request that may break the rules. `path` goes after that of the address. */
 async function statusOf(address, path, headers = {}, body = undefined) {
   const method = body === undefined ? "GET" : "POST";
+  path = new URL(address).pathname.slice(0, -1) + path;
   const sent = request(address, { path, headers, method, agent: false });
   const [response] = await once(sent.end(body), "response");
   response.destroy();
@@ -37,8 +38,9 @@ test("it answers only its own page, and serves only its own assets", async (t) =
   for (const path of ["/", "/page.js", "/page.css"])
     assert.equal(await statusOf(address, path), 200);
   assert.equal(await statusOf(address, "/", { Host: `localhost:${port}` }), 200);
-  for (const path of ["/s.yaml", "/../s.yaml", "/%2e%2e/s.yaml", "/api/"])
-    assert.equal(await statusOf(address, path), 404);
+  for (const path of ["/s.yaml", "/api/"]) assert.equal(await statusOf(address, path), 404);
+  for (const path of ["/../s.yaml", "/%2e%2e/s.yaml"])
+    assert.equal(await statusOf(address, path), 403);
   for (const Host of ["other.test", `localhost.other.test:${port}`, "127.0.0.1:1.other.test"])
     assert.equal(await statusOf(address, "/", { Host }), 403);
   const reset = (headers) => statusOf(address, "/api/reset", { ...JSON_TYPE, ...headers }, "{}");
@@ -47,6 +49,28 @@ test("it answers only its own page, and serves only its own assets", async (t) =
   assert.equal(await reset({ Origin: `http://${host}` }), 200);
   assert.equal(await reset({ "Content-Type": "text/plain" }), 415);
   assert.equal(await statusOf(address, "/api/reset"), 405);
+});
+
+test("without the token of its address, nothing is served and nothing is written", async (t) => {
+  const folder = folderFor(t, { "s.yaml": PICKUP });
+  const [mine, other] = [await serve(t, folder, "s.yaml"), await serve(t, folder, "s.yaml")];
+  const { origin, pathname } = new URL(mine.address);
+  assert.match(pathname, /^\/[0-9a-f]{32}\/$/);
+  const token = pathname.slice(1, -1);
+  const near = [token.slice(0, -1), `${token.slice(0, -1)}g`, `g${token.slice(1)}`, `${token}0`];
+  const save = JSON.stringify({ name: "t.yaml" });
+  for (const wrong of ["/", new URL(other.address).pathname, ...near.map((text) => `/${text}/`)]) {
+    for (const path of ["/", "/page.js", "/page.css"])
+      assert.equal(await statusOf(origin + wrong, path), 403);
+    assert.equal(await statusOf(origin + wrong, "/api/save-tuning", JSON_TYPE, save), 403);
+  }
+  assert.deepEqual(readdirSync(folder), ["s.yaml"]);
+  assert.ok(!(await (await fetch(origin)).text()).includes(token));
+  const { headers } = await fetch(mine.address);
+  assert.deepEqual(
+    ["Set-Cookie", "Referrer-Policy"].map((name) => headers.get(name)),
+    [null, "same-origin"],
+  );
 });
 
 test("malformed, oversized and abandoned messages do not stop it", async (t) => {
@@ -59,8 +83,8 @@ test("malformed, oversized and abandoned messages do not stop it", async (t) => 
   );
   const socket = connect(new URL(address).port, "127.0.0.1").resume();
   socket.end(
-    "POST /api/poll HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n" +
-      "Content-Length: 99\r\n\r\n{",
+    `POST ${new URL(address).pathname}api/poll HTTP/1.1\r\nHost: localhost\r\n` +
+      "Content-Type: application/json\r\nContent-Length: 99\r\n\r\n{",
   );
   const { run } = await ask("describe");
   for (const [name, wrong, cause] of [

@@ -68,7 +68,7 @@ export class LivePage {
       try {
         await Promise.all([this.poll((now - last) / 1000), sleep(POLL_PERIOD)]);
       } catch (error) {
-        setText(this.problem, `The server does not answer (${messageOf(error)}). Trying again…`);
+        setText(this.problem, `No answer from the server: ${messageOf(error)}`);
         await sleep(RETRY_PERIOD);
       }
       last = now;
