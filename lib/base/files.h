@@ -14,6 +14,7 @@ typedef struct dg_sources {
     const char *data_directory;
     dg_read_fn *read;
     void *user;
+    dg_note_fn *note;
 } dg_sources;
 
 #define DG_SHIPPED_FOLDERS 3

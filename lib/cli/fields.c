@@ -65,5 +65,5 @@ int cli_load_model(const cli_call *call, const char *file, const dg_model **mode
 dg_sources cli_sources(const cli_call *call)
 {
     const dg_context_def *def = &call->context_def;
-    return (dg_sources){def->search_path, def->data_directory, def->read, def->user};
+    return (dg_sources){def->search_path, def->data_directory, def->read, def->user, def->note};
 }

@@ -76,8 +76,9 @@ static void fill(void *argument)
     dg_pool *pool = &context->pool;
     const dg_context_def *def = &context->def;
     dg_script_options *scripts = &context->script_options;
-    context->sources = (dg_sources){dg_copy(pool, def->search_path),
-                                    dg_copy(pool, def->data_directory), def->read, def->user};
+    context->sources =
+        (dg_sources){dg_copy(pool, def->search_path), dg_copy(pool, def->data_directory), def->read,
+                     def->user, def->note};
     if (!def->data_directory)
         context->sources.data_directory = usual_sources()->data_directory;
     scripts->print = def->print;

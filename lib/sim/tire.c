@@ -86,11 +86,15 @@ dg_status dg_tire_forces(const dg_tire *tire, double load, double slip_ratio, do
     if (load <= 0)
         return DG_OK;
 
-    const dg_tire_point at = {load, {slip_ratio, slip_angle}, camber, 1};
-    const dg_tire_response response = dg_tire_respond(&tire->formula, &at);
-    const double found[3] = {load * dg_line_at(response.forces[0], slip_ratio),
-                             load * dg_line_at(response.forces[1], slip_angle),
-                             load * response.moment};
+    const dg_magic_formula *t = &tire->formula;
+    const double mirror = t->mirrored ? -1 : 1;
+    const double sliding = t->longvl * hypot(slip_ratio, tan(slip_angle));
+    const dg_tire_point at = {
+        load, {slip_ratio, mirror * slip_angle}, mirror * camber, dg_sliding_share(t, sliding)};
+    const dg_tire_response response = dg_tire_respond(t, &at);
+    const double found[3] = {load * dg_line_at(response.forces[0], at.slip[0]),
+                             mirror * load * dg_line_at(response.forces[1], at.slip[1]),
+                             mirror * load * response.moment};
     if (!isfinite(found[0] + found[1] + found[2]))
         return DG_REFUSE(errors, DG_BAD_INPUT,
                          "the formula overflows at Fz %g, kappa %g, alpha %g and gamma %g; "

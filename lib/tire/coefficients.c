@@ -42,31 +42,14 @@ typedef struct section {
 #define PAIR(a, b) (const term[]){TERM(a, EITHER), TERM(b, EITHER), {0}}
 /* clang-format on */
 
-static const term SCALING[] = {FACTOR(lfzo, EITHER),
-                               FACTOR(lcx, EITHER),
-                               FACTOR(lmux, EITHER),
-                               FACTOR(lex, EITHER),
-                               FACTOR(lkx, EITHER),
-                               FACTOR(lhx, EITHER),
-                               FACTOR(lvx, EITHER),
-                               FACTOR(lgax, ONLY_5_2),
-                               FACTOR(lxal, EITHER),
-                               FACTOR(lcy, EITHER),
-                               FACTOR(lmuy, EITHER),
-                               FACTOR(ley, EITHER),
-                               FACTOR(lky, EITHER),
-                               FACTOR(lhy, EITHER),
-                               FACTOR(lvy, EITHER),
-                               FACTOR(lgay, ONLY_5_2),
-                               FACTOR(lkyc, EITHER),
-                               FACTOR(lyka, EITHER),
-                               FACTOR(lvyka, EITHER),
-                               FACTOR(ltr, EITHER),
-                               FACTOR(lres, EITHER),
-                               FACTOR(lgaz, ONLY_5_2),
-                               FACTOR(lkzc, EITHER),
-                               FACTOR(ls, EITHER),
-                               {0}};
+static const term SCALING[] = {
+    FACTOR(lfzo, EITHER), FACTOR(lcx, EITHER),    FACTOR(lmux, EITHER),  FACTOR(lex, EITHER),
+    FACTOR(lkx, EITHER),  FACTOR(lhx, EITHER),    FACTOR(lvx, EITHER),   FACTOR(lgax, ONLY_5_2),
+    FACTOR(lxal, EITHER), FACTOR(lcy, EITHER),    FACTOR(lmuy, EITHER),  FACTOR(ley, EITHER),
+    FACTOR(lky, EITHER),  FACTOR(lhy, EITHER),    FACTOR(lvy, EITHER),   FACTOR(lgay, ONLY_5_2),
+    FACTOR(lkyc, EITHER), FACTOR(lyka, EITHER),   FACTOR(lvyka, EITHER), FACTOR(ltr, EITHER),
+    FACTOR(lres, EITHER), FACTOR(lgaz, ONLY_5_2), FACTOR(lkzc, EITHER),  FACTOR(ls, EITHER),
+    FACTOR(lkyg, EITHER), FACTOR(lip, EITHER),    TERM(lmuv, EITHER),    {0}};
 
 static const term LONGITUDINAL[] = {
     TERM(pcx1, REQUIRED), TERM(pdx1, REQUIRED), TERM(pdx2, EITHER),
@@ -74,8 +57,8 @@ static const term LONGITUDINAL[] = {
     TERM(pex3, EITHER),   TERM(pex4, EITHER),   TERM(pkx1, REQUIRED),
     TERM(pkx2, EITHER),   TERM(pkx3, EITHER),   TERM(phx1, EITHER),
     TERM(phx2, EITHER),   TERM(pvx1, EITHER),   TERM(pvx2, EITHER),
-    TERM(ppx1, ONLY_6_1), TERM(ppx2, ONLY_6_1), TERM(ppx3, ONLY_6_1),
-    TERM(ppx4, ONLY_6_1), TERM(rbx1, EITHER),   TERM(rbx2, EITHER),
+    TERM(ppx1, EITHER),   TERM(ppx2, EITHER),   TERM(ppx3, EITHER),
+    TERM(ppx4, EITHER),   TERM(rbx1, EITHER),   TERM(rbx2, EITHER),
     TERM(rbx3, ONLY_6_1), TERM(rcx1, EITHER),   TERM(rex1, EITHER),
     TERM(rex2, EITHER),   TERM(rhx1, EITHER),   {0}};
 
@@ -102,10 +85,10 @@ static const term LATERAL[] = {TERM(pcy1, REQUIRED),
                                TERM(pvy2, EITHER),
                                TERM(pvy3, EITHER),
                                TERM(pvy4, EITHER),
-                               TERM(ppy1, ONLY_6_1),
-                               TERM(ppy2, ONLY_6_1),
-                               TERM(ppy3, ONLY_6_1),
-                               TERM(ppy4, ONLY_6_1),
+                               TERM(ppy1, EITHER),
+                               TERM(ppy2, EITHER),
+                               TERM(ppy3, EITHER),
+                               TERM(ppy4, EITHER),
                                TERM(ppy5, ONLY_6_1),
                                TERM(rby1, EITHER),
                                TERM(rby2, EITHER),
@@ -124,28 +107,49 @@ static const term LATERAL[] = {TERM(pcy1, REQUIRED),
                                TERM(rvy6, EITHER),
                                {0}};
 
-static const term ALIGNING[] = {TERM(qbz1, EITHER),    TERM(qbz2, EITHER),
-                                TERM(qbz3, EITHER),    TERM(qbz4, EITHER),
-                                TERM(qbz5, EITHER),    TERM(qbz9, EITHER),
-                                TERM(qbz10, EITHER),   TERM(qcz1, EITHER),
-                                TERM(qdz1, EITHER),    TERM(qdz2, EITHER),
-                                TERM(qdz3, EITHER),    TERM(qdz4, EITHER),
-                                TERM(qdz6, EITHER),    TERM(qdz7, EITHER),
-                                TERM(qdz8, EITHER),    TERM(qdz9, EITHER),
-                                TERM(qdz10, ONLY_6_1), TERM(qdz11, ONLY_6_1),
-                                TERM(qez1, EITHER),    TERM(qez2, EITHER),
-                                TERM(qez3, EITHER),    TERM(qez4, EITHER),
-                                TERM(qez5, EITHER),    TERM(qhz1, EITHER),
-                                TERM(qhz2, EITHER),    TERM(qhz3, EITHER),
-                                TERM(qhz4, EITHER),    TERM(ppz1, ONLY_6_1),
-                                TERM(ppz2, ONLY_6_1),  TERM(ssz1, EITHER),
-                                TERM(ssz2, EITHER),    TERM(ssz3, EITHER),
-                                TERM(ssz4, EITHER),    {0}};
+static const term ALIGNING[] = {TERM(qbz1, EITHER),
+                                TERM(qbz2, EITHER),
+                                TERM(qbz3, EITHER),
+                                TERM(qbz4, EITHER),
+                                TERM(qbz5, EITHER),
+                                TERM(qbz6, EITHER),
+                                TERM(qbz9, EITHER),
+                                TERM(qbz10, EITHER),
+                                TERM(qcz1, EITHER),
+                                TERM(qdz1, EITHER),
+                                TERM(qdz2, EITHER),
+                                TERM(qdz3, EITHER),
+                                TERM(qdz4, EITHER),
+                                TERM(qdz6, EITHER),
+                                TERM(qdz7, EITHER),
+                                TERM(qdz8, EITHER),
+                                TERM(qdz9, EITHER),
+                                TERM(qdz10, ONLY_6_1),
+                                TERM(qdz11, ONLY_6_1),
+                                TERM(qez1, EITHER),
+                                TERM(qez2, EITHER),
+                                TERM(qez3, EITHER),
+                                TERM(qez4, EITHER),
+                                TERM(qez5, EITHER),
+                                TERM(qhz1, EITHER),
+                                TERM(qhz2, EITHER),
+                                TERM(qhz3, EITHER),
+                                TERM(qhz4, EITHER),
+                                TERM(ppz1, EITHER),
+                                TERM(ppz2, EITHER),
+                                TERM(qpz1, EITHER),
+                                TERM(qpz2, EITHER),
+                                TERM(ssz1, EITHER),
+                                TERM(ssz2, EITHER),
+                                TERM(ssz3, EITHER),
+                                TERM(ssz4, EITHER),
+                                {0}};
 
 static const section SECTIONS[] = {
     {"DIMENSION", LENGTH, ONE(unloaded_radius)},
     {"VERTICAL", FORCE, ONE(fnomin)},
     {"OPERATING_CONDITIONS", PLAIN, PAIR(inflpres, nompres)},
+    {"TIRE_CONDITIONS", PLAIN, PAIR(ip, ip_nom)},
     {"LONG_SLIP_RANGE", PLAIN, PAIR(kpumin, kpumax)},
     {"SLIP_ANGLE_RANGE", ANGLE, PAIR(alpmin, alpmax)},
     {"INCLINATION_ANGLE_RANGE", ANGLE, PAIR(cammin, cammax)},
@@ -207,21 +211,6 @@ static bool read_term(const dg_tir *tir, const section *s, const term *t)
                    LARGEST);
 }
 
-/* Some tools add terms that change the steady forces. */
-static void note_extensions(const dg_tir *tir)
-{
-    static const struct {
-        const char *key;
-        double neutral;
-    } extensions[] = {{"LMUV", 0}, {"LKYG", 1}, {"QBZ6", 0}, {"QPZ1", 0}};
-    for (size_t i = 0; i < DG_COUNT(extensions); i++) {
-        const dg_tir_entry *entry = dg_tir_find(tir, NULL, extensions[i].key);
-        double value;
-        if (entry && dg_parse_number(entry->value, &value) && value != extensions[i].neutral)
-            dg_report(tir->notes, entry->where, "%s is not supported, and is ignored", entry->key);
-    }
-}
-
 static void note_blanks(const dg_tir *tir, const section *s)
 {
     DG_EACH (const dg_tir_entry, entry, tir->entries) {
@@ -242,6 +231,5 @@ bool dg_tir_read_coefficients(const dg_tir *tir)
             read &= read_term(tir, s, t);
         note_blanks(tir, s);
     }
-    note_extensions(tir);
     return read;
 }

@@ -10,12 +10,12 @@ typedef struct dg_interval {
 } dg_interval;
 
 struct dg_magic_formula {
-    double unloaded_radius, fnomin, inflpres, nompres;
+    double unloaded_radius, fnomin, longvl, inflpres, nompres, ip, ip_nom;
     double kpumin, kpumax, alpmin, alpmax, cammin, cammax, fzmin, fzmax;
 
     double lfzo, lcx, lmux, lex, lkx, lhx, lvx, lgax, lxal;
     double lcy, lmuy, ley, lky, lhy, lvy, lgay, lkyc, lyka, lvyka;
-    double ltr, lres, lgaz, lkzc, ls;
+    double ltr, lres, lgaz, lkzc, ls, lkyg, lip, lmuv;
 
     double pcx1, pdx1, pdx2, pdx3, pex1, pex2, pex3, pex4, pkx1, pkx2, pkx3;
     double phx1, phx2, pvx1, pvx2, ppx1, ppx2, ppx3, ppx4;
@@ -27,17 +27,18 @@ struct dg_magic_formula {
     double rby1, rby2, rby3, rby4, rcy1, rey1, rey2, rhy1, rhy2;
     double rvy1, rvy2, rvy3, rvy4, rvy5, rvy6;
 
-    double qbz1, qbz2, qbz3, qbz4, qbz5, qbz9, qbz10, qcz1;
+    double qbz1, qbz2, qbz3, qbz4, qbz5, qbz6, qbz9, qbz10, qcz1;
     double qdz1, qdz2, qdz3, qdz4, qdz6, qdz7, qdz8, qdz9, qdz10, qdz11;
     double qez1, qez2, qez3, qez4, qez5, qhz1, qhz2, qhz3, qhz4;
-    double ppz1, ppz2, ssz1, ssz2, ssz3, ssz4;
+    double ppz1, ppz2, qpz1, qpz2, ssz1, ssz2, ssz3, ssz4;
 
     double is_6_1;
-    double measured_on_right;
-    double nominal_load;    /* Fz0' = FNOMIN LFZO */
-    double dpi;             /* (INFLPRES - NOMPRES) / NOMPRES */
-    double on_ellipse[2];   /* for want of combined-slip terms */
-    double peak_tangent[2]; /* tan(pi / 2C), or 0 for a curve that never peaks */
+    double mirrored;          /* by a negative USE_MODE */
+    double measured_on_right; /* the side that the coefficients suit */
+    double nominal_load;      /* Fz0' = FNOMIN LFZO */
+    double dpi;               /* the pressure over the nominal one, less 1 */
+    double on_ellipse[2];     /* by FE_METHOD, or for want of combined-slip terms */
+    double peak_tangent[2];   /* tan(pi / 2C), or 0 for a curve that never peaks */
 
     /* From the file's convention to ISO's. */
     double force_sign[2], camber_sign, moment_sign;

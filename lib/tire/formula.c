@@ -168,8 +168,8 @@ static double trail(const dg_magic_formula *t, const dg_tire_point *at,
     const double dfz = load_change(t, at), gamma = at->camber * t->lgaz;
     const double alpha = at->slip[1] + t->qhz1 + t->qhz2 * dfz + (t->qhz3 + t->qhz4 * dfz) * gamma;
     const double b = quadratic(t->qbz1, t->qbz2, t->qbz3, dfz) *
-                     (1 + t->qbz4 * gamma + t->qbz5 * fabs(gamma)) * t->lky /
-                     (t->lmuy * at->friction);
+                     (1 + t->qbz4 * gamma + t->qbz5 * fabs(gamma) + t->qbz6 * gamma * gamma) *
+                     t->lky / (t->lmuy * at->friction);
     const double d = (t->qdz1 + t->qdz2 * dfz) * (1 - t->ppz1 * t->dpi) *
                      quadratic(1, t->qdz3, t->qdz4, gamma) * t->unloaded_radius * at->load /
                      t->fnomin * t->ltr;

@@ -33,6 +33,12 @@ dg_tire_curve dg_longitudinal_curve(const dg_magic_formula *tire, const dg_tire_
 dg_tire_curve dg_lateral_curve(const dg_magic_formula *tire, const dg_tire_point *at);
 dg_tire_response dg_tire_respond(const dg_magic_formula *tire, const dg_tire_point *at);
 
+/* 4.E7: the share of the friction that is left at a sliding speed, in m/s. */
+static inline double dg_sliding_share(const dg_magic_formula *tire, double speed)
+{
+    return 1 / (1 + tire->lmuv * speed / tire->longvl);
+}
+
 static inline double dg_line_at(dg_tire_line line, double slip)
 {
     return line.slope * slip + line.offset;

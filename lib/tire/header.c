@@ -33,7 +33,10 @@ static const unit UNITS[] = {
     {"ANGLE", "degree deg", DG_PI / 180},
     {"MASS",
      "kg kilogram gram g tonne megagram pound_mass lbm lb pound kpound_mass ounce_mass slug", 0},
-    {"TIME", "second sec s millisecond ms minute min hour h", 0},
+    {"TIME", "second sec s", 1},
+    {"TIME", "millisecond ms", 1e-3},
+    {"TIME", "minute min", 60},
+    {"TIME", "hour h", 3600},
 };
 
 /* In capitals, or "" where it is not given. False if it is given twice over. */
@@ -100,16 +103,26 @@ static bool read_side(const dg_tir *tir)
     return DG_FAIL(tir->errors, where, "TYRESIDE cannot be '%.40s'%s", side, dg_hint_text(&hint));
 }
 
-/* Its last digit is 4 for combined slip, and a minus sign asks for a mirror image. */
-static void note_use_mode(const dg_tir *tir)
+/* The last digit of USE_MODE is 4 for combined slip. A minus sign asks for the tyre's mirror image,
+ * which is then what stands on TYRESIDE. */
+static bool read_mode(const dg_tir *tir)
 {
+    dg_magic_formula *t = tir->tire;
     const dg_tir_entry *entry = dg_tir_find(tir, "MODEL", "USE_MODE");
-    double mode;
-    if (entry && dg_parse_number(entry->value, &mode) && fmod(mode, 10) != 4)
-        dg_report(tir->notes, entry->where,
-                  "USE_MODE %g is ignored; forces are for combined slip, without turn slip, on the "
-                  "side that TYRESIDE names",
-                  mode);
+    const char *ellipse;
+    double mode = 4;
+    if ((entry && !dg_tir_number(tir, entry, &mode)) ||
+        !read_word(tir, "MODEL", "FE_METHOD", &ellipse))
+        return false;
+    t->on_ellipse[0] = t->on_ellipse[1] = dg_same(ellipse, "YES");
+    t->mirrored = mode < 0;
+    t->measured_on_right = t->measured_on_right != t->mirrored;
+    if (entry && fmod(fabs(mode), 10) != 4)
+        dg_report(
+            tir->notes, entry->where,
+            "of USE_MODE %g only the sign counts; forces are for combined slip, without turn slip",
+            mode);
+    return true;
 }
 
 static bool is_named(const dg_tir *tir, const unit *candidate, const char *word, dg_hint *hint)
@@ -151,7 +164,7 @@ static bool read_units(dg_tir *tir)
     known &= read_unit(tir, "FORCE", &tir->newton);
     known &= read_unit(tir, "ANGLE", &tir->radian);
     known &= read_unit(tir, "MASS", &unused);
-    known &= read_unit(tir, "TIME", &unused);
+    known &= read_unit(tir, "TIME", &tir->second);
     if (!dg_tir_find(tir, "UNITS", "LENGTH") || !dg_tir_find(tir, "UNITS", "FORCE"))
         dg_report(tir->notes, dg_tir_where(tir, "UNITS", "LENGTH"),
                   "units that [UNITS] does not give are taken to be SI");
@@ -165,7 +178,6 @@ bool dg_tir_read_header(dg_tir *tir)
 {
     if (!read_version(tir))
         return false;
-    note_use_mode(tir);
-    const bool has_side = read_side(tir);
+    const bool has_side = read_side(tir) && read_mode(tir);
     return read_units(tir) && has_side;
 }

@@ -8,7 +8,8 @@
 typedef struct dg_magic_formula dg_magic_formula;
 extern const size_t dg_magic_formula_size;
 
-/* In the reader's pool; or NULL and errors that name the file, the line and the cause. */
+/* In the reader's pool; or NULL and errors that name the file, the line and the cause. With no
+ * list for `notes`, they go to the context's callback. */
 const dg_magic_formula *dg_tir_read(dg_reader *reader, const dg_file *file, dg_errors *notes);
 
 /* A tyre on a vehicle. x is forward along the wheel, y is to its left, and z is up. */
@@ -19,6 +20,7 @@ typedef struct dg_rolling {
     double camber;   /* about x: positive when its top leans to the right */
     double friction; /* above 0; scales the peak forces, and not the slip stiffnesses */
     bool on_right;   /* of the vehicle; a tyre that was measured on the other side is mirrored */
+    double sliding;  /* the tread's speed over the ground, m/s */
 } dg_rolling;
 
 /* The steady force, in a form that can be solved for implicitly. For i = x, y:

@@ -40,19 +40,43 @@ static bool settle_size(const dg_tir *tir)
     return sound;
 }
 
+/* PAC2002 has names of its own for the pressures, and for three terms. */
 static bool settle_pressure(const dg_tir *tir)
 {
     dg_magic_formula *t = tir->tire;
-    if (!t->is_6_1 || t->inflpres == 0)
+    t->ppz1 = t->qpz1 != 0 ? t->qpz1 : t->ppz1;
+    t->ppz2 = t->qpz2 != 0 ? t->qpz2 : t->ppz2;
+    t->lkyc *= t->lkyg;
+    const bool by_ip = t->ip_nom != 0 || (t->ip != 0 && t->nompres == 0);
+    const char *key = by_ip ? "IP" : "INFLPRES", *nominal_key = by_ip ? "IP_NOM" : "NOMPRES";
+    const double given = by_ip ? t->ip : t->inflpres, nominal = by_ip ? t->ip_nom : t->nompres;
+    if (nominal == 0 && given != 0)
+        dg_report(tir->notes, dg_tir_where(tir, NULL, key),
+                  "%s is ignored, as there is no %s to compare it with", key, nominal_key);
+    if (nominal == 0)
         return true;
-    if (t->nompres == 0) {
-        dg_report(tir->notes, dg_tir_where(tir, NULL, "INFLPRES"),
-                  "INFLPRES is ignored, as there is no NOMPRES to compare it with");
+    t->dpi = (given != 0 ? given : nominal) / (nominal * t->lip) - 1;
+    return check_between(tir, NULL, key, dg_format(tir->pool, "a ratio to %s", nominal_key),
+                         1 + t->dpi, (dg_interval){0.1, 10});
+}
+
+/* LMUV is for sliding speeds in units of LONGVL, the speed at which the tyre was measured. */
+static bool settle_speed(const dg_tir *tir)
+{
+    dg_magic_formula *t = tir->tire;
+    const dg_tir_entry *entry = dg_tir_find(tir, "MODEL", "LONGVL");
+    t->longvl = 1;
+    if (t->lmuv == 0)
         return true;
-    }
-    t->dpi = (t->inflpres - t->nompres) / t->nompres;
-    return check_between(tir, NULL, "INFLPRES", "a ratio to NOMPRES", 1 + t->dpi,
-                         (dg_interval){0.1, 10});
+    if (!entry)
+        return DG_FAIL(tir->errors, dg_tir_where(tir, NULL, "LMUV"),
+                       "LMUV comes without LONGVL; expected the speed of the test in [MODEL]");
+    if (!dg_tir_number(tir, entry, &t->longvl))
+        return false;
+    t->longvl *= tir->metre / tir->second;
+    return check_between(tir, "MODEL", "LONGVL", "a speed, in m/s,", t->longvl,
+                         (dg_interval){0.01, 1e3}) &&
+           check_between(tir, NULL, "LMUV", "a fall of friction", t->lmuv, (dg_interval){0, 100});
 }
 
 /* Each of these is after its scaling factors, at the nominal load. */
@@ -72,6 +96,8 @@ static bool settle_combined_slip(const dg_tir *tir, int axis, double slope, doub
 {
     const direction *d = &DIRECTIONS[axis];
     const dg_where where = dg_tir_where(tir, d->section, d->weight_slope);
+    if (tir->tire->on_ellipse[axis])
+        return true;
     if (slope != 0 && !dg_tir_find(tir, NULL, d->weight_shape))
         return DG_FAIL(tir->errors, where, "%s comes without %s; expected both or neither",
                        d->weight_slope, d->weight_shape);
@@ -134,10 +160,22 @@ static bool read_text(dg_tir *tir, const char *text)
 {
     if (!dg_tir_parse(tir, text) || !dg_tir_read_header(tir) || !dg_tir_is_whole(tir) ||
         !dg_tir_read_coefficients(tir) || !settle_size(tir) || !settle_pressure(tir) ||
-        !settle_curves(tir))
+        !settle_speed(tir) || !settle_curves(tir))
         return false;
     dg_tir_settle_ranges(tir);
     return true;
+}
+
+static void clear_notes(void *notes)
+{
+    dg_errors_clear(notes);
+}
+
+static dg_errors *new_notes(dg_pool *pool)
+{
+    dg_errors *notes = DG_NEW(pool, dg_errors, 1);
+    *dg_pool_adopt(pool, clear_notes) = notes;
+    return notes;
 }
 
 const dg_magic_formula *dg_tir_read(dg_reader *reader, const dg_file *file, dg_errors *notes)
@@ -153,7 +191,12 @@ const dg_magic_formula *dg_tir_read(dg_reader *reader, const dg_file *file, dg_e
                   .errors = reader->errors,
                   .notes = notes,
                   .end = {file->path, 1}};
+    const dg_sources *host = !notes && reader->sources->note ? reader->sources : NULL;
+    if (host)
+        tir.notes = new_notes(tir.pool);
     const bool read = text && read_text(&tir, dg_make_plain(text));
+    for (size_t i = 0; read && host && i < tir.notes->count; i++)
+        host->note(host->user, &tir.notes->items[i]);
     dg_pool_free(tir.pool);
     return read ? tir.tire : NULL;
 }

@@ -88,7 +88,7 @@ dg_secant dg_magic_formula_secant(const dg_magic_formula *tire, const dg_rolling
     const dg_tire_point at = {dg_clamp(rolling->load, tire->loads.low, tire->loads.high),
                               {slip[0] / beyond, atan(tangent)},
                               dg_clamp(camber, tire->cambers.low, tire->cambers.high),
-                              rolling->friction};
+                              rolling->friction * dg_sliding_share(tire, rolling->sliding)};
     const dg_tire_response response = dg_tire_respond(tire, &at);
 
     /* The vehicle's slips over the formula's; the sign that makes a force rise with its slip. */

@@ -25,9 +25,9 @@ typedef struct dg_tir {
     dg_errors *errors, *notes;
     DG_LIST_OF(dg_tir_section) sections;
     DG_LIST_OF(dg_tir_entry) entries;
-    dg_where end;                 /* the last line */
-    bool ends_in_value;           /* with no comment or line break after it */
-    double metre, newton, radian; /* the file's units, in SI */
+    dg_where end;                         /* the last line */
+    bool ends_in_value;                   /* with no comment or line break after it */
+    double metre, newton, radian, second; /* the file's units, in SI */
     dg_magic_formula *tire;
 } dg_tir;
 
@@ -44,7 +44,7 @@ bool dg_tir_is_consistent(const dg_tir *tir, const dg_tir_entry *entry);
 bool dg_tir_number(const dg_tir *tir, const dg_tir_entry *entry, double *value);
 const char *dg_tir_capitals(const dg_tir *tir, const char *text);
 
-/* header.c: the version, the side and the units. */
+/* header.c: the version, the side, the mode and the units. */
 bool dg_tir_read_header(dg_tir *tir);
 
 /* truncation.c */

@@ -11,6 +11,9 @@ DG_BEGIN_API
 typedef bool dg_read_fn(void *user, const char *path, const void **bytes, size_t *size);
 /* Receives a line that the script component at `path` printed, on the vehicle's thread. */
 typedef void dg_print_fn(void *user, const char *path, const char *line);
+/* Receives what had to be assumed about a file that a field names, such as a wheel's tyre. It is
+ * called whenever that file is read, on the thread that reads it. */
+typedef void dg_note_fn(void *user, const dg_error *note);
 
 typedef struct dg_context_def {
     size_t size;
@@ -18,9 +21,10 @@ typedef struct dg_context_def {
     const char *data_directory;   /* the shipped files [$DRIVEGRAPH_DATA, else as installed] */
     dg_read_fn *read;             /* asked before the disk [none] */
     dg_print_fn *print;           /* [output is dropped] */
-    void *user;                   /* passed to both */
+    void *user;                   /* passed to each callback */
     uint32_t script_instructions; /* for one callback [10 million] */
     size_t script_memory;         /* bytes for one vehicle [8 MiB] */
+    dg_note_fn *note;             /* [notes are dropped] */
 } dg_context_def;
 
 DG_API dg_status dg_context_create(const dg_context_def *def, dg_context **context,

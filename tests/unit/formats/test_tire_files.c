@@ -105,17 +105,68 @@ START_TEST(curvature_differs_by_side_and_stops_at_one)
                  1e-12);
 }
 
-START_TEST(pressure_counts_in_6_1_alone)
+/* Each is 50 % above the nominal pressure. */
+static const char *const PRESSURES[][2] = {
+    {"INFLPRES=3e5 PPZ1=0.5", ""},
+    {"FITTYP=6 INFLPRES=3e5 PPZ1=0.5", ""},
+    {"FITTYP=6 INFLPRES=- NOMPRES=- QPZ1=0.5", "IP = 3e5\nIP_NOM = 2e5"},
+    {"FITTYP=6 INFLPRES=- NOMPRES=- QPZ1=0.5 LIP=0.5", "IP = 3e5\nIP_NOM = 4e5"},
+};
+
+START_TEST(pressure_changes_grip_stiffness_and_trail)
 {
-    const char *terms = "INFLPRES=3e5 PPX1=0.2 PPX2=0.4 PPX3=-0.2 PPY1=0.6 PPY4=-0.4 PPZ1=0.5";
-    load_tir(terms);
+    const char *terms = text("PPX1=0.2 PPX2=0.4 PPX3=-0.2 PPY1=0.6 PPY4=-0.4 %s", PRESSURES[_i][0]);
+    assert_ok(try_tir(text("%s[TIRE_CONDITIONS]\n%s\n", tir_text(terms), PRESSURES[_i][1])));
     assert_close(slope_x(TIR_LOAD, 0), 1.2 * TIR_KX * TIR_LOAD, 1e-8);
     assert_close(slope_y(TIR_LOAD, 0), 1.3 * TIR_KY * TIR_LOAD, 1e-8);
     assert_close(peaks(TIR_LOAD, 0).x, 0.9 * TIR_MU_X * TIR_LOAD, 1e-6);
     assert_close(peaks(TIR_LOAD, 0).y, 0.9 * TIR_MU_Y * TIR_LOAD, 1e-6);
     assert_close(trail_at(TIR_LOAD, 0), 0.75 * TIR_TRAIL, 1e-8);
-    load_tir(text("%s FITTYP=6", terms));
-    assert_close(slope_x(TIR_LOAD, 0), TIR_KX * TIR_LOAD, 1e-8);
+}
+
+START_TEST(a_negative_use_mode_mirrors_the_tyre)
+{
+    dg_rolling rolling = {3000, -0.05, 0.1, 0.02, 1, .on_right = true};
+    load_tir(TIR_LOPSIDED TIR_COMBINED);
+    const tir_forces f = forces_at(3000, 0.05, 0.1, 0.02);
+    const dg_secant right = dg_magic_formula_secant(tir_formula(), &rolling);
+    load_tir(TIR_LOPSIDED TIR_COMBINED "USE_MODE=-14");
+    assert_same_forces(forces_at(3000, 0.05, -0.1, -0.02), (tir_forces){f.x, -f.y, -f.moment});
+    ck_assert_str_eq(tir_notes(), "");
+    rolling.on_right = false;
+    const dg_secant left = dg_magic_formula_secant(tir_formula(), &rolling);
+    ck_assert_mem_eq(&left, &right, sizeof left);
+}
+
+/* The peak is mu / (1 + LMUV v / LONGVL), and a rig runs at LONGVL. */
+START_TEST(friction_falls_with_the_sliding_speed)
+{
+    assert_ok(try_tir(text("%s[MODEL]\nLONGVL = 20\n", tir_text("LMUV=0.5"))));
+    const double peak = TIR_MU_X / 1.5, bx = TIR_KX / (TIR_SHAPE_X * peak);
+    assert_close(forces_at(TIR_LOAD, 1, 0, 0).x, peak * TIR_LOAD * sin(TIR_SHAPE_X * atan(bx)),
+                 1e-12);
+    const dg_rolling locked = {TIR_LOAD, 1, 0, 0, 1, .sliding = 10};
+    assert_close(dg_magic_formula_secant(tir_formula(), &locked).peak[0], TIR_MU_X / 1.25, 1e-12);
+    ck_assert_int_eq(try_tir(tir_text("LMUV=0.5")), DG_BAD_INPUT);
+    assert_errors("LMUV comes without LONGVL");
+}
+
+START_TEST(the_file_may_ask_for_the_ellipse)
+{
+    load_tir("");
+    const tir_forces elliptic = forces_at(TIR_LOAD, 0.1, 0.1, 0);
+    assert_ok(try_tir(text("%s[MODEL]\nFE_METHOD = 'YES'\n", tir_text(TIR_COMBINED))));
+    assert_same_forces(forces_at(TIR_LOAD, 0.1, 0.1, 0), elliptic);
+}
+
+START_TEST(the_rarer_camber_terms_count)
+{
+    load_tir("FITTYP=6 PHY3=0.02 PVY3=-0.3 LKYG=2");
+    assert_close(forces_at(TIR_LOAD, 0, 0, NUDGE).y, 2 * (0.02 * TIR_KY - 0.3) * NUDGE * TIR_LOAD,
+                 1e-8);
+    load_tir("QBZ6=50");
+    const tir_forces f = forces_at(TIR_LOAD, 0, 0.05, 0.1);
+    assert_close(-f.moment / f.y, TIR_TRAIL * cos(1.2 * atan(15 * 0.05)) * cos(0.05), 1e-12);
 }
 
 START_TEST(each_version_has_its_own_camber_terms)
@@ -241,10 +292,9 @@ START_TEST(tables_and_other_sections_are_passed_over)
 static const char *const NOTES[][2] = {
     {"FITTYP=62", "6.2 is read as 6.1"},
     {"RCX1=0", "longitudinal force (RBX1, RCX1); it follows a friction ellipse"},
-    {"USE_MODE=-4", "USE_MODE -4 is ignored"},
+    {"USE_MODE=-3", "of USE_MODE -3 only the sign counts"},
     {"PHY3=0.1", "PHY3 is ignored"},
     {"FITTYP=6 PKY4=1.5", "PKY4 is ignored"},
-    {"LMUV=0.5", "LMUV is not supported"},
     {"PDY2=", "PDY2 has no value"},
     {"NOMPRES=-", "INFLPRES is ignored"},
     {"QDZ1=-", "no pneumatic trail"},
@@ -314,7 +364,11 @@ SUITE(tire_files)
     tcase_add_test(tests, scaling_factors_scale);
     tcase_add_test(tests, shifts_move_the_curves);
     tcase_add_test(tests, curvature_differs_by_side_and_stops_at_one);
-    tcase_add_test(tests, pressure_counts_in_6_1_alone);
+    ADD_LOOP(tests, pressure_changes_grip_stiffness_and_trail, PRESSURES);
+    tcase_add_test(tests, a_negative_use_mode_mirrors_the_tyre);
+    tcase_add_test(tests, friction_falls_with_the_sliding_speed);
+    tcase_add_test(tests, the_file_may_ask_for_the_ellipse);
+    tcase_add_test(tests, the_rarer_camber_terms_count);
     tcase_add_test(tests, each_version_has_its_own_camber_terms);
     tcase_add_test(tests, camber_changes_grip_stiffness_and_moment);
     tcase_add_test(tests, combined_slip_weights_each_force);

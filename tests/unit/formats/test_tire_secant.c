@@ -48,7 +48,8 @@ START_TEST(secant_gives_the_files_forces_and_mirrors_them)
         r.on_right = strstr(ORDINARY[_i], "RIGHT") != NULL;
         const tir_forces f = file_forces(r);
         assert_same_forces(rolling_forces(tire, r), f);
-        const dg_rolling mirrored = {r.load, r.slip_x, -r.slip_y, -r.camber, 1, !r.on_right};
+        const dg_rolling mirrored = {r.load,    r.slip_x, -r.slip_y,
+                                     -r.camber, 1,        .on_right = !r.on_right};
         assert_same_forces(rolling_forces(tire, mirrored), (tir_forces){f.x, -f.y, -f.moment});
     }
 }
@@ -82,11 +83,12 @@ START_TEST(any_signs_give_the_same_vehicle)
     load_tir(CONVENTIONS[_i]);
     const dg_magic_formula *tire = tir_formula();
     load_tir(CONVENTIONS[0]);
-    const dg_rolling r = {TIR_LOAD, 0.02, 0.03, 0.05, 1, false};
+    const dg_rolling r = {TIR_LOAD, 0.02, 0.03, 0.05, 1, .on_right = false};
     const tir_forces f = rolling_forces(tire, r);
     assert_same_forces(f, file_forces(r));
     ck_assert(f.x < 0 && f.y < 0 && f.moment > 0);
-    ck_assert_double_lt(rolling_forces(tire, (dg_rolling){TIR_LOAD, 0, 0, 0.05, 1, true}).y, 0);
+    ck_assert_double_lt(
+        rolling_forces(tire, (dg_rolling){TIR_LOAD, 0, 0, 0.05, 1, .on_right = true}).y, 0);
 }
 
 START_TEST(at_rest_compliance_is_the_slopes_inverse)
@@ -112,8 +114,8 @@ START_TEST(saturation_is_one_at_the_peak)
     for (int axis = 0; axis < 2; axis++) {
         double most = 0, saturation = 0;
         for (int i = 0; i < 5000; i++) {
-            const dg_rolling r = {TIR_LOAD, axis ? 0 : i * 1e-4, axis ? i * 1e-4 : 0, 0, 0.4,
-                                  false};
+            const dg_rolling r = {TIR_LOAD, axis ? 0 : i * 1e-4, axis ? i * 1e-4 : 0, 0,
+                                  0.4,      .on_right = false};
             const tir_forces f = rolling_forces(tire, r);
             if (hypot(f.x, f.y) > most)
                 saturation = dg_magic_formula_secant(tire, &r).saturation;
@@ -128,17 +130,17 @@ START_TEST(beyond_the_ranges_it_goes_on_from_the_edge)
     load_tir(TIR_LOPSIDED TIR_COMBINED);
     const dg_magic_formula *tire = tir_formula();
     const tir_forces heavy = forces_at(9000, -1, atan(0.25), 0.2);
-    assert_same_forces(rolling_forces(tire, (dg_rolling){90000, 40, 10, 1.5, 1, false}),
+    assert_same_forces(rolling_forces(tire, (dg_rolling){90000, 40, 10, 1.5, 1, .on_right = false}),
                        (tir_forces){10 * heavy.x, 10 * heavy.y, 10 * heavy.moment});
     const tir_forces light = forces_at(200, 0, -0.8, -0.2);
-    assert_same_forces(rolling_forces(tire, (dg_rolling){2, 0, -1e3, -1, 1, false}),
+    assert_same_forces(rolling_forces(tire, (dg_rolling){2, 0, -1e3, -1, 1, .on_right = false}),
                        (tir_forces){light.x / 100, light.y / 100, light.moment / 100});
 }
 
 START_TEST(a_tyre_tested_only_in_braking_still_drives)
 {
     load_tir("KPUMIN=-0.8 KPUMAX=0");
-    const dg_rolling r = {TIR_LOAD, -0.5, 0, 0, 1, false};
+    const dg_rolling r = {TIR_LOAD, -0.5, 0, 0, 1, .on_right = false};
     assert_same_forces(rolling_forces(tir_formula(), r), file_forces(r));
 }
 
