@@ -1,11 +1,14 @@
 /* The values of --vary and --sample: lists, ranges and distributions. */
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/geometry.h"
 #include "base/number.h"
 #include "base/random.h"
 #include "base/value.h"
 #include "sweep/sweep.h"
+
+#define DIGITS "0123456789"
 
 typedef struct axis_reader {
     dg_reader reader;
@@ -65,6 +68,37 @@ static bool split(axis_reader *r, const char *text, dg_words *items)
         if (*text != ',')
             return !*text || REJECT(r, "got '%s' after a quote; expected a comma", text);
     }
+}
+
+/* Whether the comma between two bare numbers could be within one, as in 1,500 or 2,05. A list such
+ * as 50,100 has the first form too, but seldom leaps by more than ten times. */
+static bool may_be_one_number(const char *before, const char *after)
+{
+    before += strspn(before, "+-");
+    const size_t left = strspn(before, DIGITS), right = strspn(after, DIGITS);
+    const long whole = strtol(before, NULL, 10);
+    return left && !before[left] && right > 1 &&
+           (*after == '0' || (right == 3 && whole > 0 && strtol(after, NULL, 10) > 10 * whole));
+}
+
+/* Decimal commas, as in 0,4,0,9, also show by making a grid repeat a value. */
+static bool check_commas(axis_reader *r, const char *text, dg_words items)
+{
+    dg_map seen = {0};
+    if (strstr(text, ", ") || strchr(text, '"'))
+        return true;
+    for (size_t i = 1; i < items.count; i++) {
+        const char *before = items.items[i - 1], *item = items.items[i];
+        dg_map_put(r->pool, &seen, before, r);
+        const bool repeats = !r->axis->is_sampled && items.count % 2 == 0 && items.count > 2 &&
+                             !item[strspn(item, DIGITS)] && dg_map_get(&seen, item);
+        if (repeats || may_be_one_number(before, item))
+            return REJECT(r,
+                          "'%s,%s' could be one number or two; write a number with a decimal point "
+                          "and no comma, or put a space after each comma of a list",
+                          items.items[repeats ? 0 : i - 1], items.items[repeats ? 1 : i]);
+    }
+    return true;
 }
 
 /* What follows the number that `text` begins with, or NULL if there is no number. */
@@ -191,6 +225,8 @@ bool sweep_read_axis(const cli_call *call, sweep_axis *axis, const char *text)
         return false;
     const char *first = items.items[0];
     axis->unit = looks_numeric(r.pool, first) ? "" : NULL;
+    if (sweep_is_numeric(axis) && !check_commas(&r, text, items))
+        return false;
     r.shared_unit = find_shared_unit(items);
     if (axis->is_sampled && sweep_is_numeric(axis) && items.count == 1 && !strchr(first, ':'))
         axis->spread = strstr(first, "+-")   ? SWEEP_NORMAL
