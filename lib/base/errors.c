@@ -1,5 +1,6 @@
 #include "base/errors.h"
 
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,10 +50,13 @@ const char *dg_errors_text(dg_errors *errors)
         return "out of memory\n";
     for (size_t i = 0; i < errors->count; i++) {
         const dg_error *error = &errors->items[i];
+        char file[PATH_MAX];
+        snprintf(file, sizeof file, "%s", error->file ? error->file : "");
+        dg_make_printable(file, "");
         if (error->file && error->line > 0)
-            fprintf(stream, "%s:%d: ", error->file, error->line);
+            fprintf(stream, "%s:%d: ", file, error->line);
         else if (error->file)
-            fprintf(stream, "%s: ", error->file);
+            fprintf(stream, "%s: ", file);
         fprintf(stream, "%s\n", error->message);
     }
     if (errors->truncated)
@@ -106,12 +110,10 @@ void dg_report(dg_errors *errors, dg_where where, const char *format, ...)
     dg_locale_leave(outer);
     va_end(arguments);
 
-    /* Messages quote their input, perhaps cut short. They must stay one line of UTF-8. */
-    for (char *c = message; *c; c += dg_character_size(c))
-        if ((unsigned char)*c < ' ')
-            *c = ' ';
-        else if (*c & 0x80 && dg_character_size(c) == 1)
-            *c = '?';
+    /* Messages quote their input, perhaps cut short. They must stay one line of harmless UTF-8. */
+    for (char *c = message; (c = strpbrk(c, "\t\r\n"));)
+        *c = ' ';
+    dg_make_printable(message, "");
     errors->raised++;
     if (!is_listed(errors, where, message) && !append(errors, where, message))
         errors->truncated = true;

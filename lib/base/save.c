@@ -149,6 +149,11 @@ bool dg_save_begin(dg_saving *saving, const char *path, dg_save_mode mode)
     return remove_temporary(saving, cause);
 }
 
+bool dg_save_redirect(dg_saving *saving, const char *path)
+{
+    return put_beside(saving->path, "", path);
+}
+
 bool dg_flush(FILE *stream)
 {
     const int earlier = errno;

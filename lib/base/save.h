@@ -20,8 +20,10 @@ typedef struct dg_saving {
     char temporary[PATH_MAX]; /* empty if it is written in place */
 } dg_saving;
 
-/* These two set errno if they fail, and leave nothing but what was there. */
+/* These three set errno if they fail, and leave nothing but what was there. */
 bool dg_save_begin(dg_saving *saving, const char *path, dg_save_mode mode);
+/* Gives it another place, in the same folder. */
+bool dg_save_redirect(dg_saving *saving, const char *path);
 bool dg_save_commit(dg_saving *saving);
 /* Does nothing unless it is under way. */
 void dg_save_abandon(dg_saving *saving);

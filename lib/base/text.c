@@ -85,6 +85,23 @@ char *dg_trimmed(dg_pool *pool, const char *text, size_t length)
     return dg_copy_part(pool, text, length);
 }
 
+char *dg_make_printable(char *text, const char *allowed)
+{
+    char *out = text;
+    for (const char *c = text, *next; *c; c = next) {
+        const unsigned code = dg_character_code(c);
+        next = c + dg_character_size(c);
+        const bool is_control = code < ' ' || (code >= 0x7f && code < 0xa0);
+        if (is_control ? !strchr(allowed, *c) : code > 0x7f && next == c + 1)
+            *out++ = '?';
+        else
+            while (c < next)
+                *out++ = *c++;
+    }
+    *out = '\0';
+    return text;
+}
+
 dg_words dg_split(dg_pool *pool, const char *text, const char *separators)
 {
     dg_words words = {0};

@@ -66,6 +66,9 @@ char *dg_decode(dg_pool *pool, const char *bytes, size_t size);
 /* Turns what only looks like ASCII into it, in place: no-break spaces, minus signs and dashes,
  * curly quotes, and the full-width forms of East Asian keyboards. */
 char *dg_make_plain(char *text);
+/* Turns all that a terminal would obey into '?', in place: control characters, C1 included, but for
+ * those in `allowed`, and bytes that are not UTF-8. */
+char *dg_make_printable(char *text, const char *allowed);
 /* The bytes of the UTF-8 character that `text` begins with; 1 if it is not one. */
 size_t dg_character_size(const char *text);
 unsigned dg_character_code(const char *text);

@@ -123,6 +123,14 @@ void cli_print_help(const cli_command *command);
 
 /* report.c */
 
+/* As fprintf, for all that may hold text from a file: a terminal gets nothing that it would obey.
+ */
+void cli_print(FILE *stream, const char *format, ...) DG_PRINTF(2, 3);
+/* A dg_note_fn. It prints each note once, to standard error. */
+void cli_note(void *unused, const dg_error *note);
+/* `ground` may be NULL. */
+void cli_note_ground(const dg_ground *ground);
+
 /* These print to standard error, and return the exit status that goes with it. */
 int cli_complain(int status, const char *format, ...) DG_PRINTF(2, 3);
 int cli_report(const cli_call *call, dg_status status);
@@ -138,12 +146,16 @@ typedef struct cli_output {
 /* Keeps a file that is read from being written. */
 void cli_note_input(const char *path);
 
-/* These four return an exit status, and say what went wrong. */
+/* These six return an exit status, and say what went wrong. */
 
 int cli_check_output(const char *path);
 /* NULL or "-" is standard output. The pool discards what is left open. */
 int cli_open(dg_pool *pool, cli_output *output, const char *path);
+/* The same, but not for a terminal. */
+int cli_open_binary(dg_pool *pool, cli_output *output, const char *path);
 int cli_close(cli_output *output);
+/* For what a run that failed has written. It goes beside earlier results, and not over them. */
+int cli_close_incomplete(dg_pool *pool, cli_output *output);
 /* Reports errno. */
 int cli_cannot_write(const char *path);
 
@@ -163,10 +175,15 @@ void cli_unguard(const dg_saving *saving);
 
 /* quoting.c */
 
+struct json_t;
+
 /* A script's texts and files' names may be any bytes. */
 const char *cli_utf8(dg_pool *pool, const char *text);
 /* On one line, quoted if need be, and after a ' if a spreadsheet would take it for a formula. */
 const char *cli_csv_cell(dg_pool *pool, const char *text);
+
+/* To standard output. Takes `root` over; if it is NULL, memory has run out. */
+void cli_dump_json(dg_pool *pool, struct json_t *root, int digits);
 
 /* fields.c */
 

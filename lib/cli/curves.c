@@ -210,7 +210,7 @@ static bool strap_down(road *r)
            set(r->vehicle, "**.rolling_resistance", "0") &&
            set(r->vehicle, "**.tire_type", "coulomb") && set(r->vehicle, "**.friction", "1000") &&
            set(r->vehicle, "vehicle_control.throttle", "1") &&
-           (!r->gearbox || set(r->vehicle, path_in(r, r->gearbox, "mode"), "semi_automatic"));
+           (!r->gearbox || set(r->vehicle, path_in(r, r->gearbox, "mode"), "manual"));
 }
 
 static double pull_at(const road *r, size_t gear, double speed)
@@ -289,7 +289,7 @@ static int curves(cli_call *call)
     road r = {.call = call, .model = entrant->model, .vehicle = entrant->vehicle, .gears = 1};
     size_t printed = 0;
     const dg_group *group;
-    printf("%s\n", dg_model_describe(r.model)->label);
+    cli_print(stdout, "%s\n", dg_model_describe(r.model)->label);
     for (size_t i = 0; (group = dg_model_component(r.model, i)); i++)
         print_component(&r, group, &printed);
     if (!printed && !dg_errors_at(call->errors, 0))

@@ -44,9 +44,9 @@ static void print_fields(dg_pool *pool, const dg_vehicle *vehicle, const dg_grou
         const char *range = cli_range(pool, info);
         const char *type =
             dg_format(pool, "%s%s", cli_type_name(info->type), info->array ? "[]" : "");
-        printf("  %-*s  %-9s  %-9s  %-*s  %s%s%s%s\n", name_width, info->name,
-               cli_role_name(info->role), type, value_width, show_value(pool, vehicle, field),
-               info->doc, *range ? " (" : "", range, *range ? ")" : "");
+        cli_print(stdout, "  %-*s  %-9s  %-9s  %-*s  %s%s%s%s\n", name_width, info->name,
+                  cli_role_name(info->role), type, value_width, show_value(pool, vehicle, field),
+                  info->doc, *range ? " (" : "", range, *range ? ")" : "");
     }
 }
 
@@ -55,10 +55,10 @@ static void print_group(dg_pool *pool, const dg_vehicle *vehicle, const dg_group
     const dg_group_info *info = dg_group_describe(group);
     const bool labelled =
         !dg_same(info->label, strrchr(info->path, '.') ? strrchr(info->path, '.') + 1 : info->path);
-    printf("\n%s %s%s%s\n", info->type, info->path, labelled ? ": " : "",
-           labelled ? info->label : "");
+    cli_print(stdout, "\n%s %s%s%s\n", info->type, info->path, labelled ? ": " : "",
+              labelled ? info->label : "");
     if (*info->doc)
-        printf("  %s\n", info->doc);
+        cli_print(stdout, "  %s\n", info->doc);
     print_fields(pool, vehicle, group);
 }
 
@@ -68,7 +68,7 @@ static void print_model(const cli_call *call, const dg_model *model, const dg_ve
     const dg_model_info *info = dg_model_describe(model);
     const bool all = cli_value(call, "--all") || !dg_model_interface(model, 0);
     const dg_group *group;
-    printf("%s%s%s\n", info->label, *info->doc ? ": " : "", info->doc);
+    cli_print(stdout, "%s%s%s\n", info->label, *info->doc ? ": " : "", info->doc);
     for (size_t i = 0; (group = dg_model_interface(model, i)); i++)
         if (all || !strchr(dg_group_describe(group)->path, '.'))
             print_group(call->pool, vehicle, group);

@@ -141,9 +141,5 @@ void cli_print_json(const cli_call *call, const dg_model *model, const dg_vehicl
 
     json_t *root = json_pack("{so so so}", "components", components, "interfaces", interfaces,
                              "connections", connections);
-    if (!root)
-        dg_pool_exhausted(call->pool);
-    json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    putchar('\n');
-    json_decref(root);
+    cli_dump_json(call->pool, root, 15);
 }

@@ -162,7 +162,8 @@ static void draw(drawing *d)
     const dg_group *group;
     const dg_connection *connection;
     fputs("digraph ", d->stream);
-    write_quoted(d->stream, dg_model_describe(d->model)->name);
+    write_quoted(d->stream,
+                 dg_make_printable(dg_copy(d->call->pool, dg_model_describe(d->model)->name), ""));
     fputs(" {\n  graph [rankdir=LR, fontname=Helvetica, nodesep=0.2, ranksep=0.35, splines=line];\n"
           "  node [shape=box, style=\"filled,rounded\", fontname=Helvetica, fontsize=11];\n"
           "  edge [fontname=Helvetica, fontsize=9, arrowsize=0.7];\n",

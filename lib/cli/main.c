@@ -32,7 +32,7 @@ static void print_usage(FILE *stream)
 static void print_script_line(void *user, const char *path, const char *line)
 {
     (void)user;
-    fprintf(stderr, "%s: %s\n", path, line);
+    cli_print(stderr, "%s: %s\n", path, line);
 }
 
 static bool note_input(void *user, const char *path, const void **bytes, size_t *size)
@@ -71,7 +71,8 @@ static int run_command(program *p, const cli_command *command)
     call->context_def = (dg_context_def){.size = sizeof call->context_def,
                                          .data_directory = cli_find_data(call->pool, call->folder),
                                          .read = note_input,
-                                         .print = print_script_line};
+                                         .print = print_script_line,
+                                         .note = cli_note};
     void **errors = dg_pool_adopt(call->pool, destroy_errors);
     void **context = dg_pool_adopt(call->pool, destroy_context);
     *errors = call->errors = dg_errors_create();

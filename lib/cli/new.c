@@ -161,9 +161,10 @@ static int new_project(cli_call *call)
     if (!(p->is_whole = fill(p)))
         return cli_report(call, DG_FAILED);
     DG_EACH (const char *, path, p->written)
-        printf("created %s\n", *path);
-    printf("\nEdit %s/%s.xml and the parts beside it, then:\n  drivegraph run %s/" SCENE "\n",
-           p->folder, p->name, p->folder);
+        cli_print(stdout, "created %s\n", *path);
+    cli_print(stdout,
+              "\nEdit %s/%s.xml and the parts beside it, then:\n  drivegraph run %s/" SCENE "\n",
+              p->folder, p->name, p->folder);
     return EXIT_OK;
 }
 

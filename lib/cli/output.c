@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/cli.h"
 
@@ -87,11 +88,48 @@ int cli_open(dg_pool *pool, cli_output *output, const char *path)
     return EXIT_OK;
 }
 
+int cli_open_binary(dg_pool *pool, cli_output *output, const char *path)
+{
+    const int exit_status = cli_open(pool, output, path);
+    if (exit_status != EXIT_OK || !isatty(fileno(output->stream)))
+        return exit_status;
+    cli_discard(output);
+    return cli_complain(EXIT_BAD_INPUT, "the output is not text; send it to a file or a pipe");
+}
+
 int cli_close(cli_output *output)
 {
     const bool written = output->saving ? dg_save_commit(output->saving) : dg_flush(stdout);
     const int exit_status = written ? EXIT_OK : cli_cannot_write(output->path);
     cli_discard(output);
+    return exit_status;
+}
+
+/* "run.csv" becomes "run.incomplete.csv", so that it opens in the same program. */
+static const char *name_beside(dg_pool *pool, const char *path)
+{
+    const char *name = dg_base_name(path), *dot = strrchr(name, '.');
+    const char *end = dot && dot > name ? dot : name + strlen(name);
+    return dg_format(pool, "%.*s.incomplete%s", (int)(end - path), path, end);
+}
+
+int cli_close_incomplete(dg_pool *pool, cli_output *output)
+{
+    dg_saving *saving = output->saving;
+    struct stat earlier;
+    if (!saving || !*saving->temporary || stat(saving->path, &earlier) != 0 || !earlier.st_size)
+        return cli_close(output);
+    const char *kept = output->path, *beside = name_beside(pool, saving->path);
+    output->path = beside;
+    int exit_status = cli_check_output(beside);
+    if (exit_status == EXIT_OK && !dg_save_redirect(saving, beside))
+        exit_status = cli_cannot_write(beside);
+    if (exit_status == EXIT_OK)
+        exit_status = cli_close(output);
+    cli_discard(output);
+    if (exit_status == EXIT_OK)
+        cli_complain(0, "%s stays as it was; what there is of this run is in %s", kept,
+                     dg_base_name(beside));
     return exit_status;
 }
 

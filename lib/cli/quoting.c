@@ -1,4 +1,7 @@
 /* Text from files and scripts, made fit for the formats that the command writes. */
+#include <jansson.h>
+#include <stdlib.h>
+
 #include "base/number.h"
 #include "cli/cli.h"
 #include "xml/writer.h"
@@ -25,6 +28,7 @@ static bool is_formula(const char *text)
 /* Spreadsheets in some countries split at ';', so that is quoted too. */
 const char *cli_csv_cell(dg_pool *pool, const char *text)
 {
+    text = dg_make_printable(dg_copy(pool, cli_utf8(pool, text)), DG_SPACE);
     if (is_formula(text))
         text = dg_format(pool, "'%s", text);
     if (!strpbrk(text, ",;\"\t\r\n"))
@@ -38,4 +42,22 @@ const char *cli_csv_cell(dg_pool *pool, const char *text)
     }
     *end = '"';
     return cell;
+}
+
+/* Jansson escapes only the controls below a space. The others can stand only in a string. */
+void cli_dump_json(dg_pool *pool, json_t *root, int digits)
+{
+    char *text = json_dumps(root, JSON_INDENT(2) | JSON_REAL_PRECISION(digits));
+    json_decref(root);
+    if (!text)
+        dg_pool_exhausted(pool);
+    for (const char *c = text; *c; c += dg_character_size(c)) {
+        const unsigned code = dg_character_code(c);
+        if (code >= 0x7f && code < 0xa0)
+            printf("\\u%04x", code);
+        else
+            fwrite(c, 1, dg_character_size(c), stdout);
+    }
+    putchar('\n');
+    free(text);
 }

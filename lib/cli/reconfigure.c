@@ -39,11 +39,7 @@ static void print_posture(const cli_call *call, const dg_posture *posture)
             json_real(rounded(at->value)));
     json_t *root = json_pack("{so so sf}", "bodies", bodies, "joints", joints, "max_violation",
                              dg_posture_describe(posture)->max_violation);
-    if (!root)
-        dg_pool_exhausted(call->pool);
-    json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    putchar('\n');
-    json_decref(root);
+    cli_dump_json(call->pool, root, 15);
 }
 
 static int read_targets(const cli_call *call, const dg_model *model, dg_posture_def *def)

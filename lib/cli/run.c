@@ -143,7 +143,7 @@ int cli_load_scene(const cli_call *call, dg_scene **scene)
     void **owned = dg_pool_adopt(call->pool, destroy_scene);
     const dg_status status = dg_scene_load(call->context, &def, scene, call->errors);
     *owned = *scene;
-    cli_print_notes(dg_scene_ground(*scene));
+    cli_note_ground(dg_scene_ground(*scene));
     return cli_report(call, status);
 }
 
@@ -165,17 +165,45 @@ static int open_outputs(const cli_call *call, dg_scene *scene, outputs *o)
     return exit_status;
 }
 
-static bool close_report(const cli_call *call, outputs *o, bool cut_short)
+static bool close_output(const cli_call *call, cli_output *output, bool complete)
 {
-    web_report_write(o->report, o->page.stream,
-                     cli_interrupted() ? "The run was interrupted."
-                     : cut_short       ? "The run stopped, since its log could not be written."
-                                       : dg_errors_text(call->errors));
-    return cli_close(&o->page) == EXIT_OK;
+    return !output->stream ||
+           (complete ? cli_close(output) : cli_close_incomplete(call->pool, output)) == EXIT_OK;
 }
 
-/* A run that fails or is interrupted keeps its log so far; one that never starts writes none. A
- * state is not saved without its log, since a run that resumed from it would leave a gap. */
+static dg_status write_state(const cli_call *call, FILE *stream, dg_scene *scene)
+{
+    dg_snapshot *snapshot = NULL;
+    const void *bytes = NULL;
+    size_t size = 0;
+    dg_status status = dg_snapshot_create(&snapshot, call->errors);
+    if (status == DG_OK)
+        status = dg_scene_save(scene, snapshot, call->errors);
+    if (status == DG_OK)
+        status = dg_snapshot_encode(snapshot, &bytes, &size, call->errors);
+    if (status == DG_OK)
+        fwrite(bytes, 1, size, stream);
+    dg_snapshot_destroy(snapshot);
+    return status;
+}
+
+/* A state is not saved without its log, since a run that resumed from it would leave a gap. */
+static bool close_outputs(const cli_call *call, outputs *o, dg_status status, bool finished)
+{
+    const bool complete = status == DG_OK && finished;
+    bool written = close_output(call, &o->log, complete);
+    if (o->state.stream && written && status == DG_OK)
+        written = cli_close(&o->state) == EXIT_OK;
+    if (o->report)
+        web_report_write(o->report, o->page.stream,
+                         complete || status != DG_OK ? dg_errors_text(call->errors)
+                         : cli_interrupted()
+                             ? "The run was interrupted."
+                             : "The run stopped, since its log could not be written.");
+    return close_output(call, &o->page, complete) && written;
+}
+
+/* A run that fails or is interrupted keeps its log so far; one that never starts writes none. */
 static int run(cli_call *call)
 {
     const char *page = cli_value(call, "--report");
@@ -195,18 +223,17 @@ static int run(cli_call *call)
     if (o.log.stream)
         write_header(call->pool, o.log.stream, scene);
     dg_status status = simulate(call, scene, o.log.stream, o.report);
-    const bool logged = !o.log.stream || cli_close(&o.log) == EXIT_OK;
-    const bool cut_short = status == DG_OK && !dg_scene_describe(scene)->finished;
-    bool written = cli_close_state(call, &o.state, status == DG_OK && logged ? scene : NULL);
+    const bool finished = dg_scene_describe(scene)->finished;
+    if (status == DG_OK && o.state.stream)
+        status = write_state(call, o.state.stream, scene);
     const dg_status stopped = dg_scene_stop(scene, call->errors);
     status = status == DG_OK ? stopped : status;
-    if (o.report)
-        written &= close_report(call, &o, cut_short);
+    const bool written = close_outputs(call, &o, status, finished);
     warn(scene);
     exit_status = cli_report(call, status);
     if (cli_interrupted())
         return cli_complain(EXIT_FAILED, "interrupted at %g s", dg_scene_describe(scene)->time);
-    return logged && written ? exit_status : EXIT_FAILED;
+    return written ? exit_status : EXIT_FAILED;
 }
 
 static const char *counted(const cli_call *call, size_t count, const char *noun)
@@ -221,8 +248,8 @@ static void print_valid_graph(const cli_call *call, const dg_model *model)
         components++;
     while (dg_model_interface(model, interfaces))
         interfaces++;
-    printf("%s: a valid graph, with %s and %s\n", call->operand,
-           counted(call, components, "component"), counted(call, interfaces, "interface"));
+    cli_print(stdout, "%s: a valid graph, with %s and %s\n", call->operand,
+              counted(call, components, "component"), counted(call, interfaces, "interface"));
 }
 
 /* A graph by itself need not be able to run: it may be an assembly. */
@@ -241,8 +268,8 @@ static int check(cli_call *call)
     if (info && info->is_graph)
         print_valid_graph(call, dg_scene_entrant(scene, 0)->model);
     else if (info)
-        printf("%s: a valid scene, with %s for %g s at %g Hz\n", call->operand,
-               counted(call, info->vehicle_count, "vehicle"), info->duration, info->rate);
+        cli_print(stdout, "%s: a valid scene, with %s for %g s at %g Hz\n", call->operand,
+                  counted(call, info->vehicle_count, "vehicle"), info->duration, info->rate);
     return exit_status;
 }
 

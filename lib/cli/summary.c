@@ -187,9 +187,9 @@ static void print_story(const story *s)
     const moment last = present(s, "ends");
     const double *end = last.readings;
     const char *label = dg_model_describe(s->entrant->model)->label;
-    printf("\n%s", s->entrant->id);
+    cli_print(stdout, "\n%s", s->entrant->id);
     if (!dg_same(label, s->entrant->id))
-        printf(" (%s)", label);
+        cli_print(stdout, " (%s)", label);
     printf(" covered %.1f m, reached %.1f km/h, and ended at x = %.1f m, y = %.1f m.\n\n",
            s->distance, s->top_speed * KMH, tidy(end[X], 0.1), tidy(end[Y], 0.1));
     printf("  %9s %12s %11s%s%s\n", "time", "speed", "heading", s->fields[RPM] ? "     engine" : "",
@@ -222,12 +222,12 @@ static void print_extents(const cli_summary *summary)
     for (size_t i = 0; i < count && i < MAX_COLUMNS; i++) {
         const dg_column *column = dg_scene_column(summary->scene, i);
         const extent *e = &summary->extents[i];
-        printf("  %-*s", width, column->name);
+        cli_print(stdout, "  %-*s", width, column->name);
         print_number(e->first, e);
         print_number(e->least, e);
         print_number(e->most, e);
         print_number(e->last, e);
-        printf("%s%s\n", *column->unit ? "  " : "", column->unit);
+        cli_print(stdout, "%s%s\n", *column->unit ? "  " : "", column->unit);
     }
     if (count > MAX_COLUMNS)
         printf("  ... and %zu more\n", count - MAX_COLUMNS);
@@ -236,8 +236,8 @@ static void print_extents(const cli_summary *summary)
 void cli_summary_print(const cli_summary *summary, double wall_seconds)
 {
     const dg_scene_info *info = summary->info;
-    printf("%s: %g s at %g Hz, simulated in %.2f s.\n", info->label, info->time, info->rate,
-           wall_seconds);
+    cli_print(stdout, "%s: %g s at %g Hz, simulated in %.2f s.\n", info->label, info->time,
+              info->rate, wall_seconds);
     for (size_t i = 0; i < summary->story_count; i++)
         print_story(&summary->stories[i]);
     print_extents(summary);

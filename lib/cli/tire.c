@@ -48,8 +48,8 @@ static const double *evaluate(const cli_call *call, const dg_tire *tire, const d
             return NULL;
         }
         if (p[0] < 0 && !noted)
-            fprintf(stderr, "%s: note: a negative Fz, as on line %d, gives no force\n",
-                    points->path, points->lines[i]);
+            cli_print(stderr, "%s: note: a negative Fz, as on line %d, gives no force\n",
+                      points->path, points->lines[i]);
         noted |= p[0] < 0;
     }
     return forces;
@@ -87,7 +87,7 @@ static int print_forces(cli_call *call)
         return cli_report(call, status);
     const dg_error *note;
     for (size_t i = 0; (note = dg_tire_note(tire, i)); i++)
-        fprintf(stderr, "%s: note: %s\n", note->file, note->message);
+        cli_note(NULL, note);
 
     const char *file = cli_value(call, "--points");
     dg_columns points;

@@ -60,7 +60,7 @@ int fmu_save(const fmu_export *export, const char *path)
         dg_pool_exhausted(export->pool);
 
     cli_output output;
-    const int opened = cli_open(export->pool, &output, path);
+    const int opened = cli_open_binary(export->pool, &output, path);
     if (opened != EXIT_OK)
         return opened;
     fwrite(bytes, 1, status.size, output.stream);

@@ -73,9 +73,9 @@ static void print_summary(const fmu_export *export, const char *path)
     DG_EACH (const fmu_variable, variable, export->variables.all)
         counts[variable->role == DG_CONSTANT ? DG_PARAMETER : variable->role]++;
     const size_t inputs = counts[DG_INPUT], parameters = counts[DG_PARAMETER];
-    printf("%s: %zu input%s, %zu parameter%s and %zu output%s, at %g Hz\n", path, inputs,
-           inputs == 1 ? "" : "s", parameters, parameters == 1 ? "" : "s", counts[DG_OUTPUT],
-           counts[DG_OUTPUT] == 1 ? "" : "s", dg_scene_describe(export->scene)->rate);
+    cli_print(stdout, "%s: %zu input%s, %zu parameter%s and %zu output%s, at %g Hz\n", path, inputs,
+              inputs == 1 ? "" : "s", parameters, parameters == 1 ? "" : "s", counts[DG_OUTPUT],
+              counts[DG_OUTPUT] == 1 ? "" : "s", dg_scene_describe(export->scene)->rate);
     if (!dg_scene_describe(export->scene)->is_graph)
         puts("The scene's inputs, driver and events only set it up; the importer drives.");
 }

@@ -33,7 +33,7 @@ fmu_status fmu_say(const fmu *unit, fmu_status status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    for (const char *c = line; *c; *end++ = *c++)
+    for (const char *c = dg_make_printable(line, "\t\n"); *c; *end++ = *c++)
         if (*c == '%' || *c == '#')
             *end++ = *c;
     *end = '\0';
@@ -77,6 +77,16 @@ static void print_script_line(void *user, const char *path, const char *line)
         fmu_say(unit, FMU_OK, "%s: %s", path, line);
 }
 
+/* A file is read again for each wheel that names it. */
+static void log_note(void *user, const dg_error *note)
+{
+    fmu *unit = user;
+    const size_t count = unit->notes.count;
+    dg_report(&unit->notes, (dg_where){note->file, note->line}, "%s", note->message);
+    if (unit->notes.count > count)
+        fmu_say(unit, FMU_WARNING, "%s:%d: %s", note->file, note->line, note->message);
+}
+
 static dg_status load(fmu *unit, const char *guid, const char *uri)
 {
     dg_errors *errors = unit->errors;
@@ -91,7 +101,8 @@ static dg_status load(fmu *unit, const char *guid, const char *uri)
                                 .search_path = "",
                                 .data_directory = resources->folder,
                                 .print = print_script_line,
-                                .user = unit};
+                                .user = unit,
+                                .note = log_note};
     dg_status status;
     if ((status = dg_context_create(&def, &unit->context, errors)) != DG_OK ||
         (status = dg_scene_load(unit->context, &resources->scene, &unit->scene, errors)) != DG_OK ||
@@ -147,6 +158,7 @@ void fmi2FreeInstance(fmu *unit)
     dg_scene_destroy(unit->scene);
     dg_context_destroy(unit->context);
     dg_errors_destroy(unit->errors);
+    dg_errors_clear(&unit->notes);
     dg_pool_free(&unit->pool);
     free(unit);
 }

@@ -40,6 +40,7 @@ struct fmu {
     fmu_callbacks callbacks;
     bool logs_scripts;
     dg_errors *errors;
+    dg_errors notes; /* those that have been logged */
 
     fmu_resources resources;
     dg_context *context;

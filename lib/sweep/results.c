@@ -151,7 +151,9 @@ int sweep_results_finish(const cli_call *call, sweep_results *results)
     if (results->journal && open_output(call, results) != EXIT_OK)
         return EXIT_FAILED;
     print_rows_in_order(results);
-    if (cli_close(&results->output) != EXIT_OK)
+    const bool has_results = results->failed < results->plan->runs;
+    if ((has_results ? cli_close(&results->output)
+                     : cli_close_incomplete(call->pool, &results->output)) != EXIT_OK)
         return EXIT_FAILED;
     if (results->journal)
         unlink(results->journal_path);

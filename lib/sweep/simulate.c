@@ -44,7 +44,27 @@ static dg_status load(trial *t)
         settings[def.setting_count++] = (dg_setting){axis->path, value.text, axis->option, 0};
         *DG_PUSH(&t->pool, t->cells) = value.cell;
     }
-    return dg_scene_load(plan->context, &def, &t->scene, t->errors);
+    const dg_status status = dg_scene_load(plan->context, &def, &t->scene, t->errors);
+    cli_note_ground(dg_scene_ground(t->scene));
+    return status;
+}
+
+/* What `run` warns of. It has no counts, so that it is said once for all runs. */
+static void note_doubts(trial *t)
+{
+    const dg_entrant *entrant;
+    for (size_t i = 0; (entrant = dg_scene_entrant(t->scene, i)); i++) {
+        const dg_statistics *counts = dg_vehicle_statistics(entrant->vehicle);
+        const char *doubts[] = {
+            counts->saturations ? dg_format(&t->pool, "%s was out of range and was limited",
+                                            dg_field_describe(counts->last_saturated)->path)
+                                : NULL,
+            counts->unconverged ? "the solver stopped short of the exact answer" : NULL};
+        for (size_t k = 0; k < DG_COUNT(doubts); k++)
+            if (doubts[k])
+                cli_note(NULL, &(dg_error){.message = dg_format(&t->pool, "%s: in some runs, %s",
+                                                                entrant->id, doubts[k])});
+    }
 }
 
 /* A field that is unset reads as NaN, and is left out. */
@@ -88,6 +108,7 @@ static dg_status simulate(trial *t, tally *tallies)
         status = dg_scene_step(t->scene, t->errors);
     }
     const dg_status stopped = dg_scene_stop(t->scene, t->errors);
+    note_doubts(t);
     return status == DG_OK ? stopped : status;
 }
 

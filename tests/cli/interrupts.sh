@@ -79,6 +79,15 @@ a_run_keeps_its_report() {
     tail -n 1 disk/run.html | grep -q '</script>$'
 }
 
+an_interrupted_run_keeps_the_earlier_log() {
+    signal=INT
+    write_pausing_truck
+    echo old >disk/log.csv
+    during_the_pause once 1 drivegraph run truck.xml -o disk/log.csv
+    echo old | cmp - disk/log.csv
+    holds disk/log.incomplete.csv 0.01,
+}
+
 nohup_is_respected() {
     signal=HUP
     write_pausing_truck
@@ -149,6 +158,7 @@ for each in INT TERM HUP; do
 done
 check a_run_keeps_its_log_and_state TERM with_an_echo
 if has_web; then check a_run_keeps_its_report; fi
+check an_interrupted_run_keeps_the_earlier_log
 check nohup_is_respected
 check a_later_signal_ends_it_at_once
 check a_data_sheet_shows_what_it_has

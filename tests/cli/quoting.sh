@@ -108,6 +108,52 @@ new_copies_a_graph_with_odd_attributes() {
     exits 2 drivegraph new 'a"b'
 }
 
+# Expects the exit status $1 and the text "evil", without ESC, BEL, CR, DEL or either form of CSI.
+is_harmless() {
+    wanted=$1
+    shift
+    exits "$wanted" drivegraph "$@"
+    cat out err >printed
+    holds printed evil
+    ! LC_ALL=C grep -n "$(printf '[\033\007\015\177\233]')" printed || fail "$*: it reaches the terminal"
+}
+
+no_control_character_reaches_the_terminal() {
+    name=$(printf 'evil\033[2J\233\302\233')
+    mkdir "$name"
+    cat >"$name/s.lua" <<'END'
+local evil = "evil\27[2J\7\r\127\155\u{9b}"
+parameter("note", { type = "string", default = evil, doc = evil, label = evil })
+parameter("fails", { type = "bool" })
+print(evil)
+function pre_step(self) print(evil) if self.parameters.fails then error(evil) end end
+END
+    cat >"$name/g.xml" <<'END'
+<graph name="evil&#x9b;" label="evil&#x9b;&#13;" doc="&#x9b;&#127;" extends="awd_4x4.xml">
+  <script name="s" file="s.lua" label="&#x9b;" doc="&#x9b;"/>
+</graph>
+END
+    printf '%s\n' 'label: "evil\e[2J"' 'fleet: [{id: "evil\x9b", blueprint: g.xml}, {blueprint: g.xml}]' >"$name/s.yaml"
+    printf '%s\n' '"evil\e\x9b\x7f": 1' >"$name/bad.yaml"
+    sed 's/^QDZ1 .*/QDZ1 = 0/' "$SOURCE/components/wheels/sedan_205_55r16.tir" >"$name/t.tir"
+    for command in check describe diagram curves; do is_harmless 0 $command "$name/g.xml"; done
+    is_harmless 0 describe "$name/g.xml" --all
+    is_harmless 0 describe "$name/g.xml" --json
+    is_harmless 0 check "$name/s.yaml"
+    is_harmless 0 run "$name/s.yaml" --duration 0.01
+    is_harmless 0 run "$name/s.yaml" --duration 0.01 -o -
+    is_harmless 1 run "$name/g.xml" --set s.fails=true
+    is_harmless 1 sweep "$name/g.xml" --duration 0.01 --vary s.fails=true --vary "s.note=$name"
+    is_harmless 0 manoeuvre braking "$name/g.xml" --rate 30 --speed 2
+    is_harmless 0 manoeuvre braking "$name/g.xml" --rate 30 --speed 2 --json
+    is_harmless 0 tire "$name/t.tir"
+    is_harmless 0 new "$name/mine"
+    is_harmless 2 run "$name/bad.yaml"
+    is_harmless 2 run awd_4x4 "--$name"
+    if has_fmi; then is_harmless 0 fmu awd_4x4 -o "$name/a.fmu"; fi
+}
+
+check no_control_character_reaches_the_terminal
 check a_sweep_writes_no_formulas
 check columns_are_named_safely
 check dot_has_names_only_in_quotes

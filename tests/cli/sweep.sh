@@ -42,7 +42,7 @@ a_grid_has_every_combination_in_order() {
 
 ranges_give_round_numbers() {
     write_flywheel
-    exits 0 drivegraph sweep wheel.yaml --vary 'motor.torque=-0.1..0.2:4,7,500 N*m..1 kN*m:2'
+    exits 0 drivegraph sweep wheel.yaml --vary 'motor.torque=-0.1..0.2:4, 7, 500 N*m..1 kN*m:2'
     same "$(column out 1)" "-0.1 0 0.1 0.2 7 500 1000 "
     exits 0 drivegraph sweep wheel.yaml --vary seed=3..1
     same "$(column out 1)" "3 2 1 "
@@ -186,6 +186,45 @@ keys_of_the_scene_can_be_set() {
     every_row out 1 '$1 == 10 && near($2, atan2(1, 1)) && near($3, 10)'
 }
 
+a_comma_that_could_be_within_a_number_is_refused() {
+    for values in 1,500 12,500kg 1,500,2,500 2,000 1,500..2,500:3 1,05 1,5,2,5; do
+        exits 2 drivegraph sweep awd_4x4 --duration 0 --vary chassis.mass=$values
+        holds err "could be one number or two"
+    done
+    for values in '1, 500' 50,100 500,750 1500,2000 1,2; do
+        exits 0 drivegraph sweep awd_4x4 --duration 0 --vary "brakes.max_torque=$values"
+        [ "$(sed '1d; s/,.*//' out | paste -sd,)" = "$(echo "$values" | tr -d ' ')" ] || fail "$(cat out)"
+    done
+}
+
+told_once() {
+    [ "$(grep -cF "$1" err)" -eq 1 ] || fail "expected '$1' once: $(cat err)"
+}
+
+notes_are_told_once() {
+    sed 's/^QDZ1 .*/QDZ1 = 0/' "$SOURCE/components/wheels/sedan_205_55r16.tir" >flat.tir
+    echo 'output("y") function pre_step(self) self.outputs.y = 2 end' >over.lua
+    cat >truck.xml <<'END'
+<graph extends="awd_4x4.xml">
+  <set field="wheel_*.tire_file" value="flat.tir"/>
+  <script name="over" file="over.lua"/>
+  <connections name="more"><connect from="over.y" to="brakes.brake_input"/></connections>
+</graph>
+END
+    echo '{road: {terrain: gap.asc}, fleet: [{blueprint: truck.xml, x0: 9, y0: 9}]}' >gap.yaml
+    printf 'ncols 3\nnrows 3\nxllcorner 0\nyllcorner 0\ncellsize 9\nnodata_value -9\n0 0 0\n0 -9 0\n0 0 0\n' >gap.asc
+    exits 0 drivegraph sweep gap.yaml --duration 0.02 --vary mu=0.5..1:4
+    told_once "note: there is no pneumatic trail"
+    told_once "gap.asc: note:"
+    told_once "brakes.brake_input was out of range"
+    exits 0 drivegraph run awd_4x4 --duration 0 --set 'wheel_*.tire_file=flat.tir'
+    told_once "flat.tir:"
+    exits 0 drivegraph check truck.xml
+    told_once "flat.tir:"
+}
+
+check a_comma_that_could_be_within_a_number_is_refused
+check notes_are_told_once
 check a_grid_has_every_combination_in_order
 check ranges_give_round_numbers
 check statistics_cover_every_step

@@ -134,6 +134,38 @@ a_manoeuvre_that_never_began_leaves_the_old_file() {
     only_the_old_file_is_there
 }
 
+# The script fails in its callback $1, once the time is past 0.
+write_failing_truck() {
+    echo "function $1(self) if self.time > 0 then error('typo') end end" >late.lua
+    echo '<graph extends="awd_4x4.xml"><script name="late" file="late.lua"/></graph>' >late.xml
+}
+
+# $1 is in what the failed command has written.
+keeps_earlier_results() {
+    written=$1
+    shift
+    echo old >results.txt
+    exits 1 drivegraph "$@" results.txt
+    holds err "results.txt stays as it was" results.incomplete.txt
+    echo old | cmp - results.txt
+    holds results.incomplete.txt "$written"
+    rm results.*
+    exits 1 drivegraph "$@" results.txt
+    holds results.txt "$written"
+}
+
+a_failed_run_keeps_the_earlier_results() {
+    write_failing_truck pre_step
+    keeps_earlier_results 0.005, run late.xml -o
+    keeps_earlier_results 1,0.005, manoeuvre tilt-table late.xml -o
+    keeps_earlier_results typo sweep late.xml --vary mu=0.5,1 -o
+    if has_web; then keeps_earlier_results '</script>' run late.xml --report; fi
+    write_failing_truck on_simulation_stop
+    lay_old_file
+    keeps_earlier_results 0.1, run late.xml --duration 0.1 --save-state disk/kept -o
+    only_the_old_file_is_there
+}
+
 # Descriptor 4 becomes a pipe that nothing reads.
 break_a_pipe() {
     mkfifo pipe
@@ -263,6 +295,7 @@ check a_sweep_that_ran_out_of_room_goes_on
 if has_web; then check the_server_says_that_it_cannot_save_and_goes_on; fi
 check a_state_is_not_saved_without_its_log
 check a_manoeuvre_that_never_began_leaves_the_old_file
+check a_failed_run_keeps_the_earlier_results
 check every_command_reports_output_that_is_lost
 check a_closed_pipe_does_not_kill_a_host
 check messages_stay_out_of_files_when_standard_error_is_closed

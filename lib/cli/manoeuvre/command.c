@@ -103,8 +103,8 @@ static int receive_vehicle(track *site, const manoeuvre *chosen)
     const unsigned needs = chosen ? chosen->needs : car->interface ? 0 : HANDLING | NEEDS_BRAKES;
     const advice lack = subject_advise(car, call->pool, needs);
     if (lack.text) {
-        fprintf(stderr, "%s:%d: cannot run %s: %s\n", lack.file, lack.line, call->operand,
-                lack.text);
+        cli_print(stderr, "%s:%d: cannot run %s: %s\n", lack.file, lack.line, call->operand,
+                  lack.text);
         return EXIT_BAD_INPUT;
     }
     if (!track_start(site, &(outset){0}))
@@ -185,7 +185,9 @@ static int run_manoeuvre(cli_call *call)
     exit_status = run_tests(site, chosen, &book);
     if (exit_status != EXIT_OK && !site->traced_runs)
         cli_discard(&trace);
-    if (trace.stream && cli_close(&trace) != EXIT_OK)
+    if (trace.stream &&
+        (exit_status == EXIT_OK ? cli_close(&trace) : cli_close_incomplete(call->pool, &trace)) !=
+            EXIT_OK)
         return EXIT_FAILED;
     if (is_piped)
         return exit_status;

@@ -89,7 +89,7 @@ static void print_wrapped(const char *text)
         if (length > PAGE_WIDTH && *text != ' ')
             for (length = PAGE_WIDTH; length > 1 && text[length] != ' ';)
                 length--;
-        printf("  %.*s\n", (int)length, text);
+        cli_print(stdout, "  %.*s\n", (int)length, text);
         text += length + (text[length] != '\0');
     }
 }
@@ -129,8 +129,8 @@ void booklet_print(const booklet *book)
 {
     const bool alone = book->tests.count == 1;
     if (*book->label && !dg_same(book->label, book->graph))
-        printf("%s: ", book->label);
-    printf("%s, on friction %g at %g Hz\n", book->graph, book->mu, book->rate);
+        cli_print(stdout, "%s: ", book->label);
+    cli_print(stdout, "%s, on friction %g at %g Hz\n", book->graph, book->mu, book->rate);
     if (!alone) {
         putchar('\n');
         print_sheet(&book->vehicle, false);
@@ -193,9 +193,5 @@ void booklet_print_json(const booklet *book)
                              cli_utf8(pool, book->graph), "label", cli_utf8(pool, book->label),
                              "rate", book->rate, "mu", book->mu, "vehicle",
                              json_of_figures(&book->vehicle), "tests", tests);
-    if (!root)
-        dg_pool_exhausted(pool);
-    json_dumpf(root, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(8));
-    putchar('\n');
-    json_decref(root);
+    cli_dump_json(pool, root, 8);
 }

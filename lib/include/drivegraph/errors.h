@@ -26,7 +26,8 @@ DG_API void dg_errors_destroy(dg_errors *errors);
 DG_API void dg_errors_clear(dg_errors *errors);
 /* NULL past the last. */
 DG_API const dg_error *dg_errors_at(const dg_errors *errors, size_t index);
-/* All of them, as lines "FILE:LINE: message". Valid until the list changes. */
+/* All of them, as lines "FILE:LINE: message" that are safe to print. Valid until the list changes.
+ */
 DG_API const char *dg_errors_text(dg_errors *errors);
 
 DG_END_API
