@@ -21,9 +21,14 @@
     .name = #its_name, .offset = offsetof(self_type, member), .role = its_role, .type = its_type, \
     .doc = its_doc
 
+/* In Hz. Mechanics never steps slower than the first, nor a chassis's scripts than the second. */
+#define DG_LOWEST_EXACT_RATE 30.0
+#define DG_LOWEST_RATE 10.0
+
 typedef struct dg_step {
     dg_system *system;
     double h;
+    double whole;    /* the step of which h is a substep, or all */
     bool settling;   /* looking for equilibrium: no dampers, and every wheel held */
     int solves_left; /* that reviews may still ask for, after this one */
 } dg_step;
@@ -111,23 +116,26 @@ static inline bool dg_check_below(dg_writer *fault, const char *name, double val
     return !(value >= limit);
 }
 
-/* Something that has gone past a rigid stop comes back no faster than this, in m/s. */
+/* Something that has gone past a rigid stop comes back in no less than this time, in seconds, and
+ * no faster than this, in m/s: so the speed that it is left with does not grow with the rate. */
+#define DG_RECOVERY_TIME (1.0 / 60)
 #define DG_RECOVERY_SPEED 0.5
 
 /* A rigid stop, for a row whose speed opens the gap: it may close within the step, and no more. */
 static inline dg_row_law dg_barrier(double gap, const dg_step *step)
 {
-    const double closing = -gap / step->h;
+    const double recovery = dg_min(-gap / dg_max(step->h, DG_RECOVERY_TIME), DG_RECOVERY_SPEED);
     return (dg_row_law){.max = INFINITY,
-                        .target = step->settling ? closing : dg_min(closing, DG_RECOVERY_SPEED)};
+                        .target = gap < 0 && !step->settling ? recovery : -gap / step->h};
 }
 
 /* The same, for four. */
 DG_INLINE dg_laws dg_barriers(dg_quad gap, const dg_step *step)
 {
-    return (dg_laws){.max = dg_splat(INFINITY),
-                     .target =
-                         dg_at_most(-gap / step->h, step->settling ? INFINITY : DG_RECOVERY_SPEED)};
+    dg_laws laws = {.max = dg_splat(INFINITY)};
+    for (int i = 0; i < 4; i++)
+        laws.target[i] = dg_barrier(gap[i], step).target;
+    return laws;
 }
 
 /* The built-in types, sorted by name and ending in NULL. */

@@ -11,6 +11,7 @@ typedef struct rigid_body {
     dg_vec inertia, products_of_inertia, center_of_mass, position, body_attachment_point;
     dg_box box;
     dg_pose placement;
+    double last_h;
 
     dg_pose pose, attachment_pose;
     double x, y, z, roll, pitch, yaw;
@@ -72,6 +73,7 @@ static const dg_saved SAVED_CONTACT[] = {
 };
 
 static const dg_saved SAVED[] = {
+    DG_SAVED(last_h),
     DG_SAVED(box.touching),
     DG_SAVED_PARTS(box.contacts, SAVED_CONTACT),
     {0},
@@ -119,7 +121,9 @@ static void tune(void *self, dg_system *system)
 
 static void reset(void *self)
 {
-    dg_box_reset(&((self_type *)self)->box);
+    self_type *part = self;
+    part->last_h = 0;
+    dg_box_reset(&part->box);
 }
 
 static bool probe(void *self, const dg_step *step, dg_ground_query *query)
@@ -127,9 +131,24 @@ static bool probe(void *self, const dg_step *step, dg_ground_query *query)
     return dg_box_probe(&((self_type *)self)->box, step, query);
 }
 
+/* The solver foresees a step from the last one's acceleration. A blow in a much shorter step is no
+ * guide to it, and counts only for the change of speed that it made. */
+static void temper_acceleration(dg_body *body, double last_h, double h)
+{
+    if (h <= 2 * last_h)
+        return;
+    body->acceleration = dg_scale(body->acceleration, 2 * last_h / h);
+    body->angular_acceleration = dg_scale(body->angular_acceleration, 2 * last_h / h);
+}
+
 static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
 {
-    dg_box_prepare(&((self_type *)self)->box, step, ground);
+    self_type *part = self;
+    if (!step->settling) {
+        temper_acceleration(&step->system->bodies[part->body], part->last_h, step->h);
+        part->last_h = step->h;
+    }
+    dg_box_prepare(&part->box, step, ground);
 }
 
 /* Drag is -c v with c = rho CdA |v0| / 2, taken at the end of the step. */

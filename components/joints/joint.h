@@ -26,6 +26,7 @@ typedef struct dg_joint_part {
     double held[DG_JOINT_COORDINATES]; /* where a lock holds it */
     unsigned posed;   /* the freedoms that were given a target, until the vehicle has settled */
     unsigned settles; /* those that settling may move */
+    double horizon;   /* half of the last long step, fading over the next two of that length, s */
 
     /* For this step: by how much each coordinate's mean speed exceeds J v, as its path curves. */
     double jacobians[DG_JOINT_COORDINATES][DG_JOINT_SPEEDS];

@@ -12,6 +12,8 @@
 #define SLIDE_LEVER 1.0
 /* What closes a loop gives way by this much, in metres, for each m/s^2 on all the bodies. */
 #define LOOP_GIVE 2e-6
+/* A joint is never closed in less than this time, in seconds: rounding would become force. */
+#define LEAST_HORIZON 2.5e-4
 
 static int row_of(int coordinate, int row)
 {
@@ -95,9 +97,8 @@ static void set_row(const dg_joint_part *part, dg_element *element, int row, int
 
 /* A loop is usually held more than once over. Rigid rows would turn the least disagreement into a
  * stress that grows without end, so those that may be redundant are springs, by backward Euler. */
-static double give_of(const dg_joint_part *part, const dg_step *step, int coordinate)
+static double give_of(const dg_joint_part *part, const dg_system *system, int coordinate)
 {
-    const dg_system *system = step->system;
     const dg_joint_shape *shape = &system->layout->joints.items[part->index];
     if (!shape->loop || (shape->in_tree && !dg_is_freedom(&part->joint, coordinate)))
         return 0;
@@ -105,16 +106,30 @@ static double give_of(const dg_joint_part *part, const dg_step *step, int coordi
     for (const dg_body *b = system->bodies; b < system->bodies + system->layout->bodies.count; b++)
         inertia += coordinate < DG_TWIST ? b->mass
                                          : b->inertia[0][0] + b->inertia[1][1] + b->inertia[2][2];
-    return LOOP_GIVE / (inertia * step->h);
+    return LOOP_GIVE / inertia;
 }
 
-static void hold(const dg_joint_part *part, const dg_step *step, int coordinate, double place)
+/* A long step leaves the speeds on the chord of the joint's path, and the joint up to TOLERANCE
+ * apart. Mending both within a much shorter step would take a force without bound, so that step
+ * mends only its share of them, over a horizon. */
+static double horizon_of(const dg_joint_part *part, const dg_step *step)
 {
-    const double speed = (place - part->joint.values[coordinate]) / step->h;
+    const double horizon = dg_max(part->horizon, LEAST_HORIZON);
+    return step->settling || step->whole >= horizon ? step->h : horizon;
+}
+
+static void hold(const dg_joint_part *part, const dg_step *step, int c, double place)
+{
+    const dg_system *system = step->system;
+    const double horizon = horizon_of(part, step), share = step->h / horizon;
+    const double speed = (place - part->joint.values[c]) / horizon;
     dg_row_law law = dg_friction(INFINITY);
-    law.compliance = give_of(part, step, coordinate);
+    law.compliance = share * give_of(part, system, c) / horizon;
     law.target = step->settling ? speed : dg_clamp(speed, -DG_RECOVERY_SPEED, DG_RECOVERY_SPEED);
-    set_row(part, dg_element_at(step->system, part->element), coordinate, coordinate, 1, law);
+    if (share < 1)
+        law.target =
+            dg_lerp(rate_of(part, system, c, system->speeds) - part->curving[c], law.target, share);
+    set_row(part, dg_element_at(system, part->element), c, c, 1, law);
 }
 
 /* Like the suspension's, the spring acts at x0 + h (v1 - v0) / 4 and the damper at v1. */
@@ -231,6 +246,7 @@ void dg_joint_advance(void *self, const dg_step *step)
     part->slide.force = force_along(element, DG_SLIDE);
     part->twist.force = force_along(element, DG_TWIST);
     part->load = resultant(element, DG_SLIDE);
+    part->horizon = step->settling ? 0 : dg_max(step->h / 2, part->horizon - step->h / 4);
     for (int c = 0; c < DG_JOINT_COORDINATES; c++)
         if (!part->locked && (!step->settling || part->settles >> c & 1))
             part->held[c] = part->joint.values[c];

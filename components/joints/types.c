@@ -112,7 +112,8 @@ dg_joint dg_joint_of(const dg_joint_part *part, dg_pose parent, dg_pose child)
 }
 
 static const dg_saved SAVED[] = {
-    DG_SAVED(joint.values), DG_SAVED(held), DG_SAVED(posed), DG_SAVED(curving), {0},
+    DG_SAVED(joint.values), DG_SAVED(held),    DG_SAVED(posed),
+    DG_SAVED(curving),      DG_SAVED(horizon), {0},
 };
 
 static void tune(void *self, dg_system *system)
@@ -135,7 +136,7 @@ static void reset(void *self)
 {
     dg_joint_part *part = self;
     dg_joint_set(part, part->joint.values);
-    part->slide.force = part->twist.force = part->load = 0;
+    part->slide.force = part->twist.force = part->load = part->horizon = 0;
 }
 
 static void publish(void *self, const dg_system *system)

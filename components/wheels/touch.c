@@ -12,6 +12,8 @@
 #define SKIPPING_TIME 0.3
 /* Ground is uneven if its normal turns by more than 0.01 rad in a step: the cosine of that. */
 #define EVEN 0.99995
+/* How fast a tread makes up its shortfall, in m/s. */
+#define GROWTH_SPEED 0.25
 
 static bool has_ledge(const dg_wheel *wheel, const dg_ground_query *ground)
 {
@@ -176,8 +178,17 @@ DG_INLINE void find_contacts(const dg_wheels *w, const dg_system *system, const 
         locate(w, system, a->ground, touch, c);
 }
 
+static void grow(dg_wheel *wheel, const dg_step *step)
+{
+    for (dg_contact *c = wheel->contacts; c < wheel->contacts + DG_WHEEL_TOUCHES; c++)
+        c->depth -= c->found ? wheel->shortfall : 0;
+    wheel->shortfall = step->settling ? 0 : dg_max(wheel->shortfall - GROWTH_SPEED * step->h, 0);
+}
+
 static void press(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground, size_t swap)
 {
+    if (wheel->shortfall > 0)
+        grow(wheel, step);
     if (ground->count == 2)
         share_depth(wheel->contacts, ground->touches);
     for (size_t i = 0; i < ground->count; i++) {

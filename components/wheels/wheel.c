@@ -8,6 +8,8 @@ static const dg_saved SAVED[] = {
     DG_SAVED(angle),
     DG_SAVED(skipping),
     DG_SAVED(settled_by),
+    DG_SAVED(tuned_radius),
+    DG_SAVED(shortfall),
     DG_SAVED_PARTS(contacts, dg_contact_saved),
     {0},
 };
@@ -55,10 +57,22 @@ static void check(const void *self, dg_writer *fault)
         dg_check_tmeasy(self, fault);
 }
 
+/* A tread that a new radius or place puts into the ground would be a spring loaded from nothing. It
+ * is left short by that much, and touch.c lets it out slowly. */
+static void reshape(dg_wheel *wheel, dg_pose place)
+{
+    const double growth = (wheel->radius - wheel->tuned_radius) +
+                          (wheel->rest_transform.position.z - place.position.z);
+    if (wheel->tuned_radius > 0)
+        wheel->shortfall = dg_max(wheel->shortfall + growth, 0);
+    wheel->tuned_radius = wheel->radius;
+    wheel->rest_transform = place;
+}
+
 static void tune(void *self, dg_system *system)
 {
     dg_wheel *wheel = self;
-    wheel->rest_transform = dg_pose_times(wheel->placement, wheel->transform);
+    reshape(wheel, dg_pose_times(wheel->placement, wheel->transform));
     wheel->rest_transform.rotation = dg_quat_normalized(wheel->rest_transform.rotation);
     wheel->rest_axes = dg_axes_of(wheel->rest_transform.rotation);
     system->rotors[wheel->rotor].inertia = wheel->inertia;
@@ -69,7 +83,7 @@ static void reset(void *self)
 {
     dg_wheel *wheel = self;
     wheel->travel = wheel->angle = wheel->torque = wheel->brake_power = wheel->skipping = 0;
-    wheel->settled_by = 0;
+    wheel->settled_by = wheel->shortfall = wheel->tuned_radius = 0;
     for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
         wheel->contacts[i] = (dg_contact){.tread = DG_IDLE_TREAD};
 }

@@ -124,9 +124,11 @@ typedef struct dg_wheel {
     double settled_by;
     double angle; /* of spin */
     dg_quat steer;
-    dg_vec hub, axle; /* at the start of the step, measured as in dg_contact */
-    bool near_stop;   /* if it leads: any of its gang is, in this step */
-    double skipping;  /* how much longer it counts as skipping over rough ground, s */
+    dg_vec hub, axle;    /* at the start of the step, measured as in dg_contact */
+    bool near_stop;      /* if it leads: any of its gang is, in this step */
+    double skipping;     /* how much longer it counts as skipping over rough ground, s */
+    double tuned_radius; /* 0 until it has been tuned */
+    double shortfall;    /* how far its tread has yet to go to where it was last retuned, m */
     dg_contact contacts[DG_WHEEL_TOUCHES];
 } dg_wheel;
 

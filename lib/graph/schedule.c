@@ -40,6 +40,25 @@ static void list_outputs(dg_compiler *c)
     model->outputs.count = kept;
 }
 
+/* What passes between things, as against where they are and how fast they go. */
+static bool is_mean(const dg_field *field)
+{
+    static const char *const UNITS[] = {"N", "N*m", "W", "m/s^2", "rad/s^2", "kg/s", "A"};
+    for (size_t i = 0; i < DG_COUNT(UNITS); i++)
+        if (strcmp(field->info.unit, UNITS[i]) == 0)
+            return field->info.role == DG_OUTPUT &&
+                   (field->info.type == DG_REAL || field->info.type == DG_VECTOR);
+    return false;
+}
+
+static void list_means(dg_compiler *c)
+{
+    DG_EACH (dg_part *, part, c->model->physical)
+        DG_EACH (dg_field *, field, (*part)->group.fields)
+            for (size_t i = 0; is_mean(*field) && i < dg_field_width(*field); i++)
+                *DG_PUSH(c->pool, c->model->means) = (*field)->offset + i * sizeof(double);
+}
+
 void dg_schedule_calls(dg_compiler *c)
 {
     int queries = 0;
@@ -48,4 +67,5 @@ void dg_schedule_calls(dg_compiler *c)
     for (int i = 0; i < 2 * DG_TURNS; i++)
         DG_PUSH(c->pool, c->model->calls[i % 2][i / 2]);
     list_outputs(c);
+    list_means(c);
 }

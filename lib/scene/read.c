@@ -21,6 +21,21 @@ static void read_clock(dg_scene_reader *r, const dg_yaml *root)
     scene->last_step = (uint64_t)ceil(dg_max(info->duration * info->rate - 1e-6, 0));
 }
 
+/* Its driver and its inputs act once a step. A test bench has nothing to steer or to hold. */
+static void check_rate(dg_scene_reader *r, const dg_yaml *root)
+{
+    const dg_yaml *key = root && !r->def.rate ? dg_yaml_get(root, "rate") : NULL;
+    const double rate = r->scene->info.rate;
+    DG_EACH (dg_vehicle *, vehicle, r->scene->vehicles)
+        if (rate < DG_LOWEST_RATE && (*vehicle)->model->chassis) {
+            dg_report(r->errors, key ? key->where : DG_NOWHERE,
+                      "rate: %g Hz is too low to drive a vehicle; expected at least %g Hz. For "
+                      "fewer rows in the log, use --every",
+                      rate, DG_LOWEST_RATE);
+            return;
+        }
+}
+
 static void read_world(dg_scene_reader *r, const dg_yaml *root)
 {
     r->gravity = 9.81;
@@ -99,6 +114,7 @@ static void read_everything(void *argument)
     } else {
         read_scene(r, &file, root);
     }
+    check_rate(r, root);
     info->vehicle_count = r->scene->fleet.count;
     info->column_count = r->scene->columns.count;
     r->scene->row = DG_NEW(r->pool, double, info->column_count);

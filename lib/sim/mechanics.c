@@ -1,11 +1,11 @@
 /* Calls the physical components, around the solver. */
-#include "sim/vehicle.h"
+#include "sim/means.h"
 
 /* Most steps take one solve. A component whose estimate was far off may ask for another. */
 #define MAX_SOLVES 5
-/* No substep is shorter than this, in seconds, or than a step over MAX_SUBSTEPS. */
+/* In seconds. */
 #define SHORTEST_SUBSTEP 1e-3
-#define MAX_SUBSTEPS 32
+#define LONGEST_SUBSTEP (1 / DG_LOWEST_EXACT_RATE)
 /* A substep is halved if its solve turns a jointed body further than this, in radians. */
 #define WILD_TURN 0.2
 
@@ -265,7 +265,7 @@ bool dg_publish(dg_vehicle *vehicle, dg_errors *errors)
 
 static double longest_substep(const dg_vehicle *vehicle, const dg_step *step)
 {
-    double longest = INFINITY;
+    double longest = LONGEST_SUBSTEP;
     EACH_CALL (call, vehicle, false, DG_PACE)
         longest =
             dg_min(call->type->pace(vehicle->state + call->offset, step, answer_to(vehicle, call)),
@@ -281,20 +281,23 @@ static bool advance_and_publish(dg_vehicle *vehicle, const void *plan, dg_errors
 /* Each substep divides what is left of the step evenly, by the ground as it then is. */
 bool dg_move(dg_vehicle *vehicle, double dt, uint64_t *substeps, dg_errors *errors)
 {
-    const double shortest = dg_max(SHORTEST_SUBSTEP, dt / MAX_SUBSTEPS);
+    const double shortest = vehicle->model->layout.joints.count ? SHORTEST_SUBSTEP : INFINITY;
+    dg_means means = {vehicle->sums[0], 0};
     for (double left = dt; left > 0; ++*substeps) {
-        dg_step step = {.system = &vehicle->system, .h = left};
+        dg_step step = {.system = &vehicle->system, .h = left, .whole = dt};
         if (!ask_ground(vehicle, &step, dt - left, errors))
             return false;
-        const double longest = dg_max(longest_substep(vehicle, &step), shortest);
+        const double longest = dg_max(longest_substep(vehicle, &step), SHORTEST_SUBSTEP);
         if (longest < left)
             step.h = left / ceil(left / longest - 1e-6);
         prepare(vehicle, &step);
-        const substep plan = {step, vehicle->model->layout.joints.count ? shortest : INFINITY};
-        if (!dg_with_workspace(vehicle, advance_and_publish, &plan, errors))
+        if (!dg_with_workspace(vehicle, advance_and_publish, &(substep){step, shortest}, errors))
             return false;
         left -= vehicle->system.h;
+        if (vehicle->system.h < dt)
+            dg_means_add(vehicle, &means, vehicle->system.h);
     }
-    dg_end_pushes(&vehicle->system);
+    if (means.time > 0)
+        dg_means_publish(vehicle, &means);
     return true;
 }

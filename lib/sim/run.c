@@ -1,5 +1,9 @@
 /* A vehicle's life: start, steps, stop. Whatever fails leaves the state as it was before. */
-#include "sim/vehicle.h"
+#include "sim/means.h"
+
+/* In seconds. A shorter step is a sliver, in which rounding would pass for motion. */
+#define TICK 1e-6
+#define LONGEST_STEP 3600.0
 
 static dg_status attempt(dg_vehicle *vehicle, dg_job_fn *job, const void *argument,
                          dg_errors *errors)
@@ -74,32 +78,67 @@ dg_status dg_vehicle_start(dg_vehicle *vehicle, const dg_placement *placement, d
     return status;
 }
 
-/* The clock is Kahan's sum, so that sixty steps of 1/60 s make a second. */
-static bool step(dg_vehicle *vehicle, const void *length, dg_errors *errors)
+typedef struct step_clock {
+    dg_statistics statistics;
+    double error; /* what adding to it has rounded away */
+} step_clock;
+
+/* Slivers move the mechanics by whole ticks, as the clock passes them. */
+static double motion_in(double dt, double from, double to)
 {
-    dg_statistics *clock = &vehicle->statistics;
-    const double dt = *(const double *)length;
-    const double increment = dt - vehicle->time_error, end = clock->time + increment;
-    uint64_t substeps = 0;
-    vehicle->runtime.time = clock->time;
+    return dt >= TICK ? dt : (round(to / TICK) - round(from / TICK)) * TICK;
+}
+
+/* The clock is Kahan's sum, so that sixty steps of 1/60 s make a second. */
+static bool take_step(dg_vehicle *vehicle, double dt, step_clock *clock, dg_errors *errors)
+{
+    const double now = clock->statistics.time, increment = dt - clock->error, end = now + increment;
+    clock->error = (end - now) - increment;
+    clock->statistics.time = end;
+    vehicle->runtime.dt = dt;
+    vehicle->runtime.time = now;
     if (!dg_run_signals(vehicle, DG_PRE_STEP, errors))
         return false;
     dg_latch_signals(vehicle);
     vehicle->runtime.time = end;
-    if (!dg_tune(vehicle, false, errors) || !dg_move(vehicle, dt, &substeps, errors) ||
-        !dg_run_post_step(vehicle, errors))
+    return dg_tune(vehicle, false, errors) &&
+           dg_move(vehicle, motion_in(dt, now, end), &clock->statistics.substeps, errors) &&
+           dg_run_post_step(vehicle, errors);
+}
+
+/* No controller holds a vehicle at such a rate, so scripts too run in each part. */
+static bool take_long_step(dg_vehicle *vehicle, double dt, step_clock *clock, dg_errors *errors)
+{
+    const int parts = (int)ceil(dt * DG_LOWEST_EXACT_RATE - 1e-6);
+    dg_means means = {vehicle->sums[1], 0};
+    for (int i = 0; i < parts; i++) {
+        if (!take_step(vehicle, dt / parts, clock, errors))
+            return false;
+        dg_means_add(vehicle, &means, dt / parts);
+    }
+    dg_means_publish(vehicle, &means);
+    return true;
+}
+
+static bool step(dg_vehicle *vehicle, const void *length, dg_errors *errors)
+{
+    const double dt = *(const double *)length;
+    const bool is_long = vehicle->model->chassis && dt * DG_LOWEST_RATE > 1 + 1e-6;
+    step_clock clock = {vehicle->statistics, vehicle->time_error};
+    if (!(is_long ? take_long_step : take_step)(vehicle, dt, &clock, errors))
         return false;
-    vehicle->time_error = (end - clock->time) - increment;
-    clock->time = end;
-    clock->steps++;
-    clock->substeps += substeps;
+    dg_end_pushes(&vehicle->system);
+    vehicle->statistics = clock.statistics;
+    vehicle->statistics.steps++;
+    vehicle->time_error = clock.error;
     return true;
 }
 
 dg_status dg_vehicle_step(dg_vehicle *vehicle, double dt, dg_errors *errors)
 {
-    if (!(dt > 0 && isfinite(dt)))
-        return DG_REFUSE(errors, DG_MISUSE, "dt is %g; expected a finite time above 0", dt);
+    if (!(dt > 0 && dt <= LONGEST_STEP))
+        return DG_REFUSE(errors, DG_MISUSE, "dt is %g; expected a finite time above 0, up to %g s",
+                         dt, LONGEST_STEP);
     if (vehicle)
         vehicle->runtime.dt = dt;
     dg_status status = vehicle && vehicle->phase == DG_UNSTARTED

@@ -17,7 +17,7 @@ START_TEST(one_handle_serves_vehicles_that_share_nothing_else)
     drive_off();
     set_text("engine.torque_table", "0 100");
     run(2);
-    assert_ok(dg_vehicle_step(other, 0.1, rig.errors));
+    assert_ok(dg_vehicle_step(other, 1.0 / 60, rig.errors));
     assert_ok(dg_get(other, field("chassis.speed"), &value));
     assert_near(value, 0, 1e-3);
     size_t count;
@@ -101,7 +101,7 @@ START_TEST(a_value_that_overflows_is_named_and_the_last_good_state_stays)
     step();
     set("t.torque", 1e308);
     ck_assert_int_eq(dg_vehicle_step(rig.vehicle, 10, rig.errors), DG_FAILED);
-    assert_errors("s.speed is no longer finite");
+    assert_errors("s.power is no longer finite");
     assert_close(get("s.speed"), 1, 1e-14);
     set("t.torque", 60);
     step();

@@ -182,7 +182,7 @@ START_TEST(free_flight_keeps_momentum)
                     "angle_motor_speed='1' angle_motor_limit='4'"),
               joint("ball", "wrist", "arm hand", "anchor='1.5 0 0' max_swing='1'")));
     set_text("arm.inertia", "1 3 3.5");
-    set("shoulder.angle_motor_limit", _i ? 40 : 4);
+    set("shoulder.angle_motor_limit", _i ? 400 : 4);
     assert_ok(dg_vehicle_set_gravity(rig.vehicle, 0));
     start(0, 0);
     assert_ok(dg_vehicle_push(rig.vehicle, (double[]){600, 0, -300}, (double[]){0, 0, 0},
@@ -195,7 +195,7 @@ START_TEST(free_flight_keeps_momentum)
         assert_near(dg_length(dg_sub(angular, (dg_vec){10, 30, -20})), 0, _i ? 0.4 : 0.04);
     }
     if (_i)
-        assert_close(get("shoulder.angle"), 60, 0.02);
+        assert_close(get("shoulder.angle"), 60, 0.002);
 }
 
 static void load_slider(const char *more)
