@@ -76,6 +76,7 @@ static void tune(void *self, dg_system *system)
     wheel->rest_transform.rotation = dg_quat_normalized(wheel->rest_transform.rotation);
     wheel->rest_axes = dg_axes_of(wheel->rest_transform.rotation);
     system->rotors[wheel->rotor].inertia = wheel->inertia;
+    system->rotors[wheel->rotor].axis = wheel->rest_axes.y;
     dg_guide_tune(wheel);
 }
 

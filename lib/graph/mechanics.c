@@ -165,6 +165,7 @@ static void declare(dg_compiler *c, dg_part *part, dg_pose placement, const dg_p
         part->type->declare(model->values + part->offset,
                             &(dg_declaration){&model->layout, placement, part->placement, bodies,
                                               (int)model->probing.count});
+    dg_declare_crossings(c, part);
     part->end = mark_of(&model->layout);
     if (part->type->probe)
         *DG_PUSH(c->pool, model->probing) = part;
@@ -212,6 +213,7 @@ void dg_build_mechanics(dg_compiler *c)
     pair_suspensions(&j);
     if (c->errors->raised)
         return;
+    dg_mount_parts(c, placements);
     dg_pose *bodies = DG_NEW(c->pool, dg_pose, model->bodies.count);
     for (size_t i = 0; i < model->bodies.count; i++)
         bodies[i] = model->bodies.items[i]->placement;
