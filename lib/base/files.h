@@ -44,6 +44,10 @@ typedef struct dg_file {
 
 /* Looks beside the file that names it, along the search path, then among the shipped files. */
 bool dg_file_load(dg_reader *reader, const char *name, dg_where named_at, dg_file *file);
+/* The file whose path is that of `beside` but for its extension, as "a.prj" is of "a.asc". False if
+ * there is none, which is no error, or if it cannot be read. */
+bool dg_file_load_sidecar(dg_reader *reader, const dg_file *beside, const char *extension,
+                          dg_file *file);
 /* A copy of the file as UTF-8, or NULL and an error. */
 char *dg_file_text(dg_reader *reader, const dg_file *file);
 

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "base/files.h"
 #include "cli/cli.h"
 
 static const cli_recorded *find(const cli_recording *recording, const char *path)
@@ -52,6 +53,11 @@ static bool read_file(void *user, const char *path, const void **bytes, size_t *
     }
     struct stat status;
     cli_note_input(path);
+    /* A search may end in nothing, as that for a grid's .prj does. */
+    if (recording->sought && !dg_same(dg_base_name(recording->sought), dg_base_name(path))) {
+        free(recording->sought);
+        recording->sought = NULL;
+    }
     if (!recording->sought && !(recording->sought = strdup(path)))
         recording->incomplete = true;
     if (stat(path, &status) == 0 && S_ISREG(status.st_mode))

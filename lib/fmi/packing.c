@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "fmi/export.h"
 #include "fmi/manifest.h"
+#include "scene/scene.h"
 
 typedef struct packer {
     fmu_export *export;
@@ -60,17 +61,15 @@ static void put_elements(const packer *p, const cli_recorded *file)
         put_element(p, xmlDocGetRootElement(*document));
 }
 
-static bool is_image(const cli_recorded *file)
+/* A grid goes in as it was read, in metres and without gaps, whatever its format was. */
+static fmu_entry entry_of(const packer *p, const cli_recorded *file, const char *name)
 {
-    static const char signatures[][4] = {{'\x89', 'P', 'N', 'G'},
-                                         {'I', 'I', '*'},
-                                         {'I', 'I', '+'},
-                                         {'M', 'M', 0, '*'},
-                                         {'M', 'M', 0, '+'}};
-    for (size_t i = 0; i < DG_COUNT(signatures) && file->size >= sizeof *signatures; i++)
-        if (memcmp(file->bytes, signatures[i], sizeof *signatures) == 0)
-            return true;
-    return false;
+    const dg_heightmap *heightmap = &p->export->scene->heightmap;
+    if (!heightmap->path || !dg_same(heightmap->path, file->path))
+        return (fmu_entry){name, file->bytes, file->size};
+    fmu_draft *draft = fmu_draft_begin(p->pool);
+    dg_bin_write(draft->stream, &heightmap->grid);
+    return fmu_draft_end(p->pool, draft, name);
 }
 
 static void store(packer *p, cli_recorded *file)
@@ -81,7 +80,7 @@ static void store(packer *p, cli_recorded *file)
             *c = '_';
     dg_map_put(p->pool, &p->stored, file->path, file);
     *DG_PUSH(p->pool, p->export->entries) =
-        (fmu_entry){dg_format(p->pool, "resources/%s", entry), file->bytes, file->size};
+        entry_of(p, file, dg_format(p->pool, "resources/%s", entry));
     put_record(p, "file", file->path, entry);
     put_elements(p, file);
 }
@@ -89,13 +88,6 @@ static void store(packer *p, cli_recorded *file)
 static bool add_file(packer *p, cli_recorded *file)
 {
     const cli_recorded *rival = dg_map_get(&p->sought, file->sought);
-    if (is_image(file)) {
-        cli_complain(EXIT_BAD_INPUT,
-                     "%s: an FMU cannot read PNG or GeoTIFF; turn the ground into "
-                     "a .bin with drivegraph bake, and use that as the terrain",
-                     file->path);
-        return false;
-    }
     if (rival && !dg_same(rival->path, file->path)) {
         cli_complain(EXIT_BAD_INPUT, "'%s' stands for both %s and %s; rename one of them",
                      file->sought, rival->path, file->path);

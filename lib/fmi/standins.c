@@ -61,15 +61,11 @@ const char *dg_data_of_library(void)
     return NULL;
 }
 
-bool dg_png_read(const dg_terrain_reader *r, dg_grid *grid)
+/* The command has put a raw heightmap in the place of the terrain file. */
+bool dg_grid_read(const dg_terrain_reader *r, dg_terrain_format format, dg_grid *grid)
 {
-    (void)grid;
-    return DG_BAD_FILE(r, "an FMU cannot read PNG or GeoTIFF");
-}
-
-bool dg_tiff_read(const dg_terrain_reader *r, dg_grid *grid)
-{
-    return dg_png_read(r, grid);
+    (void)format;
+    return dg_bin_read(r, grid);
 }
 
 /* Debian builds its static Lua for executables: the code expects the standard streams' variables to

@@ -60,6 +60,21 @@ the_same_vehicle_gives_the_same_bytes() {
     [ "$(sort -u guids | wc -l)" -eq 2 ] || fail "another vehicle should have another GUID"
 }
 
+a_grid_is_stored_as_it_was_read() {
+    # Two by two black pixels.
+    echo iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAAAAABX3VL4AAAAC0lEQVR4nGNgAAEAAAYAAf6MZ8gAAAAASUVORK5CYII= | base64 -d >flat.png
+    printf 'ncols 2 nrows 2 xllcenter 0 yllcenter 0 cellsize 9 5 5 -9999 5' >flat.asc
+    cp "$SOURCE/graphs/awd_4x4.xml" own.xml
+    for terrain in flat.asc 'flat.png, size: [9, 9], height: [5, 6]'; do
+        echo "{road: {terrain: $terrain}, fleet: [{blueprint: own.xml}]}" >flat.yaml
+        exits 0 drivegraph fmu flat.yaml
+        exits 0 drivegraph bake flat.yaml -o flat.bin
+        unzip -p flat.fmu "resources/*-${terrain%%,*}" | cmp - flat.bin
+        unzip -p flat.fmu resources/manifest | tr '\0' ' ' >records
+        holds records 'sought own.xml own.xml'
+    done
+}
+
 what_cannot_be_an_fmu_is_refused() {
     echo kept >kept.fmu
     exits 2 drivegraph fmu "$SOURCE/examples/fleet.yaml" -o kept.fmu
@@ -69,11 +84,6 @@ what_cannot_be_an_fmu_is_refused() {
     holds err "has no interfaces"
     exits 2 drivegraph fmu awd_4x4 --set chassis.mas=1 -o kept.fmu
     holds err "did you mean"
-    # Two by two black pixels.
-    echo iVBORw0KGgoAAAANSUhEUgAAAAIAAAACCAAAAABX3VL4AAAAC0lEQVR4nGNgAAEAAAYAAf6MZ8gAAAAASUVORK5CYII= | base64 -d >flat.png
-    echo '{road: {terrain: flat.png, size: [9, 9], height: [0, 1]}, fleet: [{blueprint: awd_4x4}]}' >flat.yaml
-    exits 2 drivegraph fmu flat.yaml -o kept.fmu
-    holds err "drivegraph bake"
     holds kept.fmu kept
     exits 1 drivegraph fmu bare.xml --log a.speed -o absent/bare.fmu
     holds err "cannot write"
@@ -83,5 +93,6 @@ check it_works_without_the_files_that_it_was_made_from
 check it_needs_only_the_c_library_and_exports_only_fmi
 check the_description_has_the_interfaces
 check the_same_vehicle_gives_the_same_bytes
+check a_grid_is_stored_as_it_was_read
 check what_cannot_be_an_fmu_is_refused
 finish
