@@ -50,6 +50,9 @@ typedef struct dg_ground_query {
     dg_touch *touches; /* `capacity` of them, zero on entry */
     size_t capacity;
     size_t count; /* how many are filled; zero on entry */
+
+    /* How far a box moves in the step, along its own axes. `center` and `extent` cover all of it. */
+    double travel[3];
 } dg_ground_query;
 
 /* Answers all of a vehicle's queries at once: for each step or substep, and in placing. */
