@@ -1,11 +1,17 @@
+#include "electric/circuit.h"
 #include "flow.h"
 #include "housing.h"
 #include "tangent.h"
 
 /* Driving torque fades out over this last share of max_rpm. */
 #define FADE 0.05
+/* At rest it asks its battery for the power of this speed, so that it gets some. In rad/s. */
+#define STARTING_SPEED 1.0
+/* A solve is repeated if it passed its battery's allowance by this share. */
+#define OVERDRAFT 1e-3
 
 typedef struct electric_motor {
+    dg_prime_mover mover;
     int shaft, element;
     dg_housing housing;
     double throttle, regeneration, drive_limit, regeneration_limit;
@@ -14,6 +20,7 @@ typedef struct electric_motor {
     double rpm, electric_power;
 
     dg_tangent drive;
+    dg_terminal terminal;
 } self_type;
 
 /* clang-format off */
@@ -23,9 +30,9 @@ static const dg_spec FIELDS[] = {
      .range = DG_BETWEEN(-1, 1)},
     {DG_FIELD(regeneration, DG_INPUT, DG_REAL, "Brakes with this share of it, and never reverses"),
      .range = DG_BETWEEN(0, 1)},
-    {DG_FIELD(drive_limit, DG_INPUT, DG_REAL, "Scales torque that takes power; wire it from a battery"),
+    {DG_FIELD(drive_limit, DG_INPUT, DG_REAL, "Scales torque that takes power"),
      .range = DG_BETWEEN(0, 1), .initial = "1"},
-    {DG_FIELD(regeneration_limit, DG_INPUT, DG_REAL, "Scales torque that gives power back; likewise"),
+    {DG_FIELD(regeneration_limit, DG_INPUT, DG_REAL, "Scales torque that gives power back"),
      .range = DG_BETWEEN(0, 1), .initial = "1"},
     {DG_FIELD(max_torque, DG_PARAMETER, DG_REAL, "Up to the speed at which it gives max_power"),
      .unit = "N*m", .range = DG_POSITIVE, .required = true},
@@ -40,7 +47,7 @@ static const dg_spec FIELDS[] = {
     DG_HOUSING_FIELDS,
     DG_OUTPUT_FLOW("Of the rotor", "Before its own inertia"),
     {DG_FIELD(rpm, DG_OUTPUT, DG_REAL, "Speed of the rotor"), .unit = "rpm"},
-    {DG_FIELD(electric_power, DG_OUTPUT, DG_REAL, "Drawn; negative when it regenerates"), .unit = "W"},
+    {DG_FIELD(electric_power, DG_OUTPUT, DG_REAL, "Drawn; negative when it regenerates. Wire it to a battery's power"), .unit = "W"},
 };
 /* clang-format on */
 
@@ -54,11 +61,13 @@ static void declare(void *self, const dg_declaration *declaration)
     self_type *motor = self;
     motor->element = dg_declare_element(declaration->layout, DG_FORCES, &motor->shaft, 1, 1);
     dg_housing_declare(&motor->housing, declaration, motor->shaft);
+    motor->terminal = (dg_terminal){.share = {1, 1}, .allowed = {INFINITY, INFINITY}};
 }
 
 static void tune(void *self, dg_system *system)
 {
-    const self_type *motor = self;
+    self_type *motor = self;
+    motor->mover.top_speed = isnan(motor->max_rpm) ? INFINITY : motor->max_rpm * DG_RPM;
     dg_housing_tune(&motor->housing, system, motor->inertia);
 }
 
@@ -75,24 +84,90 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
     dg_tangent_begin(&motor->drive, step->system->speeds[motor->shaft]);
 }
 
-static double drive_torque(const self_type *motor, double speed, double *slope)
+static double throttle_of(const self_type *motor)
 {
+    return motor->mover.interrupted ? 0 : motor->throttle;
+}
+
+/* The torque that it has, as far as its limit and its battery's charge go. */
+static double share_of(const self_type *motor, dg_way way)
+{
+    return dg_min(way == DG_DRAWN ? motor->drive_limit : motor->regeneration_limit,
+                  motor->terminal.share[way]);
+}
+
+/* Electric over shaft power. */
+static double conversion(const self_type *motor, dg_way way)
+{
+    return way == DG_DRAWN ? 1 / motor->efficiency : motor->efficiency;
+}
+
+static dg_way way_at(const self_type *motor, double speed)
+{
+    return throttle_of(motor) * speed < 0 ? DG_RETURNED : DG_DRAWN;
+}
+
+/* What the throttle asks for, without its sign. */
+static double wanted_torque(const self_type *motor, double speed, double *slope)
+{
+    const dg_way way = way_at(motor, speed);
     const double most = dg_power_limited(motor->max_torque, motor->max_power, speed);
+    const double share = fabs(throttle_of(motor)) * share_of(motor, way);
     *slope = 0;
-    if (motor->throttle * speed < 0)
-        return motor->throttle * motor->regeneration_limit * most;
+    if (way == DG_RETURNED)
+        return share * most;
 
     const double band = FADE * motor->max_rpm * DG_RPM;
     const double fade = isnan(band) ? 1 : dg_clamp(1 / FADE - fabs(speed) / band, 0, 1);
-    const double share = motor->throttle * motor->drive_limit;
     if (most < motor->max_torque)
-        *slope -= fabs(share) * fade * most / fabs(speed);
+        *slope -= share * fade * most / fabs(speed);
     if (fade > 0 && fade < 1)
-        *slope -= fabs(share) * most / band;
+        *slope -= share * most / band;
     return share * fade * most;
 }
 
 /* Regeneration gets the torque that the throttle is not already using against the motion. */
+static double wanted_braking(const self_type *motor, double speed)
+{
+    const double spare = way_at(motor, speed) == DG_RETURNED ? 1 - fabs(motor->throttle) : 1;
+    return dg_min(motor->regeneration, spare) * share_of(motor, DG_RETURNED) *
+           dg_power_limited(motor->max_torque, motor->max_power, speed);
+}
+
+/* As much of a torque as its battery allows. */
+static double supplied(const self_type *motor, dg_way way, double torque, double speed)
+{
+    const double power = motor->terminal.allowed[way] / conversion(motor, way);
+    return power > 0 ? dg_power_limited(torque, power, speed) : 0;
+}
+
+static double drive_torque(const self_type *motor, double speed, double *slope)
+{
+    const dg_way way = way_at(motor, speed);
+    const double wanted = wanted_torque(motor, speed, slope);
+    const double torque = supplied(motor, way, wanted, speed);
+    if (torque < wanted)
+        *slope = way == DG_DRAWN && torque > 0 ? -torque / fabs(speed) : 0;
+    return motor->throttle < 0 ? -torque : torque;
+}
+
+dg_terminal *dg_motor_terminal(void *self)
+{
+    return &((self_type *)self)->terminal;
+}
+
+void dg_motor_ask(void *self, const dg_system *system)
+{
+    self_type *motor = self;
+    const double speed = system->speeds[motor->shaft];
+    double slope, torque[DG_WAYS] = {[DG_RETURNED] = wanted_braking(motor, speed)};
+    torque[way_at(motor, speed)] += wanted_torque(motor, speed, &slope);
+    motor->terminal.wanted[DG_DRAWN] =
+        torque[DG_DRAWN] * dg_max(fabs(speed), STARTING_SPEED) * conversion(motor, DG_DRAWN);
+    motor->terminal.wanted[DG_RETURNED] =
+        torque[DG_RETURNED] * fabs(speed) * conversion(motor, DG_RETURNED);
+}
+
 static void describe(void *self, const dg_step *step)
 {
     self_type *motor = self;
@@ -103,11 +178,20 @@ static void describe(void *self, const dg_step *step)
         dg_tangent_fit(&motor->drive, torque, slope, step->system->speeds[motor->shaft]);
     element->matrix[0] = -step->h * motor->drive.slope;
 
-    const double spare = motor->throttle * estimate < 0 ? 1 - fabs(motor->throttle) : 1;
-    const double share = dg_min(motor->regeneration, spare) * motor->regeneration_limit;
-    dg_set_row(
-        element, 0, (const double[]){1},
-        dg_friction(share * dg_power_limited(motor->max_torque, motor->max_power, estimate)));
+    const double against = way_at(motor, estimate) == DG_RETURNED ? fabs(torque) : 0;
+    const double braking =
+        supplied(motor, DG_RETURNED, against + wanted_braking(motor, estimate), estimate);
+    dg_set_row(element, 0, (const double[]){1}, dg_friction(braking - against));
+}
+
+static double torque_of(const self_type *motor, const dg_system *system)
+{
+    return motor->drive.torque + dg_row_force(dg_element_at(system, motor->element), 0);
+}
+
+static double electric_power_of(const self_type *motor, double power)
+{
+    return power * conversion(motor, power > 0 ? DG_DRAWN : DG_RETURNED);
 }
 
 static bool review(void *self, const dg_step *step)
@@ -115,17 +199,29 @@ static bool review(void *self, const dg_step *step)
     self_type *motor = self;
     const double speed = step->system->solved[motor->shaft];
     double slope;
-    return dg_tangent_review(&motor->drive, speed, drive_torque(motor, speed, &slope));
+    const bool missed = dg_tangent_review(&motor->drive, speed, drive_torque(motor, speed, &slope));
+    const double power = electric_power_of(motor, torque_of(motor, step->system) * speed);
+    return missed || fabs(power) > (1 + OVERDRAFT) *
+                                       motor->terminal.allowed[power > 0 ? DG_DRAWN : DG_RETURNED];
+}
+
+double dg_motor_drew(const void *self, const dg_system *system)
+{
+    const self_type *motor = self;
+    return electric_power_of(motor, torque_of(motor, system) * system->speeds[motor->shaft]);
+}
+
+double dg_motor_reported(const void *self)
+{
+    return ((const self_type *)self)->electric_power;
 }
 
 static void publish(void *self, const dg_system *system)
 {
     self_type *motor = self;
-    const double braking = dg_row_force(dg_element_at(system, motor->element), 0);
-    motor->out = dg_flow_of(system->speeds[motor->shaft], motor->drive.torque + braking);
+    motor->out = dg_flow_of(system->speeds[motor->shaft], torque_of(motor, system));
     motor->rpm = motor->out.speed / DG_RPM;
-    motor->electric_power =
-        motor->out.power * (motor->out.power > 0 ? 1 / motor->efficiency : motor->efficiency);
+    motor->electric_power = electric_power_of(motor, motor->out.power);
 }
 
 const dg_component_type dg_electric_motor_type = {

@@ -5,6 +5,7 @@
 #include "engines/brochure.h"
 #include "flow.h"
 #include "housing.h"
+#include "prime_mover.h"
 #include "tangent.h"
 
 /* The speed that the starter reaches, over the stall speed, when it works and when it fails. */
@@ -32,6 +33,7 @@ static const char *const IDLE_CONTROLS[] = {"active", "passive", NULL};
 static const char *const LIMITER_MODES[] = {"cut", "taper", NULL};
 
 typedef struct engine {
+    dg_prime_mover mover;
     int shaft, element;
     dg_housing housing;
     double running, throttle, starter;
@@ -161,9 +163,23 @@ static void check(const void *self, dg_writer *fault)
                         "one kind to none");
 }
 
+/* Where a curve, having risen above zero, first falls to it; NaN if it never does. */
+static double falls_to_zero_at(const dg_array *table)
+{
+    for (size_t i = 2; i < table->count; i += 2) {
+        const double *from = table->numbers + i - 2, *to = table->numbers + i;
+        if (from[1] > 0 && to[1] <= 0)
+            return dg_lerp(from[0], to[0], from[1] / (from[1] - to[1]));
+    }
+    return NAN;
+}
+
 static void tune(void *self, dg_system *system)
 {
-    const self_type *engine = self;
+    self_type *engine = self;
+    const double governed = fmin(falls_to_zero_at(engine->torque_table), engine->brochure.max_rpm);
+    engine->mover.top_speed = fmin(fmin(governed, engine->limiter_rpm), INFINITY) * DG_RPM;
+    engine->mover.one_way = true;
     dg_housing_tune(&engine->housing, system, engine->inertia);
 }
 
@@ -267,6 +283,7 @@ static void describe(void *self, const dg_step *step)
     static const double one[] = {1};
     self_type *engine = self;
     dg_element *element = dg_element_at(step->system, engine->element);
+    engine->open = engine->mover.interrupted ? 0 : engine->open;
     double slope;
     const double estimate = engine->drive.speed, drive = drive_torque(engine, estimate, &slope);
     element->force[0] =

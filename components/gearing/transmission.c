@@ -4,9 +4,12 @@
 #include "gearing/shift.h"
 #include "gearing/shift_schedule.h"
 #include "housing.h"
+#include "prime_mover.h"
 
 /* No gear is held past this share of full_upshift_rpm for fear of hunting. */
 #define OVERSPEED 1.25
+/* A gear is given up once it turns the input at this share of the most that it may be taken at. */
+#define OVERRUN 1.1
 
 enum {
     AUTOMATIC,
@@ -31,11 +34,13 @@ typedef struct transmission {
     double gear_selection, min_gear_selection, park, throttle;
     const dg_array *gear_ratios, *reverse_ratios;
     double mode, schedule, shift_time, synchronizer_time, shift_delay, efficiency, inertia,
-        park_speed;
+        park_speed, max_input_rpm, reversal_rpm;
     double light_upshift_rpm, full_upshift_rpm, light_downshift_rpm, full_downshift_rpm;
     dg_flow in, out;
     double gear, ratio, shifting, shift_progress, parked, upshift_rpm, downshift_rpm;
 
+    int movers;  /* bytes to the first of those that drive it; 0 for none */
+    bool rising; /* the last shift was to a higher gear */
     dg_shift shift;
     dg_shift_memory memory;
     double wait; /* until it may shift by itself again, s */
@@ -83,6 +88,12 @@ static const dg_spec FIELDS[] = {
      .unit = "kg*m^2", .range = DG_AT_LEAST(0), .initial = "0.05"},
     {DG_FIELD(park_speed, DG_PARAMETER, DG_REAL, "Output speed below which park can lock"),
      .unit = "rad/s", .range = DG_POSITIVE, .initial = "10"},
+    {DG_FIELD(max_input_rpm, DG_PARAMETER, DG_REAL, "Unless `manual`, it takes no gear that would turn "
+              "the input faster; unset, its engine's top speed"),
+     .unit = "rpm", .range = DG_POSITIVE, .optional = true},
+    {DG_FIELD(reversal_rpm, DG_PARAMETER, DG_REAL, "Unless `manual`, it waits in neutral while a gear "
+              "would turn the input backwards, against an engine, faster than this"),
+     .unit = "rpm", .range = DG_POSITIVE, .initial = "1000"},
     DG_HOUSING_FIELDS,
     DG_TWO_PORT_FLOW,
     {DG_FIELD(gear, DG_OUTPUT, DG_INTEGER, "Engaged, or being shifted to")},
@@ -113,6 +124,7 @@ static const dg_saved SAVED[] = {
     DG_SAVED(memory.failed_gear),
     DG_SAVED(memory.failed_torque),
     DG_SAVED(memory.failed_throttle),
+    DG_SAVED(rising),
     DG_SAVED(wait),
     DG_SAVED(loss),
     {0},
@@ -126,6 +138,24 @@ static void declare(void *self, const dg_declaration *declaration)
         dg_declare_element(layout, DG_ROWS_ONLY, (const int[]){box->input, box->output}, 2, 1);
     box->output_element = dg_declare_element(layout, DG_ROWS_ONLY, &box->output, 1, OUTPUT_ROWS);
     dg_housing_declare(&box->housing, declaration, box->input);
+}
+
+static dg_prime_mover *first_mover(const self_type *box)
+{
+    return dg_partner_at(box, box->movers);
+}
+
+static dg_prime_mover *next_mover(const dg_prime_mover *mover)
+{
+    return dg_partner_at(mover, mover->next);
+}
+
+void dg_transmission_add_mover(void *self, dg_prime_mover *mover, bool geared)
+{
+    self_type *box = self;
+    mover->next = dg_bytes_to(mover, first_mover(box));
+    mover->geared = geared;
+    box->movers = dg_bytes_to(box, mover);
 }
 
 static bool falls(const dg_array *ratios)
@@ -176,6 +206,7 @@ static void reset(void *self)
     self_type *box = self;
     box->shift = (dg_shift){0};
     box->memory = (dg_shift_memory){.usual_throttle = box->throttle};
+    box->rising = false;
     box->gear = box->ratio = box->parked = box->wait = box->loss = 0;
 }
 
@@ -227,14 +258,57 @@ static dg_schedule schedule_for(const self_type *box, int selected, const dg_sys
                          .load = road_load(box, system)};
 }
 
-/* The selector is obeyed at once; the schedule waits for shift_delay. */
+/* The most that the input may turn at; infinite if nothing says. */
+static double top_speed(const self_type *box)
+{
+    if (!isnan(box->max_input_rpm))
+        return box->max_input_rpm * DG_RPM;
+    double top = INFINITY;
+    for (const dg_prime_mover *mover = first_mover(box); mover; mover = next_mover(mover))
+        top = mover->geared ? top : dg_min(top, mover->top_speed);
+    return top;
+}
+
+static bool would_reverse_an_engine(const self_type *box, double input_speed)
+{
+    bool one_way = false;
+    for (const dg_prime_mover *mover = first_mover(box); mover; mover = next_mover(mover))
+        one_way |= mover->one_way;
+    return one_way && input_speed < -box->reversal_rpm * DG_RPM;
+}
+
+/* Of the gears that go one way, counted from 1: the lowest that does the engine no harm, or 0 if
+ * it must wait in neutral. `own` is the one that is engaged. Where the engine states no top speed,
+ * the shift points stand in, but cannot say when a gear must be given up. */
+static int lowest_safe(const self_type *box, int way, int own, double output_speed)
+{
+    const int count = way * available(box, way * (double)INFINITY);
+    if (!own && would_reverse_an_engine(box, ratio_of(box, way) * output_speed))
+        return 0;
+    const double top = top_speed(box);
+    const bool guessed = isinf(top) && box->movers && box->mode != SEMI_AUTOMATIC;
+    const double taken = guessed ? OVERSPEED * box->full_upshift_rpm * DG_RPM : top;
+    for (int gear = 1; gear <= count; gear++) {
+        const bool kept = (own && gear >= own) || gear == count;
+        if (ratio_of(box, way * gear) * output_speed <= (kept ? OVERRUN * top : taken))
+            return gear;
+    }
+    return own ? count : 0;
+}
+
+/* The selector is obeyed as soon as that is safe; the schedule waits for shift_delay. */
 static int choose_gear(self_type *box, int gear, const dg_system *system, double h)
 {
     const int selected = box->park ? 0 : available(box, box->gear_selection);
-    if (selected == 0 || box->mode == SEMI_AUTOMATIC || box->mode == MANUAL)
+    if (selected == 0 || box->mode == MANUAL)
         return selected;
     const int way = selected > 0 ? 1 : -1, own = way * gear > 0 ? way * gear : 0;
-    const dg_schedule schedule = schedule_for(box, selected, system);
+    const int safe = lowest_safe(box, way, own, system->speeds[box->output]);
+    const int highest = (int)dg_max(way * selected, safe);
+    if (!safe || box->mode == SEMI_AUTOMATIC)
+        return safe ? way * highest : 0;
+    dg_schedule schedule = schedule_for(box, way * highest, system);
+    schedule.lowest = (int)dg_max(schedule.lowest, safe);
     dg_schedule_observe(&schedule, &box->memory, box->shifting ? 0 : own, h);
     const bool allowed = own >= schedule.lowest && own <= schedule.highest;
     if (allowed && (box->shift.active || box->wait > 0))
@@ -266,9 +340,20 @@ static void begin_shift(self_type *box, int gear)
                                      .duration = box->synchronizer_time}
                         : (dg_shift){.duration = box->shift_time, .old_ratio = box->ratio};
     box->shift.active = gear != 0;
+    box->rising = fabs(ratio_of(box, gear)) < fabs(box->ratio);
     box->gear = gear;
     box->ratio = ratio_of(box, gear);
     box->wait = box->shift_delay;
+}
+
+/* A box that breaks the drive by itself also lifts off, except to bring the input up to a lower
+ * gear's speed. */
+static void interrupt_movers(const self_type *box, double slip)
+{
+    const bool lifts =
+        box->mode == MANUAL_AUTO_SHIFT && box->shift.active && (box->rising || slip > 0);
+    for (dg_prime_mover *mover = first_mover(box); mover; mover = next_mover(mover))
+        mover->interrupted = lifts;
 }
 
 static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
@@ -280,11 +365,12 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
     const int gear = choose_gear(box, (int)box->gear, step->system, step->h);
     if (gear != box->gear)
         begin_shift(box, gear);
+    const double slip = speeds[box->input] - box->ratio * speeds[box->output];
     if (box->shift.active)
-        dg_shift_advance(&box->shift, step->h,
-                         speeds[box->input] - box->ratio * speeds[box->output]);
+        dg_shift_advance(&box->shift, step->h, slip);
     else
         box->wait = dg_max(box->wait - step->h, 0);
+    interrupt_movers(box, slip);
 }
 
 static void describe(void *self, const dg_step *step)

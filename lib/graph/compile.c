@@ -71,6 +71,7 @@ bool dg_compile(dg_model *model, const char *file, const char *xml, dg_errors *e
     dg_bind_customs(&c);
     dg_build_mechanics(&c);
     dg_aim_crossings(&c);
+    dg_introduce_partners(&c);
     dg_schedule_calls(&c);
     model->files = c.reader.files;
     return errors->raised == 0;

@@ -86,6 +86,7 @@ void dg_bind_customs(dg_compiler *c);
 void dg_build_mechanics(dg_compiler *c);
 /* Finds the rotor whose axis each crossing's shaft has. */
 void dg_aim_crossings(dg_compiler *c);
+void dg_introduce_partners(dg_compiler *c);
 /* Lists what a step calls, and the outputs that it checks. */
 void dg_schedule_calls(dg_compiler *c);
 
