@@ -107,6 +107,7 @@ START_TEST(a_half_shaft_turns_about_its_wheel_s_axle)
     load(text("%s" SOURCE "<wheel name='w' file='truck_wheel.xml' braking_torque='500'/>%s",
               cradle("0 1 0"),
               links("cradle.body w.mount; base.body drive.mount; drive.shaft w.shaft")));
+    assert_ok(dg_vehicle_set_gravity(rig.vehicle, 0));
     run(4);
     assert_close(SPRING * get("pivot.position"), 100, 1e-3);
 }
