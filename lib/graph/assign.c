@@ -161,9 +161,11 @@ static void assign_interface_values(assigner *a, int rank)
     for (const dg_statement *s; (s = take(&a->entries, rank));) {
         const dg_attribute *value = dg_attribute_of(s->node, "value");
         const char *to = value ? dg_text_of(s->node, "to") : NULL;
-        if (to && s->fields.count)
-            dg_layer_add(&layer, s->fields.items[0], to, value->value, value->where);
+        a->c->reader.errors = s->hidden_by ? NULL : a->c->errors;
+        if (to && s->alias)
+            dg_layer_add(&layer, s->alias, to, value->value, value->where);
     }
+    a->c->reader.errors = a->c->errors;
     commit(a, &layer, rank);
 }
 

@@ -19,9 +19,11 @@ typedef struct dg_statement {
     dg_member *member;     /* that it makes, or is an entry of */
     size_t order;          /* of reading */
     bool dropped;
+    const dg_sheet *hidden_by; /* that removed or replaced this entry of an interface, or NULL */
     dg_part *part;
     DG_LIST_OF(const dg_node *) part_files; /* the nearest first */
     dg_fields fields;                       /* that an interface's entry made */
+    const dg_field *alias; /* the one of an entry that has a name, even if it is hidden */
     bool resolved;
 } dg_statement;
 
@@ -37,7 +39,9 @@ typedef struct dg_wire {
     bool fills;          /* from one field, to every element of an array */
     dg_combine combine;
     bool delayed;
-    size_t latch; /* where a delayed value is kept */
+    size_t latch;                   /* where a delayed value is kept */
+    struct dg_reframing *reframing; /* or NULL */
+    const dg_sheet *hidden_by;      /* that removed an interface which it passes through, or NULL */
 } dg_wire;
 
 /* The ports that one <connect> joins. One that a later graph took away is NULL. */
@@ -45,6 +49,7 @@ typedef struct dg_net {
     const dg_statement *statement;
     dg_fields ports;
     size_t first_to;
+    const dg_sheet *hidden_by; /* as a wire's */
 } dg_net;
 
 /* A crossing, until the part that it belongs to declares it as `mesh`. */
@@ -81,18 +86,23 @@ void dg_resolve_interfaces(dg_compiler *c);
 void dg_resolve_connections(dg_compiler *c);
 void dg_size_arrays(dg_compiler *c);
 void dg_assign_values(dg_compiler *c);
-void dg_order_signals(dg_compiler *c);
 void dg_bind_customs(dg_compiler *c);
 void dg_build_mechanics(dg_compiler *c);
 /* Finds the rotor whose axis each crossing's shaft has. */
 void dg_aim_crossings(dg_compiler *c);
 void dg_introduce_partners(dg_compiler *c);
+void dg_reframe_wires(dg_compiler *c);
+void dg_order_signals(dg_compiler *c);
 /* Lists what a step calls, and the outputs that it checks. */
 void dg_schedule_calls(dg_compiler *c);
 
 /* expand.c calls these. */
 void dg_make_component(dg_compiler *c, dg_statement *statement, dg_pose placement);
 void dg_apply_removal(dg_compiler *c, const dg_sheet *sheet, const dg_node *node);
+
+/* remove.c, for connections.c: what was connected through a removed interface gives way to what
+ * the graph that removed it, or a later one, says of the same target. */
+void dg_yield_hidden_connections(dg_compiler *c);
 
 /* mounts.c, for mechanics.c */
 
@@ -134,6 +144,11 @@ const dg_attribute *dg_require(dg_compiler *c, const dg_node *node, const char *
 /* The `name` attribute, or NULL and an error. */
 const char *dg_require_name(dg_compiler *c, const dg_node *node);
 bool dg_flag(dg_compiler *c, const dg_node *node, const char *name);
+
+static inline bool dg_is_a(const dg_part *part, const char *type)
+{
+    return part->type && dg_same(part->type->name, type);
+}
 
 static inline dg_lookup dg_lookup_at(dg_compiler *c, const dg_statement *statement, dg_where where)
 {

@@ -39,13 +39,13 @@ static bool add_ports(dg_compiler *c, dg_net *net, const dg_field *first, const 
 }
 
 static void connect_ports(dg_compiler *c, const dg_statement *s, const dg_fields *from,
-                          const dg_fields *to)
+                          const dg_fields *to, const dg_sheet *hidden_by)
 {
     if (dg_text_of(s->node, "combine") || dg_text_of(s->node, "delay"))
         dg_report(c->errors, s->node->where,
                   "'combine' and 'delay' are for signals, not for ports");
     const dg_field *first = from->count ? from->items[0] : to->items[0];
-    dg_net net = {.statement = s};
+    dg_net net = {.statement = s, .hidden_by = hidden_by};
     if (!add_ports(c, &net, first, from))
         return;
     net.first_to = net.ports.count;
@@ -117,7 +117,7 @@ static bool add_wires(dg_compiler *c, dg_wire wire, const dg_field *from, const 
 
 /* An array at one end takes one element for each field at the other, but a single path fills it. */
 static void connect_signals(dg_compiler *c, const dg_statement *s, const dg_fields *from,
-                            const dg_fields *to)
+                            const dg_fields *to, const dg_sheet *hidden_by)
 {
     dg_wire wire = {.statement = s,
                     .combine = read_combine(c, s->node),
@@ -130,6 +130,10 @@ static void connect_signals(dg_compiler *c, const dg_statement *s, const dg_fiel
             wire.fills = gathers && !scatters && from->count == 1 &&
                          !dg_is_pattern(dg_text_of(s->node, "from"));
             wire.count = wire.fills ? 0 : wire.count;
+            wire.hidden_by =
+                hidden_by && (dg_is_hidden(from->items[i]) || dg_is_hidden(to->items[k]))
+                    ? hidden_by
+                    : NULL;
             if (!add_wires(c, wire, from->items[i], to->items[k]))
                 return;
         }
@@ -138,18 +142,21 @@ static void connect_signals(dg_compiler *c, const dg_statement *s, const dg_fiel
 static void resolve_connect(dg_compiler *c, const dg_statement *s)
 {
     dg_fields ends[2] = {{0}, {0}};
+    const dg_sheet *hidden_by = NULL;
     for (int i = 0; i < 2; i++) {
         const dg_attribute *paths = dg_attribute_of(s->node, i ? "to" : "from");
         dg_lookup lookup = dg_lookup_at(c, s, paths->where);
         const size_t raised = c->errors->raised;
         const bool found = dg_resolve_all(&lookup, paths->value, &ends[i]);
         c->lost_connection |= c->errors->raised > raised || (!found && !lookup.lapsed_by);
+        DG_EACH (dg_field *, field, ends[i])
+            hidden_by = lookup.lapsed_by && dg_is_hidden(*field) ? lookup.lapsed_by : hidden_by;
     }
     const dg_fields *known = ends[0].count ? &ends[0] : &ends[1];
     if (known->count && known->items[0]->info.role == DG_PORT)
-        connect_ports(c, s, &ends[0], &ends[1]);
+        connect_ports(c, s, &ends[0], &ends[1], hidden_by);
     else
-        connect_signals(c, s, &ends[0], &ends[1]);
+        connect_signals(c, s, &ends[0], &ends[1], hidden_by);
 }
 
 /* ---- The list for hosts ---- */
@@ -182,6 +189,7 @@ void dg_resolve_connections(dg_compiler *c)
     DG_EACH (dg_statement *, s, c->connects)
         if (!(*s)->dropped)
             resolve_connect(c, *s);
+    dg_yield_hidden_connections(c);
     DG_EACH (dg_wire, wire, c->wires)
         wire->to->info.wired = true;
     list_connections(c);

@@ -27,7 +27,7 @@ static bool is_expose(const dg_statement *entry)
     return dg_same(entry->node->tag, "expose");
 }
 
-static bool check_entry(dg_compiler *c, const dg_statement *entry)
+static bool check_entry(dg_compiler *c, dg_statement *entry)
 {
     const entry_kind *kind = kind_of(entry->node);
     if (!kind) {
@@ -40,12 +40,23 @@ static bool check_entry(dg_compiler *c, const dg_statement *entry)
     return dg_require(c, entry->node, kind->path_attribute) && named;
 }
 
-static void publish(dg_compiler *c, dg_statement *entry, dg_field *alias)
+/* An alias is hidden with its entry, or with all that it stands for. */
+static const dg_sheet *hider_of(const dg_statement *entry, const dg_fields *targets)
+{
+    const dg_sheet *by = entry->member->altered_by;
+    DG_EACH (dg_field *, target, *targets)
+        by = by && dg_is_hidden(*target) ? by : NULL;
+    return entry->hidden_by ? entry->hidden_by : by;
+}
+
+static void publish(dg_compiler *c, dg_statement *entry, dg_field *alias, const dg_sheet *hidden_by)
 {
     dg_group *group = entry->member->group;
     dg_spend(c->pool, entry->node->where, DG_SCAN_COST(group->fields));
     if (!alias) {
-        entry->member->broken = true;
+        entry->member->broken |= !entry->hidden_by;
+    } else if (hidden_by) {
+        *DG_PUSH(c->pool, entry->member->hidden) = (dg_hidden){alias, hidden_by};
     } else if (dg_group_find(group, alias->info.name)) {
         dg_report(
             c->errors, entry->node->where, "%s is given twice%s", alias->info.path,
@@ -68,7 +79,8 @@ static void make_field(dg_compiler *c, dg_statement *entry, const dg_fields *tar
         dg_limit_alias(c, node, alias, "min");
         dg_limit_alias(c, node, alias, "max");
     }
-    publish(c, entry, alias);
+    entry->alias = alias;
+    publish(c, entry, alias, hider_of(entry, targets));
 }
 
 /* A bit for each role that <expose> takes: those it lists, or else all but ports. */
@@ -132,7 +144,8 @@ static void expose(dg_compiler *c, dg_statement *entry, dg_fields *fields)
                 *DG_PUSH(c->pool, alike) = fields->items[k];
                 fields->items[k] = NULL;
             }
-        publish(c, entry, dg_make_alias(c, entry, first->info.name, first->info.role, &alike));
+        publish(c, entry, dg_make_alias(c, entry, first->info.name, first->info.role, &alike),
+                hider_of(entry, &alike));
     }
 }
 
@@ -143,10 +156,13 @@ static bool resolve_owners(dg_lookup *lookup, const char *owners, dg_fields *fie
     const dg_group *latest = NULL;
     DG_EACH (const char *, word, words) {
         dg_fields sorted = {0};
-        if (dg_is_pattern(*word) || dg_find_member(lookup, *word))
+        if (dg_is_pattern(*word) || dg_find_member(lookup, *word) || lookup->lapsed_by)
             dg_resolve(lookup, dg_format(lookup->pool, "%s.*", *word), &sorted);
         DG_EACH (dg_field *, match, sorted) {
-            if ((*match)->group == latest)
+            const bool hidden = lookup->lapsed_by && dg_is_hidden(*match);
+            if (hidden)
+                *DG_PUSH(lookup->pool, *fields) = *match;
+            if (hidden || (*match)->group == latest)
                 continue;
             latest = (*match)->group;
             DG_EACH (dg_field *, field, latest->fields)
@@ -169,7 +185,7 @@ static bool resolve_entry(dg_compiler *c, dg_statement *entry)
     if (lookup.lapsed_by)
         entry->member->altered_by = lookup.lapsed_by;
     if (!found)
-        entry->member->broken |= !lookup.lapsed_by;
+        entry->member->broken |= !lookup.lapsed_by && !entry->hidden_by;
     else if (is_expose(entry))
         expose(c, entry, &targets);
     else
@@ -177,26 +193,37 @@ static bool resolve_entry(dg_compiler *c, dg_statement *entry)
     return true;
 }
 
-static void drop_replaced(dg_compiler *c, const dg_statement *entry)
+static void hide_replaced(dg_compiler *c, const dg_statement *entry)
 {
     const char *name = dg_text_of(entry->node, "name");
     dg_spend(c->pool, entry->node->where, c->entries.count);
     DG_EACH (dg_statement *, older, c->entries) {
         const char *other = dg_text_of((*older)->node, "name");
         if ((*older)->member == entry->member && (*older)->sheet->rank < entry->sheet->rank &&
-            other && dg_same(name, other))
-            (*older)->dropped = true;
+            other && dg_same(name, other) && !(*older)->hidden_by)
+            (*older)->hidden_by = entry->sheet;
     }
+}
+
+/* A hidden entry may no longer fit what has taken its targets' place, and then lapses. */
+static bool quietly_if_hidden(dg_compiler *c, bool (*work)(dg_compiler *, dg_statement *),
+                              dg_statement *entry)
+{
+    dg_errors *errors = c->errors;
+    c->errors = c->reader.errors = entry->hidden_by ? NULL : errors;
+    const bool result = work(c, entry);
+    c->errors = c->reader.errors = errors;
+    return result;
 }
 
 static void check_entries(dg_compiler *c)
 {
     DG_EACH (dg_statement *, each, c->entries) {
         dg_statement *entry = *each;
-        if (!entry->dropped && !check_entry(c, entry))
-            entry->dropped = entry->member->broken = true;
+        entry->dropped = !quietly_if_hidden(c, check_entry, entry);
+        entry->member->broken |= entry->dropped && !entry->hidden_by;
         if (!entry->dropped && !is_expose(entry) && dg_flag(c, entry->node, "replace"))
-            drop_replaced(c, entry);
+            hide_replaced(c, entry);
     }
     DG_EACH (dg_statement *, each, c->entries) {
         (*each)->resolved = (*each)->dropped;
@@ -213,7 +240,7 @@ static bool resolve_some(dg_compiler *c)
         if (entry->resolved)
             continue;
         entry->member->unresolved--;
-        entry->resolved = resolve_entry(c, entry);
+        entry->resolved = quietly_if_hidden(c, resolve_entry, entry);
         entry->member->unresolved += !entry->resolved;
         progress |= entry->resolved;
     }
@@ -227,7 +254,7 @@ void dg_resolve_interfaces(dg_compiler *c)
         continue;
     DG_EACH (dg_statement *, each, c->entries) {
         dg_statement *entry = *each;
-        if (!entry->resolved) {
+        if (!entry->resolved && !entry->hidden_by) {
             dg_report(c->errors, entry->node->where,
                       "'%s' never leads to a component: it is misspelt, or interfaces refer to "
                       "each other in a circle",

@@ -15,7 +15,7 @@ typedef struct shaft_facts {
 
 static bool is_wheel(const dg_part *part)
 {
-    return dg_same(part->type->name, "wheel");
+    return dg_is_a(part, "wheel");
 }
 
 static shaft_facts *driveline_of(shaft_facts *shafts, int shaft)

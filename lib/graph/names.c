@@ -89,22 +89,20 @@ static void report_missing_field(dg_lookup *lookup, const dg_member *member, con
               member->group->info.type, name, dg_hint_text(&hint));
 }
 
-static bool resolve_literal(dg_lookup *lookup, const char *path, dg_fields *found)
+static void resolve_literal(dg_lookup *lookup, const char *path, dg_fields *found)
 {
     const char *dot = strrchr(path, '.');
     const dg_member *member = follow(lookup, path, dot ? (size_t)(dot - path) : strlen(path));
-    if (!member)
-        return false;
-    if (!dot)
-        return !is_excused(lookup, member) &&
-               DG_FAIL(lookup->errors, lookup->where, "%s: expected a field, as in %s.FIELD", path,
-                       path);
+    if (member && !dot && !is_excused(lookup, member))
+        dg_report(lookup->errors, lookup->where, "%s: expected a field, as in %s.FIELD", path,
+                  path);
+    if (!member || !dot)
+        return;
     dg_field *field = member->group ? dg_group_find(member->group, dot + 1) : NULL;
     if (field)
         *DG_PUSH(lookup->pool, *found) = field;
     else if (!is_excused(lookup, member))
         report_missing_field(lookup, member, path, dot + 1);
-    return field != NULL;
 }
 
 typedef struct search {
@@ -178,9 +176,8 @@ int dg_by_path(const void *a, const void *b)
     return strcmp((*(dg_field *const *)a)->info.path, (*(dg_field *const *)b)->info.path);
 }
 
-static bool resolve_pattern(dg_lookup *lookup, const char *pattern, dg_fields *found)
+static void resolve_pattern(dg_lookup *lookup, const char *pattern, dg_fields *found)
 {
-    dg_fields matches = {0};
     const char *dot = strrchr(pattern, '.');
     const char *owners = dot ? dg_copy_part(lookup->pool, pattern, (size_t)(dot - pattern)) : "**";
     const char *inner = strrchr(owners, '.');
@@ -188,24 +185,67 @@ static bool resolve_pattern(dg_lookup *lookup, const char *pattern, dg_fields *f
                 .pattern = pattern,
                 .owners = owners,
                 .interface = inner ? inner + 1 : owners,
-                .found = &matches,
+                .found = found,
                 .spans = !dot || strstr(dot, "**") || dg_has_extension(owners, "**"),
                 .field_hint = {.word = dot ? dot + 1 : pattern},
                 .owner_hint = {.word = owners}};
     search_scope(&s, lookup->scope, true);
-    if (!matches.count && !s.excused)
+    if (!found->count && !s.excused)
         report_no_match(&s);
-    dg_sort(matches.items, matches.count, sizeof *matches.items, dg_by_path);
-    DG_EACH (dg_field *, field, matches)
-        *DG_PUSH(lookup->pool, *found) = *field;
-    return matches.count > 0;
+}
+
+static bool has_path(dg_lookup *lookup, const dg_fields *fields, const char *path)
+{
+    dg_spend(lookup->pool, lookup->where, DG_SCAN_COST(*fields));
+    DG_EACH (dg_field *, field, *fields)
+        if (dg_same((*field)->info.path, path))
+            return true;
+    return false;
+}
+
+/* Adds the hidden fields that a path or pattern names, unless others have taken their names. */
+static void search_hidden(dg_lookup *lookup, const dg_scope *scope, const char *path,
+                          dg_fields *found)
+{
+    const char *owners = dg_copy_part(lookup->pool, path, (size_t)(strrchr(path, '.') - path));
+    const char *dot = strrchr(owners, '.');
+    const size_t skip = strlen(lookup->scope->prefix);
+    dg_spend(lookup->pool, lookup->where, scope->members.count);
+    DG_EACH (dg_member *, each, scope->members) {
+        const dg_member *member = *each;
+        if (member->inner && is_visible(lookup, member))
+            search_hidden(lookup, member->inner, path, found);
+        if (!member->is_interface || !dg_same(member->name, dot ? dot + 1 : owners) ||
+            is_older(lookup->sheet, member->visible_from) ||
+            !dg_pattern_matches(owners, member->group->info.path + skip))
+            continue;
+        lookup->waiting |= member->unresolved > 0;
+        dg_spend(lookup->pool, lookup->where, member->hidden.count);
+        DG_EACH (dg_hidden, hidden, member->hidden)
+            if (is_older(lookup->sheet, hidden->by) &&
+                dg_pattern_matches(path, hidden->alias->info.path + skip) &&
+                !has_path(lookup, found, hidden->alias->info.path))
+                *DG_PUSH(lookup->pool, *found) = hidden->alias;
+    }
 }
 
 bool dg_resolve(dg_lookup *lookup, const char *path, dg_fields *found)
 {
     dg_spend(lookup->pool, lookup->where, 1);
-    return dg_is_pattern(path) ? resolve_pattern(lookup, path, found)
-                               : resolve_literal(lookup, path, found);
+    dg_fields own = {0};
+    const bool waited = lookup->waiting, is_pattern = dg_is_pattern(path);
+    if (is_pattern)
+        resolve_pattern(lookup, path, &own);
+    else
+        resolve_literal(lookup, path, &own);
+    if (lookup->lapsed_by && strchr(path, '.'))
+        search_hidden(lookup, lookup->scope, path, &own);
+    if (own.count && !is_pattern)
+        lookup->waiting = waited;
+    dg_sort(own.items, own.count, sizeof *own.items, dg_by_path);
+    DG_EACH (dg_field *, field, own)
+        *DG_PUSH(lookup->pool, *found) = *field;
+    return own.count > 0;
 }
 
 bool dg_resolve_all(dg_lookup *lookup, const char *paths, dg_fields *found)

@@ -15,6 +15,12 @@ typedef struct dg_sheet {
     int rank; /* higher for graphs further out, which win */
 } dg_sheet;
 
+/* A field that was removed from an interface. Graphs older than `by` can still use it. */
+typedef struct dg_hidden {
+    dg_field *alias;
+    const dg_sheet *by;
+} dg_hidden;
+
 /* A component, an interface or an assembly. */
 typedef struct dg_member {
     const char *name;
@@ -27,6 +33,7 @@ typedef struct dg_member {
     const dg_sheet *visible_from;
     /* What older graphs say about a removed member, or about fields that it has lost, lapses. */
     const dg_sheet *removed_by, *altered_by;
+    DG_LIST_OF(dg_hidden) hidden;
     bool broken;    /* has a mistake of its own, which uses of it should not echo */
     int unresolved; /* entries of an interface that wait for another's */
 } dg_member;
@@ -54,6 +61,11 @@ typedef struct dg_lookup {
 bool dg_resolve(dg_lookup *lookup, const char *path, dg_fields *found);
 /* The same for several, separated by spaces. True if any was found. */
 bool dg_resolve_all(dg_lookup *lookup, const char *paths, dg_fields *found);
+
+static inline bool dg_is_hidden(const dg_field *field)
+{
+    return dg_group_find(field->group, field->info.name) != field;
+}
 
 /* For sorting dg_fields. */
 int dg_by_path(const void *a, const void *b);

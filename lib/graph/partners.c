@@ -3,15 +3,11 @@
 #include "electric/circuit.h"
 #include "graph/compiler.h"
 
-static bool is_a(const dg_part *part, const char *type)
-{
-    return part->type && dg_same(part->type->name, type);
-}
-
 static bool is_field(const dg_model *model, const dg_field *field, const char *type,
                      const char *name)
 {
-    return is_a(model->parts.items[field->group->index], type) && dg_same(field->info.name, name);
+    return dg_is_a(model->parts.items[field->group->index], type) &&
+           dg_same(field->info.name, name);
 }
 
 static void *struct_of(const dg_model *model, const dg_field *field)
@@ -46,7 +42,7 @@ static int shaft_at(dg_compiler *c, const dg_part *part, const char *port)
 
 static bool is_mover(const dg_part *part)
 {
-    return is_a(part, "engine") || is_a(part, "electric_motor");
+    return dg_is_a(part, "engine") || dg_is_a(part, "electric_motor");
 }
 
 /* Goes upstream from a shaft. `feeders` has the parts that drive each, until they are visited. */
@@ -60,7 +56,7 @@ static void add_movers(dg_compiler *c, void *gearbox, dg_parts *feeders, int sha
             dg_transmission_add_mover(gearbox, (void *)(c->model->values + part->offset), geared);
         else
             add_movers(c, gearbox, feeders, shaft_at(c, part, "input"),
-                       geared || is_a(part, "gear"));
+                       geared || dg_is_a(part, "gear"));
     }
 }
 
@@ -70,14 +66,14 @@ static void join_gearboxes(dg_compiler *c)
     dg_parts *feeders = DG_NEW(c->pool, dg_parts, model->layout.coordinates.count);
     DG_EACH (dg_part *, each, model->physical) {
         dg_part *part = *each;
-        if (!is_mover(part) && !is_a(part, "clutch") && !is_a(part, "torque_converter") &&
-            !is_a(part, "gear"))
+        if (!is_mover(part) && !dg_is_a(part, "clutch") && !dg_is_a(part, "torque_converter") &&
+            !dg_is_a(part, "gear"))
             continue;
         dg_parts *on_shaft = &feeders[shaft_at(c, part, is_mover(part) ? "shaft" : "output")];
         *DG_PUSH(c->pool, *on_shaft) = part;
     }
     DG_EACH (dg_part *, part, model->physical)
-        if (is_a(*part, "transmission"))
+        if (dg_is_a(*part, "transmission"))
             add_movers(c, model->values + (*part)->offset, feeders, shaft_at(c, *part, "input"),
                        false);
 }

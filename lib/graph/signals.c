@@ -65,6 +65,7 @@ static job *new_link(planner *p, const dg_wire *wire, size_t element)
                   .offset = wire->to->offset + element * size,
                   .size = size,
                   .combine = wire->combine,
+                  .reframing = wire->reframing,
                   .where = wire->statement->node->where};
     *DG_PUSH(pool, p->links) = j;
     return j;
@@ -100,7 +101,8 @@ static void add_source(planner *p, const dg_wire *wire, size_t from_element, siz
                                   from_element * link->size,
                               dg_value_scale(wire->from, link->via, 1)};
     *DG_PUSH(p->c->pool, link->sources) = source;
-    link->plain = link->sources.count == 1 && source.scale == 1 && link->via == link->field;
+    link->plain = link->sources.count == 1 && source.scale == 1 && link->via == link->field &&
+                  !link->reframing;
     (*slot)->from_physics &= !wire->delayed && wire->from->info.role == DG_OUTPUT &&
                              !p->by_part[wire->from->group->index];
 }

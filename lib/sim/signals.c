@@ -1,4 +1,5 @@
 /* Carries values along wires, and calls scripts, in the order that the model fixed. */
+#include "graph/frames.h"
 #include "sim/vehicle.h"
 
 static double combine(dg_combine how, double so_far, double next)
@@ -26,6 +27,12 @@ static bool gather(unsigned char *block, const dg_link *link, double numbers[7],
                 return false;
             numbers[i] = k ? combine(link->combine, numbers[i], next) : next;
         }
+    if (link->reframing) {
+        dg_pose pose;
+        memcpy(&pose, numbers, sizeof pose);
+        pose = dg_reframe(link->reframing, block, pose);
+        memcpy(numbers, &pose, sizeof pose);
+    }
     return true;
 }
 

@@ -169,6 +169,98 @@ START_TEST(removing_takes_a_component_s_wires_and_aliases_with_it)
                      DG_BAD_INPUT);
 }
 
+static const struct {
+    const char *base, *change, *hidden;
+} HIDINGS[] = {
+    {"awd_8x8.xml", "<remove name='differentials_tuning'/><remove name='component_configuration'/>",
+     "differentials_tuning.gear_ratio"},
+    {"awd_8x8.xml", "<remove name='braking_tuning.max_torque'/>", "braking_tuning.max_torque"},
+    {"awd_8x8.xml",
+     "<interface name='braking_tuning'><parameter name='max_torque' to='brakes.max_torque' "
+     "min='1' replace='true'/></interface>",
+     NULL},
+    /* Its base sets a value through the interface. */
+    {"manual_4x4.xml", "<remove name='differentials_tuning'/>", "differentials_tuning.gear_ratio"},
+    {"manual_4x4.xml",
+     "<remove name='differentials_tuning'/><interface name='differentials_tuning'><output "
+     "name='slip' from='diff_axle_r.slip_speed'/></interface>",
+     "differentials_tuning.gear_ratio"},
+    /* Its base connects through them, and exposes them. */
+    {"awd_6x6.xml", "<remove name='front.ports'/><remove name='rear.tuning'/>",
+     "rear.tuning.track"},
+    {"awd_6x6.xml",
+     "<remove name='front.tuning'/><remove name='middle.tuning'/><remove name='rear.tuning'/>",
+     "axle_tuning.track"},
+};
+
+static dg_vec end_of_a_drive(void)
+{
+    set("vehicle_control.gear_selection", 1);
+    set("vehicle_control.throttle", 1);
+    set("vehicle_control.steering_input", 0.2);
+    start(3, 0);
+    run(1);
+    set("vehicle_control.brake_input", 0.2);
+    run(1);
+    return (dg_vec){get("chassis.x"), get("chassis.y"), get("chassis.z")};
+}
+
+START_TEST(hiding_an_interface_leaves_the_vehicle_as_it_was)
+{
+    const dg_field *gone;
+    load_file(HIDINGS[_i].base);
+    const dg_vec wanted = end_of_a_drive();
+    load_extension(HIDINGS[_i].base, HIDINGS[_i].change);
+    ck_assert_double_eq(dg_length(dg_sub(end_of_a_drive(), wanted)), 0);
+    if (HIDINGS[_i].hidden)
+        ck_assert_int_eq(dg_model_find(rig.model, HIDINGS[_i].hidden, &gone, NULL), DG_BAD_INPUT);
+}
+
+START_TEST(what_passed_through_a_hidden_interface_gives_way)
+{
+    load_extension("awd_6x6.xml",
+                   text("<remove name='front.ports'/><set field='front.wheel_l.braking_torque' "
+                        "value='7'/>%s%s%s",
+                        body_at("beam", "0 0 0", 50, 5), joint("hinge", "pin", "chassis beam", ""),
+                        links("brakes.braking_torque_r front.wheel_r.braking_torque;"
+                              "beam.body front.wheel_l.mount")));
+    set("vehicle_control.brake_input", 1);
+    step();
+    ck_assert_double_eq(get("front.wheel_l.braking_torque"), 7);
+    ck_assert_double_eq(get("front.wheel_r.braking_torque"), get("brakes.braking_torque_r"));
+}
+
+static const struct {
+    const char *front, *mount, *wires;
+} AXLES[] = {
+    {"transform='2 0 0'/>", "chassis", "front.wheel_*.transform"},
+    {"transform='2 0 0'/>", "chassis", "front.wheel_*.rest_transform"},
+    {"transform='2 0 0'/>", "chassis", "front.positioner.left front.positioner.right"},
+    {"transform='0.5 0 0'/><body name='beam' position='1.5 0 0' mass='50' inertia='5 5 5'/>"
+     "<hinge name='pin' axis='1 0 0'/><connections name='pinned'><connect from='chassis.body' "
+     "to='pin.parent'/><connect from='beam.body' to='pin.child'/></connections>",
+     "beam", "front.wheel_*.transform"},
+};
+
+/* The axles are 4 m apart, and the rear one is turned right round. */
+START_TEST(a_script_sees_wheels_in_one_frame)
+{
+    load(
+        text("<chassis name='chassis' mass='4000' inertia='2000 7000 8000'/>"
+             "<assembly name='front' file='driven_axle.xml' %s"
+             "<assembly name='rear' file='driven_axle.xml' transform='-1 0 0 m, 0 0 180 deg'>"
+             "<set field='tuning.position' value='1'/></assembly>"
+             "<script name='s' file='ackermann.lua' max_steering_angle='0.2' steering_input='1'/>"
+             "<connections name='seen'><connect from='%s' to='s.steered'/></connections>%s",
+             AXLES[_i].front, AXLES[_i].wires,
+             links(text("%s.body front.ports.mount; chassis.body rear.ports.mount;"
+                        "rear.wheel_*.transform s.unsteered; s.angles front.wheel_*.steering_angle",
+                        AXLES[_i].mount))));
+    step();
+    assert_close(get("front.wheel_l.steering_angle"), atan(4 / (4 / tan(0.2) - 1.05)), 1e-12);
+    assert_close(get("front.wheel_r.steering_angle"), atan(4 / (4 / tan(0.2) + 1.05)), 1e-12);
+}
+
 START_TEST(folders_and_assemblies_can_be_removed_whole)
 {
     add_stage();
@@ -291,6 +383,9 @@ SUITE(graph)
     tcase_add_test(tests, an_extension_inserts_a_controller_without_copying);
     tcase_add_test(tests, an_extension_inserts_a_gear_between_two_shafts);
     tcase_add_test(tests, removing_takes_a_component_s_wires_and_aliases_with_it);
+    ADD_LOOP(tests, hiding_an_interface_leaves_the_vehicle_as_it_was, HIDINGS);
+    tcase_add_test(tests, what_passed_through_a_hidden_interface_gives_way);
+    ADD_LOOP(tests, a_script_sees_wheels_in_one_frame, AXLES);
     tcase_add_test(tests, folders_and_assemblies_can_be_removed_whole);
     tcase_add_test(tests, a_replacement_takes_over_the_old_one_s_connections);
     tcase_add_test(tests, an_extension_adds_to_an_interface_but_not_to_its_base_s_patterns);
