@@ -199,6 +199,16 @@ static void record(const driver *d, double time, double *row)
         row[AXLE_ANGLE + i] = axle_sum(d, axles[i], "road_wheel_angle") / 2;
 }
 
+/* Chrono turns a wheel at its loaded radius and rolls it on a larger one, which makes energy. */
+static void use_chrono_s_torque_arm(const driver *d)
+{
+    const dg_field *arms[8];
+    size_t count = 0;
+    require(d, dg_model_match(d->model, "*.torque_arm", arms, COUNT(arms), &count, d->errors));
+    for (size_t i = 0; i < count; i++)
+        require(d, dg_set_text(d->vehicle, arms[i], "loaded", d->errors));
+}
+
 static driver make_driver(const char *graph, const char *name, double rate)
 {
     driver d = {.dt = 1 / rate, .errors = dg_errors_create()};
@@ -214,6 +224,7 @@ static driver make_driver(const char *graph, const char *name, double rate)
     require(&d, dg_ground_create_plane(atan(d.run->grade), 0, FRICTION, &d.ground, d.errors));
     require(&d, dg_vehicle_create(d.model, &d.vehicle, d.errors));
     require(&d, dg_vehicle_set_ground(d.vehicle, d.ground));
+    use_chrono_s_torque_arm(&d);
     return d;
 }
 
