@@ -11,13 +11,22 @@ web_sources = \
 	lib/web/draft.h \
 	lib/web/edits.c \
 	lib/web/edits.h \
+	lib/web/entries.c \
+	lib/web/entries.h \
 	lib/web/folder.c \
 	lib/web/folder.h \
 	lib/web/json.c \
 	lib/web/json.h \
+	lib/web/layout.c \
+	lib/web/layout.h \
+	lib/web/loading.c \
+	lib/web/loading.h \
+	lib/web/outline.c \
+	lib/web/outline.h \
 	lib/web/report.c \
 	lib/web/requests.c \
 	lib/web/requests.h \
+	lib/web/saving.c \
 	lib/web/server.c \
 	lib/web/session.c \
 	lib/web/session.h \

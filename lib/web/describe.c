@@ -31,21 +31,42 @@ static json_t *describe_component(const describer *d, const dg_group *group)
     return json_pack("{ss ss so}", "path", info->path, "type", info->type, "values", values);
 }
 
+static json_t *describe_value(const describer *d, const dg_field *field)
+{
+    return json_pack("{sb so so}", "mixed", cli_is_mixed(d->pool, d->vehicle, field), "numbers",
+                     numbers_of(d, field), "text",
+                     web_text(d->pool, cli_text_of(d->pool, d->vehicle, field)));
+}
+
 static json_t *describe_field(const describer *d, const dg_field *field)
 {
     const dg_field_info *info = dg_field_describe(field);
     json_t *choices = json_array();
     for (const char *const *choice = info->choices; choice && *choice; choice++)
         json_array_append_new(choices, web_text(d->pool, *choice));
-    return json_pack("{ss so so so ss ss so so so sb sb sb so so so}", "path", info->path, "label",
-                     web_text(d->pool, info->label), "doc", web_text(d->pool, info->doc), "unit",
-                     web_text(d->pool, info->unit), "role", cli_role_name(info->role), "type",
-                     cli_type_name(info->type), "min", web_number(info->min), "max",
-                     web_number(info->max), "choices", choices, "wired", info->wired, "array",
-                     info->array, "mixed", cli_is_mixed(d->pool, d->vehicle, field), "numbers",
-                     numbers_of(d, field), "text",
-                     web_text(d->pool, cli_text_of(d->pool, d->vehicle, field)), "untuned",
-                     web_text(d->pool, cli_text_of(d->pool, d->untuned, field)));
+    json_t *described = json_pack(
+        "{ss so so so ss ss so so so sb sb so}", "path", info->path, "label",
+        web_text(d->pool, info->label), "doc", web_text(d->pool, info->doc), "unit",
+        web_text(d->pool, info->unit), "role", cli_role_name(info->role), "type",
+        cli_type_name(info->type), "min", web_number(info->min), "max", web_number(info->max),
+        "choices", choices, "wired", info->wired, "array", info->array, "untuned",
+        web_text(d->pool, cli_text_of(d->pool, d->untuned, field)));
+    json_object_update(described, web_keep(d->pool, describe_value(d, field)));
+    return described;
+}
+
+json_t *web_describe_values(dg_pool *pool, const dg_entrant *entrant)
+{
+    const describer d = {pool, entrant->vehicle, NULL};
+    json_t *values = json_object();
+    const dg_group *group;
+    const dg_field *field;
+    for (size_t i = 0; (group = dg_model_interface(entrant->model, i)); i++)
+        for (size_t k = 0; (field = dg_group_field(group, k)); k++)
+            if (dg_field_describe(field)->role != DG_PORT)
+                json_object_set_new(values, dg_field_describe(field)->path,
+                                    describe_value(&d, field));
+    return values;
 }
 
 static json_t *describe_interface(const describer *d, const dg_group *group)

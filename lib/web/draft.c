@@ -1,216 +1,295 @@
+/* The text is copied from its start to its end, and mended wherever it does not say what is wanted.
+ * An anchor comes before its aliases, so each alias is judged by what the anchor has become. */
 #include "web/draft.h"
 
 #include <ctype.h>
-#include <yaml.h>
 
-#include "base/files.h"
 #include "base/number.h"
+#include "web/outline.h"
 
-#define MAX_DEPTH 64
+/* For these, {} is as good as no key, and so can stand against one that a merge would bring. */
+static const char *const MAY_BE_EMPTY[] = {"set", "tuning", "inputs", NULL};
 
-/* A node of the document, by where it lies in the text. A mapping's children are its keys and its
- * values in turn. */
-typedef struct node {
-    yaml_event_type_t type;
-    const char *scalar; /* "" for any other */
-    size_t start, end, column;
-    bool flow;
-    DG_LIST_OF(struct node *) children;
-} node;
-
-typedef struct outliner {
+typedef struct drafter {
     dg_pool *pool;
     const char *text;
-    yaml_parser_t parser;
-    yaml_event_t event;
-    size_t characters, bytes; /* libyaml counts the first, and a text is cut by the second */
-} outliner;
+    size_t at; /* how far the text is dealt with */
+    DG_LIST_OF(char) draft;
+} drafter;
 
-static size_t byte_at(outliner *o, yaml_mark_t mark)
+static void put(drafter *d, const char *text)
 {
-    if (mark.index < o->characters)
-        o->characters = o->bytes = 0;
-    for (; o->characters < mark.index && o->text[o->bytes]; o->characters++)
-        do
-            o->bytes++;
-        while ((o->text[o->bytes] & 0xc0) == 0x80);
-    return o->bytes;
+    for (; *text; text++)
+        *DG_PUSH(d->pool, d->draft) = *text;
 }
 
-static bool advance(outliner *o)
+static void copy_up_to(drafter *d, size_t place)
 {
-    yaml_event_delete(&o->event);
-    return yaml_parser_parse(&o->parser, &o->event) && o->event.type != YAML_STREAM_END_EVENT;
+    for (; d->at < place; d->at++)
+        *DG_PUSH(d->pool, d->draft) = d->text[d->at];
 }
 
-static node *begin_node(outliner *o)
+/* Takes one character back, if it is this one. */
+static bool take_back(drafter *d, char c)
 {
-    const yaml_event_t *e = &o->event;
-    node *n = DG_NEW(o->pool, node, 1);
-    *n = (node){.type = e->type, .scalar = "", .column = e->start_mark.column};
-    n->start = byte_at(o, e->start_mark);
-    n->end = byte_at(o, e->end_mark);
-    while (n->end > n->start && strchr(DG_SPACE, o->text[n->end - 1]))
-        n->end--;
-    if (e->type == YAML_SCALAR_EVENT)
-        n->scalar = dg_copy(o->pool, (const char *)e->data.scalar.value);
-    if (e->type == YAML_MAPPING_START_EVENT)
-        n->flow = e->data.mapping_start.style == YAML_FLOW_MAPPING_STYLE;
-    if (e->type == YAML_SEQUENCE_START_EVENT)
-        n->flow = e->data.sequence_start.style == YAML_FLOW_SEQUENCE_STYLE;
-    return n;
+    const bool is_last = d->draft.count && d->draft.items[d->draft.count - 1] == c;
+    d->draft.count -= is_last;
+    return is_last;
 }
 
-/* Reads the node that begins with the present event. One in block style ends with its last child.
- */
-static node *read_node(outliner *o, int depth)
+static const char *finish(drafter *d)
 {
-    node *n = begin_node(o);
-    if (n->type != YAML_MAPPING_START_EVENT && n->type != YAML_SEQUENCE_START_EVENT)
-        return n;
-    while (depth < MAX_DEPTH && advance(o)) {
-        if (o->event.type == YAML_MAPPING_END_EVENT || o->event.type == YAML_SEQUENCE_END_EVENT) {
-            n->end = n->flow ? byte_at(o, o->event.end_mark) : n->end;
-            return n;
-        }
-        node *child = read_node(o, depth + 1);
-        if (!child)
-            break;
-        *DG_PUSH(o->pool, n->children) = child;
-        n->end = child->end;
-    }
-    return NULL;
+    return d->draft.count ? dg_copy_part(d->pool, d->draft.items, d->draft.count) : "";
 }
 
-static void close_outliner(void *object)
-{
-    outliner *o = object;
-    yaml_event_delete(&o->event);
-    yaml_parser_delete(&o->parser);
-}
-
-static const node *outline(dg_pool *pool, const char *text)
-{
-    outliner *o = DG_NEW(pool, outliner, 1);
-    *o = (outliner){.pool = pool, .text = text};
-    *dg_pool_adopt(pool, close_outliner) = o;
-    if (!yaml_parser_initialize(&o->parser))
-        dg_pool_exhausted(pool);
-    yaml_parser_set_input_string(&o->parser, (const unsigned char *)text, strlen(text));
-    while (advance(o))
-        if (o->event.type == YAML_MAPPING_START_EVENT)
-            return read_node(o, 0);
-    return NULL;
-}
-
-/* The key's node, which its value's follows; or NULL. */
-static node *const *find_key(const node *mapping, const char *key)
-{
-    for (size_t i = 0; mapping->type == YAML_MAPPING_START_EVENT && i < mapping->children.count;
-         i += 2)
-        if (dg_same(mapping->children.items[i]->scalar, key))
-            return &mapping->children.items[i];
-    return NULL;
-}
-
-static const node *follow(dg_pool *pool, const node *n, const char *path)
-{
-    const dg_words steps = dg_split(pool, path, "/");
-    for (size_t i = 0; n && i < steps.count; i++) {
-        node *const *pair = find_key(n, steps.items[i]);
-        const size_t position = strtoul(steps.items[i], NULL, 10);
-        if (n->type == YAML_SEQUENCE_START_EVENT)
-            n = position < n->children.count ? n->children.items[position] : NULL;
-        else
-            n = pair ? pair[1] : NULL;
-    }
-    return n;
-}
-
-static const char *splice(dg_pool *pool, const char *text, size_t from, size_t to, const char *with)
-{
-    return dg_format(pool, "%.*s%s%s", (int)from, text, with, text + to);
-}
-
-static const char *remove_pair(dg_pool *pool, const char *text, const node *mapping,
-                               node *const *pair)
-{
-    size_t from = pair[0]->start, to = pair[1]->end;
-    const char *next = dg_skip_space(text + to);
-    if (mapping->flow && *next == ',')
-        return splice(pool, text, from, (size_t)(dg_skip_space(next + 1) - text), "");
-    if (mapping->flow)
-        return splice(pool, text, from, to, "");
-    const size_t line = from - pair[0]->column;
-    const bool is_last = pair + 2 == mapping->children.items + mapping->children.count;
-    to += strcspn(text + to, "\n");
-    if (strspn(text + line, " ") == pair[0]->column) {
-        from = line;
-        to += text[to] == '\n';
-    } else if (!is_last && text + pair[2]->start == dg_skip_space(text + to)) {
-        to = pair[2]->start; /* which moves up beside the '-' of a sequence */
-    }
-    return splice(pool, text, from, to, "");
-}
-
-static const char *append_pair(dg_pool *pool, const char *text, const node *mapping,
-                               const char *pair)
-{
-    const size_t count = mapping->children.count;
-    size_t at = count ? mapping->children.items[count - 1]->end : mapping->end - 1;
-    if (mapping->flow || !count)
-        return splice(pool, text, at, at, dg_format(pool, "%s%s", count ? ", " : "", pair));
-    at += strcspn(text + at, "\r\n");
-    return splice(pool, text, at, at,
-                  dg_format(pool, "%s\n%*s%s", text[at] == '\r' ? "\r" : "",
-                            (int)mapping->children.items[0]->column, "", pair));
-}
-
-const char *web_draft_put(dg_pool *pool, const char *text, const char *path, const char *key,
-                          const char *value)
-{
-    const node *root = text ? outline(pool, text) : NULL, *mapping = follow(pool, root, path);
-    if (!root)
-        return NULL;
-    const char *pair = value ? dg_format(pool, "%s: %s", key, value) : NULL;
-    if (!mapping || (mapping->type == YAML_SCALAR_EVENT && !*mapping->scalar)) {
-        const char *last = dg_base_name(path);
-        const char *outer = dg_copy_part(pool, path, (size_t)(last - path) - (last > path));
-        return pair ? web_draft_put(pool, text, outer, last, dg_format(pool, "{%s}", pair)) : text;
-    }
-    if (mapping->type != YAML_MAPPING_START_EVENT)
-        return NULL;
-    node *const *old = find_key(mapping, key);
-    if (old)
-        return pair ? splice(pool, text, old[0]->start, old[1]->end, pair)
-                    : remove_pair(pool, text, mapping, old);
-    return pair ? append_pair(pool, text, mapping, pair) : text;
-}
+/* ---- Values in flow style ---- */
 
 static const char *scalar_of(dg_pool *pool, const char *text)
 {
     const size_t length = strlen(text);
-    bool plain = length > 0 && isalnum((unsigned char)*text) && text[length - 1] != ' ';
+    bool plain = isalnum((unsigned char)text[*text == '-']) && text[length - 1] != ' ';
     for (const char *c = text; *c; c++)
         plain &= isalnum((unsigned char)*c) || strchr(" ._-+*/^;%", *c);
     return plain ? text : web_dump(pool, web_text(pool, text));
 }
 
+static void put_value(drafter *d, json_t *value);
+
+static void put_pair(drafter *d, const char *before, const char *key, json_t *value)
+{
+    put(d, before);
+    put(d, scalar_of(d->pool, key));
+    put(d, ": ");
+    put_value(d, value);
+}
+
+static void put_value(drafter *d, json_t *value)
+{
+    const char *key;
+    size_t index = 0;
+    json_t *item;
+    if (json_is_object(value)) {
+        put(d, "{");
+        json_object_foreach (value, key, item)
+            put_pair(d, index++ ? ", " : "", key, item);
+        put(d, "}");
+    } else if (json_is_array(value)) {
+        put(d, "[");
+        json_array_foreach (value, index, item) {
+            put(d, index ? ", " : "");
+            put_value(d, item);
+        }
+        put(d, "]");
+    } else {
+        put(d, json_is_string(value)   ? scalar_of(d->pool, json_string_value(value))
+               : json_is_number(value) ? dg_exact(json_number_value(value)).text
+                                       : web_dump(d->pool, json_incref(value)));
+    }
+}
+
 const char *web_yaml_of(dg_pool *pool, json_t *value)
 {
-    const char *items = "", *key;
-    size_t index;
-    json_t *item;
-    if (json_is_number(value))
-        return dg_copy(pool, dg_exact(json_number_value(value)).text);
-    if (json_is_string(value))
-        return scalar_of(pool, json_string_value(value));
-    json_array_foreach (value, index, item)
-        items = dg_format(pool, "%s%s%s", items, *items ? ", " : "", web_yaml_of(pool, item));
-    json_object_foreach (value, key, item)
-        items = dg_format(pool, "%s%s%s: %s", items, *items ? ", " : "", scalar_of(pool, key),
-                          web_yaml_of(pool, item));
-    return json_is_array(value)    ? dg_format(pool, "[%s]", items)
-           : json_is_object(value) ? dg_format(pool, "{%s}", items)
-                                   : web_dump(pool, json_incref(value));
+    drafter d = {.pool = pool};
+    put_value(&d, value);
+    return finish(&d);
+}
+
+/* ---- Cutting ---- */
+
+static void cut(web_node *node)
+{
+    node->cut = true;
+    DG_EACH (web_node *, child, node->children)
+        cut(*child);
+}
+
+static void replace(drafter *d, size_t from, const char *before, web_node *node, json_t *wanted)
+{
+    copy_up_to(d, from);
+    put(d, before);
+    put_value(d, wanted);
+    d->at = node->end;
+    cut(node);
+}
+
+/* With its comma: the one after it, or else the one before. True if it took that one. */
+static bool remove_from_flow(drafter *d)
+{
+    const char *next = dg_skip_space(d->text + d->at);
+    if (*next == ',') {
+        d->at = (size_t)(dg_skip_space(next + 1) - d->text);
+        return false;
+    }
+    const size_t count = d->draft.count;
+    while (take_back(d, ' '))
+        continue;
+    if (take_back(d, ','))
+        return true;
+    d->draft.count = count;
+    return false;
+}
+
+/* With its line; or if it stands beside a '-', the key that follows moves up. */
+static void remove_from_block(drafter *d, const web_node *next_key)
+{
+    const size_t count = d->draft.count;
+    d->at += strcspn(d->text + d->at, "\r\n");
+    while (take_back(d, ' '))
+        continue;
+    if (take_back(d, '\n')) {
+        take_back(d, '\r');
+        return;
+    }
+    d->draft.count = count;
+    if (next_key && d->text + next_key->start == dg_skip_space(d->text + d->at))
+        d->at = next_key->start;
+}
+
+/* ---- Mending ---- */
+
+static bool mend(drafter *d, web_node *node, json_t *wanted);
+
+/* Whether a merge of these keys brings none that is unwanted. */
+static bool may_inherit(json_t *keys, json_t *wanted)
+{
+    const char *key;
+    json_t *unused;
+    json_object_foreach (keys, key, unused)
+        if (!json_object_get(wanted, key) && dg_word_index(MAY_BE_EMPTY, key) < 0)
+            return false;
+    json_object_foreach (keys, key, unused)
+        if (!json_object_get(wanted, key))
+            json_object_set_new(wanted, key, json_object());
+    return json_is_object(keys);
+}
+
+/* The wanted pairs that `given` lacks, or has with another value. */
+static void put_missing(drafter *d, json_t *given, json_t *wanted, const char *first,
+                        const char *between)
+{
+    const char *key;
+    json_t *value;
+    json_object_foreach (wanted, key, value)
+        if (!json_equal(json_object_get(given, key), value)) {
+            put_pair(d, first, key, value);
+            first = between;
+        }
+}
+
+/* Adds what the pair then stands for to `given`. False if it must go. */
+static bool mend_pair(drafter *d, web_node *const *pair, json_t *wanted, json_t *given)
+{
+    if (dg_same(pair[0]->scalar, WEB_MERGE_KEY)) {
+        json_t *keys = web_merged_keys(d->pool, pair[1]);
+        return may_inherit(keys, wanted) && json_object_update_missing(given, keys) == 0;
+    }
+    json_t *value = json_object_get(wanted, pair[0]->scalar);
+    if (value && !mend(d, pair[1], value))
+        replace(d, pair[0]->end, ": ", pair[1], value);
+    return value && json_object_set(given, pair[0]->scalar, value) == 0;
+}
+
+static void mend_mapping(drafter *d, const web_node *mapping, json_t *wanted)
+{
+    const size_t count = mapping->children.count;
+    json_t *given = web_keep(d->pool, json_object());
+    bool needs_comma = false;
+    for (size_t i = 0; i < count; i += 2) {
+        web_node *const *pair = &mapping->children.items[i];
+        needs_comma = mend_pair(d, pair, wanted, given);
+        if (needs_comma)
+            continue;
+        copy_up_to(d, pair[0]->start);
+        d->at = pair[1]->end;
+        cut(pair[0]);
+        cut(pair[1]);
+        if (mapping->flow)
+            needs_comma = remove_from_flow(d);
+        else
+            remove_from_block(d, i + 2 < count ? pair[2] : NULL);
+    }
+    copy_up_to(d, count ? mapping->children.items[count - 1]->end : mapping->end - 1);
+    if (mapping->flow || !count) {
+        put_missing(d, given, wanted, needs_comma ? ", " : "", ", ");
+        return;
+    }
+    copy_up_to(d, d->at + strcspn(d->text + d->at, "\r\n"));
+    const bool has_returns = d->text[strcspn(d->text, "\r\n")] == '\r';
+    const char *line = dg_format(d->pool, "%s\n%*s", has_returns ? "\r" : "",
+                                 (int)mapping->children.items[0]->column, "");
+    put_missing(d, given, wanted, line, line);
+}
+
+/* One of a mapping stays as a merge, with what differs beside it. */
+static bool mend_alias(drafter *d, web_node *alias, json_t *wanted)
+{
+    json_t *value = web_value_of(d->pool, alias);
+    if (json_equal(value, wanted))
+        return true;
+    if (!json_is_object(wanted) || !may_inherit(value, wanted))
+        return false;
+    copy_up_to(d, alias->start);
+    put(d, "{" WEB_MERGE_KEY ": ");
+    copy_up_to(d, alias->end);
+    put_missing(d, value, wanted, ", ", ", ");
+    put(d, "}");
+    return true;
+}
+
+/* False, with nothing done, if the node must be replaced whole. */
+static bool mend(drafter *d, web_node *node, json_t *wanted)
+{
+    const size_t count = node->children.count;
+    if (node->type == YAML_ALIAS_EVENT)
+        return mend_alias(d, node, wanted);
+    if (node->type == YAML_SCALAR_EVENT)
+        return json_is_string(wanted) && dg_same(node->scalar, json_string_value(wanted));
+    if (node->type == YAML_MAPPING_START_EVENT) {
+        if (!json_is_object(wanted) || !(node->flow || json_object_size(wanted)))
+            return false;
+        mend_mapping(d, node, wanted);
+    } else {
+        if (!json_is_array(wanted) || json_array_size(wanted) != count)
+            return false;
+        for (size_t i = 0; i < count; i++) {
+            web_node *item = node->children.items[i];
+            if (!mend(d, item, json_array_get(wanted, i)))
+                replace(d, item->start, "", item, json_array_get(wanted, i));
+        }
+    }
+    node->value = wanted;
+    return true;
+}
+
+json_t *web_draft_read(dg_pool *pool, const char *text)
+{
+    dg_pool *scratch = dg_pool_child(pool);
+    web_node *root = web_outline(scratch, text);
+    json_t *document = root ? web_keep(pool, json_deep_copy(web_value_of(scratch, root))) : NULL;
+    dg_pool_free(scratch);
+    return document;
+}
+
+const char *web_draft_write(dg_pool *pool, const char *text, json_t *document)
+{
+    drafter d = {.pool = pool, .text = text};
+    web_node *root = web_outline(pool, text);
+    if (!root || !mend(&d, root, document))
+        return NULL;
+    copy_up_to(&d, strlen(text));
+    const char *draft = finish(&d);
+    return json_equal(web_draft_read(pool, draft), document) ? draft : NULL;
+}
+
+json_t *web_mapping_at(json_t *mapping, const char *key)
+{
+    const json_t *old = json_object_get(mapping, key);
+    if (!old || (json_is_string(old) && !json_string_length(old)))
+        json_object_set_new(mapping, key, json_object());
+    return json_object_get(mapping, key);
+}
+
+json_t *web_fleet_entry(const json_t *document, size_t index)
+{
+    return json_array_get(json_object_get(document, "fleet"), index);
 }

@@ -3,21 +3,30 @@
 #include "base/errors.h"
 #include "web/draft.h"
 
-static json_t *edits_of(const web_editor *e, const dg_entrant *entrant)
+static const dg_entrant *entrant_of(const web_editor *e)
 {
-    if (!json_object_get(e->edits, entrant->id))
-        json_object_set_new(e->edits, entrant->id, json_object());
-    return json_object_get(e->edits, entrant->id);
+    return dg_scene_entrant(e->stage->scene, e->vehicle);
 }
 
-static json_t *target_texts(const web_editor *e, const dg_vehicle *vehicle, const dg_field *field)
+json_t *web_edits_of(const web_editor *e)
 {
-    json_t *texts = json_object();
+    return web_mapping_at(e->stage->edits, entrant_of(e)->id);
+}
+
+static json_t *originals_of(const web_editor *e)
+{
+    return web_mapping_at(e->stage->originals, entrant_of(e)->id);
+}
+
+static json_t *target_texts(const web_editor *e, const dg_field *field)
+{
+    json_t *texts = web_keep(e->pool, json_object());
     const dg_field *target;
     for (size_t i = 0; (target = dg_field_target(field, i, NULL)); i++)
-        json_object_set_new(texts, dg_field_describe(target)->path,
-                            web_text(e->pool, cli_text_of(e->pool, vehicle, target)));
-    return web_keep(e->pool, texts);
+        json_object_set_new(
+            texts, dg_field_describe(target)->path,
+            web_text(e->pool, cli_text_of(e->pool, entrant_of(e)->vehicle, target)));
+    return texts;
 }
 
 /* The text of a table or a string could name a file, anywhere. */
@@ -31,83 +40,91 @@ static bool check_editable(const dg_field_info *info, const char *text, dg_error
     return true;
 }
 
-static bool restore(const web_editor *e, const dg_entrant *entrant, json_t *texts)
+static const dg_field *find_editable(const web_editor *e, const char *path, const char *text)
+{
+    const dg_field *field = NULL;
+    const bool found = dg_model_find(entrant_of(e)->model, path, &field, e->errors) == DG_OK;
+    return found && check_editable(dg_field_describe(field), text, e->errors) ? field : NULL;
+}
+
+static bool restore(const web_editor *e, json_t *texts)
 {
     DG_LIST_OF(dg_setting) settings = {0};
     const char *path;
     json_t *text;
     json_object_foreach (texts, path, text)
         *DG_PUSH(e->pool, settings) = (dg_setting){.path = path, .value = json_string_value(text)};
-    return dg_vehicle_apply(entrant->vehicle, settings.items, settings.count, e->errors) == DG_OK;
+    return dg_vehicle_apply(entrant_of(e)->vehicle, settings.items, settings.count, e->errors) ==
+           DG_OK;
 }
 
-bool web_edit(const web_editor *e, size_t vehicle, const char *path, const char *text)
+static bool check_vehicle(const web_editor *e)
 {
-    const dg_entrant *entrant = dg_scene_entrant(e->scene, vehicle);
-    const dg_field *field = NULL;
-    if (dg_model_find(entrant->model, path, &field, e->errors) != DG_OK ||
-        !check_editable(dg_field_describe(field), text, e->errors))
+    return dg_vehicle_check(entrant_of(e)->vehicle, e->errors) == DG_OK;
+}
+
+/* Edits that are made again are checked together, since one may hold only beside a later one. */
+static bool make(const web_editor *e, const char *path, const char *text, bool checked)
+{
+    const dg_field *field = find_editable(e, path, text);
+    json_t *before = field ? target_texts(e, field) : NULL;
+    if (!field || dg_set_text(entrant_of(e)->vehicle, field, text, e->errors) != DG_OK)
         return false;
-    json_t *before = target_texts(e, entrant->vehicle, field), *edits = edits_of(e, entrant);
-    if (dg_set_text(entrant->vehicle, field, text, e->errors) != DG_OK)
-        return false;
-    if (dg_vehicle_check(entrant->vehicle, e->errors) != DG_OK) {
-        restore(e, entrant, before);
+    if (checked && !check_vehicle(e)) {
+        restore(e, before);
         return false;
     }
-    dg_scene_release(e->scene, vehicle, field);
+    dg_scene_release(e->stage->scene, e->vehicle, field);
     if (dg_field_describe(field)->role == DG_INPUT)
         return true;
-    json_t *earlier = json_object_get(json_object_get(edits, path), "before");
-    json_t *edit = json_pack("{ss sO}", "text", text, "before", earlier ? earlier : before);
-    json_object_del(edits, path);
-    json_object_set_new(edits, path, edit);
+    json_object_update_missing(originals_of(e), before);
+    json_object_del(web_edits_of(e), path);
+    json_object_set_new(web_edits_of(e), path, json_string(text));
     return true;
 }
 
-bool web_revert(const web_editor *e, size_t vehicle, const char *path)
+bool web_edit(const web_editor *e, const char *path, const char *text)
 {
-    const dg_entrant *entrant = dg_scene_entrant(e->scene, vehicle);
-    json_t *edits = edits_of(e, entrant);
-    if (!restore(e, entrant, json_object_get(json_object_get(edits, path), "before")))
-        return false;
-    json_object_del(edits, path);
-    return true;
+    return make(e, path, text, true);
 }
 
-static const char *text_of(const json_t *edit)
+bool web_replay_edits(const web_editor *e, dg_errors *dropped)
 {
-    return json_string_value(json_object_get(edit, "text"));
-}
-
-void web_replay_edits(const web_editor *e)
-{
-    const dg_entrant *entrant;
+    const web_editor quietly = {e->pool, e->stage, e->vehicle, NULL};
+    json_t *old = web_keep(e->pool, json_copy(web_edits_of(e))), *text;
     const char *path;
-    json_t *edit;
-    for (size_t i = 0; (entrant = web_entrant(e->scene, i)); i++) {
-        json_t *old = web_keep(e->pool, json_copy(edits_of(e, entrant)));
-        json_object_clear(edits_of(e, entrant));
-        json_object_foreach (old, path, edit)
-            web_edit(e, i, path, text_of(edit));
-    }
+    json_object_clear(web_edits_of(e));
+    json_object_foreach (old, path, text)
+        if (!make(&quietly, path, json_string_value(text), false))
+            dg_report(dropped, DG_NOWHERE,
+                      "the change of %s to %s is dropped, since the graph no longer takes it", path,
+                      json_string_value(text));
+    return check_vehicle(e);
 }
 
-/* Two paths to one field would disagree, so the paths of an edit's targets make way for it. */
-const char *web_draft_edits(const web_editor *e, const char *text)
+/* Another edit may share some of its targets, so the others are made again. */
+bool web_revert(const web_editor *e, const char *path)
 {
-    const dg_entrant *entrant;
-    const char *path, *target;
-    json_t *edit, *unused;
-    for (size_t i = 0; (entrant = web_entrant(e->scene, i)); i++) {
-        const char *set = dg_format(e->pool, "fleet/%zu/set", i);
-        json_object_foreach (edits_of(e, entrant), path, edit) {
-            text = web_draft_put(e->pool, text, set, path,
-                                 web_yaml_of(e->pool, json_object_get(edit, "text")));
-            json_object_foreach (json_object_get(edit, "before"), target, unused)
-                text =
-                    dg_same(target, path) ? text : web_draft_put(e->pool, text, set, target, NULL);
-        }
-    }
-    return text;
+    const char *text = dg_copy(e->pool, json_string_value(json_object_get(web_edits_of(e), path)));
+    const dg_field *field = text ? find_editable(e, path, text) : NULL;
+    if (!field)
+        return !text;
+    json_t *texts = target_texts(e, field), *unused;
+    const char *target;
+    json_object_update_existing(texts, originals_of(e));
+    if (!restore(e, texts))
+        return false;
+    json_object_foreach (texts, target, unused)
+        json_object_del(originals_of(e), target);
+    json_object_del(web_edits_of(e), path);
+    if (web_replay_edits(e, NULL))
+        return true;
+    make(e, path, text, false);
+    return false;
+}
+
+void web_forget_edits(const web_editor *e)
+{
+    json_object_clear(web_edits_of(e));
+    json_object_clear(originals_of(e));
 }

@@ -1,25 +1,26 @@
-/* What has been changed in the tuning panel, which outlasts resets and reloads. The list is an
- * object: {ID: {PATH: {text, before: {TARGET: text}}}}, in the order of the changes. */
+/* What has been changed in the tuning panel, which outlasts resets and reloads. */
 #ifndef DG_WEB_EDITS_H
 #define DG_WEB_EDITS_H
 
-#include "web/channels.h"
-#include "web/json.h"
+#include "web/stage.h"
 
 typedef struct web_editor {
     dg_pool *pool;
-    json_t *edits;
-    dg_scene *scene;
+    web_stage *stage;
+    size_t vehicle;
     dg_errors *errors;
 } web_editor;
 
+/* The vehicle's part of the stage's `edits`. */
+json_t *web_edits_of(const web_editor *editor);
 /* Writes an input or a parameter. Only a parameter is remembered. */
-bool web_edit(const web_editor *editor, size_t vehicle, const char *path, const char *text);
-/* Gives a parameter back the values that it had before it was edited. */
-bool web_revert(const web_editor *editor, size_t vehicle, const char *path);
-/* Makes the edits in a scene that is newly loaded. Those that it has no place for are left out. */
-void web_replay_edits(const web_editor *editor);
-/* A scene's text with the edits under each vehicle's `set`; NULL if they cannot be put there. */
-const char *web_draft_edits(const web_editor *editor, const char *text);
+bool web_edit(const web_editor *editor, const char *path, const char *text);
+/* Gives a parameter back the values that it would have without its edit. */
+bool web_revert(const web_editor *editor, const char *path);
+/* Makes the edits in a stage that is newly loaded. Those that it has no place for are left out, and
+ * reported in `dropped`. False and errors if the others do not go together with its files. */
+bool web_replay_edits(const web_editor *editor, dg_errors *dropped);
+/* They are saved, and so are edits no more. */
+void web_forget_edits(const web_editor *editor);
 
 #endif

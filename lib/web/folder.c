@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <sys/stat.h>
 
 #include "base/save.h"
 
@@ -29,20 +30,46 @@ bool web_check_name(const char *name, const char *const *endings, dg_errors *err
     return DG_FAIL(errors, DG_NOWHERE, "got '%s'; expected a name that ends in %s", name, expected);
 }
 
-web_written web_write_file(dg_pool *pool, const char *folder, const char *name, web_bytes content,
-                           bool overwrite, dg_errors *errors)
+bool web_is_taken(const char *path)
 {
-    const char *path = dg_format(pool, "%s%s", folder, name);
-    dg_saving saving;
-    if (dg_save_begin(&saving, path, overwrite ? DG_SAVE_OVER : DG_SAVE_NEW)) {
-        fwrite(content.bytes, 1, content.size, saving.stream);
-        if (dg_save_commit(&saving))
-            return WEB_WRITTEN;
-        if (!overwrite && errno == EEXIST)
-            return WEB_EXISTS;
+    struct stat status;
+    return lstat(path, &status) == 0;
+}
+
+bool web_same_file(const char *a, const char *b)
+{
+    struct stat one, other;
+    return dg_same(a, b) || (stat(a, &one) == 0 && stat(b, &other) == 0 &&
+                             one.st_dev == other.st_dev && one.st_ino == other.st_ino);
+}
+
+static void abandon(void *saving)
+{
+    dg_save_abandon(saving);
+}
+
+static bool cannot_write(const web_file *file, dg_errors *errors)
+{
+    return DG_FAIL(errors, DG_NOWHERE, "cannot write %s: %s", file->path, strerror(errno));
+}
+
+/* Only the first is the one that was asked for by name; the others go with it. */
+bool web_write_files(dg_pool *pool, const web_files *files, bool overwrite, dg_errors *errors)
+{
+    dg_saving *savings = DG_NEW(pool, dg_saving, files->count);
+    for (size_t i = 0; i < files->count; i++) {
+        const web_file *file = &files->items[i];
+        *dg_pool_adopt(pool, abandon) = &savings[i];
+        if (!dg_save_begin(&savings[i], file->path, overwrite || i ? DG_SAVE_OVER : DG_SAVE_NEW))
+            return cannot_write(file, errors);
+        fwrite(file->content.bytes, 1, file->content.size, savings[i].stream);
+        if (!dg_flush(savings[i].stream))
+            return cannot_write(file, errors);
     }
-    dg_report(errors, DG_NOWHERE, "cannot write %s: %s", path, strerror(errno));
-    return WEB_NOT_WRITTEN;
+    for (size_t i = 0; i < files->count; i++)
+        if (!dg_save_commit(&savings[i]))
+            return cannot_write(&files->items[i], errors);
+    return true;
 }
 
 json_t *web_list_files(const char *folder, const char *const *endings)

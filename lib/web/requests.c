@@ -5,6 +5,8 @@
 
 #include "base/files.h"
 #include "web/describe.h"
+#include "web/draft.h"
+#include "web/entries.h"
 #include "web/terrain.h"
 
 #define MAX_TRIANGLES 400000
@@ -20,7 +22,7 @@ bool web_unpack(const web_request *r, const char *format, ...)
     return fits || DG_FAIL(r->errors, DG_NOWHERE, "malformed request: %s", error.text);
 }
 
-static bool check_vehicle(const web_request *r, int vehicle)
+bool web_check_vehicle(const web_request *r, int vehicle)
 {
     return web_entrant(r->session->stage->scene, (size_t)vehicle) ||
            DG_FAIL(r->errors, DG_NOWHERE, "there is no vehicle %d", vehicle);
@@ -61,26 +63,53 @@ static json_t *poll(const web_request *r)
                     "controls", &controls))
         return NULL;
     const bool current = run == s->run;
-    if (current && !check_vehicle(r, vehicle))
+    if (current && !web_check_vehicle(r, vehicle))
         return NULL;
     if (current)
         drive(s, (size_t)vehicle, controls);
     s->visited |= current;
-    return json_pack("{sI sI sI sb sb so sI so}", "run", (json_int_t)s->run, "edition",
+    return json_pack("{sI sI sI sb sb so sb sI so}", "run", (json_int_t)s->run, "edition",
                      (json_int_t)s->edition, "reloads", (json_int_t)s->reloads, "paused",
                      s->paused || s->stage->failed, "driven", current && s->stage->driven[vehicle],
-                     "problem", web_text(r->pool, dg_errors_text(s->problem)), "next",
-                     (json_int_t)s->stage->frame_count, "frames",
+                     "problem", web_text(r->pool, dg_errors_text(s->problem)), "lacksFile",
+                     s->lacks_file, "next", (json_int_t)s->stage->frame_count, "frames",
                      frames_from(s->stage, current ? (uint64_t)next : UINT64_MAX));
+}
+
+/* What the scene's file has for each vehicle. */
+static json_t *describe_entries(dg_pool *pool, web_stage *stage)
+{
+    json_t *entries = web_keep(pool, json_array());
+    for (size_t i = 0; web_entrant(stage->scene, i); i++) {
+        json_t *tuning = json_object_get(web_fleet_entry(stage->document, i), "tuning");
+        json_array_append_new(entries,
+                              json_pack("{sO ss*}", "timed",
+                                        web_timed_parameters(&(web_editor){pool, stage, i, NULL}),
+                                        "tuning", json_string_value(tuning)));
+    }
+    return json_incref(entries);
 }
 
 static json_t *describe(const web_request *r)
 {
     const web_session *s = r->session;
-    return json_pack("{sI sI sI so so so}", "world", (json_int_t)s->world, "run",
+    return json_pack("{sI sI sI so sb sb so so so}", "world", (json_int_t)s->world, "run",
                      (json_int_t)s->run, "edition", (json_int_t)s->edition, "file",
-                     web_text(r->pool, dg_base_name(s->path)), "edits", json_deep_copy(s->edits),
-                     "scene", web_describe_scene(r->pool, &s->stage->channels));
+                     web_text(r->pool, dg_base_name(s->loader.path)), "isGraph", s->is_graph,
+                     "unsavedGround", s->layout != NULL, "edits", json_deep_copy(s->stage->edits),
+                     "entries", describe_entries(r->pool, s->stage), "scene",
+                     web_describe_scene(r->pool, &s->stage->channels));
+}
+
+/* Timelines, events and wires change values that are in no frame. */
+static json_t *values(const web_request *r)
+{
+    int vehicle = 0;
+    if (!web_unpack(r, "{s?i}", "vehicle", &vehicle))
+        return NULL;
+    const dg_entrant *entrant = web_entrant(r->session->stage->scene, (size_t)vehicle);
+    return json_pack("{sI so}", "run", (json_int_t)r->session->run, "values",
+                     entrant ? web_describe_values(r->pool, entrant) : json_object());
 }
 
 static json_t *ground(const web_request *r)
@@ -106,18 +135,33 @@ static json_t *tiles(const web_request *r)
     return json_pack("{sO}", "tiles", surveyed);
 }
 
+/* A timeline gets its field back only in a new run. */
+static bool take_back(const web_request *r, const web_editor *editor, const char *path)
+{
+    web_session *s = r->session;
+    if (s->stage->driven[editor->vehicle] || !json_object_get(web_timed_parameters(editor), path))
+        return web_revert(editor, path);
+    web_version version = web_session_version(s, r->pool, r->errors);
+    const char *id = web_entrant(s->stage->scene, editor->vehicle)->id;
+    version.edits = web_keep(r->pool, json_deep_copy(version.edits));
+    json_object_del(json_object_get(version.edits, id), path);
+    return web_session_restart(s, r->pool, version, r->errors);
+}
+
 /* Without a text, it takes the edit back. */
 static json_t *set(const web_request *r)
 {
     web_session *s = r->session;
-    const web_editor editor = {r->pool, s->edits, s->stage->scene, r->errors};
     const char *path = NULL, *text = NULL;
     int vehicle = 0;
     if (!web_unpack(r, "{s?i ss s?s}", "vehicle", &vehicle, "path", &path, "text", &text) ||
-        !check_vehicle(r, vehicle) ||
-        !(text ? web_edit(&editor, (size_t)vehicle, path, text)
-               : web_revert(&editor, (size_t)vehicle, path)))
+        !web_check_vehicle(r, vehicle))
         return NULL;
+    const web_editor editor = {r->pool, s->stage, (size_t)vehicle, r->errors};
+    if (!(text ? web_edit(&editor, path, text) : take_back(r, &editor, path)))
+        return NULL;
+    /* The edit may have been what kept the files from loading. */
+    s->loader.watch.pending |= s->problem->count && !s->stage->failed;
     s->edition++;
     s->retuned = true;
     web_stage_keep_frame(s->stage);
@@ -142,10 +186,14 @@ static json_t *step(const web_request *r)
     return json_object();
 }
 
+/* With `forget`, files that have gone are looked for as they would be at a new start. */
 static json_t *reset(const web_request *r)
 {
     web_session *s = r->session;
-    return web_session_restart(s, r->pool, s->draft, r->errors) ? json_object() : NULL;
+    const web_version version = web_session_version(s, r->pool, r->errors);
+    if (json_is_true(json_object_get(r->arguments, "forget")))
+        json_object_clear(s->loader.watch.used);
+    return web_session_restart(s, r->pool, version, r->errors) ? json_object() : NULL;
 }
 
 web_handler *web_find_handler(const char *name)
@@ -155,6 +203,7 @@ web_handler *web_find_handler(const char *name)
         web_handler *handler;
     } handlers[] = {{"poll", poll},
                     {"describe", describe},
+                    {"values", values},
                     {"ground", ground},
                     {"tiles", tiles},
                     {"set", set},

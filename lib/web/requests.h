@@ -20,9 +20,16 @@ typedef json_t *web_handler(const web_request *request);
 web_handler *web_find_handler(const char *name);
 /* False and an error unless the arguments fit a format of json_unpack. */
 bool web_unpack(const web_request *request, const char *format, ...);
+/* False and an error unless the page has a vehicle of that number. */
+bool web_check_vehicle(const web_request *request, int vehicle);
 
 /* authoring.c */
-web_handler web_change_ground, web_save_scene, web_save_tuning, web_list_terrains,
-    web_upload_terrain;
+web_handler web_change_ground, web_list_terrains, web_upload_terrain;
+
+/* saving.c */
+web_handler web_save_scene, web_save_tuning;
+/* Answers {saved: NAME}, of the first. If that exists or there are notes, and the request does not
+ * say `overwrite`, it answers {exists: NAME, notes} instead, for the page to ask about. */
+json_t *web_save_files(const web_request *request, const web_files *files, json_t *notes);
 
 #endif

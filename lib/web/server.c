@@ -184,10 +184,12 @@ static int serve_request(struct mg_connection *connection)
 /* An upload has its arguments in the query. */
 static json_t *read_query(const char *query)
 {
-    char name[1024] = "", overwrite[8] = "";
+    char name[1024] = "", overwrite[8] = "", projection[16] = "";
     mg_get_var(query, strlen(query), "name", name, sizeof name);
     mg_get_var(query, strlen(query), "overwrite", overwrite, sizeof overwrite);
-    return json_pack("{ss sb}", "name", name, "overwrite", dg_same(overwrite, "true"));
+    mg_get_var(query, strlen(query), "projection", projection, sizeof projection);
+    return json_pack("{ss sb sI}", "name", name, "overwrite", dg_same(overwrite, "true"),
+                     "projection", (json_int_t)strtoll(projection, NULL, 10));
 }
 
 static void destroy_errors(void *errors)

@@ -20,20 +20,6 @@ double web_now(void)
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-/* The library asks here first for every place that it looks in, so a file that was missing is
- * watched too. */
-static bool offer_file(void *user, const char *path, const void **bytes, size_t *size)
-{
-    web_session *s = user;
-    if (!json_object_get(s->watch.stamps, path))
-        web_watch_file(&s->watch, path);
-    if (!s->trial || !dg_same(path, s->path))
-        return false;
-    *bytes = s->trial;
-    *size = strlen(s->trial);
-    return true;
-}
-
 static void replace_text(dg_pool *pool, char **owned, const char *text)
 {
     char *copy = text ? strdup(text) : NULL;
@@ -45,102 +31,111 @@ static void replace_text(dg_pool *pool, char **owned, const char *text)
 
 /* ---- Loading ---- */
 
-static web_stage *load(web_session *s, const char *draft, dg_errors *errors)
+web_version web_session_version(web_session *s, dg_pool *pool, dg_errors *errors)
 {
-    s->trial = draft;
-    web_stage *stage = web_stage_load(s->context, s->path, errors);
-    s->trial = NULL;
-    return stage;
+    json_object_clear(s->loader.watch.sought);
+    return (web_version){s->is_graph ? s->text : web_read_scene(&s->loader, pool, errors),
+                         s->layout, s->stage ? s->stage->edits : NULL, NULL};
 }
 
-bool web_session_accepts(web_session *s, const char *draft, dg_errors *errors)
+/* A layout moves the lines, so the file is asked alone too. */
+web_stage *web_session_rehearse(web_session *s, dg_pool *pool, web_version v, dg_errors *errors)
 {
-    web_stage *stage = load(s, draft, errors);
-    const bool loaded = stage != NULL;
-    web_stage_destroy(stage);
-    return loaded;
-}
-
-dg_ground *web_session_ground(web_session *s, const char *draft, dg_errors *errors)
-{
-    dg_ground *ground = NULL;
-    s->trial = draft;
-    dg_ground_load(s->context, &(dg_ground_def){.size = sizeof(dg_ground_def), .file = s->path},
-                   &ground, errors);
-    s->trial = NULL;
-    return ground;
-}
-
-/* A started stage with the edits made, which are listed in `edits`. */
-static web_stage *rehearse(web_session *s, dg_pool *pool, const char *draft, json_t *edits,
-                           dg_errors *errors)
-{
-    web_stage *stage = load(s, draft, errors);
-    if (stage)
-        web_replay_edits(&(web_editor){pool, edits, stage->scene, NULL});
-    if (stage && web_stage_start(stage, errors))
+    web_stage *stage = v.text ? web_rehearse(&s->loader, pool, v, errors) : NULL;
+    if (stage || !v.text || !v.layout || v.layout != s->layout)
         return stage;
-    web_stage_destroy(stage);
+    if (web_rehearse(&s->loader, pool, (web_version){.text = v.text}, NULL)) {
+        dg_report(errors, DG_NOWHERE, WEB_BLAME_PAGE);
+        return NULL;
+    }
+    dg_errors_clear(errors);
+    web_rehearse(&s->loader, pool, (web_version){.text = v.text}, errors);
     return NULL;
 }
 
-static void change_stage(web_session *s, web_stage *stage, json_t *edits)
+static void change_stage(web_session *s, dg_pool *pool, web_stage *stage, web_version version)
 {
+    const bool is_same_world =
+        s->stage && version.layout == s->layout && dg_same(version.text, s->text) &&
+        web_watch_compare(&s->loader.watch, s->loader.path) != WEB_FILES_CHANGED;
+    replace_text(pool, &s->text, version.text);
+    json_incref(version.layout);
+    json_decref(s->layout);
+    s->layout = version.layout;
     web_stage_destroy(s->stage);
-    s->stage = stage;
+    s->stage = web_claim(stage);
     web_stage_keep_frame(stage);
-    json_decref(s->edits);
-    s->edits = json_incref(edits);
-    dg_errors_clear(s->problem);
-    s->stale = false;
+    web_watch_commit(&s->loader.watch);
+    s->lacks_file = false;
+    s->world += !is_same_world;
     s->run++;
     s->clock = web_now();
 }
 
-bool web_session_restart(web_session *s, dg_pool *pool, const char *draft, dg_errors *errors)
+bool web_session_restart(web_session *s, dg_pool *pool, web_version version, dg_errors *errors)
 {
-    json_t *edits = web_keep(pool, json_deep_copy(s->edits));
-    web_stage *stage = rehearse(s, pool, draft, edits, errors);
+    web_stage *stage = web_session_rehearse(s, pool, version, errors);
     if (!stage)
         return false;
-    change_stage(s, stage, edits);
-    replace_text(pool, &s->draft, draft);
+    change_stage(s, pool, stage, version);
+    dg_errors_clear(s->problem);
+    dg_errors_move(s->problem, errors, DG_NOWHERE);
     return true;
 }
 
-/* False for a script that now declares other fields, which takes a new vehicle. */
-static bool reload_scripts(const web_stage *stage)
+static bool have_same_defaults(const dg_group *a, const dg_group *b)
+{
+    const dg_field *field;
+    for (size_t i = 0; (field = dg_group_field(a, i)); i++) {
+        const dg_field_info *one = dg_field_describe(field);
+        const dg_field_info *other = dg_field_describe(web_field_in(b, one->name));
+        if (!other || !dg_same(one->default_text ? one->default_text : "",
+                               other->default_text ? other->default_text : ""))
+            return false;
+    }
+    return true;
+}
+
+/* False for a script that now declares other fields or defaults, which takes a new vehicle. */
+static bool reload_scripts(const web_session *s, const web_stage *fresh)
 {
     const dg_entrant *entrant;
-    for (size_t i = 0; (entrant = dg_scene_entrant(stage->scene, i)); i++)
+    const dg_group *group;
+    for (size_t i = 0; (entrant = dg_scene_entrant(s->stage->scene, i)); i++) {
+        const dg_model *model = dg_scene_entrant(fresh->scene, i)->model;
+        for (size_t k = 0; (group = dg_model_component(entrant->model, k)); k++)
+            if (dg_same(dg_group_describe(group)->type, "script") &&
+                !have_same_defaults(group, dg_model_component(model, k)))
+                return false;
         if (dg_vehicle_reload_scripts(entrant->vehicle, NULL, NULL) != DG_OK)
             return false;
-    return true;
+    }
+    return web_watch_check_steady(&s->loader.watch, NULL);
 }
 
 /* The new files must start and take a step before they replace anything. */
-static void reload(web_session *s, dg_pool *pool, web_change change)
+static void reload(web_session *s, dg_pool *pool)
 {
-    if (change == WEB_SCENE_CHANGED && !s->is_graph)
-        replace_text(pool, &s->draft, NULL);
-    json_t *edits = web_keep(pool, json_deep_copy(s->edits));
+    web_watch *watch = &s->loader.watch;
     dg_errors_clear(s->problem);
-    web_stage *stage = rehearse(s, pool, s->draft, edits, s->problem);
-    if (!stage || !web_stage_step(stage, s->problem)) {
-        web_stage_destroy(stage);
+    const web_version version = web_session_version(s, pool, s->problem);
+    web_stage *stage = web_session_rehearse(s, pool, version, s->problem);
+    s->lacks_file = version.text && !web_watch_check_present(watch, NULL);
+    if (!stage || !web_stage_step(stage, s->problem))
         return;
-    }
-    s->reloads++;
-    if (change == WEB_SCRIPTS_CHANGED && !s->stage->failed && !s->stale &&
-        reload_scripts(s->stage)) {
-        web_stage_destroy(stage);
+    const bool is_same_scene = dg_same(version.text, s->text);
+    const web_change change = is_same_scene && !s->stage->failed
+                                  ? web_watch_compare(watch, s->loader.path)
+                                  : WEB_FILES_CHANGED;
+    s->reloads += change != WEB_UNCHANGED;
+    if (change == WEB_UNCHANGED || (change == WEB_SCRIPTS_CHANGED && reload_scripts(s, stage))) {
+        web_watch_commit(watch);
         s->retuned = true;
         return;
     }
-    if (change != WEB_SCENE_CHANGED)
+    if (is_same_scene)
         web_stage_follow(stage, s->stage);
-    change_stage(s, stage, edits);
-    s->world++;
+    change_stage(s, pool, stage, version);
 }
 
 /* ---- The clock ---- */
@@ -173,30 +168,25 @@ void web_session_tick(web_session *s, dg_pool *pool)
     if (now < s->next_look)
         return;
     s->next_look = now + LOOK_PERIOD;
-    const web_change change = web_watch_look(&s->watch, s->path);
-    s->stale |= change > WEB_SCRIPTS_CHANGED;
-    if (change != WEB_UNCHANGED)
-        reload(s, pool, change);
+    if (web_watch_look(&s->loader.watch))
+        reload(s, pool);
 }
 
 /* ---- The scene's file ---- */
 
-const char *web_session_text(const web_session *s, dg_pool *pool, dg_errors *errors)
+/* A change on disk that the stage has yet to take in is left for the next look to find. */
+void web_session_adopt(web_session *s, dg_pool *pool, const char *path, const char *from,
+                       const char *saved)
 {
-    dg_reader reader = {.pool = pool, .errors = errors, .sources = &(dg_sources){0}};
-    dg_file file;
-    if (s->draft)
-        return s->draft;
-    return dg_file_load(&reader, s->path, DG_NOWHERE, &file) ? dg_file_text(&reader, &file) : NULL;
-}
-
-void web_session_adopt(web_session *s, dg_pool *pool, const char *name)
-{
-    json_object_del(s->watch.stamps, s->path);
-    replace_text(pool, &s->path, dg_format(pool, "%s%s", s->folder, name));
-    replace_text(pool, &s->draft, NULL);
-    web_watch_file(&s->watch, s->path);
-    json_object_clear(s->edits);
+    if (dg_same(from, s->text)) {
+        replace_text(pool, &s->text, saved);
+        json_t *document = json_incref(web_draft_read(pool, saved));
+        json_decref(s->stage->document);
+        s->stage->document = document;
+    }
+    web_watch_accept(&s->loader.watch, path);
+    replace_text(pool, &s->loader.path, path);
+    s->loader.watch.pending = true;
     s->is_graph = false;
     s->edition++;
 }
@@ -213,11 +203,11 @@ static void wrap_graph(web_session *s, dg_pool *pool, const char *operand, const
     const char *stem = dg_base_name(dg_model_file(model, 0)), *dot = strrchr(stem, '.');
     s->is_graph = true;
     s->folder = dg_copy_part(pool, operand, (size_t)(name - operand));
-    replace_text(pool, &s->path,
+    replace_text(pool, &s->loader.path,
                  dg_format(pool, "%s%.*s.yaml", s->folder,
                            (int)(dot ? (size_t)(dot - stem) : strlen(stem)), stem));
     const char *id = dg_model_describe(model)->name; /* any text, whereas an id names columns */
-    replace_text(pool, &s->draft,
+    replace_text(pool, &s->text,
                  dg_format(pool, "version: 1\nfleet:\n- id: %s\n  blueprint: %s\n",
                            dg_is_name(id) ? id : "0", scalar_of(pool, name)));
 }
@@ -237,37 +227,33 @@ static int find_scene(web_session *s, const cli_call *call)
         wrap_graph(s, pool, call->operand, dg_scene_entrant(scene, 0)->model);
     } else if (dg_file_load(&reader, call->operand, DG_NOWHERE, &file)) {
         s->folder = dg_copy_part(pool, file.path, (size_t)(dg_base_name(file.path) - file.path));
-        replace_text(pool, &s->path, file.path);
+        replace_text(pool, &s->loader.path, file.path);
     }
     dg_pool_free(looking.pool);
-    return cli_report(call, s->path ? DG_OK : DG_BAD_INPUT);
+    return cli_report(call, s->loader.path ? DG_OK : DG_BAD_INPUT);
 }
 
 int web_session_open(web_session *s, const cli_call *call)
 {
-    dg_context_def def = call->context_def;
-    def.read = offer_file;
-    def.user = s;
-    *s = (web_session){
-        .watch.stamps = json_object(), .edits = json_object(), .problem = dg_errors_create()};
-    s->world = s->run = (unsigned)time(NULL); /* so that a page can outlive its server */
-    if (!s->watch.stamps || !s->edits || !s->problem ||
-        dg_context_create(&def, &s->context, NULL) != DG_OK)
+    *s = (web_session){.problem = dg_errors_create()};
+    if (!s->problem)
         dg_pool_exhausted(call->pool);
+    web_loader_open(&s->loader, call);
     const int exit_status = find_scene(s, call);
     if (exit_status != EXIT_OK)
         return exit_status;
-    return cli_report(call, web_session_restart(s, call->pool, s->draft, call->errors) ? DG_OK
-                                                                                       : DG_FAILED);
+    dg_pool *scratch = dg_pool_child(call->pool);
+    const bool started = web_session_restart(
+        s, scratch, web_session_version(s, scratch, call->errors), call->errors);
+    dg_pool_free(scratch);
+    return cli_report(call, started ? DG_OK : DG_FAILED);
 }
 
 void web_session_close(web_session *s)
 {
     web_stage_destroy(s->stage);
-    dg_context_destroy(s->context);
+    web_loader_close(&s->loader);
     dg_errors_destroy(s->problem);
-    json_decref(s->watch.stamps);
-    json_decref(s->edits);
-    free(s->path);
-    free(s->draft);
+    json_decref(s->layout);
+    free(s->text);
 }

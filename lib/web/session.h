@@ -2,21 +2,17 @@
 #ifndef DG_WEB_SESSION_H
 #define DG_WEB_SESSION_H
 
-#include "web/edits.h"
-#include "web/stage.h"
-#include "web/watch.h"
+#include "web/loading.h"
 
 typedef struct web_session {
-    dg_context *context;
+    web_loader loader;
     const char *folder; /* empty, or ending in '/' */
-    char *path;         /* of the scene's file, which need not exist yet */
-    char *draft;        /* stands in for that file until it is saved; NULL if nothing does */
-    bool is_graph;      /* was given a graph, and has not been saved as a scene */
-    const char *trial;  /* the draft of the load in progress */
-    web_watch watch;
+    char *text;         /* of the scene's file, as the stage was loaded from it */
+    bool is_graph;      /* was given a graph, so the text is made up and has no file yet */
+    json_t *layout;     /* the ground that is not saved; NULL if there is none */
     web_stage *stage;
-    json_t *edits;
     dg_errors *problem; /* why the files do not load, or the run has stopped */
+    bool lacks_file;    /* that is because one has gone */
 
     /* These count up, so that a page can tell what to fetch again. */
     unsigned world;   /* the ground may be another */
@@ -24,7 +20,6 @@ typedef struct web_session {
     unsigned edition; /* values have changed */
     unsigned reloads;
 
-    bool stale;   /* more than scripts has changed on disk since the stage was loaded */
     bool visited; /* the clock waits for the first page */
     bool paused;
     bool retuned;                         /* and has not stepped since */
@@ -42,15 +37,17 @@ double web_now(void);
 void web_session_tick(web_session *session, dg_pool *pool);
 void web_session_step(web_session *session);
 
-/* Starts again from a draft, or with NULL from the file. If that fails, the old run goes on. */
-bool web_session_restart(web_session *session, dg_pool *pool, const char *draft, dg_errors *errors);
-/* Whether a draft loads. */
-bool web_session_accepts(web_session *session, const char *draft, dg_errors *errors);
-/* The ground that a draft has, for the caller to destroy; or NULL and errors. */
-dg_ground *web_session_ground(web_session *session, const char *draft, dg_errors *errors);
-/* The draft, or else the file; NULL and an error if it cannot be read. */
-const char *web_session_text(const web_session *session, dg_pool *pool, dg_errors *errors);
-/* Goes on as the file in its folder that it has just been saved to, edits and all. */
-void web_session_adopt(web_session *session, dg_pool *pool, const char *name);
+/* Begins a load: the scene's file as it is now, with all that is not saved. The text is NULL, with
+ * an error, if the file cannot be read. */
+web_version web_session_version(web_session *session, dg_pool *pool, dg_errors *errors);
+/* web_rehearse, with mistakes in the scene's file reported on that file's own lines. */
+web_stage *web_session_rehearse(web_session *session, dg_pool *pool, web_version version,
+                                dg_errors *errors);
+/* Starts again. If that fails, the old run goes on. */
+bool web_session_restart(web_session *session, dg_pool *pool, web_version version,
+                         dg_errors *errors);
+/* Goes on as the file that has just been saved, as `saved`, from a version with the text `from`. */
+void web_session_adopt(web_session *session, dg_pool *pool, const char *path, const char *from,
+                       const char *saved);
 
 #endif

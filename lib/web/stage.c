@@ -34,6 +34,9 @@ void web_stage_destroy(web_stage *stage)
         return;
     dg_scene_stop(stage->scene, NULL);
     dg_scene_destroy(stage->scene);
+    json_decref(stage->document);
+    json_decref(stage->edits);
+    json_decref(stage->originals);
     dg_pool_free(&stage->pool);
     free(stage);
 }

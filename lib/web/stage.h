@@ -3,12 +3,17 @@
 #define DG_WEB_STAGE_H
 
 #include "web/channels.h"
+#include "web/json.h"
 
 #define WEB_KEPT_FRAMES 128
 
 typedef struct web_stage {
     dg_pool pool;
     dg_scene *scene;
+    void **owner;      /* its place in the pool that it was rehearsed in */
+    json_t *document;  /* what it was loaded from; see draft.h */
+    json_t *edits;     /* from the panel, in the order of the changes: {ID: {PATH: text}} */
+    json_t *originals; /* what the fields behind those held before: {ID: {PATH: text}} */
     web_channels channels;
     double *frames; /* a ring of the latest */
     uint64_t frame_count, steps;

@@ -30,10 +30,10 @@ mistakes_leave_old_files_alone() {
 }
 
 the_server_passes_its_tests() {
-    DRIVEGRAPH="$BUILD/drivegraph" node "$SOURCE/lib/web/tests/server.js"
+    DRIVEGRAPH="$BUILD/drivegraph" node "$SOURCE/lib/web/tests/$1.js"
 }
 
 check a_report_goes_beside_the_summary_or_the_log
 check mistakes_leave_old_files_alone
-check the_server_passes_its_tests
+for each in server saving reloading; do check the_server_passes_its_tests $each; done
 finish

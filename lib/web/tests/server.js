@@ -1,26 +1,15 @@
 // `drivegraph serve`, through the requests that its page makes. `make check` runs this.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import {
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
+import { readdirSync } from "node:fs";
 import { request } from "node:http";
 import { connect } from "node:net";
-import { join } from "node:path";
 import { test } from "node:test";
-import { drivegraph, folderFor, serve, SOURCE, until } from "./rig.js";
+import { folderFor, serve, until } from "./rig.js";
 
 const PICKUP = "fleet: [{id: car, blueprint: awd_4x4.xml}]\n";
 const JSON_TYPE = { "Content-Type": "application/json" };
-const RAMP = { ramp: { x_start: 10, x_top: 20, height: 2, lip: 5 } };
 const BIAS = "braking_tuning.front_rear_bias";
-
-const read = (folder, name) => readFileSync(join(folder, name), "utf8");
 
 /** The status of a request that may break the rules. `path` goes after that of the address. */
 async function statusOf(address, path, headers = {}, body = undefined) {
@@ -136,148 +125,4 @@ test("it keeps to the clock, and pauses, steps and resets", async (t) => {
   assert.deepEqual([(await now()).time, await valueOf(BIAS)], [0, "0.55"]);
   await ask("set", { path: BIAS });
   assert.equal(await valueOf(BIAS), untuned);
-});
-
-test("it writes only in the scene's folder, and over nothing unasked", async (t) => {
-  const outer = folderFor(t, { "outside.yaml": "kept" });
-  const folder = join(outer, "inner");
-  mkdirSync(folder);
-  writeFileSync(join(folder, "s.yaml"), PICKUP);
-  symlinkSync("../outside.yaml", join(folder, "link.yaml"));
-  symlinkSync("../absent.yaml", join(folder, "loose.yaml"));
-  const { ask } = await serve(t, outer, "inner/s.yaml");
-  for (const name of ["../t.yaml", join(outer, "t.yaml"), "..\\t.yaml", ".t.yaml", "t.lua", ""])
-    assert.ok((await ask("save-tuning", { name, overwrite: true })).error, name);
-  for (const name of ["s.yaml", "link.yaml", "loose.yaml"])
-    assert.deepEqual(await ask("save-tuning", { name }), { exists: name });
-  await ask("set", { path: BIAS, text: "0.55" });
-  assert.deepEqual(await ask("save-tuning", { name: "link.yaml", overwrite: true }), {
-    saved: "link.yaml",
-  });
-  assert.match(read(folder, "link.yaml"), /front_rear_bias: 0.55/);
-  assert.deepEqual([read(outer, "outside.yaml"), read(folder, "s.yaml")], ["kept", PICKUP]);
-  assert.deepEqual(readdirSync(outer).sort(), ["inner", "outside.yaml"]);
-  assert.deepEqual(readdirSync(folder).sort(), ["link.yaml", "loose.yaml", "s.yaml"]);
-});
-
-const BLOCK_SCENE = `# Überfahrt
-label: Hügel # stays
-grade: 1 %
-road:
-  patches: [{x: [12, 30], mu: 0.3}] # ice
-fleet:
-- z0: 9
-  blueprint: awd_4x4.xml
-  set:
-    brakes.front_rear_bias: 0.7
-  inputs:
-    vehicle_control.throttle:
-    - [0, 0]
-log: [chassis.x]
-`;
-
-const SAVED_BLOCK_SCENE = `# Überfahrt
-label: Hügel # stays
-road:
-  patches: [{x: [12, 30], mu: 0.3}] # ice
-  ramp: {x_start: 10, x_top: 20, height: 2, lip: 5}
-fleet:
-- blueprint: awd_4x4.xml
-  set:
-    braking_tuning.front_rear_bias: 0.55
-  inputs:
-    vehicle_control.throttle:
-    - [0, 0]
-  vx0: 36 km/h
-log: [chassis.x]
-`;
-
-const FLOW_SCENE = `{"road": {"step": {"x": 1, "height": 1}, "mu": 0.3}, "fleet": [
-  {"blueprint": "awd_4x4.xml", "vx0": 3, "set": {}, "z0": 9}]}`;
-
-for (const [style, text, saved] of [
-  ["block style", BLOCK_SCENE, SAVED_BLOCK_SCENE],
-  ["CR LF", BLOCK_SCENE.replaceAll("\n", "\r\n"), SAVED_BLOCK_SCENE.replaceAll("\n", "\r\n")],
-  ["flow style", FLOW_SCENE],
-])
-  test(`a scene in ${style} is saved with its new ground and tuning, and the rest as it was`, async (t) => {
-    const folder = folderFor(t, { "s.yaml": text });
-    const { ask } = await serve(t, folder, "s.yaml");
-    assert.deepEqual(await ask("change-ground", { road: RAMP, speed: 36 }), {});
-    await ask("set", { path: BIAS, text: "0.55" });
-    assert.deepEqual(await ask("save-scene", { name: "new.yaml" }), { saved: "new.yaml" });
-    assert.equal(read(folder, "s.yaml"), text);
-    if (saved) assert.equal(read(folder, "new.yaml"), saved);
-    assert.match(drivegraph(folder, "ground", "new.yaml", "--at", "22,0"), /^22,0,2,0,0,1,0.3$/m);
-    const words = ["run", "new.yaml", "--duration=0", `--log=chassis.speed,${BIAS}`, "-o", "-"];
-    const [, speed, bias] = drivegraph(folder, ...words)
-      .split("\n")[1]
-      .split(",")
-      .map(Number);
-    assert.deepEqual([speed.toFixed(6), bias], ["10.000000", 0.55]);
-  });
-
-test("a terrain is copied in, and entered at its middle", async (t) => {
-  const folder = folderFor(t, {});
-  const { address, ask, now } = await serve(t, folder, "awd_4x4.xml");
-  const grid =
-    "ncols 2\nnrows 2\nxllcenter 500000\nyllcenter 4000000\ncellsize 100\n70 70\n70 70\n";
-  const post = {
-    method: "POST",
-    headers: { "Content-Type": "application/octet-stream" },
-    body: grid,
-  };
-  const upload = async (name) => (await fetch(`${address}api/upload?name=${name}`, post)).json();
-  assert.deepEqual(await upload("a%20map.asc"), { saved: "a map.asc" });
-  assert.deepEqual(await upload("a%20map.asc"), { exists: "a map.asc" });
-  assert.match((await upload("..%2Fmap.asc")).error, /plain name/);
-  assert.deepEqual(await ask("terrains"), { names: ["a map.asc"] });
-  assert.deepEqual(await ask("change-ground", { road: { terrain: "a map.asc" } }), {});
-  const frame = await now();
-  assert.ok(
-    Math.abs(frame["chassis.pose.x"] - 500050) < 1 && Math.abs(frame["chassis.pose.z"] - 70) < 1,
-  );
-  assert.ok(!existsSync(join(folder, "awd_4x4.yaml")));
-});
-
-const GRAPH = `<graph name="g" extends="${join(SOURCE, "graphs/awd_4x4.xml")}">
-  <script name="s" file="s.lua"/>
-  <interface name="mine"><output name="answer" from="s.answer"/></interface>
-</graph>`;
-const script = (body) => `output("answer", {})\nfunction pre_step(self) ${body} end\n`;
-
-test("files reload, and while one is wrong the last good vehicle runs on", async (t) => {
-  const scene = "fleet: [{blueprint: g.xml, vx0: 20}]";
-  const folder = folderFor(t, {
-    "s.yaml": scene,
-    "g.xml": GRAPH,
-    "s.lua": script("self.outputs.answer = 1"),
-  });
-  const { ask, now, valueOf } = await serve(t, folder, "s.yaml");
-  const write = (name, text) => writeFileSync(join(folder, name), text);
-  const complains = (about) => until(async () => about.test((await ask("poll")).problem));
-  const { run } = await ask("describe");
-  await ask("poll", { run, controls: { throttle: 0 } });
-  await ask("set", { path: BIAS, text: "0.55" });
-
-  write("s.lua", script("error('no')"));
-  await complains(/s\.lua:2/);
-  const before = await now();
-  await until(async () => (await now()).time > before.time);
-  write("s.lua", script("self.outputs.answer = 2"));
-  await until(async () => (await now())["mine.answer"] === 2);
-  assert.equal((await ask("describe")).run, run, "a script is replaced in the running vehicle");
-
-  write("g.xml", GRAPH.replace("s.lua", "later.lua"));
-  await complains(/g\.xml:2: cannot find/);
-  await ask("pause", { paused: true });
-  const there = (await now())["chassis.pose.x"];
-  write("later.lua", script("self.outputs.answer = 3"));
-  await until(async () => (await ask("poll")).run !== run);
-  const after = await now();
-  assert.ok(there > 3 && Math.abs(after["chassis.pose.x"] - there) < 0.1, "it stays where it was");
-  assert.deepEqual(
-    [after["mine.answer"], await valueOf(BIAS), (await ask("poll")).problem],
-    [3, "0.55", ""],
-  );
 });

@@ -21,9 +21,11 @@ function showUnlessInUse(input: HTMLInputElement | HTMLTextAreaElement, text: st
   if (input !== document.activeElement && input.value !== text) input.value = text;
 }
 
-/** A bare number is in the unit that is shown. */
+/** A bare number is in the unit that is shown, and so is each of an array's. */
 function inShownUnit(field: Field, text: string): string {
-  return scaleOf(field) !== 1 && Number.isFinite(Number(text)) ? `${text} deg` : text;
+  const inDegrees = (part: string): string =>
+    Number.isFinite(Number(part)) ? `${part} deg` : part;
+  return scaleOf(field) === 1 ? text : text.split(";").map(inDegrees).join(";");
 }
 
 function textEditor(field: Field, send: Send): Editor {
@@ -157,8 +159,8 @@ class TableEditor implements Editor {
 
   show(field: Field): void {
     showUnlessInUse(this.text, shown(field, field.text));
-    if (this.dragged >= 0) return;
     const numbers = field.numbers.map((number) => number ?? 0);
+    if (this.dragged >= 0 || (numbers.length && numbers.join() === this.rows.join())) return;
     this.rows = numbers.flatMap((x, i) => (i % 2 ? [] : [[x, numbers[i + 1]]]));
     const [low, high] = extentOf([0, ...this.rows.map(([, y]) => y)]);
     this.extents = [extentOf(this.rows.map(([x]) => x)), [low, high + 0.15 * (high - low) || 1]];

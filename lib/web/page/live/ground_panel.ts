@@ -32,7 +32,8 @@ export class GroundPanel {
   private readonly picker = h("input", {
     type: "file",
     hidden: true,
-    accept: ".bin,.asc,.tif,.tiff,.png,.obj",
+    multiple: true,
+    accept: ".bin,.asc,.prj,.tif,.tiff,.png,.obj",
   });
   private readonly terrain = h("div", {}, line("File", this.files), this.picker);
   private readonly measures = h("div");
@@ -42,14 +43,29 @@ export class GroundPanel {
   private readonly hint = h("p", { className: "advice" });
   private readonly refusal = h("p", { className: "refusal", role: "alert" });
   private readonly present = h("p", { className: "hint" });
+  private readonly unsaved = h(
+    "p",
+    { className: "hint", hidden: true },
+    "This ground is not saved.",
+    button("Back to the scene's", () => void this.attempt(ask("change-ground"))),
+  );
   readonly element = h("form", { className: "page" });
   private boxes = new Map<string, HTMLInputElement>();
   private materialChosen = false;
 
   constructor() {
     const { element, picker } = this;
-    this.terrain.append(button("Copy a file into the scene's folder…", picker.click.bind(picker)));
-    element.append(this.present, line("Shape", this.shape), this.terrain, this.measures);
+    this.terrain.append(
+      button("Copy a file into the scene's folder…", picker.click.bind(picker)),
+      h("p", { className: "hint" }, "Choose an .asc together with its .prj."),
+    );
+    element.append(
+      this.present,
+      this.unsaved,
+      line("Shape", this.shape),
+      this.terrain,
+      this.measures,
+    );
     element.append(line("Friction", this.mu), line("Material", this.material), this.hint);
     element.append(line("Starting speed", this.speed, "km/h"));
     element.append(h("button", { className: "primary" }, "Drive on it"), this.refusal);
@@ -68,12 +84,16 @@ export class GroundPanel {
       this.present,
       `Now: ${[kind, ...notes].join("; ")}. A new ground starts the run again.`,
     );
-    this.mu.value = String(mu);
+    this.mu.value = this.mu.defaultValue = String(mu);
     this.material.value = material;
     this.materialChosen = false;
   }
 
-  private async attempt(job: Promise<void>): Promise<void> {
+  showUnsaved(unsaved: boolean): void {
+    this.unsaved.hidden = !unsaved;
+  }
+
+  private async attempt(job: Promise<unknown>): Promise<void> {
     setText(this.refusal, await job.then(() => "", messageOf));
   }
 
@@ -92,10 +112,14 @@ export class GroundPanel {
   }
 
   private async copyIn(): Promise<void> {
-    const file = this.picker.files?.item(0);
+    const chosen = [...(this.picker.files ?? [])];
     this.picker.value = "";
-    if (!file) return;
-    await saveAsking((overwrite) => upload(file, overwrite));
+    if (!chosen.length) return;
+    const prj = chosen.find(({ name }) => /\.prj$/i.test(name));
+    const [file, ...others] = chosen.filter((each) => each !== prj);
+    if ((prj && chosen.length === 1) || others.length)
+      throw new Error("Choose one terrain file, or an .asc together with its .prj.");
+    await saveAsking((overwrite) => upload(file, prj, overwrite));
     await this.list(file.name);
   }
 
@@ -124,13 +148,14 @@ export class GroundPanel {
     this.speed.value = String(Number.isFinite(speed) ? Math.round(speed) : 0);
   }
 
-  /** A soil that the scene gives by its numbers stays, unless another is chosen. */
+  /** The scene's friction and soil stay, unless others are chosen. */
   private async apply(): Promise<void> {
     if (this.shape.value === TERRAIN && !this.files.value)
       throw new Error("The scene's folder has no terrain file; copy one into it.");
     const { road, x, yaw } = this.plan();
     const material = this.materialChosen ? this.material.value : undefined;
-    const whole = { ...road, mu: this.mu.valueAsNumber, material };
+    const mu = this.mu.value === this.mu.defaultValue ? undefined : this.mu.valueAsNumber;
+    const whole = { ...road, mu, material };
     await ask("change-ground", { road: whole, x, yaw, speed: this.speed.valueAsNumber });
   }
 }

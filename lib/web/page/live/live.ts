@@ -8,7 +8,7 @@ import { type Action, Controls } from "./controls";
 import { Dashboard, HISTORY } from "./dashboard";
 import { Driver } from "./driver";
 import { GroundPanel } from "./ground_panel";
-import { askForName, saveAsking } from "./saving";
+import { saveScene, saveTuning } from "./saving";
 import { ask, type Description, messageOf, type Status, TileStore } from "./server";
 import { TuningPanel } from "./tuning";
 
@@ -31,7 +31,16 @@ export class LivePage {
   private readonly pause = button("Pause", this.act.bind(this, "pause"), "P");
   private readonly clock = h("output", { className: "clock", ariaLabel: "Time" });
   private readonly mode = h("span", { className: "mode" });
-  private readonly problem = h("pre", { className: "problem", role: "alert" });
+  private readonly complaint = h("span");
+  private readonly forget = button("Go on without it", () => {
+    this.attempt(ask("reset", { forget: true }));
+  });
+  private readonly problem = h(
+    "pre",
+    { className: "problem", role: "alert", hidden: true },
+    this.complaint,
+    this.forget,
+  );
   private readonly toast = h("p", { className: "toast", role: "status" });
   private description?: Description;
   private status?: Status;
@@ -40,6 +49,7 @@ export class LivePage {
   private vehicle = 0;
   private next = 0;
   private sincePanels = 0;
+  private sinceValues = 0;
   private toastLeft = 0;
 
   constructor() {
@@ -68,7 +78,7 @@ export class LivePage {
       try {
         await Promise.all([this.poll((now - last) / 1000), sleep(POLL_PERIOD)]);
       } catch (error) {
-        setText(this.problem, `No answer from the server: ${messageOf(error)}`);
+        this.complain(`No answer from the server: ${messageOf(error)}`, false);
         await sleep(RETRY_PERIOD);
       }
       last = now;
@@ -79,9 +89,10 @@ export class LivePage {
     const { description, vehicle, next } = this;
     const controls = this.driver?.work(this.controls, elapsed);
     const status = await ask("poll", { run: description?.run, next, vehicle, controls });
-    if (this.status && status.reloads > this.status.reloads) this.say("Reloaded from disk");
+    if (this.status && status.reloads > this.status.reloads)
+      this.say(`Reloaded from disk${description?.unsavedGround ? ", on the unsaved ground" : ""}`);
     this.status = status;
-    setText(this.problem, status.problem);
+    this.complain(status.problem, status.lacksFile);
     setText(this.pause, status.paused ? "Resume" : "Pause");
     if (status.run === description?.run) {
       for (const frame of status.frames) this.track?.append(frame);
@@ -89,6 +100,24 @@ export class LivePage {
     }
     if (status.run !== description?.run || status.edition !== description.edition)
       await this.refresh();
+    else if ((this.sinceValues += elapsed) > PANEL_PERIOD) await this.fetchValues();
+  }
+
+  private complain(text: string, lacksFile: boolean): void {
+    setText(this.complaint, text);
+    this.problem.hidden = !text;
+    this.forget.hidden = !lacksFile;
+  }
+
+  private async fetchValues(): Promise<void> {
+    const { vehicle } = this;
+    const { run, values } = await ask("values", { vehicle });
+    this.sinceValues = 0;
+    if (run === this.description?.run && vehicle === this.vehicle && this.track)
+      this.tuning.showValues(values, this.track, vehicle);
+    this.tuning.showTimelines(
+      this.status?.driven ? {} : (this.description?.entries[this.vehicle].timed ?? {}),
+    );
   }
 
   private async refresh(): Promise<void> {
@@ -96,6 +125,7 @@ export class LivePage {
     const { scene } = now;
     if (now.world !== old?.world) await this.fetchGround();
     this.description = now;
+    this.ground.showUnsaved(now.unsavedGround);
     document.title = `${scene.label} – drivegraph`;
     setText(this.title, scene.label);
     if (now.run !== old?.run || !this.track) {
@@ -150,16 +180,10 @@ export class LivePage {
   }
 
   private async save(what: "scene" | "tuning"): Promise<void> {
-    const name = await askForName(
-      what,
-      what === "scene" ? (this.description?.file ?? "") : "tuning.yaml",
-    );
-    if (name === undefined) return;
-    const { vehicle } = this;
-    const saved = await saveAsking((overwrite) =>
-      ask(`save-${what}`, { name, overwrite, vehicle }),
-    );
-    if (saved) this.say(`Saved ${saved}`);
+    const { description, vehicle } = this;
+    if (!description) return;
+    const news = await (what === "scene" ? saveScene : saveTuning)(description, vehicle);
+    if (news) this.say(news);
   }
 
   private attempt(job: Promise<unknown>): void {

@@ -1,5 +1,5 @@
-// The requests of requests.c and authoring.c, and their answers.
-import type { Ground, Scene, Tile, TilePlace } from "../data/scene";
+// The requests of requests.c, authoring.c and saving.c, and their answers.
+import type { Field, Ground, Scene, Tile, TilePlace } from "../data/scene";
 
 export interface Status {
   run: number;
@@ -8,6 +8,8 @@ export interface Status {
   paused: boolean;
   driven: boolean;
   problem: string;
+  /** The problem is that a file has gone. */
+  lacksFile: boolean;
   next: number;
   frames: (number | null)[][];
 }
@@ -17,19 +19,30 @@ export interface Description {
   run: number;
   edition: number;
   file: string;
+  /** The scene has no file yet. */
+  isGraph: boolean;
+  unsavedGround: boolean;
+  /** For each vehicle, the parameters that a timeline drives, and its tuning file. */
+  entries: { timed: Record<string, true>; tuning?: string }[];
   /** By the vehicle's id, then by the field's path. */
   edits: Partial<Record<string, Record<string, unknown>>>;
   scene: Scene;
 }
 
+/** By the fields' paths. */
+export type Values = Partial<Record<string, Pick<Field, "mixed" | "numbers" | "text">>>;
+
+/** It is saved; or else there is a file of that name, or something else to agree to. */
 export interface Saving {
   saved?: string;
   exists?: string;
+  notes?: string[];
 }
 
 interface Answers {
   poll: Status;
   describe: Description;
+  values: { run: number; values: Values };
   ground: Ground;
   tiles: { tiles: Tile[] };
   set: object;
@@ -62,9 +75,15 @@ export function ask<Name extends keyof Answers>(
   return post(name, "application/json", JSON.stringify(request));
 }
 
-export function upload(file: File, overwrite: boolean): Promise<Saving> {
-  const query = new URLSearchParams({ name: file.name, overwrite: String(overwrite) });
-  return post(`upload?${query.toString()}`, "application/octet-stream", file);
+/** With the .prj of an .asc, if it has one. */
+export function upload(file: File, prj: File | undefined, overwrite: boolean): Promise<Saving> {
+  const query = new URLSearchParams({
+    name: file.name,
+    projection: String(prj?.size ?? 0),
+    overwrite: String(overwrite),
+  });
+  const body = new Blob(prj ? [file, prj] : [file]);
+  return post(`upload?${query.toString()}`, "application/octet-stream", body);
 }
 
 export function messageOf(error: unknown): string {

@@ -6,7 +6,7 @@ import { button, h, setText } from "../panels/dom";
 import { scaleOf, unitOf } from "../panels/fields";
 import { AT_REST } from "./controls";
 import { type Editor, editorFor } from "./editors";
-import { ask, messageOf } from "./server";
+import { ask, messageOf, type Values } from "./server";
 
 function describe(field: Field): string {
   const [min, max] = [field.min, field.max].map((end) =>
@@ -21,10 +21,16 @@ class Row {
   private readonly editor: Editor;
   private readonly refusal = h("p", { className: "refusal", role: "alert" });
   private readonly mixed = h("small", { title: "Its targets differ; this is the first" }, "mixed");
+  private readonly timed = h(
+    "small",
+    { hidden: true, title: "A change takes it from there" },
+    "timeline",
+  );
   private readonly undo = button("↺", () => void this.send(undefined), "Take the change back");
   /** While one value is on its way, only the latest of those that follow it waits. */
   private waiting?: { text?: string };
   private busy = false;
+  private edited = false;
 
   constructor(
     public field: Field,
@@ -36,6 +42,7 @@ class Row {
       { className: "label", title: describe(field) },
       field.label,
       this.mixed,
+      this.timed,
       this.undo,
     );
     const line = h("div", { className: "line" }, label, ...this.editor.beside);
@@ -64,8 +71,13 @@ class Row {
     return waiting;
   }
 
-  show(field: Field, edited: boolean): void {
+  showTimeline(timed: boolean): void {
+    this.timed.hidden = !timed || this.edited;
+  }
+
+  show(field: Field, edited = this.edited): void {
     this.field = field;
+    this.edited = edited;
     this.editor.show(field);
     this.mixed.hidden = !field.mixed;
     this.undo.hidden = !edited;
@@ -112,6 +124,16 @@ export class TuningPanel {
       this.rows.get(field.path)?.show(field, field.path in edits);
   }
 
+  showTimelines(timed: Record<string, true>): void {
+    for (const [path, row] of this.rows) row.showTimeline(path in timed);
+  }
+
+  /** Of the fields that do not come with the frames. */
+  showValues(values: Values, track: Track, vehicle: number): void {
+    for (const [path, row] of this.rows)
+      if (track.find(vehicle, path) < 0) row.show({ ...row.field, ...values[path] });
+  }
+
   /** Inputs and outputs change with every step, and come with the frames. */
   showCursor(track: Track, vehicle: number): void {
     for (const [path, row] of this.rows) {
@@ -120,7 +142,7 @@ export class TuningPanel {
       const { type, choices } = row.field;
       const text =
         type === "bool" ? String(!!value) : (choices[value] ?? String(Number(value.toFixed(3))));
-      row.show({ ...row.field, numbers: [value], text }, false);
+      row.show({ ...row.field, numbers: [value], text });
     }
   }
 }
