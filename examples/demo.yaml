@@ -12,12 +12,12 @@ fleet:
     vehicle_control.throttle: [[1, 0], [2, 1]]
   events:
   - when: chassis.speed >= 80 km/h
-    set: {vehicle_control.throttle: 0, vehicle_control.brake_input: 0.35}
+    set: {vehicle_control.throttle: 0, vehicle_control.brake_input: 0.23}
   - when: chassis.speed <= 40 km/h
     set: {vehicle_control.throttle: 0.3, vehicle_control.brake_input: 0, vehicle_control.steering_input: 0.16}
   - when: chassis.yaw >= 87 deg
     set: {vehicle_control.steering_input: 0}
   - when: chassis.y >= 90 m
-    set: {vehicle_control.throttle: 0, vehicle_control.brake_input: 0.5}
+    set: {vehicle_control.throttle: 0, vehicle_control.brake_input: 0.33}
   - {when: chassis.speed < 0.001, stop: true}
 log: [chassis.ax, chassis.ay, chassis.roll, converter.speed_ratio, wheel_fl.load, wheel_rr.load]

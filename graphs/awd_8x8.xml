@@ -3,9 +3,9 @@
 
      Published: 12,880 kg in all; axles 0, 1.10, 2.44 and 3.475 m from the first; a 2.19 m track.
      Estimates: how that mass is divided, inertias, centre of mass, drag, brakes, and the box, which
-     leaves out the sloping nose and tail. The final drive and the steering lock are chosen to meet
-     the published 100 km/h, 60 % grade and 15.5 m turning circle. Each part file says which of its
-     values are estimates.
+     leaves out the sloping nose and tail. The two lowest gears, the final drive, the brakes and the
+     steering lock are chosen to meet the published 60 % grade, 100 km/h and 15.5 m turning circle.
+     Each part file says which of its values are estimates.
 
      The chassis's origin is at hub height, near the middle of the axles. -->
 <graph name="awd_8x8" label="8x8" format="1">
@@ -14,7 +14,7 @@
              drag_area="4.5" size="5.2 2.5 1.6" size_center="0 0 0.85" box_friction="0.5"/>
     <engine name="engine" file="diesel_205kw.xml"/>
     <torque_converter name="converter" file="truck_converter.xml"/>
-    <transmission name="transmission" file="truck_automatic_5.xml"/>
+    <transmission name="transmission" file="truck_automatic_5.xml" gear_ratios="4.2 2.2 1.41 1 0.75"/>
 
     <differential name="diff_center" file="truck_differential.xml"/>
     <differential name="diff_front" file="truck_differential.xml"/>
@@ -134,9 +134,9 @@
   </interface>
 
   <interface name="braking_tuning" label="Braking Tuning">
-    <parameter name="max_torque" to="brakes.max_torque" value="7 kN*m"/>
+    <parameter name="max_torque" to="brakes.max_torque" value="10.5 kN*m"/>
     <parameter name="front_rear_bias" to="brakes.front_rear_bias" value="0.65"/>
-    <parameter name="handbrake_torque" to="wheel_r*.handbrake_torque" value="4 kN*m"/>
+    <parameter name="handbrake_torque" to="wheel_r*.handbrake_torque" value="9 kN*m"/>
   </interface>
 
   <interface name="vehicle_control" label="Vehicle Control">

@@ -38,7 +38,7 @@
     <engine name="engine" file="diesel_205kw.xml"/>
     <torque_converter name="converter" file="truck_converter.xml"/>
     <transmission name="transmission" file="truck_automatic_5.xml" gear_ratios="4.2 2.2 1.3 0.85"
-                  reverse_ratios="4.2"/>
+                  reverse_ratios="4.2" reversal_rpm="1500"/>
     <differential name="diff_axle_f" file="truck_differential.xml" ratio="24"/>
     <differential name="diff_axle_r" file="truck_differential.xml" ratio="24"/>
     <wheel name="wheel_fl" file="loader_wheel.xml" transform="0 1.08 0"/>

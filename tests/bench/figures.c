@@ -105,7 +105,7 @@ static double turning_circle(const subject *s)
     return most - least;
 }
 
-/* The steepest on which it climbs a metre in 20 s from rest, with its differentials locked. */
+/* The steepest on which it climbs 20 m in 20 s from rest, with its differentials locked. */
 static double steepest_grade(const subject *s)
 {
     (void)s;
@@ -114,7 +114,7 @@ static double steepest_grade(const subject *s)
         const double grade = (low + high) / 2;
         line_up(grade, 1, 1);
         run(20);
-        *(get("chassis.x") > cos(atan(grade)) ? &low : &high) = grade;
+        *(get("chassis.x") > 20 * cos(atan(grade)) ? &low : &high) = grade;
     }
     return 100 * low;
 }

@@ -80,7 +80,8 @@ DG_API void dg_component_set(dg_component *self, size_t field, double value);
 DG_API void dg_component_set_numbers(dg_component *self, size_t field, const double *numbers,
                                      size_t count);
 
-/* In `tune`: to a shaft port, and at a point of its frame (NULL: the origin) to a body port. */
+/* In `tune`: to a shaft port, and at a point of its frame (NULL: the origin) to a body port. The
+ * chassis carries the mass of one that is not connected. */
 DG_API void dg_component_add_inertia(dg_component *self, size_t port, double inertia);
 DG_API void dg_component_add_mass(dg_component *self, size_t port, double mass, const double at[3]);
 
