@@ -9,6 +9,17 @@ static bool check_name(const cli_call *call, const char *option)
     return !is_piped;
 }
 
+static void print_notes(const dg_scene *scene, const char *file)
+{
+    const bool is_fleet = dg_scene_describe(scene)->vehicle_count > 1;
+    const dg_entrant *entrant;
+    const dg_error *note;
+    for (size_t i = 0; (entrant = dg_scene_entrant(scene, i)); i++)
+        for (size_t k = 0; (note = dg_restore_note(entrant->vehicle, k)); k++)
+            cli_print(stderr, "%s: note: %s%s%s\n", file, is_fleet ? entrant->id : "",
+                      is_fleet ? ": " : "", note->message);
+}
+
 int cli_begin_scene(const cli_call *call, dg_scene *scene)
 {
     const char *file = cli_value(call, "--load-state");
@@ -24,6 +35,8 @@ int cli_begin_scene(const cli_call *call, dg_scene *scene)
         status = dg_scene_restore(scene, snapshot, call->errors);
     dg_snapshot_destroy(snapshot);
     const dg_scene_info *info = dg_scene_describe(scene);
+    if (status == DG_OK)
+        print_notes(scene, file);
     if (status == DG_OK && info->finished)
         cli_complain(0, "warning: %s is from %g s, where the scene ends; --duration counts from 0",
                      file, info->time);
@@ -38,22 +51,4 @@ int cli_open_state(const cli_call *call, cli_output *output)
     if (loaded)
         cli_note_input(loaded);
     return exit_status;
-}
-
-bool cli_close_state(const cli_call *call, cli_output *output, dg_scene *scene)
-{
-    dg_snapshot *snapshot = NULL;
-    const void *bytes = NULL;
-    size_t size = 0;
-    if (!output->stream)
-        return true;
-    const bool encoded = scene && dg_snapshot_create(&snapshot, call->errors) == DG_OK &&
-                         dg_scene_save(scene, snapshot, call->errors) == DG_OK &&
-                         dg_snapshot_encode(snapshot, &bytes, &size, call->errors) == DG_OK;
-    if (encoded)
-        fwrite(bytes, 1, size, output->stream);
-    const bool done = encoded ? cli_close(output) == EXIT_OK : !scene;
-    cli_discard(output);
-    dg_snapshot_destroy(snapshot);
-    return done;
 }

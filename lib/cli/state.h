@@ -10,7 +10,5 @@ int cli_begin_scene(const cli_call *call, dg_scene *scene);
 /* Before the run, so that a file which cannot be written costs none; and before other outputs,
  * since only this one may replace the state that was loaded. */
 int cli_open_state(const cli_call *call, cli_output *output);
-/* Writes a running scene there. With NULL, leaves any file as it was. False if it fails. */
-bool cli_close_state(const cli_call *call, cli_output *output, dg_scene *scene);
 
 #endif

@@ -67,6 +67,35 @@ static dg_member *add_member(dg_compiler *c, const context *at, const dg_node *n
     return member;
 }
 
+/* Names or paths from this graph; after a slash, from the outermost. */
+static dg_words read_former_paths(dg_compiler *c, const dg_scope *scope, const dg_node *node,
+                                  const char *name)
+{
+    const dg_attribute *attribute = dg_attribute_of(node, name);
+    dg_words paths = dg_split(c->pool, attribute ? attribute->value : "", DG_SPACE ",");
+    DG_EACH (const char *, path, paths) {
+        const bool outermost = **path == '/';
+        const dg_words names = dg_split(c->pool, *path + outermost, ".");
+        bool valid = names.count > 0;
+        DG_EACH (const char *, each, names)
+            valid &= dg_is_name(*each);
+        if (!valid)
+            dg_report(c->errors, attribute->where,
+                      "%s: '%s' is not a name or a path; " DG_NAME_RULE, name, *path);
+        *path = dg_format(c->pool, "%s%s", outermost ? "" : scope->prefix, *path + outermost);
+    }
+    return paths;
+}
+
+static void note_renamings(dg_compiler *c, const context *at, const dg_node *node, const char *name)
+{
+    const dg_scope *scope = at->sheet->scope;
+    const dg_words paths = read_former_paths(c, scope, node, "was");
+    DG_EACH (const char *, former, paths)
+        *DG_PUSH(c->pool, c->model->renamings) =
+            (dg_renaming){dg_format(c->pool, "%s%s", scope->prefix, name), *former};
+}
+
 static dg_statement *expand_set(dg_compiler *c, const context *at, const dg_node *node)
 {
     dg_check_attributes(c, node, "field value");
@@ -94,12 +123,13 @@ static dg_pose read_placement(dg_compiler *c, const dg_node *node)
 
 static void expand_assembly(dg_compiler *c, const context *at, const dg_node *node)
 {
-    dg_check_attributes(c, node, "name file transform");
+    dg_check_attributes(c, node, "name file transform was");
     const dg_attribute *file = dg_require(c, node, "file");
     dg_member *member = add_member(c, at, node);
     if (!member)
         return;
     add_statement(c, &c->assemblies, at, node)->member = member;
+    note_renamings(c, at, node, member->name);
     member->inner = DG_NEW(c->pool, dg_scope, 1);
     member->inner->prefix = dg_format(c->pool, "%s%s.", at->sheet->scope->prefix, member->name);
     const dg_pose placement = dg_pose_times(at->placement, read_placement(c, node));
@@ -181,6 +211,8 @@ static void expand_component(dg_compiler *c, const context *at, const dg_node *n
     dg_statement *statement = add_statement(c, &c->components, at, node);
     statement->member = add_member(c, at, node);
     dg_make_component(c, statement, at->placement);
+    if (statement->part && !dg_group_find(&statement->part->group, "was"))
+        note_renamings(c, at, node, statement->member->name);
 }
 
 static void expand_children(dg_compiler *c, const context *at, const dg_node *parent)
@@ -230,7 +262,7 @@ static bool check_root(dg_compiler *c, const dg_node *root, const dg_attribute *
     if (format && !dg_same(format->value, "1"))
         return DG_FAIL(c->errors, format->where, "format '%s' is not known; this release reads 1",
                        format->value);
-    dg_check_attributes(c, root, "name format extends");
+    dg_check_attributes(c, root, "name format extends drops");
     return true;
 }
 
@@ -267,6 +299,9 @@ static bool expand_graph(dg_compiler *c, dg_scope *scope, const dg_attribute *na
         return false;
     if (c->open_files.count == 1)
         name_model(c, root);
+    const dg_words drops = read_former_paths(c, scope, root, "drops");
+    DG_EACH (const char *, path, drops)
+        *DG_PUSH(c->pool, c->model->drops) = *path;
 
     const dg_attribute *base = dg_attribute_of(root, "extends");
     const bool complete = !base || expand_graph(c, scope, base, placement);

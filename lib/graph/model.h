@@ -85,6 +85,11 @@ typedef struct dg_call {
     int query; /* its place among those that probe, or -1 */
 } dg_call;
 
+/* What a component or an assembly is called in earlier snapshots. */
+typedef struct dg_renaming {
+    const char *path, *former;
+} dg_renaming;
+
 struct dg_model {
     dg_pool pool;
     dg_model_info info;
@@ -104,6 +109,8 @@ struct dg_model {
     DG_LIST_OF(const dg_group *) interfaces;
     dg_fields fields; /* of the components */
     DG_LIST_OF(dg_connection) connections;
+    DG_LIST_OF(dg_renaming) renamings;
+    dg_words drops; /* the paths of what a snapshot may hold and lose */
 
     unsigned char *values; /* the block that each vehicle starts with */
     size_t values_size;

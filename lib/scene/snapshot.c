@@ -181,7 +181,8 @@ static void set_clock(dg_scene *scene, const scene_clock *clock)
 }
 
 /* Once a vehicle has been replaced there is no way back, so a failure after that ends the scene. */
-static dg_status restore(dg_scene *scene, const dg_snapshot *snapshot, dg_errors *errors)
+static dg_status restore(dg_scene *scene, const dg_snapshot *snapshot, dg_where where,
+                         dg_errors *errors)
 {
     dg_archive archive = dg_archive_to_read(dg_cursor_over(&snapshot->scene), errors);
     scene_clock clock = {0};
@@ -190,13 +191,10 @@ static dg_status restore(dg_scene *scene, const dg_snapshot *snapshot, dg_errors
     dg_archive_struct(&archive, CLOCK, &clock);
     if (errors->raised || !check_time(scene, clock.time, errors))
         return DG_BAD_INPUT;
-    for (size_t i = 0; i < scene->fleet.count; i++)
-        if (!dg_check_sources(&snapshot->images[i], scene->vehicles.items[i], errors))
-            return DG_BAD_INPUT;
 
     dg_status status = DG_OK;
     for (size_t i = 0; status == DG_OK && i < scene->fleet.count; i++)
-        status = dg_impose(&snapshot->images[i], scene->vehicles.items[i], errors);
+        status = dg_impose(&snapshot->images[i], scene->vehicles.items[i], where, errors);
     if (status == DG_OK)
         status = archive_actors(&archive, scene);
     scene->phase = DG_RUNNING;
@@ -217,7 +215,7 @@ dg_status dg_scene_restore(dg_scene *scene, const dg_snapshot *snapshot, dg_erro
     dg_status status = dg_snapshot_suit(snapshot, scene->vehicles.items, scene->fleet.count, &made,
                                         &suited, errors);
     if (status == DG_OK)
-        status = restore(scene, suited, &raised);
+        status = restore(scene, suited, dg_snapshot_where(snapshot), &raised);
     dg_errors_move(errors, &raised, dg_snapshot_where(snapshot));
     dg_snapshot_release(&made);
     return status;

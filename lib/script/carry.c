@@ -4,14 +4,6 @@
  * that an edited constant takes effect. */
 #include "script/packing.h"
 
-/* Where a script keeps things by name. */
-enum {
-    IN_STATE,
-    IN_GLOBALS,
-    IN_LOCALS,
-    SCOPES
-};
-
 typedef struct carrying {
     lua_State *lua;
     dg_carry *carry;
@@ -26,55 +18,11 @@ static int anchor_of(int version)
     return 1 + version;
 }
 
-/* Pushes a variable's owner, then its name. Those of one name are told apart by their order. */
-static int push_local(lua_State *lua, const dg_carry *carry, int version, int variable, int taken)
-{
-    const int upvalue = dg_push_owner(lua, carry->instances[version], anchor_of(version), variable);
-    const char *name = lua_getupvalue(lua, -1, upvalue);
-    lua_getfield(lua, taken, name);
-    const lua_Integer earlier = lua_tointeger(lua, -1);
-    lua_pop(lua, 2);
-    lua_pushinteger(lua, earlier + 1);
-    lua_setfield(lua, taken, name);
-    lua_pushfstring(lua, "%s %I", name, earlier);
-    return upvalue;
-}
-
-/* Copies an instance's variables into the table at `locals`, or out of it. */
-static void exchange_locals(lua_State *lua, const dg_carry *carry, int version, int locals,
-                            bool out)
-{
-    lua_newtable(lua);
-    const int taken = lua_gettop(lua);
-    for (int i = 0; i < carry->instances[version]->variable_count; i++, lua_settop(lua, taken)) {
-        const int upvalue = push_local(lua, carry, version, i, taken);
-        if (out) {
-            lua_rawget(lua, locals);
-            lua_setupvalue(lua, -2, upvalue);
-        } else {
-            lua_getupvalue(lua, -2, upvalue);
-            lua_rawset(lua, locals);
-        }
-    }
-    lua_pop(lua, 1);
-}
-
-static int push_scopes(lua_State *lua, const dg_carry *carry, int version)
-{
-    dg_push_members(lua, anchor_of(version));
-    lua_getfield(lua, -1, "state");
-    lua_replace(lua, -2);
-    lua_rawgeti(lua, anchor_of(version), DG_OWN_GLOBALS);
-    lua_newtable(lua);
-    exchange_locals(lua, carry, version, lua_gettop(lua), false);
-    return lua_gettop(lua) - IN_LOCALS;
-}
-
 static void begin_packing(const carrying *c, dg_packer *packer, int version, dg_bytes *bytes)
 {
     dg_bytes_clear(bytes);
     dg_packer_begin(packer, c->lua, bytes, false);
-    for (int scope = 0; scope < IN_LOCALS; scope++) {
+    for (int scope = 0; scope < DG_IN_LOCALS; scope++) {
         lua_pushvalue(c->lua, c->scopes[version] + scope);
         dg_packer_know(packer);
     }
@@ -142,7 +90,7 @@ static void copy_changes(const carrying *c)
     dg_unpacker unpacker;
     dg_unpacker_begin(&unpacker, lua, c->carry->instances[DG_FRESH_NEW], anchor_of(DG_FRESH_NEW),
                       dg_cursor_over(packer.bytes));
-    for (int scope = 0; scope < IN_LOCALS; scope++) {
+    for (int scope = 0; scope < DG_IN_LOCALS; scope++) {
         lua_pushvalue(lua, c->scopes[DG_FRESH_NEW] + scope);
         dg_unpacker_know(&unpacker);
     }
@@ -156,16 +104,17 @@ static void copy_changes(const carrying *c)
 int dg_carry_data(lua_State *lua)
 {
     carrying c = {.lua = lua, .carry = lua_touserdata(lua, anchor_of(DG_VERSIONS))};
-    luaL_checkstack(lua, DG_VERSIONS * SCOPES + 2 * LUA_MINSTACK, NULL);
+    luaL_checkstack(lua, DG_VERSIONS * DG_SCOPES + 2 * LUA_MINSTACK, NULL);
     for (int version = 0; version < DG_VERSIONS; version++)
-        c.scopes[version] = push_scopes(lua, c.carry, version);
+        c.scopes[version] = dg_push_scopes(lua, c.carry->instances[version], anchor_of(version));
     lua_newtable(lua);
     c.changed = lua_gettop(lua);
-    for (int scope = 0; scope < SCOPES; scope++) {
+    for (int scope = 0; scope < DG_SCOPES; scope++) {
         list_changes(&c, DG_RUNNING_ONE, scope);
         list_changes(&c, DG_FRESH_OLD, scope); /* for what has become nil */
     }
     copy_changes(&c);
-    exchange_locals(lua, c.carry, DG_FRESH_NEW, c.scopes[DG_FRESH_NEW] + IN_LOCALS, true);
+    dg_set_locals(lua, c.carry->instances[DG_FRESH_NEW], anchor_of(DG_FRESH_NEW),
+                  c.scopes[DG_FRESH_NEW] + DG_IN_LOCALS);
     return 0;
 }

@@ -57,6 +57,26 @@ void dg_push_anchor(lua_State *lua, dg_instance *instance, int globals);
 /* Pushes the function that has a variable, and returns which of its upvalues that is. */
 int dg_push_owner(lua_State *lua, const dg_instance *instance, int anchor, int variable);
 
+/* scopes.c */
+
+/* Where a script keeps things by name. */
+enum {
+    DG_IN_STATE,
+    DG_IN_GLOBALS,
+    DG_IN_LOCALS,
+    DG_SCOPES
+};
+
+/* Pushes a table for each, of which the last is a copy. Returns where the first is. */
+int dg_push_scopes(lua_State *lua, const dg_instance *instance, int anchor);
+/* Writes such a copy back. */
+void dg_set_locals(lua_State *lua, const dg_instance *instance, int anchor, int locals);
+/* Replaces the name on top of the stack by its key in that copy: the name, a space, and how many
+ * variables have had it so far, which the table at `taken` counts. */
+void dg_make_local_key(lua_State *lua, int taken);
+/* Pushes a table that has `true` under the key of each variable. */
+void dg_push_declared(lua_State *lua, const dg_instance *instance, int anchor);
+
 /* carry.c */
 
 enum {

@@ -51,6 +51,7 @@ typedef struct dg_unpacker {
     int anchor, objects;
     int count, finished;
     dg_cursor cursor;
+    bool lenient; /* a field that the script lacks is a null light userdata, and no error */
 } dg_unpacker;
 
 void dg_unpacker_begin(dg_unpacker *unpacker, lua_State *lua, const dg_instance *instance,
@@ -58,6 +59,8 @@ void dg_unpacker_begin(dg_unpacker *unpacker, lua_State *lua, const dg_instance 
 void dg_unpacker_know(dg_unpacker *unpacker);
 /* Pushes a value. */
 void dg_unpack(dg_unpacker *unpacker);
+/* Pops a script's own table, and makes it the metatable of the table below. */
+void dg_attach_metatable(lua_State *lua);
 /* Raises an error unless that is so, and all reading so far has succeeded. */
 void dg_unpacker_expect(const dg_unpacker *unpacker, bool fact);
 

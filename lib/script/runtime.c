@@ -118,6 +118,7 @@ bool dg_runtime_open(dg_runtime *runtime, const dg_script_options *options, uint
         !lua_checkstack(sandbox->lua, (int)runtime->count + DG_SPARE_SLOTS))
         return DG_FAIL(errors, DG_NOWHERE, "the scripts' memory budget is too small to start Lua");
     sandbox->owner = runtime;
+    sandbox->muted = runtime->muted;
     return instantiate_all(runtime, seed, errors);
 }
 

@@ -23,6 +23,7 @@ typedef struct dg_runtime {
     dg_instance *instances; /* the owner fills in each one's program and group */
     size_t count;
     double time, dt;
+    bool muted; /* its sandbox is, from the moment that it opens */
 } dg_runtime;
 
 static inline const dg_code *dg_code_of(const dg_instance *instance)
@@ -53,7 +54,36 @@ static inline bool dg_runtime_call(dg_runtime *runtime, size_t instance, dg_call
 /* Appends a block for each instance. */
 bool dg_runtime_save(dg_runtime *runtime, dg_bytes *bytes, dg_errors *errors);
 /* From what that wrote for the same code. A failure changes nothing. */
-bool dg_runtime_restore(dg_runtime *runtime, dg_cursor bytes, dg_errors *errors);
+bool dg_runtime_restore(dg_runtime *runtime, dg_cursor blocks, dg_errors *errors);
+/* The same, from the contents of one block. */
+bool dg_runtime_restore_one(dg_runtime *runtime, size_t instance, dg_cursor data,
+                            dg_errors *errors);
+/* Fills the empty `bytes` with such contents, leaving out what cannot be saved. */
+void dg_runtime_sketch(dg_runtime *runtime, size_t instance, dg_bytes *bytes);
+
+/* merge.c */
+
+typedef enum dg_fate {
+    DG_STARTED_AFRESH,
+    DG_KEPT_UNSURE, /* it differs from the new script's, and may be state or an edited constant */
+    DG_WOULD_BE_LOST
+} dg_fate;
+
+/* What a snapshot has of an earlier version of a script. */
+typedef struct dg_legacy {
+    dg_cursor data;
+    dg_cursor start;     /* its data at a fresh start; empty if that is not known */
+    dg_cursor words;     /* of its code; likewise */
+    const char *derived; /* without `start`: variables that are known not to be state, as " a b " */
+    void (*tell)(void *listener, dg_fate fate, const char *variable);
+    void *listener;
+} dg_legacy;
+
+/* Gives an instance that has just started what is state in that. */
+bool dg_runtime_merge(dg_runtime *runtime, size_t instance, const dg_legacy *legacy,
+                      dg_errors *errors);
+/* Appends the names that the code mentions, as " a b ". */
+void dg_put_words(dg_bytes *bytes, const dg_code *code);
 
 /* reload.c */
 

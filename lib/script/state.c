@@ -59,6 +59,13 @@ static int save(lua_State *lua)
                       packer.culprit);
 }
 
+/* What is not data is written as nil. */
+static int sketch(lua_State *lua)
+{
+    pack_instance(lua, lua_touserdata(lua, JOB), &(dg_packer){0}, false);
+    return 0;
+}
+
 static void build_table(dg_unpacker *u, int built, int place)
 {
     dg_unpack(u);
@@ -136,19 +143,35 @@ bool dg_runtime_save(dg_runtime *runtime, dg_bytes *bytes, dg_errors *errors)
     return true;
 }
 
-bool dg_runtime_restore(dg_runtime *runtime, dg_cursor bytes, dg_errors *errors)
+void dg_runtime_sketch(dg_runtime *runtime, size_t instance, dg_bytes *bytes)
+{
+    if (!run(runtime, instance, sketch, &(job){.bytes = bytes}, NULL))
+        bytes->size = 0;
+}
+
+static bool restore(dg_runtime *runtime, size_t first, size_t count, dg_cursor bytes,
+                    bool are_blocks, dg_errors *errors)
 {
     lua_State *lua = runtime->sandbox.lua;
-    if (!runtime->count)
-        return true;
-    if (!lua_checkstack(lua, (int)runtime->count + DG_SPARE_SLOTS))
+    if (!lua_checkstack(lua, (int)count + DG_SPARE_SLOTS))
         return DG_FAIL(errors, DG_NOWHERE, "there is no room in the scripts' memory");
     const int top = lua_gettop(lua);
     bool built = true;
-    for (size_t i = 0; built && i < runtime->count; i++)
-        built = run(runtime, i, build, &(job){.cursor = dg_take_block(&bytes)}, errors);
-    for (size_t i = 0; built && i < runtime->count; i++)
-        install(lua, &runtime->instances[i], dg_anchor_of(i), top + 1 + (int)i);
+    for (size_t i = 0; built && i < count; i++)
+        built = run(runtime, first + i, build,
+                    &(job){.cursor = are_blocks ? dg_take_block(&bytes) : bytes}, errors);
+    for (size_t i = 0; built && i < count; i++)
+        install(lua, &runtime->instances[first + i], dg_anchor_of(first + i), top + 1 + (int)i);
     lua_settop(lua, top);
     return built;
+}
+
+bool dg_runtime_restore(dg_runtime *runtime, dg_cursor blocks, dg_errors *errors)
+{
+    return !runtime->count || restore(runtime, 0, runtime->count, blocks, true, errors);
+}
+
+bool dg_runtime_restore_one(dg_runtime *runtime, size_t instance, dg_cursor data, dg_errors *errors)
+{
+    return restore(runtime, instance, 1, data, false, errors);
 }

@@ -77,7 +77,8 @@ static void push_view(dg_unpacker *u)
             lua_replace(u->lua, -2);
             return;
         }
-    dg_unpacker_expect(u, false);
+    dg_unpacker_expect(u, u->lenient);
+    lua_pushlightuserdata(u->lua, NULL);
 }
 
 static void push_object(dg_unpacker *u, uint64_t tag)
@@ -125,19 +126,10 @@ static void push_value(dg_unpacker *u)
     push_tagged(u, dg_take_count(&u->cursor));
 }
 
-/* Of the table on top of the stack. Lua looks for a finalizer at this moment alone, so any
- * that the script added afterwards is taken out meanwhile.
- */
-static void take_metatable(dg_unpacker *u)
+/* Lua looks for a finalizer at this moment alone, so any that the script added afterwards is taken
+ * out meanwhile. */
+void dg_attach_metatable(lua_State *lua)
 {
-    lua_State *lua = u->lua;
-    const uint64_t tag = dg_take_count(&u->cursor);
-    if (tag == DG_TAG_MODULE)
-        dg_set_module(lua, take_module(u));
-    if (tag == DG_TAG_MODULE || tag == DG_TAG_NIL)
-        return;
-    push_tagged(u, tag);
-    dg_unpacker_expect(u, lua_istable(lua, -1));
     dg_watch_metatable(lua, -1);
     lua_pushliteral(lua, "__gc");
     lua_pushvalue(lua, -1);
@@ -149,6 +141,19 @@ static void take_metatable(dg_unpacker *u)
     lua_setmetatable(lua, -5);
     lua_rawset(lua, -3);
     lua_pop(lua, 1);
+}
+
+/* Of the table on top of the stack. */
+static void take_metatable(dg_unpacker *u)
+{
+    const uint64_t tag = dg_take_count(&u->cursor);
+    if (tag == DG_TAG_MODULE)
+        dg_set_module(u->lua, take_module(u));
+    if (tag == DG_TAG_MODULE || tag == DG_TAG_NIL)
+        return;
+    push_tagged(u, tag);
+    dg_unpacker_expect(u, lua_istable(u->lua, -1));
+    dg_attach_metatable(u->lua);
 }
 
 static void take_contents(dg_unpacker *u, int number)
@@ -174,7 +179,7 @@ void dg_unpacker_begin(dg_unpacker *unpacker, lua_State *lua, const dg_instance 
                        int anchor, dg_cursor cursor)
 {
     lua_createtable(lua, 8, 4);
-    *unpacker = (dg_unpacker){lua, instance, anchor, lua_gettop(lua), 0, 0, cursor};
+    *unpacker = (dg_unpacker){lua, instance, anchor, lua_gettop(lua), 0, 0, cursor, false};
 }
 
 void dg_unpacker_know(dg_unpacker *unpacker)

@@ -66,6 +66,11 @@ static const dg_program *read_changed(rereading *r, const dg_instance *instance)
     dg_file file;
     if (!dg_file_load(&reader, instance->program->path, DG_NOWHERE, &file))
         return NULL;
+    if (!dg_same(file.path, instance->program->path)) {
+        dg_report(&r->errors, (dg_where){instance->program->path, 0},
+                  "it is gone, and %s is another script", file.path);
+        return NULL;
+    }
     const char *source = dg_file_text(&reader, &file);
     if (!source || dg_source_hash(source) == dg_code_of(instance)->hash)
         return NULL;

@@ -96,8 +96,10 @@ dg_status dg_vehicle_create(const dg_model *model, dg_vehicle **created, dg_erro
 /* Lua lives in the heap alone, and goes with it. */
 void dg_vehicle_destroy(dg_vehicle *vehicle)
 {
-    if (vehicle)
-        dg_heap_destroy(&vehicle->values.heap);
+    if (!vehicle)
+        return;
+    dg_heap_destroy(&vehicle->values.heap);
+    dg_errors_clear(&vehicle->notes);
     free(vehicle);
 }
 

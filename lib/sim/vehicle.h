@@ -49,6 +49,7 @@ struct dg_vehicle {
 
     dg_statistics statistics;
     double time_error; /* what adding to the clock has rounded away */
+    dg_errors notes;   /* of the latest restore */
 };
 
 static inline void *dg_self(const dg_vehicle *vehicle, const dg_part *part)

@@ -43,26 +43,45 @@ bool dg_next_record(dg_archive *archive, dg_cursor *name, dg_cursor *block)
     return take_record(archive, name, &kind, block);
 }
 
-static bool find(dg_archive *archive, const char *wanted, dg_record_kind kind, dg_cursor *block)
+static bool find_spelt(dg_archive *archive, dg_cursor wanted, dg_record_kind kind, dg_cursor *block)
 {
     dg_cursor name, its_block;
     uint64_t its_kind;
     for (int pass = 0; pass < 2; pass++, archive->next = archive->records)
         while (take_record(archive, &name, &its_kind, &its_block))
-            if (its_kind == kind && dg_cursor_spells(name, wanted)) {
+            if ((its_kind == kind || kind == DG_ANY_RECORD) &&
+                dg_cursor_equals(name, wanted.at, wanted.left)) {
+                archive->latest = name;
                 *block = its_block;
                 return true;
             }
     return false;
 }
 
+static bool find(dg_archive *archive, const char *wanted, dg_record_kind kind, dg_cursor *block)
+{
+    return archive->records.left && find_spelt(archive, dg_spelling(wanted), kind, block);
+}
+
+bool dg_has_record(dg_archive *archive, const char *name, dg_cursor *block)
+{
+    return find(archive, name, DG_ANY_RECORD, block);
+}
+
+dg_archive dg_enter_spelt(dg_archive *parent, dg_cursor name)
+{
+    dg_archive group = {.errors = parent->errors};
+    group.found = find_spelt(parent, name, DG_GROUP_RECORD, &group.records);
+    group.next = group.records;
+    return group;
+}
+
 dg_archive dg_enter_group(dg_archive *parent, const char *name)
 {
-    dg_archive group = {.out = parent->out, .errors = parent->errors};
-    if (group.out)
-        group.start = begin_record(group.out, name, DG_GROUP_RECORD);
-    group.found = group.out || find(parent, name, DG_GROUP_RECORD, &group.records);
-    group.next = group.records;
+    if (dg_is_reading(parent))
+        return dg_enter_spelt(parent, dg_spelling(name));
+    dg_archive group = dg_archive_to_write(parent->out, parent->errors);
+    group.start = begin_record(group.out, name, DG_GROUP_RECORD);
     return group;
 }
 
@@ -128,21 +147,23 @@ bool dg_archive_word(dg_archive *archive, const char *name, uint64_t *word)
     return archive_words(archive, name, DG_WORD_RECORD, word, 1);
 }
 
-void dg_archive_index(dg_archive *archive, const char *name, size_t *index, size_t most)
+bool dg_archive_index(dg_archive *archive, const char *name, size_t *index, size_t most)
 {
     uint64_t word = *index;
-    dg_archive_word(archive, name, &word);
+    const bool found = dg_archive_word(archive, name, &word);
     if (word > most)
         dg_refuse_record(archive, name);
     else
         *index = (size_t)word;
+    return found;
 }
 
-void dg_archive_flag(dg_archive *archive, const char *name, bool *flag)
+bool dg_archive_flag(dg_archive *archive, const char *name, bool *flag)
 {
     size_t number = *flag;
-    dg_archive_index(archive, name, &number, 1);
+    const bool found = dg_archive_index(archive, name, &number, 1);
     *flag = number != 0;
+    return found;
 }
 
 dg_cursor dg_archive_text(dg_archive *archive, const char *name, const char *text)
@@ -152,45 +173,48 @@ dg_cursor dg_archive_text(dg_archive *archive, const char *name, const char *tex
     return block;
 }
 
-static void archive_int(dg_archive *archive, const char *name, int *number)
+static bool archive_int(dg_archive *archive, const char *name, int *number)
 {
     uint64_t word = (uint64_t)(int64_t)*number;
-    dg_archive_word(archive, name, &word);
+    const bool found = dg_archive_word(archive, name, &word);
     *number = (int)(int64_t)word;
+    return found;
 }
 
-static void archive_structs(dg_archive *archive, const dg_saved *saved, unsigned char *at)
+static bool archive_structs(dg_archive *archive, const dg_saved *saved, unsigned char *at)
 {
     dg_archive group = dg_enter_group(archive, saved->name);
-    if (saved->count == 1)
-        dg_archive_struct(&group, saved->members, at);
+    bool whole = saved->count > 1 || !dg_archive_struct(&group, saved->members, at);
     for (size_t i = 0; saved->count > 1 && i < saved->count; i++) {
         dg_archive item = dg_enter_numbered(&group, i);
-        dg_archive_struct(&item, saved->members, at + i * (saved->size / saved->count));
+        whole &= !dg_archive_struct(&item, saved->members, at + i * (saved->size / saved->count));
         dg_leave_group(&item);
     }
     dg_leave_group(&group);
+    return whole;
 }
 
-void dg_archive_struct(dg_archive *archive, const dg_saved *table, void *base)
+static bool archive_member(dg_archive *archive, const dg_saved *saved, void *at)
 {
-    for (const dg_saved *saved = table; saved && saved->name; saved++) {
-        void *at = (unsigned char *)base + saved->offset;
-        switch (saved->kind) {
-        case DG_SAVED_REALS:
-            dg_archive_reals(archive, saved->name, at, saved->size / sizeof(double));
-            break;
-        case DG_SAVED_BOOL:
-            dg_archive_flag(archive, saved->name, at);
-            break;
-        case DG_SAVED_INT:
-            archive_int(archive, saved->name, at);
-            break;
-        case DG_SAVED_UINT64:
-            dg_archive_word(archive, saved->name, at);
-            break;
-        case DG_SAVED_STRUCTS:
-            archive_structs(archive, saved, at);
-        }
+    switch (saved->kind) {
+    case DG_SAVED_REALS:
+        return dg_archive_reals(archive, saved->name, at, saved->size / sizeof(double));
+    case DG_SAVED_BOOL:
+        return dg_archive_flag(archive, saved->name, at);
+    case DG_SAVED_INT:
+        return archive_int(archive, saved->name, at);
+    case DG_SAVED_UINT64:
+        return dg_archive_word(archive, saved->name, at);
+    default:
+        return archive_structs(archive, saved, at);
     }
+}
+
+const dg_saved *dg_archive_struct(dg_archive *archive, const dg_saved *table, void *base)
+{
+    const dg_saved *lacking = NULL;
+    for (const dg_saved *saved = table; saved && saved->name; saved++)
+        if (!archive_member(archive, saved, (unsigned char *)base + saved->offset) && !lacking)
+            lacking = saved;
+    return lacking;
 }

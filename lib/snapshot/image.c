@@ -7,15 +7,17 @@ void dg_image_free(dg_image *image)
     dg_bytes_free(&image->arrays);
     dg_bytes_free(&image->sources);
     dg_bytes_free(&image->scripts);
+    dg_bytes_free(&image->unsaved);
+    dg_errors_clear(&image->notes);
 }
 
 bool dg_image_is_whole(const dg_image *image)
 {
     return !image->state.failed && !image->arrays.failed && !image->sources.failed &&
-           !image->scripts.failed;
+           !image->scripts.failed && !image->unsaved.failed;
 }
 
-static void put_vitals(dg_vehicle *vehicle, const dg_vitals *vitals)
+void dg_put_vitals(dg_vehicle *vehicle, const dg_vitals *vitals)
 {
     vehicle->phase = vitals->phase;
     vehicle->seed = vitals->seed;
@@ -47,15 +49,25 @@ void dg_capture_mechanics(dg_image *image, dg_vehicle *vehicle)
             dg_put_sized(&image->arrays, array->numbers, array->count * sizeof(double));
         }
     }
+    dg_bytes_clear(&image->sources);
+    for (size_t i = 0; i < vehicle->runtime.count; i++) {
+        const dg_instance *instance = &vehicle->runtime.instances[i];
+        dg_put_word(&image->sources, dg_code_of(instance)->hash);
+        dg_put_sized(&image->sources, instance->reloaded.bytes, instance->reloaded.size);
+    }
+}
+
+dg_code dg_take_source(dg_cursor *sources)
+{
+    const uint64_t hash = dg_take_word(sources);
+    const dg_cursor reloaded = dg_take_sized(sources);
+    return (dg_code){(char *)reloaded.at, reloaded.left, hash};
 }
 
 dg_status dg_capture(dg_image *image, dg_vehicle *vehicle, dg_errors *errors)
 {
     dg_runtime *runtime = &vehicle->runtime;
     dg_capture_mechanics(image, vehicle);
-    dg_bytes_clear(&image->sources);
-    for (size_t i = 0; i < runtime->count; i++)
-        dg_put_word(&image->sources, dg_code_of(&runtime->instances[i])->hash);
     dg_bytes_clear(&image->scripts);
     if (vehicle->phase != DG_UNSTARTED && !dg_runtime_save(runtime, &image->scripts, errors))
         return DG_FAILED;
@@ -99,7 +111,7 @@ static void put_mechanics(const dg_image *image, dg_vehicle *vehicle)
     DG_EACH (dg_part *, part, model->physical)
         vehicle->values.retuned[(*part)->group.index] = true;
     link_arrays(image, &vehicle->values);
-    put_vitals(vehicle, &image->vitals);
+    dg_put_vitals(vehicle, &image->vitals);
 }
 
 bool dg_impose_mechanics(const dg_image *image, dg_vehicle *vehicle)
@@ -110,17 +122,14 @@ bool dg_impose_mechanics(const dg_image *image, dg_vehicle *vehicle)
     return true;
 }
 
-bool dg_check_sources(const dg_image *image, const dg_vehicle *vehicle, dg_errors *errors)
+bool dg_image_suits(const dg_image *image, const dg_vehicle *vehicle)
 {
     const dg_runtime *runtime = &vehicle->runtime;
-    dg_cursor hashes = dg_cursor_over(&image->sources);
-    for (size_t i = 0; image->vitals.phase != DG_UNSTARTED && i < runtime->count; i++) {
-        const dg_instance *instance = &runtime->instances[i];
-        if (dg_take_word(&hashes) != dg_code_of(instance)->hash)
-            return DG_FAIL(errors, DG_NOWHERE, "the snapshot was taken with another version of %s",
-                           instance->program->path);
-    }
-    return true;
+    dg_cursor sources = dg_cursor_over(&image->sources);
+    bool suits = image->model == vehicle->model;
+    for (size_t i = 0; suits && image->vitals.phase != DG_UNSTARTED && i < runtime->count; i++)
+        suits = dg_take_source(&sources).hash == dg_code_of(&runtime->instances[i])->hash;
+    return suits;
 }
 
 static bool put_scripts(const dg_image *image, dg_vehicle *vehicle, dg_errors *errors)
@@ -140,14 +149,15 @@ static bool put_scripts(const dg_image *image, dg_vehicle *vehicle, dg_errors *e
     return false;
 }
 
-dg_status dg_impose(const dg_image *image, dg_vehicle *vehicle, dg_errors *errors)
+dg_status dg_impose(const dg_image *image, dg_vehicle *vehicle, dg_where where, dg_errors *errors)
 {
-    if (!dg_check_sources(image, vehicle, errors))
-        return DG_BAD_INPUT;
     if (!make_arrays(image, &vehicle->values))
         return DG_REFUSE(errors, DG_NO_MEMORY, "there is no room in the vehicle's memory");
     if (!put_scripts(image, vehicle, errors))
         return DG_BAD_INPUT;
     put_mechanics(image, vehicle);
+    dg_errors_clear(&vehicle->notes);
+    for (size_t i = 0; i < image->notes.count; i++)
+        dg_report(&vehicle->notes, where, "%s", image->notes.items[i].message);
     return DG_OK;
 }

@@ -1,8 +1,8 @@
-/* Between an image and its records. Both ways lead through a spare vehicle, whose scripts never
- * start, so that nothing here knows how a block of state is laid out. */
-#include "snapshot/snapshot.h"
+/* Between an image and its records. Both ways lead through a spare vehicle, so that nothing here
+ * knows how a block of state is laid out. */
+#include <stdlib.h>
 
-#define ANOTHER_GRAPH "the snapshot is of another graph: "
+#include "snapshot/restoring.h"
 
 typedef dg_vitals self_type;
 
@@ -51,100 +51,21 @@ static uint64_t wiring_of(const dg_model *model)
     return sum;
 }
 
-static bool has_part(const dg_model *model, dg_cursor path)
-{
-    DG_EACH (dg_part *, part, model->parts)
-        if (dg_cursor_spells(path, (*part)->group.info.path))
-            return true;
-    return false;
-}
-
-static bool check_components(dg_archive components, const dg_model *model)
-{
-    dg_cursor path, block;
-    while (dg_next_record(&components, &path, &block))
-        if (!has_part(model, path))
-            return DG_FAIL(components.errors, DG_NOWHERE,
-                           ANOTHER_GRAPH "it has a component %.*s, and this has none",
-                           DG_SPELT(path));
-    DG_EACH (dg_part *, part, model->parts) {
-        const dg_group_info *info = &(*part)->group.info;
-        dg_archive group = dg_enter_group(&components, info->path);
-        if (!dg_cursor_spells(dg_archive_text(&group, "type", ""), info->type))
-            return DG_FAIL(components.errors, DG_NOWHERE, ANOTHER_GRAPH "it has no %s named %s",
-                           info->type, info->path);
-    }
-    return true;
-}
-
-static bool archive_identity(dg_archive *archive, const dg_model *model)
-{
-    const dg_cursor name = dg_archive_text(archive, "graph", model->info.name);
-    uint64_t wiring = wiring_of(model);
-    dg_archive_word(archive, "wiring", &wiring);
-    if (!dg_is_reading(archive))
-        return true;
-    if (!dg_cursor_spells(name, model->info.name))
-        return DG_FAIL(archive->errors, DG_NOWHERE, ANOTHER_GRAPH "%.*s, and not %s",
-                       DG_SPELT(name), model->info.name);
-    return check_components(dg_enter_group(archive, "components"), model) &&
-           (wiring == wiring_of(model) ||
-            DG_FAIL(archive->errors, DG_NOWHERE, ANOTHER_GRAPH "its connections differ"));
-}
-
-static void archive_parts(dg_archive *archive, dg_vehicle *spare, const dg_vehicle *target)
+static void write_parts(dg_archive *archive, dg_vehicle *spare)
 {
     dg_archive components = dg_enter_group(archive, "components");
     DG_EACH (dg_part *, each, spare->model->parts) {
         const dg_part *part = *each;
         dg_archive group = dg_enter_group(&components, part->group.info.path);
         dg_archive_text(&group, "type", part->group.info.type);
-        dg_archive_fields(&group, spare, part, target);
-        if (part->type) {
-            dg_archive state = dg_enter_group(&group, "state");
-            dg_archive_struct(&state, part->type->saved, dg_self(spare, part));
-            dg_leave_group(&state);
-            dg_archive_mechanics(&group, spare, part);
-        } else {
+        dg_write_fields(&group, spare, part);
+        if (part->type)
+            dg_write_mechanics(&group, spare, part);
+        else
             dg_archive_flag(&group, "retuned", &spare->values.retuned[part->group.index]);
-        }
         dg_leave_group(&group);
     }
     dg_leave_group(&components);
-    dg_archive_latches(archive, spare);
-}
-
-static void archive_script(dg_archive *scripts, const dg_part *part, uint64_t *source,
-                           dg_cursor *data)
-{
-    dg_archive group = dg_enter_group(scripts, part->group.info.path);
-    dg_archive_word(&group, "source", source);
-    dg_archive_block(&group, "data", DG_SCRIPT_RECORD, data);
-    dg_leave_group(&group);
-}
-
-static void write_scripts(dg_archive *archive, const dg_image *image)
-{
-    dg_cursor sources = dg_cursor_over(&image->sources), blocks = dg_cursor_over(&image->scripts);
-    dg_archive scripts = dg_enter_group(archive, "scripts");
-    DG_EACH (dg_part *, part, image->model->scripts) {
-        dg_cursor data = dg_take_block(&blocks);
-        archive_script(&scripts, *part, &(uint64_t){dg_take_word(&sources)}, &data);
-    }
-    dg_leave_group(&scripts);
-}
-
-static void read_scripts(dg_archive *archive, dg_image *image)
-{
-    dg_archive scripts = dg_enter_group(archive, "scripts");
-    DG_EACH (dg_part *, part, image->model->scripts) {
-        uint64_t source = 0;
-        dg_cursor data = {0};
-        archive_script(&scripts, *part, &source, &data);
-        dg_put_word(&image->sources, source);
-        dg_put_word(&image->scripts, data.left);
-        dg_put(&image->scripts, data.at, data.left);
-    }
 }
 
 dg_status dg_write_image(dg_archive *archive, const dg_image *image)
@@ -155,29 +76,108 @@ dg_status dg_write_image(dg_archive *archive, const dg_image *image)
     if (status == DG_OK && !dg_impose_mechanics(image, spare))
         status = DG_OUT_OF_MEMORY(archive->errors);
     if (status == DG_OK) {
-        archive_identity(archive, image->model);
+        dg_archive_text(archive, "graph", image->model->info.name);
+        dg_archive_word(archive, "wiring", &(uint64_t){wiring_of(image->model)});
         archive_vitals(archive, image->model, &vitals);
-        archive_parts(archive, spare, NULL);
-        write_scripts(archive, image);
+        write_parts(archive, spare);
+        dg_write_latches(archive, spare);
+        dg_write_scripts(archive, spare, image);
     }
     dg_vehicle_destroy(spare);
     return status;
 }
 
+/* A graph of another name will do if it has a place for everything, as one that extends it has. */
+static bool find_heirs(dg_restoring *r, dg_archive *archive)
+{
+    const char *own = r->spare->model->info.name;
+    const dg_cursor name = dg_archive_text(archive, "graph", own);
+    dg_errors *const errors = r->errors, found = {0};
+    dg_archive components = dg_enter_group(archive, "components");
+    r->errors = &found;
+    dg_find_heirs(r, &components);
+    r->errors = errors;
+    DG_EACH (dg_part *, part, r->spare->model->parts)
+        dg_heir_of(r, *part)->records.errors = errors;
+    if (found.raised && !dg_cursor_spells(name, own))
+        dg_report(errors, DG_NOWHERE, "the snapshot is of another graph: %.*s, and not %s",
+                  DG_SPELT(name), own);
+    for (size_t i = 0; i < found.count && (!i || dg_cursor_spells(name, own)); i++)
+        dg_report(errors, (dg_where){found.items[i].file, found.items[i].line}, "%s",
+                  found.items[i].message);
+    dg_errors_clear(&found);
+    return !errors->raised;
+}
+
+static void read_part(dg_restoring *r, const dg_part *part)
+{
+    dg_archive *records = &dg_heir_of(r, part)->records;
+    if (!records->found) {
+        DG_EACH (dg_field *, field, part->group.fields)
+            dg_put_count(&r->image->unsaved, (*field)->index);
+        return;
+    }
+    if (!part->type)
+        dg_archive_flag(records, "retuned", &r->spare->values.retuned[part->group.index]);
+    dg_read_fields(r, part);
+    if (part->type)
+        dg_read_mechanics(r, part);
+}
+
+/* The spare stays unstarted meanwhile, so that its wires may wait for scripts that have yet to. */
+static bool adapt(dg_restoring *r, dg_archive *archive, dg_vitals vitals)
+{
+    dg_vehicle *spare = r->spare;
+    vitals.phase = DG_UNSTARTED;
+    dg_put_vitals(spare, &vitals);
+    spare->ground = r->target->ground;
+    if (!dg_adapt_scripts(r, archive) || r->errors->raised || !dg_start_newcomers(r))
+        return false;
+    spare->phase = DG_RUNNING;
+    return dg_capture(r->image, spare, r->errors) == DG_OK;
+}
+
+static bool read_vehicle(dg_restoring *r, dg_archive *archive)
+{
+    const dg_model *model = r->spare->model;
+    dg_vitals vitals = {.gravity = r->spare->system.gravity};
+    uint64_t wiring = 0;
+    dg_archive_word(archive, "wiring", &wiring);
+    archive_vitals(archive, model, &vitals);
+    r->rewired = wiring != wiring_of(model);
+    r->has_started = vitals.phase != DG_UNSTARTED;
+    if (!find_heirs(r, archive))
+        return false;
+    DG_EACH (dg_part *, part, model->parts)
+        read_part(r, *part);
+    dg_read_latches(r, archive);
+    if (r->errors->raised)
+        return false;
+    if (dg_copy_scripts(r, archive) && !(r->has_started && dg_has_notes(r)))
+        dg_capture_mechanics(r->image, r->spare);
+    else if (!adapt(r, archive, vitals))
+        return false;
+    r->image->vitals = vitals;
+    dg_write_notes(r, &r->image->notes);
+    return !r->errors->raised;
+}
+
 dg_status dg_read_image(dg_archive *archive, const dg_vehicle *target, dg_image *image)
 {
-    dg_vehicle *spare = NULL;
-    if (!archive_identity(archive, target->model))
-        return DG_BAD_INPUT;
-    const dg_status status = dg_vehicle_create(target->model, &spare, archive->errors);
-    if (status != DG_OK)
-        return status;
-    archive_parts(archive, spare, target);
-    dg_capture_mechanics(image, spare);
-    dg_vehicle_destroy(spare);
-    archive_vitals(archive, target->model, &image->vitals);
-    read_scripts(archive, image);
-    return !dg_image_is_whole(image) ? DG_OUT_OF_MEMORY(archive->errors)
-           : archive->errors->raised ? DG_BAD_INPUT
-                                     : DG_OK;
+    const dg_model *model = target->model;
+    dg_restoring r = {.target = target,
+                      .image = image,
+                      .errors = archive->errors,
+                      .heirs = calloc(model->parts.count + 1, sizeof(dg_heir)),
+                      .known = calloc(model->layout.coordinates.count + 1, sizeof(bool))};
+    dg_status status = r.heirs && r.known ? dg_vehicle_create(model, &r.spare, r.errors)
+                                          : DG_OUT_OF_MEMORY(r.errors);
+    for (size_t i = 0; status == DG_OK && i < model->scripts.count; i++)
+        r.spare->runtime.instances[i].reloaded = target->runtime.instances[i].reloaded;
+    if (status == DG_OK && !read_vehicle(&r, archive))
+        status = DG_BAD_INPUT;
+    dg_vehicle_destroy(r.spare);
+    free(r.heirs);
+    free(r.known);
+    return dg_image_is_whole(image) ? status : DG_OUT_OF_MEMORY(r.errors);
 }

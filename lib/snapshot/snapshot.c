@@ -87,7 +87,7 @@ static dg_status read_images(dg_cursor records, dg_vehicle *const *vehicles, siz
 static bool suits(const dg_snapshot *snapshot, dg_vehicle *const *vehicles, size_t count)
 {
     for (size_t i = 0; snapshot->count == count && i < count; i++)
-        if (snapshot->images[i].model != vehicles[i]->model)
+        if (!dg_image_suits(&snapshot->images[i], vehicles[i]))
             return false;
     return snapshot->count == count;
 }
@@ -126,9 +126,14 @@ dg_status dg_vehicle_restore(dg_vehicle *vehicle, const dg_snapshot *snapshot, d
     dg_errors raised = {0};
     dg_status status = dg_snapshot_suit(snapshot, &vehicle, 1, &made, &suited, errors);
     if (status == DG_OK)
-        status = dg_impose(suited->images, vehicle, &raised);
+        status = dg_impose(suited->images, vehicle, dg_snapshot_where(snapshot), &raised);
     if (raised.raised)
         dg_errors_move(errors, &raised, dg_snapshot_where(snapshot));
     dg_snapshot_release(&made);
     return status;
+}
+
+const dg_error *dg_restore_note(const dg_vehicle *vehicle, size_t index)
+{
+    return vehicle ? dg_errors_at(&vehicle->notes, index) : NULL;
 }

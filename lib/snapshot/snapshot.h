@@ -20,8 +20,12 @@ typedef struct dg_image {
     dg_vitals vitals;
     dg_bytes state;   /* the block, and then which components have been retuned */
     dg_bytes arrays;  /* that are not the model's: each one's place in the block, and its bytes */
-    dg_bytes sources; /* the hash of each script's */
+    dg_bytes sources; /* for each script: its hash, and its code if that was reloaded */
     dg_bytes scripts; /* a block for each, once they have started */
+
+    /* If it was made from a file: */
+    dg_bytes unsaved; /* the index of each field that has the graph's value, and not a saved one */
+    dg_errors notes;
 } dg_image;
 
 struct dg_snapshot {
@@ -35,31 +39,25 @@ struct dg_snapshot {
 /* image.c */
 
 void dg_image_free(dg_image *image);
-/* These two leave the scripts out. The second is false, with nothing changed, for lack of room. */
+/* These two leave the scripts' data out. The second is false, with nothing changed, for lack of
+ * room. */
 void dg_capture_mechanics(dg_image *image, dg_vehicle *vehicle);
 bool dg_impose_mechanics(const dg_image *image, dg_vehicle *vehicle);
 bool dg_image_is_whole(const dg_image *image);
 dg_status dg_capture(dg_image *image, dg_vehicle *vehicle, dg_errors *errors);
-/* For these two, the image is of the vehicle's model. */
-bool dg_check_sources(const dg_image *image, const dg_vehicle *vehicle, dg_errors *errors);
-dg_status dg_impose(const dg_image *image, dg_vehicle *vehicle, dg_errors *errors);
+void dg_put_vitals(dg_vehicle *vehicle, const dg_vitals *vitals);
+/* The next of an image's sources. It is empty but for its hash, unless it was reloaded. */
+dg_code dg_take_source(dg_cursor *sources);
+/* Whether it is of the vehicle's model, and of its scripts as they now are. */
+bool dg_image_suits(const dg_image *image, const dg_vehicle *vehicle);
+/* For one that suits. The vehicle takes its notes, as being about `where`. */
+dg_status dg_impose(const dg_image *image, dg_vehicle *vehicle, dg_where where, dg_errors *errors);
 
 /* records.c */
 
 dg_status dg_write_image(dg_archive *archive, const dg_image *image);
 /* Makes an image that suits `target`. */
 dg_status dg_read_image(dg_archive *archive, const dg_vehicle *target, dg_image *image);
-
-/* fields.c */
-
-/* Files that fields name are taken from `target`, which may be NULL, if it has loaded them. */
-void dg_archive_fields(dg_archive *archive, dg_vehicle *vehicle, const dg_part *part,
-                       const dg_vehicle *target);
-void dg_archive_latches(dg_archive *archive, dg_vehicle *vehicle);
-
-/* mechanics.c */
-
-void dg_archive_mechanics(dg_archive *archive, dg_vehicle *vehicle, const dg_part *part);
 
 /* file.c */
 

@@ -17,11 +17,13 @@ DG_API void dg_snapshot_destroy(dg_snapshot *snapshot);
  * refers to the vehicle's model, and can be used only while that lives. DG_FAILED if a script holds
  * what cannot be saved; any failure leaves the snapshot empty. */
 DG_API dg_status dg_vehicle_save(dg_vehicle *vehicle, dg_snapshot *snapshot, dg_errors *errors);
-/* Into any vehicle of the same graph and scripts, started or not; fastest if it has the same model.
- * DG_BAD_INPUT for another graph. Any failure leaves the vehicle as it was. Several threads may
- * restore from one snapshot. */
+/* Into any vehicle, started or not; fastest if it has the same model. If its graph or its scripts
+ * differ, everything is restored by name, and DG_BAD_INPUT names any state that would be lost. Any
+ * failure leaves the vehicle as it was. Several threads may restore from one snapshot. */
 DG_API dg_status dg_vehicle_restore(dg_vehicle *vehicle, const dg_snapshot *snapshot,
                                     dg_errors *errors);
+/* What its latest restore, or its scene's, started afresh or found edited. NULL past the last. */
+DG_API const dg_error *dg_restore_note(const dg_vehicle *vehicle, size_t index);
 
 /* The same for a running scene: its vehicles, its clock, its drivers and its events. */
 DG_API dg_status dg_scene_save(dg_scene *scene, dg_snapshot *snapshot, dg_errors *errors);

@@ -157,7 +157,7 @@ START_TEST(reloading_for_ever_takes_no_more_memory)
     ck_assert_uint_lt(dg_vehicle_statistics(rig.vehicle)->memory, 60000);
 }
 
-START_TEST(a_snapshot_goes_with_the_version_that_made_it)
+START_TEST(a_snapshot_outlives_a_reload)
 {
     dg_snapshot *snapshot = NULL;
     const void *bytes;
@@ -167,8 +167,8 @@ START_TEST(a_snapshot_goes_with_the_version_that_made_it)
     assert_ok(dg_vehicle_save(rig.vehicle, snapshot, rig.errors));
     write_script("local n = 0 function pre_step(self) n = 2 * n self.outputs.y = n end");
     reload();
-    ck_assert_int_eq(dg_vehicle_restore(rig.vehicle, snapshot, rig.errors), DG_BAD_INPUT);
-    assert_errors("another version of s.lua");
+    step();
+    assert_ok(dg_vehicle_restore(rig.vehicle, snapshot, rig.errors));
 
     assert_ok(dg_vehicle_save(rig.vehicle, snapshot, rig.errors));
     assert_ok(dg_snapshot_encode(snapshot, &bytes, &size, rig.errors));
@@ -188,5 +188,5 @@ SUITE(reloading)
     tcase_add_test(tests, all_are_replaced_or_none);
     tcase_add_test(tests, trials_print_nothing_and_a_reset_keeps_the_new_script);
     tcase_add_test(tests, reloading_for_ever_takes_no_more_memory);
-    tcase_add_test(tests, a_snapshot_goes_with_the_version_that_made_it);
+    tcase_add_test(tests, a_snapshot_outlives_a_reload);
 }

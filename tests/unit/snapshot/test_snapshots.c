@@ -254,30 +254,26 @@ START_TEST(rewinding_for_ever_takes_no_more_memory)
 
 #define BENCH "<shaft name='a' inertia='1'/><shaft name='b' inertia='1'/><torque_source name='t'/>"
 
-static const char *const OTHERS[][3] = {
-    {BENCH "<script name='s' file='s.lua'/>", "t.shaft b.shaft", "its connections differ"},
-    {BENCH, "t.shaft a.shaft", "it has a component s, and this has none"},
-    {BENCH "<script name='s' file='s.lua'/><shaft name='c' inertia='1'/>", "t.shaft a.shaft",
-     "it has no shaft named c"},
-    {BENCH "<shaft name='s' inertia='1'/>", "t.shaft a.shaft", "it has no shaft named s"},
-    {BENCH "<script name='s' file='other.lua'/>", "t.shaft a.shaft",
-     "another version of other.lua"},
+static const char *const OTHERS[][2] = {
+    {BENCH, "state of s would be lost|no such component"},
+    {BENCH "<shaft name='s' inertia='1'/>", "state of s would be lost|was a <script>"},
+    {BENCH "<script name='s' file='other.lua'/>", "state of s.n would be lost"},
 };
 
 START_TEST(another_graph_is_refused_and_left_as_it_was)
 {
-    add_file("s.lua", "local n = 1");
-    add_file("other.lua", "local n = 2");
-    load(text("%s%s", OTHERS[0][0], links("t.shaft a.shaft")));
+    add_file("s.lua", "local n = 1 function pre_step() n = n + 1 end");
+    add_file("other.lua", "local m = 1 function pre_step() m = m + 1 end");
+    load(text(BENCH "<script name='s' file='s.lua'/>%s", links("t.shaft a.shaft")));
     step();
     save();
     const file saved = present_state();
     assert_ok(dg_snapshot_decode(snapshot, saved.bytes, saved.size, rig.errors));
-    load(text("%s%s", OTHERS[_i][0], links(OTHERS[_i][1])));
+    load(text("%s%s", OTHERS[_i][0], links("t.shaft a.shaft")));
     run(0.1);
     const file before = present_state();
     ck_assert_int_eq(dg_vehicle_restore(rig.vehicle, snapshot, rig.errors), DG_BAD_INPUT);
-    assert_errors(OTHERS[_i][2]);
+    assert_errors(OTHERS[_i][1]);
     assert_state(before);
 }
 

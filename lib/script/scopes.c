@@ -1,0 +1,65 @@
+/* A script's data by name: self.state, its globals, and its file-level locals. */
+#include "script/instance.h"
+
+void dg_make_local_key(lua_State *lua, int taken)
+{
+    const char *name = lua_tostring(lua, -1);
+    lua_getfield(lua, taken, name);
+    const lua_Integer earlier = lua_tointeger(lua, -1);
+    lua_pushinteger(lua, earlier + 1);
+    lua_setfield(lua, taken, name);
+    lua_pushfstring(lua, "%s %I", name, earlier);
+    lua_replace(lua, -3);
+    lua_pop(lua, 1);
+}
+
+typedef enum errand {
+    COPY,
+    WRITE_BACK,
+    LIST
+} errand;
+
+static void visit_locals(lua_State *lua, const dg_instance *instance, int anchor, int locals,
+                         errand what)
+{
+    lua_newtable(lua);
+    const int taken = lua_gettop(lua), owner = taken + 1;
+    for (int i = 0; i < instance->variable_count; i++, lua_settop(lua, taken)) {
+        const int upvalue = dg_push_owner(lua, instance, anchor, i);
+        lua_pushstring(lua, lua_getupvalue(lua, owner, upvalue));
+        dg_make_local_key(lua, taken);
+        if (what == WRITE_BACK) {
+            lua_rawget(lua, locals);
+            lua_setupvalue(lua, owner, upvalue);
+            continue;
+        }
+        if (what == COPY)
+            lua_pushvalue(lua, owner + 1);
+        else
+            lua_pushboolean(lua, true);
+        lua_rawset(lua, locals);
+    }
+    lua_pop(lua, 1);
+}
+
+int dg_push_scopes(lua_State *lua, const dg_instance *instance, int anchor)
+{
+    dg_push_members(lua, anchor);
+    lua_getfield(lua, -1, "state");
+    lua_replace(lua, -2);
+    lua_rawgeti(lua, anchor, DG_OWN_GLOBALS);
+    lua_newtable(lua);
+    visit_locals(lua, instance, anchor, lua_gettop(lua), COPY);
+    return lua_gettop(lua) - DG_IN_LOCALS;
+}
+
+void dg_set_locals(lua_State *lua, const dg_instance *instance, int anchor, int locals)
+{
+    visit_locals(lua, instance, anchor, locals, WRITE_BACK);
+}
+
+void dg_push_declared(lua_State *lua, const dg_instance *instance, int anchor)
+{
+    lua_newtable(lua);
+    visit_locals(lua, instance, anchor, lua_gettop(lua), LIST);
+}
