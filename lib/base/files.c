@@ -251,6 +251,16 @@ bool dg_file_load(dg_reader *reader, const char *name, dg_where named_at, dg_fil
     return result == FOUND;
 }
 
+bool dg_file_load_sidecar(dg_reader *reader, const dg_file *beside, const char *extension,
+                          dg_file *file)
+{
+    const char *dot = strrchr(dg_base_name(beside->path), '.');
+    const size_t stem = dot ? (size_t)(dot - beside->path) : strlen(beside->path);
+    const char *path = dg_format(reader->pool, "%.*s%s", (int)stem, beside->path, extension);
+    search s = {reader, path, (dg_where){beside->path, 0}, file, {0}};
+    return look_in(&s, "") == FOUND;
+}
+
 char *dg_file_text(dg_reader *reader, const dg_file *file)
 {
     char *text = dg_decode(reader->pool, file->bytes, file->size);

@@ -15,23 +15,13 @@ static void destroy_ground(void *ground)
     dg_ground_destroy(ground);
 }
 
-void cli_print_notes(const dg_ground *ground)
-{
-    const dg_error *note;
-    for (size_t i = 0; (note = dg_ground_note(ground, i)); i++)
-        if (note->line > 0)
-            fprintf(stderr, "%s:%d: note: %s\n", note->file, note->line, note->message);
-        else
-            fprintf(stderr, "%s: note: %s\n", note->file, note->message);
-}
-
 static int load_ground(const cli_call *call, dg_ground **ground)
 {
     const dg_ground_def def = {.size = sizeof def, .file = call->operand};
     void **owned = dg_pool_adopt(call->pool, destroy_ground);
     const dg_status status = dg_ground_load(call->context, &def, ground, call->errors);
     *owned = *ground;
-    cli_print_notes(*ground);
+    cli_note_ground(*ground);
     return cli_report(call, status);
 }
 
@@ -188,7 +178,7 @@ static int bake(cli_call *call)
         return exit_status;
 
     cli_output output;
-    const int opened = cli_open(call->pool, &output, path);
+    const int opened = cli_open_binary(call->pool, &output, path);
     if (opened != EXIT_OK)
         return opened;
     dg_bin_write(output.stream, &(dg_grid){l.count[0], l.count[1], l.first[0], l.first[1],

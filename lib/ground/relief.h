@@ -51,6 +51,14 @@ const dg_relief *dg_formula_relief(dg_reader *reader, const char *expression, dg
 /* Bilinear, and level beyond its edges. It keeps the grid's heights. */
 const dg_relief *dg_grid_relief(dg_pool *pool, const dg_grid *grid);
 
+#define DG_MAX_LAYERS 3
+
+/* All but a plane, a loop, a step and a mesh are. */
+bool dg_is_height_function(const dg_relief *relief);
+/* The sum of a plane and some of those, with the kind and the extent of the first. */
+const dg_relief *dg_sum_relief(dg_pool *pool, const dg_relief *const *parts, size_t count,
+                               double grade, double bank);
+
 /* Triangles, solid from both sides. It keeps them, in another order. */
 const dg_relief *dg_mesh_relief(dg_pool *pool, const dg_triangles *triangles);
 /* z = 0 before x, and `height` after it. */

@@ -111,3 +111,54 @@ const dg_relief *dg_host_relief(dg_pool *pool, dg_height_fn *height, void *user,
     *h = (hosted){dg_heights_of("surface", hosted_at, detail, INFINITY), height, user};
     return &h->heights.relief;
 }
+
+typedef struct sum {
+    dg_heights heights;
+    const dg_heights *parts[DG_MAX_LAYERS];
+    size_t count;
+    double slope_x, slope_y;
+} sum;
+
+static double sum_at(const dg_heights *heights, double x, double y)
+{
+    const sum *s = (const sum *)heights;
+    double z = x * s->slope_x + y * s->slope_y;
+    for (size_t i = 0; i < s->count; i++)
+        z += s->parts[i]->at(s->parts[i], x, y);
+    return z;
+}
+
+static void explain_sum(const dg_relief *relief, dg_errors *errors)
+{
+    const dg_relief *first = &((const sum *)relief)->parts[0]->relief;
+    first->explain(first, errors);
+}
+
+bool dg_is_height_function(const dg_relief *relief)
+{
+    return relief->wheel == dg_heights_meet_wheel;
+}
+
+const dg_relief *dg_sum_relief(dg_pool *pool, const dg_relief *const *parts, size_t count,
+                               double grade, double bank)
+{
+    sum *s = DG_NEW(pool, sum, 1);
+    *s = (sum){.count = count, .slope_x = tan(grade), .slope_y = tan(bank)};
+    double detail = INFINITY, top = grade == 0 && bank == 0 ? 0 : INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        s->parts[i] = (const dg_heights *)parts[i];
+        detail = dg_min(detail, s->parts[i]->detail);
+        top += s->parts[i]->top;
+    }
+    s->heights = dg_heights_of("", sum_at, detail, top);
+    s->heights.relief.explain = parts[0]->explain ? explain_sum : NULL;
+
+    dg_ground_info *info = &s->heights.relief.info;
+    *info = parts[0]->info;
+    for (int i = 0; i < 2; i++) {
+        const double slope = i ? s->slope_y : s->slope_x;
+        info->min[2] += dg_min(slope * info->min[i], slope * info->max[i]);
+        info->max[2] += dg_max(slope * info->min[i], slope * info->max[i]);
+    }
+    return &s->heights.relief;
+}

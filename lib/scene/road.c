@@ -1,36 +1,32 @@
-/* Gathers a scene's ground keys, and chooses the one shape that they stand for. */
+/* Gathers a scene's ground keys, and adds up the shapes that they stand for. */
 #include "scene/road.h"
 
 #include "base/number.h"
 
 const char *const dg_road_keys[] = {
-    "grade",  "bank",      "hill",     "surface",   "step",    "banked_turn", "loop",        "ramp",
-    "rough",  "rough_amp", "rough_wl", "iso_class", "stunt",   "terrain",     "up",          "size",
-    "height", "origin",    "mu",       "material",  "patches", "mu_right",    "mu_boundary", NULL};
+    "grade",    "bank",    "hill",      "surface",     "step",      "banked_turn", "loop",
+    "ramp",     "rough",   "rough_amp", "rough_wl",    "iso_class", "stunt",       "terrain",
+    "up",       "size",    "height",    "origin",      "unit",      "height_unit", "mu",
+    "material", "patches", "mu_right",  "mu_boundary", NULL};
 
 typedef struct shape {
     const char *key;
     dg_relief_reader *read;
-    bool ranked; /* one of VDSim's, where an earlier one hides a later; others must stand alone */
+    bool is_roughness; /* which lies on any other; of the rest there is only one */
 } shape;
 
-static const shape SHAPES[] = {{"stunt", dg_read_stunt, true},
-                               {"terrain", dg_read_terrain, true},
-                               {"iso_class", dg_read_iso_class, true},
-                               {"rough", dg_read_rough, true},
-                               {"rough_amp", dg_read_rough, true},
-                               {"grade", dg_read_plane, true},
-                               {"bank", dg_read_plane, true},
-                               {"hill", dg_read_hill, false},
-                               {"surface", dg_read_surface, false},
-                               {"step", dg_read_step, false},
-                               {"banked_turn", dg_read_banked_turn, false},
-                               {"loop", dg_read_loop, false},
-                               {"ramp", dg_read_ramp, false}};
+static const shape SHAPES[] = {
+    {"stunt", dg_read_stunt, false},        {"terrain", dg_read_terrain, false},
+    {"hill", dg_read_hill, false},          {"surface", dg_read_surface, false},
+    {"step", dg_read_step, false},          {"banked_turn", dg_read_banked_turn, false},
+    {"loop", dg_read_loop, false},          {"ramp", dg_read_ramp, false},
+    {"iso_class", dg_read_iso_class, true}, {"rough", dg_read_rough, true},
+    {"rough_amp", dg_read_rough, true}};
 
 /* Keys that mean nothing without another. */
 static const char *const NEEDS[][2] = {{"up", "terrain"},         {"size", "terrain"},
                                        {"height", "terrain"},     {"origin", "terrain"},
+                                       {"unit", "terrain"},       {"height_unit", "terrain"},
                                        {"rough_wl", "rough_amp"}, {"mu_boundary", "mu_right"}};
 
 /* They may stand under `road` or at the top level, but not in both places. */
@@ -53,43 +49,89 @@ static const dg_yaml *gather(dg_scene_reader *r, const dg_yaml *root, const dg_y
     return all;
 }
 
-/* A slope or an amplitude of zero asks for nothing. */
+/* An amplitude of zero asks for nothing. */
 static bool is_asked_for(const dg_yaml *road, const shape *s)
 {
     const dg_yaml *node = dg_yaml_get(road, s->key);
     double number = 1;
-    if (node && (s->read == dg_read_plane || dg_same(s->key, "rough_amp")))
+    if (node && dg_same(s->key, "rough_amp"))
         dg_parse_number(node->text, &number);
     return node && number != 0;
 }
 
-static bool is_part_of(const dg_yaml *road, const shape *chosen, const shape *other)
+typedef struct layers {
+    const shape *shapes[DG_MAX_LAYERS];
+    const dg_relief *reliefs[DG_MAX_LAYERS];
+    size_t count;
+} layers;
+
+/* In VDSim a stunt hides all other ground, so its scenes may hold what cannot be added to one. */
+static void note_hidden(dg_scene_reader *r, const dg_yaml *road, const char *key)
 {
-    const dg_yaml *stunt = chosen->read == dg_read_stunt ? dg_yaml_get(road, "stunt") : NULL;
-    const dg_yaml *kind = stunt ? dg_yaml_get(stunt, "ground") : NULL;
-    return chosen->read == dg_read_plane ||
-           (kind && dg_same(kind->text, "banked") && dg_same(other->key, "bank"));
+    dg_report(r->ground->notes, dg_yaml_get(road, key)->where, "'%s' has no effect beside 'stunt'",
+              key);
 }
 
-/* NULL for level ground. */
-static const shape *choose(dg_scene_reader *r, const dg_yaml *road)
+/* False after a mistake. */
+static bool read_layers(dg_scene_reader *r, const dg_yaml *road, layers *l)
 {
-    const shape *chosen = NULL;
+    bool sound = true;
     for (const shape *s = SHAPES; s < SHAPES + DG_COUNT(SHAPES); s++) {
         if (!is_asked_for(road, s))
             continue;
-        const dg_where where = dg_yaml_get(road, s->key)->where;
-        if (!chosen)
-            chosen = s;
-        else if (!s->ranked)
-            dg_report(r->errors, where,
-                      "'%s' and '%s' are two grounds; keep one, or write their sum as a surface",
-                      chosen->key, s->key);
-        else if (!is_part_of(road, chosen, s))
-            dg_report(r->ground->notes, where, "'%s' has no effect beside '%s'", s->key,
-                      chosen->key);
+        const shape *last = l->count ? l->shapes[l->count - 1] : NULL;
+        if (last && last->read == dg_read_stunt && s->read == dg_read_terrain) {
+            note_hidden(r, road, s->key);
+            continue;
+        }
+        if (last && (!s->is_roughness || s->read == last->read))
+            return DG_FAIL(
+                r->errors, dg_yaml_get(road, s->key)->where,
+                "'%s' and '%s' are two grounds; keep one, or write their sum as a surface",
+                last->key, s->key);
+        l->shapes[l->count] = s;
+        l->reliefs[l->count] = s->read(r, road);
+        sound &= l->reliefs[l->count++] != NULL;
     }
-    return chosen;
+    return sound;
+}
+
+/* VDSim's banked turn takes its angle from `bank`. */
+static bool is_banked_stunt(const dg_yaml *road)
+{
+    const dg_yaml *stunt = dg_yaml_get(road, "stunt");
+    const dg_yaml *kind = stunt ? dg_yaml_get(stunt, "ground") : NULL;
+    return kind && dg_same(kind->text, "banked");
+}
+
+/* NULL after a mistake. */
+static const dg_relief *read_relief(dg_scene_reader *r, const dg_yaml *road)
+{
+    const double grade = dg_read_slope(r, road, "grade");
+    const double bank = is_banked_stunt(road) ? 0 : dg_read_slope(r, road, "bank");
+    const bool is_level = grade == 0 && bank == 0;
+    layers l = {0};
+    if (!read_layers(r, road, &l))
+        return NULL;
+    if (!l.count)
+        return is_level ? &dg_level_plane.relief : dg_plane_relief(r->pool, grade, bank);
+    if (l.count == 1 && is_level)
+        return l.reliefs[0];
+    if (dg_is_height_function(l.reliefs[0]))
+        return dg_sum_relief(r->pool, l.reliefs, l.count, grade, bank);
+    /* A mesh is sloped as it is read. */
+    const bool is_sloped = is_level || l.shapes[0]->read == dg_read_terrain;
+    const char *added = l.count > 1  ? l.shapes[1]->key
+                        : is_sloped  ? NULL
+                        : grade != 0 ? "grade"
+                                     : "bank";
+    if (added && l.shapes[0]->read == dg_read_stunt)
+        note_hidden(r, road, added);
+    else if (added)
+        dg_report(r->errors, dg_yaml_get(road, added)->where,
+                  "'%s' cannot be added to a %s; remove it, or bake the %s into a heightmap", added,
+                  l.reliefs[0]->info.kind, l.reliefs[0]->info.kind);
+    return l.reliefs[0];
 }
 
 static void destroy_notes(void *notes)
@@ -111,12 +153,7 @@ void dg_read_road(dg_scene_reader *r, const dg_yaml *root, const dg_yaml *road)
             dg_report(r->errors, dg_yaml_get(road, NEEDS[i][0])->where, "'%s' needs '%s' beside it",
                       NEEDS[i][0], NEEDS[i][1]);
 
-    const shape *chosen = choose(r, road);
-    const dg_relief *relief = chosen ? chosen->read(r, road) : NULL;
+    const dg_relief *relief = read_relief(r, road);
     dg_ground_set_relief(r->ground, relief ? relief : &dg_level_plane.relief);
-    const dg_yaml *split = dg_yaml_get(road, "mu_right");
-    if (split && chosen && chosen->ranked)
-        dg_report(r->ground->notes, split->where,
-                  "'mu_right' has no effect beside '%s'; 'patches' lie on any ground", chosen->key);
-    dg_read_materials(r, road, !chosen || !chosen->ranked);
+    dg_read_materials(r, road);
 }

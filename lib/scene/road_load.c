@@ -19,6 +19,26 @@ static const dg_yaml *road_of_terrain(dg_pool *pool, const char *name)
     return nodes;
 }
 
+static bool has_key(const char *text, const char *key)
+{
+    for (const char *at = text; (at = strstr(at, key)); at++)
+        if (at[strlen(key) + strspn(at + strlen(key), "\"' ")] == ':')
+            return true;
+    return false;
+}
+
+/* By its name, or else by a key that makes it worth asking for a ground. */
+static bool is_scene(dg_pool *pool, const dg_file *file)
+{
+    if (dg_has_extension(file->path, ".yaml") || dg_has_extension(file->path, ".yml"))
+        return true;
+    const char *text = dg_decode(pool, file->bytes, file->size);
+    bool found = text && (has_key(text, "road") || has_key(text, "fleet"));
+    for (const char *const *key = dg_road_keys; text && !found && *key; key++)
+        found = has_key(text, *key);
+    return found;
+}
+
 static void read_ground(void *argument)
 {
     loader *l = argument;
@@ -28,13 +48,18 @@ static void read_ground(void *argument)
     if (l->def.road) {
         file = (dg_file){"road", "road", l->def.road, strlen(l->def.road)};
         dg_read_road(r, NULL, dg_yaml_read(&r->reader, &file));
-    } else if (dg_terrain_format_named(l->def.file, &format)) {
-        dg_read_road(r, NULL, road_of_terrain(r->pool, l->def.file));
-    } else if (dg_file_load(&r->reader, l->def.file, DG_NOWHERE, &file)) {
-        const dg_yaml *root = dg_read_root(r, &file);
-        if (root)
-            dg_read_road(r, root, dg_yaml_get(root, "road"));
+        return;
     }
+    const bool is_named = dg_terrain_format_named(l->def.file, &format);
+    if (!is_named && !dg_file_load(&r->reader, l->def.file, DG_NOWHERE, &file))
+        return;
+    if (is_named || !is_scene(r->pool, &file)) {
+        dg_read_road(r, NULL, road_of_terrain(r->pool, l->def.file));
+        return;
+    }
+    const dg_yaml *root = dg_read_root(r, &file);
+    if (root)
+        dg_read_road(r, root, dg_yaml_get(root, "road"));
 }
 
 dg_status dg_ground_load(const dg_context *context, const dg_ground_def *def, dg_ground **ground,

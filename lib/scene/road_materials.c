@@ -97,11 +97,11 @@ static void read_split_friction(dg_scene_reader *r, const dg_yaml *road)
                 &right->material.friction);
 }
 
-void dg_read_materials(dg_scene_reader *r, const dg_yaml *road, bool with_split_friction)
+void dg_read_materials(dg_scene_reader *r, const dg_yaml *road)
 {
     r->ground->material.friction = 1;
     read_material(r, road, &r->ground->material);
-    if (with_split_friction && dg_yaml_get(road, "mu_right"))
+    if (dg_yaml_get(road, "mu_right"))
         read_split_friction(r, road);
     const dg_yaml *patches = dg_yaml_get(road, "patches");
     if (patches && dg_yaml_expect(&r->reader, patches, DG_SEQUENCE, "patches"))

@@ -63,8 +63,7 @@ static const char *either(const section *s, const char *key, const char *other)
     return second ? other : key;
 }
 
-/* An angle, or a percentage of rise over run. */
-static double read_slope(dg_scene_reader *r, const dg_yaml *mapping, const char *key)
+double dg_read_slope(dg_scene_reader *r, const dg_yaml *mapping, const char *key)
 {
     const dg_yaml *node = dg_scalar_key(r, mapping, key);
     const dg_spec angle = {
@@ -74,12 +73,6 @@ static double read_slope(dg_scene_reader *r, const dg_yaml *mapping, const char 
     double value = 0;
     dg_read_key(r, mapping, is_share ? share : angle, &value);
     return is_share ? atan(value) : value;
-}
-
-const dg_relief *dg_read_plane(dg_scene_reader *r, const dg_yaml *road)
-{
-    const double grade = read_slope(r, road, "grade");
-    return dg_plane_relief(r->pool, grade, read_slope(r, road, "bank"));
 }
 
 const dg_relief *dg_read_hill(dg_scene_reader *r, const dg_yaml *road)
@@ -109,7 +102,7 @@ const dg_relief *dg_read_step(dg_scene_reader *r, const dg_yaml *road)
 const dg_relief *dg_read_banked_turn(dg_scene_reader *r, const dg_yaml *road)
 {
     const section s = open_section(r, road, "banked_turn", KEYS("center", "radius", "bank"));
-    const double radius = required(&s, SIZE("radius")), bank = read_slope(r, s.keys, "bank");
+    const double radius = required(&s, SIZE("radius")), bank = dg_read_slope(r, s.keys, "bank");
     double center[2] = {0, 0};
     expect_key(&s, "bank");
     dg_read_pair(r, s.keys, LENGTH("center"), center);
@@ -175,7 +168,7 @@ static const dg_relief *read_round_stunt(const section *s, const dg_yaml *road, 
     const double radius = required(s, SIZE("radius_m"));
     const double center[] = {optional(s, LENGTH("center_x"), 0),
                              optional(s, LENGTH("center_z"), banked ? 0 : radius)};
-    const double bank = banked ? read_slope(s->r, road, "bank") : 0;
+    const double bank = banked ? dg_read_slope(s->r, road, "bank") : 0;
     return !is_sound(s) ? NULL
            : banked     ? dg_cone_relief(s->r->pool, center, radius, bank)
                         : dg_loop_relief(s->r->pool, center[0], center[1], radius);

@@ -1,4 +1,5 @@
 /* Ground from a terrain file. */
+#include "base/headings.h"
 #include "scene/road.h"
 
 static dg_terrain_key first_given(const dg_yaml *road, const char *const *keys)
@@ -9,13 +10,31 @@ static dg_terrain_key first_given(const dg_yaml *road, const char *const *keys)
     return (dg_terrain_key){0};
 }
 
+/* In metres; or in degrees, where `in_degrees` allows and then says so. 0 if it is not given. */
+static double read_unit(dg_scene_reader *r, const dg_yaml *road, const char *key, bool *in_degrees)
+{
+    const dg_yaml *node = dg_scalar_key(r, road, key);
+    const dg_unit degree = {DG_PI / 180, {[DG_ANGLE] = 1}};
+    double size = 0;
+    if (!node || dg_length_named(node->text, &size))
+        return size;
+    if (in_degrees && dg_loose_unit(node->text, strlen(node->text), degree, &size))
+        *in_degrees = true;
+    else
+        dg_report(r->errors, node->where,
+                  "%s: got '%s'; expected a unit such as m, mm, ft or ftUS%s", key, node->text,
+                  in_degrees ? ", or deg" : "");
+    return size;
+}
+
 static dg_terrain_options read_options(dg_scene_reader *r, const dg_yaml *road)
 {
     static const char *const axes[] = {"z", "y", NULL};
     dg_spec spec = {.unit = "m", .range = DG_BETWEEN(-DG_MAX_COORDINATE, DG_MAX_COORDINATE)};
     dg_terrain_options options = {
         .mesh_key = first_given(road, (const char *const[]){"up", NULL}),
-        .image_key = first_given(road, (const char *const[]){"size", "height", "origin", NULL})};
+        .image_key = first_given(road, (const char *const[]){"size", "height", "origin", NULL}),
+        .unit_key = first_given(road, (const char *const[]){"unit", "height_unit", NULL})};
     double up = 0;
     dg_read_key(r, road, (dg_spec){.name = "up", .type = DG_ENUM, .choices = axes}, &up);
     options.y_up = up == 1;
@@ -26,7 +45,30 @@ static dg_terrain_options read_options(dg_scene_reader *r, const dg_yaml *road)
     spec.name = "size";
     spec.range.min = 1e-3;
     options.has_size = dg_read_pair(r, road, spec, options.size);
+    options.unit = read_unit(r, road, "unit", &options.in_degrees);
+    options.height_unit = read_unit(r, road, "height_unit", NULL);
     return options;
+}
+
+/* Ground faces up, and is wider than it is high. Many programs write a mesh whose y does so. */
+static bool seems_y_up(const dg_triangles *mesh)
+{
+    double facing_y = 0, facing_z = 0, low[] = {INFINITY, INFINITY},
+           high[] = {-INFINITY, -INFINITY};
+    for (size_t i = 0; i < mesh->count; i++) {
+        dg_vec v[3];
+        for (int k = 0; k < 3; k++) {
+            v[k] = mesh->vertices[mesh->corners[i][k]];
+            for (int axis = 0; axis < 2; axis++) {
+                low[axis] = dg_min(low[axis], axis ? v[k].z : v[k].y);
+                high[axis] = dg_max(high[axis], axis ? v[k].z : v[k].y);
+            }
+        }
+        const dg_vec area = dg_cross(dg_sub(v[1], v[0]), dg_sub(v[2], v[0]));
+        facing_y += fabs(area.y);
+        facing_z += fabs(area.z);
+    }
+    return facing_y > (high[0] - low[0] < (high[1] - low[1]) / 2 ? 1 : 10) * facing_z;
 }
 
 static bool read_file(dg_scene_reader *r, const dg_yaml *road, dg_reader *reader,
@@ -42,9 +84,24 @@ static bool read_file(dg_scene_reader *r, const dg_yaml *road, dg_reader *reader
         !dg_terrain_format_of(reader, &file, &format) || r->errors->raised != raised ||
         !dg_terrain_read(&source, format, terrain))
         return false;
+    if (!source.options.mesh_key.name && seems_y_up(&terrain->triangles))
+        return DG_FAIL(
+            r->errors, ((dg_where){file.path, 0}),
+            "the mesh stands on edge, as if its y were up; give `up: y` beside `terrain` "
+            "in the scene, or `up: z` if it is right as it is");
+    r->terrain = dg_copy(r->pool, file.path);
     if (r->scene && terrain->grid.heights)
-        r->scene->heightmap = (dg_heightmap){dg_copy(r->pool, file.path), terrain->grid};
+        r->scene->heightmap = (dg_heightmap){r->terrain, terrain->grid};
     return true;
+}
+
+static const dg_relief *sloped_mesh(dg_scene_reader *r, const dg_yaml *road, dg_triangles *mesh)
+{
+    const double along = tan(dg_read_slope(r, road, "grade"));
+    const double across = tan(dg_read_slope(r, road, "bank"));
+    for (dg_vec *v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; v++)
+        v->z += along * v->x + across * v->y;
+    return dg_mesh_relief(r->pool, mesh);
 }
 
 const dg_relief *dg_read_terrain(dg_scene_reader *r, const dg_yaml *road)
@@ -60,7 +117,7 @@ const dg_relief *dg_read_terrain(dg_scene_reader *r, const dg_yaml *road)
     dg_pool_free(reader.pool);
     const dg_relief *relief = !read                  ? NULL
                               : terrain.grid.heights ? dg_grid_relief(r->pool, &terrain.grid)
-                                                     : dg_mesh_relief(r->pool, &terrain.triangles);
+                                                     : sloped_mesh(r, road, &terrain.triangles);
     r->pool->quota = quota;
     return relief;
 }

@@ -122,6 +122,7 @@ typedef struct dg_scene_reader {
     dg_errors *errors;
     dg_map models; /* by file */
     dg_ground *ground;
+    const char *terrain; /* the path of its file, if it has one */
     double gravity, seed;
     bool lost_vehicle; /* to a mistake, so paths into it cannot be checked */
 } dg_scene_reader;
@@ -156,6 +157,11 @@ const dg_yaml *dg_read_root(dg_scene_reader *r, const dg_file *file);
 extern const char *const dg_road_keys[];
 /* Fills in the reader's ground and seed. Either mapping may be NULL. */
 void dg_read_road(dg_scene_reader *r, const dg_yaml *root, const dg_yaml *road);
+
+/* road_start.c */
+
+/* Sees that a vehicle starts on the terrain, if there is one. */
+void dg_start_on_terrain(dg_scene_reader *r, const dg_yaml *entry, dg_actor *actor);
 
 /* keys.c: each leaves `value` alone if the key is absent or wrong. */
 

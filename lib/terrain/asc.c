@@ -206,6 +206,5 @@ bool dg_asc_read(const dg_terrain_reader *r, dg_grid *grid)
     if (!text)
         return false;
     asc a = {.r = r, .text = with_decimal_points(r->reader->pool, text)};
-    return read_header(&a) && lay_out(&a, grid) && read_heights(&a, grid) &&
-           (!dg_grid_seems_in_degrees(grid) || dg_grid_from_degrees(r, grid));
+    return read_header(&a) && lay_out(&a, grid) && read_heights(&a, grid);
 }

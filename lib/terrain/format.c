@@ -53,7 +53,8 @@ bool dg_terrain_format_of(dg_reader *reader, const dg_file *file, dg_terrain_for
     return dg_bin_fits(file) ||
            DG_FAIL(reader->errors, ((dg_where){file->path, 0}),
                    "cannot tell what kind of terrain this is; expected an ESRI ASCII grid, a "
-                   "GeoTIFF, a PNG, or a name that ends in .obj or .bin");
+                   "GeoTIFF, a PNG, or a name that ends in .obj or .bin. gdal_translate turns "
+                   "other grids into a GeoTIFF");
 }
 
 static bool refuse_key(const dg_terrain_reader *r, dg_terrain_key key, const char *reason)
@@ -67,6 +68,10 @@ bool dg_terrain_check_keys(const dg_terrain_reader *r, dg_terrain_format format)
     const bool is_image = format == DG_TERRAIN_PNG || format == DG_TERRAIN_TIFF;
     return (is_image ||
             refuse_key(r, o->image_key, "for images; this terrain has coordinates of its own")) &&
+           (format != DG_TERRAIN_BIN ||
+            refuse_key(r, o->unit_key, "not for a raw heightmap, which is in metres")) &&
+           (format != DG_TERRAIN_OBJ || !o->in_degrees ||
+            refuse_key(r, o->unit_key, "an angle; expected a length for a mesh")) &&
            (format == DG_TERRAIN_OBJ ||
             refuse_key(r, o->mesh_key, "for meshes; this terrain is a grid"));
 }

@@ -6,25 +6,6 @@
 
 #define MAX_SKEW 1e-9 /* of a matrix that counts as unrotated */
 
-static bool read_sample_type(dg_tiff *t)
-{
-    uint16_t photometric = PHOTOMETRIC_MINISBLACK;
-    TIFFGetField(t->handle, TIFFTAG_PHOTOMETRIC, &photometric);
-    TIFFGetFieldDefaulted(t->handle, TIFFTAG_SAMPLEFORMAT, &t->sample_format);
-    TIFFGetFieldDefaulted(t->handle, TIFFTAG_BITSPERSAMPLE, &t->sample_bits);
-    if (photometric > PHOTOMETRIC_RGB)
-        return DG_BAD_FILE(t->r, "the TIFF holds a palette, or colours other than RGB; expected "
-                                 "heights or levels of grey");
-    const int format = t->sample_format, bits = t->sample_bits;
-    const bool whole = format == SAMPLEFORMAT_UINT || format == SAMPLEFORMAT_INT;
-    return (whole && (bits == 8 || bits == 16 || bits == 32)) ||
-           (format == SAMPLEFORMAT_IEEEFP && (bits == 32 || bits == 64)) ||
-           DG_BAD_FILE(t->r,
-                       "the samples have %d bits in format %d; expected integers of 8, 16 or 32 "
-                       "bits, or floats of 32 or 64",
-                       bits, format);
-}
-
 static bool read_no_data(dg_tiff *t)
 {
     /* These are gaps in any case. The last is the greatest double, rounded up. */
@@ -67,35 +48,76 @@ static bool place_by_tags(dg_tiff *t, dg_grid *grid)
     return true;
 }
 
-static bool read_map(dg_tiff *t, dg_grid *grid)
+/* The third dimension of the same tags, which is 0 in a flat map. Some programs copy the cell's
+ * width there, and then name no system of heights. */
+static void scale_by_tags(const dg_tiff *t, dg_georeference *g)
 {
-    /* SRTM marks its voids so, and not every copy of it says that. */
-    if (isnan(t->no_data) && t->sample_format == SAMPLEFORMAT_INT && t->sample_bits == 16)
-        t->no_data = INT16_MIN;
-    if (!place_by_tags(t, grid) || !dg_tiff_read_keys(t, grid) ||
-        !dg_grid_check_place(t->r, grid) || !dg_tiff_read_samples(t, grid))
-        return false;
-    const bool in_degrees = t->states_units ? t->in_degrees : dg_grid_seems_in_degrees(grid);
-    return !in_degrees || dg_grid_from_degrees(t->r, grid);
+    const double *scale = dg_tiff_numbers(t, TIFFTAG_GEOPIXELSCALE, 3);
+    const double *tie = dg_tiff_numbers(t, TIFFTAG_GEOTIEPOINTS, 6);
+    const double *m = dg_tiff_numbers(t, TIFFTAG_GEOTRANSMATRIX, 16);
+    const bool is_tied = scale && tie;
+    if (!is_tied && !m)
+        return;
+    const double step = is_tied ? scale[2] : m[10], cell = is_tied ? scale[0] : m[0];
+    if (step == 0 || (step == cell && step != 1 && g->height_unit == 0))
+        return;
+    g->scale = step;
+    g->offset = is_tied ? tie[5] - tie[2] * step : m[11];
 }
 
 /* Black and white are the ends of an integer's range, or 0 and 1 in floats. */
+static void scale_by_options(dg_tiff *t)
+{
+    const dg_tiff_pixels *p = &t->pixels;
+    const double *height = t->r->options.height;
+    t->scale = (height[!p->is_inverted] - height[p->is_inverted]) / (p->white - p->black);
+    t->offset = height[p->is_inverted] - p->black * t->scale;
+}
+
+/* Its values are shades, not heights, if it is in colour or the scene gives them a range. */
+static bool is_picture(const dg_tiff *t)
+{
+    const dg_tiff_pixels *p = &t->pixels;
+    return p->colours > 1 || p->palette[0] ||
+           (t->r->options.has_height && p->format == SAMPLEFORMAT_UINT);
+}
+
+static bool read_heights(dg_tiff *t, dg_georeference *g, dg_grid *grid)
+{
+    /* SRTM marks its voids so, and not every copy of it says that. */
+    if (isnan(t->no_data) && t->pixels.format == SAMPLEFORMAT_INT && t->pixels.bits == 16)
+        t->no_data = INT16_MIN;
+    /* GDAL may repeat in its metadata what the tags say. */
+    if (g->scale == 1 && g->offset == 0)
+        scale_by_tags(t, g);
+    t->pixels.is_premultiplied = false; /* GDAL has marked its alpha so, and left the heights */
+    const dg_terrain_key key = t->r->options.image_key;
+    if (key.name)
+        dg_report(t->r->notes, key.where, "'%s' has no effect; this GeoTIFF has its own", key.name);
+    return dg_tiff_read_samples(t, grid);
+}
+
+static bool read_shades(dg_tiff *t, dg_georeference *g, dg_grid *grid)
+{
+    if (!t->r->options.has_height)
+        return DG_BAD_FILE(t->r, "the GeoTIFF holds colours, not heights; if their brightness is "
+                                 "the height, give `height: [at black, at white]` in the scene");
+    scale_by_options(t);
+    g->scale = g->height_unit = 1;
+    g->offset = 0;
+    g->is_depth = false;
+    return dg_tiff_read_samples(t, grid);
+}
+
 static bool read_image(dg_tiff *t, dg_grid *grid)
 {
-    uint16_t photometric = PHOTOMETRIC_MINISBLACK, orientation = ORIENTATION_TOPLEFT;
-    TIFFGetField(t->handle, TIFFTAG_PHOTOMETRIC, &photometric);
+    uint16_t orientation = ORIENTATION_TOPLEFT;
     TIFFGetField(t->handle, TIFFTAG_ORIENTATION, &orientation);
     if (orientation > ORIENTATION_BOTLEFT)
         return DG_BAD_FILE(t->r, "the image is stored on its side; expected it in rows");
     t->east_first = orientation == ORIENTATION_TOPRIGHT || orientation == ORIENTATION_BOTRIGHT;
     t->south_first = orientation >= ORIENTATION_BOTRIGHT;
-
-    const double *height = t->r->options.height, levels = ldexp(1, t->sample_bits);
-    const double span = t->sample_format == SAMPLEFORMAT_IEEEFP ? 1 : levels - 1;
-    const double least = t->sample_format == SAMPLEFORMAT_INT ? -levels / 2 : 0;
-    const bool inverted = photometric == PHOTOMETRIC_MINISWHITE;
-    t->scale = (height[!inverted] - height[inverted]) / span;
-    t->offset = height[inverted] - least * t->scale;
+    scale_by_options(t);
     return dg_grid_place_image(t->r, "a TIFF without georeferencing", grid) &&
            dg_tiff_read_samples(t, grid);
 }
@@ -107,7 +129,7 @@ static bool is_georeferenced(const dg_tiff *t)
            dg_tiff_numbers(t, TIFFTAG_GEOTRANSMATRIX, 1);
 }
 
-bool dg_tiff_read(const dg_terrain_reader *r, dg_grid *grid)
+bool dg_tiff_read(const dg_terrain_reader *r, dg_grid *grid, dg_georeference *g, bool *is_map)
 {
     dg_tiff *t = dg_tiff_open(r);
     if (!t)
@@ -115,7 +137,13 @@ bool dg_tiff_read(const dg_terrain_reader *r, dg_grid *grid)
     uint32_t width = 0, height = 0;
     TIFFGetField(t->handle, TIFFTAG_IMAGEWIDTH, &width);
     TIFFGetField(t->handle, TIFFTAG_IMAGELENGTH, &height);
-    if (!dg_grid_set_counts(r, 0, width, height, grid) || !read_sample_type(t) || !read_no_data(t))
+    if (!dg_grid_set_counts(r, 0, width, height, grid) || !dg_tiff_describe_pixels(t) ||
+        !read_no_data(t))
         return false;
-    return is_georeferenced(t) ? read_map(t, grid) : read_image(t, grid);
+    *is_map = is_georeferenced(t) && !(is_picture(t) && r->options.has_size);
+    if (!*is_map)
+        return read_image(t, grid);
+    return place_by_tags(t, grid) && dg_tiff_read_keys(t, g, grid) &&
+           dg_grid_check_place(r, grid) &&
+           (is_picture(t) ? read_shades(t, g, grid) : read_heights(t, g, grid));
 }

@@ -1,23 +1,32 @@
 /* Takes a grid in any format from its samples to heights in metres, without gaps. */
 #include <errno.h>
 
-#include "terrain/internal.h"
+#include "terrain/georeference.h"
 
-static bool read_samples(const dg_terrain_reader *r, dg_terrain_format format, dg_grid *grid)
+/* WGS 84, for a file that names no other. */
+#define RADIUS 6378137.0
+#define FLATTENING (1 / 298.257223563)
+
+/* Leaves the heights in metres, and the gaps as NaN. */
+static bool read_heights(const dg_terrain_reader *r, dg_terrain_format format, dg_georeference *g,
+                         dg_grid *grid)
 {
+    bool is_map = false;
     switch (format) {
     case DG_TERRAIN_BIN:
-        return dg_bin_read(r, grid);
+        if (!dg_bin_read(r, grid))
+            return false;
+        dg_grid_find_voids(grid, 1, false);
+        return true;
     case DG_TERRAIN_ASC:
-        return dg_asc_read(r, grid);
+        return dg_asc_read(r, grid) && dg_prj_read(r, g) && dg_grid_convert(r, g, grid);
     case DG_TERRAIN_TIFF:
-        return dg_tiff_read(r, grid);
+        return dg_tiff_read(r, grid, g, &is_map) && (!is_map || dg_grid_convert(r, g, grid));
     default:
         return dg_png_read(r, grid);
     }
 }
 
-/* A height out of all bounds, such as -3.4e38, marks a gap even where the file does not say so. */
 static bool close_gaps(const dg_terrain_reader *r, dg_grid *grid)
 {
     const size_t count = grid->nx * grid->ny;
@@ -39,10 +48,11 @@ static bool close_gaps(const dg_terrain_reader *r, dg_grid *grid)
 
 bool dg_grid_read(const dg_terrain_reader *r, dg_terrain_format format, dg_grid *grid)
 {
+    dg_georeference g = {.scale = 1, .radius = RADIUS, .flattening = FLATTENING};
     /* libpng and libtiff report a want of memory as they would a damaged file. */
     errno = 0;
-    const bool read = dg_terrain_check_keys(r, format) && read_samples(r, format, grid);
+    const bool read = dg_terrain_check_keys(r, format) && read_heights(r, format, &g, grid);
     if (!read && errno == ENOMEM)
         dg_pool_exhausted(r->reader->pool);
-    return read && close_gaps(r, grid);
+    return read && close_gaps(r, grid) && dg_grid_flatten(r, &g, grid);
 }

@@ -12,6 +12,8 @@
 #define DG_BAD_FILE(r, ...) DG_BAD_LINE(r, 0, __VA_ARGS__)
 #define DG_TERRAIN_NOTE(r, ...) dg_report((r)->notes, (dg_where){(r)->file->path, 0}, __VA_ARGS__)
 
+typedef struct dg_georeference dg_georeference;
+
 /* A key that the format has no use for would be ignored in silence. */
 bool dg_terrain_check_keys(const dg_terrain_reader *r, dg_terrain_format format);
 
@@ -21,7 +23,8 @@ bool dg_grid_read(const dg_terrain_reader *r, dg_terrain_format format, dg_grid 
 /* The readers of grids leave gaps as NaN. */
 bool dg_bin_read(const dg_terrain_reader *r, dg_grid *grid);
 bool dg_asc_read(const dg_terrain_reader *r, dg_grid *grid);
-bool dg_tiff_read(const dg_terrain_reader *r, dg_grid *grid);
+/* `is_map` if the grid is left in the units that `g` then describes. */
+bool dg_tiff_read(const dg_terrain_reader *r, dg_grid *grid, dg_georeference *g, bool *is_map);
 bool dg_png_read(const dg_terrain_reader *r, dg_grid *grid);
 bool dg_obj_read(const dg_terrain_reader *r, dg_triangles *triangles);
 
@@ -42,6 +45,12 @@ static inline double dg_unless_gap(double sample, double no_data)
     return sample == no_data || rounded ? NAN : sample;
 }
 
+/* Brightness, by ITU-R BT.601. The weights are whole, so that grey is exact. */
+static inline double dg_luma(double red, double green, double blue)
+{
+    return (299 * red + 587 * green + 114 * blue) / 1000;
+}
+
 /* ---- Grids ---- */
 
 /* Sets nx and ny, if a grid may have them. `line` is 0 outside text. */
@@ -50,10 +59,15 @@ bool dg_grid_set_counts(const dg_terrain_reader *r, int line, double nx, double 
 bool dg_grid_place_image(const dg_terrain_reader *r, const char *what, dg_grid *grid);
 bool dg_grid_check_place(const dg_terrain_reader *r, const dg_grid *grid);
 
-/* For a grid that does not state its units. */
-bool dg_grid_seems_in_degrees(const dg_grid *grid);
-/* From longitude and latitude to metres east and north of the bottom left sample. */
-bool dg_grid_from_degrees(const dg_terrain_reader *r, dg_grid *grid);
+/* Makes gaps of the voids that the file did not declare. A sample of 1 is `unit` metres. */
+void dg_grid_find_voids(dg_grid *grid, double unit, bool zero_may_be);
+
+/* The place of the last sample. */
+static inline dg_vec dg_grid_end(const dg_grid *grid)
+{
+    return (dg_vec){grid->x0 + (double)(grid->nx - 1) * grid->dx,
+                    grid->y0 + (double)(grid->ny - 1) * grid->dy, 0};
+}
 
 /* ---- Text ---- */
 

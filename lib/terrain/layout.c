@@ -25,8 +25,7 @@ bool dg_grid_check_place(const dg_terrain_reader *r, const dg_grid *grid)
     if (!(grid->dx >= MIN_SPACING && grid->dy >= MIN_SPACING))
         return DG_BAD_FILE(r, "the samples are %g by %g apart; expected at least %g each way",
                            grid->dx, grid->dy, MIN_SPACING);
-    const double x1 = grid->x0 + (double)(grid->nx - 1) * grid->dx;
-    const double y1 = grid->y0 + (double)(grid->ny - 1) * grid->dy;
+    const double x1 = dg_grid_end(grid).x, y1 = dg_grid_end(grid).y;
     return (dg_is_coordinate(grid->x0) && dg_is_coordinate(grid->y0) && dg_is_coordinate(x1) &&
             dg_is_coordinate(y1)) ||
            DG_BAD_FILE(r,
@@ -38,6 +37,10 @@ bool dg_grid_check_place(const dg_terrain_reader *r, const dg_grid *grid)
 bool dg_grid_place_image(const dg_terrain_reader *r, const char *what, dg_grid *grid)
 {
     const dg_terrain_options *o = &r->options;
+    if (o->unit_key.name)
+        return DG_FAIL(r->reader->errors, o->unit_key.where,
+                       "'%s' is not for an image; write the units in its size and height",
+                       o->unit_key.name);
     if (!o->has_size || !o->has_height)
         return DG_BAD_FILE(r,
                            "%s does not say how large or how high it is; expected both "

@@ -13,6 +13,7 @@ typedef struct obj {
     const dg_terrain_reader *r;
     dg_pool *pool;
     const char *text, *at;
+    double unit, height_unit; /* m */
     DG_LIST_OF(dg_vec) vertices;
     DG_LIST_OF(uint32_t) corners;
     DG_LIST_OF(face) faces;
@@ -72,8 +73,12 @@ static bool read_vertex(obj *o)
                            dg_word_at(o->pool, o->at), DG_MAX_COORDINATE);
         o->at = end;
     }
-    *DG_PUSH(o->pool, o->vertices) = o->r->options.y_up ? (dg_vec){c[0], -c[2], c[1]} : dg_load(c);
-    return true;
+    const dg_vec v = o->r->options.y_up ? (dg_vec){c[0], -c[2], c[1]} : dg_load(c);
+    const dg_vec scaled = {v.x * o->unit, v.y * o->unit, v.z * o->height_unit};
+    *DG_PUSH(o->pool, o->vertices) = scaled;
+    return (dg_is_coordinate(scaled.x) && dg_is_coordinate(scaled.y) &&
+            dg_is_coordinate(scaled.z)) ||
+           FAIL_AT(o, o->at, "in its unit, the vertex is over %g m from zero", DG_MAX_COORDINATE);
 }
 
 /* v, v/vt, v//vn or v/vt/vn. A negative v counts back from the latest vertex. */
@@ -167,6 +172,8 @@ static bool split_faces(const obj *o, dg_triangles *mesh)
 bool dg_obj_read(const dg_terrain_reader *r, dg_triangles *triangles)
 {
     obj o = {.r = r, .pool = r->reader->pool, .text = dg_terrain_text(r)};
+    o.unit = r->options.unit > 0 ? r->options.unit : 1;
+    o.height_unit = r->options.height_unit > 0 ? r->options.height_unit : o.unit;
     if (!o.text || !dg_terrain_check_keys(r, DG_TERRAIN_OBJ) || !check_counts(&o))
         return false;
     for (o.at = o.text; *o.at; close_statement(&o)) {

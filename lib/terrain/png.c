@@ -49,18 +49,17 @@ static inline unsigned channel(const image *im, const png_byte *pixel, size_t in
                                 : pixel[index];
 }
 
-/* In thousandths of a level. The weights are ITU-R BT.601's, and whole so that grey is exact. */
-static inline unsigned luma(const image *im, const png_byte *pixel)
+static inline double luma(const image *im, const png_byte *pixel)
 {
-    return im->channels < 3 ? 1000 * channel(im, pixel, 0)
-                            : 299 * channel(im, pixel, 0) + 587 * channel(im, pixel, 1) +
-                                  114 * channel(im, pixel, 2);
+    return im->channels < 3
+               ? channel(im, pixel, 0)
+               : dg_luma(channel(im, pixel, 0), channel(im, pixel, 1), channel(im, pixel, 2));
 }
 
 static void convert_row(const image *im, const png_byte *pixel, size_t count, double *heights)
 {
     const double low = im->r->options.height[0], high = im->r->options.height[1];
-    const double white = 1000.0 * (im->sample_size == 2 ? UINT16_MAX : UINT8_MAX);
+    const double white = im->sample_size == 2 ? UINT16_MAX : UINT8_MAX;
     const bool has_alpha = im->channels % 2 == 0;
     for (size_t i = 0; i < count; i++, pixel += im->channels * im->sample_size)
         heights[i] = has_alpha && !channel(im, pixel, im->channels - 1)

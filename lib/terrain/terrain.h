@@ -51,7 +51,12 @@ typedef struct dg_terrain_options {
     double height[2]; /* at black, and at white */
     double origin[2]; /* of the bottom left sample */
 
-    dg_terrain_key mesh_key, image_key; /* one of each of those two groups */
+    /* Of a map or a mesh, over any that the file names; 0 if not given. */
+    double unit; /* in metres, or in degrees */
+    bool in_degrees;
+    double height_unit;
+
+    dg_terrain_key mesh_key, image_key, unit_key; /* one of each of those groups */
 } dg_terrain_options;
 
 typedef struct dg_terrain_reader {
@@ -74,6 +79,9 @@ bool dg_terrain_format_named(const char *name, dg_terrain_format *format);
 bool dg_terrain_format_of(dg_reader *reader, const dg_file *file, dg_terrain_format *format);
 /* False and an error that names the file and the cause. */
 bool dg_terrain_read(const dg_terrain_reader *r, dg_terrain_format format, dg_terrain *terrain);
+
+/* A unit of length as surveys spell it, such as "Meters" or "US survey foot". */
+bool dg_length_named(const char *name, double *metres);
 
 /* As a raw heightmap, which is read back bit for bit. */
 void dg_bin_write(FILE *stream, const dg_grid *grid);

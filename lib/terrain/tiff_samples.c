@@ -1,14 +1,16 @@
-/* Decodes the first band of a TIFF. Strips and tiles are both blocks here. */
+/* Decodes a TIFF and its mask. Strips and tiles are both blocks here. */
 #include "terrain/tiff_file.h"
 
 #define PACKBITS_RATIO 64
 #define LZW_RATIO 2731 /* a code of 12 bits stands for at most 4096 bytes */
+#define MAX_IMAGES 64  /* in a file, that are searched for its mask */
 
 typedef struct blocks {
-    bool tiled;
-    size_t width, height; /* of each, in pixels */
-    size_t across, count;
-    size_t pixel_size; /* in bytes, with the other bands if they are interleaved */
+    bool tiled, planar;
+    size_t width, height;     /* of each, in pixels */
+    size_t across, count;     /* in one band, if each has blocks of its own */
+    size_t row_size;          /* in bytes */
+    char *room[DG_ALPHA + 1]; /* for each channel that is decoded by itself */
 } blocks;
 
 /* The part of a block that is in the image. */
@@ -24,8 +26,7 @@ static size_t smaller(size_t a, size_t b)
 static bool measure_blocks(const dg_tiff *t, const dg_grid *grid, blocks *b)
 {
     uint32_t width = (uint32_t)grid->nx, height = 0;
-    uint16_t bands = 1, planar = PLANARCONFIG_CONTIG;
-    TIFFGetFieldDefaulted(t->handle, TIFFTAG_SAMPLESPERPIXEL, &bands);
+    uint16_t planar = PLANARCONFIG_CONTIG;
     TIFFGetFieldDefaulted(t->handle, TIFFTAG_PLANARCONFIG, &planar);
     b->tiled = TIFFIsTiled(t->handle);
     if (b->tiled) {
@@ -36,8 +37,9 @@ static bool measure_blocks(const dg_tiff *t, const dg_grid *grid, blocks *b)
     }
     b->width = width;
     b->height = b->tiled ? height : smaller(height, grid->ny);
-    b->pixel_size = (size_t)t->sample_bits / 8 * (planar == PLANARCONFIG_CONTIG ? bands : 1);
-    const double size = (double)b->width * (double)b->height * (double)b->pixel_size;
+    b->planar = planar != PLANARCONFIG_CONTIG;
+    b->row_size = (b->width * t->pixels.bits * (b->planar ? 1 : t->pixels.bands) + 7) / 8;
+    const double size = (double)b->row_size * (double)b->height;
     if (!b->width || !b->height || size > (double)DG_MAX_TERRAIN_FILE_SIZE)
         return DG_BAD_FILE(t->r, "a strip or tile has %.0f bytes; expected from 1 to %zu", size,
                            DG_MAX_TERRAIN_FILE_SIZE);
@@ -56,7 +58,7 @@ static window window_of(const blocks *b, const dg_grid *grid, size_t block)
 /* Tiles are padded to their full size, but the last strip is not. */
 static size_t decoded_size(const blocks *b, window w)
 {
-    return b->width * (b->tiled ? b->height : w.height) * b->pixel_size;
+    return b->row_size * (b->tiled ? b->height : w.height);
 }
 
 /* The most that a stored byte can grow to. */
@@ -105,59 +107,82 @@ static bool check_storage(const dg_tiff *t, const blocks *b, const dg_grid *grid
     return present || DG_BAD_FILE(t->r, "the TIFF has no samples; expected at least one height");
 }
 
-/* libtiff has put the bytes in this machine's order, and each sample is aligned. */
-static inline double sample_at(const dg_tiff *t, const void *at)
-{
-    const bool is_signed = t->sample_format == SAMPLEFORMAT_INT;
-    if (t->sample_format == SAMPLEFORMAT_IEEEFP)
-        return t->sample_bits == 32 ? *(const float *)at : *(const double *)at;
-    if (t->sample_bits == 8)
-        return is_signed ? *(const int8_t *)at : *(const uint8_t *)at;
-    if (t->sample_bits == 16)
-        return is_signed ? *(const int16_t *)at : *(const uint16_t *)at;
-    return is_signed ? (double)*(const int32_t *)at : (double)*(const uint32_t *)at;
-}
-
-/* `bytes` is NULL for a block that was left out. */
-static void convert_block(const dg_tiff *t, const blocks *b, window w, const char *bytes,
-                          dg_grid *grid)
-{
-    for (size_t y = 0; y < w.height; y++) {
-        const size_t iy = t->south_first ? w.top + y : grid->ny - 1 - w.top - y;
-        for (size_t x = 0; x < w.width; x++) {
-            const size_t ix = t->east_first ? grid->nx - 1 - w.left - x : w.left + x;
-            const double sample =
-                bytes ? sample_at(t, bytes + (y * b->width + x) * b->pixel_size) : NAN;
-            grid->heights[iy * grid->nx + ix] =
-                t->offset + t->scale * dg_unless_gap(sample, t->no_data);
-        }
-    }
-}
-
+/* A block that is left out holds zeros. */
 static bool decode_block(const dg_tiff *t, const blocks *b, uint32_t block, size_t size,
                          char *bytes)
 {
+    if (is_left_out(t, block)) {
+        memset(bytes, 0, size);
+        return true;
+    }
     const tmsize_t got = b->tiled ? TIFFReadEncodedTile(t->handle, block, bytes, (tmsize_t)size)
                                   : TIFFReadEncodedStrip(t->handle, block, bytes, (tmsize_t)size);
     return got == (tmsize_t)size || dg_tiff_damaged(t);
 }
 
-bool dg_tiff_read_samples(dg_tiff *t, dg_grid *grid)
+static bool decode_channels(const dg_tiff *t, blocks *b, uint32_t block, size_t size)
 {
-    blocks b;
+    for (int c = 0; c <= DG_ALPHA; c++) {
+        const size_t band = (size_t)(c == DG_ALPHA ? t->pixels.alpha : c);
+        if (c && !(b->planar && (c == DG_ALPHA ? band > 0 : c < t->pixels.colours)))
+            continue;
+        if (!b->room[c])
+            b->room[c] = dg_alloc(t->r->reader->pool, b->height, b->row_size);
+        if (!decode_block(t, b, (uint32_t)(block + band * b->count), size, b->room[c]))
+            return false;
+    }
+    return true;
+}
+
+static void convert_block(const dg_tiff *t, const blocks *b, window w, bool present, dg_grid *grid)
+{
+    const size_t ix = t->east_first ? grid->nx - 1 - w.left : w.left;
+    for (size_t y = 0; y < w.height; y++) {
+        const size_t iy = t->south_first ? w.top + y : grid->ny - 1 - w.top - y;
+        dg_tiff_row row = {.is_planar = b->planar};
+        for (int c = 0; c <= DG_ALPHA && present; c++)
+            row.channels[c] = b->room[b->room[c] ? c : 0] + y * b->row_size;
+        dg_tiff_convert_row(t, present ? &row : NULL, w.width, grid->heights + iy * grid->nx + ix);
+    }
+}
+
+static bool read_blocks(const dg_tiff *t, dg_grid *grid)
+{
+    blocks b = {0};
     if (!measure_blocks(t, grid, &b) || !check_storage(t, &b, grid))
         return false;
-    char *bytes = dg_alloc(t->r->reader->pool, b.width * b.height, b.pixel_size);
     for (uint32_t i = 0; i < b.count; i++) {
         const window w = window_of(&b, grid, i);
         const bool present = !is_left_out(t, i);
-        if (present && !decode_block(t, &b, i, decoded_size(&b, w), bytes))
+        if (present && !decode_channels(t, &b, i, decoded_size(&b, w)))
             return false;
-        /* Some codecs have no greatest ratio, so a block must decode before the header is trusted.
-         */
-        if (i == 0)
+        /* Some codecs have no greatest ratio, so a block must decode before the size is trusted. */
+        if (!grid->heights)
             grid->heights = DG_NEW(t->r->kept, double, grid->nx * grid->ny);
-        convert_block(t, &b, w, present ? bytes : NULL, grid);
+        convert_block(t, &b, w, present, grid);
     }
     return true;
+}
+
+/* A further image of the same size may be a mask, which is 0 at the gaps. */
+static bool is_mask(const dg_tiff *t, const dg_grid *grid)
+{
+    uint32_t kind = 0, width = 0, height = 0;
+    TIFFGetField(t->handle, TIFFTAG_SUBFILETYPE, &kind);
+    TIFFGetField(t->handle, TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(t->handle, TIFFTAG_IMAGELENGTH, &height);
+    return kind == FILETYPE_MASK && width == grid->nx && height == grid->ny;
+}
+
+bool dg_tiff_read_samples(dg_tiff *t, dg_grid *grid)
+{
+    if (!read_blocks(t, grid))
+        return false;
+    for (int i = 0; i < MAX_IMAGES && !t->is_mask && !TIFFLastDirectory(t->handle); i++) {
+        if (!TIFFReadDirectory(t->handle))
+            return dg_tiff_damaged(t);
+        t->is_mask = is_mask(t, grid);
+    }
+    t->no_data = NAN;
+    return !t->is_mask || (dg_tiff_describe_pixels(t) && read_blocks(t, grid));
 }

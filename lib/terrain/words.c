@@ -1,6 +1,7 @@
 /* The text of a file, and the line and word that a message is about. Lines are counted only then.
  */
-#include "terrain/internal.h"
+#include "base/headings.h"
+#include "terrain/georeference.h"
 
 #define MAX_QUOTED 40 /* bytes */
 
@@ -45,4 +46,20 @@ const char *dg_word_at(dg_pool *pool, const char *at)
            (length < MAX_QUOTED || continues_character(at[length])))
         length++;
     return dg_format(pool, "%.*s", length, at);
+}
+
+bool dg_length_named(const char *name, double *metres)
+{
+    static const char *const survey_feet[] = {
+        "ussurveyfoot", "ussurveyfeet", "ussurveyft", "surveyfoot", "surveyfeet", "usfoot",
+        "usfeet",       "usft",         "footus",     "feetus",     "ftus",       NULL};
+    char letters[MAX_QUOTED] = "";
+    size_t count = 0;
+    for (const char *c = name; *c && count + 1 < sizeof letters; c++)
+        if (dg_is_letter(*c))
+            letters[count++] = (char)(*c | ('a' - 'A'));
+    if (dg_word_index(survey_feet, letters) < 0)
+        return dg_loose_unit(name, strlen(name), (dg_unit){1, {[DG_LENGTH] = 1}}, metres);
+    *metres = DG_SURVEY_FOOT;
+    return true;
 }

@@ -4,9 +4,19 @@
 
 terrain_rig land;
 
+static bool offer_prj(void *user, const char *path, const void **bytes, size_t *size)
+{
+    (void)user;
+    *bytes = land.prj;
+    *size = land.prj ? strlen(land.prj) : 0;
+    return land.prj && dg_same(path, "a.prj");
+}
+
 bool try_terrain(const char *name, const void *bytes, size_t size)
 {
-    dg_reader reader = {.pool = dg_pool_child(test_pool()), .errors = rig.errors};
+    dg_reader reader = {.pool = dg_pool_child(test_pool()),
+                        .errors = rig.errors,
+                        .sources = &(dg_sources){.read = offer_prj}};
     const dg_file file = {name, name, dg_copy_part(reader.pool, bytes, size), size};
     const dg_terrain_reader r = {&reader, test_pool(), dg_errors_create(), &file, land.options};
     dg_terrain terrain = {0};

@@ -5,8 +5,25 @@
 #include "rig.h"
 #include "terrain/terrain.h"
 
+#define SURVEY_FOOT (1200.0 / 3937)
+
+/* Coordinate systems, in ESRI's dialect of well-known text. */
+#define WGS_84                                                                                    \
+    "GEOGCS[\"GCS_WGS_1984\",DATUM[\"D_WGS_1984\",SPHEROID[\"WGS_1984\",6378137,298.257223563]]," \
+    "PRIMEM[\"Greenwich\",0],UNIT[\"Degree\",0.0174532925199433]]"
+#define PROJECTED(method, parameters, unit) \
+    "PROJCS[\"map\"," WGS_84 ",PROJECTION[\"" method "\"]," parameters "UNIT[" unit "]]"
+#define METER "\"Meter\",1"
+#define WEB_MERCATOR                                                                    \
+    PROJECTED("Mercator_Auxiliary_Sphere",                                              \
+              "PARAMETER[\"False_Easting\",0],PARAMETER[\"False_Northing\",0],"         \
+              "PARAMETER[\"Central_Meridian\",0],PARAMETER[\"Standard_Parallel_1\",0]," \
+              "PARAMETER[\"Auxiliary_Sphere_Type\",0],",                                \
+              METER)
+
 typedef struct terrain_rig {
     dg_terrain_options options;
+    const char *prj; /* the text of a.prj; NULL if there is none */
     dg_grid grid;
     dg_triangles mesh;
     const char *notes; /* "" if there were none */

@@ -47,6 +47,16 @@ static double rough(double x, double y)
     return 0.05 * (sin(2 * DG_PI * x / 4) + 0.5 * sin(2 * DG_PI * x / (0.37 * 4) + 1.3));
 }
 
+static double rough_plane(double x, double y)
+{
+    return rough(x, y) + plane(x, y);
+}
+
+static double rough_hillside(double x, double y)
+{
+    return rough_plane(x, y) + hill(x, y);
+}
+
 static const struct {
     const char *road;
     double (*height)(double x, double y);
@@ -65,11 +75,18 @@ static const struct {
     {"{stunt: {ground: ramp, x_start: -2, x_top: 3, height_m: 0.8, lip_m: 2}}", ramp},
     {"{rough: {amplitude: 0.05}}", rough},
     {"{rough_amp: 0.05, rough_wl: 4, grade: 0}", rough},
+    {"{rough_amp: 0.05, grade: 20 %, bank: -0.1}", rough_plane},
+    {"{hill: {height: 2, center: [3, -1], sigma: 5}, rough_amp: 0.05, grade: 20 %, bank: -0.1}",
+     rough_hillside},
+    {"{terrain: flat.obj, grade: 20 %, bank: -0.1}", plane},
+    {"{terrain: flat.asc, grade: 20 %, bank: -0.1, rough_amp: 0.05}", rough_plane},
 };
 
 START_TEST(each_shape_has_its_height_and_its_normal)
 {
     double (*height)(double, double) = SHAPES[_i].height;
+    add_file("flat.obj", profile_mesh("-9 0, 9 0"));
+    add_file("flat.asc", "ncols 2 nrows 2 xllcenter -9 yllcenter -9 cellsize 18 0 0 0 0");
     use_road(SHAPES[_i].road);
     ck_assert_ptr_null(dg_ground_note(rig.ground, 0));
     seed_random(1);
@@ -153,24 +170,43 @@ START_TEST(later_patches_lie_on_top_and_inherit_the_rest)
               ground_at(35, 0).soil->n == dg_soil_named("snow")->n);
 }
 
-static const char *const RANKED[][2] = {{"loop", "stunt: {ground: loop, radius_m: 9}"},
-                                        {"mesh", "terrain: flat.obj"},
-                                        {"ISO 8608 road", "iso_class: 0"},
-                                        {"rough road", "rough_amp: 0.1"},
-                                        {"plane", "grade: 0.1"},
-                                        {NULL, "mu_right: 0.2"}};
-
-START_TEST(vdsims_grounds_hide_each_other_with_a_note)
+START_TEST(an_iso_road_lies_on_a_slope_with_split_friction)
 {
-    const char *road = "";
-    for (size_t i = (size_t)_i; i < DG_COUNT(RANKED); i++)
-        road = text("%s%s\n", road, RANKED[i][1]);
-    add_file("flat.obj", profile_mesh("-9 0, 9 0"));
-    use_road(road);
-    ck_assert_str_eq(dg_ground_describe(rig.ground)->kind, RANKED[_i][0]);
-    ck_assert_double_eq(ground_at(0, -1).friction, 1);
-    ck_assert_int_eq(dg_ground_note(rig.ground, 0)->line, 2);
-    ck_assert(dg_ground_note(rig.ground, (size_t)(4 - _i)));
+    use_road("iso_class: C");
+    const double bump = ground_at(37, 0).point[2];
+    use_road("{iso_class: C, grade: 20 %, mu_right: 0.2}");
+    assert_near(ground_at(37, 0).point[2], bump + 0.2 * 37, 1e-12);
+    ck_assert(bump != 0 && ground_at(0, -1).friction == 0.2 && ground_at(0, 1).friction == 1);
+    ck_assert_ptr_null(dg_ground_note(rig.ground, 0));
+}
+
+START_TEST(vdsims_stunt_hides_what_cannot_be_added_to_it)
+{
+    use_road("stunt: {ground: loop, radius_m: 9}\nterrain: absent.obj\niso_class: 0");
+    ck_assert_str_eq(dg_ground_describe(rig.ground)->kind, "loop");
+    ck_assert(dg_ground_note(rig.ground, 0)->line == 2 && dg_ground_note(rig.ground, 1)->line == 3);
+}
+
+static const char *const UNKNOWN[][2] = {{"a.bmp", "BM6\x14\x01\x02"},
+                                         {"a.crg", "* a road\n$ROAD_CRG\n"},
+                                         {"a.xyz", "0 0 1\n0 1 1\n"},
+                                         {"a.txt", "north: 20\nsouth: 0\n"}};
+
+START_TEST(a_file_of_an_unknown_format_is_not_taken_for_a_scene)
+{
+    const dg_ground_def def = {.size = sizeof def, .file = UNKNOWN[_i][0]};
+    add_file(def.file, UNKNOWN[_i][1]);
+    ck_assert_int_eq(dg_ground_load(rig.context, &def, &rig.ground, rig.errors), DG_BAD_INPUT);
+    assert_errors(text("%s: cannot tell what kind of terrain", def.file));
+}
+
+START_TEST(a_scene_or_a_grid_is_known_under_any_name)
+{
+    const dg_ground_def def = {.size = sizeof def, .file = "a.txt"};
+    add_file(def.file, _i ? "{\"surface\": 7}"
+                          : "ncols 2 nrows 2 xllcenter 0 yllcenter 0 cellsize 1 7 7 7 7");
+    assert_ok(dg_ground_load(rig.context, &def, &rig.ground, rig.errors));
+    ck_assert_double_eq(ground_at(0, 0).point[2], 7);
 }
 
 static const char *const MISTAKES[][2] = {
@@ -181,7 +217,14 @@ static const char *const MISTAKES[][2] = {
     {"hill: {height: 1, sigma: 0}", "sigma: 0 is out of range"},
     {"hill: {height: 1, sigma: 1, center: [1]}", "center: expected two numbers"},
     {"hill: {height: 1 kg, sigma: 1}", "the unit 'kg' does not fit"},
-    {"grade: 0.1\nstep: {x: 1, height: 1}", "road:2: |'grade' and 'step' are two grounds"},
+    {"grade: 0.1\nstep: {x: 1, height: 1}", "road:1: |'grade' cannot be added to a step"},
+    {"terrain: flat.obj\niso_class: A", "road:2: |'iso_class' cannot be added to a mesh"},
+    {"surface: x\nstep: {x: 1, height: 1}", "road:2: |'surface' and 'step' are two grounds"},
+    {"{rough: {amplitude: 1}, rough_amp: 1}", "are two grounds"},
+    {"{terrain: flat.obj, unit: deg}", "expected a length for a mesh"},
+    {"{terrain: flat.obj, unit: kg}", "unit: got 'kg'"},
+    {"{terrain: flat.obj, height_unit: deg}", "height_unit: got 'deg'"},
+    {"{terrain: short.bin, unit: ft}", "which is in metres"},
     {"banked_turn: {radius: 5}", "needs 'bank'"},
     {"ramp: {x_start: 2, x_top: 2, height: 1}", "expected it beyond x_start"},
     {"ramp: {x_start: 1, x_top: 2, height: 1, height_m: 1}", "are the same"},
@@ -285,7 +328,10 @@ SUITE(grounds)
     tcase_add_test(tests, a_heightmap_is_bilinear_and_keeps_its_edge);
     tcase_add_test(tests, a_plumb_line_finds_the_ground_below_it);
     tcase_add_test(tests, later_patches_lie_on_top_and_inherit_the_rest);
-    tcase_add_loop_test(tests, vdsims_grounds_hide_each_other_with_a_note, 0, 5);
+    tcase_add_test(tests, an_iso_road_lies_on_a_slope_with_split_friction);
+    tcase_add_test(tests, vdsims_stunt_hides_what_cannot_be_added_to_it);
+    ADD_LOOP(tests, a_file_of_an_unknown_format_is_not_taken_for_a_scene, UNKNOWN);
+    tcase_add_loop_test(tests, a_scene_or_a_grid_is_known_under_any_name, 0, 2);
     ADD_LOOP(tests, a_mistake_is_named_and_gives_no_ground, MISTAKES);
     tcase_add_loop_test(tests, a_formula_that_fails_on_the_way_stops_the_vehicle, 0, 2);
     tcase_add_test(tests, a_formula_may_have_a_removable_singularity);

@@ -1,4 +1,4 @@
-/* Raw and ESRI grids, degrees, gaps, and the numbers in text. */
+/* Raw and ESRI grids, gaps, and the numbers in text. */
 #include <stdlib.h>
 
 #include "base/number.h"
@@ -111,8 +111,41 @@ START_TEST(no_data_is_never_a_height)
 
 START_TEST(a_declared_no_data_replaces_the_default)
 {
-    read_terrain_text("a.asc", HEADER "NODATA_value -1\n-9999 7 7 7 7 7");
+    read_terrain_text("a.asc", HEADER "NODATA_value -1\n-9999 -9990 -9980 -9990 -9980 -9970");
     ck_assert_double_eq(sample(0, 1), -9999);
+}
+
+/* The first sample of each, and whether it is a void. */
+static const struct {
+    const char *heights;
+    bool is_void;
+} UNDECLARED[] = {
+    {"-32768 7 7 7 7 7", true},       {"-32767 -32768 7 7 7 7", true},
+    {"32767 7 8 7 8 7", true},        {"65535 7 8 7 8 7", true},
+    {"-9999 7 7 7 7 7", true},        {"-999 7 8 7 8 7", true},
+    {"-999.25 7 8 7 8 7", true},      {"9999 7 8 7 8 7", true},
+    {"-88888 7 8 7 8 7", true},       {"-100000 7 8 7 8 7", true},
+    {"-2147483648 7 8 7 8 7", true},  {"0 540 541 540 542 541", true},
+    {"0 40 41 40 42 41", false},      {"0 540 540 0 540 540", false},
+    {"0 300 600 200 500 800", false}, {"999 980 970 985 975 960", false},
+    {"-2000 7 8 7 8 7", false},       {"999 999 999 999 999 999", false},
+};
+
+START_TEST(an_undeclared_void_is_told_from_a_height)
+{
+    double first;
+    dg_scan_number(UNDECLARED[_i].heights, &first);
+    read_terrain_text("a.asc", text(HEADER "NODATA_value -1\n%s", UNDECLARED[_i].heights));
+    if (UNDECLARED[_i].is_void)
+        assert_near(sample(0, 1), sample(2, 0), 2);
+    else
+        ck_assert_double_eq(sample(0, 1), first);
+}
+
+START_TEST(a_raw_grid_may_have_undeclared_voids)
+{
+    read_terrain("a.bin", bin(3, 2, 0.5, -32768), BIN_SIZE);
+    ck_assert(sample(1, 0) > 0 && sample(1, 0) < 5);
 }
 
 static const char *const BAD_GRIDS[][2] = {
@@ -150,62 +183,6 @@ START_TEST(an_unknown_format_is_refused)
     refuse_terrain_text("a.xyz", "1 2 3\n", "cannot tell|GeoTIFF");
     refuse_terrain_text("a.png", "not an image", "not a PNG");
     refuse_terrain_text("a.tif", "not an image", "TIFF is damaged");
-}
-
-static void read_placed(double x, double y, double cell, double rise)
-{
-    read_terrain_text("a.asc", text("ncols 2\nnrows 3\nxllcenter %.12f\nyllcenter %.12f\n"
-                                    "cellsize %.12f\n0 %g 0 %g 0 %g",
-                                    x, y, cell, rise, rise, rise));
-}
-
-static const struct {
-    double x, y, cell, rise;
-    bool in_degrees;
-} PLACES[] = {
-    {-105.5, 40.1, 3.0 / 3600, 0, true},
-    {8.5, 47.3, 1.0 / 10800, 0, true},
-    {250, -33, 1.0 / 60, 0, true},
-    {8.5, 47.3, 0.001, 5, true},
-    {8.5, 47.3, 0.001, 0.002, false},
-    {0, 0, 1, 5, false},
-    {0, 0, 0.01, 5, false},
-    {-1, -1, 1.0 / 1200, 5, false},
-    {10, 20, 0.01, 5, false},
-    {10, 20, 1, 500, false},
-    {10, 20, 0.05, 0, false},
-    {500, 40, 3.0 / 3600, 0, false},
-};
-
-START_TEST(degrees_are_told_from_fine_metres)
-{
-    read_placed(PLACES[_i].x, PLACES[_i].y, PLACES[_i].cell, PLACES[_i].rise);
-    ck_assert_int_eq(strstr(land.notes, "degrees") != NULL, PLACES[_i].in_degrees);
-    ck_assert_int_eq(land.grid.dy > 1000 * PLACES[_i].cell, PLACES[_i].in_degrees);
-}
-
-/* The distance through space between two points of the ellipsoid, given its axes. */
-static double chord(double latitude, double north, double east)
-{
-    const double a = 6378137, b = 6356752.314245;
-    dg_vec ends[2];
-    for (int i = 0; i < 2; i++) {
-        const double reduced = atan(b / a * tan((latitude + (i - 0.5) * north) * DG_PI / 180));
-        const double turn = i * east * DG_PI / 180;
-        ends[i] =
-            (dg_vec){a * cos(reduced) * cos(turn), a * cos(reduced) * sin(turn), b * sin(reduced)};
-    }
-    return dg_length(dg_sub(ends[1], ends[0]));
-}
-
-START_TEST(degrees_become_metres_at_the_middle_latitude)
-{
-    const double latitude = -70 + 35 * _i, cell = 0.002;
-    read_placed(30, latitude - cell, cell, 9);
-    ck_assert(land.grid.x0 == 0 && land.grid.y0 == 0);
-    assert_close(land.grid.dx, chord(latitude, 0, cell), 1e-8);
-    assert_close(land.grid.dy, chord(latitude, cell, 0), 1e-8);
-    assert_note(text("%.1f m by %.1f m", land.grid.dx, 2 * land.grid.dy));
 }
 
 static dg_grid empty_grid(size_t nx, size_t ny)
@@ -313,8 +290,8 @@ SUITE(terrain_files)
     ADD_LOOP(tests, a_bad_esri_grid_is_refused_with_its_line, BAD_GRIDS);
     tcase_add_test(tests, a_damaged_esri_grid_does_no_harm);
     tcase_add_test(tests, an_unknown_format_is_refused);
-    ADD_LOOP(tests, degrees_are_told_from_fine_metres, PLACES);
-    tcase_add_loop_test(tests, degrees_become_metres_at_the_middle_latitude, 0, 5);
+    ADD_LOOP(tests, an_undeclared_void_is_told_from_a_height, UNDECLARED);
+    tcase_add_test(tests, a_raw_grid_may_have_undeclared_voids);
     tcase_add_test(tests, a_hole_in_a_slope_is_filled_along_it);
     tcase_add_loop_test(tests, filling_keeps_the_data_and_its_range, 0, 12);
     tcase_add_test(tests, numbers_round_as_the_c_library_does);

@@ -12,7 +12,6 @@
 #define STRIP 4
 #define EAST 556440.25
 #define NORTH 5394932.125
-#define SURVEY_FOOT (1200.0 / 3937)
 
 typedef struct style {
     const char *mode; /* of TIFFOpen: b is big-endian, and 8 is BigTIFF */
@@ -30,6 +29,9 @@ static const style STYLES[] = {
     {"w8", SAMPLEFORMAT_UINT, 32, COMPRESSION_NONE, 0, 2, true, false},
     {"w", SAMPLEFORMAT_IEEEFP, 32, COMPRESSION_ADOBE_DEFLATE, 3, 1, true, false},
     {"wb", SAMPLEFORMAT_IEEEFP, 64, COMPRESSION_NONE, 0, 1, false, false},
+    {"w", SAMPLEFORMAT_UINT, 12, COMPRESSION_NONE, 0, 1, false, false},
+    {"wb", SAMPLEFORMAT_INT, 11, COMPRESSION_LZW, 0, 3, true, false},
+    {"w", SAMPLEFORMAT_UINT, 20, COMPRESSION_NONE, 0, 1, false, false},
 };
 
 static struct {
@@ -37,7 +39,8 @@ static struct {
     FILE *stream;
     TIFF *tiff;
     GTIF *keys;
-    size_t left_out; /* a block, counted from 1 */
+    double (*band_at)(size_t x, size_t y, size_t band); /* for those after the first */
+    size_t left_out;                                    /* a block, counted from 1 */
     char bytes[32768];
     size_t size;
 } file;
@@ -51,6 +54,14 @@ static double value_at(size_t x, size_t y)
     return ramp + ldexp(file.style.format == SAMPLEFORMAT_INT ? -1 : 1, file.style.bits - 1) + 1;
 }
 
+/* The highest bit first. */
+static void store_bits(uint8_t *bytes, size_t start, uint32_t value)
+{
+    const size_t bits = (size_t)file.style.bits;
+    for (size_t k = 0; k < bits; k++)
+        bytes[(start + k) / 8] |= (uint8_t)((value >> (bits - 1 - k) & 1) << (7 - (start + k) % 8));
+}
+
 static void store(void *samples, size_t i, double value)
 {
     const style s = file.style;
@@ -62,8 +73,10 @@ static void store(void *samples, size_t i, double value)
         ((uint8_t *)samples)[i] = (uint8_t)(int64_t)value;
     else if (s.bits == 16)
         ((uint16_t *)samples)[i] = (uint16_t)(int64_t)value;
-    else
+    else if (s.bits == 32)
         ((uint32_t *)samples)[i] = (uint32_t)(int64_t)value;
+    else
+        store_bits(samples, i * s.bits, (uint32_t)(int64_t)value);
 }
 
 static void begin(style s)
@@ -116,7 +129,11 @@ static void begin_map(style s)
     tie(EAST, NORTH, 2, 3);
 }
 
-/* The bands after the first hold zeros. */
+static double sample_of(size_t x, size_t y, size_t band)
+{
+    return !band ? value_at(x, y) : file.band_at ? file.band_at(x, y, band) : 0;
+}
+
 static void write_blocks(void)
 {
     const style s = file.style;
@@ -125,11 +142,13 @@ static void write_blocks(void)
     const size_t stride = s.planar ? 1 : (size_t)s.bands;
     for (uint32_t b = 0; b < count * s.bands / stride; b++) {
         const size_t left = b % across * width, top = b % count / across * height;
-        const size_t pixels = width * (s.tiled || top + height <= HEIGHT ? height : HEIGHT - top);
-        const size_t size = pixels * stride * s.bits / 8;
-        void *samples = dg_alloc(test_pool(), size, 1);
-        for (size_t i = 0; i < pixels && b < count; i++)
-            store(samples, i * stride, value_at(left + i % width, top + i / width));
+        const size_t rows = s.tiled || top + height <= HEIGHT ? height : HEIGHT - top;
+        const size_t row_size = (width * stride * s.bits + 7) / 8, size = rows * row_size;
+        char *samples = dg_alloc(test_pool(), size, 1);
+        for (size_t y = 0; y < rows; y++)
+            for (size_t i = 0; i < width * stride; i++)
+                store(samples + y * row_size, i,
+                      sample_of(left + i / stride, top + y, b / count + i % stride));
         if (b + 1 != file.left_out)
             (s.tiled ? TIFFWriteEncodedTile : TIFFWriteEncodedStrip)(file.tiff, b, samples,
                                                                      (tmsize_t)size);
@@ -204,30 +223,175 @@ START_TEST(a_matrix_may_mirror_but_not_rotate)
     refuse_it("rotated");
 }
 
+/* EPSG:2227 is in US survey feet, 6360 is a height in those, and 5715 a depth in metres. */
 static const struct {
-    int linear, vertical, datum;
-    const char *citation;
+    int system, linear, vertical, datum;
+    const char *band;
     double ground, height;
 } UNITS[] = {
-    {Linear_Foot, 0, 0, "", 0.3048, 0.3048},
-    {Linear_Foot_US_Survey, Linear_Meter, 0, "", SURVEY_FOOT, 1},
-    {Linear_Meter, Linear_Foot, 0, "", 1, 0.3048},
-    {0, 0, 6360, "", 1, SURVEY_FOOT},
-    {0, 0, 0, "NAD83 / Ohio North (ftUS) + NAVD88 height", SURVEY_FOOT, 1},
+    {0, Linear_Foot, 0, 0, "", 0.3048, 0.3048},
+    {0, Linear_Foot_US_Survey, Linear_Meter, 0, "", SURVEY_FOOT, 1},
+    {0, Linear_Meter, Linear_Foot, 0, "", 1, 0.3048},
+    {0, Linear_Fathom, 0, 0, "", 1.8288, 1},
+    {0, 0, 0, 6360, "", 1, SURVEY_FOOT},
+    {0, 0, 0, 5715, "", 1, -1},
+    {2227, 0, 0, 0, "", SURVEY_FOOT, SURVEY_FOOT},
+    {2227, 0, 0, 5703, "", SURVEY_FOOT, 1},
+    {2227, 0, 0, 0, "Meters", SURVEY_FOOT, 1},
+    {2227, Linear_Meter, 0, VertCS_North_American_Vertical_Datum_1988, "", 1, 1},
+    {0, 0, 0, 0, "FEET", 1, 0.3048},
+    {0, 0, 0, 0, "Foot_US", 1, SURVEY_FOOT},
+    {0, 0, 0, 0, "US Survey Feet", 1, SURVEY_FOOT},
+    {0, 0, 0, 0, "centimetre", 1, 0.01},
 };
 
-START_TEST(feet_become_metres)
+static void set_band_unit(const char *name)
 {
+    set_gdal_tag(TIFFTAG_GDAL_METADATA,
+                 text("<Item name=\"UNITTYPE\" sample=\"0\" role=\"unittype\">%s</Item>", name));
+}
+
+START_TEST(every_unit_becomes_metres)
+{
+    const double unit = UNITS[_i].ground, east = 1.85e6 / unit, north = 6.4e5 / unit;
     begin_map(STYLES[0]);
+    tie(east, north, 2, 3);
+    set_key(ProjectedCSTypeGeoKey, UNITS[_i].system);
     set_key(ProjLinearUnitsGeoKey, UNITS[_i].linear);
     set_key(VerticalUnitsGeoKey, UNITS[_i].vertical);
     set_key(VerticalCSTypeGeoKey, UNITS[_i].datum);
-    GTIFKeySet(file.keys, GTCitationGeoKey, TYPE_ASCII, 0, UNITS[_i].citation);
+    set_band_unit(UNITS[_i].band);
     read_it();
-    const double unit = UNITS[_i].ground;
-    assert_place((EAST + 1) * unit, (NORTH - 3 * (HEIGHT - 0.5)) * unit, 2 * unit, 3 * unit);
+    assert_place((east + 1) * unit, (north - 3 * (HEIGHT - 0.5)) * unit, 2 * unit, 3 * unit);
     assert_heights(0, UNITS[_i].height);
-    assert_note("converted to metres");
+}
+
+START_TEST(an_unknown_unit_is_refused_unless_the_scene_gives_one)
+{
+    static const char *const complaints[] = {
+        "'cubit'|height_unit", "system with code 9|height_unit", "unit with code 9102|height_unit",
+        "system with code 9|`unit`", "unit with code 9102|`unit`"};
+    static const geokey_t keys[] = {VerticalDatumGeoKey, VerticalCSTypeGeoKey, VerticalUnitsGeoKey,
+                                    ProjectedCSTypeGeoKey, ProjLinearUnitsGeoKey};
+    begin_map(STYLES[0]);
+    set_band_unit(_i ? "" : "cubit");
+    set_key(keys[_i], _i % 2 ? 9 : Angular_Degree);
+    refuse_it(complaints[_i]);
+    land.options = (dg_terrain_options){.unit = 1, .height_unit = 0.5};
+    read_terrain("a.tif", file.bytes, file.size);
+    assert_heights(0, 0.5);
+}
+
+/* Mercator's, by its code, in ArcGIS's words, and key by key. At 60 degrees north a metre of the
+ * map is half a metre of ground, or up to 0.3 % more on the ellipsoid. */
+START_TEST(a_projections_scale_is_taken_out)
+{
+    begin_map(STYLES[0]);
+    tie(1e6, 6378137 * log(tan(75 * DG_PI / 180)), 20, 20);
+    set_key(GTModelTypeGeoKey, _i == 1 ? KvUserDefined : ModelTypeProjected);
+    set_key(ProjectedCSTypeGeoKey, (const int[]){3857, 0, KvUserDefined}[_i]);
+    if (_i == 1)
+        GTIFKeySet(file.keys, PCSCitationGeoKey, TYPE_ASCII, 0, "ESRI PE String = " WEB_MERCATOR);
+    if (_i == 2) {
+        set_key(GeographicTypeGeoKey, GCS_WGS_84);
+        set_key(ProjectionGeoKey, KvUserDefined);
+        set_key(ProjCoordTransGeoKey, CT_Mercator);
+        set_key(ProjLinearUnitsGeoKey, Linear_Meter);
+        GTIFKeySet(file.keys, ProjScaleAtNatOriginGeoKey, TYPE_DOUBLE, 1, 1.0);
+    }
+    read_it();
+    assert_close(land.grid.dx, 10, 0.003);
+    assert_close(land.grid.dy, 10, 0.003);
+    assert_heights(0, 1);
+}
+
+/* By the pixel scale, by the matrix, and by the scale once more where GDAL repeats it. */
+START_TEST(the_tags_scale_the_heights)
+{
+    begin(STYLES[0]);
+    if (_i == 1) {
+        TIFFSetField(file.tiff, TIFFTAG_GEOTRANSMATRIX, 16,
+                     (double[16]){2, 0, 0, EAST, 0, -3, 0, NORTH, 0, 0, 0.1, 98, [15] = 1});
+    } else {
+        TIFFSetField(file.tiff, TIFFTAG_GEOPIXELSCALE, 3, (double[]){2, 3, 0.1});
+        TIFFSetField(file.tiff, TIFFTAG_GEOTIEPOINTS, 6, (double[]){0, 0, 20, EAST, NORTH, 100});
+    }
+    if (_i == 2)
+        set_gdal_tag(TIFFTAG_GDAL_METADATA, "<Item sample=\"0\" role=\"scale\">0.1</Item>"
+                                            "<Item sample=\"0\" role=\"offset\">98</Item>");
+    read_it();
+    assert_heights(98, 0.1);
+}
+
+static double clear_at_one_place(size_t x, size_t y, size_t band)
+{
+    return band + 1 == (size_t)file.style.bands && x == 17 && y == 5 ? 0 : 1;
+}
+
+START_TEST(a_transparent_sample_is_a_gap)
+{
+    const style s = STYLES[(const int[]){2, 4, 10}[_i]];
+    begin_map(s);
+    TIFFSetField(file.tiff, TIFFTAG_EXTRASAMPLES, s.bands - 1,
+                 (uint16_t[]){0, EXTRASAMPLE_UNASSALPHA} + 3 - s.bands);
+    file.band_at = clear_at_one_place;
+    read_it();
+    assert_note("filled 1 of");
+    assert_near(sample(16, HEIGHT - 6), value_at(16, 5), 1e-9);
+}
+
+START_TEST(a_mask_marks_gaps)
+{
+    uint8_t bits[HEIGHT][(WIDTH + 7) / 8];
+    begin_map(STYLES[0]);
+    write_blocks();
+    GTIFWriteKeys(file.keys);
+    TIFFWriteDirectory(file.tiff);
+    TIFFSetField(file.tiff, TIFFTAG_SUBFILETYPE, FILETYPE_MASK);
+    TIFFSetField(file.tiff, TIFFTAG_IMAGEWIDTH, WIDTH);
+    TIFFSetField(file.tiff, TIFFTAG_IMAGELENGTH, HEIGHT);
+    TIFFSetField(file.tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MASK);
+    TIFFSetField(file.tiff, TIFFTAG_BITSPERSAMPLE, 1);
+    memset(bits, 0xff, sizeof bits);
+    bits[0][0] = 0x7f;
+    TIFFWriteEncodedStrip(file.tiff, 0, bits, sizeof bits);
+    close_file();
+    read_terrain("a.tif", file.bytes, file.size);
+    assert_note("filled 1 of");
+    ck_assert_double_gt(sample(0, HEIGHT - 1), value_at(0, 0));
+}
+
+static double green_and_blue(size_t x, size_t y, size_t band)
+{
+    return band == 1 ? (double)x : (double)y;
+}
+
+/* Interleaved, in planes, and on a map. */
+START_TEST(colour_counts_by_its_brightness)
+{
+    const style s = {"w", SAMPLEFORMAT_UINT, 8, COMPRESSION_NONE, 0, 3, false, _i == 1};
+    (_i == 2 ? begin_map : begin)(s);
+    TIFFSetField(file.tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_RGB);
+    file.band_at = green_and_blue;
+    refuse_it("height: [at black, at white]");
+    land.options = (dg_terrain_options){
+        .has_size = _i < 2, .has_height = true, .size = {9, 9}, .height = {0, 510}};
+    read_terrain("a.tif", file.bytes, file.size);
+    assert_near(sample(7, HEIGHT - 4), 2 * (0.299 * value_at(7, 3) + 0.587 * 7 + 0.114 * 3), 1e-9);
+}
+
+START_TEST(a_palette_counts_by_its_brightness)
+{
+    uint16_t shades[256];
+    for (int i = 0; i < 256; i++)
+        shades[i] = (uint16_t)(257 * (255 - i));
+    begin((style){"w", SAMPLEFORMAT_UINT, 8, COMPRESSION_NONE, 0, 1, false, false});
+    TIFFSetField(file.tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_PALETTE);
+    TIFFSetField(file.tiff, TIFFTAG_COLORMAP, shades, shades, shades);
+    land.options = (dg_terrain_options){
+        .has_size = true, .has_height = true, .size = {9, 9}, .height = {0, 255}};
+    read_it();
+    assert_heights(255, -1);
 }
 
 START_TEST(the_keys_say_whether_it_is_in_degrees)
@@ -271,6 +435,9 @@ START_TEST(a_tiff_without_a_place_is_an_image)
     TIFFSetField(file.tiff, TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISWHITE);
     read_it();
     assert_heights(25 - 128 * 20.0 / 255, -20.0 / 255);
+    begin(STYLES[9]);
+    read_it();
+    assert_heights(5, 20.0 / 4095);
 }
 
 START_TEST(what_cannot_be_placed_is_refused)
@@ -282,13 +449,12 @@ START_TEST(what_cannot_be_placed_is_refused)
     set_key(GTModelTypeGeoKey, ModelTypeGeographic);
     refuse_it("expected longitudes and latitudes");
     begin_map(STYLES[0]);
-    set_key(ProjLinearUnitsGeoKey, Linear_Fathom);
-    refuse_it("EPSG code 9014");
-    begin_map(STYLES[0]);
     set_gdal_tag(TIFFTAG_GDAL_NODATA, "none");
     refuse_it("NODATA is 'none'");
     begin_map((style){"w", SAMPLEFORMAT_COMPLEXINT, 32, COMPRESSION_NONE, 0, 1, false, false});
     refuse_it("32 bits in format 5");
+    begin_map((style){"w", SAMPLEFORMAT_UINT, 24, COMPRESSION_NONE, 0, 1, false, false});
+    refuse_it("24 bits in format 1");
 }
 
 START_TEST(a_header_alone_is_not_believed)
@@ -321,7 +487,14 @@ SUITE(terrain_tiff)
     ADD_LOOP(tests, the_first_band_is_read_however_it_is_stored, STYLES);
     tcase_add_test(tests, a_point_pixel_lies_on_its_tiepoint);
     tcase_add_test(tests, a_matrix_may_mirror_but_not_rotate);
-    ADD_LOOP(tests, feet_become_metres, UNITS);
+    ADD_LOOP(tests, every_unit_becomes_metres, UNITS);
+    tcase_add_loop_test(tests, an_unknown_unit_is_refused_unless_the_scene_gives_one, 0, 5);
+    tcase_add_loop_test(tests, a_projections_scale_is_taken_out, 0, 3);
+    tcase_add_loop_test(tests, the_tags_scale_the_heights, 0, 3);
+    tcase_add_loop_test(tests, a_transparent_sample_is_a_gap, 0, 3);
+    tcase_add_test(tests, a_mask_marks_gaps);
+    tcase_add_loop_test(tests, colour_counts_by_its_brightness, 0, 3);
+    tcase_add_test(tests, a_palette_counts_by_its_brightness);
     tcase_add_test(tests, the_keys_say_whether_it_is_in_degrees);
     tcase_add_test(tests, no_data_and_absent_tiles_are_gaps);
     tcase_add_test(tests, a_tiff_without_a_place_is_an_image);

@@ -1,0 +1,77 @@
+/* Where a vehicle starts on a terrain, whose file may put it anywhere on the map. */
+#include "scene/scene.h"
+
+#define BESIDE 100.0  /* m from a grid, whose edge goes on: an obstacle is entered from outside */
+#define RUN_UP 2000.0 /* m, where it heads for the terrain */
+#define STRADDLE 30   /* samples each way from its middle, in which a vehicle's wheels may stand */
+#define SPACING 0.1   /* m between those */
+
+static bool has_ground(const dg_ground *ground, double x, double y)
+{
+    dg_touch touch;
+    return dg_ground_plumb(ground, (dg_vec){x, y, INFINITY}, &touch, NULL) && dg_is_found(&touch);
+}
+
+/* Under its middle; or on all sides of that, as on two rails. */
+static bool stands_on_mesh(const dg_ground *ground, const dg_placement *at)
+{
+    if (has_ground(ground, at->x, at->y))
+        return true;
+    int sides = 0;
+    for (int j = -STRADDLE; j <= STRADDLE; j++)
+        for (int i = -STRADDLE; i <= STRADDLE; i++)
+            if (has_ground(ground, at->x + i * SPACING, at->y + j * SPACING))
+                sides |= (i < 0) | (i > 0) << 1 | (j < 0) << 2 | (j > 0) << 3;
+    return sides == 15;
+}
+
+/* Whether the terrain is beside it, or straight ahead. */
+static bool is_within_reach(const dg_ground_info *info, const dg_placement *at)
+{
+    const double place[] = {at->x, at->y}, way[] = {cos(at->yaw), sin(at->yaw)};
+    double enters = 0, leaves = RUN_UP, outside = 0;
+    for (int i = 0; i < 2; i++) {
+        const double to_min = info->min[i] - place[i], to_max = info->max[i] - place[i];
+        outside = fmax(outside, fmax(to_min, -to_max));
+        enters = fmax(enters, fmin(to_min / way[i], to_max / way[i]));
+        leaves = fmin(leaves, fmax(to_min / way[i], to_max / way[i]));
+    }
+    return outside <= BESIDE || enters <= leaves;
+}
+
+/* Beyond a mesh there is no ground, but a vehicle may be thrown at it. */
+static bool is_on_terrain(const dg_ground *ground, const dg_placement *at)
+{
+    const bool is_grid = ground->info.cell[0] > 0, is_thrown = at->has_z && at->speed != 0;
+    return ((is_grid || is_thrown) && is_within_reach(&ground->info, at)) ||
+           (!is_grid && stands_on_mesh(ground, at));
+}
+
+void dg_start_on_terrain(dg_scene_reader *r, const dg_yaml *entry, dg_actor *actor)
+{
+    dg_placement *at = &actor->placement;
+    const dg_ground_info *info = &r->ground->info;
+    if (!r->terrain || !info->bounded || !actor->entrant.model->chassis ||
+        is_on_terrain(r->ground, at))
+        return;
+    const dg_yaml *x = dg_yaml_get(entry, "x0"), *y = dg_yaml_get(entry, "y0");
+    dg_placement moved = *at;
+    moved.x = x ? at->x : (info->min[0] + info->max[0]) / 2;
+    moved.y = y ? at->y : (info->min[1] + info->max[1]) / 2;
+    if (is_on_terrain(r->ground, &moved)) {
+        dg_report(r->ground->notes, entry->where,
+                  "(%.10g, %.10g) is off %s, so '%s' starts at x0: %.10g, y0: %.10g", at->x, at->y,
+                  r->terrain, actor->entrant.id, moved.x, moved.y);
+        *at = moved;
+        return;
+    }
+    dg_report(r->errors,
+              (x   ? x
+               : y ? y
+                   : entry)
+                  ->where,
+              "'%s' would start at (%.10g, %.10g), where %s has no ground; give x0 and y0 on it, "
+              "within x from %.10g to %.10g and y from %.10g to %.10g",
+              actor->entrant.id, at->x, at->y, r->terrain, info->min[0], info->max[0], info->min[1],
+              info->max[1]);
+}
