@@ -10,6 +10,7 @@ command_sources += \
 	lib/fmi/export.c \
 	lib/fmi/manifest.h \
 	lib/fmi/packing.c \
+	lib/fmi/places.c \
 	lib/fmi/variables.c \
 	lib/fmi/variables.h
 

@@ -163,7 +163,9 @@ static void put_type(const writer *w, const fmu_variable *variable)
     if (is_set && variable->type <= FMU_INTEGER && variable->info->type != DG_TRANSFORM)
         put_limits(w, variable);
     if (is_set && variable->type == FMU_STRING)
-        put_attribute(w, "start", cli_text_of(w->pool, variables->vehicle, variable->field));
+        put_attribute(
+            w, "start",
+            fmu_setting_of(w->export, cli_text_of(w->pool, variables->vehicle, variable->field)));
     else if (is_set)
         put_number(w, "start", variable->type, fmu_get_number(variables, variable));
     fputs("/>\n", w->xml);

@@ -111,6 +111,7 @@ int fmu_write(cli_call *call)
     if (status != EXIT_OK)
         return status;
     cli_end_recording(call, files);
+    export.files = files;
 
     const char *path = cli_value(call, "--output");
     const char *own_name = stem_of(pool, dg_graph_file_name(pool, call->operand));
@@ -119,7 +120,7 @@ int fmu_write(cli_call *call)
     export.identifier = identifier_of(pool, is_piped ? own_name : stem_of(pool, path));
     if (!add_binary(&export))
         return cli_report(call, DG_FAILED);
-    if (!fmu_pack(&export, files))
+    if (!fmu_pack(&export))
         return EXIT_BAD_INPUT;
     fmu_describe(&export);
     const int saved = fmu_save(&export, path);

@@ -1,6 +1,7 @@
 /* Making an instance, and speaking to the importer. */
 #include "fmi/instance.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -129,7 +130,8 @@ fmu *fmi2Instantiate(const char *name, fmu_interface interface, const char *guid
     const fmu draft = {.name = name ? name : "",
                        .callbacks = callbacks ? *callbacks : (fmu_callbacks){0},
                        .logs_scripts = logging,
-                       .phase = FMU_INSTANTIATED};
+                       .phase = FMU_INSTANTIATED,
+                       .stop_time = INFINITY};
     if (interface != FMU_CO_SIMULATION) {
         fmu_say(&draft, FMU_ERROR, "this FMU is for co-simulation, and not for model exchange");
         return NULL;

@@ -51,6 +51,7 @@ struct fmu {
 
     fmu_phase phase;
     double time;            /* the importer's; the vehicle's own begins at 0 */
+    double stop_time;       /* by that clock; infinite unless the importer gives one */
     bool previewing;        /* it was started only to read outputs while initializing */
     dg_snapshot *unstarted; /* from just before that */
     dg_snapshot *pristine;

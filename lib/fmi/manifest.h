@@ -8,6 +8,10 @@
  *     file PATH ENTRY                     a file that loading reads, and its name in resources/
  *     sought PLACE PATH                   a search that begins at PLACE ends at that file
  *
+ * No path is absolute. A folder that was is called "folder-N/", and the PLACE of an absolute name
+ * is
+ * "..." and the end of that name.
+ *
  * A file of XML is followed by its elements, so that the binary needs no parser:
  *
  *     < TAG LINE,  = NAME VALUE,  >       an element opens, has an attribute, closes */
@@ -15,6 +19,7 @@
 #define DG_FMI_MANIFEST_H
 
 #define FMU_MANIFEST "manifest"
+#define FMU_ELSEWHERE "..."
 #define FMU_MANIFEST_TITLE "drivegraph FMU 1"
 
 /* The categories of the log. */

@@ -1,13 +1,13 @@
 /* Puts a vehicle's files into resources/, and writes the manifest that manifest.h describes. */
 #include <ctype.h>
 #include <inttypes.h>
-#include <libxml/parser.h>
 
 #include "base/files.h"
 #include "base/map.h"
 #include "fmi/export.h"
 #include "fmi/manifest.h"
 #include "scene/scene.h"
+#include "xml/reader.h"
 
 typedef struct packer {
     fmu_export *export;
@@ -29,36 +29,28 @@ static void put_record(const packer *p, const char *keyword, const char *first, 
         put(p->records, second);
 }
 
-static void put_element(const packer *p, const xmlNode *element)
+static void put_element(const packer *p, const dg_node *element)
 {
-    put_record(p, "<", (const char *)element->name,
-               dg_format(p->pool, "%ld", xmlGetLineNo(element)));
-    for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
-        if (!attribute->ns)
-            put_record(p, "=", (const char *)attribute->name,
-                       attribute->children ? (const char *)attribute->children->content : "");
-    for (const xmlNode *child = element->children; child; child = child->next)
-        if (child->type == XML_ELEMENT_NODE)
-            put_element(p, child);
+    put_record(p, "<", element->tag, dg_format(p->pool, "%d", element->where.line));
+    DG_EACH (const dg_attribute, attribute, element->attributes)
+        put_record(p, "=", attribute->name, attribute->value);
+    DG_EACH (dg_node *, child, element->children)
+        put_element(p, *child);
     put(p->records, ">");
 }
 
-static void free_document(void *document)
-{
-    xmlFreeDoc(document);
-}
-
-/* The library has accepted the file, so if it is not well formed, it is not meant to be XML. */
+/* The library has accepted the file, so if its reader does not, it is not meant to be XML. */
 static void put_elements(const packer *p, const cli_recorded *file)
 {
     if (file->size > DG_MAX_FILE_SIZE)
         return;
-    void **document = dg_pool_adopt(p->pool, free_document);
-    *document = xmlReadMemory(file->bytes, (int)file->size, NULL, NULL,
-                              XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING |
-                                  XML_PARSE_BIG_LINES);
-    if (*document && !xmlGetIntSubset(*document))
-        put_element(p, xmlDocGetRootElement(*document));
+    dg_reader reader = {.pool = dg_pool_child(p->pool)};
+    const char *bytes = dg_copy_part(reader.pool, file->bytes, file->size);
+    const dg_node *root =
+        dg_xml_read(&reader, &(dg_file){file->path, file->path, bytes, file->size});
+    if (root)
+        put_element(p, root);
+    dg_pool_free(reader.pool);
 }
 
 /* A grid goes in as it was read, in metres and without gaps, whatever its format was. */
@@ -81,23 +73,26 @@ static void store(packer *p, cli_recorded *file)
     dg_map_put(p->pool, &p->stored, file->path, file);
     *DG_PUSH(p->pool, p->export->entries) =
         entry_of(p, file, dg_format(p->pool, "resources/%s", entry));
-    put_record(p, "file", file->path, entry);
+    put_record(p, "file", fmu_path_of(p->export, file), entry);
     put_elements(p, file);
 }
 
 static bool add_file(packer *p, cli_recorded *file)
 {
-    const cli_recorded *rival = dg_map_get(&p->sought, file->sought);
-    if (rival && !dg_same(rival->path, file->path)) {
-        cli_complain(EXIT_BAD_INPUT, "'%s' stands for both %s and %s; rename one of them",
-                     file->sought, rival->path, file->path);
-        return false;
-    }
     if (!dg_map_get(&p->stored, file->path))
         store(p, file);
-    if (!rival)
-        put_record(p, "sought", file->sought, file->path);
-    dg_map_put(p->pool, &p->sought, file->sought, file);
+    const dg_words places = fmu_places_of(p->export, file);
+    DG_EACH (const char *, place, places) {
+        const cli_recorded *rival = dg_map_get(&p->sought, *place);
+        if (rival && !dg_same(rival->path, file->path)) {
+            cli_complain(EXIT_BAD_INPUT, "'%s' stands for both %s and %s; rename one of them",
+                         file->sought, rival->path, file->path);
+            return false;
+        }
+        if (!rival)
+            put_record(p, "sought", *place, fmu_path_of(p->export, file));
+        dg_map_put(p->pool, &p->sought, *place, file);
+    }
     return true;
 }
 
@@ -105,13 +100,13 @@ static void put_options(const packer *p)
 {
     const cli_call *call = p->export->call;
     dg_setting setting;
-    put_record(p, "scene", call->operand, NULL);
+    put_record(p, "scene", fmu_path_of(p->export, p->export->files->files), NULL);
     DG_EACH (cli_given, given, call->options) {
         const char *name = given->option->name;
         if (dg_same(name, "--rate") || dg_same(name, "--log"))
             put_record(p, name + strlen("--"), given->value, NULL);
         if (dg_same(name, "--set") && cli_read_setting(call, given, &setting))
-            put_record(p, "set", setting.path, setting.value);
+            put_record(p, "set", setting.path, fmu_setting_of(p->export, setting.value));
     }
 }
 
@@ -129,8 +124,9 @@ static const char *make_guid(const fmu_export *export, fmu_entry records)
                      hex + 20);
 }
 
-bool fmu_pack(fmu_export *export, const cli_recording *files)
+bool fmu_pack(fmu_export *export)
 {
+    const cli_recording *files = export->files;
     dg_pool *pool = export->pool;
     fmu_draft *body = fmu_draft_begin(pool), *manifest = fmu_draft_begin(pool);
     packer p = {.export = export, .pool = pool, .records = body->stream};

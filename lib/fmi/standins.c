@@ -5,6 +5,7 @@
 
 #include "base/folders.h"
 #include "fmi/instance.h"
+#include "fmi/manifest.h"
 #include "terrain/internal.h"
 
 /* With --wrap=NAME, the linker sends every use of NAME to __wrap_NAME, and __real_NAME to NAME. */
@@ -29,6 +30,11 @@ static const fmu_file *find(const dg_reader *reader, const fmu_resources *resour
     const char *place =
         dg_format(reader->pool, "%.*s%s", (int)(dg_base_name(by) - by), by, portable);
     const fmu_file *found = dg_map_get(&resources->by_search, place);
+    /* The scene is named by its path, and so is a graph that stands for a scene. */
+    found = found ? found : dg_map_get(&resources->by_path, place);
+    for (const char *end = portable; named_at.file && *portable == '/' && end && !found;
+         end = strchr(end + 1, '/'))
+        found = dg_map_get(&resources->by_search, dg_format(reader->pool, FMU_ELSEWHERE "%s", end));
     /* The importer, which sets a parameter, knows a file of the FMU only by its name. */
     for (size_t i = 0; i < resources->files.count && !found && !named_at.file; i++)
         if (dg_same(dg_base_name(resources->files.items[i]->file.path), portable))

@@ -4,6 +4,8 @@
 
 /* Spans that differ by less than this share of a step are the same. */
 #define SAME_SPAN 1e-6
+/* Of a step: what the sum of an importer's spans may have gained by rounding. */
+#define STOP_SLACK 1e-3
 #define MAX_STEPS 1e15
 
 /* The scene has set the vehicle up, and has no further part. */
@@ -36,12 +38,16 @@ dg_status fmu_end_preview(fmu *unit)
 fmu_status fmi2SetupExperiment(fmu *unit, int has_tolerance, double tolerance, double start,
                                int has_stop, double stop)
 {
-    (void)has_tolerance, (void)tolerance, (void)has_stop, (void)stop;
+    (void)has_tolerance, (void)tolerance;
     if (!fmu_allows(unit, __func__, FMU_INSTANTIATED))
         return FMU_ERROR;
     if (!isfinite(start))
         return fmu_say(unit, FMU_ERROR, "the start time is %g; expected a finite one", start);
+    if (has_stop && !(stop >= start))
+        return fmu_say(unit, FMU_ERROR, "the stop time is %g; expected one from %g on", stop,
+                       start);
     unit->time = start;
+    unit->stop_time = has_stop ? stop : INFINITY;
     return FMU_OK;
 }
 
@@ -76,6 +82,9 @@ fmu_status fmi2DoStep(fmu *unit, double time, double span, int never_rewound)
     if (!(fabs(time - unit->time) * rate < 0.5))
         return fmu_say(unit, FMU_ERROR, "the step begins at %.15g s, but the FMU is at %.15g s",
                        time, unit->time);
+    if ((time + span - unit->stop_time) * rate > STOP_SLACK)
+        return fmu_say(unit, FMU_ERROR, "the step ends at %.15g s, past the stop time of %.15g s",
+                       time + span, unit->stop_time);
     const double count = fabs(ceil(steps - SAME_SPAN));
     const double dt = count - steps < SAME_SPAN ? 1 / rate : span / count;
     for (uint64_t i = 0; i < (uint64_t)count; i++)
@@ -111,6 +120,7 @@ fmu_status fmi2Reset(fmu *unit)
     unit->phase = FMU_INSTANTIATED;
     unit->previewing = false;
     unit->time = 0;
+    unit->stop_time = INFINITY;
     return FMU_OK;
 }
 

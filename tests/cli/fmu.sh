@@ -26,6 +26,39 @@ it_works_without_the_files_that_it_was_made_from() {
     holds out "logStatusError"
 }
 
+# As editors leave it: with a blank line before its declaration, in Latin-1, or with old line ends.
+a_graph_is_read_as_the_command_reads_it() {
+    cp "$SOURCE/tests/fmi/bench.xml" base.xml
+    cp "$SOURCE/tests/fmi/probe.lua" .
+    for start in '\n<?xml version="1.0"?>' '' '<?xml version="1.0" encoding="UTF-8"?>\r' \
+        '<?xml version="1.0" encoding="ISO-8859-15"?>'; do
+        printf '%b<graph name="bench" label="caf\351 &amp; bar" extends="base.xml"/>' "$start" >bench.xml
+        exits 0 drivegraph fmu bench.xml
+        unzip -qo bench.fmu
+        holds resources/manifest 'café & bar'
+        "$BUILD/tests/fmi/calls" "$PWD"
+    done
+}
+
+# Two files have one name, and one of those is named by its whole path.
+it_holds_no_path_of_this_machine() {
+    mkdir -p private/a private/b
+    cp "$SOURCE/tests/fmi/bench.xml" "$SOURCE/tests/fmi/probe.lua" private/a
+    printf '0,1\n1,1\n' >private/gain.csv
+    echo "<graph name='bench' extends='../a/bench.xml'/>" >private/b/bench.xml
+    echo "fleet: [{blueprint: '$PWD/private/b/bench.xml'}]" >private/scene.yaml
+    for source in b/bench.xml scene.yaml; do
+        exits 0 drivegraph fmu "$PWD/private/$source" --set "bench.gain=$PWD/private/gain.csv#1,2" --set mu=1 -o bench.fmu
+        unzip -qo bench.fmu
+        ! grep -a private resources/manifest modelDescription.xml || fail "it names the folder"
+        mv private gone
+        "$BUILD/tests/fmi/calls" "$PWD"
+        mv gone private
+    done
+    exits 0 drivegraph fmu awd_4x4
+    ! unzip -p awd_4x4.fmu resources/manifest | grep -aF "$SOURCE" || fail "it names the shipped files"
+}
+
 it_needs_only_the_c_library_and_exports_only_fmi() {
     readelf -d "$BUILD/lib/fmi/fmu.so" | grep NEEDED >needed
     holds needed libc.so
@@ -90,6 +123,8 @@ what_cannot_be_an_fmu_is_refused() {
 }
 
 check it_works_without_the_files_that_it_was_made_from
+check a_graph_is_read_as_the_command_reads_it
+check it_holds_no_path_of_this_machine
 check it_needs_only_the_c_library_and_exports_only_fmi
 check the_description_has_the_interfaces
 check the_same_vehicle_gives_the_same_bytes

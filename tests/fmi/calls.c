@@ -209,6 +209,19 @@ static void a_wrong_request_makes_no_instance(fmu *unit)
     EXPECT(!FMI(Instantiate)(NULL, FMU_CO_SIMULATION, NULL, NULL, NULL, false, false));
 }
 
+static void it_does_not_step_past_the_stop_time(fmu *unit)
+{
+    EXPECT(FMI(SetupExperiment)(unit, false, 0, 1, true, 0.5) == FMU_ERROR && logged("stop time"));
+    EXPECT(FMI(SetupExperiment)(unit, false, 0, 0, true, 0.3) == FMU_OK);
+    initialize(unit);
+    EXPECT(step(unit, 0.2) == FMU_OK && step(unit, 0.105) == FMU_ERROR);
+    EXPECT(logged("past the stop time of 0.3 s") && get_integer(unit, "steps") == 40);
+    EXPECT(step(unit, 0.1) == FMU_OK); /* the sum is a little over 0.3 */
+    EXPECT(FMI(Reset)(unit) == FMU_OK);
+    initialize(unit);
+    EXPECT(step(unit, 1) == FMU_OK);
+}
+
 static void scripts_print_when_asked(fmu *unit)
 {
     initialize(unit);
@@ -224,6 +237,7 @@ int main(int count, char **words)
     static void (*const tests[])(fmu *) = {parameters_are_tuned_while_it_runs,
                                            vectors_transforms_and_arrays_are_taken_apart,
                                            spans_are_divided_into_steps,
+                                           it_does_not_step_past_the_stop_time,
                                            outputs_follow_what_is_set_while_initializing,
                                            writing_a_start_value_back_changes_nothing,
                                            a_reset_undoes_everything,
