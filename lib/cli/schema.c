@@ -8,7 +8,7 @@ static const struct element {
     bool is_item; /* it may stand in a graph or a folder */
 } ELEMENTS[] = {
     {"folder", NULL, "name!", "Groups elements for people; it does not enter paths.", true},
-    {"assembly", "set", "name! file! transform", "An instance of another graph.", true},
+    {"assembly", "set", "name! file! transform was", "An instance of another graph.", true},
     {"connections", "connect", "name!", "A named container of connections.", true},
     {"interface", "input parameter output port expose", "name!", "Exposes fields under new names.",
      true},
@@ -105,7 +105,7 @@ static void write_type(const cli_call *call, FILE *stream, const dg_group *type)
 {
     const dg_field *field;
     open_element(call, stream, dg_group_describe(type)->type, dg_group_describe(type)->doc, "");
-    write_attributes(call, stream, "name file");
+    write_attributes(call, stream, "name file was");
     for (size_t i = 0; (field = dg_group_field(type, i)); i++) {
         const dg_field_info *info = dg_field_describe(field);
         if (info->role != DG_OUTPUT && info->role != DG_PORT)
@@ -134,7 +134,7 @@ void cli_write_schema(const cli_call *call, FILE *stream)
           stream);
     write_items(call, stream);
     open_element(call, stream, "graph", "A vehicle, an assembly or a test bench.", NULL);
-    write_attributes(call, stream, "name format extends");
+    write_attributes(call, stream, "name format extends drops");
     close_element(stream);
 
     open_element(call, stream, "script", "A Lua controller. Other attributes set its fields.", "");

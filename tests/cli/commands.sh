@@ -28,8 +28,8 @@ every_example_scene_runs() {
 
 csv_has_a_row_at_time_0_and_exact_numbers() {
     write_bench
-    exits 0 drivegraph run bench.xml --rate=2 --duration 1 --log s.speed --log t.torque,s.initial_speed -o -
-    printf 'time,s.speed,t.torque,s.initial_speed\n0,0,1,\n0.5,0.16666666666666666,1,\n1,0.3333333333333333,1,\n' |
+    exits 0 drivegraph run bench.xml --rate=32 --duration 0.0625 --log s.speed --log t.torque,s.initial_speed -o -
+    printf 'time,s.speed,t.torque,s.initial_speed\n0,0,1,\n0.03125,0.010416666666666666,1,\n0.0625,0.020833333333333332,1,\n' |
         diff - out
 }
 
