@@ -36,6 +36,7 @@ command_sources = \
 	lib/cli/manoeuvre/lane_change.c \
 	lib/cli/manoeuvre/lanes.c \
 	lib/cli/manoeuvre/lanes.h \
+	lib/cli/manoeuvre/mishaps.c \
 	lib/cli/manoeuvre/sheet.c \
 	lib/cli/manoeuvre/sheet.h \
 	lib/cli/manoeuvre/steady_circle.c \
@@ -64,4 +65,5 @@ command_sources = \
 	lib/cli/state.h \
 	lib/cli/summary.c \
 	lib/cli/summary.h \
-	lib/cli/tire.c
+	lib/cli/tire.c \
+	lib/cli/topology.c

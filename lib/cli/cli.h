@@ -185,8 +185,25 @@ const char *cli_csv_cell(dg_pool *pool, const char *text);
 /* To standard output. Takes `root` over; if it is NULL, memory has run out. */
 void cli_dump_json(dg_pool *pool, struct json_t *root, int digits);
 
+/* topology.c */
+
+typedef DG_LIST_OF(const dg_group *) cli_groups;
+
+/* The paths of all that ports of one type join to a component of the type `from`, but not by way
+ * of the component at `barrier`. */
+dg_map cli_reach(dg_pool *pool, const dg_model *model, dg_type port, const char *from,
+                 const char *barrier);
+/* The components of a type that shafts join to a wheel, which those of a generator set are not. */
+cli_groups cli_find_drives(dg_pool *pool, const dg_model *model, const char *type);
+/* The first of them, or NULL. */
+const dg_group *cli_find_drive(dg_pool *pool, const dg_model *model, const char *type);
+
 /* fields.c */
 
+/* NULL if there is no such field, or no group. */
+const dg_field *cli_field(const dg_group *group, const char *name);
+/* The first component of a type, or NULL. */
+const dg_group *cli_component(const dg_model *model, const char *type);
 const char *cli_role_name(dg_role role);
 const char *cli_type_name(dg_type type);
 /* "0 to 1", "above 0", "open, locked" or "". */

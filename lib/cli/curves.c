@@ -256,8 +256,6 @@ static void print_component(road *r, const dg_group *group, size_t *printed)
                converter = dg_same(info->type, "torque_converter");
     if (dg_same(info->type, "chassis"))
         r->chassis = info->path;
-    if (dg_same(info->type, "transmission") && !r->gearbox)
-        r->gearbox = info->path;
     const bench *b = electric || converter || dg_same(info->type, "engine")
                          ? open_bench(r->call, r->vehicle, group)
                          : NULL;
@@ -287,8 +285,9 @@ static int curves(cli_call *call)
 
     const dg_entrant *entrant = dg_scene_entrant(scene, 0);
     road r = {.call = call, .model = entrant->model, .vehicle = entrant->vehicle, .gears = 1};
+    const dg_group *group = cli_find_drive(call->pool, r.model, "transmission");
+    r.gearbox = group ? dg_group_describe(group)->path : NULL;
     size_t printed = 0;
-    const dg_group *group;
     cli_print(stdout, "%s\n", dg_model_describe(r.model)->label);
     for (size_t i = 0; (group = dg_model_component(r.model, i)); i++)
         print_component(&r, group, &printed);

@@ -4,6 +4,24 @@
 #include "base/value.h"
 #include "cli/cli.h"
 
+const dg_field *cli_field(const dg_group *group, const char *name)
+{
+    const dg_field *field;
+    for (size_t i = 0; (field = dg_group_field(group, i)); i++)
+        if (dg_same(dg_field_describe(field)->name, name))
+            break;
+    return field;
+}
+
+const dg_group *cli_component(const dg_model *model, const char *type)
+{
+    const dg_group *group;
+    for (size_t i = 0; (group = dg_model_component(model, i)); i++)
+        if (dg_same(dg_group_describe(group)->type, type))
+            break;
+    return group;
+}
+
 const char *cli_role_name(dg_role role)
 {
     return dg_role_names[role];

@@ -31,12 +31,8 @@ enum {
     READINGS
 };
 
-static const struct {
-    const char *type, *field;
-} SOURCES[READINGS] = {{"chassis", "speed"},    {"chassis", "vx"},   {"chassis", "ax"},
-                       {"chassis", "yaw_rate"}, {"chassis", "roll"}, {"transmission", "gear"},
-                       {"chassis", "x"},        {"chassis", "y"},    {"chassis", "yaw"},
-                       {"engine", "rpm"}};
+static const char *const FIELDS[READINGS] = {"speed", "vx", "ax", "yaw_rate", "roll",
+                                             "gear",  "x",  "y",  "yaw",      "rpm"};
 
 typedef struct moment {
     double time, readings[READINGS];
@@ -46,6 +42,7 @@ typedef struct moment {
 typedef struct story {
     const dg_entrant *entrant;
     const dg_field *fields[READINGS];
+    const char *drive; /* the heading over its speed */
     moment now, moments[MAX_MOMENTS];
     size_t count; /* including those that did not fit */
     double began, distance, top_speed;
@@ -65,17 +62,16 @@ struct cli_summary {
     extent *extents;
 };
 
-/* The field of the first component of a type, or NULL. */
-static const dg_field *find_reading(const dg_model *model, const char *type, const char *name)
+static void find_readings(dg_pool *pool, story *s)
 {
-    const dg_group *group;
-    const dg_field *field;
-    for (size_t i = 0; (group = dg_model_component(model, i)); i++)
-        for (size_t k = 0; (field = dg_group_field(group, k)); k++)
-            if (dg_same(dg_group_describe(group)->type, type) &&
-                dg_same(dg_field_describe(field)->name, name))
-                return field;
-    return NULL;
+    const dg_model *model = s->entrant->model;
+    const dg_group *chassis = cli_component(model, "chassis");
+    const dg_group *gearbox = cli_find_drive(pool, model, "transmission");
+    const dg_group *engine = cli_find_drive(pool, model, "engine");
+    const dg_group *drive = engine ? engine : cli_find_drive(pool, model, "electric_motor");
+    s->drive = engine ? "     engine" : drive ? "      motor" : "";
+    for (int k = 0; k < READINGS; k++)
+        s->fields[k] = cli_field(k == GEAR ? gearbox : k == RPM ? drive : chassis, FIELDS[k]);
 }
 
 cli_summary *cli_summary_new(dg_pool *pool, dg_scene *scene)
@@ -90,8 +86,7 @@ cli_summary *cli_summary_new(dg_pool *pool, dg_scene *scene)
         story *s = &summary->stories[summary->story_count];
         s->entrant = dg_scene_entrant(scene, i);
         s->began = s->now.time = summary->began;
-        for (int k = 0; k < READINGS; k++)
-            s->fields[k] = find_reading(s->entrant->model, SOURCES[k].type, SOURCES[k].field);
+        find_readings(pool, s);
         summary->story_count += s->fields[SPEED] != NULL;
     }
     return summary;
@@ -192,7 +187,7 @@ static void print_story(const story *s)
         cli_print(stdout, " (%s)", label);
     printf(" covered %.1f m, reached %.1f km/h, and ended at x = %.1f m, y = %.1f m.\n\n",
            s->distance, s->top_speed * KMH, tidy(end[X], 0.1), tidy(end[Y], 0.1));
-    printf("  %9s %12s %11s%s%s\n", "time", "speed", "heading", s->fields[RPM] ? "     engine" : "",
+    printf("  %9s %12s %11s%s%s\n", "time", "speed", "heading", s->drive,
            s->fields[GEAR] ? "  gear" : "");
     for (size_t i = 0; i < s->count && i < MAX_MOMENTS; i++)
         print_moment(s, &s->moments[i]);

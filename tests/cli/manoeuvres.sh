@@ -193,6 +193,70 @@ the_turning_circle_is_ackermanns() {
     near inner_diameter 1 "$radius; x = 2 * (R - 0.9)"
 }
 
+# A semi-trailer of the wheelbase $1, whose kingpin is over the rear axle and has the attributes $2.
+write_semi() {
+    write_car
+    cat >semi.xml <<END
+<graph name="semi" format="1" extends="car.xml">
+  <body name="plate" position="-1.4 0 0.3" mass="20" inertia="2 2 2"/>
+  <body name="trailer" position="-1.4 0 0" mass="400" inertia="200 900 900" center_of_mass="-3 0 0.2"/>
+  <hinge name="kingpin" anchor="-1.4 0 0.3" $2/>
+  <hinge name="rocker" anchor="-1.4 0 0.3" axis="0 1 0"/>
+  <wheel name="trailer_l" file="wheel.xml" transform="-$1 0.8 0"/>
+  <wheel name="trailer_r" file="wheel.xml" transform="-$1 -0.8 0"/>
+  <connections name="towing">
+    <connect from="chassis.body" to="kingpin.parent"/>
+    <connect from="plate.body" to="kingpin.child rocker.parent"/>
+    <connect from="trailer.body" to="rocker.child trailer_*.mount"/>
+  </connections>
+</graph>
+END
+}
+
+# Its axle runs on the radius sqrt(R^2 - wheelbase^2), where R, about 5.1 m, is the kingpin's.
+a_semi_trailer_finds_its_track_or_jack_knifes() {
+    write_semi 4.6 ''
+    exits 0 drivegraph manoeuvre turning-circle semi.xml --json --rate 30
+    near inner_diameter 2 "R = sqrt(($(figure diameter) / 2)^2 - L^2) - track / 2
+        x = 2 * (sqrt(R^2 - 4.6^2) - 0.81)"
+    write_semi 4.6 'min="-55 deg" max="55 deg"'
+    exits 1 drivegraph manoeuvre turning-circle semi.xml --rate 30
+    holds err 'jack-knifes at kingpin'
+    for wheelbase in 5.4 8; do
+        write_semi $wheelbase ''
+        exits 1 drivegraph manoeuvre turning-circle semi.xml --rate 30
+        holds err 'jack-knifes at kingpin'
+    done
+}
+
+# It goes over its front axle at a deceleration of g a / h, which is less than its grip.
+a_stop_in_which_it_overturns_has_no_distance() {
+    measure braking --rate 60 --mu 2 --set 'chassis.center_of_mass=0.9 0 1' --set chassis.size=none \
+        --set brakes.max_torque=9000 --set brakes.front_rear_bias=1
+    holds out 'At full pedal it overturns'
+    grep -A1 '"full_pedal_distance"' out | grep -q null
+    near deceleration 10 'x = g * 0.5 / 1.3'
+}
+
+# The generator set comes first by name, and idles.
+a_series_hybrid_is_driven_by_its_motor() {
+    write_car
+    cat >series.xml <<'END'
+<graph name="series" format="1" extends="car.xml">
+  <engine name="engine" file="diesel_205kw.xml"/>
+  <electric_motor name="generator" max_torque="100" max_power="9 kW" inertia="0.1" regeneration="0.1"/>
+  <connections name="set"><connect from="engine.shaft" to="generator.shaft"/></connections>
+</graph>
+END
+    exits 0 drivegraph run series.xml --set vx0=10 --duration 0.01
+    holds out ' motor'
+    grep -q ' 31[78] rpm   starts' out || fail "10 m/s on 0.3 m is 318 rpm: $(cat out)"
+    exits 0 drivegraph manoeuvre top-speed series.xml --rate 30
+    ! grep 'Engine speed' out || fail "that is the generator's"
+    exits 0 drivegraph manoeuvre coast-down series.xml --rate 30 --json
+    near rolling_resistance 1 'x = 0.015'
+}
+
 # Checks points along both sides of the body against the standard's lanes for a width of 1.8 m.
 the_lane_change_stays_within_the_lanes() {
     measure lane-change --rate 50 --mu 0.8 -o run.csv
@@ -320,6 +384,9 @@ check the_grade_is_limited_by_torque
 check the_grade_is_limited_by_grip
 check it_overturns_when_its_weight_passes_the_lower_wheels
 check the_turning_circle_is_ackermanns
+check a_semi_trailer_finds_its_track_or_jack_knifes
+check a_stop_in_which_it_overturns_has_no_distance
+check a_series_hybrid_is_driven_by_its_motor
 check the_lane_change_stays_within_the_lanes
 check the_driver_works_a_clutch_and_gears
 check the_hmmwv_has_chronos_top_speed

@@ -23,7 +23,7 @@ static const char *free_inputs(const subject *car, dg_pool *pool, control which)
     const char *paths = "";
     const dg_group *group;
     for (size_t i = 0; (group = dg_model_component(car->model, i)); i++) {
-        const dg_field *field = subject_field(group, CONTROL_NAMES[which]);
+        const dg_field *field = cli_field(group, CONTROL_NAMES[which]);
         const dg_field_info *info = field ? dg_field_describe(field) : NULL;
         if (info && info->role == DG_INPUT && !info->wired)
             paths = dg_format(pool, "%s%s%s", paths, *paths ? " " : "", info->path);

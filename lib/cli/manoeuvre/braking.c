@@ -12,6 +12,7 @@
 typedef struct stop {
     double pedal, distance, time, deceleration, yaw;
     const char *first_locked; /* a wheel's path, or NULL */
+    const char *mishap;       /* that ended it, or NULL */
     bool stopped;
 } stop;
 
@@ -42,7 +43,7 @@ static stop brake_from(track *site, double speed, double pedal, bool searching)
     while (!result.stopped && site->now.time < TIME_LIMIT && !(searching && result.first_locked)) {
         self.brake = pedal * dg_min((site->now.time + site->h / 2) / PEDAL_TIME, 1);
         driver_hold_heading(&self);
-        if (!driver_step(&self))
+        if (!driver_step(&self) || (result.mishap = site->mishap))
             break;
         const bool counts = site->now.speed > dg_min(LOCK_SPEED, speed / 2);
         const char *locked = counts ? locked_wheel(site) : NULL;
@@ -66,7 +67,7 @@ static stop brake_short_of_locking(track *site, double speed, const char **first
     double low = 0, high = 1;
     for (int i = 0; i < HALVINGS; i++) {
         const stop tried = brake_from(site, speed, (low + high) / 2, true);
-        *(tried.first_locked ? &high : &low) = tried.pedal;
+        *(tried.first_locked || tried.mishap ? &high : &low) = tried.pedal;
         *first_locked = tried.first_locked ? tried.first_locked : *first_locked;
     }
     return brake_from(site, speed, low, false);
@@ -76,7 +77,7 @@ void test_braking(track *site, sheet *page)
 {
     const double speed = test_speed(site);
     const stop full = brake_from(site, speed, 1, false);
-    if (!full.stopped) {
+    if (!full.stopped && !full.mishap) {
         SHEET_REFUSE(page,
                      "it has not stopped after %.0f s at full pedal; see that brake_input "
                      "reaches the wheels' braking_torque",
@@ -84,7 +85,13 @@ void test_braking(track *site, sheet *page)
         return;
     }
     const char *first_locked = full.first_locked;
-    stop best = first_locked ? brake_short_of_locking(site, speed, &first_locked) : full;
+    stop best =
+        first_locked || full.mishap ? brake_short_of_locking(site, speed, &first_locked) : full;
+    if (!best.stopped && full.mishap) {
+        SHEET_REFUSE(page, "at full pedal it %s, and no lighter pedal stops it cleanly",
+                     full.mishap);
+        return;
+    }
     if (!best.stopped)
         best.distance = best.time = best.deceleration = best.pedal = NAN;
     sheet_add(page, "speed", "From", AS_SPEED, speed);
@@ -93,8 +100,11 @@ void test_braking(track *site, sheet *page)
     sheet_add(page, "deceleration", "Mean developed deceleration", AS_ACCELERATION,
               best.deceleration);
     sheet_add(page, "pedal", "Pedal", AS_PERCENT, best.pedal);
-    sheet_add(page, "full_pedal_distance", "Distance at full pedal", AS_DISTANCE, full.distance);
+    sheet_add(page, "full_pedal_distance", "Distance at full pedal", AS_DISTANCE,
+              full.mishap ? NAN : full.distance);
+    if (full.mishap)
+        SHEET_NOTE(page, "At full pedal it %s.", full.mishap);
     if (first_locked)
         SHEET_NOTE(page, "With more pedal, %s locks first.%s", first_locked,
-                   full.yaw > 20 * DEGREE ? " At full pedal it slews round." : "");
+                   full.yaw > 20 * DEGREE && !full.mishap ? " At full pedal it slews round." : "");
 }

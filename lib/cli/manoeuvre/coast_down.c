@@ -9,7 +9,14 @@
 #define TIME_LIMIT 300.0  /* s */
 #define LEAD_IN 1.0       /* in which the suspension settles, s */
 #define FINAL_SHARE 0.2   /* of the speed */
-#define KNOWN_FORCE 0.03  /* of the weight */
+#define STRAYED (20 * DEGREE)
+#define KNOWN_FORCE 0.03 /* of the weight */
+
+/* Side forces then slow it too. */
+static bool has_strayed(const track *site)
+{
+    return site->mishap || fabs(site->now.yaw) > STRAYED;
+}
 
 /* Speeds enter the fit as shares of the first, which keeps it well conditioned. Returns whether it
  * slowed to the final speed. */
@@ -18,7 +25,8 @@ static bool coast(track *site, double speed, bool held_back, fit *load, bool *re
     driver self = driver_start(site, &(outset){.speed = speed, .in_neutral = true, .traced = true});
     const double force = held_back ? KNOWN_FORCE * site->car.mass * GRAVITY : 0;
     const motion *now = &site->now, *before = &site->before;
-    while (site->status == DG_OK && now->speed > FINAL_SHARE * speed && now->time < TIME_LIMIT) {
+    while (site->status == DG_OK && now->speed > FINAL_SHARE * speed && now->time < TIME_LIMIT &&
+           !has_strayed(site)) {
         const double course = now->yaw + now->sideslip;
         dg_vehicle_push(site->vehicle,
                         (const double[]){-force * cos(course), -force * sin(course), 0}, NULL, NULL,
@@ -43,7 +51,13 @@ void test_coast_down(track *site, sheet *page)
     const bool slowed = coast(site, speed, false, &load, &regenerates);
     const motion end = site->now;
     double terms[4];
-    coast(site, speed, true, &load, &regenerates);
+    if (!has_strayed(site))
+        coast(site, speed, true, &load, &regenerates);
+    if (has_strayed(site)) {
+        SHEET_REFUSE(page, "as it coasts it %s; give a lower --speed",
+                     site->mishap ? site->mishap : "leaves a straight course");
+        return;
+    }
     if (!fit_solve(&load, terms) || terms[3] <= 0) {
         SHEET_REFUSE(page,
                      "it stops in %.1f s, too soon to measure; see that no brake is on, or "

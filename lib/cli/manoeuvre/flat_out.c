@@ -46,7 +46,7 @@ static void take_times(flat_out *run, const track *site)
     run->peak_acceleration = dg_max(run->peak_acceleration, run->acceleration);
 
     run->spin_time += track_wheelspin(site) > SPINNING ? site->h : 0;
-    run->lost = fabs(now->roll) > 1 || fabs(now->pitch) > 1 || fabs(now->yaw) > 1;
+    run->lost = site->mishap || fabs(now->yaw) > 1;
 }
 
 /* Returns the mean speed. */
@@ -112,14 +112,16 @@ static const flat_out *drive_flat_out(track *site, double enough, bool traced)
 static bool has_moved(const track *site, const flat_out *run, sheet *page)
 {
     if (run->lost)
-        SHEET_REFUSE(page, "it spins or overturns at full throttle on a straight road");
+        SHEET_REFUSE(page,
+                     "it spins, jack-knifes or overturns at full throttle on a straight road");
     else if (run->peak_speed > STANDSTILL)
         return site->status == DG_OK;
     else if (run->stalled && !site->car.controls[CLUTCH] && site->car.clutch_speed)
-        SHEET_REFUSE(page,
-                     "its engine stalls; add to vehicle_control:\n"
-                     "    <input name=\"clutch\" to=\"%s.engagement\"/>",
-                     dg_group_describe(subject_part(&site->car, "clutch"))->path);
+        SHEET_REFUSE(
+            page,
+            "its engine stalls; add to vehicle_control:\n"
+            "    <input name=\"clutch\" to=\"%s.engagement\"/>",
+            dg_group_describe(cli_find_drive(page->pool, site->car.model, "clutch"))->path);
     else if (run->stalled)
         SHEET_REFUSE(page, "its engine is not firing; leave `running` true, and give an engine "
                            "that can stall a <torque_converter> or a <clutch>");

@@ -38,6 +38,8 @@ static outcome attempt(track *site, double grade, double throttle, bool traced)
         spins = fabs(now->speed) < 3 && track_wheelspin(site) > SPINNING;
         if (fabs(now->pitch + grade) > REARING)
             return TIPS;
+        if (site->mishap) /* as when it slides back onto its trailer */
+            return SPINS;
         if (!holding && climbed > CLIMB && now->speed > 0)
             return CLIMBS;
         if (climbed < -CLIMB || (now->time > HOLD_TIME + PATIENCE && now->speed < 0.01))

@@ -241,7 +241,7 @@ void test_lane_change(track *site, sheet *page)
     if (!run.clean) {
         SHEET_REFUSE(
             page, "no clean run was found; in the nearest, from %.0f km/h, %s", line.speed / KMH,
-            !run.finished       ? "it stops, spins or overturns before the exit"
+            !run.finished       ? "it stops, spins, jack-knifes or overturns before the exit"
             : run.clearance < 0 ? dg_format(page->pool, "it is %.2f m over an edge", -run.clearance)
                                 : "it lifts the wheels of one side");
         return;

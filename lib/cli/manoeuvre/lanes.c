@@ -83,7 +83,7 @@ passage lanes_drive(track *site, const lane lanes[LANES], const plan *line, doub
     passage run = {.clearance = INFINITY, .entry_speed = line->speed};
     for (int i = 0; i < MARGINS; i++)
         run.margins[i] = INFINITY;
-    while (site->status == DG_OK && now->time < TIME_LIMIT && now->speed > 0.1 &&
+    while (site->status == DG_OK && now->time < TIME_LIMIT && now->speed > 0.1 && !site->mishap &&
            fabs(now->yaw) < 1.2 && fabs(now->roll) < 0.6) {
         run.finished = sweep(site, lanes, last, run.margins) > lanes[2].start + lanes[2].length;
         if (run.finished)

@@ -79,6 +79,8 @@ static turn_state make_step(track *site, double speed, int way, step_run *run)
             return TURN_UNSETTLED;
         if (fabs(site->now.roll) > 0.5 || fabs(site->now.sideslip) > 30 * DEGREE)
             return fabs(site->now.roll) > 0.5 ? TURN_LIFTS : TURN_SPINS;
+        if (site->mishap)
+            return TURN_MISHAP;
         yaw_rates[i] = site->now.yaw_rate;
         laterals[i] = site->now.ay;
     }

@@ -15,35 +15,18 @@ dg_pose subject_pose(const dg_vehicle *vehicle, const dg_field *field)
     return (dg_pose){dg_load(n), {n[3], n[4], n[5], n[6]}};
 }
 
-const dg_group *subject_part(const subject *car, const char *type)
+/* Of the components of a type that drive the wheels: the one that a control leads straight to, or
+ * else the first. */
+static const dg_group *part_behind(const subject *car, dg_pool *pool, control which,
+                                   const char *type)
 {
-    const dg_group *group;
-    for (size_t i = 0; (group = dg_model_component(car->model, i)); i++)
-        if (dg_same(dg_group_describe(group)->type, type))
-            break;
-    return group;
-}
-
-const dg_field *subject_field(const dg_group *group, const char *name)
-{
-    const dg_field *field = NULL;
-    for (size_t i = 0; group && (field = dg_group_field(group, i)); i++)
-        if (dg_same(dg_field_describe(field)->name, name))
-            break;
-    return field;
-}
-
-/* The component of a type that a control leads straight to, or else the first of that type. */
-static const dg_group *part_behind(const subject *car, control which, const char *type)
-{
-    const dg_field *input = car->controls[which], *target;
-    const dg_group *group;
-    for (size_t k = 0; input && (target = dg_field_target(input, k, NULL)); k++)
-        for (size_t i = 0; (group = dg_model_component(car->model, i)); i++)
-            if (dg_same(dg_group_describe(group)->type, type) &&
-                subject_field(group, dg_field_describe(target)->name) == target)
-                return group;
-    return subject_part(car, type);
+    const cli_groups drives = cli_find_drives(pool, car->model, type);
+    const dg_field *target;
+    for (size_t k = 0; (target = dg_field_target(car->controls[which], k, NULL)); k++)
+        DG_EACH (const dg_group *, group, drives)
+            if (cli_field(*group, dg_field_describe(target)->name) == target)
+                return *group;
+    return drives.count ? drives.items[0] : NULL;
 }
 
 static void find_controls(subject *car)
@@ -54,7 +37,7 @@ static void find_controls(subject *car)
             break;
     car->interface = group ? dg_group_describe(group) : NULL;
     for (int i = 0; i < CONTROLS; i++) {
-        const dg_field *field = subject_field(group, CONTROL_NAMES[i]);
+        const dg_field *field = cli_field(group, CONTROL_NAMES[i]);
         const dg_field_info *info = field ? dg_field_describe(field) : NULL;
         if (info && info->role <= DG_PARAMETER && info->type <= DG_BOOL && !info->wired)
             car->controls[i] = field;
@@ -64,11 +47,12 @@ static void find_controls(subject *car)
 static void add_body(subject *car, dg_pool *pool, const dg_vehicle *vehicle, const dg_group *group)
 {
     double size[3] = {NAN, NAN, NAN}, center[3] = {0};
-    dg_get_numbers(vehicle, subject_field(group, "size"), size, 3, NULL);
-    dg_get_numbers(vehicle, subject_field(group, "size_center"), center, 3, NULL);
+    dg_get_numbers(vehicle, cli_field(group, "size"), size, 3, NULL);
+    dg_get_numbers(vehicle, cli_field(group, "size_center"), center, 3, NULL);
     *DG_PUSH(pool, car->bodies) = (subject_body){.info = dg_group_describe(group),
-                                                 .pose = subject_field(group, "pose"),
-                                                 .roll = subject_field(group, "roll"),
+                                                 .pose = cli_field(group, "pose"),
+                                                 .roll = cli_field(group, "roll"),
+                                                 .box_load = cli_field(group, "box_load"),
                                                  .has_box = size[0] > 0,
                                                  .size = dg_load(size),
                                                  .center = dg_load(center)};
@@ -78,41 +62,41 @@ static void add_wheel(subject *car, dg_pool *pool, const dg_vehicle *vehicle, co
 {
     *DG_PUSH(pool, car->wheels) =
         (subject_wheel){.path = dg_group_describe(group)->path,
-                        .pose = subject_field(group, "pose"),
-                        .load = subject_field(group, "load"),
-                        .slip_ratio = subject_field(group, "slip_ratio"),
-                        .steering_angle = subject_field(group, "steering_angle"),
-                        .width = subject_read(vehicle, subject_field(group, "width"))};
+                        .pose = cli_field(group, "pose"),
+                        .load = cli_field(group, "load"),
+                        .slip_ratio = cli_field(group, "slip_ratio"),
+                        .steering_angle = cli_field(group, "steering_angle"),
+                        .width = subject_read(vehicle, cli_field(group, "width"))};
 }
 
 static void find_chassis(subject *car)
 {
     static const char *const velocity[] = {"vx", "vy", "vz"}, *const gain[] = {"ax", "ay", "az"};
-    const dg_group *chassis = subject_part(car, "chassis");
+    const dg_group *chassis = cli_component(car->model, "chassis");
     DG_EACH (const subject_body, body, car->bodies)
         if (dg_same(body->info->type, "chassis"))
             car->chassis = body;
-    car->x = subject_field(chassis, "x");
-    car->y = subject_field(chassis, "y");
-    car->z = subject_field(chassis, "z");
-    car->yaw = subject_field(chassis, "yaw");
-    car->pitch = subject_field(chassis, "pitch");
+    car->x = cli_field(chassis, "x");
+    car->y = cli_field(chassis, "y");
+    car->z = cli_field(chassis, "z");
+    car->yaw = cli_field(chassis, "yaw");
+    car->pitch = cli_field(chassis, "pitch");
     for (int i = 0; i < 3; i++) {
-        car->velocity[i] = subject_field(chassis, velocity[i]);
-        car->acceleration[i] = subject_field(chassis, gain[i]);
+        car->velocity[i] = cli_field(chassis, velocity[i]);
+        car->acceleration[i] = cli_field(chassis, gain[i]);
     }
 }
 
 static void find_gearbox(subject *car, dg_pool *pool, const dg_vehicle *vehicle)
 {
-    const dg_group *box = part_behind(car, GEAR, "transmission");
+    const dg_group *box = part_behind(car, pool, GEAR, "transmission");
     if (!box)
         return;
-    const dg_field *ratios = subject_field(box, "gear_ratios");
-    const dg_field *selection = subject_field(box, "gear_selection");
-    const char *mode = cli_text_of(pool, vehicle, subject_field(box, "mode"));
-    car->gearbox.gear = subject_field(box, "gear");
-    car->gearbox.shifting = subject_field(box, "shifting");
+    const dg_field *ratios = cli_field(box, "gear_ratios");
+    const dg_field *selection = cli_field(box, "gear_selection");
+    const char *mode = cli_text_of(pool, vehicle, cli_field(box, "mode"));
+    car->gearbox.gear = cli_field(box, "gear");
+    car->gearbox.shifting = cli_field(box, "shifting");
     car->gearbox.selection = selection;
     car->gearbox.by_hand =
         car->controls[GEAR] && (dg_same(mode, "manual") || dg_same(mode, "semi_automatic"));
@@ -134,17 +118,18 @@ void subject_find_parts(subject *car, dg_pool *pool, const dg_vehicle *vehicle)
             add_wheel(car, pool, vehicle, group);
     }
     find_controls(car);
+    subject_find_hitches(car, pool, vehicle);
     find_chassis(car);
     find_gearbox(car, pool, vehicle);
 
-    const dg_group *engine = part_behind(car, THROTTLE, "engine");
-    car->engine.rpm = subject_field(engine, "rpm");
-    car->engine.torque = subject_field(engine, "torque");
-    car->engine.limiting = subject_field(engine, "limiting");
-    car->engine.firing = subject_field(engine, "firing");
-    car->engine.idle_rpm = subject_read(vehicle, subject_field(engine, "idle_rpm"));
-    car->clutch_speed = subject_field(part_behind(car, CLUTCH, "clutch"), "speed");
-    car->motor_power = subject_field(subject_part(car, "electric_motor"), "power");
+    const dg_group *engine = part_behind(car, pool, THROTTLE, "engine");
+    car->engine.rpm = cli_field(engine, "rpm");
+    car->engine.torque = cli_field(engine, "torque");
+    car->engine.limiting = cli_field(engine, "limiting");
+    car->engine.firing = cli_field(engine, "firing");
+    car->engine.idle_rpm = subject_read(vehicle, cli_field(engine, "idle_rpm"));
+    car->clutch_speed = cli_field(part_behind(car, pool, CLUTCH, "clutch"), "speed");
+    car->motor_power = cli_field(part_behind(car, pool, THROTTLE, "electric_motor"), "power");
 }
 
 bool subject_outline(const subject *car, const dg_vehicle *vehicle, size_t index, dg_vec corners[4])
@@ -183,6 +168,8 @@ void subject_measure(subject *car, const dg_vehicle *vehicle)
         car->front_axle = dg_max(car->front_axle, wheel->hub.x);
         car->rear_axle = dg_min(car->rear_axle, wheel->hub.x);
     }
+    DG_EACH (const subject_body, body, car->bodies)
+        car->mass += subject_read(vehicle, body->box_load) / GRAVITY;
     dg_vec corners[4];
     for (size_t i = 0; subject_outline(car, vehicle, i, corners); i++)
         for (int k = 0; k < 4; k++) {

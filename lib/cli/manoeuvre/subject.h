@@ -20,10 +20,17 @@ typedef enum control {
 
 typedef struct subject_body {
     const dg_group_info *info;
-    const dg_field *pose, *roll;
+    const dg_field *pose, *roll, *box_load;
     bool has_box;
     dg_vec size, center;
 } subject_body;
+
+/* A joint that a trailer swings about: upright, and worked by nothing. */
+typedef struct subject_hitch {
+    const char *mishap;
+    const dg_field *angle;
+    double min, max; /* at which it has jack-knifed */
+} subject_hitch;
 
 typedef struct subject_wheel {
     const char *path;
@@ -39,6 +46,7 @@ typedef struct subject {
     const dg_field *controls[CONTROLS];
     DG_LIST_OF(subject_body) bodies;
     DG_LIST_OF(subject_wheel) wheels;
+    DG_LIST_OF(subject_hitch) hitches;
     const subject_body *chassis;
     const dg_field *x, *y, *z, *yaw, *pitch, *velocity[3], *acceleration[3];
     struct {
@@ -75,9 +83,6 @@ void subject_find_parts(subject *car, dg_pool *pool, const dg_vehicle *vehicle);
 void subject_measure(subject *car, const dg_vehicle *vehicle);
 double subject_read(const dg_vehicle *vehicle, const dg_field *field);
 dg_pose subject_pose(const dg_vehicle *vehicle, const dg_field *field);
-/* The first component of a type, or NULL. */
-const dg_group *subject_part(const subject *car, const char *type);
-const dg_field *subject_field(const dg_group *group, const char *name);
 
 static inline bool is_on_axle(const subject_wheel *wheel, double axle)
 {
@@ -94,6 +99,12 @@ static inline int side_of(const subject_wheel *wheel)
  * then of each box's floor. False past the last. */
 bool subject_outline(const subject *car, const dg_vehicle *vehicle, size_t index,
                      dg_vec corners[4]);
+
+/* mishaps.c */
+
+void subject_find_hitches(subject *car, dg_pool *pool, const dg_vehicle *vehicle);
+/* What has spoilt a run, to follow "it", as in "overturns"; or NULL. */
+const char *subject_mishap(const subject *car, const dg_vehicle *vehicle, double grade);
 
 /* advice.c */
 

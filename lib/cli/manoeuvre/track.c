@@ -34,6 +34,8 @@ bool track_prepare(track *site, const outset *start)
     track_clear(site);
     memset(site->inputs, 0, sizeof site->inputs);
     site->now = site->before = (motion){0};
+    site->grade = start->grade;
+    site->mishap = NULL;
     site->h = 1 / (start->rate > 0 ? start->rate : site->rate);
     return site->status == DG_OK &&
            goes_on(site, dg_vehicle_create(site->car.model, &site->vehicle, errors)) &&
@@ -130,6 +132,8 @@ static void sense(track *site)
     now->ax = acceleration.x;
     now->ay = acceleration.y;
     now->steer_angle = steer_angle(site);
+    if (!site->mishap)
+        site->mishap = subject_mishap(car, site->vehicle, site->grade);
 }
 
 static void write_trace(const track *site)

@@ -41,6 +41,8 @@ typedef struct track {
     dg_vehicle *vehicle;
     dg_ground *ground;
     double h; /* the step, s */
+    double grade;
+    const char *mishap; /* the first of this run, as subject_mishap tells it; or NULL */
     bool traced;
     int traced_runs;
     double inputs[CONTROLS];

@@ -21,11 +21,14 @@
 
 const char *turn_failure(turn_state state)
 {
-    static const char *const FAILURES[] = {
-        [TURN_HELD] = "holds the turn",           [TURN_UNSETTLED] = "does not settle",
-        [TURN_LACKS_POWER] = "runs out of power", [TURN_SPINS_WHEEL] = "spins a driven wheel",
-        [TURN_RUNS_WIDE] = "runs wide",           [TURN_SPINS] = "oversteers and spins",
-        [TURN_LIFTS] = "lifts its inner wheels"};
+    static const char *const FAILURES[] = {[TURN_HELD] = "holds the turn",
+                                           [TURN_UNSETTLED] = "does not settle",
+                                           [TURN_LACKS_POWER] = "runs out of power",
+                                           [TURN_SPINS_WHEEL] = "spins a driven wheel",
+                                           [TURN_RUNS_WIDE] = "runs wide",
+                                           [TURN_SPINS] = "oversteers and spins",
+                                           [TURN_LIFTS] = "lifts its inner wheels",
+                                           [TURN_MISHAP] = "jack-knifes, or overturns its trailer"};
     return FAILURES[state];
 }
 
@@ -63,6 +66,8 @@ turn_state turn_step(turn *bend, double speed)
         return TURN_LIFTS;
     if (fabs(now->sideslip) > SPUN + fabs(bend->curvature * site->car.rear_axle))
         return TURN_SPINS;
+    if (site->mishap)
+        return TURN_MISHAP;
     if (bend->wide_time > PATIENCE)
         return TURN_RUNS_WIDE;
     if (bend->slow_time > PATIENCE / 2)

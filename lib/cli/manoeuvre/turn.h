@@ -11,7 +11,8 @@ typedef enum turn_state {
     TURN_SPINS_WHEEL,
     TURN_RUNS_WIDE,
     TURN_SPINS,
-    TURN_LIFTS
+    TURN_LIFTS,
+    TURN_MISHAP
 } turn_state;
 
 /* Start with the first two, and the rest zero. */

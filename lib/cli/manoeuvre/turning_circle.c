@@ -2,9 +2,11 @@
 #include "cli/manoeuvre/tests.h"
 
 #define PACE (4 * KMH)
-#define SETTLING_TURN DG_PI /* in which a trailer finds its track */
+#define SETTLING_TURN DG_PI /* before any is measured */
 #define MEASURED_TURN (DG_PI / 2)
-#define TIME_LIMIT 300.0 /* s */
+#define MOST_TURN (16 * DG_PI)
+#define SWINGING (0.1 * DEGREE) /* of the hitches, over the measured turn */
+#define TIME_LIMIT 300.0        /* for each of those turns, s */
 
 typedef struct circles {
     double wheel, kerb, wall, inner; /* diameters */
@@ -13,10 +15,12 @@ typedef struct circles {
 static bool turn_to(driver *self, double yaw)
 {
     const motion *now = &self->site->now;
+    const double deadline = now->time + TIME_LIMIT;
     do
         driver_hold_speed(self, PACE);
-    while (driver_step(self) && fabs(now->yaw) < yaw && now->time < TIME_LIMIT);
-    return fabs(now->yaw) >= yaw;
+    while (driver_step(self) && !self->site->mishap && fabs(now->yaw) < yaw &&
+           now->time < deadline);
+    return fabs(now->yaw) >= yaw && !self->site->mishap;
 }
 
 /* The point that stays put in the turn from one pose to another: on the bisector of the chord. */
@@ -66,29 +70,52 @@ static circles measure_about(const track *site, dg_vec center)
     return found;
 }
 
+static double articulation(const track *site)
+{
+    double sum = 0;
+    DG_EACH (const subject_hitch, hitch, site->car.hitches)
+        sum += fabs(track_read(site, hitch->angle));
+    return sum;
+}
+
+/* A long trailer takes several turns to find its track, or to fold. */
 static bool drive_circle(track *site, int way, circles *found)
 {
     driver self = driver_start(site, &(outset){.traced = true});
     self.steering = way;
     if (!turn_to(&self, SETTLING_TURN))
         return false;
-    const motion from = site->now;
-    if (!turn_to(&self, SETTLING_TURN + MEASURED_TURN))
-        return false;
-    *found = measure_about(site, center_between(&from, &site->now));
-    return true;
+    while (fabs(site->now.yaw) < MOST_TURN) {
+        const motion from = site->now;
+        const double bent = articulation(site);
+        if (!turn_to(&self, fabs(from.yaw) + MEASURED_TURN))
+            return false;
+        *found = measure_about(site, center_between(&from, &site->now));
+        if (fabs(articulation(site) - bent) < SWINGING)
+            return true;
+    }
+    return false;
+}
+
+static void explain_failure(track *site, sheet *page)
+{
+    const motion end = site->now;
+    if (site->mishap || fabs(end.yaw) >= MOST_TURN)
+        SHEET_REFUSE(page,
+                     "at full lock it %s, so it has no steady circle; give it less lock with --set",
+                     site->mishap ? site->mishap : "keeps swinging its trailer");
+    else if (end.distance > 1 || reachable_speed(site, page) > 0)
+        SHEET_REFUSE(page,
+                     "at full lock it turns by only %.0f deg in %.0f m; see that "
+                     "steering_input reaches the wheels' steering_angle",
+                     fabs(end.yaw) / DEGREE, end.distance);
 }
 
 void test_turning_circle(track *site, sheet *page)
 {
     circles left, right;
     if (!drive_circle(site, 1, &left) || !drive_circle(site, -1, &right)) {
-        const motion end = site->now;
-        if (end.distance > 1 || reachable_speed(site, page) > 0)
-            SHEET_REFUSE(page,
-                         "at full lock it turns by only %.0f deg in %.0f m; see that "
-                         "steering_input reaches the wheels' steering_angle",
-                         fabs(end.yaw) / DEGREE, end.distance);
+        explain_failure(site, page);
         return;
     }
     const circles *wider = left.wheel > right.wheel ? &left : &right;
