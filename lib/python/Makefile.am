@@ -21,6 +21,7 @@ python_stubs = lib/python/drivegraph/_declarations.pyi lib/python/drivegraph/_pa
 EXTRA_DIST += $(python_sources) $(python_stubs) lib/python/bind.py lib/python/pyproject.toml \
 	lib/install/paths.py.in \
 	tests/python/run.sh tests/python/bench.py tests/python/support.py \
+	tests/python/test_copies.py tests/python/test_messages.py \
 	tests/python/test_fleets.py tests/python/test_library.py tests/python/test_manual.py \
 	tests/python/test_models.py tests/python/test_runs.py tests/python/test_vehicles.py
 TESTS += tests/python/run.sh

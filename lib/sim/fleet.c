@@ -179,6 +179,22 @@ static void read_row(const dg_fleet_def *def, const dg_vehicle *vehicle, double 
     }
 }
 
+/* Outputs have no values before the start. So that reading changes nothing, the start is undone. */
+static dg_status preview_row(const dg_fleet_def *def, dg_vehicle *vehicle, double *row, dg_errors *errors)
+{
+    dg_snapshot *unstarted = NULL;
+    dg_status status = dg_snapshot_create(&unstarted, errors);
+    if (status == DG_OK)
+        status = dg_vehicle_save(vehicle, unstarted, errors);
+    if (status == DG_OK)
+        status = dg_vehicle_start(vehicle, NULL, errors);
+    read_row(def, vehicle, row);
+    if (status == DG_OK)
+        status = dg_vehicle_restore(vehicle, unstarted, errors);
+    dg_snapshot_destroy(unstarted);
+    return status;
+}
+
 static void drive(void *argument, size_t index)
 {
     const order *o = argument;
@@ -194,8 +210,11 @@ static void drive(void *argument, size_t index)
     for (size_t i = 0; i < o->steps && status == DG_OK; i++)
         status = dg_vehicle_step(vehicle, o->dt, errors);
     vehicle->upcoming = NULL;
-    if (o->outputs)
-        read_row(&fleet->def, vehicle, o->outputs + index * fleet->info.output_width);
+    double *row = o->outputs ? o->outputs + index * fleet->info.output_width : NULL;
+    if (row && status == DG_OK && vehicle->phase == DG_UNSTARTED)
+        status = preview_row(&fleet->def, vehicle, row, errors);
+    else if (row)
+        read_row(&fleet->def, vehicle, row);
     fleet->statuses[index] = status;
 }
 

@@ -7,7 +7,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +21,7 @@ lib: Any = ffi.dlopen(_paths.LIBRARY)
 Array: TypeAlias = NDArray[np.float64]
 FileName: TypeAlias = str | os.PathLike[str]
 Pointer: TypeAlias = Any
+_Same = TypeVar("_Same")
 
 _EXCEPTIONS: dict[int, type[Error]] = {
     lib.DG_BAD_INPUT: BadInputError,
@@ -70,6 +71,16 @@ def own(pointer: Pointer, destroy: Callable[[Pointer], None], *needs: object) ->
     return pointer
 
 
+class Immutable:
+    """Never changes, so it is its own copy, as a tuple is."""
+
+    def __copy__(self: _Same) -> _Same:
+        return self
+
+    def __deepcopy__(self: _Same, memo: object) -> _Same:
+        return self
+
+
 class _PerThread(threading.local):
     def __init__(self) -> None:
         self.errors = own(lib.dg_errors_create(), lib.dg_errors_destroy)
@@ -78,12 +89,16 @@ class _PerThread(threading.local):
 local = _PerThread()
 
 
+def cause_of(error: Pointer) -> Cause:
+    """Returns a copy of a dg_error."""
+    return Cause(
+        to_str(error.message), to_str(error.file) if error.file else None, error.line or None
+    )
+
+
 def failure(status: int) -> Exception:
     """Takes the causes that this thread's latest call left."""
-    causes = [
-        Cause(to_str(error.message), to_str(error.file) if error.file else None, error.line or None)
-        for error in each(lib.dg_errors_at, local.errors)
-    ]
+    causes = [cause_of(error) for error in each(lib.dg_errors_at, local.errors)]
     lib.dg_errors_clear(local.errors)
     if status == lib.DG_NO_MEMORY:
         return MemoryError(*causes[:1])

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
     from .log import Log
+
+
+def printable(text: str) -> str:
+    """Returns the text with "?" for all that a terminal would obey, but tabs and line breaks."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\udc80-\udcff]", "?", text)
 
 
 class Cause(NamedTuple):
@@ -18,7 +24,7 @@ class Cause(NamedTuple):
 
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.file, self.line) if part)
-        return f"{place}: {self.message}" if place else self.message
+        return printable(f"{place}: {self.message}" if place else self.message)
 
 
 class Error(Exception):

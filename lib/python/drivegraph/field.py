@@ -6,7 +6,7 @@ import dataclasses
 from collections.abc import Mapping
 from typing import Literal, TypeAlias, get_args
 
-from ._native import Pointer, each, lib, to_str
+from ._native import Immutable, Pointer, each, lib, to_str
 
 # In the order of dg_role and dg_type.
 Role: TypeAlias = Literal["input", "parameter", "constant", "output", "port"]
@@ -25,7 +25,7 @@ _ELEMENT_SHAPES: dict[Type, tuple[int, ...]] = {
 }
 
 
-class Field:
+class Field(Immutable):
     """One field of a model. It serves as a key for every vehicle of that model.
 
     Attributes:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import math
 import os
 from collections.abc import Iterable, Sequence
@@ -26,7 +27,7 @@ def width_of(fields: Iterable[Field]) -> int:
 class Fleet:
     """Steps vehicles on all cores, with a row of an array in and out for each.
 
-    The vehicles can still be used by themselves between steps.
+    The vehicles can still be used by themselves between steps. A copy has copies of them.
 
     Args:
         vehicles: All of one Model, if there are inputs or outputs.
@@ -59,6 +60,15 @@ class Fleet:
 
     def __len__(self) -> int:
         return len(self.vehicles)
+
+    def __copy__(self) -> Fleet:
+        return copy.deepcopy(self)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Fleet:
+        vehicles = copy.deepcopy(self.vehicles, memo)
+        twin = Fleet(vehicles, inputs=self.inputs, outputs=self.outputs, threads=self._threads)
+        twin.failed = self.failed.copy()
+        return twin
 
     def _match(self, keys: Sequence[str | Field]) -> tuple[Field, ...]:
         model = self.vehicles[0].model
@@ -110,6 +120,9 @@ class Fleet:
         """
         if self._process != os.getpid():
             self._assemble()
+        if not steps:
+            for vehicle in self.vehicles:
+                vehicle._start_scene()
         rows = ffi.NULL if inputs is None else doubles(self._rows_of(inputs))
         outputs = np.empty(self._output_shape)
         status = lib.dg_fleet_step(self._handle, dt, steps, rows, doubles(outputs), local.errors)
@@ -119,7 +132,7 @@ class Fleet:
         return outputs
 
     def read(self) -> Array:
-        """Returns the outputs as they are."""
+        """Returns the outputs as they are; of a vehicle that has not started, as it would start."""
         failed = self.failed
         outputs = self.step(1, steps=0)
         self.failed = failed

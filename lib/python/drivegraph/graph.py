@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from typing import NoReturn
+from xml.etree import ElementTree
+
 from ._native import FileName, Pointer, call, create, ffi, lib, read_text, to_c
 from .values import Value, spell
 
@@ -15,6 +18,9 @@ class Node:
 
     def __init__(self, graph: Pointer, node: Pointer) -> None:
         self._handle, self._node = graph, node
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("an element cannot be pickled, or copied without its Graph")
 
     def add(self, tag: str, name: str | None = None, **attributes: Value) -> Node:
         """Appends <tag name="name" .../>, and returns it."""
@@ -30,6 +36,12 @@ class Node:
             text = to_c(None if value is None else spell(value))
             call(lib.dg_graph_set, self._handle, self._node, to_c(name.removesuffix("_")), text)
 
+    def _fill(self, element: ElementTree.Element) -> None:
+        for name, text in element.items():
+            call(lib.dg_graph_set, self._handle, self._node, to_c(name), to_c(text))
+        for child in element:
+            self.add(child.tag)._fill(child)
+
 
 class Graph(Node):
     """The tree of elements that a graph's file would hold. A Model checks what they mean."""
@@ -37,6 +49,15 @@ class Graph(Node):
     def __init__(self, name: str, **attributes: Value) -> None:
         super().__init__(create("graph", lib.dg_graph_create, to_c(name)), ffi.NULL)
         self.set(**attributes)
+
+    def __copy__(self) -> Graph:
+        root = ElementTree.fromstring(self.xml())
+        twin = Graph(root.get("name", "graph"))
+        twin._fill(root)
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Graph:
+        return self.__copy__()
 
     def connect(
         self, source: str, *targets: str, container: str = "connections", **attributes: Value

@@ -9,14 +9,14 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._native import Array, FileName, Pointer, call, create, ffi, lib, sized, to_c
-from .context import Context, handle_of
+from ._native import Array, FileName, Immutable, Pointer, call, create, ffi, lib, sized, to_c
+from .context import Context, handle_of, tell_notes
 from .errors import BadInputError
 
 _NO_DATA = -1e30
 
 
-class Ground:
+class Ground(Immutable):
     """Made by one of its class methods. It may serve any number of vehicles."""
 
     def __init__(self, handle: Pointer) -> None:
@@ -64,14 +64,17 @@ class Ground:
         filled = np.where(np.isnan(rows), _NO_DATA, rows)
         lines += (" ".join(map(repr, row.tolist())) for row in filled[::-1])
         files = {"heights.asc": "\n".join(lines)}
-        ground = cls.road({"terrain": "heights.asc", "mu": friction}, context=Context(files=files))
+        context = Context(files=files, on_note=None)
+        ground = cls.road({"terrain": "heights.asc", "mu": friction}, context=context)
         files.clear()
         return ground
 
     @classmethod
     def _load(cls, context: Context | None, **source: Pointer) -> Ground:
         owner, definition = handle_of(context), sized("dg_ground_def", **source)
-        return cls(create("ground", lib.dg_ground_load, owner, definition, needs=owner))
+        handle = create("ground", lib.dg_ground_load, owner, definition, needs=owner)
+        tell_notes(context, handle)
+        return cls(handle)
 
     def height(self, x: ArrayLike, y: ArrayLike) -> Array:
         """Returns the z of the topmost ground, in the shape of x and y; NaN where there is none."""

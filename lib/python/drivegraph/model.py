@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 
-from ._native import FileName, Pointer, call, create, each, ffi, lib, to_c, to_str
+from ._native import FileName, Immutable, Pointer, call, create, each, ffi, lib, to_c, to_str
 from .context import Context, handle_of
 from .errors import BadInputError, UnknownFieldError
 from .field import Field, Group, group_of
 from .graph import Graph
 
 
-class Model:
+class Model(Immutable):
     """A graph, read and checked once, for any number of vehicles.
 
     Args:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import NoReturn
 
 import numpy as np
 
 from . import snapshot
 from ._native import FileName, Pointer, call, create, each, ffi, lib, own, sized, to_c, to_str
-from .context import Context, handle_of
+from .context import Context, handle_of, tell_notes
 from .errors import Error
 from .ground import Ground
 from .log import Log
@@ -16,6 +17,18 @@ from .model import Model
 from .snapshot import Snapshot
 from .values import Value, settings_of, spell
 from .vehicle import Vehicle
+
+
+class _Starter:
+    """Starts a scene once. Its vehicles share this, and so need not refer to it."""
+
+    def __init__(self, scene: Pointer) -> None:
+        self.scene, self.done = scene, False
+
+    def __call__(self) -> None:
+        if not self.done:
+            self.done = True
+            call(lib.dg_scene_start, self.scene)
 
 
 class Scene:
@@ -54,12 +67,16 @@ class Scene:
         needs = owner, self._grounds
         self._handle = create("scene", lib.dg_scene_load, owner, definition, needs=needs)
         self._info = lib.dg_scene_describe(self._handle)
-        self._started = self._stopped = False
+        self._start_if_need_be, self._stopped = _Starter(self._handle), False
         self.ground = Ground(self._borrow(lib.dg_scene_ground(self._handle)))
+        tell_notes(context, self.ground._handle)
         self.vehicles = self._wrap_vehicles()
         columns = list(each(lib.dg_scene_column, self._handle))
         self._names = [to_str(column.name) for column in columns]
         self.units = {"time": "s"} | {to_str(c.name): to_str(c.unit) for c in columns}
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Scene cannot be copied; load another, and restore what save() returns")
 
     def _borrow(self, part: Pointer) -> Pointer:
         """Returns a handle that the scene owns, which now keeps the scene alive."""
@@ -72,9 +89,13 @@ class Scene:
             if entrant.model not in models:
                 models[entrant.model] = Model.__new__(Model)._adopt(self._borrow(entrant.model))
             self._grounds.append([None])
-            vehicles[to_str(entrant.id)] = Vehicle.__new__(Vehicle)._adopt(
-                self._borrow(entrant.vehicle), models[entrant.model], self._grounds[-1]
+            vehicle = vehicles[to_str(entrant.id)] = Vehicle.__new__(Vehicle)._adopt(
+                self._borrow(entrant.vehicle),
+                models[entrant.model],
+                self._grounds[-1],
+                self._start_if_need_be,
             )
+            vehicle._ground = self.ground
         return vehicles
 
     @property
@@ -86,11 +107,6 @@ class Scene:
     def finished(self) -> bool:
         """Whether it has ended, by its duration or by an event."""
         return bool(self._info.finished)
-
-    def _start_if_need_be(self) -> None:
-        if not self._started:
-            self._started = True
-            call(lib.dg_scene_start, self._handle)
 
     def step(self) -> None:
         """Takes one step at the scene's rate. Starts it if need be."""
@@ -130,4 +146,4 @@ class Scene:
     def restore(self, state: Snapshot) -> None:
         """Takes such a state. It then runs on to its own duration."""
         call(lib.dg_scene_restore, self._handle, state._handle)
-        self._started, self._stopped = True, False
+        self._start_if_need_be.done, self._stopped = True, False

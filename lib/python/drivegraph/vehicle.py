@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,7 +46,9 @@ class Vehicle:
     A key is a path, a pattern or a Field. A value is a number or an array in the field's unit, text
     as in a graph file ("1.8 t"), or None for a field that is unset. Writes take effect together at
     the next step. A pattern reads as an array with a row for each match, and takes either that or
-    one value for all.
+    one value for all. Before the start, outputs read as it would start.
+
+    A copy goes its own way from the same state, on the same model and ground.
 
     Args:
         model: Or what a Model takes. Load a model once to make many vehicles.
@@ -73,19 +75,54 @@ class Vehicle:
         lib.dg_vehicle_set_seed(handle, seed)
         self.ground = ground
 
-    def _adopt(self, handle: Pointer, model: Model, grounds: list[Ground | None]) -> Vehicle:
+    def _adopt(
+        self,
+        handle: Pointer,
+        model: Model,
+        grounds: list[Ground | None],
+        start_scene: Callable[[], None] | None = None,
+    ) -> Vehicle:
         """`grounds` is a place for one, which lives as long as the native vehicle."""
         self._handle, self.model, self._grounds = handle, model, grounds
+        self._ground: Ground | None = None
+        self._scene_starter = start_scene
+        self._has_outputs = False  # for certain: it has been seen to have started
         return self
 
     def __repr__(self) -> str:
         return f"<Vehicle {self.model.name} at {self.time:g} s>"
 
+    def __copy__(self) -> Vehicle:
+        twin = Vehicle(self.model, ground=self.ground)
+        twin.restore(self.save())
+        return twin
+
+    def __deepcopy__(self, memo: object) -> Vehicle:
+        return self.__copy__()
+
     def __getitem__(self, key: str | Field) -> Any:
         fields = self.model.match(key)
+        if self._has_outputs or not any(f.role == "output" or f.wired for f in fields):
+            return self._read(key, fields)
+        self._start_scene()
+        unstarted = None if lib.dg_vehicle_statistics(self._handle).steps else self.save()
+        if unstarted is None or not self._start_if_need_be():
+            self._has_outputs = True
+            return self._read(key, fields)
+        try:
+            return self._read(key, fields)
+        finally:
+            self.restore(unstarted)
+
+    def _read(self, key: str | Field, fields: tuple[Field, ...]) -> Any:
         if isinstance(key, str) and "*" in key:
             return values.read_all(self._handle, fields)
         return values.read(self._handle, fields[0])
+
+    def _start_scene(self) -> None:
+        """Only its scene knows where a scene's vehicle starts."""
+        if self._scene_starter:
+            self._scene_starter()
 
     def __setitem__(self, key: str | Field, value: Value) -> None:
         fields = self.model.match(key)
@@ -103,12 +140,12 @@ class Vehicle:
     @property
     def ground(self) -> Ground | None:
         """What it drives on; None is level ground."""
-        return self._grounds[0]
+        return self._ground
 
     @ground.setter
     def ground(self, ground: Ground | None) -> None:
         lib.dg_vehicle_set_ground(self._handle, ffi.NULL if ground is None else ground._handle)
-        self._grounds[0] = ground
+        self._grounds[0] = self._ground = ground
 
     @property
     def time(self) -> float:
@@ -148,11 +185,13 @@ class Vehicle:
             pass  # it has started
         call(lib.dg_vehicle_place, self._handle, at)
 
-    def _start_if_need_be(self) -> None:
+    def _start_if_need_be(self) -> bool:
+        """Returns whether there was need."""
         try:
             call(lib.dg_vehicle_start, self._handle, ffi.NULL)
         except MisuseError:
-            return  # it has
+            return False
+        return True
 
     def step(self, dt: float) -> None:
         """Advances by `dt` seconds, which may differ on every call. Starts it if need be."""
@@ -194,6 +233,7 @@ class Vehicle:
     def reset(self) -> None:
         """Goes back to before the start, keeping the values that were written."""
         lib.dg_vehicle_reset(self._handle)
+        self._has_outputs = False
 
     def tune(self, tuning: Mapping[str, Value] | str) -> None:
         """Applies values by path or pattern, or the YAML of them: all, or none."""
@@ -222,6 +262,7 @@ class Vehicle:
     def restore(self, state: Snapshot) -> None:
         """Takes the state of any vehicle of the same graph."""
         call(lib.dg_vehicle_restore, self._handle, state._handle)
+        self._has_outputs = False
 
     def reload_scripts(self) -> int:
         """Replaces the scripts whose files have changed, keeping its state. Returns how many."""
