@@ -180,7 +180,8 @@ static void read_row(const dg_fleet_def *def, const dg_vehicle *vehicle, double 
 }
 
 /* Outputs have no values before the start. So that reading changes nothing, the start is undone. */
-static dg_status preview_row(const dg_fleet_def *def, dg_vehicle *vehicle, double *row, dg_errors *errors)
+static dg_status preview_row(const dg_fleet_def *def, dg_vehicle *vehicle, double *row,
+                             dg_errors *errors)
 {
     dg_snapshot *unstarted = NULL;
     dg_status status = dg_snapshot_create(&unstarted, errors);

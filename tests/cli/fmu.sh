@@ -47,8 +47,8 @@ it_holds_no_path_of_this_machine() {
     printf '0,1\n1,1\n' >private/gain.csv
     echo "<graph name='bench' extends='../a/bench.xml'/>" >private/b/bench.xml
     echo "fleet: [{blueprint: '$PWD/private/b/bench.xml'}]" >private/scene.yaml
-    for source in b/bench.xml scene.yaml; do
-        exits 0 drivegraph fmu "$PWD/private/$source" --set "bench.gain=$PWD/private/gain.csv#1,2" --set mu=1 -o bench.fmu
+    for operand in b/bench.xml scene.yaml; do
+        exits 0 drivegraph fmu "$PWD/private/$operand" --set "bench.gain=$PWD/private/gain.csv#1,2" --set mu=1 -o bench.fmu
         unzip -qo bench.fmu
         ! grep -a private resources/manifest modelDescription.xml || fail "it names the folder"
         mv private gone

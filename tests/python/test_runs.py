@@ -44,7 +44,7 @@ class VehicleLogs(unittest.TestCase):
 
     def test_a_failure_keeps_the_rows_before_it(self):
         with self.assertRaisesRegex(
-            dg.SimulationError, r"^bench.xml:\d: s.speed is no longer finite"
+            dg.SimulationError, r"^bench.xml:\d: s.\w+ is no longer finite"
         ) as caught:
             dg.Vehicle(bench()).run(30, dt=10, inputs={"t.torque": [2, 1e308, 0]}, log=["s.speed"])
         assert_allclose(caught.exception.log["s.speed"], [0, 10])

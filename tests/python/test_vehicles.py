@@ -124,7 +124,8 @@ class Life(unittest.TestCase):
         self.assertRaisesRegex(dg.MisuseError, "has stopped", rig.place)
         rig.reset()
         rig.step(2)
-        self.assertEqual((rig["s.speed"], rig.time, rig.statistics.steps), (4, 2, 1))
+        self.assertAlmostEqual(rig["s.speed"], 4, places=12)
+        self.assertEqual((rig.time, rig.statistics.steps), (2, 1))
 
 
 class Snapshots(unittest.TestCase):

@@ -35,9 +35,9 @@ DG_API const dg_fleet_info *dg_fleet_describe(const dg_fleet *fleet);
 
 /* For each vehicle: writes its row of `inputs`, takes `steps` steps of `dt` (which may be none),
  * and reads its row of `outputs`. Either array may be NULL. Results do not depend on the threads.
- * A vehicle that has not started, and takes no step, is read as it would start, and stays unstarted.
- * A vehicle that fails keeps its last good state, and the others go on; the first failure is
- * returned. The host's ground and print callbacks are called on the fleet's threads. */
+ * A vehicle that has not started, and takes no step, is read as it would start, and stays
+ * unstarted. A vehicle that fails keeps its last good state, and the others go on; the first
+ * failure is returned. The host's ground and print callbacks are called on the fleet's threads. */
 DG_API dg_status dg_fleet_step(dg_fleet *fleet, double dt, size_t steps, const double *inputs,
                                double *outputs, dg_errors *errors);
 /* How each vehicle fared in the latest call. */
