@@ -131,13 +131,13 @@ an_assembly_can_be_checked_and_described_but_not_run() {
     holds err "driven_axle.xml:" "this graph is an assembly"
 }
 
-# At stall the pull is 795 N*m * 2.1 * 3.49 * 0.92 * 6.5 / 0.49 m, and twice that at twice the ratio.
+# At stall the pull is 795 N*m * 2.1 * 4.2 * 0.92 * 6.5 / 0.49 m, and twice that at twice the ratio.
 curves_show_the_engine_the_converter_and_each_gear() {
     exits 0 drivegraph curves awd_8x8.xml
     tr -s ' ' <out >tables
-    holds tables " 2800 699.0 205.0 158.0" " 0.00 795.0 2.10 0.00" " 0 71.10 " "gear 5"
+    holds tables " 2800 699.0 205.0 158.0" " 0.00 795.0 2.10 0.00" " 0 85.57 " "gear 5"
     exits 0 drivegraph curves awd_8x8.xml --set differentials_tuning.gear_ratio=13
-    holds out " 142.2"
+    holds out " 171.1"
     exits 0 drivegraph curves skid_8x8.xml
     holds out "hub_rr.motor is the same as hub_fl.motor" " 92.64"
     write_bench
