@@ -84,6 +84,7 @@ typedef struct dg_actor {
     dg_driver driver, first_driver; /* as it is, and as it was at the start */
     dg_settings settings;           /* those that it was made with, the overrides last */
     size_t first_override;
+    struct dg_terms *terms; /* that a snapshot compares; see terms.h */
 } dg_actor;
 
 typedef struct dg_log_column {
@@ -124,6 +125,7 @@ typedef struct dg_scene_reader {
     dg_ground *ground;
     const char *terrain; /* the path of its file, if it has one */
     double gravity, seed;
+    dg_settings keys;  /* those of the settings that name a key, and not a field */
     bool lost_vehicle; /* to a mistake, so paths into it cannot be checked */
 } dg_scene_reader;
 
