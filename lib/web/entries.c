@@ -1,6 +1,6 @@
 #include "web/entries.h"
 
-#include "base/errors.h"
+#include "base/columns.h"
 #include "web/draft.h"
 
 /* One value of a mapping, which may be nested. */
@@ -97,19 +97,28 @@ static json_t *entry_of(const web_editor *e)
     return web_fleet_entry(e->stage->document, e->vehicle);
 }
 
-json_t *web_timed_parameters(const web_editor *e)
+/* Those of the interfaces. */
+static json_t *parameters_of(const web_editor *e)
 {
-    const json_t *timed = targets_in(e, json_object_get(entry_of(e), "inputs"));
     json_t *parameters = web_keep(e->pool, json_object());
     const dg_group *group;
     const dg_field *field;
-    for (size_t i = 0; json_object_size(timed) && (group = dg_model_interface(model_of(e), i)); i++)
-        for (size_t k = 0; (field = dg_group_field(group, k)); k++) {
-            const dg_field_info *info = dg_field_describe(field);
-            if (info->role == DG_PARAMETER && count_shared(targets_of(e, info->path), timed))
-                json_object_set_new(parameters, info->path, json_true());
-        }
+    for (size_t i = 0; (group = dg_model_interface(model_of(e), i)); i++)
+        for (size_t k = 0; (field = dg_group_field(group, k)); k++)
+            if (dg_field_describe(field)->role == DG_PARAMETER)
+                json_object_set_new(parameters, dg_field_describe(field)->path, json_true());
     return parameters;
+}
+
+json_t *web_timed_parameters(const web_editor *e)
+{
+    const json_t *targets = targets_in(e, json_object_get(entry_of(e), "inputs"));
+    json_t *parameters = parameters_of(e), *timed = web_keep(e->pool, json_object()), *value;
+    const char *path;
+    json_object_foreach (parameters, path, value)
+        if (json_object_size(targets) && count_shared(targets_of(e, path), targets))
+            json_object_set(timed, path, value);
+    return timed;
 }
 
 /* ---- Making way for an edit ---- */
@@ -175,34 +184,67 @@ static bool make_way(const web_editor *e, const char *key, const char *path, jso
     return true;
 }
 
-static void take_notes(const web_editor *e, const char *path, bool in_tuning, json_t *notes)
+/* As the log names it. */
+static const char *full_name(const web_editor *e, const char *path)
 {
     const char *id = dg_scene_entrant(e->stage->scene, e->vehicle)->id;
     const bool is_alone = dg_scene_describe(e->stage->scene)->vehicle_count == 1;
-    const char *name = is_alone ? path : dg_format(e->pool, "%s/%s", id, path);
+    return is_alone ? path : dg_format(e->pool, "%s/%s", id, path);
+}
+
+static void take_notes(const web_editor *e, const char *path, json_t *notes)
+{
+    const char *name = full_name(e, path);
     json_t *entry = entry_of(e), *edited = targets_of(e, path), *event;
     size_t index;
     if (count_shared(edited, targets_in(e, json_object_get(entry, "inputs"))))
         json_array_append_new(notes, json_sprintf("The scene loses its timeline of %s.", name));
-    if (in_tuning && count_shared(edited, targets_in(e, json_object_get(entry, "set"))))
-        json_array_append_new(notes, json_sprintf("The scene loses its own value of %s.", name));
     json_array_foreach (json_object_get(entry, "events"), index, event)
         if (count_shared(edited, targets_in(e, json_object_get(event, "set"))))
             json_array_append_new(
                 notes, json_sprintf("The scene's event %zu still changes %s.", index + 1, name));
 }
 
+/* The lines of `set` that the panel could have written go too, or they would beat whatever the
+ * tuning later says. One that names a file stays, since the tuning has only a copy of that. */
+static bool leave_to_tuning(const web_editor *e)
+{
+    json_t *set = web_keep(e->pool, json_copy(json_object_get(entry_of(e), "set"))), *value;
+    const json_t *parameters = parameters_of(e);
+    const char *path;
+    json_object_foreach (set, path, value)
+        if (json_object_get(parameters, path) && json_is_string(value) &&
+            !dg_names_a_file(json_string_value(value)) && !make_way(e, "set", path, value))
+            return false;
+    return true;
+}
+
+static void note_losses(const web_editor *e, dg_words old_paths, json_t *notes)
+{
+    dg_words left = web_paths_in(e->pool, json_object_get(entry_of(e), "set"));
+    *DG_PUSH(e->pool, left) = NULL;
+    DG_EACH (const char *, path, old_paths)
+        if (dg_word_index(left.items, *path) < 0)
+            json_array_append_new(
+                notes, json_sprintf("The scene leaves %s to the tuning.", full_name(e, *path)));
+}
+
 bool web_enter_edits(const web_editor *e, bool in_tuning, json_t *notes)
 {
+    const dg_words old_paths = web_paths_in(e->pool, json_object_get(entry_of(e), "set"));
     const char *path;
     json_t *text;
     json_object_foreach (web_edits_of(e), path, text)
-        take_notes(e, path, in_tuning, notes);
+        take_notes(e, path, notes);
+    if (in_tuning && old_paths.count && !leave_to_tuning(e))
+        return false;
     json_object_foreach (web_edits_of(e), path, text) {
         if (!make_way(e, "inputs", path, text) || !make_way(e, "set", path, text))
             return false;
         if (!in_tuning)
             json_object_set(web_mapping_at(entry_of(e), "set"), path, text);
     }
+    if (in_tuning)
+        note_losses(e, old_paths, notes);
     return true;
 }

@@ -295,8 +295,8 @@ static int listen_and_serve(web_session *session, const cli_call *call, int port
                             "cannot listen on port %d, which may be in use; try --port 0", port);
     cli_defer_interrupts();
     mg_get_server_ports(http, 1, &bound);
-    printf("Serving %s at http://127.0.0.1:%d%s/\nCtrl-C stops it.\n", call->operand, bound.port,
-           root);
+    cli_print(stdout, "Serving %s at http://127.0.0.1:%d%s/\nCtrl-C stops it.\n", call->operand,
+              bound.port, root);
     if (!dg_flush(stdout))
         return cli_cannot_write(NULL);
     keep_time(session);

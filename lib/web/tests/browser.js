@@ -1,12 +1,12 @@
 // The two pages, in headless Chromium. `.ci/web check` runs this.
 import assert from "node:assert/strict";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { buildSync } from "esbuild";
 import { launch, open, photograph } from "./chromium.js";
-import { drivegraph, folderFor, serve, SOURCE, until } from "./rig.js";
+import { drivegraph, folderFor, logOf, read, serve, SOURCE, until } from "./rig.js";
 
 const MARKUP = "</script><img src=x onerror=alert(1)>";
 const HILL = `label: "${MARKUP}"
@@ -79,7 +79,7 @@ async function retune(page, { valueOf }, folder) {
   await press(page, "Save tuning");
   await press(page, "Save");
   await page.getByText("Saved tuning.yaml").waitFor();
-  assert.match(readFileSync(join(folder, "tuning.yaml"), "utf8"), /suspension_stiffness: 150000/);
+  assert.match(read(folder, "tuning.yaml"), /suspension_stiffness: 150000/);
 }
 
 async function authorRamp(page, { ask }, folder) {
@@ -93,7 +93,7 @@ async function authorRamp(page, { ask }, folder) {
   await press(page, "Save scene");
   await press(page, "Save");
   await page.getByText("already there").waitFor();
-  assert.equal(readFileSync(join(folder, "hill.yaml"), "utf8"), HILL);
+  assert.equal(read(folder, "hill.yaml"), HILL.replace("xml}", "xml, tuning: tuning.yaml}"));
   await press(page, "Replace");
   await page.getByText("Saved hill.yaml").waitFor();
 }
@@ -119,6 +119,38 @@ test("drive the 8x8 over a hill, retune it, and author a ramp that loads again",
   await second.ask("pause", { paused: true });
   assert.deepEqual(await second.now(), await first.now());
   assert.match(drivegraph(folder, "ground", "hill.yaml", "--at", "54.2,0"), /^54.2,0,1.25,/m);
+  assert.deepEqual(page.faults, []);
+});
+
+test("the panel shows what acts, and says what saving takes from the scene", async (t) => {
+  const MASS = "tool_control.bucket_mass";
+  const folder = folderFor(t, {
+    "s.yaml": read(SOURCE, "examples/loading.yaml"),
+    "loader.xml": read(SOURCE, "graphs/loader.xml"),
+  });
+  const { address, ask } = await serve(t, folder, "s.yaml");
+  const page = await open(t, browser, address, SMALL);
+  await page.getByText("Boom and Bucket").click();
+  const mass = page.getByLabel(MASS, { exact: true });
+  await until(async () => (await mass.inputValue()) === "4600");
+  await ask("pause", { paused: true });
+  await page.getByText("timeline", { exact: true }).filter({ visible: true }).waitFor();
+  await mass.fill("3 t");
+  await mass.press("Enter");
+  await until(async () => (await ask("values")).values[MASS].text === "3000");
+  await press(page, "Save scene");
+  await press(page, "Save");
+  await page.getByText(`loses its timeline of ${MASS}`).waitFor();
+  await photograph(page, "saving");
+  await press(page, "Replace");
+  await page.getByText("Saved s.yaml").waitFor();
+  assert.deepEqual(logOf(folder, "s.yaml", [MASS], 1), [[3000], [3000]]);
+
+  rmSync(join(folder, "loader.xml"));
+  await page.getByRole("alert").getByText("loader.xml: the file has gone").waitFor();
+  await photograph(page, "gone");
+  await press(page, "Go on without it");
+  await page.getByText("the file has gone").waitFor({ state: "hidden" });
   assert.deepEqual(page.faults, []);
 });
 

@@ -199,20 +199,22 @@ test("changes that share a field are taken back and saved in their order", async
 test("a tuning becomes the vehicle's, and an earlier Save scene does not beat it", async (t) => {
   const folder = folderFor(t, { "s.yaml": PICKUP });
   const { ask, valueOf } = await serve(t, folder, "s.yaml");
+  const TORQUE = "braking_tuning.max_torque";
   await ask("set", { path: BIAS, text: "0.55" });
+  await ask("set", { path: TORQUE, text: "1234" });
   await ask("save-scene", OVER);
   await ask("change-ground", { road: RAMP });
   await ask("set", { path: BIAS, text: "0.45" });
   const request = { name: "t.yaml", use: true };
   assert.deepEqual(await ask("save-tuning", request), {
-    notes: [`The scene loses its own value of ${BIAS}.`],
+    notes: [BIAS, TORQUE].map((path) => `The scene leaves ${path} to the tuning.`),
   });
   assert.deepEqual(readdirSync(folder), ["s.yaml"]);
   await ask("save-tuning", { ...request, overwrite: true });
   assert.equal(read(folder, "s.yaml"), PICKUP.replace("}", ", tuning: t.yaml}"));
-  assert.deepEqual(logOf(folder, "s.yaml", [BIAS]), [[0.45]]);
-  write(folder, "t.yaml", `${BIAS}: 0.35`);
-  await until(async () => (await valueOf(BIAS)) === "0.35");
+  assert.deepEqual(logOf(folder, "s.yaml", [BIAS, TORQUE]), [[0.45, 1234]]);
+  write(folder, "t.yaml", `${TORQUE}: 999`);
+  await until(async () => (await valueOf(TORQUE)) === "999");
   assert.equal((await ask("ground")).kind, "ramp");
 });
 

@@ -21,11 +21,9 @@ function showUnlessInUse(input: HTMLInputElement | HTMLTextAreaElement, text: st
   if (input !== document.activeElement && input.value !== text) input.value = text;
 }
 
-/** A bare number is in the unit that is shown, and so is each of an array's. */
+/** A bare number is in the unit that is shown. */
 function inShownUnit(field: Field, text: string): string {
-  const inDegrees = (part: string): string =>
-    Number.isFinite(Number(part)) ? `${part} deg` : part;
-  return scaleOf(field) === 1 ? text : text.split(";").map(inDegrees).join(";");
+  return scaleOf(field) !== 1 && Number.isFinite(Number(text)) ? `${text} deg` : text;
 }
 
 function textEditor(field: Field, send: Send): Editor {
