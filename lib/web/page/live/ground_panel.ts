@@ -43,11 +43,9 @@ export class GroundPanel {
   private readonly hint = h("p", { className: "advice" });
   private readonly refusal = h("p", { className: "refusal", role: "alert" });
   private readonly present = h("p", { className: "hint" });
-  private readonly unsaved = h(
-    "p",
-    { className: "hint", hidden: true },
-    "This ground is not saved.",
-    button("Back to the scene's", () => void this.attempt(ask("change-ground"))),
+  private readonly unsaved = button(
+    "Discard this unsaved ground",
+    () => void this.attempt(ask("change-ground")),
   );
   readonly element = h("form", { className: "page" });
   private boxes = new Map<string, HTMLInputElement>();
@@ -70,6 +68,7 @@ export class GroundPanel {
     element.append(line("Starting speed", this.speed, "km/h"));
     element.append(h("button", { className: "primary" }, "Drive on it"), this.refusal);
     this.measures.oninput = this.mu.oninput = this.advise.bind(this);
+    this.showUnsaved(false);
     picker.onchange = (): void => void this.attempt(this.copyIn());
     element.onsubmit = (event): void => {
       event.preventDefault();
