@@ -10,10 +10,10 @@
 
 /* The keys that give a ground its shape, which a new one replaces. */
 static const char *const SHAPE_KEYS[] = {
-    "grade", "bank",  "hill",      "surface",  "step",      "banked_turn", "loop",
-    "ramp",  "rough", "rough_amp", "rough_wl", "iso_class", "stunt",       "terrain",
-    "up",    "size",  "height",    "origin",   "unit",      "height_unit", NULL};
-
+    "grade", "bank",      "hill",     "surface",   "step",  "banked_turn", "loop", "ramp",
+    "rough", "rough_amp", "rough_wl", "iso_class", "stunt", "terrain",     "up",   NULL};
+/* These say how to read a terrain, and stay as long as that does. */
+static const char *const READING_KEYS[] = {"size", "height", "origin", "unit", "height_unit", NULL};
 static const char *const SURFACE_KEYS[] = {"mu", "material", NULL};
 static const char *const START_KEYS[] = {"x0", "y0", "yaw0", "vx0", "z0", "settle", NULL};
 
@@ -22,7 +22,8 @@ static bool check_road(json_t *road, dg_errors *errors)
     const char *key;
     json_t *value;
     json_object_foreach (road, key, value) {
-        if (dg_word_index(SHAPE_KEYS, key) < 0 && dg_word_index(SURFACE_KEYS, key) < 0)
+        if (dg_word_index(SHAPE_KEYS, key) < 0 && dg_word_index(READING_KEYS, key) < 0 &&
+            dg_word_index(SURFACE_KEYS, key) < 0)
             return DG_FAIL(errors, DG_NOWHERE, "'%s' is not a key of a ground", key);
         if (dg_same(key, "terrain") &&
             !web_check_name(json_is_string(value) ? json_string_value(value) : "",
@@ -73,6 +74,12 @@ void web_lay_out(dg_pool *pool, const json_t *layout, json_t *document)
     json_t *road = web_mapping_at(document, "road"), *value, *entry;
     const char *key;
     size_t index;
+    const json_t *terrain = json_object_get(json_object_get(layout, "road"), "terrain");
+    if (!json_equal(terrain, json_object_get(road, "terrain")) &&
+        !json_equal(terrain, json_object_get(document, "terrain"))) {
+        remove_keys(document, READING_KEYS);
+        remove_keys(road, READING_KEYS);
+    }
     remove_keys(document, SHAPE_KEYS);
     remove_keys(road, SHAPE_KEYS);
     json_object_foreach (json_object_get(layout, "road"), key, value) {

@@ -128,7 +128,7 @@ test("a script's new default acts, and so does a new script that hides another",
   await until(async () => (await now())["mine.answer"] === 3);
 });
 
-test("changes that hold only together outlast a reset, and one that is lost is named", async (t) => {
+test("changes that hold only together outlast a reset, and a lost one is named", async (t) => {
   const [LOW, HIGH] = ["full_downshift_rpm", "full_upshift_rpm"].map(
     (name) => `transmission_tuning.${name}`,
   );

@@ -51,7 +51,7 @@ for (const [style, text, saved] of [
   ["CR LF", BLOCK_SCENE.replaceAll("\n", "\r\n"), SAVED_BLOCK_SCENE.replaceAll("\n", "\r\n")],
   ["flow style", FLOW_SCENE],
 ])
-  test(`a scene in ${style} is saved with its new ground and tuning, and the rest as it was`, async (t) => {
+  test(`a scene in ${style} is saved with its changes, and the rest as it was`, async (t) => {
     const folder = folderFor(t, { "s.yaml": text });
     const { ask } = await serve(t, folder, "s.yaml");
     assert.deepEqual(await ask("change-ground", { road: RAMP, speed: 36 }), {});
@@ -324,4 +324,25 @@ test("a terrain is read before it replaces anything", async (t) => {
   assert.deepEqual(await replace("n.obj", yUp), { saved: "n.obj" });
   assert.deepEqual(await replace("used.asc", gridAt(80)), { saved: "used.asc" });
   await until(async () => (await now())["chassis.pose.z"] > 79);
+});
+
+test("a terrain keeps the units of its .prj, or those that the scene gives it", async (t) => {
+  const scene = `road: {terrain: old.asc, height_unit: ft}\nfleet: [{${CAR}}]`;
+  const folder = folderFor(t, { "s.yaml": scene, "old.asc": gridAt(1000) });
+  const { ask, now, upload } = await serve(t, folder, "s.yaml");
+  const assertStandsAt = async (terrain, height) => {
+    assert.deepEqual(await ask("change-ground", { road: { terrain } }), {});
+    assert.ok(Math.abs((await now())["chassis.pose.z"] - height) < 1, terrain);
+  };
+  const copy = (prj) => upload({ name: "new.asc", projection: prj.length }, gridAt(2000) + prj);
+  await assertStandsAt("old.asc", 304.8);
+  assert.match((await copy("no map")).error, /new\.prj:1/);
+  assert.deepEqual(readdirSync(folder).sort(), ["old.asc", "s.yaml"]);
+  assert.deepEqual(await copy("Projection UTM\nZone 33\nZunits FEET\nUnits METERS\n"), {
+    saved: "new.asc",
+  });
+  await assertStandsAt("new.asc", 609.6);
+  assert.deepEqual((await copy("")).notes, ["new.prj stays, and is read with it."]);
+  await upload({ name: "plain.asc" }, gridAt(70));
+  await assertStandsAt("plain.asc", 70);
 });
