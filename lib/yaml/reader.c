@@ -42,6 +42,8 @@ static const char *advice(const builder *b, size_t line)
     const char *content = line_of(b, line);
     if (content[strspn(content, " ")] == '\t')
         return "; indent with spaces, not tabs";
+    if (dg_starts_with(dg_skip_space(content), "```"))
+        return "; remove this line, which is the fence around code in Markdown";
     for (size_t back = 0; back <= 1 && back <= line; back++)
         if (strstr(line_of(b, line - back), "\xc2\xa0"))
             return dg_format(b->reader->pool,

@@ -102,6 +102,7 @@ START_TEST(a_saved_tuning_reads_back_whatever_its_text_holds)
 
 static const char *const WRONG_TUNINGS[][2] = {
     {"a.on:\u00a0yes\na.mass: 1\n", "line 1 has a no-break space"},
+    {"```yaml\na.mass: 1\n```\n", "the fence around code in Markdown"},
     {"a:\n\ton: yes\n", "t.yaml:2:|not tabs"},
     {"a.on: yes\na.note: \"C:\\my\"\n", "t.yaml:2:|write /"},
     {"a.on: yes\n\na.note: \x01\n", "t.yaml:3:|control characters"},
