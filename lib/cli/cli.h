@@ -222,8 +222,6 @@ int cli_load_model(const cli_call *call, const char *file, const dg_model **mode
 bool cli_read_scene_options(const cli_call *call, dg_scene_def *def);
 /* Loads those as a scene that the pool then owns. */
 int cli_load_scene(const cli_call *call, dg_scene **scene);
-/* To standard error. `ground` may be NULL. */
-void cli_print_notes(const dg_ground *ground);
 /* Of a model, with the values in `vehicle`; or with neither, of a type. */
 void cli_print_json(const cli_call *call, const dg_model *model, const dg_vehicle *vehicle,
                     const dg_group *type);

@@ -68,12 +68,13 @@ static bool settle_speed(const dg_tir *tir)
     t->longvl = 1;
     if (t->lmuv == 0)
         return true;
-    if (!entry)
-        return DG_FAIL(tir->errors, dg_tir_where(tir, NULL, "LMUV"),
-                       "LMUV comes without LONGVL; expected the speed of the test in [MODEL]");
-    if (!dg_tir_number(tir, entry, &t->longvl))
+    if (entry && !dg_tir_number(tir, entry, &t->longvl))
         return false;
-    t->longvl *= tir->metre / tir->second;
+    t->longvl = entry ? t->longvl * tir->metre / tir->second : sqrt(9.81 * t->unloaded_radius);
+    if (!entry)
+        dg_report(tir->notes, dg_tir_where(tir, NULL, "LMUV"),
+                  "LMUV comes without LONGVL, which is taken to be sqrt(g R), or %.3g m/s",
+                  t->longvl);
     return check_between(tir, "MODEL", "LONGVL", "a speed, in m/s,", t->longvl,
                          (dg_interval){0.01, 1e3}) &&
            check_between(tir, NULL, "LMUV", "a fall of friction", t->lmuv, (dg_interval){0, 100});

@@ -4,6 +4,8 @@
 #include "base/number.h"
 #include "tire/tir.h"
 
+#define DOS_END "\x1a"
+
 typedef struct parser {
     dg_tir *tir;
     const char *section;
@@ -75,7 +77,7 @@ bool dg_tir_parse(dg_tir *tir, const char *text)
 {
     parser p = {.tir = tir, .section = ""};
     bool parsed = true;
-    for (int line = 1; *text; line++) {
+    for (int line = 1; *text && !dg_same(text, DOS_END); line++) {
         const size_t length = strcspn(text, "\r\n"), before = tir->entries.count;
         tir->end.line = line;
         parsed &= parse_line(&p, dg_copy_part(tir->pool, text, length));

@@ -4,7 +4,7 @@ import copy
 import unittest
 
 from numpy.testing import assert_allclose, assert_array_equal
-from support import SOURCE, bench, driving
+from support import SOURCE, bench, driving, scratch
 
 import drivegraph as dg
 
@@ -31,6 +31,20 @@ class Copies(unittest.TestCase):
             twin = copy.copy(vehicle)
             logs = [v.run(0.2, dt=0.01, log=["chassis.pose"]) for v in (vehicle, twin)]
             assert_array_equal(logs[0]["chassis.pose"], logs[1]["chassis.pose"])
+
+    def test_a_copy_has_the_scripts_that_were_reloaded(self):
+        with scratch() as folder:
+            script = "output('y') function pre_step(self) self.outputs.y = {} end"
+            (folder / "s.lua").write_text(script.format(1))
+            (folder / "g.xml").write_text("<graph><script name='s' file='s.lua'/></graph>")
+            vehicle = dg.Vehicle("g.xml")
+            vehicle.step(0.01)
+            (folder / "s.lua").write_text(script.format(2))
+            vehicle.reload_scripts()
+            (folder / "s.lua").write_text(script.format(3))
+            twin = copy.copy(vehicle)
+            twin.step(0.01)
+            self.assertEqual(twin["s.y"], 2)
 
     def test_a_fleet_s_copy_has_vehicles_of_its_own(self):
         for copier in COPIERS:

@@ -147,8 +147,6 @@ START_TEST(friction_falls_with_the_sliding_speed)
                  1e-12);
     const dg_rolling locked = {TIR_LOAD, 1, 0, 0, 1, .sliding = 10};
     assert_close(dg_magic_formula_secant(tir_formula(), &locked).peak[0], TIR_MU_X / 1.25, 1e-12);
-    ck_assert_int_eq(try_tir(tir_text("LMUV=0.5")), DG_BAD_INPUT);
-    assert_errors("LMUV comes without LONGVL");
 }
 
 START_TEST(the_file_may_ask_for_the_ellipse)
@@ -284,7 +282,7 @@ START_TEST(tables_and_other_sections_are_passed_over)
     const tir_forces wanted = forces_at(3000, 0.05, 0.1, 0);
     assert_ok(try_tir(text("\xef\xbb\xbf! title\r\n[VENDOR]\r\nFNOMIN = 'a$b'\r\nfree text\r\n"
                            "[SHAPE]\r{radial width}\r 1.0 0.0\r[INERTIA]\nMASS = 9\n%s"
-                           " [ Lateral_Coefficients ] $ again\n\tpdy2\t=\t-0.1\nPDY1 = 1.0",
+                           " [ Lateral_Coefficients ] $ again\n\tpdy2\t=\t-0.1\nPDY1 = 1.0\r\n\x1a",
                            tir_text(""))));
     assert_same_forces(forces_at(3000, 0.05, 0.1, 0), wanted);
 }
@@ -295,6 +293,7 @@ static const char *const NOTES[][2] = {
     {"USE_MODE=-3", "of USE_MODE -3 only the sign counts"},
     {"PHY3=0.1", "PHY3 is ignored"},
     {"FITTYP=6 PKY4=1.5", "PKY4 is ignored"},
+    {"LMUV=0.5", "taken to be sqrt(g R), or 1.72 m/s"},
     {"PDY2=", "PDY2 has no value"},
     {"NOMPRES=-", "INFLPRES is ignored"},
     {"QDZ1=-", "no pneumatic trail"},
