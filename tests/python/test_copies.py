@@ -41,10 +41,11 @@ class Copies(unittest.TestCase):
             vehicle.step(0.01)
             (folder / "s.lua").write_text(script.format(2))
             vehicle.reload_scripts()
-            (folder / "s.lua").write_text(script.format(3))
             twin = copy.copy(vehicle)
             twin.step(0.01)
             self.assertEqual(twin["s.y"], 2)
+            (folder / "s.lua").write_text(script.format(3))
+            self.assertRaisesRegex(dg.MisuseError, "changed again", copy.copy, vehicle)
 
     def test_a_fleet_s_copy_has_vehicles_of_its_own(self):
         for copier in COPIERS:

@@ -23,6 +23,16 @@ class Messages(unittest.TestCase):
         dg.Ground.load("g.asc", context=context)
         self.assertEqual(notes[-1].file, "g.asc")
 
+    def test_a_restore_tells_what_it_started_afresh(self):
+        graph, notes = dg.Graph("g"), []
+        graph.add("shaft", "old", inertia=1)
+        vehicle = dg.Vehicle(graph)
+        vehicle.step(0.01)
+        graph.add("shaft", "added", inertia=1)
+        model = dg.Model(graph, context=dg.Context(on_note=notes.append))
+        dg.Vehicle(model).restore(vehicle.save())
+        self.assertIn("added", " ".join(map(str, notes)))
+
     def test_no_control_character_reaches_the_terminal(self):
         files = {
             "s\x9b.lua": r'function pre_step() print("a\27[2J\155") error("b\27\u{9b}") end',

@@ -73,7 +73,7 @@ class Context(Immutable):
         files: Contents by path, which are looked in before the disk. The mapping is not copied.
         search_path: Folders to look in; by default, those of $DRIVEGRAPH_PATH.
         on_print: Is given a script's path and a line that it printed. None drops the lines.
-        on_note: Is given, once, each thing that had to be assumed about a tyre or a terrain.
+        on_note: Is given, once, each thing that had to be assumed about a file or a snapshot.
         script_instructions: The most for one callback; by default 10 million.
         script_memory: Bytes for one vehicle; by default 8 MiB.
     """
@@ -113,7 +113,7 @@ def handle_of(context: Context | None) -> Pointer:
     return (context or _usual())._handle
 
 
-def tell_notes(context: Context | None, ground: Pointer) -> None:
-    """Passes a ground's notes to the context that it was loaded with."""
-    for note in each(lib.dg_ground_note, ground):
+def tell_notes(context: Context | None, function: Callable[..., Pointer], owner: Pointer) -> None:
+    """Passes on the notes that a function enumerates."""
+    for note in each(function, owner):
         (context or _usual())._note(ffi.NULL, note)

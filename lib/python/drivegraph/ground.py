@@ -73,7 +73,7 @@ class Ground(Immutable):
     def _load(cls, context: Context | None, **source: Pointer) -> Ground:
         owner, definition = handle_of(context), sized("dg_ground_def", **source)
         handle = create("ground", lib.dg_ground_load, owner, definition, needs=owner)
-        tell_notes(context, handle)
+        tell_notes(context, lib.dg_ground_note, handle)
         return cls(handle)
 
     def height(self, x: ArrayLike, y: ArrayLike) -> Array:

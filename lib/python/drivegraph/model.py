@@ -23,13 +23,15 @@ class Model(Immutable):
         owner = handle_of(context)
         if isinstance(graph, Graph):
             source = (lib.dg_graph_compile, graph._handle, owner, ffi.NULL)
-            self._adopt(create("model", *source, needs=owner))
+            self._adopt(create("model", *source, needs=owner), context)
         else:
-            self._adopt(create("model", lib.dg_model_load, owner, to_c(graph), needs=owner))
+            self._adopt(
+                create("model", lib.dg_model_load, owner, to_c(graph), needs=owner), context
+            )
 
-    def _adopt(self, handle: Pointer) -> Model:
+    def _adopt(self, handle: Pointer, context: Context | None) -> Model:
         info = lib.dg_model_describe(handle)
-        self._handle = handle
+        self._handle, self._context = handle, context
         self._matches: dict[str, tuple[Field, ...]] = {}
         self.name = to_str(info.name)
         self.label = to_str(info.label)

@@ -69,8 +69,8 @@ class Scene:
         self._info = lib.dg_scene_describe(self._handle)
         self._start_if_need_be, self._stopped = _Starter(self._handle), False
         self.ground = Ground(self._borrow(lib.dg_scene_ground(self._handle)))
-        tell_notes(context, self.ground._handle)
-        self.vehicles = self._wrap_vehicles()
+        tell_notes(context, lib.dg_ground_note, self.ground._handle)
+        self.vehicles = self._wrap_vehicles(context)
         columns = list(each(lib.dg_scene_column, self._handle))
         self._names = [to_str(column.name) for column in columns]
         self.units = {"time": "s"} | {to_str(c.name): to_str(c.unit) for c in columns}
@@ -82,12 +82,14 @@ class Scene:
         """Returns a handle that the scene owns, which now keeps the scene alive."""
         return own(part, lambda _: None, self._handle)
 
-    def _wrap_vehicles(self) -> Mapping[str, Vehicle]:
+    def _wrap_vehicles(self, context: Context | None) -> Mapping[str, Vehicle]:
         models: dict[Pointer, Model] = {}
         vehicles = {}
         for entrant in each(lib.dg_scene_entrant, self._handle):
             if entrant.model not in models:
-                models[entrant.model] = Model.__new__(Model)._adopt(self._borrow(entrant.model))
+                models[entrant.model] = Model.__new__(Model)._adopt(
+                    self._borrow(entrant.model), context
+                )
             self._grounds.append([None])
             vehicle = vehicles[to_str(entrant.id)] = Vehicle.__new__(Vehicle)._adopt(
                 self._borrow(entrant.vehicle),
@@ -147,3 +149,5 @@ class Scene:
         """Takes such a state. It then runs on to its own duration."""
         call(lib.dg_scene_restore, self._handle, state._handle)
         self._start_if_need_be.done, self._stopped = True, False
+        for vehicle in self.vehicles.values():
+            vehicle._restored()

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from . import snapshot, values
 from ._native import FileName, Pointer, call, create, ffi, lib, read_text, sized, to_c
+from .context import tell_notes
 from .errors import BadInputError, MisuseError, UnknownFieldError
 from .field import Field
 from .graph import Graph
@@ -85,6 +86,7 @@ class Vehicle:
         """`grounds` is a place for one, which lives as long as the native vehicle."""
         self._handle, self.model, self._grounds = handle, model, grounds
         self._ground: Ground | None = None
+        self._reloaded = False
         self._scene_starter = start_scene
         self._has_outputs = False  # for certain: it has been seen to have started
         return self
@@ -94,7 +96,12 @@ class Vehicle:
 
     def __copy__(self) -> Vehicle:
         twin = Vehicle(self.model, ground=self.ground)
-        twin.restore(self.save())
+        if self._reloaded:
+            twin.reload_scripts()
+        state = self.save()
+        call(lib.dg_vehicle_restore, twin._handle, state._handle)
+        if self._reloaded and bytes(twin.save()) != bytes(state):
+            raise MisuseError("its scripts have changed again; reload them before it is copied")
         return twin
 
     def __deepcopy__(self, memo: object) -> Vehicle:
@@ -260,12 +267,17 @@ class Vehicle:
         return snapshot.take(lib.dg_vehicle_save, self._handle, self.model._handle, into)
 
     def restore(self, state: Snapshot) -> None:
-        """Takes the state of any vehicle of the same graph."""
+        """Takes any vehicle's state; by name, if its graph or its scripts differ."""
         call(lib.dg_vehicle_restore, self._handle, state._handle)
+        self._restored()
+
+    def _restored(self) -> None:
         self._has_outputs = False
+        tell_notes(self.model._context, lib.dg_restore_note, self._handle)
 
     def reload_scripts(self) -> int:
         """Replaces the scripts whose files have changed, keeping its state. Returns how many."""
         count = ffi.new("size_t *")
         call(lib.dg_vehicle_reload_scripts, self._handle, count)
+        self._reloaded |= count[0] > 0
         return int(count[0])
