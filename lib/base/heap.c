@@ -50,14 +50,27 @@ bool dg_heap_create(dg_heap *heap, size_t expected, size_t capacity)
     return !heap->block.size || (heap->block.base = malloc(heap->block.size));
 }
 
+static void unmap_annexes(dg_heap *heap, const struct dg_annex *kept)
+{
+    for (struct dg_annex *annex; (annex = heap->annex) != kept;) {
+        heap->annex = annex->earlier;
+        munmap(annex, annex->region.size);
+    }
+}
+
+static void unmap_spare(dg_heap *heap)
+{
+    if (heap->spare.base)
+        munmap(heap->spare.base, heap->spare.size);
+    heap->spare = (dg_region){0};
+}
+
 void dg_heap_destroy(dg_heap *heap)
 {
     free(heap->block.base);
     heap->block = (dg_region){0};
-    for (struct dg_annex *annex; (annex = heap->annex);) {
-        heap->annex = annex->earlier;
-        munmap(annex, annex->region.size);
-    }
+    unmap_annexes(heap, NULL);
+    unmap_spare(heap);
 }
 
 static bool is_within(const dg_region *region, const void *address)
@@ -161,4 +174,56 @@ void *dg_heap_resize(dg_heap *heap, void *block, size_t old_size, size_t new_siz
         memcpy(moved, block, old_size < new_size ? old_size : new_size);
     release(heap, block, had);
     return moved;
+}
+
+/* A heap that has outgrown its block may well grow on. */
+static bool reserve_spare(dg_heap *heap, size_t size)
+{
+    if (size <= heap->spare.size)
+        return true;
+    unmap_spare(heap);
+    size = heap->annex ? 2 * size : size + heap->block.size - heap->block.used;
+    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages != MAP_FAILED)
+        heap->spare = (dg_region){pages, size, 0};
+    return pages != MAP_FAILED;
+}
+
+/* The spare pages get the rest of the block, and then each annex, which begins with its extent. */
+bool dg_heap_save(dg_heap *heap, dg_heap_copy *copy, unsigned char *room, size_t size)
+{
+    const size_t head = heap->block.used < size ? heap->block.used : size;
+    const size_t tail = heap->block.used - head;
+    size_t spilt = tail;
+    for (const struct dg_annex *annex = heap->annex; annex; annex = annex->earlier)
+        spilt += annex->region.used;
+    if (!reserve_spare(heap, spilt))
+        return false;
+    copy->heap = *heap;
+    copy->head = memcpy(room, heap->block.base, head);
+    copy->head_size = head;
+    if (!spilt)
+        return true;
+    unsigned char *at =
+        (unsigned char *)memcpy(heap->spare.base, heap->block.base + head, tail) + tail;
+    for (const struct dg_annex *annex = heap->annex; annex; annex = annex->earlier)
+        at = (unsigned char *)memcpy(at, annex, annex->region.used) + annex->region.used;
+    return true;
+}
+
+void dg_heap_roll_back(dg_heap *heap, const dg_heap_copy *copy)
+{
+    unmap_annexes(heap, copy->heap.annex);
+    *heap = copy->heap;
+    const size_t tail = heap->block.used - copy->head_size;
+    memcpy(heap->block.base, copy->head, copy->head_size);
+    if (!heap->spare.base)
+        return;
+    memcpy(heap->block.base + copy->head_size, heap->spare.base, tail);
+    const unsigned char *at = heap->spare.base + tail;
+    for (struct dg_annex *annex = heap->annex; annex; annex = annex->earlier) {
+        memcpy(annex, at, sizeof *annex);
+        memcpy(annex, at, annex->region.used);
+        at += annex->region.used;
+    }
 }

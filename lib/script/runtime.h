@@ -9,6 +9,7 @@
 typedef struct dg_instance {
     bool has[DG_CALLBACKS];
     dg_caller caller;
+    uint64_t kept_random; /* its generator, as it was before the step */
     int lines[DG_CALLBACKS];
     int function_count, variable_count; /* in its anchor; see instance.h */
 

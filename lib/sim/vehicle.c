@@ -5,7 +5,7 @@
 
 #define GRAVITY 9.81
 /* Up to these sizes, what a step borrows is on the stack. It then costs a vehicle no memory, and
- * stays in the cache from one vehicle to the next. */
+ * stays in the cache from one vehicle to the next. What is left of both is for a copy of Lua. */
 #define STACK_WORKSPACE 65536
 #define STACK_BACKUP 40960
 
@@ -34,6 +34,7 @@ static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *scratch)
     for (size_t i = 0; i < DG_COUNT(vehicle->sums); i++)
         vehicle->sums[i] = DG_CARVE(scratch, double, model->means.count);
     const size_t workspace = dg_system_lend(&vehicle->system, NULL);
+    vehicle->workspace_size = workspace;
     vehicle->workspace =
         workspace > STACK_WORKSPACE ? dg_carve(scratch, 1, workspace + DG_CACHE_LINE) : NULL;
     const size_t backup = state->used + model->parts.count;
@@ -103,35 +104,98 @@ void dg_vehicle_destroy(dg_vehicle *vehicle)
     free(vehicle);
 }
 
-bool dg_with_workspace(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
+static bool work_in(void *memory, dg_vehicle *vehicle, dg_job_fn *job, const void *argument,
+                    dg_errors *errors)
 {
-    _Alignas(DG_CACHE_LINE) unsigned char stack[STACK_WORKSPACE];
-    dg_system_lend(&vehicle->system, vehicle->workspace ? aligned(vehicle->workspace) : stack);
+    dg_system_lend(&vehicle->system, aligned(memory));
     const bool done = job(vehicle, argument, errors);
     vehicle->system.work = NULL;
     vehicle->system.solved = NULL;
     return done;
 }
 
-/* The system may have been tuned to the values that are now undone, so it is tuned again. */
-static void restore(dg_vehicle *vehicle, const unsigned char *backup)
+static __attribute__((noinline)) bool work_on_stack(dg_vehicle *vehicle, dg_job_fn *job,
+                                                    const void *argument, dg_errors *errors)
 {
-    memcpy(vehicle->state, backup, vehicle->state_size);
-    memcpy(vehicle->values.retuned, backup + vehicle->state_size, vehicle->model->parts.count);
+    _Alignas(DG_CACHE_LINE) unsigned char stack[STACK_WORKSPACE];
+    return work_in(stack, vehicle, job, argument, errors);
+}
+
+bool dg_with_workspace(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
+{
+    return vehicle->workspace ? work_in(vehicle->workspace, vehicle, job, argument, errors)
+                              : work_on_stack(vehicle, job, argument, errors);
+}
+
+/* What a job that fails goes back to. Lua is all in the heap, and needs no more than its bytes. */
+typedef struct checkpoint {
+    unsigned char *state;
+    uint64_t saturations;
+    const dg_field *last_saturated;
+    bool has_lua;
+    dg_heap_copy heap;
+    struct dg_owned_array *arrays;
+    dg_budget budget;
+} checkpoint;
+
+static bool keep(dg_vehicle *vehicle, checkpoint *kept, unsigned char *room, size_t size)
+{
+    dg_values *values = &vehicle->values;
+    dg_runtime *runtime = &vehicle->runtime;
+    memcpy(kept->state, vehicle->state, vehicle->state_size);
+    memcpy(kept->state + vehicle->state_size, values->retuned, vehicle->model->parts.count);
+    kept->saturations = values->saturations;
+    kept->last_saturated = values->last_saturated;
+    kept->has_lua = runtime->sandbox.lua != NULL;
+    kept->arrays = values->owned;
+    kept->budget = runtime->sandbox.budget;
+    for (size_t i = 0; i < runtime->count; i++)
+        runtime->instances[i].kept_random = runtime->instances[i].caller.random;
+    return !kept->has_lua || dg_heap_save(&values->heap, &kept->heap, room, size);
+}
+
+/* The system may have been tuned to the values that are now undone, so it is tuned again. */
+static void go_back(dg_vehicle *vehicle, const checkpoint *kept)
+{
+    dg_values *values = &vehicle->values;
+    dg_runtime *runtime = &vehicle->runtime;
+    memcpy(vehicle->state, kept->state, vehicle->state_size);
+    memcpy(values->retuned, kept->state + vehicle->state_size, vehicle->model->parts.count);
     DG_EACH (dg_part *, part, vehicle->model->physical)
-        vehicle->values.retuned[(*part)->group.index] = true;
+        values->retuned[(*part)->group.index] = true;
+    values->saturations = kept->saturations;
+    values->last_saturated = kept->last_saturated;
+    if (!kept->has_lua)
+        return;
+    dg_heap_roll_back(&values->heap, &kept->heap);
+    values->owned = kept->arrays;
+    runtime->sandbox.budget = kept->budget;
+    for (size_t i = 0; i < runtime->count; i++)
+        runtime->instances[i].caller.random = runtime->instances[i].kept_random;
+}
+
+static size_t whole_lines(size_t size)
+{
+    return (size + DG_CACHE_LINE - 1) / DG_CACHE_LINE * DG_CACHE_LINE;
 }
 
 bool dg_attempt(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
 {
-    _Alignas(DG_CACHE_LINE) unsigned char stack[STACK_BACKUP];
-    unsigned char *backup = vehicle->backup ? vehicle->backup : stack;
-    vehicle->values.saved = memcpy(backup, vehicle->state, vehicle->state_size);
-    memcpy(backup + vehicle->state_size, vehicle->values.retuned, vehicle->model->parts.count);
+    _Alignas(DG_CACHE_LINE) unsigned char stack[STACK_WORKSPACE + STACK_BACKUP];
+    void *const workspace = vehicle->workspace;
+    size_t used = workspace ? 0 : whole_lines(vehicle->workspace_size);
+    checkpoint kept;
+    kept.state = vehicle->backup ? vehicle->backup : stack + used;
+    used += vehicle->backup ? 0 : whole_lines(vehicle->state_size + vehicle->model->parts.count);
+    if (!keep(vehicle, &kept, stack + used, sizeof stack - used))
+        return DG_FAIL(errors, DG_NOWHERE, "the system has no more memory for the scripts");
+    vehicle->workspace = workspace ? workspace : stack;
+    vehicle->values.saved = kept.state;
     const bool done = job(vehicle, argument, errors);
     if (!done)
-        restore(vehicle, backup);
+        go_back(vehicle, &kept);
     vehicle->values.saved = vehicle->state;
+    vehicle->workspace = workspace;
     return done;
 }
 

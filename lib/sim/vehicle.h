@@ -44,6 +44,7 @@ struct dg_vehicle {
     double *rehearsed;        /* speeds, for dg_start */
     double *sums[2];          /* of the model's `means`: over substeps, and over a long step */
     void *workspace, *backup; /* NULL where they fit on the stack */
+    size_t workspace_size;
 
     dg_footprint *upcoming; /* in a fleet's step: what is left to fetch of the next vehicle */
 
@@ -84,7 +85,7 @@ typedef bool dg_job_fn(dg_vehicle *vehicle, const void *argument, dg_errors *err
 /* Lends the system a workspace for the job. */
 bool dg_with_workspace(dg_vehicle *vehicle, dg_job_fn *job, const void *argument,
                        dg_errors *errors);
-/* Puts the state back as it was, if the job fails. */
+/* Puts the state and the scripts back as they were, if the job fails. */
 bool dg_attempt(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors);
 
 /* signals.c */
