@@ -72,7 +72,9 @@ static dg_words read_former_paths(dg_compiler *c, const dg_scope *scope, const d
                                   const char *name)
 {
     const dg_attribute *attribute = dg_attribute_of(node, name);
-    dg_words paths = dg_split(c->pool, attribute ? attribute->value : "", DG_SPACE ",");
+    if (!attribute)
+        return (dg_words){0};
+    dg_words paths = dg_split(c->pool, attribute->value, DG_SPACE ",");
     DG_EACH (const char *, path, paths) {
         const bool outermost = **path == '/';
         const dg_words names = dg_split(c->pool, *path + outermost, ".");

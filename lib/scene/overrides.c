@@ -97,8 +97,10 @@ const dg_yaml *dg_override_keys(dg_scene_reader *r, const dg_yaml *root)
     dg_settings fields = {0};
     for (int single = 0; single < 2; single++)
         for (size_t i = 0; i < r->def.setting_count; i++)
-            if (names_key(&given[i]) && single == (strchr(given[i].path, '/') != NULL))
+            if (names_key(&given[i]) && single == (strchr(given[i].path, '/') != NULL)) {
                 root = with_setting(r, root, &given[i]);
+                *DG_PUSH(r->pool, r->keys) = given[i];
+            }
     for (size_t i = 0; i < r->def.setting_count; i++)
         if (!names_key(&given[i]))
             *DG_PUSH(r->pool, fields) = given[i];

@@ -4,7 +4,7 @@
 
 #include "scene/scene.h"
 
-/* A copy of `root` with those settings in it. They are taken out of the reader's own. */
+/* A copy of `root` with those settings in it. They move to the reader's `keys`. */
 const dg_yaml *dg_override_keys(dg_scene_reader *r, const dg_yaml *root);
 /* The scene that a graph by itself stands for; NULL if no setting names a key. */
 const dg_yaml *dg_scene_of_graph(dg_scene_reader *r, const char *graph);

@@ -127,16 +127,13 @@ static bool is_metatable_key(lua_State *lua, int key)
 /* A module's metatable is the library's, and counts as none. */
 static void push_entry(lua_State *lua, int table, int key)
 {
-    if (!lua_istable(lua, table)) {
-        lua_pushnil(lua);
-    } else if (!is_metatable_key(lua, key)) {
+    const int top = lua_gettop(lua);
+    if (lua_istable(lua, table) && !is_metatable_key(lua, key))
         look_up(lua, table, key);
-    } else if (!lua_getmetatable(lua, table)) {
-        lua_pushnil(lua);
-    } else if (dg_module_with(lua) != DG_MODULES) {
-        lua_pushnil(lua);
-        lua_replace(lua, -2);
-    }
+    else if (lua_istable(lua, table) && lua_getmetatable(lua, table) &&
+             dg_module_with(lua) != DG_MODULES)
+        lua_pop(lua, 1);
+    lua_settop(lua, top + 1);
 }
 
 /* ---- Finding the state ---- */
