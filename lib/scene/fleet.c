@@ -234,6 +234,7 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
 
     dg_actor *actor = add_actor(r, id, model);
     actor->placement = placement;
+    dg_start_on_terrain(r, entry, actor);
     apply_parts(r, actor, dg_yaml_get(entry, "parts"));
     apply_tuning(r, actor, dg_yaml_get(entry, "tuning"));
     apply_settings(r, actor, dg_yaml_get(entry, "set"), "set");
