@@ -3,35 +3,14 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/headings.h"
+#include "base/choice.h"
 #include "base/number.h"
-#include "base/survey.h"
-
-#define NO_COLUMN SIZE_MAX
-#define MAX_SEARCHED 100 /* columns; among more, the user has to choose */
-
-typedef struct column {
-    size_t index;
-    dg_unit unit;
-    double scale; /* from its heading's unit to that */
-} column;
-
-/* A row of headings spans the data's columns; any other is a title. */
-static bool is_aligned(const dg_survey *s, const dg_row *row)
-{
-    if (s->notation.delimiter == ' ' || row->is_comment)
-        return row->cells.count == s->first.cells.count;
-    DG_EACH (const char *, cell, row->cells)
-        if (dg_looks_numeric(&s->notation, *cell))
-            return false;
-    return row->cells.count > 1;
-}
 
 static bool find_by_name(const dg_survey *s, const char *name, dg_where named_at, size_t *index)
 {
     if (!name[strspn(name, "0123456789")]) {
         *index = strtoul(name, NULL, 10) - 1;
-        return *index != NO_COLUMN ||
+        return *index != SIZE_MAX ||
                DG_FAIL(s->reader->errors, named_at, "columns are counted from 1");
     }
     dg_hint hint = {.word = name};
@@ -49,96 +28,7 @@ static bool find_by_name(const dg_survey *s, const char *name, dg_where named_at
                    dg_hint_text(&hint));
 }
 
-/* What a column's headings say of a unit. "Time" will do for one of time. */
-static dg_verdict judge(const dg_survey *s, size_t index, dg_unit unit)
-{
-    dg_verdict verdict = DG_SILENT;
-    DG_EACH (dg_row, row, s->headings) {
-        double scale;
-        const char *heading = is_aligned(s, row) ? dg_cell(row, index) : "";
-        const dg_verdict own =
-            dg_heading_unit(strcasecmp(heading, "time") ? heading : "(s)", unit, &scale);
-        verdict = own == DG_SILENT ? verdict : own;
-    }
-    return verdict;
-}
-
-/* Empty columns are passed over, and so is one without a heading among others that have them,
- * which is how pandas and R write the row's number. */
-static size_t next_column(const dg_survey *s, size_t index)
-{
-    const dg_row *names = s->headings.count ? &s->headings.items[s->headings.count - 1] : NULL;
-    const bool is_numbered = names && is_aligned(s, names) && !*dg_cell(names, 0) &&
-                             !*dg_cell(s->headings.items, 0) && names->cells.count > 2;
-    for (index += index == 0 && is_numbered; index < s->first.cells.count; index++)
-        if (*dg_cell(&s->first, index) || (names && *dg_cell(names, index)))
-            break;
-    return index;
-}
-
-static size_t find_by_unit(const dg_survey *s, dg_unit unit, const dg_unit *but_not)
-{
-    size_t found = NO_COLUMN;
-    if (s->first.cells.count > MAX_SEARCHED)
-        return NO_COLUMN;
-    for (size_t i = 0; i < s->first.cells.count; i++) {
-        if (judge(s, i, unit) != DG_FITS || (but_not && judge(s, i, *but_not) == DG_FITS))
-            continue;
-        if (found != NO_COLUMN)
-            return NO_COLUMN;
-        found = i;
-    }
-    return found;
-}
-
-/* The first two, unless the headings show that they are others and leave no doubt which. */
-static void pick_usual(const dg_survey *s, column columns[2])
-{
-    const size_t first = columns[0].index = next_column(s, 0);
-    const size_t second = columns[1].index = next_column(s, first + 1);
-    const dg_unit x = columns[0].unit, y = columns[1].unit;
-    if (dg_same_dimension(x, y) || dg_same_dimension(x, (dg_unit){0}))
-        return;
-    const size_t named[2] = {find_by_unit(s, x, &y), find_by_unit(s, y, NULL)};
-    const bool is_pair = next_column(s, second + 1) >= s->first.cells.count;
-    const bool is_amiss = judge(s, first, x) == DG_MISFITS || judge(s, first, y) == DG_FITS ||
-                          judge(s, second, y) == DG_MISFITS ||
-                          !dg_looks_numeric(&s->notation, dg_cell(&s->first, first)) ||
-                          !dg_looks_numeric(&s->notation, dg_cell(&s->first, second));
-    if (is_pair && named[0] == second) {
-        columns[0].index = second;
-        columns[1].index = first;
-    } else if (is_amiss && named[0] != NO_COLUMN && named[1] != NO_COLUMN) {
-        columns[0].index = named[0];
-        columns[1].index = named[1];
-    }
-}
-
-/* A comment may be the heading, or may be anything, so only a unit that fits counts there. */
-static bool find_scale(const dg_survey *s, column *c)
-{
-    c->scale = 1;
-    DG_EACH (dg_row, row, s->headings) {
-        const char *heading = dg_cell(row, c->index);
-        const bool is_last = row == &s->headings.items[s->headings.count - 1];
-        if (is_aligned(s, row) && dg_heading_unit(heading, c->unit, &c->scale) == DG_MISFITS &&
-            !row->is_comment)
-            return DG_FAIL(s->reader->errors, dg_row_where(s, row),
-                           "the heading '%s' has no unit that column %zu can have; mend it, or "
-                           "pick other columns, as in FILE#1,3",
-                           heading, c->index + 1);
-        const bool has_brackets =
-            memchr(row->text, '(', row->length) || memchr(row->text, '[', row->length);
-        if (!is_aligned(s, row) && is_last && !row->is_comment && row->cells.count > 1 &&
-            has_brackets)
-            return DG_FAIL(s->reader->errors, dg_row_where(s, row),
-                           "cannot tell which column each unit belongs to; quote the headings, "
-                           "or separate the columns with commas");
-    }
-    return true;
-}
-
-static bool read_cell(const dg_survey *s, const dg_row *row, const column *c, double *value)
+static bool read_cell(const dg_survey *s, const dg_row *row, const dg_chosen *c, double *value)
 {
     dg_errors *errors = s->reader->errors;
     const dg_where where = dg_row_where(s, row);
@@ -168,10 +58,10 @@ static bool check_width(const dg_survey *s, const dg_row *row)
                    s->first.cells.count);
 }
 
-static bool read_rows(const dg_survey *s, column *picked, size_t width, dg_columns *columns)
+static bool read_rows(const dg_survey *s, dg_chosen *picked, size_t width, dg_columns *columns)
 {
     for (size_t k = 0; k < width; k++)
-        if (!find_scale(s, &picked[k]))
+        if (!dg_find_scale(s, &picked[k]))
             return false;
     dg_pool *pool = s->reader->pool;
     *columns =
@@ -189,21 +79,18 @@ static bool read_rows(const dg_survey *s, column *picked, size_t width, dg_colum
     return true;
 }
 
-/* Without names, there are two. `chosen_at` is NULL if the names are not the user's. */
-static bool read_choice(const dg_survey *s, const dg_column_choice *choice,
-                        const dg_where *chosen_at, dg_columns *columns)
+/* `chosen_at` is NULL if the names are not the user's. */
+static bool read_named(const dg_survey *s, const dg_column_choice *choice,
+                       const dg_where *chosen_at, dg_columns *columns)
 {
     const dg_row *top = s->headings.count ? &s->headings.items[s->headings.count - 1] : &s->first;
-    column *picked = DG_NEW(s->reader->pool, column, choice->count);
+    dg_chosen *picked = DG_NEW(s->reader->pool, dg_chosen, choice->count);
     for (size_t k = 0; k < choice->count; k++) {
         picked[k].unit = choice->units[k];
-        if (choice->names &&
-            !find_by_name(s, choice->names[k], chosen_at ? *chosen_at : dg_row_where(s, top),
+        if (!find_by_name(s, choice->names[k], chosen_at ? *chosen_at : dg_row_where(s, top),
                           &picked[k].index))
             return false;
     }
-    if (!choice->names)
-        pick_usual(s, picked);
     return read_rows(s, picked, choice->count, columns);
 }
 
@@ -211,7 +98,7 @@ bool dg_columns_pick(dg_reader *reader, const char *name, dg_where named_at,
                      const dg_column_choice *choice, dg_columns *columns)
 {
     dg_survey s;
-    return dg_survey_file(reader, name, named_at, &s) && read_choice(&s, choice, NULL, columns);
+    return dg_survey_file(reader, name, named_at, &s) && read_named(&s, choice, NULL, columns);
 }
 
 static bool has_extension(const char *text)
@@ -228,7 +115,7 @@ bool dg_names_a_file(const char *text)
 }
 
 bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
-                     const dg_unit units[2], dg_columns *columns)
+                     const dg_column_choice *wanted, dg_columns *columns)
 {
     const char *hash = strrchr(source, '#');
     if (hash && !strchr(hash, ',') && has_extension(hash)) /* "run #2.csv" */
@@ -239,6 +126,12 @@ bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
                        source);
     const size_t length = hash ? (size_t)(hash - source) : strlen(source);
     dg_survey s;
-    return dg_survey_file(reader, dg_trimmed(reader->pool, source, length), named_at, &s) &&
-           read_choice(&s, &(dg_column_choice){2, names.items, units}, &named_at, columns);
+    if (!dg_survey_file(reader, dg_trimmed(reader->pool, source, length), named_at, &s))
+        return false;
+    if (hash)
+        return read_named(&s, &(dg_column_choice){2, names.items, wanted->units}, &named_at,
+                          columns);
+    dg_chosen picked[2] = {{.unit = wanted->units[0], .name = wanted->names[0]},
+                           {.unit = wanted->units[1], .name = wanted->names[1]}};
+    return dg_choose_columns(&s, picked) && read_rows(&s, picked, 2, columns);
 }

@@ -17,15 +17,16 @@ typedef struct dg_columns {
 /* Tells "run 2.csv" and "log.txt#1,3" from numbers and their units. */
 bool dg_names_a_file(const char *text);
 
-/* `source` is "FILE", or "FILE#X,Y" to pick columns by number or heading. */
-bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
-                     const dg_unit units[2], dg_columns *columns);
-
 typedef struct dg_column_choice {
     size_t count;
     const char *const *names; /* headings, or numbers from 1 */
     const dg_unit *units;
 } dg_column_choice;
+
+/* Two columns. `source` is "FILE#X,Y", which picks them by number or heading; or "FILE", where the
+ * names of what is `wanted`, such as "" and "brake_input", help to tell them from others. */
+bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
+                     const dg_column_choice *wanted, dg_columns *columns);
 
 /* Any number of columns. The file's others may hold anything. */
 bool dg_columns_pick(dg_reader *reader, const char *name, dg_where named_at,

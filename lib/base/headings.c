@@ -6,14 +6,17 @@
 
 #define MAX_WORDS 4 /* in a unit */
 #define MAX_WORD 24
+#define MAX_HEADING 200
 #define MAX_GLUED 5
 #define MAX_READINGS 3
 #define SEPARATORS " \t\r\n_,.:*/-"
+#define JOINTS SEPARATORS "()"
 
 /* Each line is a unit, and then the words for it that are not its symbol. */
 static const char *const SPELLINGS[] = {
-    "s sec secs second seconds",
-    "ms msec millisecond milliseconds",
+    "s sec secs second seconds sek",
+    "ms msec millis millisecond milliseconds",
+    "µs us usec microsecond microseconds",
     "min mins minute minutes",
     "h hr hrs hour hours std",
     "m meter meters metre metres",
@@ -22,18 +25,39 @@ static const char *const SPELLINGS[] = {
     "km kilometer kilometers kilometre kilometres",
     "in inch inches",
     "ft foot feet",
+    "yd yard yards",
     "mi mile miles",
-    "lb lbs",
-    "lbf lb lbs",
+    "L liter liters litre litres",
+    "cm^3 cc ccm",
+    "kg kgs",
+    "t tonne tonnes",
+    "lb lbs lbm pound pounds",
+    "slug slugs",
+    "lbf lb lbs pound pounds",
+    "ozf oz",
+    "kgf kg kp",
+    "N newton newtons",
+    "gn g",
     "lb-ft lbft ftlb lbfft ftlbf ftlbs",
+    "lbf*in lbin inlb lbfin inlbf inlbs",
+    "kgf*m kgm kgfm kpm mkg",
+    "daN*m danm",
+    "N*mm nmm",
+    "N*m*s nms",
     "deg degree degrees grad",
     "rad radian radians",
     "rev r u tr revs",
+    "rev/s rps",
     "% percent pct",
     "km/h kmph kmhr",
     "m/s ms",
     "ft/s fps",
+    "knot knots kn kt kts",
     "hp bhp",
+    "PS cv ch",
+    "Ω ohm ohms",
+    "mΩ mohm",
+    "A*h ah",
 };
 
 /* One factor of a unit, and the things that it could be. */
@@ -122,7 +146,7 @@ static const char *read_joint(const char *text, const char *end, word *w)
             end - text > 3 && strncasecmp(text, "per", 3) == 0 && !dg_is_letter(text[3]);
         const size_t length = per                         ? 3
                               : dg_starts_with(text, "·") ? strlen("·")
-                                                          : strchr(SEPARATORS, *text) != NULL;
+                                                          : strchr(JOINTS, *text) != NULL;
         if (text >= end || !length)
             return text;
         w->divides |= per || *text == '/';
@@ -142,15 +166,29 @@ bool dg_loose_unit(const char *text, size_t length, dg_unit wanted, double *scal
     word words[MAX_WORDS + 1] = {0};
     const char *const end = exact + length;
     size_t count = 0;
-    for (text = dg_skip_space(exact); text < end && count < MAX_WORDS; count++) {
+    text = dg_skip_space(exact);
+    if (*text == '/' || strncasecmp(text, "per ", 4) == 0)
+        text = read_joint(text, end, &words[0]);
+    for (; text < end && count < MAX_WORDS; count++) {
         if (!(text = read_word(text, end, &words[count])))
             return false;
+        /* In "lb/hp-h", the hours divide too. */
+        words[count + 1].may_divide = words[count].divides;
         text = read_joint(text, end, &words[count + 1]);
     }
     /* Too many names, such as "x_in_m", would pass for a ratio. */
     const bool is_ratio = count > 1 && dg_same_dimension(wanted, (dg_unit){0});
     return text >= end && count && !is_ratio &&
            combine(words, words + count, (dg_unit){.scale = 1}, wanted, scale);
+}
+
+dg_verdict dg_other_unit(const char *text, size_t length)
+{
+    char name[MAX_WORD] = "";
+    dg_unit unit;
+    memcpy(name, text, length < MAX_WORD ? length : MAX_WORD - 1);
+    return dg_unit_parse(name, &unit, NULL) || dg_unit_in_any_case(name, &unit) ? DG_MISFITS
+                                                                                : DG_UNKNOWN;
 }
 
 static const char *closing_bracket(const char *open)
@@ -173,9 +211,24 @@ static dg_verdict read_brackets(const char *heading, dg_unit wanted, double *sca
             continue;
         if (dg_loose_unit(open, length, wanted, scale))
             return DG_FITS;
-        verdict = DG_MISFITS;
+        verdict = dg_other_unit(open, length);
     }
     return verdict;
+}
+
+/* The "h" of "v_km_h" is no time. */
+static bool follows_numerator(const char *heading, const char *start)
+{
+    static const char *const numerators[] = {"m",   "mm",  "km",  "mi", "ft",
+                                             "rad", "deg", "rev", "per"};
+    for (size_t i = 0; i < DG_COUNT(numerators); i++) {
+        const ptrdiff_t length = (ptrdiff_t)strlen(numerators[i]),
+                        at = start - heading - 1 - length;
+        if (at > 0 && strchr(SEPARATORS, heading[at - 1]) &&
+            strncasecmp(heading + at, numerators[i], (size_t)length) == 0)
+            return true;
+    }
+    return false;
 }
 
 /* The longest ending that fits: whole words, or letters that run on, as in "cycMps" or "TimeMs". */
@@ -189,8 +242,28 @@ static bool read_ending(const char *heading, size_t length, dg_unit wanted, doub
             dg_is_letter(start[0]) && dg_is_letter(start[1]) &&
             (rest > 2 ? dg_is_letter(start[2])
                       : is_lower(start[-1]) && !(is_lower(start[0]) && is_lower(start[1])));
-        if ((is_word || is_glued) && dg_loose_unit(start, rest, wanted, scale))
+        if ((is_word ? !follows_numerator(heading, start) : is_glued) &&
+            dg_loose_unit(start, rest, wanted, scale))
             return true;
+    }
+    return false;
+}
+
+/* As in "speed_kmh_target". There, single letters, "in", "ft" and "min" may be anything. */
+static bool read_middle(const char *heading, size_t length, dg_unit wanted, double *scale)
+{
+    static const char *const words[] = {"in", "ft", "min", "us", "rev", "std", "second", NULL};
+    for (size_t end = length < MAX_HEADING ? length : MAX_HEADING; end-- > 0;) {
+        if (!strchr(" _.", heading[end]))
+            continue;
+        for (size_t start = end > MAX_WORD - 1 ? end - MAX_WORD + 1 : 0; start + 1 < end; start++) {
+            char part[MAX_WORD] = "";
+            for (size_t i = start; i < end; i++)
+                part[i - start] = (char)(heading[i] | (dg_is_letter(heading[i]) ? 'a' - 'A' : 0));
+            if ((!start || strchr(" _.", heading[start - 1])) && dg_word_index(words, part) < 0 &&
+                dg_loose_unit(heading + start, end - start, wanted, scale))
+                return true;
+        }
     }
     return false;
 }
@@ -222,5 +295,7 @@ dg_verdict dg_heading_unit(const char *heading, dg_unit wanted, double *scale)
     if (read_ending(heading, length, wanted, scale))
         return DG_FITS;
     const bool has_dimension = !dg_same_dimension(wanted, (dg_unit){0});
-    return has_dimension && ends_in_a_unit(heading, length) ? DG_MISFITS : DG_SILENT;
+    if (has_dimension && ends_in_a_unit(heading, length))
+        return DG_MISFITS;
+    return read_middle(heading, length, wanted, scale) ? DG_FITS : DG_SILENT;
 }

@@ -8,12 +8,15 @@
 typedef enum dg_verdict {
     DG_SILENT, /* it names no unit */
     DG_FITS,
-    DG_MISFITS
+    DG_MISFITS,
+    DG_UNKNOWN /* it names something that is not known as a unit */
 } dg_verdict;
 
 /* Sets `scale`, from the heading's unit to `wanted`, only if that fits. */
 dg_verdict dg_heading_unit(const char *heading, dg_unit wanted, double *scale);
-/* The same for text that is all unit. */
+/* Of text that should be a unit, and does not fit: DG_MISFITS or DG_UNKNOWN. */
+dg_verdict dg_other_unit(const char *text, size_t length);
+/* As dg_heading_unit, for text that is all unit. */
 bool dg_loose_unit(const char *text, size_t length, dg_unit wanted, double *scale);
 
 #endif

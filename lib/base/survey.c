@@ -1,13 +1,30 @@
 #include "base/survey.h"
 
+#include <strings.h>
+
 #define HEADING_ROWS 2 /* names, and units under them */
+
+/* A spreadsheet's row of totals has a label where the data have numbers. */
+static bool is_summary(const dg_survey *s, const dg_row *row)
+{
+    static const char *const labels[] = {"total",   "totals", "sum", "summe", "mean",
+                                         "average", "avg",    "min", "max"};
+    const char *cell = dg_cell(row, 0);
+    const size_t length = dg_is_letter(*cell) ? strcspn(cell, ":") : 0;
+    for (size_t i = 0; i < DG_COUNT(labels) && length; i++)
+        if (length == strlen(labels[i]) && strncasecmp(cell, labels[i], length) == 0)
+            return row->line > s->first.line &&
+                   dg_looks_numeric(&s->notation, dg_cell(&s->first, 0));
+    return false;
+}
 
 bool dg_next_cells(const dg_survey *s, dg_rows *rows, dg_row *row)
 {
     while (dg_next_row(rows, row))
         if (!row->is_comment) {
             dg_split_row(s->reader->pool, row, s->notation.delimiter);
-            return true;
+            if (!is_summary(s, row))
+                return true;
         }
     return false;
 }
@@ -140,7 +157,7 @@ bool dg_survey_file(dg_reader *reader, const char *name, dg_where named_at, dg_s
     if (!text)
         return false;
     const dg_rows rows = {dg_make_plain(text), 1};
-    *s = (dg_survey){.reader = reader, .path = file.path};
+    *s = (dg_survey){.reader = reader, .path = file.path, .top = rows};
     if (!survey_delimiter(s, rows) || !find_data(s, rows))
         return false;
     find_headings(s, rows);

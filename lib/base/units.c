@@ -24,9 +24,13 @@
 #define SPIN     {0, 0, -1, 1}
 #define FORCE    {1, 1, -2}
 #define IMPULSE  {1, 1, -1}
+#define INERTIA  {1, 2}
 #define TORQUE   {1, 2, -2}
 #define POWER    {1, 2, -3}
 #define PRESSURE {1, -1, -2}
+#define CURRENT  {0, 0, 0, 0, 1}
+#define VOLTAGE  {1, 2, -3, 0, -1}
+#define OHMS     {1, 2, -3, 0, -2}
 
 static const struct symbol {
     const char *name;
@@ -34,28 +38,36 @@ static const struct symbol {
 } SYMBOLS[] = {
     {"1", {1, NUMBER}}, {"%", {0.01, NUMBER}},
     {"kg", {1, MASS}}, {"g", {1e-3, MASS}}, {"t", {1e3, MASS}}, {"lb", {POUND, MASS}},
+    {"oz", {POUND / 16, MASS}}, {"slug", {POUND_FORCE / FOOT, MASS}},
     {"m", {1, LENGTH}}, {"mm", {1e-3, LENGTH}}, {"cm", {1e-2, LENGTH}}, {"km", {1e3, LENGTH}},
     {"in", {INCH, LENGTH}}, {"ft", {FOOT, LENGTH}}, {"mi", {5280 * FOOT, LENGTH}},
-    {"L", {1e-3, VOLUME}},
+    {"dm", {0.1, LENGTH}}, {"yd", {3 * FOOT, LENGTH}}, {"µm", {1e-6, LENGTH}},
+    {"L", {1e-3, VOLUME}}, {"mL", {1e-6, VOLUME}},
     {"s", {1, TIME}}, {"ms", {1e-3, TIME}}, {"min", {60, TIME}}, {"h", {3600, TIME}},
-    {"Hz", {1, RATE}}, {"kHz", {1e3, RATE}},
+    {"µs", {1e-6, TIME}}, {"ns", {1e-9, TIME}}, {"Hz", {1, RATE}}, {"kHz", {1e3, RATE}},
     {"rad", {1, ANGLE}}, {"deg", {DG_PI / 180, ANGLE}}, {"°", {DG_PI / 180, ANGLE}},
-    {"rev", {2 * DG_PI, ANGLE}},
+    {"rev", {2 * DG_PI, ANGLE}}, {"mrad", {1e-3, ANGLE}},
     {"mph", {5280 * FOOT / 3600, SPEED}}, {"kph", {1 / 3.6, SPEED}},
-    {"kmh", {1 / 3.6, SPEED}}, {"mps", {1, SPEED}},
+    {"kmh", {1 / 3.6, SPEED}}, {"mps", {1, SPEED}}, {"knot", {1852.0 / 3600, SPEED}},
+    {"gn", {9.80665, {0, 1, -2}}},
     {"rpm", {DG_RPM, SPIN}}, {"RPM", {DG_RPM, SPIN}},
     {"N", {1, FORCE}}, {"kN", {1e3, FORCE}}, {"MN", {1e6, FORCE}}, {"lbf", {POUND_FORCE, FORCE}},
-    {"daN", {10, FORCE}}, {"kgf", {9.80665, FORCE}},
+    {"daN", {10, FORCE}}, {"kgf", {9.80665, FORCE}}, {"mN", {1e-3, FORCE}},
+    {"ozf", {POUND_FORCE / 16, FORCE}}, {"kip", {1e3 * POUND_FORCE, FORCE}},
+    {"kgm2", {1, INERTIA}}, {"kgm²", {1, INERTIA}}, {"kgm^2", {1, INERTIA}},
     {"Ns", {1, IMPULSE}}, {"kNs", {1e3, IMPULSE}},
-    {"Nm", {1, TORQUE}}, {"kNm", {1e3, TORQUE}},
+    {"Nm", {1, TORQUE}}, {"kNm", {1e3, TORQUE}}, {"mNm", {1e-3, TORQUE}},
     {"lb-ft", {POUND_FORCE * FOOT, TORQUE}}, {"ft-lb", {POUND_FORCE * FOOT, TORQUE}},
     {"J", {1, TORQUE}}, {"kJ", {1e3, TORQUE}}, {"MJ", {1e6, TORQUE}},
     {"Wh", {3600, TORQUE}}, {"kWh", {3.6e6, TORQUE}},
-    {"W", {1, POWER}}, {"kW", {1e3, POWER}}, {"MW", {1e6, POWER}},
+    {"W", {1, POWER}}, {"kW", {1e3, POWER}}, {"MW", {1e6, POWER}}, {"mW", {1e-3, POWER}},
     {"hp", {550 * POUND_FORCE * FOOT, POWER}}, {"PS", {75 * 9.80665, POWER}},
     {"Pa", {1, PRESSURE}}, {"kPa", {1e3, PRESSURE}}, {"MPa", {1e6, PRESSURE}},
+    {"hPa", {100, PRESSURE}}, {"GPa", {1e9, PRESSURE}}, {"mbar", {100, PRESSURE}},
     {"bar", {1e5, PRESSURE}}, {"psi", {POUND_FORCE / (INCH * INCH), PRESSURE}},
-    {"A", {1, {0, 0, 0, 0, 1}}}, {"V", {1, {1, 2, -3, 0, -1}}},
+    {"A", {1, CURRENT}}, {"mA", {1e-3, CURRENT}},
+    {"V", {1, VOLTAGE}}, {"mV", {1e-3, VOLTAGE}}, {"kV", {1e3, VOLTAGE}},
+    {"Ω", {1, OHMS}}, {"mΩ", {1e-3, OHMS}},
 };
 /* clang-format on */
 
@@ -145,14 +157,19 @@ bool dg_unit_parse(const char *text, dg_unit *unit, dg_hint *hint)
     return false;
 }
 
+/* "mw" could be a milliwatt or a megawatt, and so is neither. */
 bool dg_unit_in_any_case(const char *symbol, dg_unit *unit)
 {
-    for (size_t i = 0; i < DG_COUNT(SYMBOLS); i++)
-        if (strcasecmp(symbol, SYMBOLS[i].name) == 0) {
-            *unit = SYMBOLS[i].unit;
+    size_t found = 0;
+    for (size_t i = 0; i < DG_COUNT(SYMBOLS); i++) {
+        if (strcasecmp(symbol, SYMBOLS[i].name) != 0)
+            continue;
+        found += !found || unit->scale != SYMBOLS[i].unit.scale;
+        *unit = SYMBOLS[i].unit;
+        if (dg_same(symbol, SYMBOLS[i].name))
             return true;
-        }
-    return false;
+    }
+    return found == 1;
 }
 
 bool dg_same_dimension(dg_unit a, dg_unit b)

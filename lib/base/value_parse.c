@@ -3,6 +3,7 @@
 
 #include "base/columns.h"
 #include "base/geometry.h"
+#include "base/headings.h"
 #include "base/number.h"
 #include "base/quota.h"
 #include "base/value.h"
@@ -35,7 +36,8 @@ static bool find_scale(parser *p, const char *given, const char *declared, doubl
     dg_unit from, to;
     dg_hint hint;
     *scale = 1;
-    if (!*given)
+    dg_unit_parse(declared, &to, NULL);
+    if (!*given || dg_loose_unit(given, strlen(given), to, scale))
         return true;
     if (!dg_unit_parse(given, &from, &hint))
         return REJECT(p, "'%s' is not a known unit%s", given,
@@ -43,22 +45,20 @@ static bool find_scale(parser *p, const char *given, const char *declared, doubl
                           ? dg_hint_text(&hint)
                           : dg_format(p->reader->pool, "; expected %s%s", dg_unit_name(declared),
                                       *declared ? " or the like" : ""));
-    dg_unit_parse(declared, &to, NULL);
-    if (!dg_same_dimension(from, to))
-        return REJECT(p, "the unit '%s' does not fit; expected %s%s", given, dg_unit_name(declared),
-                      *declared ? " or another of its dimension" : "");
-    *scale = from.scale / to.scale;
-    return true;
+    return REJECT(p, "the unit '%s' does not fit; expected %s%s", given, dg_unit_name(declared),
+                  *declared ? " or another of its dimension" : "");
 }
 
 /* Appends the numbers at the start of `text`, and returns the rest: their unit, if any. */
 static const char *scan_numbers(parser *p, const char *text)
 {
-    for (;;) {
+    for (const size_t first = p->numbers.count;;) {
         double number;
         text = dg_skip_space(text);
         const char *end = dg_scan_number(text, &number);
-        if (!end || *end == '/') /* "1/rad" is a unit */
+        const bool is_unit = end && p->numbers.count > first && dg_starts_with(text, "1/");
+        if (!end || is_unit ||
+            (*end == '/' && !dg_is_letter(end[1]))) /* "2 1/rad", but "1500/min" */
             return text;
         append(p, number);
         if (dg_starts_with(end, ", "))
@@ -147,7 +147,8 @@ static bool read_table_rows(parser *p, const dg_field *field, const char *text)
 static bool read_table_file(parser *p, const dg_field *field, const char *source)
 {
     dg_columns columns;
-    if (!dg_columns_read(p->reader, source, p->where, field->units, &columns))
+    const dg_column_choice wanted = {2, (const char *[]){"", field->info.name}, field->units};
+    if (!dg_columns_read(p->reader, source, p->where, &wanted, &columns))
         return false;
     const double *numbers = columns.rows->numbers;
     for (size_t i = 0; i < columns.rows->count; i += 2) {

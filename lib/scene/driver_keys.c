@@ -65,8 +65,9 @@ static dg_array *read_path_file(dg_scene_reader *r, const dg_yaml *name)
     dg_unit units[2];
     dg_columns columns;
     dg_units_parse(r->pool, "m, m", DG_TABLE, units, NULL);
-    return dg_columns_read(&r->reader, name->text, name->where, units, &columns) ? columns.rows
-                                                                                 : NULL;
+    const dg_column_choice wanted = {2, (const char *[]){"x east", "y north"}, units};
+    return dg_columns_read(&r->reader, name->text, name->where, &wanted, &columns) ? columns.rows
+                                                                                   : NULL;
 }
 
 /* A point that repeats the one before it would make a leg with no direction. */

@@ -47,7 +47,8 @@ static bool read_file(dg_scene_reader *r, const dg_field *field, const dg_yaml *
     dg_unit units[2] = {[1] = field->units[1]};
     dg_unit_parse("s", &units[0], NULL);
     dg_columns columns;
-    if (!dg_columns_read(&r->reader, name->text, name->where, units, &columns))
+    const dg_column_choice wanted = {2, (const char *[]){"", field->info.name}, units};
+    if (!dg_columns_read(&r->reader, name->text, name->where, &wanted, &columns))
         return false;
     const size_t count = columns.rows->count / 2;
     *points = (dg_points){DG_NEW(r->pool, dg_point, count), 0, count};

@@ -1,5 +1,7 @@
 /* Tables, cycles and input logs, as people and their programs save them. */
+#include "base/columns.h"
 #include "rig.h"
+#include "sim/vehicle.h"
 
 #define LB_FT 1.3558179483314
 
@@ -43,6 +45,21 @@ static const char *const SAME_TABLE[][2] = {
     {"", "note,M [Nm],n [1/min]\nidle,10.5,800\npeak,20,1500\n"},
     {"", "n [rpm],P [kW],M [Nm]\n800,0.9,10.5\n1500,3.1,20\n"},
     {"", "n,M,friction [Nm]\n800,10.5,1\n1500,20,2\n"},
+    {"", "RPM,HP,Torque\n800,1.2,10.5\n1500,4.2,20\n"},
+    {"", "Drehzahl;Leistung;Drehmoment\n800;0,9;10,5\n1500;3,1;20\n"},
+    {"", "rpm,BMEP,Torque\n800,3,10.5\n1500,6,20\n"},
+    {"", "Row No.,a,b\n1,800,10.5\n2,1500,20\n"},
+    {"", "time,Engine speed,Net torque\n1,800,10.5\n2,1500,20\n"},
+    {"", "rpm,Net torque,Gross torque\n800,10.5,11\n1500,20,22\n"},
+    {"", "a,b,c\nrpm,W,kNm\n800,1,0.0105\n1500,2,0.02\n"},
+    {"", "M,n\n10.5,800\n20,1500\n"},
+    {"", "Torque is in kN m\nn,M\n800,0.0105\n1500,0.02\n"},
+    {"", "# Units: rpm, kNm\n# Bench 2\n800,0.0105\n1500,0.02\n"},
+    {"", "Rated at 15 lb-ft\nn,M\n800,10.5\n1500,20\n"},
+    {"", "Converted from lb-ft\nn,M [Nm]\n800,10.5\n1500,20\n"},
+    {"", "No,n,M\n1,800,10.5\n2,1500,20\nTotal,2300,30.5\n"},
+    {"", "note,n,M\nmin,800,10.5\nmax,1500,20\n"},
+    {"#1,2", "rpm,power\n800,10.5\n1500,20\n"},
     {"#3,1", "10.5 7 800\n20 7 1500\n"},
     {"#speed,torque", "note,Torque [Nm],Speed\nidle,10.5,800\npeak,20,1500\n"},
 };
@@ -87,6 +104,14 @@ static const struct {
     {"m/s", "speed_m_s", 1},
     {"m/s", "speed_ms", 1},
     {"m/s", "v_min", 1},
+    {"m/s", "speed_knots", 1852.0 / 3600},
+    {"m/s", "speed_km_h_target", 1 / 3.6},
+    {"m/s", "MPH target", 0.44704},
+    {"s", "time_us", 1e-6},
+    {"s", "time_ns", 1e-9},
+    {"N", "F [mN]", 0.001},
+    {"N*m", "Torque (kgm)", 9.80665},
+    {"m", "wheel_ft_travel", 1},
     {"m/s", "Speed [-]", 1},
     {"rad/s", "Drehzahl [1/min]", DG_PI / 30},
     {"rad/s", "n (min\u207b\u00b9)", DG_PI / 30},
@@ -112,10 +137,55 @@ START_TEST(a_heading_gives_its_unit)
     assert_close(row[1], HEADINGS[_i].value, 1e-10);
 }
 
-START_TEST(a_cycle_may_have_its_time_last)
+static const char *const SAME_CYCLE[] = {
+    "speed_km_h,Time\n0,0\n36,5\n",
+    "time,distance,speed\ns,m,km/h\n0,0,0\n5,25,36\n",
+    "time,a,b\ns,m,km/h\n0,0,0\n5,25,36\n",
+    "Total time,Phase time,Speed\ns,s,km/h\n0,0,0\n5,2,36\n",
+    "Index,time,speed\n1,0,0\n2,5,10\n",
+    "n,t,v\n1,0,0\n2,5,10\n",
+    "time,gear,acceleration,velocity\n0,1,2,0\n5,2,2,10\n",
+    "Speed in km/h\ntime,speed\n0,0\n5,36\n",
+    "# time in ms, speed in kilometres per hour\n\nt,v\n0,0\n5000,36\n",
+    "Launch to 36 km/h, second run\ntime,speed\n0,0\n5,10\n",
+};
+
+START_TEST(a_cycles_columns_are_found)
 {
-    assert_ok(try_table("s, m/s", "speed_km_h,Time\n0,0\n36,5\n", ""));
+    assert_ok(try_table("s, m/s", SAME_CYCLE[_i], ""));
     ck_assert_str_eq(get_text("s.p"), "0 0; 5 10");
+}
+
+/* The names of what is wanted, its units, and a file in which it is 7 and 8. */
+static const char *const NAMED[][4] = {
+    {"", "throttle", "s, ", "time,steering,throttle,brake\n7,1,8,2\n"},
+    {"", "steering_input", "s, ", "time,brake input,Steer\n7,1,8\n"},
+    {"", "braking_torque_table", "rpm, N*m", "rpm,torque,braking torque\n7,1,8\n"},
+    {"", "torque_ratio_table", ",", "speed ratio,capacity,torque ratio\n7,1,8\n"},
+    {"", "gain", "m, m", "a,b [m]\n7,8\n"},
+    {"x east", "y north", "m, m", "time,x,y\n1,7,8\n"},
+    {"x east", "y north", "m, m", "s_m,x_m,y_m\n1,7,8\n"},
+    {"x east", "y north", "m, m", "Northing,Easting\n8,7\n"},
+};
+
+START_TEST(a_fields_name_tells_its_column)
+{
+    dg_unit units[2];
+    dg_columns columns;
+    dg_reader reader = {
+        .pool = test_pool(), .errors = rig.errors, .sources = dg_sources_of(rig.context)};
+    add_file("t.csv", NAMED[_i][3]);
+    ck_assert(dg_units_parse(reader.pool, NAMED[_i][2], DG_TABLE, units, NULL));
+    const bool read = dg_columns_read(&reader, "t.csv", DG_NOWHERE,
+                                      &(dg_column_choice){2, NAMED[_i], units}, &columns);
+    ck_assert_msg(read, "%s", dg_errors_text(rig.errors));
+    ck_assert(columns.rows->numbers[0] == 7 && columns.rows->numbers[1] == 8);
+}
+
+START_TEST(a_heading_that_is_only_akin_to_the_name_leaves_a_doubt)
+{
+    ck_assert_int_eq(try_table("s, ", "time,pedal,p_actual\n0,1,2\n", ""), DG_BAD_INPUT);
+    assert_errors("t.csv:1:|'p_actual'|FILE#1,3");
 }
 
 START_TEST(a_spreadsheets_percentages_are_shares)
@@ -153,7 +223,14 @@ static const char *const WRONG[][2] = {
     {"n [rpm],M [kW]\n800,10\n", "t.csv:1:|'M [kW]'|column 2"},
     {"n,power_kW\n800,10\n", "t.csv:1:|'power_kW'"},
     {"n [1/s],M\n800,10\n", "t.csv:1:|'n [1/s]'"},
-    {"n,M [ozf in]\n800,10\n", "t.csv:1:|'M [ozf in]'"},
+    {"n,M [dyn cm]\n800,10\n", "t.csv:1:|'M [dyn cm]'"},
+    {"n,M\nrpm,dyncm\n800,10\n", "t.csv:2:|'dyncm'|column 2"},
+    {"rpm,Torque [dyn cm],Friction torque\n800,1,2\n", "t.csv:1:|'Torque [dyn cm]'"},
+    {"rpm,P [kW],note\n800,1,2\n", "t.csv:1:|'P [kW]'"},
+    {"rpm,power\n800,10\n", "t.csv:1:|'power'|column 2"},
+    {"rpm,a,b [Nm]\n800,1,2\n", "t.csv:1:|'b [Nm]'|FILE#1,3"},
+    {"rpm,Friction torque,Torque\n800,1,2\n", "t.csv:1:|'Torque'|FILE#1,3"},
+    {"Converted from lb-ft\nn,M\n800,10\n", "t.csv:1:|'lb-ft'|column 2"},
     {"n,a_kW,b [Nm],c [Nm]\n800,1,2,3\n", "t.csv:1:|FILE#1,3"},
     {"Engine speed (rpm) Torque (lb-ft)\n800 10\n", "t.csv:1:|which column"},
     {"800,10\n#N/A,15\n900,20\n", "t.csv:2:|'#N/A'"},
@@ -174,7 +251,9 @@ SUITE(table_files)
     ADD_LOOP(tests, a_table_is_the_same_however_it_was_saved, SAME_TABLE);
     tcase_add_test(tests, a_table_file_may_be_utf_16);
     ADD_LOOP(tests, a_heading_gives_its_unit, HEADINGS);
-    tcase_add_test(tests, a_cycle_may_have_its_time_last);
+    ADD_LOOP(tests, a_cycles_columns_are_found, SAME_CYCLE);
+    ADD_LOOP(tests, a_fields_name_tells_its_column, NAMED);
+    tcase_add_test(tests, a_heading_that_is_only_akin_to_the_name_leaves_a_doubt);
     tcase_add_test(tests, a_spreadsheets_percentages_are_shares);
     ADD_LOOP(tests, a_files_name_may_hold_anything, NAMES);
     ADD_LOOP(tests, a_wrong_table_file_is_refused_at_its_line, WRONG);
