@@ -80,22 +80,6 @@ static void archive_speeds(dg_archive *archive, dg_vehicle *vehicle, const dg_pa
     dg_leave_group(&group);
 }
 
-/* The warm start. A row that is off, as most are, is left out. */
-static void archive_rows(dg_archive *archive, const dg_system *system, int index, size_t *number)
-{
-    const dg_shape *shape = &system->layout->elements.items[index];
-    for (int i = shape->first_row; i < shape->first_row + shape->row_count; i++, ++*number) {
-        size_t state = system->row_states[i];
-        if (!dg_is_reading(archive) && state == DG_OFF && system->row_forces[i] == 0)
-            continue;
-        dg_archive row = dg_enter_numbered(archive, *number);
-        dg_archive_reals(&row, "force", &system->row_forces[i], 1);
-        dg_archive_index(&row, "state", &state, DG_AT_MAX);
-        system->row_states[i] = (uint16_t)state;
-        dg_leave_group(&row);
-    }
-}
-
 static void archive_mechanics(dg_archive *archive, dg_vehicle *vehicle, const dg_part *part,
                               bool *known)
 {
@@ -105,15 +89,7 @@ static void archive_mechanics(dg_archive *archive, dg_vehicle *vehicle, const dg
     if (part->type->is_body)
         archive_body(archive, system, part->body);
     archive_speeds(archive, vehicle, part, known);
-
-    dg_archive rows = dg_enter_group(archive, "rows");
-    size_t number = 0;
-    for (int i = part->first.elements; i < part->end.elements; i++)
-        archive_rows(&rows, system, i, &number);
-    for (int i = part->first.meshes; i < part->end.meshes; i++)
-        if (system->layout->meshes.items[i].follower < 0)
-            archive_rows(&rows, system, system->layout->meshes.items[i].element, &number);
-    dg_leave_group(&rows);
+    dg_archive_rows(archive, system, part);
 }
 
 void dg_write_mechanics(dg_archive *archive, dg_vehicle *vehicle, const dg_part *part)

@@ -72,6 +72,12 @@ void dg_read_mechanics(dg_restoring *r, const dg_part *part);
 /* Shafts that have been joined since take the speed that keeps their momentum. Needs a tuning. */
 void dg_join_shafts(dg_restoring *r);
 
+/* rows.c */
+
+void dg_archive_rows(dg_archive *archive, const dg_system *system, const dg_part *part);
+/* For checking that a type has a name for each row that it declares. */
+size_t dg_count_named_rows(const char *type);
+
 /* scripts.c */
 
 /* Starts the vehicle's scripts, and so comes last. */

@@ -4,6 +4,7 @@
 
 #include "rig.h"
 #include "scene/scene.h"
+#include "snapshot/restoring.h"
 
 #define RATE "60"
 #define WORD sizeof(double)
@@ -143,15 +144,27 @@ START_TEST(a_twin_restored_from_files_never_strays)
     dg_scene_destroy(original);
 }
 
-START_TEST(those_scenes_have_every_type_of_component)
+static void assert_rows_named(const dg_model *model, const dg_part *part)
+{
+    size_t rows = 0;
+    for (int i = part->first.elements; i < part->end.elements; i++)
+        rows += (size_t)model->layout.elements.items[i].row_count;
+    if (rows != dg_count_named_rows(part->type->name))
+        ck_abort_msg("a <%s> has %zu rows; name each in lib/snapshot/rows.c", part->type->name,
+                     rows);
+}
+
+START_TEST(those_scenes_have_every_type_with_its_rows_named)
 {
     const char *present = "";
     for (size_t i = 0; i < DG_COUNT(SCENES); i++) {
         dg_scene *scene = load_scene(SCENES[i]);
         DG_EACH (dg_actor, actor, scene->fleet)
-            DG_EACH (dg_part *, part, actor->entrant.model->physical)
+            DG_EACH (dg_part *, part, actor->entrant.model->physical) {
+                assert_rows_named(actor->entrant.model, *part);
                 if (!strstr(present, text(" %s,", (*part)->type->name)))
                     present = text("%s %s,", present, (*part)->type->name);
+            }
         dg_scene_destroy(scene);
     }
     for (const dg_component_type *const *type = dg_component_types; *type; type++)
@@ -162,5 +175,5 @@ START_TEST(those_scenes_have_every_type_of_component)
 SUITE(state_files)
 {
     ADD_LOOP(tests, a_twin_restored_from_files_never_strays, SCENES);
-    tcase_add_test(tests, those_scenes_have_every_type_of_component);
+    tcase_add_test(tests, those_scenes_have_every_type_with_its_rows_named);
 }
