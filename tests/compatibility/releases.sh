@@ -1,5 +1,5 @@
 #!/bin/sh
-# What users of release 1.0 wrote and stored still works. The files in 1.0/ never change.
+# What users of release 1.0 wrote and stored still works. What they wrote never changes.
 # shellcheck source=../cli/harness.sh
 . "$SOURCE/tests/cli/harness.sh"
 # shellcheck source=lists.sh
@@ -35,6 +35,21 @@ snapshots_of_the_shipped_vehicles_resume() {
         END { exit near != 2 * 11 }' out || fail "they should cover 5 m a second: $(cat out)"
 }
 
+# With every script edited, and with their derived variables renamed, they go on just the same.
+snapshots_outlive_edits_to_the_shipped_scripts() {
+    gzip -dc "$kept/shipped.state.gz" >shipped.state
+    set -- drivegraph run "$kept/shipped.yaml" --load-state shipped.state -o -
+    exits 0 "$@"
+    mv out unedited
+    mkdir data
+    cp -R "$SOURCE/graphs" "$SOURCE/components" "$SOURCE/scripts" data
+    sed -i '1i -- Edited.' data/scripts/*.lua
+    sed -i 's/\<reach\>/span/g' data/scripts/ackermann.lua
+    exits 0 env DRIVEGRAPH_DATA="$PWD/data" "$@"
+    holds err 'restored by variable' 'steering.span'
+    cmp out unedited
+}
+
 a_host_builds_and_drives() {
     # shellcheck disable=SC2086 # the flags are meant to be split
     $CC -std=c11 -Wall -Werror $EXTRA_CFLAGS -I"$SOURCE/lib/include" "$kept/host.c" "$kept/api.c" \
@@ -51,6 +66,7 @@ still_has() {
 check a_graph_a_scene_and_a_tuning_run
 check a_snapshot_resumes
 check snapshots_of_the_shipped_vehicles_resume
+check snapshots_outlive_edits_to_the_shipped_scripts
 check a_host_builds_and_drives
 for list in fields options files; do
     check still_has $list
