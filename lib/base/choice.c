@@ -2,7 +2,7 @@
 
 #include "base/quantities.h"
 
-#define MAX_SEARCHED 1000 /* columns; the rest have to be asked for */
+#define MAX_SEARCHED 256 /* columns; the rest have to be asked for */
 #define NO_COLUMN SIZE_MAX
 #define STEM 4 /* letters, which "steer" and "steering_input" share */
 
@@ -25,7 +25,7 @@ static const dg_row *last_heading(const dg_survey *s)
 static const char *heading_of(const dg_survey *s, size_t index)
 {
     DG_EACH (dg_row, row, s->headings)
-        if (dg_is_aligned(s, row) && *dg_cell(row, index) &&
+        if (row->is_aligned && *dg_cell(row, index) &&
             (row == last_heading(s) || row->cells.count == s->first.cells.count))
             return dg_cell(row, index);
     return "";
@@ -35,7 +35,7 @@ static const char *heading_of(const dg_survey *s, size_t index)
 static bool is_counter(const dg_survey *s, size_t index)
 {
     const dg_row *names = last_heading(s);
-    const bool is_unnamed = index == 0 && names && dg_is_aligned(s, names) && !*dg_cell(names, 0) &&
+    const bool is_unnamed = index == 0 && names && names->is_aligned && !*dg_cell(names, 0) &&
                             !*dg_cell(s->headings.items, 0) && names->cells.count > 2;
     return is_unnamed || (s->first.cells.count > 2 && index < MAX_SEARCHED &&
                           dg_names_counter(s->reader->pool, heading_of(s, index)));

@@ -19,8 +19,6 @@ bool dg_choose_columns(const dg_survey *s, dg_chosen columns[2]);
 
 /* scales.c */
 
-/* A row of headings spans the data's columns; any other is a title. */
-bool dg_is_aligned(const dg_survey *s, const dg_row *row);
 /* What one row of headings says of a column's unit. It sets `scale` only if that fits. */
 dg_verdict dg_row_unit(const dg_survey *s, const dg_row *row, size_t index, dg_unit wanted,
                        double *scale);

@@ -6,7 +6,7 @@
 
 #define MAX_WORDS 4 /* in a unit */
 #define MAX_WORD 24
-#define MAX_HEADING 200
+#define MAX_HEADING 64
 #define MAX_GLUED 5
 #define MAX_READINGS 3
 #define SEPARATORS " \t\r\n_,.:*/-"
@@ -72,11 +72,17 @@ static bool is_lower(char c)
     return c >= 'a' && c <= 'z';
 }
 
+static bool is_like(char lower, char c)
+{
+    return lower == (c | ('a' - 'A'));
+}
+
 static bool lists(const char *spellings, const char *name)
 {
     const size_t length = strlen(name);
     for (const char *at = spellings; (at = strchr(at, ' '));)
-        if (strncasecmp(++at, name, length) == 0 && (at[length] == ' ' || !at[length]))
+        if (is_like(*++at, *name) && strncasecmp(at, name, length) == 0 &&
+            (at[length] == ' ' || !at[length]))
             return true;
     return false;
 }
@@ -86,9 +92,9 @@ static void look_up(const char *name, word *w)
     w->count = dg_unit_in_any_case(name, &w->readings[0]);
     for (size_t i = 0; i < DG_COUNT(SPELLINGS) && w->count < MAX_READINGS; i++) {
         char unit[MAX_WORD] = "";
-        memcpy(unit, SPELLINGS[i], strcspn(SPELLINGS[i], " "));
         if (lists(SPELLINGS[i], name))
-            w->count += dg_unit_parse(unit, &w->readings[w->count], NULL);
+            w->count += dg_unit_parse(memcpy(unit, SPELLINGS[i], strcspn(SPELLINGS[i], " ")),
+                                      &w->readings[w->count], NULL);
     }
 }
 

@@ -18,6 +18,8 @@ typedef struct dg_row {
     size_t length;
     int line;
     bool is_comment;
+    bool is_aligned,
+        holds_units; /* of a row of headings: with the columns, and under their names */
 
     dg_words cells; /* trimmed and unquoted; it stops at one more than DG_MAX_COLUMNS */
     size_t width;   /* with the empty cells at its end */

@@ -9,54 +9,15 @@
 #define MAX_SPAN 3     /* words of a unit: "miles per hour" */
 #define BREAKS " \t,;:=|\"'()[]{}<>"
 
-/* Under a full row of names, a row in which half or more of the cells are units holds only units.
- */
-static bool holds_units(const dg_survey *s, const dg_row *row)
-{
-    const dg_row *names = s->headings.items;
-    if (row == names || row->is_comment || names->cells.count != s->first.cells.count)
-        return false;
-    size_t units = 0, others = 0;
-    DG_EACH (const char *, cell, row->cells) {
-        dg_unit unit;
-        if (**cell && !dg_same(*cell, "t") && !dg_same(*cell, "-"))
-            ++*(dg_unit_parse(*cell, &unit, NULL) ? &units : &others);
-    }
-    return units > 0 && units >= others;
-}
-
-/* As in "Launch to 100 km/h". */
-static bool has_number(const char *cell)
-{
-    for (const char *c = cell; (c = strchr(c, ' '));) {
-        const size_t digits = strspn(++c, "0123456789.");
-        if (digits && c[digits] == ' ')
-            return true;
-    }
-    return false;
-}
-
-bool dg_is_aligned(const dg_survey *s, const dg_row *row)
-{
-    if (s->notation.delimiter == ' ' || row->is_comment)
-        return row->cells.count == s->first.cells.count;
-    const bool is_last = row + 1 == s->headings.items + s->headings.count;
-    const bool is_prose = !is_last && !holds_units(s, row + 1);
-    DG_EACH (const char *, cell, row->cells)
-        if (dg_looks_numeric(&s->notation, *cell) || (is_prose && has_number(*cell)))
-            return false;
-    return row->cells.count > 1;
-}
-
 dg_verdict dg_row_unit(const dg_survey *s, const dg_row *row, size_t index, dg_unit wanted,
                        double *scale)
 {
     const char *heading = dg_cell(row, index);
-    if (!dg_is_aligned(s, row))
+    if (!row->is_aligned)
         return DG_SILENT;
     const dg_verdict verdict = dg_heading_unit(heading, wanted, scale);
     const bool is_bare_unit = verdict == DG_SILENT && heading[strspn(heading, "-[]() ")] &&
-                              holds_units(s, row) && !dg_same_dimension(wanted, (dg_unit){0}) &&
+                              row->holds_units && !dg_same_dimension(wanted, (dg_unit){0}) &&
                               !dg_names_quantity(s->reader->pool, heading, wanted);
     return is_bare_unit ? dg_other_unit(heading, strlen(heading)) : verdict;
 }
@@ -82,7 +43,7 @@ static bool is_subject(const title *t, const char *word)
     static const char *const all[] = {"unit", "units", "all", "values", NULL};
     bool found = is_among(word, all);
     DG_EACH (dg_row, row, t->s->headings)
-        found |= dg_is_aligned(t->s, row) && strcasecmp(word, dg_cell(row, t->column->index)) == 0;
+        found |= row->is_aligned && strcasecmp(word, dg_cell(row, t->column->index)) == 0;
     const dg_words parts = dg_heading_words(t->s->reader->pool, word);
     DG_EACH (const char *, part, parts)
         found |= dg_word_quantity(*part, t->column->unit) == DG_FITS;
@@ -147,7 +108,7 @@ static void search_title(const title *t, int line, finding *f)
 static bool is_heading(const dg_survey *s, int line)
 {
     DG_EACH (dg_row, row, s->headings)
-        if (row->line == line && dg_is_aligned(s, row) &&
+        if (row->line == line && row->is_aligned &&
             (row->cells.count == s->first.cells.count ||
              row + 1 == s->headings.items + s->headings.count))
             return true;
@@ -190,8 +151,7 @@ bool dg_find_scale(const dg_survey *s, dg_chosen *column)
                            dg_cell(row, column->index), column->index + 1);
         const bool has_brackets =
             memchr(row->text, '(', row->length) || memchr(row->text, '[', row->length);
-        if (!dg_is_aligned(s, row) && is_last && !row->is_comment && row->cells.count > 1 &&
-            has_brackets)
+        if (!row->is_aligned && is_last && !row->is_comment && row->cells.count > 1 && has_brackets)
             return DG_FAIL(s->reader->errors, dg_row_where(s, row),
                            "cannot tell which column each unit belongs to; quote the headings, "
                            "or separate the columns with commas");

@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "base/units.h"
+
 #define HEADING_ROWS 2 /* names, and units under them */
 
 /* A spreadsheet's row of totals has a label where the data have numbers. */
@@ -137,6 +139,54 @@ static void find_headings(dg_survey *s, dg_rows rows)
         add_heading(s, comment);
 }
 
+/* Under a full row of names, a row in which half or more of the cells are units holds only units.
+ */
+static bool holds_units(const dg_survey *s, const dg_row *row)
+{
+    const dg_row *names = s->headings.items;
+    if (row == names || row->is_comment || names->cells.count != s->first.cells.count)
+        return false;
+    size_t units = 0, others = 0;
+    DG_EACH (const char *, cell, row->cells) {
+        dg_unit unit;
+        if (**cell && !dg_same(*cell, "t") && !dg_same(*cell, "-"))
+            ++*(dg_unit_parse(*cell, &unit, NULL) ? &units : &others);
+    }
+    return units > 0 && units >= others;
+}
+
+/* As in "Launch to 100 km/h". */
+static bool has_number(const char *cell)
+{
+    for (const char *c = cell; (c = strchr(c, ' '));) {
+        const size_t digits = strspn(++c, "0123456789.");
+        if (digits && c[digits] == ' ')
+            return true;
+    }
+    return false;
+}
+
+/* A row of headings spans the data's columns; any other is a title. */
+static bool spans_columns(const dg_survey *s, const dg_row *row)
+{
+    if (s->notation.delimiter == ' ' || row->is_comment)
+        return row->cells.count == s->first.cells.count;
+    const bool is_last = row + 1 == s->headings.items + s->headings.count;
+    const bool is_prose = !is_last && !row[1].holds_units;
+    DG_EACH (const char *, cell, row->cells)
+        if (dg_looks_numeric(&s->notation, *cell) || (is_prose && has_number(*cell)))
+            return false;
+    return row->cells.count > 1;
+}
+
+static void classify_headings(dg_survey *s)
+{
+    DG_EACH (dg_row, row, s->headings)
+        row->holds_units = holds_units(s, row);
+    DG_EACH (dg_row, row, s->headings)
+        row->is_aligned = spans_columns(s, row);
+}
+
 static bool survey_data(dg_survey *s)
 {
     dg_row row = {0};
@@ -161,5 +211,6 @@ bool dg_survey_file(dg_reader *reader, const char *name, dg_where named_at, dg_s
     if (!survey_delimiter(s, rows) || !find_data(s, rows))
         return false;
     find_headings(s, rows);
+    classify_headings(s);
     return survey_data(s);
 }

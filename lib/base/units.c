@@ -82,7 +82,7 @@ static bool read_symbol(const char **text, dg_unit *unit)
 {
     size_t longest = 0;
     for (size_t i = 0; i < DG_COUNT(SYMBOLS); i++) {
-        const size_t length = strlen(SYMBOLS[i].name);
+        const size_t length = *SYMBOLS[i].name == **text ? strlen(SYMBOLS[i].name) : 0;
         if (length > longest && dg_starts_with(*text, SYMBOLS[i].name) &&
             !dg_is_letter((*text)[length])) {
             longest = length;
