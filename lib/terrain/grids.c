@@ -21,7 +21,8 @@ static bool read_heights(const dg_terrain_reader *r, dg_terrain_format format, d
     case DG_TERRAIN_ASC:
         return dg_asc_read(r, grid) && dg_prj_read(r, g) && dg_grid_convert(r, g, grid);
     case DG_TERRAIN_TIFF:
-        return dg_tiff_read(r, grid, g, &is_map) && (!is_map || dg_grid_convert(r, g, grid));
+        return dg_tiff_read(r, grid, g, &is_map) &&
+               (!is_map || ((g->unit > 0 || dg_prj_read(r, g)) && dg_grid_convert(r, g, grid)));
     default:
         return dg_png_read(r, grid);
     }

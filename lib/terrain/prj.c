@@ -1,4 +1,4 @@
-/* The .prj beside an ESRI grid: well-known text, or ArcInfo's lines of a key and a value. */
+/* The .prj beside a grid: well-known text, or ArcInfo's lines of a key and a value. */
 #include <strings.h>
 
 #include "base/number.h"

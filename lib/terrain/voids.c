@@ -51,12 +51,18 @@ static spread spread_of(const dg_grid *grid)
 void dg_grid_find_voids(dg_grid *grid, double unit, bool zero_may_be)
 {
     const size_t count = grid->nx * grid->ny;
-    bool has_zero = false;
-    for (size_t i = 0; i < count; i++) {
-        if (!dg_is_coordinate(grid->heights[i] * unit)) /* such as -3.4e38 */
-            grid->heights[i] = NAN;
-        has_zero |= grid->heights[i] == 0;
+    double low = INFINITY, high = -INFINITY;
+    for (double *h = grid->heights; h < grid->heights + count; h++) {
+        if (!dg_is_coordinate(*h * unit)) /* such as -3.4e38 */
+            *h = NAN;
+        low = *h < low ? *h : low;
+        high = *h > high ? *h : high;
     }
+    if (!((high - low) * unit > LEAST_DROP && (is_marker(low) || is_marker(high))))
+        return;
+    bool has_zero = false;
+    for (size_t i = 0; i < count && !has_zero; i++)
+        has_zero = grid->heights[i] == 0;
     spread s = spread_of(grid);
     /* One level and zero are a cliff, as someone would draw it. */
     if (has_zero && !(zero_may_be && s.low < s.high))

@@ -1,4 +1,8 @@
 /* The units and the distortion of maps, through ESRI grids and their .prj. */
+#include <proj.h>
+#include <stdlib.h>
+
+#include "terrain/georeference.h"
 #include "terrain_rig.h"
 
 #define DEGREE (DG_PI / 180)
@@ -202,6 +206,15 @@ START_TEST(too_much_of_the_globe_is_refused)
     refuse_terrain_text("a.asc", grid_at(0, 0, 30, 1), "too much of the globe");
 }
 
+START_TEST(proj_has_no_network_whatever_the_environment_says)
+{
+    dg_reader reader = {.pool = test_pool()};
+    setenv("PROJ_NETWORK", "ON", 1);
+    ck_assert(
+        !proj_context_is_network_enabled(dg_proj_open(&(dg_terrain_reader){.reader = &reader})));
+    unsetenv("PROJ_NETWORK");
+}
+
 SUITE(terrain_maps)
 {
     ADD_LOOP(tests, a_prj_gives_the_units, SYSTEMS);
@@ -214,5 +227,6 @@ SUITE(terrain_maps)
     tcase_add_test(tests, the_moon_has_its_own_radius);
     tcase_add_test(tests, mercator_is_stretched_about_its_middle);
     tcase_add_loop_test(tests, a_map_that_no_stretch_makes_true_is_resampled, 0, 2);
+    tcase_add_test(tests, proj_has_no_network_whatever_the_environment_says);
     tcase_add_test(tests, too_much_of_the_globe_is_refused);
 }

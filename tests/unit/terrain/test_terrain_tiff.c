@@ -266,6 +266,18 @@ START_TEST(every_unit_becomes_metres)
     assert_heights(0, UNITS[_i].height);
 }
 
+START_TEST(a_prj_counts_only_where_the_keys_name_no_system)
+{
+    land.prj = "LOCAL_CS[\"site\",UNIT[\"foot\",0.3048]]";
+    begin_map(STYLES[0]);
+    read_it();
+    assert_close(land.grid.dx, 2, 1e-12);
+    begin(STYLES[0]);
+    tie(EAST, NORTH, 2, 3);
+    read_it();
+    assert_close(land.grid.dx, 2 * 0.3048, 1e-12);
+}
+
 START_TEST(an_unknown_unit_is_refused_unless_the_scene_gives_one)
 {
     static const char *const complaints[] = {
@@ -492,6 +504,7 @@ SUITE(terrain_tiff)
     tcase_add_loop_test(tests, a_projections_scale_is_taken_out, 0, 3);
     tcase_add_loop_test(tests, the_tags_scale_the_heights, 0, 3);
     tcase_add_loop_test(tests, a_transparent_sample_is_a_gap, 0, 3);
+    tcase_add_test(tests, a_prj_counts_only_where_the_keys_name_no_system);
     tcase_add_test(tests, a_mask_marks_gaps);
     tcase_add_loop_test(tests, colour_counts_by_its_brightness, 0, 3);
     tcase_add_test(tests, a_palette_counts_by_its_brightness);
