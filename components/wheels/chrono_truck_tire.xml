@@ -6,4 +6,4 @@
        tmeasy_y="7.4013 0.75876 0.33167 0.68276 1.0296
                  6.8505 0.72628 0.33216 0.65319 1.0296"
        tmeasy_trail="0.18" tmeasy_trail_slip="0.365" tmeasy_rest_friction="1"
-       rolling_radius_loss="0.33333" torque_arm="loaded" rolling_resistance="0.015"/>
+       rolling_radius_loss="0.33333" rolling_resistance="0.015"/>
