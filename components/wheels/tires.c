@@ -87,13 +87,14 @@ static void read_measured_tire(const dg_wheel *wheel, const dg_magic_formula *fi
                                dg_contact *contact)
 {
     dg_tread *tread = &contact->tread;
-    const dg_rolling rolling = {.load = dg_max(tread->load, LEAST_LOAD),
-                                .slip_x = tread->slip.x,
-                                .slip_y = tread->slip.y,
-                                .camber =
-                                    asin(dg_clamp(dg_dot(wheel->axle, contact->normal), -1, 1)),
-                                .friction = contact->friction,
-                                .on_right = dg_is_on_right(wheel)};
+    const dg_rolling rolling = {
+        .load = dg_max(tread->load, LEAST_LOAD),
+        .slip_x = tread->slip.x,
+        .slip_y = tread->slip.y,
+        .camber = asin(dg_clamp(dg_dot(wheel->axle, contact->normal), -1, 1)),
+        .friction = contact->friction,
+        .sliding = dg_planar_length(tread->slip) * dg_max(fabs(tread->speed), DG_CRAWL_SPEED),
+        .on_right = dg_is_on_right(wheel)};
     dg_secant s = dg_magic_formula_secant(file, &rolling);
     even_out(&s, (const double[]){rolling.slip_x, rolling.slip_y});
     const double force = dg_hypot((rolling.slip_x - s.free_slip[0]) / s.compliance[0],
