@@ -160,6 +160,7 @@ void dg_axle_guide(const dg_axle *axle, const dg_wheel *wheel, const dg_system *
         guide->shift =
             dg_scale(dg_add(across, wheel->rest_axes.y), pivot_height(axle, &p) * p.roll / 2);
         guide->cross_line = dg_scale(scrub, -1);
+        guide->swing = dg_scale(across, wheel == p.left ? p.per_track : -p.per_track);
     }
 }
 
@@ -279,9 +280,10 @@ static void describe_jacking(const dg_axle *axle, dg_element *element)
 {
     for (int end = 0; end < 2; end++) {
         const dg_wheel *wheel = dg_axle_end(axle, end);
-        for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
+        const dg_guide *guide = &wheel->guide;
+        for (const dg_contact *c = wheel->contacts; c < wheel->contacts + DG_WHEEL_TOUCHES; c++)
             element->force[RIGHT - end] +=
-                dg_dot(dg_traction(&wheel->contacts[i]), wheel->guide.cross_line);
+                dg_dot(dg_traction(c), dg_add_scaled(guide->cross_line, c->height, guide->swing));
     }
 }
 

@@ -8,6 +8,8 @@
 #define MAX_DEPTH 0.9
 /* The rim's row is left out while it is further than this beyond the step's motion, in metres. */
 #define RIM_MARGIN 0.03
+/* Ground is against the tyre's side where its girth is less than this share of the radius. */
+#define SIDEWALL 0.9
 /* The damping of soil, over its stiffness, in seconds. */
 #define SOIL_LAG 0.05
 
@@ -16,7 +18,7 @@ typedef struct patches {
     dg_contact *const *each;
     dg_mask found;
     dg_gang *gang;
-    dg_vec4 point, normal, forward, ground_velocity, tread_line;
+    dg_vec4 point, normal, forward, ground_velocity, tread_line, cross_line;
     dg_quad arm;
 } patches;
 
@@ -30,7 +32,7 @@ DG_INLINE dg_quad *set_jacobian(const dg_wheels *w, const patches *p, int row, d
     jacobian[DG_TRAVEL] = dg_dot4(p->tread_line, direction);
     jacobian[DG_SPIN] = -p->arm * ahead;
     if (w->solid)
-        jacobian[DG_OPPOSITE] = dg_dot4(DG_GATHER_VEC(w->each, guide.cross_line), direction);
+        jacobian[DG_OPPOSITE] = dg_dot4(p->cross_line, direction);
     return jacobian;
 }
 
@@ -82,6 +84,25 @@ DG_INLINE dg_quad set_normal(const dg_wheels *w, const patches *p, const dg_step
     return rising + dg_dot4(p->ground_velocity, drag);
 }
 
+/* It is the same ellipsoid as the tyre, but smaller. The side is thin, and a blow elsewhere may
+ * drive it through a wall within the step, so its row is never left out. */
+DG_INLINE void describe_rim(const dg_wheels *w, const patches *p, const dg_step *step, dg_quad rate)
+{
+    const dg_quad radius = DG_GATHER(w->each, radius), given = DG_GATHER(w->each, tire_travel);
+    const dg_quad girth = DG_GATHER(p->each, girth), share = girth / radius;
+    const dg_quad travel = share * dg_pick(given > 0, given, RIM_DEPTH * radius);
+    const dg_quad gap = dg_min4(travel + DG_GATHER(p->each, rut.sinkage), MAX_DEPTH * girth) -
+                        DG_GATHER(p->each, depth);
+    const dg_mask near =
+        p->found &
+        ((gap + step->h * rate < (step->settling ? INFINITY : RIM_MARGIN)) | (share < SIDEWALL));
+    if (!dg_any(near))
+        return;
+    dg_laws law = dg_barriers(gap, step);
+    law.target += set_normal(w, p, step, DG_RIM);
+    dg_set_laws(p->gang, DG_RIM, near, law);
+}
+
 DG_INLINE void describe_normal(const dg_wheels *w, const patches *p, const dg_step *step)
 {
     const double *speeds = step->system->speeds;
@@ -96,19 +117,7 @@ DG_INLINE void describe_normal(const dg_wheels *w, const patches *p, const dg_st
     dg_laws law = spring_laws(w, p, step, depth, rate);
     law.target += rising;
     dg_set_laws(p->gang, DG_NORMAL, p->found, law);
-
-    const dg_quad radius = DG_GATHER(w->each, radius), given = DG_GATHER(w->each, tire_travel);
-    const dg_quad travel = dg_pick(given > 0, given, RIM_DEPTH * radius);
-    const dg_quad gap =
-        dg_min4(travel + DG_GATHER(p->each, rut.sinkage), MAX_DEPTH * radius) - depth;
-    const dg_mask near =
-        p->found & (gap + step->h * rate < (step->settling ? INFINITY : RIM_MARGIN));
-    if (dg_any(near)) {
-        set_normal(w, p, step, DG_RIM);
-        law = dg_barriers(gap, step);
-        law.target += rising;
-        dg_set_laws(p->gang, DG_RIM, near, law);
-    }
+    describe_rim(w, p, step, rate);
 }
 
 /* Positions lead velocities by half a step, so the body's axes have turned by h w / 2 less than
@@ -181,20 +190,32 @@ DG_INLINE void describe_resistance(const dg_wheels *w, const patches *p, dg_quad
     }
 }
 
+/* A solid axle swings about its roll centre, so a wall at the hub has less leverage than the road.
+ */
+DG_INLINE void swing_patches(const dg_wheels *w, patches *p)
+{
+    const dg_quad height = DG_GATHER(p->each, height);
+    const dg_vec4 swing = DG_GATHER_VEC(w->each, guide.swing);
+    p->tread_line = dg_add_scaled4(p->tread_line, -height, swing);
+    p->cross_line = dg_add_scaled4(DG_GATHER_VEC(w->each, guide.cross_line), height, swing);
+}
+
 DG_INLINE void describe_patches(const dg_wheels *w, int which, const dg_step *step)
 {
     dg_contact *c[4];
     const dg_mask found = dg_contacts_of(w, which, c);
-    const patches p = {c,
-                       found,
-                       dg_gang_at(step->system, w->each[0]->gangs[which]),
-                       .point = DG_GATHER_VEC(c, point),
-                       .normal = DG_GATHER_VEC(c, normal),
-                       .forward = DG_GATHER_VEC(c, forward),
-                       .ground_velocity =
-                           dg_scale4(DG_GATHER_VEC(c, ground_velocity), dg_splat(!step->settling)),
-                       .tread_line = DG_GATHER_VEC(w->each, guide.tread_line),
-                       .arm = DG_GATHER(c, arm)};
+    patches p = {c,
+                 found,
+                 dg_gang_at(step->system, w->each[0]->gangs[which]),
+                 .point = DG_GATHER_VEC(c, point),
+                 .normal = DG_GATHER_VEC(c, normal),
+                 .forward = DG_GATHER_VEC(c, forward),
+                 .ground_velocity =
+                     dg_scale4(DG_GATHER_VEC(c, ground_velocity), dg_splat(!step->settling)),
+                 .tread_line = DG_GATHER_VEC(w->each, guide.tread_line),
+                 .arm = DG_GATHER(c, arm)};
+    if (w->solid)
+        swing_patches(w, &p);
     describe_normal(w, &p, step);
 
     dg_gang *first = dg_gang_at(step->system, *w->each[0]->gangs);

@@ -12,20 +12,42 @@
 #define SKIPPING_TIME 0.3
 /* Ground is uneven if its normal turns by more than 0.01 rad in a step: the cosine of that. */
 #define EVEN 0.99995
-/* How fast a tread makes up its shortfall, in m/s. */
-#define GROWTH_SPEED 0.25
+/* Ground is to the side of a wheel if its normal has more than this along the axle. It counts once
+ * it is this near, in radii, or will be within this many steps. */
+#define SIDEWAYS 0.9
+#define BESIDE 0.05
+#define FORESIGHT 2
+/* A depth that grows by more than this beyond the hub's motion has come from nowhere, in radii. It
+ * is taken up at this speed, in m/s. */
+#define SUDDEN 0.1
+#define UPTAKE_SPEED 0.25
 
-static bool has_ledge(const dg_wheel *wheel, const dg_ground_query *ground)
+/* A kerb that it runs along is in reach, but is no reason to divide the step. */
+static bool passes_beside(const dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
+{
+    const dg_touch *touch = &ground->touches[1];
+    const dg_vec normal = dg_load(touch->normal);
+    if (fabs(dg_dot(dg_load(ground->axes[1]), normal)) < SIDEWAYS)
+        return false;
+    const dg_vec velocity = dg_from_axes(&step->system->bodies[wheel->mount].axes,
+                                         dg_hub_velocity(wheel, step->system));
+    const double closing = dg_dot(dg_sub(dg_load(touch->velocity), velocity), normal);
+    return dg_height_above(touch, dg_probe_extreme(ground, normal)) >
+           BESIDE * wheel->radius + FORESIGHT * step->h * dg_max(closing, 0);
+}
+
+static bool has_ledge(const dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
 {
     const dg_touch *touches = ground->touches;
     return ground->count == 2 &&
-           dg_height_above(&touches[0], dg_load(touches[1].point)) > LEDGE * wheel->radius;
+           dg_height_above(&touches[0], dg_load(touches[1].point)) > LEDGE * wheel->radius &&
+           !passes_beside(wheel, step, ground);
 }
 
 static double pace_of(const dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground)
 {
     const double longest = wheel->skipping > 0 ? SKIPPING_STEP : INFINITY;
-    if (!has_ledge(wheel, ground))
+    if (!has_ledge(wheel, step, ground))
         return longest;
     return dg_min(STRIDE * wheel->radius / dg_length(dg_hub_velocity(wheel, step->system)),
                   longest);
@@ -54,7 +76,7 @@ static void watch_skipping(dg_wheel *wheel, const dg_step *step, const dg_ground
     const bool lands =
         was_clear && now->depth > 0 && dg_dot(wheel->contact_normal, now->world_normal) < EVEN;
     const bool strikes =
-        has_ledge(wheel, ground) && fabs(now->tread.speed) * SKIPPING_TIME > wheel->radius;
+        has_ledge(wheel, step, ground) && fabs(now->tread.speed) * SKIPPING_TIME > wheel->radius;
     if (lands || strikes)
         wheel->skipping = step->settling ? 0 : SKIPPING_TIME;
     else if (wheel->skipping > 0)
@@ -75,8 +97,27 @@ DG_INLINE dg_vec4 forward_of(const dg_wheels *w, dg_vec4 axle, dg_vec4 normal)
                      dg_pick(flat, own.z, forward.z)};
 }
 
+/* Ground that is swapped, or moved by a host, may leave a tyre deep in it. As a spring, that would
+ * throw the vehicle with energy that it never had. Returns the depth that the spring feels. */
+DG_INLINE dg_quad temper(dg_contact *const c[4], const dg_step *step, dg_quad depth, dg_quad girth,
+                         dg_quad speed_squared)
+{
+    const dg_quad last = dg_at_least(DG_GATHER(c, depth), 0);
+    dg_quad excess = DG_GATHER(c, excess);
+    if (!dg_any((excess > 0) | (depth - last > SUDDEN * girth) | (depth > girth)))
+        return depth;
+    excess = dg_at_least(dg_min4(excess - UPTAKE_SPEED * step->h, depth), 0);
+    const dg_quad felt = depth - excess, motion = dg_sqrt4(speed_squared) / DG_LOWEST_EXACT_RATE;
+    const dg_mask sudden = (felt - last > SUDDEN * girth + motion) | (felt > girth);
+    excess = dg_pick(sudden, depth - dg_keep(last < girth, last), excess);
+    if (step->settling)
+        excess = dg_splat(0);
+    DG_SCATTER(c, excess, excess);
+    return depth - excess;
+}
+
 /* With dg_wheel_extreme, four at a time. */
-DG_INLINE void locate(const dg_wheels *w, const dg_system *system,
+DG_INLINE void locate(const dg_wheels *w, const dg_step *step,
                       const dg_ground_query *const ground[4], const dg_touch *const touch[4],
                       dg_contact *const c[4])
 {
@@ -91,23 +132,27 @@ DG_INLINE void locate(const dg_wheels *w, const dg_system *system,
     const dg_quad radius = DG_GATHER(w->each, radius), half_width = DG_GATHER(ground, extent[1]);
     const dg_quad lean = dg_dot4(axle, normal), squared = radius * radius;
     const dg_quad flattening = (squared - half_width * half_width) * lean;
-    const dg_quad reach = dg_sqrt4(squared - flattening * lean);
+    const dg_quad girth = dg_sqrt4(squared - flattening * lean);
     const dg_vec4 extreme =
-        dg_scale4(dg_add_scaled4(dg_scale4(normal, -squared), flattening, axle), 1 / reach);
+        dg_scale4(dg_add_scaled4(dg_scale4(normal, -squared), flattening, axle), 1 / girth);
     const dg_quad depth =
-        reach - dg_dot4(dg_sub4(DG_GATHER_ARRAY(ground, center), DG_GATHER_ARRAY(touch, point)),
+        girth - dg_dot4(dg_sub4(DG_GATHER_ARRAY(ground, center), DG_GATHER_ARRAY(touch, point)),
                         world_normal);
     const dg_quad lever = dg_dot4(extreme, dg_cross4(axle, forward));
-    DG_SCATTER(c, depth, depth);
+    DG_SCATTER(c, girth, girth);
+    if (w->solid)
+        DG_SCATTER(c, height, radius + dg_dot4(extreme, DG_GATHER_VEC(w->each, rest_axes.z)));
     DG_SCATTER_VEC(c, point, dg_add_scaled4(dg_add4(hub, extreme), depth, normal));
     DG_SCATTER(c, lever, lever);
     DG_SCATTER(c, arm, lever);
 
     const dg_vec4 moving = dg_into_axes4(&w->body->axes, DG_GATHER_ARRAY(touch, velocity));
-    const dg_vec4 velocity = dg_hub_velocities(w, system, hub);
+    const dg_vec4 velocity = dg_hub_velocities(w, step->system, hub);
+    const dg_vec4 relative = dg_sub4(velocity, moving);
+    DG_SCATTER(c, depth, temper(c, step, depth, girth, dg_dot4(relative, relative)));
     DG_SCATTER_VEC(c, ground_velocity, moving);
     DG_SCATTER(c, friction, DG_GATHER(w->each, friction) * DG_GATHER(touch, friction));
-    DG_SCATTER(c, tread.speed, dg_dot4(dg_sub4(velocity, moving), forward));
+    DG_SCATTER(c, tread.speed, dg_dot4(relative, forward));
 }
 
 static void flatten(const dg_wheel *wheel, dg_contact *contact)
@@ -157,13 +202,14 @@ typedef struct answers {
 } answers;
 
 /* Lanes that have no such touch work on a stand-in, and their contact is cleared. */
-DG_INLINE void find_contacts(const dg_wheels *w, const dg_system *system, const answers *a,
+DG_INLINE void find_contacts(const dg_wheels *w, const dg_step *step, const answers *a,
                              size_t which)
 {
     static const dg_touch stand_in = {.normal = {0, 0, 1}};
     dg_contact unused, *c[4];
     const dg_touch *touch[4];
     bool any = false;
+    unused.depth = unused.excess = 0;
     DG_UNROLL
     for (int i = 0; i < 4; i++) {
         const bool found = (which ^ a->swap[i]) < a->ground[i]->count;
@@ -175,20 +221,11 @@ DG_INLINE void find_contacts(const dg_wheels *w, const dg_system *system, const 
         touch[i] = found ? &a->ground[i]->touches[which ^ a->swap[i]] : &stand_in;
     }
     if (any)
-        locate(w, system, a->ground, touch, c);
-}
-
-static void grow(dg_wheel *wheel, const dg_step *step)
-{
-    for (dg_contact *c = wheel->contacts; c < wheel->contacts + DG_WHEEL_TOUCHES; c++)
-        c->depth -= c->found ? wheel->shortfall : 0;
-    wheel->shortfall = step->settling ? 0 : dg_max(wheel->shortfall - GROWTH_SPEED * step->h, 0);
+        locate(w, step, a->ground, touch, c);
 }
 
 static void press(dg_wheel *wheel, const dg_step *step, const dg_ground_query *ground, size_t swap)
 {
-    if (wheel->shortfall > 0)
-        grow(wheel, step);
     if (ground->count == 2)
         share_depth(wheel->contacts, ground->touches);
     for (size_t i = 0; i < ground->count; i++) {
@@ -212,7 +249,7 @@ static DG_WIDE void touch(const dg_wheel *leader, const dg_step *step,
         a.was_clear[i] = dg_main_contact(w.each[i])->depth < 0;
     }
     for (size_t which = 0; which < DG_WHEEL_TOUCHES; which++)
-        find_contacts(&w, step->system, &a, which);
+        find_contacts(&w, step, &a, which);
     for (int i = 0; i < w.count; i++) {
         dg_wheel *wheel = w.each[i];
         press(wheel, step, a.ground[i], a.swap[i]);
@@ -234,6 +271,7 @@ void dg_wheels_touch(void *leader, const dg_step *step, const dg_ground_query *g
 const dg_saved dg_contact_saved[] = {
     DG_SAVED_OF(dg_contact, found),
     DG_SAVED_OF(dg_contact, depth),
+    DG_SAVED_OF(dg_contact, excess),
     DG_SAVED_OF(dg_contact, world_normal),
     DG_SAVED_OF(dg_contact, rut.modulus),
     DG_SAVED_OF(dg_contact, rut.sinkage),

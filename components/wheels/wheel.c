@@ -9,7 +9,6 @@ static const dg_saved SAVED[] = {
     DG_SAVED(skipping),
     DG_SAVED(settled_by),
     DG_SAVED(tuned_radius),
-    DG_SAVED(shortfall),
     DG_SAVED_PARTS(contacts, dg_contact_saved),
     {0},
 };
@@ -57,14 +56,14 @@ static void check(const void *self, dg_writer *fault)
         dg_check_tmeasy(self, fault);
 }
 
-/* A tread that a new radius or place puts into the ground would be a spring loaded from nothing. It
- * is left short by that much, and touch.c lets it out slowly. */
+/* A tread that a new radius or place puts into the ground would be a spring loaded from nothing. */
 static void reshape(dg_wheel *wheel, dg_pose place)
 {
     const double growth = (wheel->radius - wheel->tuned_radius) +
                           (wheel->rest_transform.position.z - place.position.z);
-    if (wheel->tuned_radius > 0)
-        wheel->shortfall = dg_max(wheel->shortfall + growth, 0);
+    for (dg_contact *c = wheel->contacts; c < wheel->contacts + DG_WHEEL_TOUCHES; c++)
+        if (wheel->tuned_radius > 0 && c->found)
+            c->excess = dg_max(c->excess + growth, 0);
     wheel->tuned_radius = wheel->radius;
     wheel->rest_transform = place;
 }
@@ -84,7 +83,7 @@ static void reset(void *self)
 {
     dg_wheel *wheel = self;
     wheel->travel = wheel->angle = wheel->torque = wheel->brake_power = wheel->skipping = 0;
-    wheel->settled_by = wheel->shortfall = wheel->tuned_radius = 0;
+    wheel->settled_by = wheel->tuned_radius = 0;
     for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
         wheel->contacts[i] = (dg_contact){.tread = DG_IDLE_TREAD};
 }

@@ -59,7 +59,10 @@ typedef struct dg_rut {
  * measured from the body's centre. */
 typedef struct dg_contact {
     bool found;
-    double depth; /* negative in the air */
+    double depth;  /* negative in the air */
+    double excess; /* more depth, that came from nowhere and is taken up slowly */
+    double girth;  /* from the hub to the unloaded tyre's furthest point along the normal */
+    double height; /* of that point, above the unloaded tyre's lowest */
     dg_vec point, normal, forward;
     dg_vec ground_velocity, world_normal;
     double lever; /* the rolling radius: the tread's speed over the spin */
@@ -80,6 +83,7 @@ extern const dg_saved dg_contact_saved[];
 typedef struct dg_guide {
     dg_vec line, tread_line; /* the hub's velocity and the tread's, for a unit rate of travel */
     dg_vec cross_line;       /* the tread's, for a unit rate of the other wheel on a solid axle */
+    dg_vec swing;            /* what those two lose and gain for each metre above the tread */
     dg_vec shift;            /* of the hub, from its path */
     double steer, lean;      /* to the left, and about the forward axis */
 } dg_guide;
@@ -128,7 +132,6 @@ typedef struct dg_wheel {
     bool near_stop;      /* if it leads: any of its gang is, in this step */
     double skipping;     /* how much longer it counts as skipping over rough ground, s */
     double tuned_radius; /* 0 until it has been tuned */
-    double shortfall;    /* how far its tread has yet to go to where it was last retuned, m */
     dg_contact contacts[DG_WHEEL_TOUCHES];
 } dg_wheel;
 
