@@ -31,9 +31,10 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(center_of_mass, DG_PARAMETER, DG_VECTOR, "In its own frame"), .unit = "m"},
     {DG_FIELD(position, DG_CONSTANT, DG_VECTOR,
               "Its frame in the graph's; what it carries is placed in its own frame"), .unit = "m"},
-    {DG_MEMBER(size, box.size, DG_PARAMETER, DG_VECTOR, "Of a box that touches the ground"),
+    {DG_MEMBER(size, box.given_size, DG_PARAMETER, DG_VECTOR, 
+               "Of a box that touches the ground; unset, it touches only when rolled over"),
      .unit = "m", .range = DG_POSITIVE, .optional = true},
-    {DG_MEMBER(size_center, box.center, DG_PARAMETER, DG_VECTOR,
+    {DG_MEMBER(size_center, box.given_center, DG_PARAMETER, DG_VECTOR,
                "The middle of that box, in its own frame"), .unit = "m"},
     {DG_MEMBER(box_friction, box.friction, DG_PARAMETER, DG_REAL,
                "Of that box; multiplies the ground's friction"),
@@ -112,7 +113,8 @@ static void add_products(double inertia[3][3], dg_vec products)
 
 static void tune(void *self, dg_system *system)
 {
-    const self_type *part = self;
+    self_type *part = self;
+    dg_box_tune(&part->box, system, part->mass, part->center_of_mass, part->inertia);
     system->bodies[part->body].home = dg_home_of(part);
     system->bodies[part->body].own_center = part->center_of_mass;
     dg_add_mass(system, part->body, part->mass, part->center_of_mass, part->inertia);

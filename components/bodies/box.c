@@ -13,12 +13,55 @@ enum {
 #define MARGIN 0.02
 #define SETTLING_MARGIN 0.3
 
+/* A stand-in is looked at once its vehicle leans by more than 45 degrees: the cosine of that. */
+#define UPRIGHT 0.7
+#define LEAST_STAND_IN 0.1 /* m */
+#define WEDGING_SPEED 5.0  /* m/s */
+
 void dg_box_declare(dg_box *box, int body, dg_layout *layout)
 {
     int coordinates[6];
     dg_body_coordinates(layout, body, coordinates);
     box->body = body;
     box->element = dg_declare_element(layout, DG_ROWS_ONLY, coordinates, 6, DG_BOX_TOUCHES * ROWS);
+}
+
+/* Along x, the mass lies at a mean square distance of (Iyy + Izz - Ixx) / 2 m from its centre. No
+ * body with that inertia can be smaller. */
+static double least_size(double mass, double others, double own)
+{
+    return dg_max(2 * sqrt(dg_max(others - own, 0) / (2 * mass)), LEAST_STAND_IN);
+}
+
+/* The body whose wheels keep this one off the ground, or DG_NO_BODY if there are no wheels. */
+static int carrier_of(int body, const dg_layout *layout)
+{
+    if (layout->bodies.items[body].has_wheels)
+        return body;
+    DG_EACH (dg_body_shape, other, layout->bodies)
+        if (other->has_wheels)
+            return 0;
+    return DG_NO_BODY;
+}
+
+void dg_box_tune(dg_box *box, const dg_system *system, double mass, dg_vec center, dg_vec inertia)
+{
+    const bool given = !isnan(box->given_size.x);
+    const dg_vec i = inertia;
+    box->carrier = given ? DG_NO_BODY : carrier_of(box->body, system->layout);
+    box->center = given ? box->given_center : center;
+    box->size = box->carrier == DG_NO_BODY
+                    ? box->given_size
+                    : (dg_vec){least_size(mass, i.y + i.z, i.x), least_size(mass, i.z + i.x, i.y),
+                               least_size(mass, i.x + i.y, i.z)};
+}
+
+/* A stand-in leaves to the wheels whatever they can stand on, so it never changes how they drive.
+ */
+static bool is_left_to_wheels(const dg_box *box, const dg_step *step, dg_vec normal)
+{
+    return box->carrier != DG_NO_BODY &&
+           (step->settling || dg_dot(step->system->bodies[box->carrier].axes.z, normal) > UPRIGHT);
 }
 
 void dg_box_reset(dg_box *box)
@@ -33,13 +76,14 @@ void dg_box_reset(dg_box *box)
  * passes over at speed costs nothing. */
 bool dg_box_probe(const dg_box *box, const dg_step *step, dg_ground_query *query)
 {
-    if (isnan(box->size.x))
+    if (isnan(box->size.x) || is_left_to_wheels(box, step, DG_UP))
         return false;
     const dg_body *body = &step->system->bodies[box->body];
     const double *speeds = dg_body_speeds(step->system, box->body);
     const dg_vec travel = dg_scale(dg_load(speeds), step->h);
     const dg_vec stretch = {fabs(travel.x), fabs(travel.y), fabs(travel.z)};
     query->probe = DG_BOX_PROBE;
+    dg_store(query->travel, travel);
     dg_aim_probe(query, dg_body_point(body, dg_add_scaled(box->center, 0.5, travel)), &body->axes,
                  dg_scale(dg_add(box->size, stretch), 0.5));
     const double arm = dg_length(box->size) / 2 + dg_length(dg_sub(box->center, body->center));
@@ -89,6 +133,8 @@ void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *gro
     for (int i = 0; i < DG_BOX_TOUCHES; i++)
         box->contacts[i].found = false;
     for (size_t i = 0; i < ground->count; i++) {
+        if (is_left_to_wheels(box, step, dg_load(ground->touches[i].normal)))
+            continue;
         dg_box_contact fresh;
         dg_box_contact *kept = &box->contacts[locate(box, &step->system->bodies[box->body],
                                                      &ground->touches[i], &fresh)];
@@ -113,13 +159,25 @@ static void set_row(dg_element *element, int row, const dg_box_contact *contact,
     dg_set_row(element, row, jacobian, law);
 }
 
-static void describe_contact(dg_element *element, int index, const dg_box_contact *contact,
+/* A box that is wedged cannot come back out of all that it is in, and rigid rows would try with any
+ * force. So a row gives its recovery up at a blow of WEDGING_SPEED. */
+static dg_row_law normal_law(const dg_box *box, double depth, const dg_step *step)
+{
+    dg_row_law law = dg_barrier(-depth, step);
+    if (depth > 0 && !step->settling)
+        law.compliance =
+            law.target * step->h / (step->system->bodies[box->body].mass * WEDGING_SPEED);
+    return law;
+}
+
+static void describe_contact(const dg_box *box, dg_element *element, int index,
                              const dg_laws laws[2], const dg_step *step)
 {
+    const dg_box_contact *contact = &box->contacts[index];
     const dg_tread *tread = &contact->tread;
     const int lane = index % 4;
     set_row(element, index * ROWS + NORMAL, contact, contact->axes.z,
-            dg_barrier(-contact->depth, step), step);
+            normal_law(box, contact->depth, step), step);
     dg_planar n = tread->direction;
     for (int k = 0; k < 2; k++, n = (dg_planar){-n.y, n.x}) {
         const int row = index * ROWS + ALONG + k;
@@ -145,7 +203,7 @@ static DG_WIDE void describe(dg_box *box, const dg_step *step)
         dg_treads_describe(&treads, step, laws);
         for (int i = first; i < first + 4; i++)
             if (box->contacts[i].found)
-                describe_contact(element, i, &box->contacts[i], laws, step);
+                describe_contact(box, element, i, laws, step);
     }
 }
 
