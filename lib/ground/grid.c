@@ -17,6 +17,7 @@ typedef struct heightmap {
 
     /* The most that the slope changes from one cell to the next, in each block and those around. */
     float *bends;
+    bool *cliffs;    /* whether each block itself has one */
     int block_shift; /* a block is 2 ^ this cells wide */
     size_t blocks_x, blocks_y;
     double block_width; /* the lesser, m */
@@ -86,16 +87,16 @@ static DG_WIDE void meet_wheels(const dg_relief *relief, dg_ground_query *const 
 {
     const heightmap *map = (const heightmap *)relief;
     const dg_vec4 axle = DG_GATHER_ARRAY(four, axes[1]), hub = DG_GATHER_ARRAY(four, center);
-    const dg_quad radius = DG_GATHER(four, extent[0]),
-                  span = radius + dg_min4(DG_GATHER(four, reach), radius);
+    const dg_quad radius = DG_GATHER(four, extent[0]), reach = DG_GATHER(four, reach);
+    const dg_quad span = radius + dg_min4(reach, radius);
     const dg_quad upright = dg_sqrt4(axle.x * axle.x + axle.y * axle.y), per_upright = 1 / upright;
     const dg_vec4 heading = {axle.y * per_upright, -axle.x * per_upright, {0}};
     const dg_vec4 base = {hub.x - radius * axle.z * heading.y, hub.y + radius * axle.z * heading.x,
                           hub.z - radius * upright};
     const dg_quad u = (base.x - map->grid.x0) * map->per_x,
                   v = (base.y - map->grid.y0) * map->per_y;
-    dg_mask easy =
-        (dg_abs4(axle.z) < DG_FALLEN) & (span < map->block_width) & is_inland(map, u, v, span);
+    dg_mask easy = (dg_abs4(axle.z) < DG_FALLEN) & (radius + reach < map->block_width) &
+                   is_inland(map, u, v, span);
 
     const dg_quad bend = bends_at(map, dg_keep(easy, u), dg_keep(easy, v));
     const spots under = spots_at(map, dg_keep(easy, u), dg_keep(easy, v));
@@ -193,6 +194,46 @@ static void find_bends(dg_pool *pool, heightmap *map)
         }
 }
 
+/* It is level beyond its edges. */
+static bool is_cliff_at(const dg_grid *grid, size_t i, size_t j)
+{
+    const double *z = grid->heights + j * grid->nx + i;
+    const ptrdiff_t row = (ptrdiff_t)grid->nx;
+    return dg_is_cliff(z[i ? -1 : 0] - 2 * *z + z[i + 1 < grid->nx], grid->dx) ||
+           dg_is_cliff(z[j ? -row : 0] - 2 * *z + z[j + 1 < grid->ny ? row : 0], grid->dy);
+}
+
+static void find_cliffs(dg_pool *pool, heightmap *map)
+{
+    map->cliffs = DG_NEW(pool, bool, map->blocks_x * map->blocks_y);
+    for (size_t j = 0; j < map->grid.ny; j++) {
+        bool *row = map->cliffs + (j >> map->block_shift) * map->blocks_x;
+        for (size_t i = 0; i < map->grid.nx; i++)
+            row[i >> map->block_shift] |= is_cliff_at(&map->grid, i, j);
+    }
+}
+
+/* The block of a sample, which is counted in cells and may be off the map. */
+static size_t block_of(const heightmap *map, double sample, double last)
+{
+    return (size_t)dg_clamp(sample, 0, last) >> map->block_shift;
+}
+
+static bool has_cliff(dg_survey *survey, const dg_ground_query *query)
+{
+    const heightmap *map = (const heightmap *)survey->heights;
+    const dg_vec region = dg_probe_region(query);
+    const double u = (query->center[0] - map->grid.x0) * map->per_x, du = region.x * map->per_x + 1;
+    const double v = (query->center[1] - map->grid.y0) * map->per_y, dv = region.y * map->per_y + 1;
+    const size_t west = block_of(map, u - du, map->last_x),
+                 east = block_of(map, u + du, map->last_x);
+    for (size_t j = block_of(map, v - dv, map->last_y); j <= block_of(map, v + dv, map->last_y);
+         j++)
+        if (memchr(map->cliffs + j * map->blocks_x + west, true, east - west + 1))
+            return true;
+    return false;
+}
+
 static dg_ground_info describe(const dg_grid *grid)
 {
     double low = INFINITY, high = -INFINITY;
@@ -222,6 +263,11 @@ const dg_relief *dg_grid_relief(dg_pool *pool, const dg_grid *grid)
     map->heights.relief.info = info;
     map->heights.relief.wheels = meet_wheels;
     map->heights.relief.box = meet_box;
+    map->heights.has_cliff = has_cliff;
+    map->heights.is_continuous = true;
+    memcpy(map->heights.origin, info.min, sizeof map->heights.origin);
+    memcpy(map->heights.cell, info.cell, sizeof map->heights.cell);
     find_bends(pool, map);
+    find_cliffs(pool, map);
     return &map->heights.relief;
 }

@@ -46,5 +46,6 @@ dg_heights dg_heights_of(const char *kind, dg_heights_fn *at, double detail, dou
                               .box = dg_heights_meet_box,
                               .plumb = meet_plumb,
                               .info.kind = kind};
-    return (dg_heights){relief, at, detail, top};
+    const double cell = dg_min(detail, 1);
+    return (dg_heights){relief, at, detail, top, dg_scout_cliffs, .cell = {cell, cell}};
 }

@@ -11,11 +11,6 @@
 #define DOWNWARD (-0.3)
 /* On ground up to 60 degrees steep, a vertical gap is at most this many times the true one. */
 #define SLANT 2.0
-/* Walls are looked for from this depth on, to this precision, in metres; and along axes whose z is
- * less than this. */
-#define WALL_DEPTH 0.05
-#define WALL_PRECISION 1e-4
-#define UPRIGHT 0.5
 
 typedef struct lattice {
     dg_vec first, step[2]; /* in the box's axes */
@@ -81,7 +76,7 @@ static void offer(box *b, dg_vec local, double gap)
         dg_offer_touch(&b->deepest, local, in_world(b, local), DG_UP, -gap);
 }
 
-/* The corners across the box from that face can meet a wall. */
+/* The corners across the box from that face can meet a steep slope. */
 static void meet_far_corners(box *b, int axis, double side)
 {
     for (int i = 0; i < DG_BOX_TOUCHES; i++) {
@@ -107,47 +102,21 @@ static void meet_face(box *b, int axis, double side)
     meet_far_corners(b, axis, side);
 }
 
-static bool is_buried(box *b, dg_vec point)
-{
-    return point.z < dg_survey_at(&b->survey, point.x, point.y);
-}
-
-/* A jump in the heights has no slope to show that it is a wall. A point has come in through one if
- * going back along the box frees it sooner than going up. */
-static void look_for_wall(box *b, const struct dg_candidate *at, dg_vec *normal, double *depth)
-{
-    for (int axis = 0; axis < 3; axis++) {
-        const double along = dg_dot(at->local, unit(axis));
-        const dg_vec back = dg_scale(dg_load(b->query->axes[axis]), along > 0 ? -1 : 1);
-        double inside = 0, outside = dg_min(*depth, fabs(along));
-        if (fabs(back.z) > UPRIGHT || fabs(along) < b->query->extent[axis] - FINE / 2 ||
-            is_buried(b, dg_add_scaled(at->point, outside, back)))
-            continue;
-        while (outside - inside > WALL_PRECISION) {
-            const double middle = (inside + outside) / 2;
-            *(is_buried(b, dg_add_scaled(at->point, middle, back)) ? &inside : &outside) = middle;
-        }
-        *normal = back;
-        *depth = outside;
-    }
-}
-
 /* A candidate holds a point of the box and its vertical depth. Only the winners need a normal. */
 static void add_touch(box *b, const struct dg_candidate *at, dg_ground_query *query)
 {
     const dg_vec own = dg_survey_normal(&b->survey, dg_add_scaled(at->point, at->depth, DG_UP));
     const dg_vec felt = dg_felt_normal(query, at->local, dg_into_axes(&b->axes, own));
-    dg_vec normal = dg_length(felt) > 0 ? dg_from_axes(&b->axes, felt) : own;
-    double depth = at->depth * dg_max(normal.z, own.z);
-    if (depth > WALL_DEPTH)
-        look_for_wall(b, at, &normal, &depth);
+    const dg_vec normal = dg_length(felt) > 0 ? dg_from_axes(&b->axes, felt) : own;
+    const double depth = at->depth * dg_max(normal.z, own.z);
     dg_add_touch(query, dg_add_scaled(at->point, depth, normal), normal, depth);
 }
 
 void dg_heights_meet_box(const dg_relief *relief, dg_ground_query *query)
 {
     const dg_heights *heights = (const dg_heights *)relief;
-    if (query->center[2] - dg_box_span(query, DG_UP) - query->reach > heights->top)
+    if (query->center[2] - dg_box_span(query, DG_UP) - query->reach > heights->top ||
+        dg_meet_cliffs(heights, query))
         return;
     box b = {.survey = {heights, 0}, .query = query, .axes = dg_probe_axes(query)};
     for (int axis = 0; axis < 3; axis++)

@@ -140,14 +140,19 @@ static bool is_wanted(const dg_search *search, const dg_vec corners[3])
     return !search->above;
 }
 
+void dg_search_triangle(dg_search *search, const dg_vec corners[3])
+{
+    if (is_wanted(search, corners))
+        search->visit(search, corners);
+}
+
 static void visit_leaf(const dg_triangles *triangles, const dg_node *leaf, dg_search *search)
 {
     for (uint32_t i = leaf->first; i < leaf->first + leaf->count; i++) {
         dg_vec corners[3];
         for (int k = 0; k < 3; k++)
             corners[k] = dg_sub(triangles->vertices[triangles->corners[i][k]], search->center);
-        if (is_wanted(search, corners))
-            search->visit(search, corners);
+        dg_search_triangle(search, corners);
     }
 }
 

@@ -80,6 +80,7 @@ const dg_relief *dg_iso8608_relief(dg_pool *pool, int road_class, uint64_t seed)
         top = dg_max(top, r->profile[i]);
     }
     r->heights = dg_heights_of("ISO 8608 road", height_at, 1 / (2 * HIGHEST), top);
+    r->heights.has_cliff = NULL;
     dg_pool_free(scratch);
     return &r->heights.relief;
 }

@@ -42,6 +42,21 @@ static void meet_plumb(const dg_relief *relief, dg_ground_query *query)
         dg_add_touch(query, (dg_vec){foot.x, foot.y, p.z}, p.normal, 0);
 }
 
+static void search_tree(void *tree, dg_search *search)
+{
+    dg_hierarchy_search(tree, search);
+}
+
+void dg_mesh_meet_wheel(const dg_relief *relief, dg_ground_query *query)
+{
+    dg_facets_meet_wheel((dg_facets){search_tree, (void *)dg_tree_of(relief)}, query);
+}
+
+static void meet_box(const dg_relief *relief, dg_ground_query *query)
+{
+    dg_facets_meet_box((dg_facets){search_tree, (void *)dg_tree_of(relief)}, query);
+}
+
 static dg_ground_info describe(const dg_triangles *triangles)
 {
     dg_ground_info info = {.kind = "mesh",
@@ -65,7 +80,7 @@ static dg_relief *make_mesh(dg_pool *pool, const dg_triangles *triangles)
     const dg_vec middle = dg_scale(dg_add(dg_load(info.min), dg_load(info.max)), 0.5);
     dg_mesh_ground *mesh = DG_NEW(pool, dg_mesh_ground, 1);
     mesh->relief = (dg_relief){
-        .wheel = dg_mesh_meet_wheel, .box = dg_mesh_meet_box, .plumb = meet_plumb, .info = info};
+        .wheel = dg_mesh_meet_wheel, .box = meet_box, .plumb = meet_plumb, .info = info};
     mesh->tree = dg_hierarchy_build(pool, triangles, middle);
     return &mesh->relief;
 }

@@ -36,6 +36,18 @@ typedef struct dg_search {
 /* Visits every triangle that may reach into the region. */
 void dg_hierarchy_search(const dg_hierarchy *tree, dg_search *search);
 
+/* Visits this one, if it may. */
+void dg_search_triangle(dg_search *search, const dg_vec corners[3]);
+
+/* Triangles, wherever they come from. */
+typedef struct dg_facets {
+    void (*search)(void *source, dg_search *search);
+    void *source;
+} dg_facets;
+
+void dg_facets_meet_wheel(dg_facets facets, dg_ground_query *query);
+void dg_facets_meet_box(dg_facets facets, dg_ground_query *query);
+
 static inline const dg_hierarchy *dg_tree_of(const dg_relief *relief)
 {
     return &((const dg_mesh_ground *)relief)->tree;
@@ -47,6 +59,6 @@ static inline dg_vec dg_triangle_normal(const dg_vec corners[3])
     return dg_cross(dg_sub(corners[1], corners[0]), dg_sub(corners[2], corners[0]));
 }
 
-dg_meet_fn dg_mesh_meet_wheel, dg_mesh_meet_box;
+dg_meet_fn dg_mesh_meet_wheel;
 
 #endif

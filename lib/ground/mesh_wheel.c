@@ -4,6 +4,8 @@
 
 /* A second touch is tested from this share of the way back to the hub. */
 #define STANDOFF 0.02
+/* Ground that stands this many radii above the first touch is a wall or a high kerb. */
+#define HIGH_LEDGE 0.25
 
 typedef struct closest {
     dg_search search;
@@ -14,6 +16,7 @@ typedef struct closest {
     dg_vec point; /* squeezed, from the search's centre */
     dg_vec face;  /* the normal of its triangle, in the world */
     const dg_ground_query *query;
+    dg_facets facets;
 } closest;
 
 static dg_vec closest_on_edge(dg_vec a, dg_vec b)
@@ -49,6 +52,23 @@ static dg_vec in_world(const closest *c, dg_vec squeezed)
     return dg_add(c->search.center, dg_from_axes(&axes, local));
 }
 
+/* What is `distance` times the wheel's size away, but no further from it than the reach. */
+static dg_vec region_of(const closest *c, double distance)
+{
+    const dg_vec size = c->unit_size, scaled = dg_scale(size, distance);
+    const double reach = c->query->reach;
+    return (dg_vec){dg_min(scaled.x, size.x + reach), dg_min(scaled.y, size.y + reach),
+                    dg_min(scaled.z, size.z + reach)};
+}
+
+static bool is_wanted(const closest *c, dg_vec point, double squared)
+{
+    const dg_vec at = in_world(c, point);
+    const double gap = dg_length(dg_sub(at, c->search.center)) * (1 - 1 / sqrt(squared));
+    return !(gap > c->query->reach) &&
+           (!c->search.above || dg_height_above(c->search.above, at) >= DG_LEAST_LEDGE);
+}
+
 static void visit(dg_search *search, const dg_vec corners[3])
 {
     closest *c = (closest *)search;
@@ -57,24 +77,22 @@ static void visit(dg_search *search, const dg_vec corners[3])
         squeezed[k] = dg_into_axes(&c->squeeze, corners[k]);
     const dg_vec point = closest_on_triangle(squeezed);
     const double squared = dg_dot(point, point);
-    if (!(squared < c->squared) ||
-        (search->above && dg_height_above(search->above, in_world(c, point)) < DG_LEAST_LEDGE))
+    if (!(squared < c->squared) || !is_wanted(c, point, squared))
         return;
     c->found = true;
     c->point = point;
     c->squared = squared;
     c->face = dg_triangle_normal(corners);
-    search->extent = dg_scale(c->unit_size, sqrt(squared));
+    search->extent = region_of(c, sqrt(squared));
 }
 
 /* Looks around `center`, as far as `distance` times the wheel's size. */
-static bool find(closest *c, const dg_hierarchy *tree, dg_vec center, double distance,
-                 const dg_touch *above)
+static bool find(closest *c, dg_vec center, double distance, const dg_touch *above)
 {
-    c->search = (dg_search){center, dg_scale(c->unit_size, distance), above, visit};
+    c->search = (dg_search){center, region_of(c, distance), above, visit};
     c->squared = distance * distance;
     c->found = false;
-    dg_hierarchy_search(tree, &c->search);
+    c->facets.search(c->facets.source, &c->search);
     return c->found;
 }
 
@@ -88,14 +106,14 @@ static void add_touch(const closest *c, dg_ground_query *query)
 
 /* Ground that merely leads down to the first touch is no second one. From just above a true one,
  * nothing else is closer. */
-static bool is_summit(const closest *c, const dg_hierarchy *tree)
+static bool is_summit(const closest *c)
 {
     closest nearby = *c;
     const dg_vec from = in_world(c, dg_scale(c->point, 1 - STANDOFF));
-    return !find(&nearby, tree, from, STANDOFF * sqrt(c->squared) * (1 - 1e-5), NULL);
+    return !find(&nearby, from, STANDOFF * sqrt(c->squared) * (1 - 1e-5), NULL);
 }
 
-static closest prepare(const dg_ground_query *query)
+static closest prepare(dg_facets facets, const dg_ground_query *query)
 {
     const dg_axes axes = dg_probe_axes(query);
     const double *extent = query->extent;
@@ -106,18 +124,32 @@ static closest prepare(const dg_ground_query *query)
     return (closest){.squeeze = {dg_scale(axes.x, 1 / extent[0]), dg_scale(axes.y, 1 / extent[1]),
                                  dg_scale(axes.z, 1 / extent[2])},
                      .unit_size = dg_load(size),
-                     .query = query};
+                     .query = query,
+                     .facets = facets};
 }
 
-void dg_mesh_meet_wheel(const dg_relief *relief, dg_ground_query *query)
+/* The rise of a hollow may be nearer than a wall beyond it, which must not go unseen. */
+static bool find_second(closest *c, double distance, dg_touch first)
 {
-    const dg_hierarchy *tree = dg_tree_of(relief);
+    const dg_vec hub = dg_load(c->query->center);
+    if (!find(c, hub, distance, &first))
+        return false;
+    if (is_summit(c))
+        return true;
+    dg_store(first.point, dg_add_scaled(dg_load(first.point), HIGH_LEDGE * c->query->extent[0],
+                                        dg_load(first.normal)));
+    return find(c, hub, distance, &first) && is_summit(c);
+}
+
+/* A wheel is usually in the ground, and then the first search need look no further. */
+void dg_facets_meet_wheel(dg_facets facets, dg_ground_query *query)
+{
+    const double distance = 1 + query->reach / query->extent[1];
+    closest c = prepare(facets, query);
     const dg_vec hub = dg_load(query->center);
-    const double distance = 1 + query->reach / query->extent[0];
-    closest c = prepare(query);
-    if (!find(&c, tree, hub, distance, NULL))
+    if (!find(&c, hub, 1, NULL) && !find(&c, hub, distance, NULL))
         return;
     add_touch(&c, query);
-    if (find(&c, tree, hub, distance, query->touches) && is_summit(&c, tree))
+    if (find_second(&c, distance, *query->touches))
         add_touch(&c, query);
 }

@@ -21,6 +21,19 @@ double dg_box_span(const dg_ground_query *box, dg_vec direction)
     return span;
 }
 
+dg_vec dg_probe_region(const dg_ground_query *query)
+{
+    return (dg_vec){dg_box_span(query, (dg_vec){1, 0, 0}) + query->reach,
+                    dg_box_span(query, (dg_vec){0, 1, 0}) + query->reach,
+                    dg_box_span(query, DG_UP) + query->reach};
+}
+
+dg_vec dg_probe_start(const dg_ground_query *query)
+{
+    const dg_axes axes = dg_probe_axes(query);
+    return dg_add_scaled(dg_load(query->center), -0.5, dg_from_axes(&axes, dg_load(query->travel)));
+}
+
 static double felt(double coordinate, double extent, double normal)
 {
     return fabs(coordinate) > extent - ON_EDGE && coordinate * normal < 0 ? normal : 0;

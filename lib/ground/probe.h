@@ -70,6 +70,11 @@ dg_vec dg_box_corner(const dg_ground_query *box, int octant);
 /* How far the box extends from its centre, along a unit vector. */
 double dg_box_span(const dg_ground_query *box, dg_vec direction);
 
+/* Half of the box along the world's axes that holds a probe's own box and its reach. */
+dg_vec dg_probe_region(const dg_ground_query *query);
+/* Its centre as the step begins. */
+dg_vec dg_probe_start(const dg_ground_query *query);
+
 /* The ground's normal, less what the face, edge or corner of the box at `local` cannot feel. All in
  * the box's axes. */
 dg_vec dg_felt_normal(const dg_ground_query *box, dg_vec local, dg_vec normal);

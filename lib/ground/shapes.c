@@ -128,6 +128,16 @@ static double sum_at(const dg_heights *heights, double x, double y)
     return z;
 }
 
+/* Only the first part can be a heightmap, which knows its own. */
+static bool sum_has_cliff(dg_survey *survey, const dg_ground_query *query)
+{
+    const sum *s = (const sum *)survey->heights;
+    for (size_t i = 0; i < s->count; i++)
+        if (s->parts[i]->has_cliff == dg_scout_cliffs)
+            return dg_scout_cliffs(survey, query);
+    return s->parts[0]->has_cliff && s->parts[0]->has_cliff(&(dg_survey){s->parts[0], 0}, query);
+}
+
 static void explain_sum(const dg_relief *relief, dg_errors *errors)
 {
     const dg_relief *first = &((const sum *)relief)->parts[0]->relief;
@@ -151,6 +161,11 @@ const dg_relief *dg_sum_relief(dg_pool *pool, const dg_relief *const *parts, siz
         top += s->parts[i]->top;
     }
     s->heights = dg_heights_of("", sum_at, detail, top);
+    s->heights.has_cliff = sum_has_cliff;
+    for (int i = 0; i < 2 && parts[0]->info.cell[i] > 0; i++) {
+        s->heights.origin[i] = s->parts[0]->origin[i];
+        s->heights.cell[i] = s->parts[0]->cell[i];
+    }
     s->heights.relief.explain = parts[0]->explain ? explain_sum : NULL;
 
     dg_ground_info *info = &s->heights.relief.info;
