@@ -77,23 +77,16 @@ void dg_make_local_key(lua_State *lua, int taken);
 /* Pushes a table that has `true` under the key of each variable. */
 void dg_push_declared(lua_State *lua, const dg_instance *instance, int anchor);
 
-/* carry.c */
+/* state.c */
 
-enum {
-    DG_RUNNING_ONE,
-    DG_FRESH_OLD,
-    DG_FRESH_NEW,
-    DG_VERSIONS
-};
+/* Fills the empty `bytes` with an instance's data, marking what cannot be saved as such. */
+bool dg_sketch(dg_sandbox *sandbox, dg_instance *instance, int anchor, dg_bytes *bytes,
+               dg_errors *errors);
 
-typedef struct dg_carry {
-    const dg_instance *instances[DG_VERSIONS];
-    dg_bytes bytes[DG_FRESH_NEW]; /* to work in; the caller frees them */
-    bool out_of_memory;
-} dg_carry;
+/* merge.c */
 
-/* Takes the three anchors, and then a dg_carry. */
-int dg_carry_data(lua_State *lua);
+bool dg_merge(dg_sandbox *sandbox, dg_instance *heir, int anchor, const dg_legacy *legacy,
+              dg_errors *errors);
 
 /* entries.c */
 

@@ -1,7 +1,7 @@
-/* Gives a snapshot's data to a script that has been edited since. Three versions of the data are
- * walked together, name by name: the saved one, the old script's at a fresh start, and the new
- * script's. What differs between the first two is state, and goes into the third. The rest stays as
- * the new script has it, so that an edited constant takes effect.
+/* Gives a script's data to an edited version of it, for a reload or a snapshot. Three versions of
+ * the data are walked together, name by name: the saved one, the old script's at a fresh start, and
+ * the new script's. What differs between the first two is state, and goes into the third. The rest
+ * stays as the new script has it, so that an edited constant takes effect.
  *
  * The old script's functions are only numbers here, as light userdata. Each stands for the function
  * that the new script has under the same name. Tables are matched likewise, so an object keeps its
@@ -14,6 +14,9 @@ enum {
     SUCCESSORS, /* of the saved tables and functions, in the new script */
     TWINS,      /* of the fresh tables: the saved ones. Also of the new ones that are taken. */
     DECLARED,
+    SPOILT,  /* the variables that hold what the new script has no counterpart of */
+    SCANNED, /* for each table: the variable that it was last searched for */
+    SCANS,   /* a queue of the tables to search */
     VISITS,  /* a queue of: each version of a table, and the variable that it is under */
     CHANGES, /* a queue of: a new table, a key, a saved value, and the variable */
     ORPHANS, /* a queue of: a saved table that goes over whole, and the variable */
@@ -116,7 +119,8 @@ static void store(lua_State *lua, int table, int key, int value)
 
 static void tell(const merger *m, dg_fate fate, int variable)
 {
-    m->legacy->tell(m->legacy->listener, fate, lua_tostring(m->lua, variable));
+    if (m->legacy->tell)
+        m->legacy->tell(m->legacy->listener, fate, lua_tostring(m->lua, variable));
 }
 
 static bool is_metatable_key(lua_State *lua, int key)
@@ -322,6 +326,45 @@ static void visit_table(merger *m, entry e)
 
 /* ---- Carrying it over ---- */
 
+static void scan_value(merger *m, int value, int variable)
+{
+    lua_State *lua = m->lua;
+    const int top = lua_gettop(lua);
+    const bool is_table = lua_istable(lua, value);
+    if ((!is_table && !lua_islightuserdata(lua, value)) || is_metatable_key(lua, value) ||
+        has(lua, SUCCESSORS, value))
+        return;
+    look_up(lua, SCANNED, value);
+    if (!is_table) {
+        store(lua, SPOILT, variable, variable);
+        tell(m, DG_WOULD_BE_LOST, variable);
+    } else if (!lua_rawequal(lua, -1, variable)) {
+        store(lua, SCANNED, value, variable);
+        enqueue(m, SCANS, &value, 1);
+    }
+    lua_settop(lua, top);
+}
+
+/* An object without one of its functions is of no use, so none of its variable goes over. */
+static void scan_change(merger *m, int key, int value, int variable)
+{
+    lua_State *lua = m->lua;
+    const int table = lua_gettop(lua) + 1;
+    m->lengths[SCANS] = 0;
+    scan_value(m, key, variable);
+    scan_value(m, value, variable);
+    for (int i = 1; i <= m->lengths[SCANS]; i++, lua_settop(lua, table - 1)) {
+        lua_rawgeti(lua, SCANS, i);
+        for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
+            dg_charge_traffic(lua, 64);
+            scan_value(m, table + 1, variable);
+            scan_value(m, table + 2, variable);
+        }
+        if (lua_getmetatable(lua, table))
+            scan_value(m, table + 1, variable);
+    }
+}
+
 /* Pushes what a saved value is in the new script. */
 static void push_successor(merger *m, int value, int variable)
 {
@@ -334,8 +377,6 @@ static void push_successor(merger *m, int value, int variable)
         lua_copy(lua, value, -1);
         store(lua, SUCCESSORS, value, value);
         enqueue(m, ORPHANS, (const int[]){value, variable}, 2);
-    } else {
-        tell(m, DG_WOULD_BE_LOST, variable);
     }
 }
 
@@ -348,7 +389,7 @@ static void carry(merger *m, int table, int key, int value, int variable)
         push_successor(m, value, variable);
         if (lua_istable(lua, -1))
             dg_attach_metatable(lua);
-        else
+        else if (lua_isnil(lua, -1))
             lua_setmetatable(lua, -2);
     } else {
         push_successor(m, key, variable);
@@ -453,7 +494,12 @@ static int merge(lua_State *lua)
     }
     for (int i = 1; i < m->lengths[CHANGES]; i += 4, lua_settop(lua, locals)) {
         const int at = dequeue(m, CHANGES, i, 4);
-        carry(m, at, at + 1, at + 2, at + 3);
+        scan_change(m, at + 1, at + 2, at + 3);
+    }
+    for (int i = 1; i < m->lengths[CHANGES]; i += 4, lua_settop(lua, locals)) {
+        const int at = dequeue(m, CHANGES, i, 4);
+        if (!has(lua, SPOILT, at + 3))
+            carry(m, at, at + 1, at + 2, at + 3);
     }
     for (int i = 1; i < m->lengths[ORPHANS]; i += 2, lua_settop(lua, locals)) {
         const int at = dequeue(m, ORPHANS, i, 2);
@@ -464,21 +510,27 @@ static int merge(lua_State *lua)
     return 0;
 }
 
-bool dg_runtime_merge(dg_runtime *runtime, size_t instance, const dg_legacy *legacy,
-                      dg_errors *errors)
+bool dg_merge(dg_sandbox *sandbox, dg_instance *heir, int anchor, const dg_legacy *legacy,
+              dg_errors *errors)
 {
-    lua_State *lua = runtime->sandbox.lua;
-    dg_instance *heir = &runtime->instances[instance];
+    lua_State *lua = sandbox->lua;
     dg_bytes words = {0};
     dg_put_words(&words, dg_code_of(heir));
     merger m = {lua, heir, legacy, dg_cursor_over(&words), !legacy->start.left, {0}};
     heir->caller.line = 0;
     lua_pushcfunction(lua, merge);
-    lua_pushvalue(lua, dg_anchor_of(instance));
+    lua_pushvalue(lua, anchor);
     lua_pushlightuserdata(lua, &m);
     const bool merged =
-        dg_sandbox_call(&runtime->sandbox, &heir->caller, MERGER, 0, "a snapshot", errors) &&
+        dg_sandbox_call(sandbox, &heir->caller, MERGER, 0, "taking over the data", errors) &&
         (!words.failed || DG_FAIL(errors, DG_NOWHERE, "out of memory"));
     dg_bytes_free(&words);
     return merged;
+}
+
+bool dg_runtime_merge(dg_runtime *runtime, size_t instance, const dg_legacy *legacy,
+                      dg_errors *errors)
+{
+    return dg_merge(&runtime->sandbox, &runtime->instances[instance], dg_anchor_of(instance),
+                    legacy, errors);
 }

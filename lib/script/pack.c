@@ -33,7 +33,8 @@ static void refuse(dg_packer *p, place at)
     if (p->paths && !p->refused)
         spell(p, at, p->culprit);
     p->refused = true;
-    dg_put_count(p->bytes, DG_TAG_NIL);
+    dg_put_count(p->bytes, DG_TAG_VIEW);
+    dg_put_text(p->bytes, "");
 }
 
 /* An object's address leads to its number, and in the upper half to where its size belongs. */

@@ -35,7 +35,7 @@ typedef struct dg_packer {
     int paths;   /* of objects, if it is to say what it has refused; otherwise 0 */
     int count, finished;
     dg_bytes *bytes;
-    bool refused; /* it has met what is not data, and has written nil for that */
+    bool refused; /* it has met what is not data, and has written it as a field with no name */
     char culprit[160];
 } dg_packer;
 

@@ -9,7 +9,7 @@ typedef struct reloading {
     const dg_reload *reload;
     dg_errors *errors;
     dg_instance *successors;
-    dg_carry carry;
+    dg_bytes data, start; /* of the running script, and of a fresh one of its code */
 } reloading;
 
 /* Until it calls `undo`, what this does to the fields stays. */
@@ -25,56 +25,53 @@ static void undo(const reloading *r)
     r->reload->undo(r->reload->context);
 }
 
-/* The old code may be unable to start from the present inputs, which is no fault of the new. */
-static bool push_fresh_old(reloading *r, dg_instance *fresh)
+static bool is_out_of_memory(const reloading *r)
 {
+    return r->data.failed || r->start.failed;
+}
+
+/* The old code may be unable to start from the present inputs, which is no fault of the new. */
+static bool sketch_old(reloading *r, size_t index)
+{
+    dg_sandbox *sandbox = &r->runtime->sandbox;
     dg_errors *const errors = r->errors;
-    if (!dg_instantiate(r->runtime, fresh, r->reload->seed, errors))
+    dg_instance running = r->runtime->instances[index], fresh = running;
+    sandbox->muted = true;
+    if (!dg_instantiate(r->runtime, &fresh, r->reload->seed, errors))
         return false;
     r->errors = NULL;
-    call(r, fresh, DG_ON_START);
+    call(r, &fresh, DG_ON_START);
     r->errors = errors;
     undo(r);
-    return true;
+    r->data.size = r->start.size = 0;
+    const bool sketched = dg_sketch(sandbox, &fresh, lua_gettop(sandbox->lua), &r->start, errors) &&
+                          dg_sketch(sandbox, &running, dg_anchor_of(index), &r->data, errors);
+    lua_pop(sandbox->lua, 1);
+    return sketched && !is_out_of_memory(r);
 }
 
 /* Pushes the anchor of a successor that has taken over the data. */
 static bool push_successor(reloading *r, size_t index, bool muted)
 {
     dg_sandbox *sandbox = &r->runtime->sandbox;
-    lua_State *lua = sandbox->lua;
-    const dg_instance *running = &r->runtime->instances[index];
-    dg_instance fresh = *running, *successor = &r->successors[index];
-    sandbox->muted = true;
-    if (!push_fresh_old(r, &fresh))
-        return false;
+    dg_instance *successor = &r->successors[index];
     sandbox->muted = muted;
     const bool started = dg_instantiate(r->runtime, successor, r->reload->seed, r->errors) &&
                          call(r, successor, DG_ON_START);
     undo(r);
-    if (!started)
-        return false;
-
-    r->carry.instances[DG_RUNNING_ONE] = running;
-    r->carry.instances[DG_FRESH_OLD] = &fresh;
-    r->carry.instances[DG_FRESH_NEW] = successor;
-    successor->caller.random = running->caller.random;
-    lua_pushcfunction(lua, dg_carry_data);
-    lua_pushvalue(lua, dg_anchor_of(index));
-    lua_pushvalue(lua, -4);
-    lua_pushvalue(lua, -4);
-    lua_pushlightuserdata(lua, &r->carry);
-    const bool carried =
-        dg_sandbox_call(sandbox, &successor->caller, DG_VERSIONS + 1, 0, "reloading", r->errors);
-    lua_replace(lua, -2);
-    return carried && !r->carry.out_of_memory;
+    /* With no words to go by, whatever has a name is taken over. */
+    const dg_legacy legacy = {.data = dg_cursor_over(&r->data),
+                              .start = dg_cursor_over(&r->start),
+                              .words = {(const unsigned char *)" ", 1, false}};
+    return started && dg_merge(sandbox, successor, lua_gettop(sandbox->lua), &legacy, r->errors);
 }
 
 static bool build(reloading *r, size_t index)
 {
     dg_instance *successor = &r->successors[index];
-    const bool works = push_successor(r, index, true) && call(r, successor, DG_PAUSED_UPDATE) &&
-                       call(r, successor, DG_PRE_STEP) && call(r, successor, DG_POST_STEP);
+    const bool works = sketch_old(r, index) && push_successor(r, index, true) &&
+                       call(r, successor, DG_PAUSED_UPDATE) && call(r, successor, DG_PRE_STEP) &&
+                       call(r, successor, DG_POST_STEP);
     undo(r);
     if (!works)
         return false;
@@ -142,7 +139,8 @@ dg_status dg_runtime_reload(dg_runtime *runtime, const dg_reload *reload, dg_err
             runtime->instances[i] = r.successors[i];
     }
     free(r.successors);
-    for (size_t i = 0; i < DG_COUNT(r.carry.bytes); i++)
-        dg_bytes_free(&r.carry.bytes[i]);
-    return r.carry.out_of_memory ? DG_OUT_OF_MEMORY(errors) : replaced ? DG_OK : DG_BAD_INPUT;
+    const bool out_of_memory = is_out_of_memory(&r);
+    dg_bytes_free(&r.data);
+    dg_bytes_free(&r.start);
+    return out_of_memory ? DG_OUT_OF_MEMORY(errors) : replaced ? DG_OK : DG_BAD_INPUT;
 }

@@ -59,7 +59,7 @@ bool dg_runtime_restore(dg_runtime *runtime, dg_cursor blocks, dg_errors *errors
 /* The same, from the contents of one block. */
 bool dg_runtime_restore_one(dg_runtime *runtime, size_t instance, dg_cursor data,
                             dg_errors *errors);
-/* Fills the empty `bytes` with such contents, leaving out what cannot be saved. */
+/* Fills the empty `bytes` with such contents, marking what cannot be saved as such. */
 void dg_runtime_sketch(dg_runtime *runtime, size_t instance, dg_bytes *bytes);
 
 /* merge.c */
@@ -70,13 +70,13 @@ typedef enum dg_fate {
     DG_WOULD_BE_LOST
 } dg_fate;
 
-/* What a snapshot has of an earlier version of a script. */
+/* What is left of an earlier version of a script. */
 typedef struct dg_legacy {
     dg_cursor data;
     dg_cursor start;     /* its data at a fresh start; empty if that is not known */
     dg_cursor words;     /* of its code; likewise */
     const char *derived; /* without `start`: variables that are known not to be state, as " a b " */
-    void (*tell)(void *listener, dg_fate fate, const char *variable);
+    void (*tell)(void *listener, dg_fate fate, const char *variable); /* may be NULL */
     void *listener;
 } dg_legacy;
 

@@ -59,7 +59,6 @@ static int save(lua_State *lua)
                       packer.culprit);
 }
 
-/* What is not data is written as nil. */
 static int sketch(lua_State *lua)
 {
     pack_instance(lua, lua_touserdata(lua, JOB), &(dg_packer){0}, false);
@@ -119,17 +118,30 @@ static void install(lua_State *lua, dg_instance *instance, int anchor, int built
     }
 }
 
+static bool run_on(dg_sandbox *sandbox, dg_instance *instance, int anchor, lua_CFunction function,
+                   job *j, dg_errors *errors)
+{
+    lua_State *lua = sandbox->lua;
+    j->instance = instance;
+    instance->caller.line = 0;
+    lua_pushcfunction(lua, function);
+    lua_pushvalue(lua, anchor);
+    lua_pushlightuserdata(lua, j);
+    return dg_sandbox_call(sandbox, &instance->caller, JOB, function == build,
+                           function == sketch ? "handing over the data" : "a snapshot", errors);
+}
+
 static bool run(dg_runtime *runtime, size_t index, lua_CFunction function, job *j,
                 dg_errors *errors)
 {
-    lua_State *lua = runtime->sandbox.lua;
-    dg_caller *caller = &runtime->instances[index].caller;
-    j->instance = &runtime->instances[index];
-    caller->line = 0;
-    lua_pushcfunction(lua, function);
-    lua_pushvalue(lua, dg_anchor_of(index));
-    lua_pushlightuserdata(lua, j);
-    return dg_sandbox_call(&runtime->sandbox, caller, JOB, function == build, "a snapshot", errors);
+    return run_on(&runtime->sandbox, &runtime->instances[index], dg_anchor_of(index), function, j,
+                  errors);
+}
+
+bool dg_sketch(dg_sandbox *sandbox, dg_instance *instance, int anchor, dg_bytes *bytes,
+               dg_errors *errors)
+{
+    return run_on(sandbox, instance, anchor, sketch, &(job){.bytes = bytes}, errors);
 }
 
 bool dg_runtime_save(dg_runtime *runtime, dg_bytes *bytes, dg_errors *errors)

@@ -206,9 +206,9 @@ static void list(const reading *g, dg_topic topic, const dg_field *field)
 }
 
 /* The spare has the graph's value already. */
-static void leave_to_graph(const reading *g, const dg_field *field)
+static void leave_to_graph(const reading *g, const dg_field *field, bool retunes)
 {
-    g->r->spare->values.retuned[g->part->group.index] |= field->info.role == DG_PARAMETER;
+    g->r->spare->values.retuned[g->part->group.index] |= retunes;
     dg_put_count(&g->r->image->unsaved, field->index);
 }
 
@@ -222,7 +222,7 @@ static void take_edit(const reading *g, const dg_field *field)
                   field->info.path);
     g->r->reshaped |= is_constant && (type->is_body || type->is_joint);
     list(g, DG_EDITED, field);
-    leave_to_graph(g, field);
+    leave_to_graph(g, field, field->info.role == DG_PARAMETER);
 }
 
 static void read_field(reading *g, const dg_field *field)
@@ -235,7 +235,7 @@ static void read_field(reading *g, const dg_field *field)
             dg_lose(g->r, dg_path_of(g->part), dg_spelling(field->info.name),
                     "the run had set it, and it now has another type, unit or length");
         dg_list_gain(g->r, g->part, field->info.name);
-        leave_to_graph(g, field);
+        leave_to_graph(g, field, true);
         return;
     }
     const bool differs = is_given(field) && !holds(field, saved, own);

@@ -92,12 +92,23 @@ static void archive_mechanics(dg_archive *archive, dg_vehicle *vehicle, const dg
     dg_archive_rows(archive, system, part);
 }
 
+/* Where its assemblies put a body or a joint. False if a snapshot has it elsewhere. */
+static bool archive_placement(dg_archive *archive, const dg_part *part)
+{
+    double own[7], saved[7];
+    memcpy(saved, memcpy(own, &part->placement, sizeof own), sizeof saved);
+    if (part->type->is_body || part->type->is_joint)
+        dg_archive_reals(archive, "placement", saved, DG_COUNT(saved));
+    return dg_values_equal((dg_value){own, DG_COUNT(own)}, (dg_value){saved, DG_COUNT(saved)});
+}
+
 void dg_write_mechanics(dg_archive *archive, dg_vehicle *vehicle, const dg_part *part)
 {
     dg_archive state = dg_enter_group(archive, "state");
     dg_archive_struct(&state, part->type->saved, dg_self(vehicle, part));
     dg_leave_group(&state);
     archive_mechanics(archive, vehicle, part, NULL);
+    archive_placement(archive, part);
 }
 
 /* State that the type has gained since is as it would be in a vehicle that is placed. */
@@ -114,6 +125,10 @@ void dg_read_mechanics(dg_restoring *r, const dg_part *part)
     if (lacking)
         dg_list_gain(r, part, lacking->name);
     archive_mechanics(records, r->spare, part, r->known);
+    if (!archive_placement(records, part)) {
+        r->reshaped = true;
+        dg_list(r, DG_EDITED, dg_path_of(part), (dg_cursor){0});
+    }
 }
 
 /* What a component itself puts on a shaft. */

@@ -36,7 +36,7 @@ static void hang_bodies(const dg_restoring *r)
         const int from = shape->parent + shape->child - index;
         const dg_joint_part *part = dg_self(r->spare, model->joints.items[joint]);
         const bool is_new_body = is_new(r, model->bodies.items[index]);
-        if (is_new_body || r->reshaped)
+        if (is_new_body || r->reshaped || r->rewired)
             dg_body_put(&system->bodies[index],
                         dg_pose_below(shape, &part->joint, part->joint.values, index,
                                       dg_body_pose(&system->bodies[from], DG_ZERO)),

@@ -37,7 +37,7 @@ typedef struct dg_restoring {
     bool *known;    /* for each coordinate: the snapshot has its speed */
     bool has_started;
     bool rewired;
-    bool reshaped; /* a constant of a body or a joint has been edited */
+    bool reshaped; /* a body or a joint has been moved in the graph */
     dg_listing listings[DG_TOPICS];
 } dg_restoring;
 

@@ -1,4 +1,7 @@
 /* Replacing a script while its vehicle runs. */
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "rig.h"
 
 #define FIELDS "output('y') input('x') parameter('p', { default = 1 })\n"
@@ -53,6 +56,18 @@ static const struct {
      "function on_simulation_start(self) self.outputs.y = 0 end\n"
      "function pre_step(self) self.outputs.y = self.outputs.y + 10 end",
      13},
+    {"local pid = { k = 1, sum = 0 } function pre_step() pid.sum = pid.sum + 1 end",
+     "local pid = { k = 10, sum = 0 } function pre_step(self) self.outputs.y = pid.k * pid.sum end",
+     30},
+    {"local C = {} C.__index = C function C:go() self.n = self.n + 1 end\n"
+     "function pre_step() it = it or setmetatable({ n = 0 }, C) it:go() end",
+     "local C = {} C.__index = C function C:go() return 10 * self.n end\n"
+     "function pre_step(self) it = it or setmetatable({ n = 0 }, C) self.outputs.y = it:go() end",
+     30},
+    {"function pre_step() it = it or { n = 5, f = function() end } end",
+     "function pre_step(self) it = it or { n = 1, f = function() end } it.f() self.outputs.y = "
+     "it.n end",
+     1},
     {"", "function pre_step(self) self.outputs.y = 60 * self.time end", 3},
     {"function pre_step(self) self.outputs.y = 9 end", "", 9},
 };
@@ -180,8 +195,22 @@ START_TEST(a_snapshot_outlives_a_reload)
     dg_snapshot_destroy(snapshot);
 }
 
+/* As while an editor saves it. */
+START_TEST(a_script_that_is_gone_is_not_taken_from_the_shipped_ones)
+{
+    char folder[] = "reloading.XXXXXX";
+    ck_assert(mkdtemp(folder) && chdir(folder) == 0);
+    FILE *own = fopen("abs.lua", "w");
+    ck_assert(own && fputs("-- mine", own) >= 0 && fclose(own) == 0);
+    load("<script name='s' file='abs.lua'/>");
+    ck_assert(remove("abs.lua") == 0 && chdir("..") == 0 && rmdir(folder) == 0);
+    ck_assert_int_eq(dg_vehicle_reload_scripts(rig.vehicle, NULL, rig.errors), DG_BAD_INPUT);
+    assert_errors("abs.lua: it is gone");
+}
+
 SUITE(reloading)
 {
+    tcase_add_test(tests, a_script_that_is_gone_is_not_taken_from_the_shipped_ones);
     ADD_LOOP(tests, state_is_carried_over_and_edits_take_effect, EDITS);
     ADD_LOOP(tests, a_faulty_script_leaves_the_old_one_running, FAULTS);
     ADD_LOOP(tests, what_the_model_depends_on_cannot_change, DECLARATIONS);

@@ -283,6 +283,29 @@ START_TEST(a_trailer_is_added_at_the_speed_of_its_tractor)
     }
 }
 
+static void load_pendulum(const char *transform, const char *anchor)
+{
+    add_graph("arm.xml", text("%s<hinge name='j' anchor='%s' axis='0 1 0'/>%s<interface name='i'>"
+                              "<port name='base' to='j.parent'/></interface>",
+                              body_at("bob", "1 0 0", 1, 0.01), anchor, links("j.child bob.body")));
+    load(text(MACHINE_BASE "<assembly name='a' file='arm.xml' transform='%s'/>%s", transform,
+              links("base.body a.i.base")));
+}
+
+/* A joint that was left open would be torn shut. */
+START_TEST(a_joint_that_is_moved_takes_its_body_along)
+{
+    load_pendulum("0 0 20", "0 0 0");
+    run(0.2);
+    const double angle = get("a.j.position");
+    save();
+    load_pendulum(_i ? "3 0 20" : "0 0 20", _i ? "0 0 0" : "-2 0 0");
+    restore();
+    assert_ok(dg_vehicle_step(rig.vehicle, 1e-4, rig.errors));
+    assert_near(get("a.j.position"), angle, 1e-3);
+    assert_near(get("a.j.gap"), 0, 1e-3);
+}
+
 SUITE(edits)
 {
     ADD_LOOP(tests, a_script_keeps_its_state_and_takes_its_edits, SCRIPTS);
@@ -295,5 +318,6 @@ SUITE(edits)
     tcase_add_test(tests, shafts_that_are_joined_keep_their_momentum);
     tcase_add_test(tests, an_assembly_and_its_parts_may_both_be_renamed);
     tcase_add_test(tests, a_graph_may_say_what_it_drops);
+    tcase_add_loop_test(tests, a_joint_that_is_moved_takes_its_body_along, 0, 2);
     tcase_add_test(tests, a_trailer_is_added_at_the_speed_of_its_tractor);
 }

@@ -319,11 +319,14 @@ START_TEST(a_later_format_is_refused_by_its_number)
 /* Wrong contents behind a right checksum are either refused, or are a state like any other. */
 START_TEST(a_file_that_is_whole_but_wrong_does_no_harm)
 {
-    load_script("local Class = { __index = math } local n, v = 0, vector()",
-                "n = n + 1 s.t = setmetatable({ 1, v, 'x', self.inputs, math.sin }, Class) y = n");
+    static const char top[] = "local Class = { __index = math } local n, v = 0, vector()";
+    static const char body[] =
+        "n = n + 1 s.t = setmetatable({ 1, v, 'x', self.inputs, math.sin }, Class) y = n";
+    load_script(top, body);
     step();
     save();
     const file f = present_state(), wrong = present_state();
+    load_script(text("%s%s", top, _i ? " -- edited" : ""), body);
     size_t refused = 0;
     for (size_t i = 32; i < f.size - 8; i++) {
         memcpy(wrong.bytes, f.bytes, f.size);
@@ -338,7 +341,10 @@ START_TEST(a_file_that_is_whole_but_wrong_does_no_harm)
     ck_assert_uint_gt(refused, f.size / 4);
     assert_ok(dg_snapshot_decode(snapshot, f.bytes, f.size, rig.errors));
     restore(SAME_VEHICLE);
-    assert_state(f);
+    if (!_i)
+        assert_state(f);
+    step();
+    ck_assert_double_eq(get("s.y"), 2);
 }
 
 START_TEST(misuse_is_an_error)
@@ -376,6 +382,6 @@ SUITE(snapshots)
     ADD_LOOP(tests, another_graph_is_refused_and_left_as_it_was, OTHERS);
     tcase_add_test(tests, any_damage_to_a_file_is_noticed);
     tcase_add_test(tests, a_later_format_is_refused_by_its_number);
-    tcase_add_test(tests, a_file_that_is_whole_but_wrong_does_no_harm);
+    tcase_add_loop_test(tests, a_file_that_is_whole_but_wrong_does_no_harm, 0, 2);
     tcase_add_test(tests, misuse_is_an_error);
 }
