@@ -34,8 +34,7 @@ typedef struct merger {
     lua_State *lua;
     dg_instance *instance;
     const dg_legacy *legacy;
-    dg_cursor words; /* of the new code */
-    bool blind;      /* there is no fresh start, and the saved data stands in for it */
+    bool blind; /* there is no fresh start, and the saved data stands in for it */
     int lengths[FIRST_SCOPE];
 } merger;
 
@@ -76,6 +75,17 @@ static bool mentions(lua_State *lua, dg_cursor words, const char *name)
     for (size_t i = 0; i + length + 2 <= words.left; i++)
         if (words.at[i] == ' ' && words.at[i + length + 1] == ' ' &&
             memcmp(words.at + i + 1, name, length) == 0)
+            return true;
+    return false;
+}
+
+static bool code_mentions(lua_State *lua, const dg_code *code, const char *name)
+{
+    const size_t length = strlen(name);
+    dg_charge_traffic(lua, (double)code->size);
+    for (size_t i = 0; i + length < code->size; i++)
+        if ((unsigned char)code->bytes[i] == length + 0x81 &&
+            memcmp(code->bytes + i + 1, name, length) == 0)
             return true;
     return false;
 }
@@ -185,7 +195,7 @@ static bool has_place(const merger *m, const entry *e)
         lua_iscfunction(lua, e->values + SAVED))
         return true;
     const char *name = lua_tostring(lua, e->key);
-    return mentions(lua, m->words, name) ||
+    return code_mentions(lua, dg_code_of(m->instance), name) ||
            (m->legacy->words.left && !mentions(lua, m->legacy->words, name));
 }
 
@@ -514,18 +524,12 @@ bool dg_merge(dg_sandbox *sandbox, dg_instance *heir, int anchor, const dg_legac
               dg_errors *errors)
 {
     lua_State *lua = sandbox->lua;
-    dg_bytes words = {0};
-    dg_put_words(&words, dg_code_of(heir));
-    merger m = {lua, heir, legacy, dg_cursor_over(&words), !legacy->start.left, {0}};
+    merger m = {lua, heir, legacy, !legacy->start.left, {0}};
     heir->caller.line = 0;
     lua_pushcfunction(lua, merge);
     lua_pushvalue(lua, anchor);
     lua_pushlightuserdata(lua, &m);
-    const bool merged =
-        dg_sandbox_call(sandbox, &heir->caller, MERGER, 0, "taking over the data", errors) &&
-        (!words.failed || DG_FAIL(errors, DG_NOWHERE, "out of memory"));
-    dg_bytes_free(&words);
-    return merged;
+    return dg_sandbox_call(sandbox, &heir->caller, MERGER, 0, "taking over the data", errors);
 }
 
 bool dg_runtime_merge(dg_runtime *runtime, size_t instance, const dg_legacy *legacy,

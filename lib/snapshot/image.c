@@ -14,7 +14,7 @@ void dg_image_free(dg_image *image)
 bool dg_image_is_whole(const dg_image *image)
 {
     return !image->state.failed && !image->arrays.failed && !image->sources.failed &&
-           !image->scripts.failed && !image->unsaved.failed;
+           !image->scripts.failed && !image->unsaved.failed && !image->notes.truncated;
 }
 
 void dg_put_vitals(dg_vehicle *vehicle, const dg_vitals *vitals)

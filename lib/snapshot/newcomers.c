@@ -119,8 +119,9 @@ bool dg_start_newcomers(dg_restoring *r)
     if (!has_newcomers(r))
         return true;
     unsigned char *kept = malloc(spare->state_size);
+    r->image->state.failed |= !kept;
     if (!kept)
-        return DG_FAIL(r->errors, DG_NOWHERE, "out of memory");
+        return false;
     const bool started = rehearse(r, memcpy(kept, spare->state, spare->state_size));
     memcpy(spare->state, kept, spare->state_size);
     free(kept);
