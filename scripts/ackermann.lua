@@ -39,6 +39,9 @@ end
 
 function pre_step(self)
   local angle = self.inputs.steering_input * max_angle
+  if reach == 0 and angle ~= 0 and #ahead > 0 then
+    error("all its wheels are on one axle; wire `unsteered` from the other wheels' transforms")
+  end
   local s, along = sin(angle), reach * cos(angle)
   local angles = self.outputs.angles
   for i = 1, #ahead do

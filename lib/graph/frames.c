@@ -3,7 +3,7 @@
 #include "bodies/body.h"
 #include "graph/compiler.h"
 
-/* The frames of the wheels that one script is wired from. */
+/* The frames of the wheels that one script, or one component of a host's, is wired from. */
 typedef struct view {
     const dg_reframing *first;
     const dg_part *frame;
@@ -62,7 +62,8 @@ void dg_reframe_wires(dg_compiler *c)
     const dg_field **placed = find_placed(c);
     view *views = DG_NEW(c->pool, view, c->model->parts.count);
     DG_EACH (dg_wire, wire, c->wires) {
-        if (!part_of(c->model, wire->to)->program)
+        const dg_part *reader = part_of(c->model, wire->to);
+        if (reader->type && !reader->type->is_custom)
             continue;
         const dg_reframing *own = wire->reframing = reframing_of(c, placed[wire->from->index]);
         view *seen = &views[wire->to->group->index];

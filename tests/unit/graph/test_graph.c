@@ -261,6 +261,19 @@ START_TEST(a_script_sees_wheels_in_one_frame)
     assert_close(get("front.wheel_r.steering_angle"), atan(4 / (4 / tan(0.2) + 1.05)), 1e-12);
 }
 
+START_TEST(steering_about_no_centre_is_refused)
+{
+    load("<chassis name='c' mass='2000' inertia='900 900 900'/>"
+         "<assembly name='a' file='driven_axle.xml'/><script name='s' file='ackermann.lua'/>"
+         "<connections name='k'><connect from='c.body' to='a.ports.mount'/>"
+         "<connect from='a.*.transform' to='s.steered'/>"
+         "<connect from='s.angles' to='a.*.steering_angle'/></connections>");
+    step();
+    set("s.steering_input", 0.1);
+    ck_assert_int_ne(dg_vehicle_step(rig.vehicle, 0.01, rig.errors), DG_OK);
+    assert_errors("one axle|unsteered");
+}
+
 START_TEST(folders_and_assemblies_can_be_removed_whole)
 {
     add_stage();
@@ -386,6 +399,7 @@ SUITE(graph)
     ADD_LOOP(tests, hiding_an_interface_leaves_the_vehicle_as_it_was, HIDINGS);
     tcase_add_test(tests, what_passed_through_a_hidden_interface_gives_way);
     ADD_LOOP(tests, a_script_sees_wheels_in_one_frame, AXLES);
+    tcase_add_test(tests, steering_about_no_centre_is_refused);
     tcase_add_test(tests, folders_and_assemblies_can_be_removed_whole);
     tcase_add_test(tests, a_replacement_takes_over_the_old_one_s_connections);
     tcase_add_test(tests, an_extension_adds_to_an_interface_but_not_to_its_base_s_patterns);

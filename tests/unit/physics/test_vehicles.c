@@ -8,15 +8,17 @@ static const char *const VEHICLES[] = {"awd_8x8", "awd_4x4", "awd_6x6"};
 
 static const double PUBLISHED_MASSES[] = {12880, 1950};
 
-static double total_load(void)
+/* The sum of a field over all wheels, times a power of each one's speed. */
+static double over_wheels(const char *name, int power)
 {
-    const dg_field *loads[8];
+    const dg_field *marks[8];
     size_t count = 0;
-    double total = 0, load = 0;
-    assert_ok(dg_model_match(rig.model, "**.load", loads, 8, &count, rig.errors));
+    double total = 0;
+    assert_ok(dg_model_match(rig.model, "**.sinkage", marks, 8, &count, rig.errors));
     for (size_t i = 0; i < count; i++) {
-        assert_ok(dg_get(rig.vehicle, loads[i], &load));
-        total += load;
+        const char *path = dg_field_describe(marks[i])->path;
+        const char *wheel = dg_copy_part(test_pool(), path, strlen(path) - strlen("sinkage"));
+        total += get(text("%s%s", wheel, name)) * pow(get(text("%sspeed", wheel)), power);
     }
     return total;
 }
@@ -25,7 +27,7 @@ START_TEST(the_mass_is_as_published)
 {
     load_file(VEHICLES[_i]);
     start(0, 0);
-    assert_close(total_load(), PUBLISHED_MASSES[_i] * G, 1e-6);
+    assert_close(over_wheels("load", 0), PUBLISHED_MASSES[_i] * G, 1e-6);
 }
 
 START_TEST(the_8x8_parks_and_starts_on_a_60_percent_grade)
@@ -43,7 +45,49 @@ START_TEST(the_8x8_parks_and_starts_on_a_60_percent_grade)
     run(3);
     set(CONTROL "brake_input", 0);
     run(10);
-    ck_assert_double_gt(get(CONTROL "speed"), 0.25);
+    ck_assert_double_gt(get(CONTROL "speed"), 0.5);
+}
+
+/* Nose up and nose down on the pedal, and nose up on the handbrake, which is on the rear wheels. */
+START_TEST(the_8x8_s_brakes_hold_it_on_a_60_percent_grade)
+{
+    load_file(_i < 3 ? "awd_8x8" : "skid_8x8");
+    use_ground(atan(_i == 1 ? -0.6 : 0.6), 0, 0.9);
+    set(_i == 2 ? CONTROL "handbrake" : CONTROL "brake_input", 1);
+    run(5);
+    assert_near(slope("chassis.x", 5), 0, 1e-5);
+}
+
+static const char *const EVERY_VEHICLE[] = {"awd_4x4",       "awd_6x6",  "awd_8x8",   "hmmwv_4x4",
+                                            "hybrid_4x4",    "loader",   "man_8x8",   "manual_4x4",
+                                            "sedan_comfort", "skid_8x8", "towing_4x4"};
+
+/* With no drag, the shafts' work on the wheels becomes speed, less the little that slip takes. */
+START_TEST(it_gains_no_more_energy_than_its_shafts_give)
+{
+    load_file(EVERY_VEHICLE[_i]);
+    set("**.rolling_resistance", 0);
+    set("**.drag_area", 0);
+    if (!dg_same(EVERY_VEHICLE[_i], "skid_8x8"))
+        set(CONTROL "gear_selection", 3);
+    set(CONTROL "throttle", 0.3);
+    start(4, 0);
+    const double mass = over_wheels("load", 0) / G;
+    run(1);
+    const double speed = get("chassis.speed");
+    double work = over_wheels("inertia", 2) / 2, traction = 0;
+    for (int i = 0; i < 2 * rig.rate; i++) {
+        const double before = get("chassis.speed");
+        work += over_wheels("torque", 1) / 2 / rig.rate;
+        step();
+        work += over_wheels("torque", 1) / 2 / rig.rate;
+        traction += over_wheels("fx", 0) * (before + get("chassis.speed")) / 2 / rig.rate;
+    }
+    work -= over_wheels("inertia", 2) / 2;
+    const double gain = mass * (pow(get("chassis.speed"), 2) - speed * speed) / 2;
+    ck_assert_double_le(gain, 1.001 * work);
+    ck_assert_double_gt(gain, 0.95 * work);
+    ck_assert_double_le(traction, 1.001 * work); /* here the scrub of toe hides nothing */
 }
 
 START_TEST(it_launches_shifts_up_stops_and_reverses)
@@ -197,6 +241,8 @@ SUITE(vehicles)
 {
     ADD_LOOP(tests, the_mass_is_as_published, PUBLISHED_MASSES);
     tcase_add_test(tests, the_8x8_parks_and_starts_on_a_60_percent_grade);
+    tcase_add_loop_test(tests, the_8x8_s_brakes_hold_it_on_a_60_percent_grade, 0, 4);
+    ADD_LOOP(tests, it_gains_no_more_energy_than_its_shafts_give, EVERY_VEHICLE);
     tcase_add_loop_test(tests, it_launches_shifts_up_stops_and_reverses, 0, 2 * DG_COUNT(VEHICLES));
     ADD_LOOP(tests, at_speed_it_starts_in_gear_without_a_jolt, VEHICLES);
     tcase_add_test(tests, the_8x8_takes_one_path_at_any_rate);
