@@ -277,6 +277,17 @@ START_TEST(an_unconnected_body_port_stands_still)
     ck_assert(get("c.speed") == 0 && get_vector("pod.t.pose").x == 3);
 }
 
+/* 5 kg at x = 4 and 10 kg at x = 1 have their centre at x = 2, about which a push does not turn. */
+START_TEST(the_chassis_carries_the_mass_of_an_unconnected_port)
+{
+    load_thruster("3 0 0", "mass='5'", false);
+    assert_ok(
+        dg_vehicle_push(rig.vehicle, (double[]){0, 30, 0}, (double[]){2, 0, 5}, NULL, rig.errors));
+    step();
+    assert_close(get("c.ay"), 30 / 15.0, 1e-9);
+    assert_near(get("c.yaw_rate"), 0, 1e-12);
+}
+
 START_TEST(it_is_listed_checked_and_tuned_like_any_other)
 {
     load_coupling("");
@@ -302,5 +313,6 @@ SUITE(custom)
     tcase_add_test(tests, a_force_on_a_body_acts_where_its_assembly_put_it);
     tcase_add_test(tests, its_mass_is_carried_and_its_table_is_followed);
     tcase_add_test(tests, an_unconnected_body_port_stands_still);
+    tcase_add_test(tests, the_chassis_carries_the_mass_of_an_unconnected_port);
     tcase_add_test(tests, it_is_listed_checked_and_tuned_like_any_other);
 }
