@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "scene/overrides.h"
+#include "scene/terms.h"
 
 static const dg_spec RATE = {.name = "rate", .unit = "Hz", .range = DG_BETWEEN(1, 1e6)};
 static const dg_spec DURATION = {.name = "duration", .unit = "s", .range = DG_BETWEEN(0, 1e9)};
@@ -115,6 +116,7 @@ static void read_everything(void *argument)
         read_scene(r, &file, root);
     }
     check_rate(r, root);
+    dg_note_terms(r, root);
     info->vehicle_count = r->scene->fleet.count;
     info->column_count = r->scene->columns.count;
     r->scene->row = DG_NEW(r->pool, double, info->column_count);

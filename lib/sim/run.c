@@ -146,8 +146,6 @@ dg_status dg_vehicle_step(dg_vehicle *vehicle, double dt, dg_errors *errors)
                            : expect_phase(vehicle, DG_RUNNING, errors);
     if (status != DG_OK)
         return status;
-    for (dg_stretch lua = dg_footprint_of(vehicle).parts[1]; !vehicle->upcoming && dg_fetch(&lua);)
-        ;
     return attempt(vehicle, step, &dt, errors);
 }
 
