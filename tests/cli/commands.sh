@@ -214,10 +214,10 @@ bake_writes_a_heightmap_that_reads_back() {
 }
 
 a_run_passes_on_the_ground_s_notes() {
-    printf 'ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 9\nNODATA_value -1\n5 -1\n5 5\n' >holed.asc
-    printf 'terrain: holed.asc\ngrade: 0.1\nfleet: [{blueprint: awd_4x4}]\n' >scene.yaml
+    printf 'ncols 2\nnrows 2\nxllcorner 900\nyllcorner 900\ncellsize 9\nNODATA_value -1\n5 -1\n5 5\n' >holed.asc
+    printf 'terrain: holed.asc\nfleet: [{blueprint: awd_4x4}]\n' >scene.yaml
     exits 0 drivegraph run scene.yaml --duration 0.1
-    holds err 'holed.asc: note: filled 1 of 4' "scene.yaml:2: note: 'grade' has no effect"
+    holds err 'holed.asc: note: filled 1 of 4' "scene.yaml:2: note: (0, 0) is off holed.asc"
 }
 
 vdsim_s_parts_pick_the_tyre() {
