@@ -1,8 +1,6 @@
 /* Snapshots of scenes. The scene that restores one may differ from the one that saved it, which is
  * how a run is branched: a timeline or a setting that is new takes effect from then on. */
-#include "snapshot/snapshot.h"
-
-#include "scene/scene.h"
+#include "scene/terms.h"
 
 typedef dg_driver self_type;
 
@@ -17,6 +15,22 @@ static const dg_saved DRIVER[] = {
     {0},
 };
 
+static uint64_t hash_of(uint64_t hash, const double *numbers, size_t count)
+{
+    return dg_hash_bytes(hash, numbers, count * sizeof(double));
+}
+
+/* Whether the snapshot has the same array under that name, or does not say. */
+static bool archive_plan(dg_archive *archive, const char *name, const dg_array *plan, size_t count)
+{
+    const uint64_t own = plan ? hash_of(DG_FIRST_HASH, plan->numbers, count) : 0;
+    uint64_t saved = own;
+    dg_archive_word(archive, name, &saved);
+    return saved == own;
+}
+
+/* On a path that has led here another way, it looks for its leg from the first. With a new speed or
+ * path, it has that control again. */
 static void archive_driver(dg_archive *archive, dg_actor *actor)
 {
     static const char *const relieved[DG_CONTROLS] = {"throttle_taken", "brake_taken", "gear_taken",
@@ -26,16 +40,21 @@ static void archive_driver(dg_archive *archive, dg_actor *actor)
         *driver = actor->first_driver;
     if (!driver->cycle && !driver->path)
         return;
+    const dg_array *cycle = driver->cycle, *path = driver->path;
     dg_archive group = dg_enter_group(archive, "driver");
     dg_archive_struct(&group, DRIVER, driver);
     driver->way = driver->way < 0 ? -1 : 1;
     dg_archive_index(&group, "leg", &driver->leg, SIZE_MAX);
-    if (!driver->path || driver->leg >= driver->path->count / 2 - 1)
+    if (!path || driver->leg >= path->count / 2 - 1 ||
+        !archive_plan(&group, "path_so_far", path, 2 * driver->leg + 2))
         driver->leg = 0;
+    const bool same_cycle = archive_plan(&group, "speed", cycle, cycle ? cycle->count : 0);
+    const bool same_path = archive_plan(&group, "path", path, path ? path->count : 0);
     for (int i = 0; i < DG_CONTROLS; i++) {
         bool taken = actor->first_driver.controls[i] && !driver->controls[i];
         dg_archive_flag(&group, relieved[i], &taken);
-        driver->controls[i] = taken ? NULL : driver->controls[i];
+        if (taken && (i == DG_STEERING ? same_path : same_cycle))
+            driver->controls[i] = NULL;
     }
     dg_leave_group(&group);
 }
@@ -54,66 +73,135 @@ static void archive_tracks(dg_archive *archive, dg_actor *actor)
     dg_leave_group(&group);
 }
 
-/* A scene with fewer events has fired all of them. */
-static void archive_events(dg_archive *archive, dg_actor *actor)
+static uint64_t hash_of_event(const dg_event *event)
+{
+    uint64_t hash = hash_of(dg_hash(event->field ? event->field->info.path : "time"),
+                            (const double[]){event->comparison, event->threshold, event->stops}, 3);
+    DG_EACH (dg_assignment, change, event->changes.assignments)
+        hash += hash_of(dg_hash(change->path), change->value.numbers, change->value.count);
+    return hash;
+}
+
+static void write_events(dg_archive *archive, dg_actor *actor)
 {
     dg_archive_index(archive, "events_fired", &actor->fired, SIZE_MAX);
     dg_archive_index(archive, "events_applied", &actor->applied, SIZE_MAX);
-    if (!dg_is_reading(archive))
-        return;
-    actor->fired = actor->fired < actor->events.count ? actor->fired : actor->events.count;
-    actor->applied = actor->applied < actor->fired ? actor->applied : actor->fired;
+    dg_archive group = dg_enter_group(archive, "events");
+    for (size_t i = 0; i < actor->fired; i++)
+        dg_archive_word(&group, "fired", &(uint64_t){hash_of_event(&actor->events.items[i])});
+    dg_leave_group(&group);
+}
+
+/* How many saved events it has to pass to reach this one, with it; or 0, and `fired` stays. */
+static size_t find_event(dg_archive *fired, const dg_event *event)
+{
+    const uint64_t hash = hash_of_event(event);
+    dg_archive rest = *fired;
+    dg_cursor name, block;
+    for (size_t passed = 1; dg_next_record(&rest, &name, &block); passed++)
+        if (dg_take_word(&block) == hash) {
+            *fired = rest;
+            return passed;
+        }
+    return 0;
+}
+
+typedef struct progress {
+    size_t fired, applied;
+} progress;
+
+/* The scene's events count as fired for as long as they are ones that had. Release 1.0 saved only
+ * how many had. */
+static progress read_progress(dg_archive *archive, const dg_actor *actor)
+{
+    progress saved = {0}, own = {0};
+    dg_archive_index(archive, "events_fired", &saved.fired, SIZE_MAX);
+    dg_archive_index(archive, "events_applied", &saved.applied, SIZE_MAX);
+    dg_archive fired = dg_enter_group(archive, "events");
+    for (size_t i = 0, reached = 0; i < actor->events.count && reached < saved.fired; i++) {
+        const size_t passed = fired.found ? find_event(&fired, &actor->events.items[i]) : 1;
+        reached += passed;
+        if (passed && own.fired < i) {
+            dg_report(archive->errors, DG_NOWHERE,
+                      "event %zu of '%s' is new or edited, but the run is past it: event %zu has "
+                      "fired. Move it after those that have, or run from the start",
+                      own.fired + 1, actor->entrant.id, i + 1);
+            break;
+        }
+        own.fired += passed != 0;
+        own.applied += passed && reached <= saved.applied;
+    }
+    return own;
+}
+
+static void read_events(dg_archive *archive, dg_actor *actor)
+{
+    const progress own = read_progress(archive, actor);
+    actor->fired = own.fired;
+    actor->applied = own.applied;
     for (size_t i = 0; i < actor->applied; i++)
         DG_EACH (dg_assignment, change, actor->events.items[i].changes.assignments)
             dg_take_over(actor, change->field);
 }
 
-static bool archive_setting(dg_archive *group, const dg_setting *setting)
+static void write_actors(dg_archive *archive, dg_scene *scene)
 {
-    dg_cursor value = {(const unsigned char *)setting->value, strlen(setting->value), false}, name;
-    if (!dg_is_reading(group))
-        return dg_archive_block(group, setting->path, DG_TEXT_RECORD, &value);
-    for (dg_archive all = *group; dg_next_record(&all, &name, &value);)
-        if (dg_cursor_spells(name, setting->path) && dg_cursor_spells(value, setting->value))
-            return true;
-    return false;
-}
-
-/* Applies those that the snapshot was not made with, and any later ones that beat them. */
-static dg_status archive_settings(dg_archive *archive, const dg_actor *actor)
-{
-    static const char *const layers[] = {"settings", "overrides"};
-    const dg_setting *items = actor->settings.items;
-    const size_t ends[] = {actor->first_override, actor->settings.count};
-    dg_status status = DG_OK;
-    for (size_t i = 0, layer = 0; layer < DG_COUNT(layers); layer++) {
-        dg_archive group = dg_enter_group(archive, layers[layer]);
-        for (; status == DG_OK && i < ends[layer]; i++) {
-            const bool is_new = !archive_setting(&group, &items[i]);
-            for (size_t k = i; is_new && status == DG_OK && k < actor->settings.count; k++)
-                if (dg_same(items[k].path, items[i].path))
-                    status =
-                        dg_vehicle_apply(actor->entrant.vehicle, &items[k], 1, archive->errors);
-        }
+    dg_archive fleet = dg_enter_group(archive, "fleet");
+    for (size_t i = 0; i < scene->fleet.count; i++) {
+        dg_actor *actor = &scene->fleet.items[i];
+        dg_archive group = dg_enter_numbered(&fleet, i);
+        dg_archive_text(&group, "id", actor->entrant.id);
+        archive_driver(&group, actor);
+        archive_tracks(&group, actor);
+        write_events(&group, actor);
+        dg_write_terms(&group, actor);
         dg_leave_group(&group);
     }
-    return status;
+    dg_leave_group(&fleet);
 }
 
-static dg_status archive_actors(dg_archive *archive, dg_scene *scene)
+/* Vehicles go by their order, so one may have another id, but not another's. */
+static void check_id(dg_archive *group, const dg_scene *scene, size_t index)
+{
+    const dg_cursor id = dg_archive_text(group, "id", "");
+    if (dg_cursor_spells(id, scene->fleet.items[index].entrant.id))
+        return;
+    for (size_t i = 0; i < scene->fleet.count; i++)
+        if (dg_cursor_spells(id, scene->fleet.items[i].entrant.id))
+            dg_report(group->errors, DG_NOWHERE,
+                      "'%.*s' is vehicle %zu of the snapshot, and vehicle %zu of the scene; keep "
+                      "the fleet in its order",
+                      DG_SPELT(id), index + 1, i + 1);
+}
+
+static bool check_actors(dg_archive *archive, const dg_scene *scene, const dg_snapshot *snapshot)
+{
+    dg_archive fleet = dg_enter_group(archive, "fleet");
+    for (size_t i = 0; !archive->errors->raised && i < scene->fleet.count; i++) {
+        dg_archive group = dg_enter_numbered(&fleet, i);
+        check_id(&group, scene, i);
+        read_progress(&group, &scene->fleet.items[i]);
+        dg_check_terms(&group, &scene->fleet.items[i], &snapshot->images[i]);
+    }
+    return !archive->errors->raised;
+}
+
+static dg_status read_actors(dg_archive *archive, dg_scene *scene, const dg_snapshot *snapshot,
+                             dg_where where)
 {
     dg_archive fleet = dg_enter_group(archive, "fleet");
     dg_status status = DG_OK;
     for (size_t i = 0; status == DG_OK && i < scene->fleet.count; i++) {
         dg_actor *actor = &scene->fleet.items[i];
         dg_archive group = dg_enter_numbered(&fleet, i);
+        status = dg_impose(&snapshot->images[i], actor->entrant.vehicle, where, archive->errors);
+        if (status != DG_OK)
+            break;
         archive_driver(&group, actor);
         archive_tracks(&group, actor);
-        archive_events(&group, actor);
-        status = archive_settings(&group, actor);
-        dg_leave_group(&group);
+        read_events(&group, actor);
+        status = dg_apply_terms(&group, actor, &snapshot->images[i], where);
     }
-    dg_leave_group(&fleet);
     return status;
 }
 
@@ -146,7 +234,7 @@ dg_status dg_scene_save(dg_scene *scene, dg_snapshot *snapshot, dg_errors *error
     dg_archive_struct(
         &archive, CLOCK,
         &(scene_clock){info->time, info->rate, scene->every, scene->next_row, info->row_due});
-    archive_actors(&archive, scene);
+    write_actors(&archive, scene);
     if (!snapshot->scene.failed)
         return DG_OK;
     dg_snapshot_clear(snapshot);
@@ -189,14 +277,11 @@ static dg_status restore(dg_scene *scene, const dg_snapshot *snapshot, dg_where 
     if (!snapshot->scene.size)
         return DG_REFUSE(errors, DG_BAD_INPUT, "the snapshot is of a vehicle; expected a scene");
     dg_archive_struct(&archive, CLOCK, &clock);
-    if (errors->raised || !check_time(scene, clock.time, errors))
+    if (errors->raised || !check_time(scene, clock.time, errors) ||
+        !check_actors(&archive, scene, snapshot))
         return DG_BAD_INPUT;
 
-    dg_status status = DG_OK;
-    for (size_t i = 0; status == DG_OK && i < scene->fleet.count; i++)
-        status = dg_impose(&snapshot->images[i], scene->vehicles.items[i], where, errors);
-    if (status == DG_OK)
-        status = archive_actors(&archive, scene);
+    const dg_status status = read_actors(&archive, scene, snapshot, where);
     scene->phase = DG_RUNNING;
     scene->failed = scene->info.finished = status != DG_OK || errors->raised;
     if (scene->failed)

@@ -72,6 +72,10 @@ static const struct {
     {CUT, "t.torque 2", CUT, "t.torque 2", 0.5},
     {PULSE CUT, NULL, PULSE CUT, NULL, 0.5},
     {PULSE, NULL, PULSE "  events: [{when: time >= 1, set: {t.torque: -2}}]\n", NULL, 0},
+    {CUT, "t.torque 2", "  events: [{when: time >= 3, set: {t.torque: 4}}]\n", NULL, 0.5 + 2},
+    {CUT, "t.torque 2", "  events: [{when: s.speed > 0.45, set: {t.torque: 2}}]\n", NULL, 0.5 + 2},
+    {"  set: {t.torque: 2}\n", NULL, "  set: {t.torque: 8, 't*.torque': 4}\n", NULL, 2 + 8},
+    {"  set: {t.torque: 2}\n", NULL, "  set: {t.torque: 2}\n  tuning: {'t*.torque': 8}\n", NULL, 4},
 };
 
 START_TEST(what_is_new_in_a_scene_acts_from_the_restore_on)
@@ -83,6 +87,91 @@ START_TEST(what_is_new_in_a_scene_acts_from_the_restore_on)
     ck_assert_double_eq(dg_scene_describe(rig.scene)->time, 2);
     assert_near(run_until(99), BRANCHES[_i].speed, 1e-9);
     ck_assert_double_eq(dg_scene_describe(rig.scene)->time, 4);
+}
+
+/* What cannot act any more: the first scene, the second, its setting, and the message. */
+static const char *const REFUSALS[][4] = {
+    {"", "", "seed 3", "seed acts only at the start|with 3"},
+    {"", "", "x0 5", "x0 acts only at the start"},
+    {"  yaw0: 1\n", "  yaw0: 2\n", NULL, "scene.yaml:6: yaw0 acts only"},
+    {"", "  settle: false\n", NULL, "settle acts only"},
+    {"", "", "s.initial_speed 1", "s.initial_speed is a constant"},
+    {"  events: [{when: time >= 1}]\n", "  events: [{when: time >= 0.5}, {when: time >= 1}]\n",
+     NULL, "event 1 of '0' is new or edited|event 2 has fired"},
+    {"  id: a\n- {blueprint: bench.xml, id: b}\n", "  id: b\n- {blueprint: bench.xml, id: a}\n",
+     NULL, "'a' is vehicle 1 of the snapshot, and vehicle 2"},
+};
+
+START_TEST(what_can_no_longer_act_is_refused_by_name)
+{
+    load_scene(REFUSALS[_i][0], NULL, (dg_scene_def){.log = "**.speed"});
+    save_at(2, true);
+    load_scene(REFUSALS[_i][1], REFUSALS[_i][2], (dg_scene_def){.log = "**.speed"});
+    ck_assert_int_eq(dg_scene_restore(rig.scene, snapshot, rig.errors), DG_BAD_INPUT);
+    assert_errors(REFUSALS[_i][3]);
+}
+
+/* Resumes with that scene and setting, runs to `time`, and saves again. */
+static double resume(const char *rest, const char *setting, double time)
+{
+    const void *bytes;
+    size_t size;
+    load_scene(rest, setting, (dg_scene_def){0});
+    assert_ok(dg_scene_restore(rig.scene, snapshot, rig.errors));
+    const double speed = run_until(time);
+    assert_ok(dg_scene_save(rig.scene, snapshot, rig.errors));
+    assert_ok(dg_snapshot_encode(snapshot, &bytes, &size, rig.errors));
+    assert_ok(dg_snapshot_decode(snapshot, bytes, size, rig.errors));
+    return speed;
+}
+
+START_TEST(a_key_may_be_repeated_or_left_out)
+{
+    load_scene("  x0: 1\n", "x0 5", (dg_scene_def){0});
+    save_at(1, true);
+    resume("  x0: 1\n", NULL, 2);
+    resume("", "x0 500cm", 3);
+    resume("  x0: 5\n", NULL, 4);
+    ck_assert_double_eq(dg_scene_describe(rig.scene)->time, 4);
+}
+
+static void load_files(const char *graph, const char *scene)
+{
+    const dg_scene_def def = {.size = sizeof def, .file = "other.yaml"};
+    add_graph("other.xml", graph);
+    add_file("other.yaml", text("rate: 100\nduration: 2\n%s", scene));
+    dg_scene_destroy(rig.scene);
+    assert_ok(dg_scene_load(rig.context, &def, &rig.scene, rig.errors));
+}
+
+#define STONE "<chassis name='c' mass='1' inertia='1 1 1'/>"
+#define FALL "log: [c.vz]\nfleet: [{blueprint: other.xml, z0: 99, settle: false}]\n"
+#define CURVED "log: [s.y]\nfleet: [{blueprint: other.xml, set: {s.curve: curve.csv}}]\n"
+#define SET "log: [s.p]\nfleet: [{blueprint: other.xml, set: {s.p: 1}}]\n"
+
+/* A graph and a scene for the first second, the same for the next, and the last row. */
+static const struct {
+    const char *graph, *scene, *new_graph, *new_scene;
+    double last;
+} EDITS[] = {
+    {STONE, "gravity: 10\n" FALL, STONE, "gravity: 2\n" FALL, -12},
+    {STONE, "gravity: 10\n" FALL, STONE, FALL, -20},
+    {"<script name='s' file='s.lua'/>", CURVED, "<script name='s' file='s.lua'/>", CURVED, 7},
+    {"<script name='s' file='s.lua' p='1'/>", SET, "<script name='s' file='s.lua' p='2'/>", SET, 1},
+};
+
+START_TEST(edits_to_a_scene_and_its_files_act)
+{
+    add_file("s.lua",
+             "parameter('p') parameter('curve', { type = 'table', default = '0 0' })\n"
+             "output('y') function pre_step(self) self.outputs.y = self.parameters.curve(0) end");
+    add_file("curve.csv", "0,3\n1,3\n");
+    load_files(EDITS[_i].graph, EDITS[_i].scene);
+    save_at(1, true);
+    add_file("curve.csv", "0,7\n1,7\n");
+    load_files(EDITS[_i].new_graph, EDITS[_i].new_scene);
+    assert_ok(dg_scene_restore(rig.scene, snapshot, rig.errors));
+    assert_near(run_until(2), EDITS[_i].last, 1e-9);
 }
 
 START_TEST(rewinding_arms_events_and_timelines_again)
@@ -165,6 +254,9 @@ START_TEST(a_file_of_format_1_still_resumes)
 SUITE(resuming)
 {
     ADD_LOOP(tests, what_is_new_in_a_scene_acts_from_the_restore_on, BRANCHES);
+    ADD_LOOP(tests, what_can_no_longer_act_is_refused_by_name, REFUSALS);
+    tcase_add_test(tests, a_key_may_be_repeated_or_left_out);
+    ADD_LOOP(tests, edits_to_a_scene_and_its_files_act, EDITS);
     tcase_add_loop_test(tests, rewinding_arms_events_and_timelines_again, 0, 2);
     tcase_add_test(tests, the_rate_may_change_if_the_time_is_on_a_step);
     tcase_add_test(tests, a_scene_that_refuses_a_snapshot_can_still_start);
