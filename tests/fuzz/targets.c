@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/bytes.h"
 #include "base/text.h"
@@ -30,10 +31,23 @@ _Noreturn static void give_up(const char *condition)
     abort();
 }
 
+/* What follows a form feed in an input is the .prj beside it. */
+static bool offer_grid(bool is_projection, const void **bytes, size_t *size)
+{
+    const char *all = rig.bytes, *feed = rig.size ? memchr(all, '\f', rig.size) : NULL;
+    const size_t grid = feed ? (size_t)(feed - all) : rig.size;
+    *bytes = is_projection && feed ? feed + 1 : all;
+    *size = is_projection && feed ? rig.size - grid - 1 : grid;
+    return feed || !is_projection;
+}
+
 /* An input may name the project's files, and sees any other as empty. */
 static bool offer(void *user, const char *path, const void **bytes, size_t *size)
 {
     (void)user;
+    const bool is_projection = strcasecmp(path, "input.prj") == 0;
+    if (is_projection || dg_same(path, "input.asc"))
+        return offer_grid(is_projection, bytes, size);
     const bool is_input = rig.names_anything || dg_starts_with(path, "input.");
     *bytes = rig.bytes;
     *size = is_input ? rig.size : 0;

@@ -59,8 +59,9 @@ typedef struct run {
 static bool read_file(void *user, const char *path, const void **bytes, size_t *size)
 {
     const trial *t = user;
+    const bool is_terrain = strstr(path, "terrain.") && !strstr(path, ".prj");
     const dg_writer *file = strstr(path, "random.xml") ? &t->graph
-                            : strstr(path, "terrain.") ? &t->terrain
+                            : is_terrain               ? &t->terrain
                                                        : NULL;
     if (file) {
         *bytes = file->text;
