@@ -10,11 +10,12 @@ typedef struct battery {
     double charge, voltage, current, drive_limit, regeneration_limit, shortfall;
 
     int motors, motor_count; /* bytes to the first of those that are wired to it; 0 for none */
+    int followers;           /* likewise */
     double drawn;            /* since the start, as a share of the capacity */
     double heard;            /* `power`, when it last changed */
-    double other_load,
-        other_demand; /* the part that is not theirs, and that at a drive_limit of 1 */
-    double withheld;  /* from those loads by drive_limit, in the last step */
+    double other_load;       /* the part of it that is not its motors' */
+    double other_demand;     /* that, at a drive_limit of 1 */
+    double withheld;         /* from those loads by drive_limit, in the last step */
 } self_type;
 
 /* clang-format off */
@@ -61,6 +62,13 @@ void dg_battery_add_motor(void *self, void *motor)
     battery->motor_count++;
 }
 
+void dg_battery_add_follower(void *self, void *motor)
+{
+    self_type *battery = self;
+    dg_motor_terminal(motor)->next = dg_bytes_to(motor, dg_partner_at(battery, battery->followers));
+    battery->followers = dg_bytes_to(battery, motor);
+}
+
 /* The share of its capacity that can still go that way. */
 static double reserve(const self_type *battery, dg_way way)
 {
@@ -103,6 +111,16 @@ static void hear_other_loads(self_type *battery)
     battery->withheld = 1 - share;
 }
 
+static void limit_followers(const self_type *battery)
+{
+    for (void *motor = dg_partner_at(battery, battery->followers); motor;
+         motor = next_motor(motor)) {
+        dg_terminal *terminal = dg_motor_terminal(motor);
+        terminal->share[DG_DRAWN] = taper(battery, DG_DRAWN) * (1 - battery->withheld);
+        terminal->share[DG_RETURNED] = taper(battery, DG_RETURNED);
+    }
+}
+
 /* Each motor gets the same share of what it wants, or else all that and an equal part of the rest.
  * What some of them return, others may draw. */
 static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
@@ -111,6 +129,7 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
     self_type *battery = self;
     double wanted[DG_WAYS] = {0};
     hear_other_loads(battery);
+    limit_followers(battery);
     for (void *motor = first_motor(battery); motor; motor = next_motor(motor)) {
         dg_terminal *terminal = dg_motor_terminal(motor);
         for (dg_way way = 0; way < DG_WAYS; way++)

@@ -19,8 +19,10 @@ typedef struct dg_terminal {
     double allowed[DG_WAYS];
 } dg_terminal;
 
-/* While the model is compiled. */
+/* While the model is compiled. A follower's power comes by way of a script, so it counts among the
+ * other loads, and heeds drive_limit and regeneration_limit as if they were wired to it. */
 void dg_battery_add_motor(void *self, void *motor);
+void dg_battery_add_follower(void *self, void *motor);
 
 dg_terminal *dg_motor_terminal(void *self);
 /* Fills its terminal's `wanted`, from the speeds at the start of the step. */

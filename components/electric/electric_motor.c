@@ -59,6 +59,7 @@ static const dg_saved SAVED[] = {
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *motor = self;
+    motor->mover = (dg_prime_mover){.shaft = motor->shaft, .stall_speed = NAN};
     motor->element = dg_declare_element(declaration->layout, DG_FORCES, &motor->shaft, 1, 1);
     dg_housing_declare(&motor->housing, declaration, motor->shaft);
     motor->terminal = (dg_terminal){.share = {1, 1}, .allowed = {INFINITY, INFINITY}};
@@ -205,6 +206,13 @@ static bool review(void *self, const dg_step *step)
                                        motor->terminal.allowed[power > 0 ? DG_DRAWN : DG_RETURNED];
 }
 
+static void advance(void *self, const dg_step *step)
+{
+    (void)step;
+    self_type *motor = self;
+    motor->mover.interrupted = false;
+}
+
 double dg_motor_drew(const void *self, const dg_system *system)
 {
     const self_type *motor = self;
@@ -235,5 +243,6 @@ const dg_component_type dg_electric_motor_type = {
     .prepare = prepare,
     .describe = describe,
     .review = review,
+    .advance = advance,
     .publish = publish,
 };

@@ -141,6 +141,7 @@ static const dg_saved SAVED[] = {
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *engine = self;
+    engine->mover.shaft = engine->shaft;
     engine->element = dg_declare_element(declaration->layout, DG_FORCES, &engine->shaft, 1, ROWS);
     dg_housing_declare(&engine->housing, declaration, engine->shaft);
 }
@@ -179,7 +180,7 @@ static void tune(void *self, dg_system *system)
     self_type *engine = self;
     const double governed = fmin(falls_to_zero_at(engine->torque_table), engine->brochure.max_rpm);
     engine->mover.top_speed = fmin(fmin(governed, engine->limiter_rpm), INFINITY) * DG_RPM;
-    engine->mover.one_way = true;
+    engine->mover.stall_speed = stall_speed(engine);
     dg_housing_tune(&engine->housing, system, engine->inertia);
 }
 
@@ -320,6 +321,7 @@ static void advance(void *self, const dg_step *step)
                              dg_row_force(element, GOVERNOR) + held_back;
     engine->fuel_rate = engine->specific_consumption * dg_max(indicated * speed, 0);
     engine->fuel_used += step->h * engine->fuel_rate;
+    engine->mover.interrupted = false;
     engine->limiting = held_back < 0 || engine->cut_for > 0;
     engine->cut_for = held_back < 0 && engine->limiter_mode == CUT ? engine->limiter_cut_time
                                                                    : engine->cut_for - step->h;

@@ -39,8 +39,8 @@ typedef struct transmission {
     dg_flow in, out;
     double gear, ratio, shifting, shift_progress, parked, upshift_rpm, downshift_rpm;
 
-    int movers;  /* bytes to the first of those that drive it; 0 for none */
-    bool rising; /* the last shift was to a higher gear */
+    const dg_supply *supplies; /* the engines and motors that drive it */
+    bool rising;               /* the last shift was to a higher gear */
     dg_shift shift;
     dg_shift_memory memory;
     double wait; /* until it may shift by itself again, s */
@@ -140,22 +140,25 @@ static void declare(void *self, const dg_declaration *declaration)
     dg_housing_declare(&box->housing, declaration, box->input);
 }
 
-static dg_prime_mover *first_mover(const self_type *box)
-{
-    return dg_partner_at(box, box->movers);
-}
-
-static dg_prime_mover *next_mover(const dg_prime_mover *mover)
-{
-    return dg_partner_at(mover, mover->next);
-}
-
-void dg_transmission_add_mover(void *self, dg_prime_mover *mover, bool geared)
+void dg_transmission_add_supply(void *self, dg_supply *supply)
 {
     self_type *box = self;
-    mover->next = dg_bytes_to(mover, first_mover(box));
-    mover->geared = geared;
-    box->movers = dg_bytes_to(box, mover);
+    supply->next = box->supplies;
+    box->supplies = supply;
+}
+
+static dg_prime_mover *mover_of(const self_type *box, const dg_supply *supply)
+{
+    return dg_partner_at(box, supply->mover);
+}
+
+/* Its speed over the input's; 0 behind another gearbox that is in neutral. */
+static double gearing_of(const self_type *box, const dg_supply *supply)
+{
+    double gearing = 1;
+    for (const dg_reduction *reduction = supply->reductions; reduction; reduction = reduction->next)
+        gearing *= *(const double *)dg_partner_at(box, reduction->ratio);
+    return gearing;
 }
 
 static bool falls(const dg_array *ratios)
@@ -264,33 +267,40 @@ static double top_speed(const self_type *box)
     if (!isnan(box->max_input_rpm))
         return box->max_input_rpm * DG_RPM;
     double top = INFINITY;
-    for (const dg_prime_mover *mover = first_mover(box); mover; mover = next_mover(mover))
-        top = mover->geared ? top : dg_min(top, mover->top_speed);
+    for (const dg_supply *supply = box->supplies; supply; supply = supply->next)
+        top = dg_min(top, mover_of(box, supply)->top_speed / fabs(gearing_of(box, supply)));
     return top;
 }
 
-static bool would_reverse_an_engine(const self_type *box, double input_speed)
+/* A gear that is engaged is kept for as long as the engine withstands it, through a converter. */
+static bool would_reverse_an_engine(const self_type *box, double input_speed, bool engaged,
+                                    const double *speeds)
 {
-    bool one_way = false;
-    for (const dg_prime_mover *mover = first_mover(box); mover; mover = next_mover(mover))
-        one_way |= mover->one_way;
-    return one_way && input_speed < -box->reversal_rpm * DG_RPM;
+    for (const dg_supply *supply = box->supplies; supply; supply = supply->next) {
+        const dg_prime_mover *mover = mover_of(box, supply);
+        if (!isnan(mover->stall_speed) &&
+            gearing_of(box, supply) * input_speed < -box->reversal_rpm * DG_RPM &&
+            (!engaged || speeds[mover->shaft] <= mover->stall_speed))
+            return true;
+    }
+    return false;
 }
 
 /* Of the gears that go one way, counted from 1: the lowest that does the engine no harm, or 0 if
  * it must wait in neutral. `own` is the one that is engaged. Where the engine states no top speed,
  * the shift points stand in, but cannot say when a gear must be given up. */
-static int lowest_safe(const self_type *box, int way, int own, double output_speed)
+static int lowest_safe(const self_type *box, int way, int own, const double *speeds)
 {
     const int count = way * available(box, way * (double)INFINITY);
-    if (!own && would_reverse_an_engine(box, ratio_of(box, way) * output_speed))
+    const double output_speed = speeds[box->output];
+    if (would_reverse_an_engine(box, ratio_of(box, way) * output_speed, own, speeds))
         return 0;
     const double top = top_speed(box);
-    const bool guessed = isinf(top) && box->movers && box->mode != SEMI_AUTOMATIC;
+    const bool guessed = isinf(top) && box->supplies && box->mode != SEMI_AUTOMATIC;
     const double taken = guessed ? OVERSPEED * box->full_upshift_rpm * DG_RPM : top;
     for (int gear = 1; gear <= count; gear++) {
         const bool kept = (own && gear >= own) || gear == count;
-        if (ratio_of(box, way * gear) * output_speed <= (kept ? OVERRUN * top : taken))
+        if (fabs(ratio_of(box, way * gear) * output_speed) <= (kept ? OVERRUN * top : taken))
             return gear;
     }
     return own ? count : 0;
@@ -303,7 +313,7 @@ static int choose_gear(self_type *box, int gear, const dg_system *system, double
     if (selected == 0 || box->mode == MANUAL)
         return selected;
     const int way = selected > 0 ? 1 : -1, own = way * gear > 0 ? way * gear : 0;
-    const int safe = lowest_safe(box, way, own, system->speeds[box->output]);
+    const int safe = lowest_safe(box, way, own, system->speeds);
     const int highest = (int)dg_max(way * selected, safe);
     if (!safe || box->mode == SEMI_AUTOMATIC)
         return safe ? way * highest : 0;
@@ -352,8 +362,8 @@ static void interrupt_movers(const self_type *box, double slip)
 {
     const bool lifts =
         box->mode == MANUAL_AUTO_SHIFT && box->shift.active && (box->rising || slip > 0);
-    for (dg_prime_mover *mover = first_mover(box); mover; mover = next_mover(mover))
-        mover->interrupted = lifts;
+    for (const dg_supply *supply = box->supplies; supply; supply = supply->next)
+        mover_of(box, supply)->interrupted |= lifts;
 }
 
 static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)

@@ -145,6 +145,11 @@ const dg_attribute *dg_require(dg_compiler *c, const dg_node *node, const char *
 const char *dg_require_name(dg_compiler *c, const dg_node *node);
 bool dg_flag(dg_compiler *c, const dg_node *node, const char *name);
 
+static inline dg_part *dg_part_of(const dg_model *model, const dg_field *field)
+{
+    return model->parts.items[field->group->index];
+}
+
 static inline bool dg_is_a(const dg_part *part, const char *type)
 {
     return part->type && dg_same(part->type->name, type);

@@ -10,14 +10,9 @@ typedef struct view {
     bool mixed;
 } view;
 
-static dg_part *part_of(const dg_model *model, const dg_field *field)
-{
-    return model->parts.items[field->group->index];
-}
-
 static bool is_wheel_field(const dg_model *model, const dg_field *field, const char *name)
 {
-    return dg_is_a(part_of(model, field), "wheel") && dg_same(field->info.name, name);
+    return dg_is_a(dg_part_of(model, field), "wheel") && dg_same(field->info.name, name);
 }
 
 /* For each field: the `transform` of the one wheel that it is wired to, or else itself. */
@@ -37,7 +32,7 @@ static const dg_field **find_placed(dg_compiler *c)
 /* NULL unless the field is where a wheel is. */
 static dg_reframing *reframing_of(dg_compiler *c, const dg_field *field)
 {
-    const dg_part *wheel = part_of(c->model, field);
+    const dg_part *wheel = dg_part_of(c->model, field);
     const bool local = is_wheel_field(c->model, field, "transform");
     if ((!local && !is_wheel_field(c->model, field, "rest_transform")) || wheel->body == DG_NO_BODY)
         return NULL;
@@ -62,7 +57,7 @@ void dg_reframe_wires(dg_compiler *c)
     const dg_field **placed = find_placed(c);
     view *views = DG_NEW(c->pool, view, c->model->parts.count);
     DG_EACH (dg_wire, wire, c->wires) {
-        const dg_part *reader = part_of(c->model, wire->to);
+        const dg_part *reader = dg_part_of(c->model, wire->to);
         if (reader->type && !reader->type->is_custom)
             continue;
         const dg_reframing *own = wire->reframing = reframing_of(c, placed[wire->from->index]);

@@ -99,20 +99,43 @@ START_TEST(an_overload_goes_short_and_leaves_no_debt)
     assert_close(get("battery.charge"), 400 * 10 / 1e6, 1e-6);
 }
 
-START_TEST(a_load_behind_a_script_is_held_back_by_the_wire)
+/* How a motor's power comes to its battery, and the electric power for each watt of the motor's. */
+static const struct {
+    const char *wires;
+    double gain;
+} ROUTES[] = {
+    {"<connect from='m.electric_power' to='battery.power' delay='true'/>", 1},
+    {"<connect from='m.power' to='battery.power'/>", 1},
+    {"<connect from='m.electric_power' to='i.load'/><connect from='i.power' to='battery.power'/>",
+     4},
+    {"<connect from='m.electric_power' to='i.load'/><connect from='i.power' to='battery.power'/>"
+     "<connect from='battery.drive_limit' to='m.drive_limit'/>",
+     4},
+};
+
+START_TEST(a_motor_is_held_to_its_battery_however_it_is_wired)
 {
+    rig.rate = RATES[_i % 2];
     add_file("inverter.lua",
              "input('load', {unit = 'W'}) output('power', {unit = 'W'})\n"
-             "function pre_step(self) self.outputs.power = 1.25 * self.inputs.load end");
+             "function pre_step(self) self.outputs.power = 4 * self.inputs.load end");
     load(text("<electric_motor name='m' throttle='1' " MOTOR "/>" BATTERY
-              "<dynamometer name='d' speed='300'/><script name='i' file='inverter.lua'/>%s",
-              links("m.shaft d.shaft; m.electric_power i.load; i.power battery.power;"
-                    "battery.drive_limit m.drive_limit")));
-    run(0.05);
+              "<dynamometer name='d' speed='300'/><script name='i' file='inverter.lua'/>"
+              "<connections name='bus'>%s</connections>%s",
+              ROUTES[_i / 2].wires, links("m.shaft d.shaft")));
+    set("battery.capacity", 200e3);
+    step();
+    step();
     for (int i = 0; i < 10; i++) {
         step();
-        assert_close(get("m.power"), MOST / 1.25, 1e-9);
+        assert_close(get("m.power"), MOST / ROUTES[_i / 2].gain, 1e-9);
     }
+    run(2);
+    assert_near(get("m.power"), 0, 1e-3);
+    set("m.throttle", -1);
+    run(4);
+    assert_close(get("battery.charge"), 1, 1e-6);
+    assert_near(get("m.power"), 0, 1);
 }
 
 /* Each engine's torque falls to nothing at `top_rpm`. */
@@ -169,6 +192,53 @@ START_TEST(max_input_rpm_decides_when_a_gear_is_taken)
     }
 }
 
+#define ENGINE \
+    "<engine name='e' torque_table='0 300' limiter_rpm='6000' inertia='0.3' idle_rpm='0'/>"
+
+/* What drives `box`, and the speed of its input at which that reaches 6000 rpm. */
+static const struct {
+    const char *parts, *shafts;
+    double top_rpm;
+} SUPPLIES[] = {
+    {ENGINE "<gear name='g' ratio='2'/>", "e.shaft g.input; g.output box.input", 3000},
+    {ENGINE "<gear name='g' ratio='-2'/><gear name='h' ratio='-0.25'/>",
+     "e.shaft g.input; g.output h.input; h.output box.input", 12000},
+    {ENGINE "<transmission name='a' gear_ratios='3' mode='manual' gear_selection='1'/>",
+     "e.shaft a.input; a.output box.input", 2000},
+    {ENGINE "<transmission name='a' gear_ratios='3'/><shaft name='s' inertia='1'/>",
+     "e.shaft a.input box.input; a.output s.shaft", 6000},
+    {"<electric_motor name='e' max_rpm='6000' " MOTOR "/>", "e.shaft box.input", -6000},
+};
+
+START_TEST(it_protects_whatever_drives_it_by_any_way)
+{
+    load(text("<transmission name='box' gear_ratios='4 2 1' gear_selection='1' "
+              "mode='semi_automatic'/><dynamometer name='d'/>%s%s",
+              SUPPLIES[_i].parts, links(text("box.output d.shaft; %s", SUPPLIES[_i].shafts))));
+    static const double steps[][2] = {{0.9, 3}, {0.501, 3}, {0.499, 2}, {0.251, 2}, {0.249, 1}};
+    for (size_t i = 0; i < DG_COUNT(steps); i++) {
+        set("d.speed", steps[i][0] * SUPPLIES[_i].top_rpm * DG_RPM);
+        run(1);
+        ck_assert_int_eq((int)get("box.gear"), (int)steps[i][1]);
+    }
+}
+
+START_TEST(rolling_back_in_gear_does_not_reverse_the_engine)
+{
+    load_file("awd_8x8");
+    use_ground(0.5, 0, 1);
+    set(CONTROL "gear_selection", 1);
+    start(0, 0);
+    while (get(CONTROL "speed") > -10) {
+        step();
+        ck_assert_double_gt(get("engine.rpm"), 0);
+    }
+    assert_close(get("engine.rpm"), get("engine.idle_rpm"), 1e-6);
+    set(CONTROL "brake_input", 1);
+    run(8);
+    ck_assert_int_eq((int)get(CONTROL "gear"), 1);
+}
+
 START_TEST(an_automated_manual_burns_no_fuel_in_an_upshift)
 {
     load_file("awd_4x4");
@@ -192,10 +262,13 @@ SUITE(partners)
     ADD_LOOP(tests, a_motor_speeds_up_on_a_battery_s_most_power, RATES);
     tcase_add_loop_test(tests, a_battery_neither_overdraws_nor_overfills, 0, 3);
     tcase_add_test(tests, an_overload_goes_short_and_leaves_no_debt);
-    tcase_add_test(tests, a_load_behind_a_script_is_held_back_by_the_wire);
+    tcase_add_loop_test(tests, a_motor_is_held_to_its_battery_however_it_is_wired, 0,
+                        2 * DG_COUNT(ROUTES));
     tcase_add_loop_test(tests, a_gear_waits_until_it_does_the_engine_no_harm, 0,
                         6 * DG_COUNT(VEHICLES));
     tcase_add_test(tests, downhill_it_gives_up_a_gear_that_would_overrun_the_engine);
     tcase_add_test(tests, max_input_rpm_decides_when_a_gear_is_taken);
+    ADD_LOOP(tests, it_protects_whatever_drives_it_by_any_way, SUPPLIES);
+    tcase_add_test(tests, rolling_back_in_gear_does_not_reverse_the_engine);
     tcase_add_test(tests, an_automated_manual_burns_no_fuel_in_an_upshift);
 }
