@@ -18,10 +18,12 @@ output("angles", { unit = "rad", array = true, doc = "One for each steered wheel
 local sin, cos, atan = math.sin, math.cos, math.atan
 local ahead, left, reach, max_angle
 
-local function middle_of(wheels)
+local function middle_of(axis, ...)
   local first, last = -math.huge, math.huge
-  for _, wheel in ipairs(wheels) do
-    first, last = math.max(first, wheel.x), math.min(last, wheel.x)
+  for _, wheels in ipairs({ ... }) do
+    for _, wheel in ipairs(wheels) do
+      first, last = math.max(first, wheel[axis]), math.min(last, wheel[axis])
+    end
   end
   return (first + last) / 2
 end
@@ -29,10 +31,11 @@ end
 function paused_update(self)
   local steered, unsteered = self.parameters.steered, self.parameters.unsteered
   assert(#steered == #self.outputs.angles, "wire `steered` from the wheels that `angles` goes to")
-  local pivot = middle_of(#unsteered > 0 and unsteered or steered)
+  local pivot = middle_of("x", #unsteered > 0 and unsteered or steered)
+  local centre_line = middle_of("y", steered, unsteered)
   ahead, left, reach, max_angle = {}, {}, 0, self.parameters.max_steering_angle
   for i, wheel in ipairs(steered) do
-    ahead[i], left[i] = wheel.x - pivot, wheel.y
+    ahead[i], left[i] = wheel.x - pivot, wheel.y - centre_line
     reach = math.max(reach, math.abs(ahead[i]))
   end
 end

@@ -261,6 +261,19 @@ START_TEST(a_script_sees_wheels_in_one_frame)
     assert_close(get("front.wheel_r.steering_angle"), atan(4 / (4 / tan(0.2) + 1.05)), 1e-12);
 }
 
+START_TEST(steering_is_about_the_centre_line_wherever_the_origin_is)
+{
+    load(text(
+        "<chassis name='c' mass='4000' inertia='2000 7000 8000' center_of_mass='2 1 0'/>"
+        "<assembly name='f' file='driven_axle.xml' transform='4 1 0'/>"
+        "<assembly name='r' file='driven_axle.xml' transform='0 1 0'/>"
+        "<script name='s' file='ackermann.lua' max_steering_angle='0.5' steering_input='1'/>%s",
+        links("c.body *.ports.mount; f.*.transform s.steered; r.*.transform s.unsteered;"
+              "s.angles f.*.steering_angle")));
+    step();
+    assert_close(get("f.wheel_l.steering_angle"), atan(4 / (4 / tan(0.5) - 1.05)), 1e-12);
+}
+
 START_TEST(steering_about_no_centre_is_refused)
 {
     load("<chassis name='c' mass='2000' inertia='900 900 900'/>"
@@ -399,6 +412,7 @@ SUITE(graph)
     ADD_LOOP(tests, hiding_an_interface_leaves_the_vehicle_as_it_was, HIDINGS);
     tcase_add_test(tests, what_passed_through_a_hidden_interface_gives_way);
     ADD_LOOP(tests, a_script_sees_wheels_in_one_frame, AXLES);
+    tcase_add_test(tests, steering_is_about_the_centre_line_wherever_the_origin_is);
     tcase_add_test(tests, steering_about_no_centre_is_refused);
     tcase_add_test(tests, folders_and_assemblies_can_be_removed_whole);
     tcase_add_test(tests, a_replacement_takes_over_the_old_one_s_connections);
