@@ -11,6 +11,9 @@
 #define HOLDING_BRAKE 0.6
 #define STANDSTILL 0.1 /* m/s */
 #define ANY_GEAR 99
+#define SHIFT_MARGIN 0.25  /* a downshift must land this share below the upshift point */
+#define SPINNING 0.15      /* a slip ratio at which engine speed is no reason to change up */
+#define CLUTCH_TRAVEL 1000 /* above idle, over which it lets the clutch in, rpm */
 
 #define NEAREST_AIM 4.0 /* m */
 #define AIM_TIME 1.1    /* s */
@@ -30,12 +33,18 @@ enum {
 };
 const char *const dg_sense_names[DG_SENSES] = {"x", "y", "yaw", "vx", "vy", "yaw_rate"};
 
+static void give_up(const dg_field **control, const dg_field *field)
+{
+    for (size_t i = 0; *control && i < (*control)->targets.count; i++)
+        if ((*control)->targets.items[i].field == field)
+            *control = NULL;
+}
+
 void dg_relieve_driver(dg_driver *driver, const dg_field *field)
 {
     for (int i = 0; i < DG_CONTROLS; i++)
-        for (size_t k = 0; driver->controls[i] && k < driver->controls[i]->targets.count; k++)
-            if (driver->controls[i]->targets.items[k].field == field)
-                driver->controls[i] = NULL;
+        give_up(&driver->controls[i], field);
+    give_up(&driver->lever.clutch, field);
 }
 
 static void work(const dg_actor *actor, int control, double value)
@@ -68,14 +77,84 @@ static double choose_pedal(dg_driver *driver, double speed, double time, double 
     return pedal;
 }
 
+static double gauge(const dg_actor *actor, const dg_group *part, const char *name)
+{
+    return *dg_numbers_at(actor->entrant.vehicle->state, dg_group_find(part, name)->offset);
+}
+
+static bool shifts_by_hand(const dg_actor *actor)
+{
+    const dg_field *mode = actor->driver.lever.mode;
+    if (!mode || !actor->driver.controls[DG_GEAR])
+        return false;
+    const char *name =
+        mode->info.choices[(int)*dg_numbers_at(actor->entrant.vehicle->state, mode->offset)];
+    return dg_same(name, "manual") || dg_same(name, "semi_automatic");
+}
+
+static bool spins_a_wheel(const dg_actor *actor)
+{
+    DG_EACH (dg_part *, part, actor->entrant.model->physical)
+        if (dg_same((*part)->type->name, "wheel") &&
+            fabs(gauge(actor, &(*part)->group, "slip_ratio")) > SPINNING)
+            return true;
+    return false;
+}
+
+/* By the box's own shift points. It kicks down only at full throttle, since it presses the pedal
+ * further after every break in the drive. */
+static int choose_gear(const dg_actor *actor, double throttle)
+{
+    const dg_group *box = actor->driver.lever.gearbox;
+    const int way = actor->driver.way, engaged = way * (int)gauge(actor, box, "gear");
+    if (engaged > 0 && gauge(actor, box, "shifting"))
+        return way * engaged;
+    const dg_field *list = dg_group_find(box, way > 0 ? "gear_ratios" : "reverse_ratios");
+    const dg_array *ratios = *dg_array_at(actor->entrant.vehicle->state, list->offset);
+    const double *ratio = ratios->numbers, rpm = way * gauge(actor, box, "speed") / DG_RPM;
+    const double up = dg_lerp(gauge(actor, box, "light_upshift_rpm"),
+                              gauge(actor, box, "full_upshift_rpm"), throttle);
+    const double down =
+        gauge(actor, box, throttle < 1 ? "light_downshift_rpm" : "full_downshift_rpm");
+    int gear = (int)dg_min(dg_max(engaged, 1), (double)ratios->count);
+    while (gear < (int)ratios->count && ratio[gear - 1] * rpm > up && !spins_a_wheel(actor))
+        gear++;
+    while (gear > 1 && ratio[gear - 1] * rpm < down &&
+           ratio[gear - 2] * rpm < (1 - SHIFT_MARGIN) * up)
+        gear--;
+    return way * gear;
+}
+
+/* While the gearbox turns below idle, the clutch comes in only as the engine rises above it. */
+static void work_lever(const dg_actor *actor, int gear)
+{
+    const dg_gear_lever *lever = &actor->driver.lever;
+    work(actor, DG_GEAR, gear);
+    if (!lever->clutch)
+        return;
+    const double idle = gauge(actor, lever->engine, "idle_rpm");
+    const double slipping = (gauge(actor, lever->engine, "rpm") - idle) / CLUTCH_TRAVEL;
+    const bool in_gear = gear != 0 && gear == gauge(actor, lever->gearbox, "gear") &&
+                         !gauge(actor, lever->gearbox, "shifting");
+    const bool rolling = gauge(actor, lever->gearbox, "input_speed") > idle * DG_RPM;
+    const double engagement = !in_gear ? 0 : rolling ? 1 : dg_clamp(slipping, 0, 1);
+    dg_write_number(&actor->entrant.vehicle->values, lever->clutch,
+                    dg_within(lever->clutch, engagement));
+}
+
 /* Without a gearbox, reverse is a negative throttle. */
 static void work_pedals(dg_actor *actor, double speed, double time, double h)
 {
     dg_driver *driver = &actor->driver;
-    const double pedal = choose_pedal(driver, speed, time, h);
-    work(actor, DG_THROTTLE, dg_clamp(pedal, 0, 1) * (driver->has_gears ? 1 : driver->way));
+    const double pedal = choose_pedal(driver, speed, time, h), throttle = dg_clamp(pedal, 0, 1);
+    const bool lifts = shifts_by_hand(actor) && driver->lever.clutch &&
+                       gauge(actor, driver->lever.gearbox, "shifting");
+    work(actor, DG_THROTTLE, lifts ? 0 : throttle * (driver->has_gears ? 1 : driver->way));
     work(actor, DG_BRAKE, dg_clamp(-pedal * BRAKE_SHARE, 0, 1));
-    work(actor, DG_GEAR, driver->way * ANY_GEAR);
+    if (shifts_by_hand(actor))
+        work_lever(actor, choose_gear(actor, throttle));
+    else
+        work(actor, DG_GEAR, driver->way * ANY_GEAR);
 }
 
 static dg_vec corner(const dg_driver *driver, size_t index)
@@ -183,8 +262,14 @@ void dg_drive(dg_actor *actor, double time, double h)
         steer(actor, senses, h);
 }
 
+/* It leaves the clutch to any event that sets it. By hand, it starts in neutral. */
 void dg_seat_driver(dg_actor *actor)
 {
-    if (actor->driver.cycle)
+    DG_EACH (dg_event, event, actor->events)
+        DG_EACH (dg_assignment, change, event->changes.assignments)
+            give_up(&actor->driver.lever.clutch, change->field);
+    if (shifts_by_hand(actor))
+        work_lever(actor, 0);
+    else if (actor->driver.cycle)
         work(actor, DG_GEAR, actor->driver.way * ANY_GEAR);
 }

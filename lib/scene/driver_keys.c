@@ -5,16 +5,40 @@
 static const char *const CONTROLS[DG_CONTROLS] = {"throttle", "brake_input", "gear_selection",
                                                   "steering_input"};
 
-static void find_control(dg_scene_reader *r, dg_actor *actor, int control, dg_where where)
+static const dg_field *find_field(dg_scene_reader *r, dg_actor *actor, const char *path)
 {
     dg_fields found = {0};
-    dg_lookup lookup = dg_lookup_in(r, actor, where);
+    dg_lookup lookup = dg_lookup_in(r, actor, DG_NOWHERE);
     lookup.errors = NULL;
+    return dg_resolve(&lookup, path, &found) ? found.items[0] : NULL;
+}
+
+static bool can_work(const dg_field *field, dg_type type)
+{
+    return field && field->info.type == type && field->info.role == DG_INPUT &&
+           !field->info.wired && !field->info.array;
+}
+
+static void find_lever(dg_scene_reader *r, dg_actor *actor)
+{
+    dg_gear_lever *lever = &actor->driver.lever;
+    DG_EACH (dg_target, target, actor->driver.controls[DG_GEAR]->targets)
+        if (dg_same(target->field->group->info.type, "transmission"))
+            lever->gearbox = target->field->group;
+    DG_EACH (dg_part *, part, actor->entrant.model->physical)
+        if (!lever->engine && dg_same((*part)->type->name, "engine"))
+            lever->engine = &(*part)->group;
+    const dg_field *clutch = find_field(r, actor, "vehicle_control.clutch");
+    lever->clutch = lever->engine && can_work(clutch, DG_REAL) ? clutch : NULL;
+    lever->mode = lever->gearbox ? dg_group_find(lever->gearbox, "mode") : NULL;
+}
+
+static void find_control(dg_scene_reader *r, dg_actor *actor, int control, dg_where where)
+{
     const char *path = dg_format(r->pool, "vehicle_control.%s", CONTROLS[control]);
-    const dg_field *field = dg_resolve(&lookup, path, &found) ? found.items[0] : NULL;
+    const dg_field *field = find_field(r, actor, path);
     const dg_type type = control == DG_GEAR ? DG_INTEGER : DG_REAL;
-    if (field && field->info.type == type && field->info.role == DG_INPUT && !field->info.wired &&
-        !field->info.array)
+    if (can_work(field, type))
         actor->driver.controls[control] = field;
     else if (field || control != DG_GEAR)
         dg_report(
@@ -41,6 +65,8 @@ static void read_cycle(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
     for (int control = DG_THROTTLE; control <= DG_GEAR; control++)
         find_control(r, actor, control, node->where);
     actor->driver.has_gears = actor->driver.controls[DG_GEAR] != NULL;
+    if (actor->driver.has_gears)
+        find_lever(r, actor);
 }
 
 static dg_array *read_path_points(dg_scene_reader *r, const dg_yaml *list)

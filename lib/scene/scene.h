@@ -59,9 +59,17 @@ enum {
 #define DG_SENSES 6
 extern const char *const dg_sense_names[DG_SENSES];
 
+/* The gearbox that it selects gears in, and what it needs to change them by hand. */
+typedef struct dg_gear_lever {
+    const dg_group *gearbox, *engine; /* NULL if there is none */
+    const dg_field *mode;
+    const dg_field *clutch; /* NULL if there is none, or something else has it */
+} dg_gear_lever;
+
 typedef struct dg_driver {
     const dg_field *controls[DG_CONTROLS], *senses[DG_SENSES];
     bool has_gears;
+    dg_gear_lever lever;
     const dg_array *cycle; /* time and speed; NULL if it does not work the pedals */
     const dg_array *path;  /* x y, x y, ...; NULL if it does not steer */
     bool closed;           /* the path ends where it begins */

@@ -57,6 +57,34 @@ START_TEST(it_follows_a_cycle_forwards_and_back)
     assert_near(now("chassis.speed"), 0, 1e-3);
 }
 
+static const struct {
+    const char *graph, *mode;
+    double speed;
+} BY_HAND[] = {
+    {"manual_4x4", "manual", 0}, {"manual_4x4", "manual", 30}, {"awd_4x4", "semi_automatic", 0}};
+
+/* It stops, and then covers 20 * (10 + 10 + 7.5) - 2 * (2.5 + 5 + 2.5) = 530 m. */
+START_TEST(it_changes_gear_by_hand_and_never_stalls)
+{
+    const double speed = BY_HAND[_i / 2].speed;
+    begin_trip(BY_HAND[_i / 2].graph, text("duration: 80\nrate: %d", _i % 2 ? 30 : 200),
+               text("set: {transmission.mode: %s}\n  vx0: %g\n  driver: {speed: [[0, %g], [12, 0], "
+                    "[15, 0], [35, 20], [45, 20], [60, 0], [62, 0], [67, -2], [72, -2], [77, 0]]}",
+                    BY_HAND[_i / 2].mode, speed, speed));
+    double from = 0, lowest = INFINITY, highest = 0, top_gear = 0;
+    while (go_on()) {
+        from = dg_scene_describe(rig.scene)->time < 14 ? now("chassis.x") : from;
+        lowest = fmin(lowest, now("engine.rpm"));
+        highest = fmax(highest, now("engine.rpm"));
+        top_gear = fmax(top_gear, now("transmission.gear"));
+    }
+    assert_close(now("chassis.x") - from, 530, 0.02);
+    ck_assert_double_gt(lowest, 0.8 * now("engine.idle_rpm"));
+    ck_assert_double_lt(highest, 4000);
+    ck_assert_double_ge(top_gear, 4);
+    ck_assert_double_eq(now("transmission.gear"), -1);
+}
+
 START_TEST(it_holds_a_speed_on_a_grade)
 {
     begin_trip("awd_4x4", text("duration: 40\nrate: 60\ngrade: %d %%", _i ? 10 : -10),
@@ -205,6 +233,7 @@ START_TEST(the_engine_s_work_over_a_cycle_is_all_accounted_for)
 SUITE(driver)
 {
     ADD_LOOP(tests, it_follows_a_cycle_forwards_and_back, GRAPHS);
+    tcase_add_loop_test(tests, it_changes_gear_by_hand_and_never_stalls, 0, 2 * DG_COUNT(BY_HAND));
     tcase_add_loop_test(tests, it_holds_a_speed_on_a_grade, 0, 2);
     ADD_LOOP(tests, the_gearbox_does_not_hunt_while_it_holds_a_speed, CLIMBS);
     ADD_LOOP(tests, it_laps_a_circle, GRAPHS);
