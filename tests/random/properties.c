@@ -59,7 +59,7 @@ typedef struct run {
 static bool read_file(void *user, const char *path, const void **bytes, size_t *size)
 {
     const trial *t = user;
-    const bool is_terrain = strstr(path, "terrain.") && !strstr(path, ".prj");
+    const bool is_terrain = strstr(path, "terrain.") && !dg_has_extension(path, ".prj");
     const dg_writer *file = strstr(path, "random.xml") ? &t->graph
                             : is_terrain               ? &t->terrain
                                                        : NULL;
