@@ -1,5 +1,10 @@
 /* The callbacks of a built-in type, which call the host's. */
+#include <string.h>
+
 #include "custom/custom.h"
+
+/* What `describe` is told before the first step, in s. */
+#define USUAL_STEP 0.005
 
 static dg_component enter(void *self, dg_moment moment, const dg_system *system, double h)
 {
@@ -8,7 +13,8 @@ static dg_component enter(void *self, dg_moment moment, const dg_system *system,
                           moment,
                           (dg_system *)system,
                           h,
-                          {instance->fault, sizeof instance->fault, *instance->fault != '\0'}};
+                          {instance->fault, sizeof instance->fault, *instance->fault != '\0'},
+                          NULL};
 }
 
 static const dg_type_def *def_of(const void *self)
@@ -86,12 +92,29 @@ static void publish(void *self, const dg_system *system)
         def_of(self)->publish(&component, def_of(self)->user);
 }
 
+/* Its rigid holds are gearing. They may follow from its outputs, so those come first. The speeds
+ * are not yet those of any step, so what it finds wrong with them is forgotten. */
+static bool start(void *self, dg_start *start)
+{
+    dg_custom *instance = self;
+    const dg_type_def *def = def_of(self);
+    if (start->stage != DG_GEARED || !def->describe || !def->hold_count || *instance->fault)
+        return true;
+    publish(self, start->wishes.system);
+    dg_component component = enter(self, DG_IN_DESCRIBE, start->wishes.system, USUAL_STEP);
+    component.wishes = &start->wishes;
+    def->describe(&component, USUAL_STEP, def->user);
+    memset(instance->fault, 0, sizeof instance->fault);
+    return true;
+}
+
 void dg_custom_bind(dg_component_type *type)
 {
     type->declare = declare;
     type->check = check;
     type->tune = tune;
     type->reset = reset;
+    type->start = start;
     type->describe = describe;
     type->advance = advance;
     type->publish = publish;

@@ -42,6 +42,7 @@ struct dg_component {
     dg_system *system; /* NULL in `reset`, and when `tune` only checks */
     double h;
     dg_writer fault;
+    dg_wishes *wishes; /* in a `describe` that is only asked for its rigid holds; or NULL */
 };
 
 static inline void *dg_custom_at(dg_custom *instance, const dg_field *field)

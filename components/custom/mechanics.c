@@ -135,7 +135,7 @@ void dg_component_add_force(dg_component *self, const double *along, double forc
         return;
     }
     const int count = find_jacobian(self, __func__, along, jacobian);
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < count && !self->wishes; i++) {
         dg_element *element = dg_element_at(self->system, self->instance->element);
         element->force[i] += jacobian[i] * force;
         for (int k = 0; k < count; k++)
@@ -152,6 +152,24 @@ static bool has_hold(dg_component *self, const char *call, size_t hold, unsigned
     return hold < self->instance->type->def.hold_count;
 }
 
+/* Bodies have their speeds already, so only a hold among shafts is a wish. */
+static void wish(const dg_component *self, const double *jacobian, double target)
+{
+    int shafts[DG_MAX_CUSTOM_SPEEDS], count = 0;
+    double weights[DG_MAX_CUSTOM_SPEEDS];
+    DG_EACH (dg_field *, field, self->instance->type->group.fields) {
+        if ((*field)->info.type == DG_SHAFT) {
+            shafts[count] = port_of(self, *field)->index;
+            weights[count++] = *jacobian++;
+        } else if ((*field)->info.type == DG_BODY && port_of(self, *field)->index != DG_NO_BODY) {
+            for (int i = 0; i < 6; i++)
+                if (*jacobian++ != 0)
+                    return;
+        }
+    }
+    dg_wish(self->wishes, shafts, weights, count, target);
+}
+
 void dg_component_hold(dg_component *self, size_t hold, const double *along, double target,
                        double min, double max)
 {
@@ -160,9 +178,13 @@ void dg_component_hold(dg_component *self, size_t hold, const double *along, dou
         return;
     if (!isfinite(target) || !(min <= 0 && max >= 0))
         DG_CUSTOM_FAIL(self, "%s: expected a finite target, and min <= 0 <= max", __func__);
-    else if (find_jacobian(self, __func__, along, jacobian))
+    if (self->fault.length || !find_jacobian(self, __func__, along, jacobian))
+        return;
+    if (!self->wishes)
         dg_set_row(dg_element_at(self->system, self->instance->element), (int)hold, jacobian,
                    (dg_row_law){.min = min, .max = max, .target = target});
+    else if (isinf(min) && isinf(max))
+        wish(self, jacobian, target);
 }
 
 double dg_component_held(dg_component *self, size_t hold)

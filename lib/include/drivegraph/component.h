@@ -48,7 +48,8 @@ typedef struct dg_type_def {
     void (*tune)(dg_component *self, void *user);
     /* When the vehicle is started or placed: sets its state. It cannot read ports. */
     void (*reset)(dg_component *self, void *user);
-    /* Adds its forces and holds for a step or substep of `dt`, once or more for each. */
+    /* Adds its forces and holds for a step or substep of `dt`, once or more for each. With any
+     * holds, it is also called on placing, after `publish`: shafts start as rigid ones ask. */
     void (*describe)(dg_component *self, double dt, void *user);
     /* Advances its state, once for each, when the speeds are those at the end. */
     void (*advance)(dg_component *self, double dt, void *user);

@@ -302,11 +302,32 @@ START_TEST(it_is_listed_checked_and_tuned_like_any_other)
     assert_errors("c.damping: -1 is out of range|did you mean 'test-coupling'|a host's own");
 }
 
+static void describe_variator(dg_component *self, double dt, void *user)
+{
+    (void)dt, (void)user;
+    dg_component_hold(self, 0, (const double[]){1, -3}, 0, -INFINITY, INFINITY);
+}
+
+START_TEST(shafts_start_at_the_speeds_of_a_rigid_hold)
+{
+    dg_type_def variator = COUPLING;
+    variator.describe = describe_variator;
+    assert_ok(dg_context_add_type(rig.context, &variator, rig.errors));
+    load(text("<shaft name='a' inertia='1'/><shaft name='b' initial_speed='10'/>"
+              "<test-coupling name='c'/>%s",
+              links("a.shaft c.input; c.output b.shaft")));
+    start(0, 0);
+    assert_close(get("a.speed"), 30, 1e-12);
+    step();
+    assert_close(get("b.speed"), 10, 1e-12);
+}
+
 SUITE(custom)
 {
     tcase_add_test(tests, a_damper_closes_a_slip_at_its_rate);
     tcase_add_test(tests, a_very_stiff_spring_is_stable_at_30_hz);
     tcase_add_test(tests, a_hold_sticks_exactly_and_slips_at_its_limit);
+    tcase_add_test(tests, shafts_start_at_the_speeds_of_a_rigid_hold);
     tcase_add_test(tests, its_inertia_is_retuned_and_its_state_reset);
     tcase_add_test(tests, it_acts_through_gears_and_with_both_ends_on_one_shaft);
     tcase_add_test(tests, a_state_file_carries_its_state_to_another_context);
