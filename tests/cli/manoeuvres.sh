@@ -364,6 +364,8 @@ mistakes_on_the_command_line_are_named() {
     holds err 'expected 0.05 to 5'
     exits 2 drivegraph manoeuvre braking awd_4x4.xml --radius 40
     holds err '--radius does not apply to braking'
+    exits 2 drivegraph manoeuvre turning-circle awd_4x4.xml --set steering.steering_input=0.5
+    holds err 'driver works vehicle_control.steering_input'
     echo kept >runs.csv
     exits 2 drivegraph manoeuvre braking awd_4x4.xml --set chassis.mas=1 -o runs.csv
     holds err "did you mean 'mass'"

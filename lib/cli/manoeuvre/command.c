@@ -87,6 +87,21 @@ static bool read_options(const cli_call *call, const manoeuvre *chosen, track *s
            read_quantity(call, "--lateral", "m/s^2", 0.1, 50, &site->lateral);
 }
 
+/* The path of a control that was given a value, though every test works it; or NULL. */
+static const char *find_overruled(const track *site)
+{
+    const char *path = NULL;
+    dg_vehicle *plain = NULL;
+    dg_vehicle_create(site->car.model, &plain, NULL);
+    for (control which = THROTTLE; which <= CLUTCH && plain; which++) {
+        const dg_field *field = site->car.controls[which];
+        if (field && subject_read(site->vehicle, field) != subject_read(plain, field))
+            path = dg_field_describe(field)->path;
+    }
+    dg_vehicle_destroy(plain);
+    return path;
+}
+
 /* Loads the graph, refuses one that lacks what is needed, and measures it at rest. A data sheet
  * needs only that it is a vehicle with controls. */
 static int receive_vehicle(track *site, const manoeuvre *chosen)
@@ -100,6 +115,12 @@ static int receive_vehicle(track *site, const manoeuvre *chosen)
     if (!track_prepare(site, &(outset){0}))
         return cli_report(call, site->status);
     subject_find_parts(car, call->pool, site->vehicle);
+    const char *overruled = find_overruled(site);
+    if (overruled)
+        return cli_complain(EXIT_BAD_INPUT,
+                            "the test's driver works %s, so a value for it would have no effect; "
+                            "set a parameter instead",
+                            overruled);
     const unsigned needs = chosen ? chosen->needs : car->interface ? 0 : HANDLING | NEEDS_BRAKES;
     const advice lack = subject_advise(car, call->pool, needs);
     if (lack.text) {

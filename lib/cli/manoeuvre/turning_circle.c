@@ -101,9 +101,9 @@ static void explain_failure(track *site, sheet *page)
 {
     const motion end = site->now;
     if (site->mishap || fabs(end.yaw) >= MOST_TURN)
-        SHEET_REFUSE(page,
-                     "at full lock it %s, so it has no steady circle; give it less lock with --set",
-                     site->mishap ? site->mishap : "keeps swinging its trailer");
+        SHEET_REFUSE(
+            page, "at full lock it %s, so it has no steady circle; --set a smaller steering angle",
+            site->mishap ? site->mishap : "keeps swinging its trailer");
     else if (end.distance > 1 || reachable_speed(site, page) > 0)
         SHEET_REFUSE(page,
                      "at full lock it turns by only %.0f deg in %.0f m; see that "
