@@ -1,6 +1,9 @@
 /* A scene's `events`. Each arms when the one before it has fired, and fires once. */
 #include "scene/scene.h"
 
+/* Within this, a value equals a threshold. */
+#define ROUNDING 1e-9
+
 /* In the order of dg_comparison, with the longer spellings first. */
 static const char *const OPERATORS[] = {">=", "<=", "==", "!=", ">", "<", NULL};
 
@@ -95,33 +98,50 @@ void dg_read_events(dg_scene_reader *r, dg_actor *actor, const dg_yaml *events)
             read_event(r, actor, item->value);
 }
 
-static bool is_due(const dg_event *event, const dg_vehicle *vehicle, double time)
+/* How far its subject is above the threshold. */
+static double excess(const dg_event *event, const dg_vehicle *vehicle, double time)
 {
-    const double threshold = event->threshold;
-    double value = fabs(time - threshold) < DG_SAME_TIME ? threshold : time;
+    double value = fabs(time - event->threshold) < DG_SAME_TIME ? event->threshold : time;
     if (event->field)
         dg_get(vehicle, event->field, &value);
+    return value - event->threshold;
+}
+
+void dg_watch_event(dg_actor *actor, double time)
+{
+    const dg_event *armed =
+        actor->fired < actor->events.count ? &actor->events.items[actor->fired] : NULL;
+    if (armed && armed->comparison == DG_EQUAL &&
+        (!armed->field || armed->field->info.type == DG_REAL))
+        actor->excess = excess(armed, actor->entrant.vehicle, time);
+}
+
+/* A real seldom lands on a value, so it is equal in the step in which it passes it. */
+static bool is_due(dg_actor *actor, double time)
+{
+    const dg_event *event = &actor->events.items[actor->fired];
+    const double before = actor->excess, now = excess(event, actor->entrant.vehicle, time);
+    actor->excess = 0;
     switch (event->comparison) {
     case DG_AT_OR_ABOVE:
-        return value >= threshold;
+        return now >= 0;
     case DG_AT_OR_BELOW:
-        return value <= threshold;
+        return now <= 0;
     case DG_EQUAL:
-        return value == threshold;
+        return fabs(now) < ROUNDING || before * now < 0;
     case DG_UNEQUAL:
-        return value != threshold;
+        return now != 0;
     case DG_ABOVE:
-        return value > threshold;
+        return now > 0;
     default:
-        return value < threshold;
+        return now < 0;
     }
 }
 
 bool dg_fire_events(dg_actor *actor, double time)
 {
     bool stop = false;
-    while (actor->fired < actor->events.count &&
-           is_due(&actor->events.items[actor->fired], actor->entrant.vehicle, time))
+    while (actor->fired < actor->events.count && is_due(actor, time))
         stop |= actor->events.items[actor->fired++].stops;
     return stop;
 }

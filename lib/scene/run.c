@@ -55,6 +55,7 @@ dg_status dg_scene_step(dg_scene *scene, dg_errors *errors)
     if (!scene || scene->phase != DG_RUNNING || scene->info.finished)
         return DG_REFUSE(errors, DG_MISUSE, "expected a scene that has started and not finished");
     DG_EACH (dg_actor, actor, scene->fleet) {
+        dg_watch_event(actor, scene->info.time);
         const bool written = dg_apply_events(actor) && dg_play_timelines(actor, scene->info.time);
         dg_drive(actor, scene->info.time, 1 / scene->info.rate);
         if (!written)

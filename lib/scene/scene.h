@@ -89,6 +89,7 @@ typedef struct dg_actor {
     DG_LIST_OF(dg_track) tracks;
     DG_LIST_OF(dg_event) events;
     size_t fired, applied;
+    double excess; /* of the armed event's subject as this step began; 0 between steps */
     dg_driver driver, first_driver; /* as it is, and as it was at the start */
     dg_settings settings;           /* those that it was made with, the overrides last */
     size_t first_override;
@@ -221,6 +222,8 @@ void dg_relieve_driver(dg_driver *driver, const dg_field *field);
 
 /* events.c */
 void dg_read_events(dg_scene_reader *r, dg_actor *actor, const dg_yaml *events);
+/* Before a step: notes where the armed one stands. */
+void dg_watch_event(dg_actor *actor, double time);
 /* After a step: fires those that are due. True if one of them stops the run. */
 bool dg_fire_events(dg_actor *actor, double time);
 /* Before the next: writes what they set. False if there is no room for it. */

@@ -149,6 +149,23 @@ START_TEST(timelines_and_events_take_controls_from_it)
     assert_near(now("chassis.speed"), 0, 0.01);
 }
 
+/* The shaft's speed is the time, and its power is never negative. */
+START_TEST(an_equality_fires_in_the_step_that_passes_it)
+{
+    static const struct {
+        const char *when;
+        double time;
+    } events[] = {{"time == 0.715", 0.72}, {"s.speed == 2.445", 2.45}, {"t.power == -1", 5}};
+    add_graph("bench.xml",
+              text("<torque_source name='t' torque='1'/><shaft name='s' inertia='1'/>%s",
+                   links("t.shaft s.shaft")));
+    begin_trip("bench.xml", "duration: 5\nrate: 100",
+               text("events: [{when: %s, stop: true}]", events[_i].when));
+    while (go_on())
+        continue;
+    assert_near(dg_scene_describe(rig.scene)->time, events[_i].time, 1e-9);
+}
+
 static const char *const MISTAKES[][3] = {
     {"awd_4x4", "driver: {sped: 3}", "did you mean 'speed'"},
     {"awd_4x4", "driver: {speed: 3 kg}", "driver.speed|does not fit"},
@@ -239,6 +256,7 @@ SUITE(driver)
     ADD_LOOP(tests, it_laps_a_circle, GRAPHS);
     tcase_add_test(tests, it_changes_lane_and_runs_on_past_the_path_s_end);
     tcase_add_test(tests, timelines_and_events_take_controls_from_it);
+    tcase_add_loop_test(tests, an_equality_fires_in_the_step_that_passes_it, 0, 3);
     ADD_LOOP(tests, a_driver_s_mistakes_are_named, MISTAKES);
     tcase_add_loop_test(tests, the_engine_s_work_over_a_cycle_is_all_accounted_for, 0, 2);
 }
