@@ -76,6 +76,13 @@ static bool is_pointer(const dg_model *model, size_t offset)
     return false;
 }
 
+/* As compiled, such as a pointer into the model, which differs between the twins' models. */
+static bool is_as_compiled(const dg_actor *actor, size_t offset)
+{
+    return !memcmp(actor->entrant.vehicle->state + offset, actor->entrant.model->values + offset,
+                   WORD);
+}
+
 /* Some state seldom shows. But a step has now rewritten whatever is only scratch, so any other
  * difference is a member that the file should have had. */
 static void compare_structs(const dg_actor *original, const dg_actor *twin, const char *file)
@@ -87,7 +94,9 @@ static void compare_structs(const dg_actor *original, const dg_actor *twin, cons
         const unsigned char *b = dg_self(twin->entrant.vehicle, part);
         for (size_t at = 0; at + WORD <= part->type->size; at += WORD)
             if (memcmp(a + at, b + at, WORD) != 0 && !is_pointer(model, part->offset + at) &&
-                !is_padded(part->type->saved, at))
+                !is_padded(part->type->saved, at) &&
+                !(is_as_compiled(original, part->offset + at) &&
+                  is_as_compiled(twin, part->offset + at)))
                 ck_abort_msg("%s: byte %zu of a <%s> outlasts a step, and is not in its SAVED "
                              "table (components/saved.h)",
                              file, at, part->type->name);
