@@ -100,19 +100,21 @@ DG_INLINE dg_vec4 forward_of(const dg_wheels *w, dg_vec4 axle, dg_vec4 normal)
 /* Ground that is swapped, or moved by a host, may leave a tyre deep in it. As a spring, that would
  * throw the vehicle with energy that it never had. Returns the depth that the spring feels. */
 DG_INLINE dg_quad temper(dg_contact *const c[4], const dg_step *step, dg_quad depth, dg_quad girth,
-                         dg_quad speed_squared)
+                         dg_vec4 velocity)
 {
-    const dg_quad last = dg_at_least(DG_GATHER(c, depth), 0);
+    const dg_quad last = dg_at_least(dg_max4(DG_GATHER(c, depth), DG_GATHER(c, last_depth)), 0);
     dg_quad excess = DG_GATHER(c, excess);
-    if (!dg_any((excess > 0) | (depth - last > SUDDEN * girth) | (depth > girth)))
-        return depth;
-    excess = dg_at_least(dg_min4(excess - UPTAKE_SPEED * step->h, depth), 0);
-    const dg_quad felt = depth - excess, motion = dg_sqrt4(speed_squared) / DG_LOWEST_EXACT_RATE;
-    const dg_mask sudden = (felt - last > SUDDEN * girth + motion) | (felt > girth);
-    excess = dg_pick(sudden, depth - dg_keep(last < girth, last), excess);
-    if (step->settling)
-        excess = dg_splat(0);
-    DG_SCATTER(c, excess, excess);
+    if (dg_any((excess > 0) | (depth - last > SUDDEN * girth) | (depth > girth))) {
+        excess = dg_at_least(dg_min4(excess - UPTAKE_SPEED * step->h, depth), 0);
+        const dg_quad motion = DG_GATHER(c, last_h) * dg_sqrt4(dg_dot4(velocity, velocity));
+        const dg_quad felt = depth - excess;
+        const dg_mask sudden = (felt - last > SUDDEN * girth + motion) | (felt > girth);
+        excess = dg_pick(sudden, depth - dg_keep(last < girth, last), excess);
+        excess = step->settling ? dg_splat(0) : excess;
+        DG_SCATTER(c, excess, excess);
+    }
+    DG_SCATTER(c, last_h, dg_splat(step->settling ? 0 : step->h));
+    DG_SCATTER(c, last_depth, depth - excess);
     return depth - excess;
 }
 
@@ -149,7 +151,8 @@ DG_INLINE void locate(const dg_wheels *w, const dg_step *step,
     const dg_vec4 moving = dg_into_axes4(&w->body->axes, DG_GATHER_ARRAY(touch, velocity));
     const dg_vec4 velocity = dg_hub_velocities(w, step->system, hub);
     const dg_vec4 relative = dg_sub4(velocity, moving);
-    DG_SCATTER(c, depth, temper(c, step, depth, girth, dg_dot4(relative, relative)));
+    const dg_quad felt = temper(c, step, depth, girth, relative);
+    DG_SCATTER(c, depth, felt);
     DG_SCATTER_VEC(c, ground_velocity, moving);
     DG_SCATTER(c, friction, DG_GATHER(w->each, friction) * DG_GATHER(touch, friction));
     DG_SCATTER(c, tread.speed, dg_dot4(relative, forward));
@@ -209,7 +212,7 @@ DG_INLINE void find_contacts(const dg_wheels *w, const dg_step *step, const answ
     dg_contact unused, *c[4];
     const dg_touch *touch[4];
     bool any = false;
-    unused.depth = unused.excess = 0;
+    unused.depth = unused.excess = unused.last_depth = unused.last_h = 0;
     DG_UNROLL
     for (int i = 0; i < 4; i++) {
         const bool found = (which ^ a->swap[i]) < a->ground[i]->count;
@@ -272,6 +275,8 @@ const dg_saved dg_contact_saved[] = {
     DG_SAVED_OF(dg_contact, found),
     DG_SAVED_OF(dg_contact, depth),
     DG_SAVED_OF(dg_contact, excess),
+    DG_SAVED_OF(dg_contact, last_depth),
+    DG_SAVED_OF(dg_contact, last_h),
     DG_SAVED_OF(dg_contact, world_normal),
     DG_SAVED_OF(dg_contact, rut.modulus),
     DG_SAVED_OF(dg_contact, rut.sinkage),

@@ -59,8 +59,9 @@ typedef struct dg_rut {
  * measured from the body's centre. */
 typedef struct dg_contact {
     bool found;
-    double depth;  /* negative in the air */
-    double excess; /* more depth, that came from nowhere and is taken up slowly */
+    double depth;              /* negative in the air */
+    double excess;             /* more depth, that came from nowhere and is taken up slowly */
+    double last_depth, last_h; /* before two contacts share it; the step that began there */
     double girth;  /* from the hub to the unloaded tyre's furthest point along the normal */
     double height; /* of that point, above the unloaded tyre's lowest */
     dg_vec point, normal, forward;

@@ -82,6 +82,20 @@ START_TEST(a_shallow_crease_is_no_stiffer_than_a_plane)
     assert_near(get("wheel_0l.z"), WHEEL_RADIUS - WEIGHT / 4 / 2e5, 4e-3);
 }
 
+/* Each of its two touches is 16 cm deep, and counts for little more than half of that. */
+START_TEST(a_soft_tyre_stays_put_in_a_crease)
+{
+    load_truck(CAR);
+    set("wheel_*.tire_stiffness", 5e4);
+    set("wheel_*.braking_torque", 1e4);
+    use_either(_i, "-9 0.36, -1.8 0, 0 0.09, 1.8 0, 9 0.36", "0.05 * abs(abs(x) - 1.8)");
+    start(0, 0);
+    for (int i = 0; i < 60; i++) {
+        step();
+        assert_near(get("wheel_0l.z"), WHEEL_RADIUS - WEIGHT / 4 / 5e4, 4e-3);
+    }
+}
+
 static double speed_after_kerb(int heights, double rate)
 {
     load_file("awd_8x8.xml");
@@ -216,6 +230,7 @@ SUITE(contact)
     tcase_add_loop_test(tests, a_wheel_passes_close_beside_a_kerb, 0, 2);
     tcase_add_loop_test(tests, a_kerb_chocks_a_wheel_on_a_slope, 0, 2);
     tcase_add_loop_test(tests, a_shallow_crease_is_no_stiffer_than_a_plane, 0, 2);
+    tcase_add_loop_test(tests, a_soft_tyre_stays_put_in_a_crease, 0, 2);
     tcase_add_loop_test(tests, a_kerb_costs_the_same_speed_at_any_rate, 0, 2);
     tcase_add_loop_test(tests, the_rim_stops_a_hard_landing, 0, 2);
     tcase_add_loop_test(tests, a_box_stays_on_a_slope_below_its_friction, 0, 3);
