@@ -2,7 +2,6 @@
 
 #include "base/quantities.h"
 
-#define MAX_SEARCHED 256 /* columns; the rest have to be asked for */
 #define NO_COLUMN SIZE_MAX
 #define STEM 4 /* letters, which "steer" and "steering_input" share */
 
@@ -10,9 +9,9 @@
 typedef enum rank {
     UNFIT,
     SILENT,
-    FIT,     /* by its unit, or a word of its heading */
     AKIN,    /* its heading shares a word with the name of what is wanted, but says more */
-    PLAIN,   /* its heading is the quantity and no more */
+    FIT,     /* by its unit, or a word of its heading */
+    PLAIN,   /* its heading is the quantity, or its unit, and no more */
     BY_NAME, /* it shares a word and says no more; each further one that it shares counts 1 */
 } rank;
 
@@ -21,12 +20,11 @@ static const dg_row *last_heading(const dg_survey *s)
     return s->headings.count ? &s->headings.items[s->headings.count - 1] : NULL;
 }
 
-/* In the words of any row of headings; "" if it has none. */
+/* "" if it has none. */
 static const char *heading_of(const dg_survey *s, size_t index)
 {
     DG_EACH (dg_row, row, s->headings)
-        if (row->is_aligned && *dg_cell(row, index) &&
-            (row == last_heading(s) || row->cells.count == s->first.cells.count))
+        if (row->holds_names)
             return dg_cell(row, index);
     return "";
 }
@@ -37,7 +35,7 @@ static bool is_counter(const dg_survey *s, size_t index)
     const dg_row *names = last_heading(s);
     const bool is_unnamed = index == 0 && names && names->is_aligned && !*dg_cell(names, 0) &&
                             !*dg_cell(s->headings.items, 0) && names->cells.count > 2;
-    return is_unnamed || (s->first.cells.count > 2 && index < MAX_SEARCHED &&
+    return is_unnamed || (s->first.cells.count > 2 && index < DG_MAX_SEARCHED_COLUMNS &&
                           dg_names_counter(s->reader->pool, heading_of(s, index)));
 }
 
@@ -55,8 +53,9 @@ static size_t next_column(const dg_survey *s, size_t index)
 /* "input" and "table" do not tell one field from another. */
 static bool is_in_name(const dg_words *name, const char *word)
 {
+    static const char *const throttles[] = {"accelerator", "gas", "pedal", NULL};
     DG_EACH (const char *, own, *name)
-        if (strncmp(*own, word, STEM) == 0)
+        if (strncmp(*own, dg_word_index(throttles, word) < 0 ? word : "throttle", STEM) == 0)
             return !dg_same(*own, "input") && !dg_same(*own, "table");
     return false;
 }
@@ -96,6 +95,9 @@ static dg_verdict judge(const dg_survey *s, size_t index, const dg_words *words,
         const dg_verdict own = dg_word_quantity(*word, wanted);
         by_word = own == DG_SILENT || by_word == DG_FITS ? by_word : own;
     }
+    /* A rate of travel is no length. */
+    DG_EACH (const char *, word, *words)
+        by_word = by_word == DG_MISFITS && dg_same(*word, "rate") ? DG_SILENT : by_word;
     return by_unit == DG_SILENT ? by_word : by_unit;
 }
 
@@ -108,10 +110,12 @@ static int rank_of(const dg_survey *s, size_t index, const dg_chosen *wanted)
     if (verdict == DG_MISFITS)
         return UNFIT;
     const int by_name = rank_by_name(pool, &words, wanted);
-    return by_name != SILENT                                ? by_name
-           : dg_names_quantity(pool, heading, wanted->unit) ? PLAIN
-           : verdict == DG_FITS                             ? FIT
-                                                            : SILENT;
+    double scale;
+    const bool is_plain =
+        dg_heading_naming(pool, heading, wanted->unit) == DG_NAMED ||
+        (strlen(heading) > 1 && dg_loose_unit(heading, strlen(heading), wanted->unit, &scale));
+    const int by_quantity = is_plain ? PLAIN : verdict == DG_FITS ? FIT : SILENT;
+    return by_name > by_quantity ? by_name : by_quantity;
 }
 
 typedef struct contest {
@@ -132,8 +136,14 @@ static contest hold_contest(const dg_survey *s, const dg_chosen *wanted, size_t 
     if (c.usual_rank == SILENT && *heading_of(s, usual) && !holds_numbers(s, usual) &&
         s->first.cells.count > 2)
         c.usual_rank = UNFIT;
-    c.best_rank = c.usual_rank;
-    for (size_t i = next_column(s, 0); i < s->first.cells.count && i < MAX_SEARCHED;
+    /* A vague heading cannot win a column its place, but may keep it there. */
+    const dg_naming naming = dg_heading_naming(s->reader->pool, heading_of(s, usual), wanted->unit);
+    const int defence = c.usual_rank == UNFIT ? UNFIT
+                        : naming == DG_AIMED  ? PLAIN
+                        : naming == DG_HINTED ? FIT
+                                              : UNFIT;
+    c.best_rank = c.usual_rank > defence ? c.usual_rank : defence;
+    for (size_t i = next_column(s, 0); i < s->first.cells.count && i < DG_MAX_SEARCHED_COLUMNS;
          i = next_column(s, i + 1)) {
         const int own =
             i == taken || i == usual || !holds_numbers(s, i) ? UNFIT : rank_of(s, i, wanted);
@@ -148,7 +158,7 @@ static bool is_decided(const contest *c)
 {
     if (c->best == c->usual)
         return c->usual_rank != UNFIT;
-    return !c->ties && c->best_rank >= FIT &&
+    return !c->ties && c->best_rank >= AKIN &&
            (c->usual_rank == UNFIT || c->best_rank >= BY_NAME ||
             (c->usual_rank == SILENT && c->best_rank == PLAIN));
 }
@@ -156,7 +166,7 @@ static bool is_decided(const contest *c)
 static bool report_doubt(const dg_survey *s, const contest *c)
 {
     const dg_where where = dg_row_where(s, s->headings.count ? s->headings.items : &s->first);
-    if (c->best_rank < FIT)
+    if (c->best_rank < AKIN)
         return DG_FAIL(s->reader->errors, where,
                        "the heading '%s' is not of what column %zu should hold; mend it, or pick "
                        "the columns, as in FILE#1,3",
@@ -171,7 +181,9 @@ bool dg_choose_columns(const dg_survey *s, dg_chosen columns[2])
 {
     const size_t first = next_column(s, 0), second = next_column(s, first + 1);
     contest x = hold_contest(s, &columns[0], first, NO_COLUMN);
-    contest y = hold_contest(s, &columns[1], second, NO_COLUMN);
+    /* "bump" is a table's first column, though the table is that of bump steer. */
+    const bool first_stays = x.best == first && x.best_rank != UNFIT;
+    contest y = hold_contest(s, &columns[1], second, first_stays ? first : NO_COLUMN);
     /* Where both want one column, it goes to the one that it suits better, or whose it usually is.
      */
     if (x.best == y.best &&
@@ -181,7 +193,7 @@ bool dg_choose_columns(const dg_survey *s, dg_chosen columns[2])
         y = hold_contest(s, &columns[1], second, x.best);
     columns[0].index = x.best;
     columns[1].index = y.best;
-    const bool is_swapped_pair = x.best == second && x.best_rank >= FIT && y.best == first &&
+    const bool is_swapped_pair = x.best == second && x.best_rank >= AKIN && y.best == first &&
                                  next_column(s, second + 1) >= s->first.cells.count;
     return is_swapped_pair ||
            ((is_decided(&x) || report_doubt(s, &x)) && (is_decided(&y) || report_doubt(s, &y)));

@@ -14,11 +14,12 @@
 
 /* Each line is a unit, and then the words for it that are not its symbol. */
 static const char *const SPELLINGS[] = {
-    "s sec secs second seconds sek",
+    "s sec secs second seconds sek sekunde sekunden",
     "ms msec millis millisecond milliseconds",
-    "µs us usec microsecond microseconds",
-    "min mins minute minutes",
-    "h hr hrs hour hours std",
+    "µs us usec micros microsecond microseconds",
+    "ns nsec nanos nanosecond nanoseconds",
+    "min mins minute minutes minuten",
+    "h hr hrs hour hours std stunde stunden",
     "m meter meters metre metres",
     "mm millimeter millimeters millimetre millimetres",
     "cm centimeter centimeters centimetre centimetres",
@@ -43,15 +44,23 @@ static const char *const SPELLINGS[] = {
     "kgf*m kgm kgfm kpm mkg",
     "daN*m danm",
     "N*mm nmm",
+    "N*cm ncm",
+    "ozf*in ozin inoz",
     "N*m*s nms",
     "deg degree degrees grad",
     "rad radian radians",
     "rev r u tr revs",
     "rev/s rps",
+    "rad/s radps rads",
+    "deg/s degps dps",
     "% percent pct",
-    "km/h kmph kmhr",
+    "km/h kmph kmhr kmt kmu stundenkilometer",
     "m/s ms",
-    "ft/s fps",
+    "mm/s mmps",
+    "cm/s cmps",
+    "km/s kmps",
+    "ft/s fps ftps",
+    "ft/min fpm",
     "knot knots kn kt kts",
     "hp bhp",
     "PS cv ch",
@@ -85,6 +94,14 @@ static bool lists(const char *spellings, const char *name)
             (at[length] == ' ' || !at[length]))
             return true;
     return false;
+}
+
+bool dg_spells_unit(const char *name)
+{
+    bool found = false;
+    for (size_t i = 0; i < DG_COUNT(SPELLINGS) && strlen(name) > 2; i++)
+        found |= lists(SPELLINGS[i], name);
+    return found;
 }
 
 static void look_up(const char *name, word *w)
@@ -156,7 +173,7 @@ static const char *read_joint(const char *text, const char *end, word *w)
         if (text >= end || !length)
             return text;
         w->divides |= per || *text == '/';
-        w->may_divide |= w->divides || *text == '_' || *text == ' ';
+        w->may_divide |= w->divides || strchr("_ .", *text);
         text += length;
     }
 }
@@ -255,6 +272,21 @@ static bool read_ending(const char *heading, size_t length, dg_unit wanted, doub
     return false;
 }
 
+/* As in "SpeedKmPerHour". A shorter ending may be anything. */
+static bool read_capitals(const char *heading, size_t length, dg_unit wanted, double *scale)
+{
+    char parted[2 * MAX_HEADING + 1] = "", *end = parted;
+    for (size_t i = 0; i < length && length <= MAX_HEADING; i++) {
+        if (i && is_lower(heading[i - 1]) && dg_is_letter(heading[i]) && !is_lower(heading[i]))
+            *end++ = '_';
+        *end++ = heading[i];
+    }
+    for (const char *at = parted; (at = strchr(at, '_')) && end - ++at >= MAX_GLUED;)
+        if (!follows_numerator(parted, at) && dg_loose_unit(at, (size_t)(end - at), wanted, scale))
+            return true;
+    return false;
+}
+
 /* As in "speed_kmh_target". There, single letters, "in", "ft" and "min" may be anything. */
 static bool read_middle(const char *heading, size_t length, dg_unit wanted, double *scale)
 {
@@ -285,9 +317,22 @@ static bool ends_in_a_unit(const char *heading, size_t length)
     dg_unit unit;
     if (rest < 2 || rest >= sizeof name)
         return false;
+    if (symbol < rest && (unsigned char)*last >= 0x80) /* a quotient in another script */
+        return true;
     memcpy(name, last, symbol < rest ? symbol : rest);
     return *name && !dg_same(name, "in") && !dg_same(name, "min") &&
            dg_unit_parse(name, &unit, NULL);
+}
+
+/* "RPM x1000" may count thousands, and "speed_x10" tenths. */
+static bool has_factor(const char *heading)
+{
+    for (const char *at = heading; (at = strstr(at + 1, "10"));) {
+        const char *sign = at - 1 - (at - heading > 1 && at[-1] == ' ');
+        if (sign > heading && strchr("xX*", *sign) && strchr(" _", sign[-1]))
+            return true;
+    }
+    return false;
 }
 
 dg_verdict dg_heading_unit(const char *heading, dg_unit wanted, double *scale)
@@ -298,7 +343,10 @@ dg_verdict dg_heading_unit(const char *heading, dg_unit wanted, double *scale)
         length--;
     if (bracketed != DG_SILENT)
         return bracketed;
-    if (read_ending(heading, length, wanted, scale))
+    if (length && has_factor(heading))
+        return DG_UNKNOWN;
+    if (read_capitals(heading, length, wanted, scale) ||
+        read_ending(heading, length, wanted, scale))
         return DG_FITS;
     const bool has_dimension = !dg_same_dimension(wanted, (dg_unit){0});
     if (has_dimension && ends_in_a_unit(heading, length))

@@ -16,6 +16,8 @@ typedef enum dg_verdict {
 dg_verdict dg_heading_unit(const char *heading, dg_unit wanted, double *scale);
 /* Of text that should be a unit, and does not fit: DG_MISFITS or DG_UNKNOWN. */
 dg_verdict dg_other_unit(const char *text, size_t length);
+/* Whether a word spells out a unit, as "secs" does. */
+bool dg_spells_unit(const char *name);
 /* As dg_heading_unit, for text that is all unit. */
 bool dg_loose_unit(const char *text, size_t length, dg_unit wanted, double *scale);
 

@@ -4,20 +4,30 @@
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* A word rules a column out for the other quantities, so none here has a second meaning. A symbol
- * may have any, and rules nothing out. */
+ * may have any, and rules nothing out. Nor does an epithet, which marks the usual one of its kind:
+ * "vehicle speed", but not "wind speed". */
 static const struct {
     const char *unit;
-    const char *const *words, *const *symbols;
+    const char *const *words, *const *symbols, *const *epithets;
 } QUANTITIES[] = {
-    {"s", WORDS("time", "timestamp", "zeit", "temps"), WORDS("t", "T")},
-    {"m", WORDS("distance", "travel", "displacement", "deflection", "weg"), WORDS("z")},
-    {"m/s", WORDS("speed", "velocity", "geschwindigkeit", "vitesse"), WORDS("v", "V", "vx")},
-    {"m/s^2", WORDS("acceleration"), WORDS("ax")},
-    {"rad", WORDS("angle", "toe", "latitude", "longitude", "lon"), WORDS("delta")},
-    {"rpm", WORDS("speed", "velocity", "rpm", "drehzahl", "vitesse"), WORDS("n", "N", "omega")},
-    {"N", WORDS("force", "kraft"), WORDS("F")},
-    {"N*m", WORDS("torque", "moment", "drehmoment", "couple"), WORDS("M", "Md", "T", "Tq", "TQ")},
-    {"W", WORDS("power", "horsepower", "hp", "bhp", "leistung", "puissance"), WORDS("P")},
+    {"s", WORDS("time", "timestamp", "elapsed", "zeit", "temps", "tempo", "tiempo"),
+     WORDS("t", "T"), WORDS("total", "rel")},
+    {"m",
+     WORDS("distance", "dist", "odometer", "travel", "stroke", "displacement", "deflection", "weg"),
+     WORDS("z"), WORDS("wheel")},
+    {"m/s", WORDS("speed", "spd", "velocity", "vel", "geschwindigkeit", "vitesse", "velocidad"),
+     WORDS("v", "V", "vx", "u"), WORDS("vehicle", "veh")},
+    {"m/s^2", WORDS("acceleration", "accel"), WORDS("ax"), WORDS("vehicle", "veh")},
+    {"rad", WORDS("angle", "toe", "latitude", "longitude"), WORDS("delta"), WORDS("steering")},
+    {"rpm", WORDS("speed", "spd", "velocity", "vel", "vitesse", "rpm", "drehzahl", "giri"),
+     WORDS("n", "N", "omega"), WORDS("engine", "motor")},
+    {"N", WORDS("force", "kraft"), WORDS("F"), WORDS("load")},
+    {"N*m", WORDS("torque", "trq", "tq", "wtq", "moment", "drehmoment", "couple", "coppia"),
+     WORDS("M", "Md", "T", "par", "Par"), WORDS("engine", "motor", "max", "full", "load", "wot")},
+    {"W",
+     WORDS("power", "pwr", "horsepower", "hp", "bhp", "whp", "leistung", "puissance", "potenza",
+           "potencia"),
+     WORDS("P"), WORDS("engine", "motor", "max")},
 };
 
 static bool is_capital(char c)
@@ -52,20 +62,71 @@ dg_verdict dg_word_quantity(const char *word, dg_unit wanted)
     return verdict;
 }
 
-bool dg_names_quantity(dg_pool *pool, const char *heading, dg_unit wanted)
+/* The first quantity that has the word, which is what it means alone: "speed" is not a shaft's. */
+static size_t first_meaning(const char *word)
 {
-    const char *name = dg_trimmed(pool, heading, strcspn(heading, "([{<"));
-    const dg_words words = dg_heading_words(pool, name);
+    size_t i = 0;
+    while (i < DG_COUNT(QUANTITIES) && dg_word_index(QUANTITIES[i].words, word) < 0)
+        i++;
+    return i;
+}
+
+static dg_naming naming_of(dg_pool *pool, const char *name, size_t quantity)
+{
+    const char *const *aims = WORDS("target", "ref", "reference", "set", "setpoint", "cmd",
+                                    "demand", "desired", "value", "soll");
+    const char *start = dg_copy_part(pool, name, strcspn(name, " _"));
+    const bool has_symbol = dg_word_index(QUANTITIES[quantity].symbols, start) >= 0;
+    const dg_words words = dg_heading_words(pool, name + (has_symbol ? strlen(start) : 0));
+    size_t own = has_symbol, borrowed = 0, epithets = 0, aimed = 0;
+    DG_EACH (const char *, word, words) {
+        dg_unit unit;
+        if (dg_word_index(QUANTITIES[quantity].words, *word) >= 0)
+            ++*(first_meaning(*word) == quantity ? &own : &borrowed);
+        else if (dg_word_index(QUANTITIES[quantity].epithets, *word) >= 0)
+            epithets++;
+        else if (dg_word_index(aims, *word) >= 0)
+            aimed++;
+        else if (dg_same(*word, "min") ||
+                 !(dg_unit_in_any_case(*word, &unit) || dg_spells_unit(*word)))
+            return has_symbol ? DG_HINTED : DG_UNNAMED;
+    }
+    return own || (borrowed && epithets) ? DG_NAMED
+           : aimed                       ? DG_AIMED
+           : epithets || borrowed        ? DG_HINTED
+                                         : DG_UNNAMED;
+}
+
+static const char *without_unit(dg_pool *pool, const char *heading)
+{
+    return dg_trimmed(pool, heading, strcspn(heading, "([{<"));
+}
+
+dg_naming dg_heading_naming(dg_pool *pool, const char *heading, dg_unit wanted)
+{
     for (size_t i = 0; i < DG_COUNT(QUANTITIES); i++)
-        if (dg_word_index(QUANTITIES[i].symbols, name) >= 0 && measures(i, wanted))
-            return true;
-    return words.count == 1 && dg_word_quantity(words.items[0], wanted) == DG_FITS;
+        if (measures(i, wanted))
+            return naming_of(pool, without_unit(pool, heading), i);
+    return DG_UNNAMED;
+}
+
+bool dg_names_any_quantity(dg_pool *pool, const char *heading)
+{
+    const char *name = without_unit(pool, heading);
+    const dg_words words = dg_heading_words(pool, name);
+    bool found = false;
+    for (size_t i = 0; i < DG_COUNT(QUANTITIES); i++)
+        found |= dg_word_index(QUANTITIES[i].symbols, name) >= 0;
+    DG_EACH (const char *, word, words)
+        found |= first_meaning(*word) < DG_COUNT(QUANTITIES);
+    return found;
 }
 
 bool dg_names_counter(dg_pool *pool, const char *heading)
 {
-    const char *const *counters = WORDS("index", "idx", "i", "id", "row", "line", "no", "nr", "num",
-                                        "number", "sample", "point", "step", "frame", "unnamed");
+    const char *const *counters =
+        WORDS("index", "idx", "i", "id", "row", "line", "no", "nr", "num", "number", "sample",
+              "point", "frame", "unnamed", "seq", "count", "counter", "record");
     const dg_words words = dg_heading_words(pool, heading);
     bool all = words.count > 0 || dg_same(heading, "#");
     DG_EACH (const char *, word, words)

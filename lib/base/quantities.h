@@ -9,9 +9,18 @@ dg_words dg_heading_words(dg_pool *pool, const char *heading);
 
 /* Whether a word, such as "torque", names a quantity of that dimension, of another, or none. */
 dg_verdict dg_word_quantity(const char *word, dg_unit wanted);
-/* Whether a heading is only such a word or its symbol, such as "M", before any bracket. */
-bool dg_names_quantity(dg_pool *pool, const char *heading, dg_unit wanted);
-/* Whether it is that of the rows' numbers. */
+
+/* How surely a heading, before any bracket, is that of a quantity. */
+typedef enum dg_naming {
+    DG_UNNAMED,
+    DG_HINTED, /* "full load" for a torque, or "v_front" for a speed */
+    DG_AIMED,  /* "target": whatever the table is for */
+    DG_NAMED   /* "torque", "M" or "engine torque", and no more */
+} dg_naming;
+
+dg_naming dg_heading_naming(dg_pool *pool, const char *heading, dg_unit wanted);
+bool dg_names_any_quantity(dg_pool *pool, const char *heading);
+/* Whether a heading is that of the rows' numbers. */
 bool dg_names_counter(dg_pool *pool, const char *heading);
 
 #endif

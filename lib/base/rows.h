@@ -18,8 +18,11 @@ typedef struct dg_row {
     size_t length;
     int line;
     bool is_comment;
-    bool is_aligned,
-        holds_units; /* of a row of headings: with the columns, and under their names */
+
+    /* Of a row of headings. */
+    bool is_aligned;  /* with the columns */
+    bool holds_units; /* under their names */
+    bool holds_names; /* at most one row does */
 
     dg_words cells; /* trimmed and unquoted; it stops at one more than DG_MAX_COLUMNS */
     size_t width;   /* with the empty cells at its end */

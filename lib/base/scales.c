@@ -15,11 +15,17 @@ dg_verdict dg_row_unit(const dg_survey *s, const dg_row *row, size_t index, dg_u
     const char *heading = dg_cell(row, index);
     if (!row->is_aligned)
         return DG_SILENT;
-    const dg_verdict verdict = dg_heading_unit(heading, wanted, scale);
+    /* In a row of units, a plain word is no name with a unit at its end. */
+    const size_t length = strlen(heading);
+    const bool is_word =
+        row->holds_units && strspn(heading, "abcdefghijklmnopqrstuvwxyz") == length;
+    const dg_verdict verdict = !is_word ? dg_heading_unit(heading, wanted, scale)
+                               : dg_loose_unit(heading, length, wanted, scale) ? DG_FITS
+                                                                               : DG_SILENT;
     const bool is_bare_unit = verdict == DG_SILENT && heading[strspn(heading, "-[]() ")] &&
                               row->holds_units && !dg_same_dimension(wanted, (dg_unit){0}) &&
-                              !dg_names_quantity(s->reader->pool, heading, wanted);
-    return is_bare_unit ? dg_other_unit(heading, strlen(heading)) : verdict;
+                              dg_heading_naming(s->reader->pool, heading, wanted) != DG_NAMED;
+    return is_bare_unit ? dg_other_unit(heading, length) : verdict;
 }
 
 /* ---- Titles ---- */
@@ -27,6 +33,7 @@ dg_verdict dg_row_unit(const dg_survey *s, const dg_row *row, size_t index, dg_u
 typedef struct title {
     const dg_survey *s;
     const dg_chosen *column;
+    const char *text;
     dg_words words;
 } title;
 
@@ -41,23 +48,31 @@ static bool is_among(const char *word, const char *const *words)
 static bool is_subject(const title *t, const char *word)
 {
     static const char *const all[] = {"unit", "units", "all", "values", NULL};
-    bool found = is_among(word, all);
+    bool found = is_among(word, all) || dg_word_quantity(word, t->column->unit) == DG_FITS;
     DG_EACH (dg_row, row, t->s->headings)
         found |= row->is_aligned && strcasecmp(word, dg_cell(row, t->column->index)) == 0;
-    const dg_words parts = dg_heading_words(t->s->reader->pool, word);
+    const size_t length = strlen(word);
+    const char *singular =
+        dg_copy_part(t->s->reader->pool, word, length - (word[length - 1] == 's'));
+    const dg_words parts = dg_heading_words(t->s->reader->pool, singular);
     DG_EACH (const char *, part, parts)
         found |= dg_word_quantity(*part, t->column->unit) == DG_FITS;
     return found;
 }
 
-/* As in "speed in km/h", "v [km/h]" and "Units: s, km/h". */
+/* As in "speed in km/h", "v [km/h]", "Units: s, km/h" and "converted to km/h". */
 static bool is_stated(const title *t, size_t at)
 {
     static const char *const fillers[] = {"in", "is", "are", "given", "measured", NULL};
-    while (at > 0 && is_among(t->words.items[at - 1], fillers))
+    static const char *const others[] = {"wind",    "air",  "top", "max",   "maximum", "peak",
+                                         "average", "mean", "lap", "rated", NULL};
+    const char *const *words = t->words.items;
+    if (at > 0 && strcasecmp(words[at - 1], "to") == 0)
+        return strcasecmp(words[0], "converted") == 0;
+    while (at > 0 && is_among(words[at - 1], fillers))
         at--;
-    return at > 0 &&
-           (is_subject(t, t->words.items[at - 1]) || strcasecmp(t->words.items[0], "units") == 0);
+    return at > 0 && !(at > 1 && is_among(words[at - 2], others)) &&
+           (is_subject(t, words[at - 1]) || strcasecmp(words[0], "units") == 0);
 }
 
 /* The words from `at` that make the longest unit which fits; 0 if none do. */
@@ -77,31 +92,51 @@ static size_t unit_at(const title *t, size_t at, double *scale)
 }
 
 typedef struct finding {
-    double scale; /* that a title states; 1 if none does */
-    bool is_stated;
+    double scale;        /* that a title states; 0 if none does */
     const char *mention; /* of another unit that would fit */
+    bool is_rival;       /* that one is stated too */
     int line;
 } finding;
 
-/* A unit after a number is that number's: "Launch to 100 km/h". Short ones are also words. */
+/* In "Launch to 100 km/h" and "Duration in minutes: 20", but not in "Cycle 3 (km/h)". */
+static bool belongs_to_number(const title *t, const char *start, const char *end)
+{
+    while (start > t->text && start[-1] == ' ')
+        start--;
+    const char *next = end + strspn(end, " \t:=");
+    return (start > t->text && dg_is_digit(start[-1])) ||
+           (dg_is_digit(*next) && !next[strspn(next, "0123456789. \t")]);
+}
+
+/* Short units are also words and initials, and prose speaks of hours and miles. */
+static bool is_surely_unit(const char *before, const char *word)
+{
+    static const char *const also_words[] = {"min",   "second", "minute", "minutes", "hour",
+                                             "hours", "mile",   "miles",  "foot",    "std",
+                                             "grad",  "rev",    NULL};
+    dg_unit unit;
+    if (strcasecmp(before, "in") == 0)
+        return strlen(word) > 2 || dg_unit_parse(word, &unit, NULL);
+    return strlen(word) > 2 && !is_among(word, also_words);
+}
+
 static void search_title(const title *t, int line, finding *f)
 {
-    static const char *const also_words[] = {"min",  "second", "minute", "hour", "mile",
-                                             "foot", "std",    "grad",   "rev",  NULL};
+    const char *const *words = t->words.items, *end = t->text;
     for (size_t at = 0, span; at < t->words.count; at += span ? span : 1) {
         double scale = 1;
-        const char *word = t->words.items[at], *before = at ? t->words.items[at - 1] : "";
+        const char *start = strstr(end, words[at]);
         span = unit_at(t, at, &scale);
-        if (!span || (*before && dg_is_digit(before[strlen(before) - 1])))
+        for (size_t i = at; i == at || i < at + span; i++)
+            end = strstr(end, words[i]) + strlen(words[i]);
+        if (!span || belongs_to_number(t, start, end))
             continue;
-        if (is_stated(t, at)) {
-            f->scale = f->scale == 1 ? scale : f->scale;
-            f->is_stated = true;
-        } else if (scale != 1 && (strcasecmp(before, "in") == 0 ||
-                                  (strlen(word) > 2 && !is_among(word, also_words)))) {
-            f->mention = word;
-            f->line = line;
-        }
+        const bool stated = is_stated(t, at);
+        if (stated && (f->scale == 0 || f->scale == scale))
+            f->scale = scale;
+        else if (!f->is_rival &&
+                 (stated || (scale != 1 && is_surely_unit(at ? words[at - 1] : "", words[at]))))
+            *f = (finding){f->scale, words[at], stated, line};
     }
 }
 
@@ -118,17 +153,23 @@ static bool is_heading(const dg_survey *s, int line)
 static bool find_in_titles(const dg_survey *s, dg_chosen *column)
 {
     dg_pool *pool = s->reader->pool;
-    finding f = {.scale = 1};
+    finding f = {0};
     dg_rows rows = s->top;
     dg_row row = {0};
-    for (int i = 0; i < MAX_TITLES && dg_next_row(&rows, &row) && row.line < s->first.line; i++) {
+    for (int count = 0; count < MAX_TITLES && dg_next_row(&rows, &row);) {
+        if ((row.line >= s->first.line && !row.is_comment) || is_heading(s, row.line))
+            continue;
         const char *text =
             dg_copy_part(pool, row.text, row.length < MAX_TITLE ? row.length : MAX_TITLE);
-        if (!is_heading(s, row.line))
-            search_title(&(title){s, column, dg_split(pool, text, BREAKS)}, row.line, &f);
+        const finding earlier = f;
+        search_title(&(title){s, column, text, dg_split(pool, text, BREAKS)}, row.line, &f);
+        /* Among the data, a comment that only mentions a unit is about some row. */
+        if (row.line > s->first.line && f.scale == earlier.scale)
+            f = earlier;
+        count++;
     }
-    column->scale = f.scale;
-    return f.is_stated || !f.mention ||
+    column->scale = f.scale != 0 ? f.scale : 1;
+    return !f.mention || (f.scale != 0 && !f.is_rival) ||
            DG_FAIL(
                s->reader->errors, ((dg_where){s->path, f.line}),
                "cannot tell whether '%s' is the unit of column %zu; put its unit in its heading, "

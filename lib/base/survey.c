@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "base/units.h"
+#include "base/quantities.h"
 
 #define HEADING_ROWS 2 /* names, and units under them */
 
@@ -150,7 +150,7 @@ static bool holds_units(const dg_survey *s, const dg_row *row)
     DG_EACH (const char *, cell, row->cells) {
         dg_unit unit;
         if (**cell && !dg_same(*cell, "t") && !dg_same(*cell, "-"))
-            ++*(dg_unit_parse(*cell, &unit, NULL) ? &units : &others);
+            ++*(dg_unit_parse(*cell, &unit, NULL) || dg_spells_unit(*cell) ? &units : &others);
     }
     return units > 0 && units >= others;
 }
@@ -179,12 +179,54 @@ static bool spans_columns(const dg_survey *s, const dg_row *row)
     return row->cells.count > 1;
 }
 
+static size_t count_known_names(const dg_survey *s, const dg_row *row)
+{
+    dg_pool *pool = s->reader->pool;
+    size_t count = 0;
+    for (size_t i = 0; i < row->cells.count && i < DG_MAX_SEARCHED_COLUMNS; i++)
+        count +=
+            dg_names_any_quantity(pool, dg_cell(row, i)) || dg_names_counter(pool, dg_cell(row, i));
+    return count;
+}
+
+/* A comment, or a row that spaces divide, may have a word for each column by chance. */
+static bool may_be_prose(const dg_survey *s, const dg_row *row)
+{
+    static const char *const prose[] = {"vs",   "versus", "against", "over",    "and",     "of",
+                                        "test", "map",    "curve",   "profile", "history", NULL};
+    if (!row->is_comment && s->notation.delimiter != ' ')
+        return false;
+    const dg_words words =
+        dg_heading_words(s->reader->pool, dg_copy_part(s->reader->pool, row->text, row->length));
+    DG_EACH (const char *, word, words)
+        if (dg_word_index(prose, *word) >= 0)
+            return true;
+    return count_known_names(s, row) < 2 && s->notation.delimiter == ' ';
+}
+
+/* The last row, unless it holds units, or only the one above it names a quantity. */
+static void find_names(dg_survey *s)
+{
+    dg_row *names = NULL;
+    DG_EACH (dg_row, row, s->headings) {
+        const bool is_last = row + 1 == s->headings.items + s->headings.count;
+        if (row->is_aligned && (is_last || row->cells.count == s->first.cells.count) &&
+            !may_be_prose(s, row) &&
+            (!names ||
+             (!row->holds_units && (count_known_names(s, row) || !count_known_names(s, names)))))
+            names = row;
+    }
+    if (names)
+        names->holds_names = true;
+}
+
 static void classify_headings(dg_survey *s)
 {
     DG_EACH (dg_row, row, s->headings)
         row->holds_units = holds_units(s, row);
     DG_EACH (dg_row, row, s->headings)
         row->is_aligned = spans_columns(s, row);
+    find_names(s);
 }
 
 static bool survey_data(dg_survey *s)

@@ -8,6 +8,7 @@
 #include "base/rows.h"
 
 #define DG_MAX_TABLE_ROWS 4000000
+#define DG_MAX_SEARCHED_COLUMNS 256 /* the rest have to be asked for */
 
 typedef struct dg_survey {
     dg_reader *reader;

@@ -50,7 +50,7 @@ static const struct symbol {
     {"mph", {5280 * FOOT / 3600, SPEED}}, {"kph", {1 / 3.6, SPEED}},
     {"kmh", {1 / 3.6, SPEED}}, {"mps", {1, SPEED}}, {"knot", {1852.0 / 3600, SPEED}},
     {"gn", {9.80665, {0, 1, -2}}},
-    {"rpm", {DG_RPM, SPIN}}, {"RPM", {DG_RPM, SPIN}},
+    {"rpm", {DG_RPM, SPIN}}, {"RPM", {DG_RPM, SPIN}}, {"krpm", {1e3 * DG_RPM, SPIN}},
     {"N", {1, FORCE}}, {"kN", {1e3, FORCE}}, {"MN", {1e6, FORCE}}, {"lbf", {POUND_FORCE, FORCE}},
     {"daN", {10, FORCE}}, {"kgf", {9.80665, FORCE}}, {"mN", {1e-3, FORCE}},
     {"ozf", {POUND_FORCE / 16, FORCE}}, {"kip", {1e3 * POUND_FORCE, FORCE}},
