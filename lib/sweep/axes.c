@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/geometry.h"
+#include "base/headings.h"
 #include "base/number.h"
 #include "base/random.h"
 #include "base/value.h"
@@ -71,28 +72,48 @@ static bool split(axis_reader *r, const char *text, dg_words *items)
 }
 
 /* Whether the comma between two bare numbers could be within one, as in 1,500 or 2,05. A list such
- * as 50,100 has the first form too, but seldom leaps by more than ten times. */
-static bool may_be_one_number(const char *before, const char *after)
+ * as 50,100 has the first form too, but seldom leaps by more than ten times, and is nearer to
+ * `usual` than 50100 is. */
+static bool may_be_one_number(const char *before, const char *after, double usual)
 {
     before += strspn(before, "+-");
     const size_t left = strspn(before, DIGITS), right = strspn(after, DIGITS);
-    const long whole = strtol(before, NULL, 10);
-    return left && !before[left] && right > 1 &&
-           (*after == '0' || (right == 3 && whole > 0 && strtol(after, NULL, 10) > 10 * whole));
+    if (!left || before[left] || right < 2)
+        return false;
+    const double whole = (double)strtol(before, NULL, 10), rest = (double)strtol(after, NULL, 10);
+    const double middle = sqrt(fmax(whole, rest) * (1000 * whole + rest));
+    return *after == '0' ||
+           (right == 3 && whole > 0 && (rest > 10 * whole || (left <= 3 && fabs(usual) > middle)));
+}
+
+/* As in 0,85 for a friction: the decimal is near `usual`, and its digits alone are far above it. */
+static bool may_be_decimal(dg_pool *pool, const char *before, const char *after, double usual)
+{
+    const char *digits = dg_copy_part(pool, after, strspn(after, DIGITS));
+    double decimal;
+    return dg_parse_number(dg_format(pool, "%s.%s", before, digits), &decimal) &&
+           decimal / usual > 0.5 && decimal / usual < 2 && strtod(digits, NULL) > 5 * fabs(usual);
 }
 
 /* Decimal commas, as in 0,4,0,9, also show by making a grid repeat a value. */
 static bool check_commas(axis_reader *r, const char *text, dg_words items)
 {
     dg_map seen = {0};
+    double scale = 1;
     if (strstr(text, ", ") || strchr(text, '"'))
         return true;
+    dg_unit unit;
+    if (r->axis->field && dg_unit_parse(r->axis->field->unit, &unit, NULL))
+        dg_loose_unit(r->shared_unit, strlen(r->shared_unit), unit, &scale);
     for (size_t i = 1; i < items.count; i++) {
         const char *before = items.items[i - 1], *item = items.items[i];
         dg_map_put(r->pool, &seen, before, r);
         const bool repeats = !r->axis->is_sampled && items.count % 2 == 0 && items.count > 2 &&
                              !item[strspn(item, DIGITS)] && dg_map_get(&seen, item);
-        if (repeats || may_be_one_number(before, item))
+        const double usual = r->axis->usual / scale;
+        if (repeats || may_be_one_number(before, item, usual) ||
+            (items.count == 2 && !is_whole(r->axis) &&
+             may_be_decimal(r->pool, before, item, usual)))
             return REJECT(r,
                           "'%s,%s' could be one number or two; write a number with a decimal point "
                           "and no comma, or put a space after each comma of a list",
@@ -225,9 +246,9 @@ bool sweep_read_axis(const cli_call *call, sweep_axis *axis, const char *text)
         return false;
     const char *first = items.items[0];
     axis->unit = looks_numeric(r.pool, first) ? "" : NULL;
+    r.shared_unit = find_shared_unit(items);
     if (sweep_is_numeric(axis) && !check_commas(&r, text, items))
         return false;
-    r.shared_unit = find_shared_unit(items);
     if (axis->is_sampled && sweep_is_numeric(axis) && items.count == 1 && !strchr(first, ':'))
         axis->spread = strstr(first, "+-")   ? SWEEP_NORMAL
                        : strstr(first, "..") ? SWEEP_UNIFORM

@@ -70,7 +70,7 @@ static bool try_value(const cli_call *call, const sweep_plan *plan, const sweep_
     return status == DG_OK;
 }
 
-static const dg_field_info *first_writable(dg_pool *pool, const dg_model *model, const char *path)
+static const dg_field *first_writable(dg_pool *pool, const dg_model *model, const char *path)
 {
     size_t count = 0;
     dg_model_match(model, path, NULL, 0, &count, NULL);
@@ -79,9 +79,19 @@ static const dg_field_info *first_writable(dg_pool *pool, const dg_model *model,
     for (size_t i = 0; i < count; i++) {
         const dg_field_info *info = dg_field_describe(fields[i]);
         if (!info->wired && info->role < DG_OUTPUT)
-            return info;
+            return fields[i];
     }
     return NULL;
+}
+
+static double usual_value(const dg_model *model, const dg_field *field)
+{
+    dg_vehicle *vehicle = NULL;
+    double value = 0;
+    if (dg_vehicle_create(model, &vehicle, NULL) == DG_OK)
+        dg_get(vehicle, field, &value);
+    dg_vehicle_destroy(vehicle);
+    return value;
 }
 
 /* A path that means no field, or none that can be written, is left to the scene to explain. */
@@ -91,12 +101,18 @@ static bool find_field(const cli_call *call, const sweep_plan *plan, const dg_sc
     const char *slash = strchr(axis->path, '/'), *path = slash ? slash + 1 : axis->path;
     const char *id = dg_copy_part(call->pool, axis->path, strcspn(axis->path, "/"));
     const dg_entrant *entrant;
+    axis->usual = dg_same(path, "mu") ? 1 : 0;
     if (!strpbrk(path, ".*"))
         return true;
-    for (size_t i = 0; (entrant = dg_scene_entrant(scene, i)); i++)
-        if ((!slash || dg_same(id, entrant->id)) &&
-            !(axis->field = first_writable(call->pool, entrant->model, path)))
+    for (size_t i = 0; (entrant = dg_scene_entrant(scene, i)); i++) {
+        if (slash && !dg_same(id, entrant->id))
+            continue;
+        const dg_field *field = first_writable(call->pool, entrant->model, path);
+        axis->field = field ? dg_field_describe(field) : NULL;
+        if (!field)
             break;
+        axis->usual = usual_value(entrant->model, field);
+    }
     if (!axis->field && try_value(call, plan, axis, "0"))
         dg_report(call->errors, (dg_where){axis->option, 0}, "%s cannot be varied", axis->path);
     return axis->field != NULL;

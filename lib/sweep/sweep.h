@@ -24,6 +24,7 @@ typedef struct sweep_value {
 typedef struct sweep_axis {
     const char *option, *path;
     const dg_field_info *field; /* the first that the path means; NULL for a key of the scene */
+    double usual;               /* that field's value in its graph, if it is a number; or 0 */
     bool is_sampled;
     sweep_spread spread;
     DG_LIST_OF(sweep_value) values;

@@ -191,6 +191,14 @@ a_comma_that_could_be_within_a_number_is_refused() {
         exits 2 drivegraph sweep awd_4x4 --duration 0 --vary chassis.mass=$values
         holds err "could be one number or two"
     done
+    exits 2 drivegraph sweep awd_4x4 --duration 0 --vary mu=0,85
+    holds err "could be one number or two"
+    exits 0 drivegraph sweep awd_4x4 --duration 0 --vary mu=0,1
+    # Its tyres have some hundreds of kN/m.
+    exits 2 drivegraph sweep awd_4x4 --duration 0 --vary 'wheel_*.tire_stiffness=120,500'
+    holds err "could be one number or two"
+    exits 0 drivegraph sweep awd_4x4 --duration 0 --vary 'wheel_*.tire_stiffness=120,500kN/m'
+    every_row out 2 '$1 == 120000 || $1 == 500000'
     for values in '1, 500' 50,100 500,750 1500,2000 1,2; do
         exits 0 drivegraph sweep awd_4x4 --duration 0 --vary "brakes.max_torque=$values"
         [ "$(sed '1d; s/,.*//' out | paste -sd,)" = "$(echo "$values" | tr -d ' ')" ] || fail "$(cat out)"
