@@ -143,7 +143,14 @@ bool dg_crs_from_text(dg_pool *pool, dg_proj *proj, const char *text, dg_georefe
 bool dg_crs_of_heights(dg_pool *pool, dg_proj *proj, int code, dg_georeference *g)
 {
     const inquiry q = {pool, proj, g};
-    return read_system(&q, keep(&q, proj_create(proj, dg_format(pool, "EPSG:%d", code))), true);
+    const char *digits = dg_format(pool, "%d", code);
+    const PJ *crs =
+        keep(&q, proj_create_from_database(proj, "EPSG", digits, PJ_CATEGORY_CRS, 0, NULL));
+    /* Programs also name the datum, or the longitudes and latitudes, that heights are taken on. */
+    if (crs)
+        return proj_get_type(crs) == PJ_TYPE_GEOGRAPHIC_2D_CRS || read_system(&q, crs, true);
+    return keep(&q, proj_create_from_database(proj, "EPSG", digits, PJ_CATEGORY_DATUM, 0, NULL)) !=
+           NULL;
 }
 
 double dg_crs_unit(dg_proj *proj, int code, bool angular)

@@ -39,6 +39,10 @@ double dg_crs_unit(dg_proj *proj, int code, bool angular);
 dg_vec dg_unproject(const dg_projection *projection, dg_vec place);
 dg_vec dg_project(const dg_projection *projection, dg_vec place);
 
+/* ---- arc_info.c ---- */
+
+bool dg_crs_from_arc_info(const dg_terrain_reader *r, const char *text, dg_georeference *g);
+
 /* ---- The steps, in their order ---- */
 
 /* Reads the .prj beside the file, if there is one. */

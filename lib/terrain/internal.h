@@ -59,8 +59,9 @@ bool dg_grid_set_counts(const dg_terrain_reader *r, int line, double nx, double 
 bool dg_grid_place_image(const dg_terrain_reader *r, const char *what, dg_grid *grid);
 bool dg_grid_check_place(const dg_terrain_reader *r, const dg_grid *grid);
 
-/* Makes gaps of the voids that the file did not declare. A sample of 1 is `unit` metres. */
-void dg_grid_find_voids(dg_grid *grid, double unit, bool zero_may_be);
+/* Makes gaps of the voids that the file did not declare. A sample of 1 is `unit` metres.
+ * Without `any_value`, only those that have a customary value. */
+void dg_grid_find_voids(dg_grid *grid, double unit, bool any_value);
 
 /* The place of the last sample. */
 static inline dg_vec dg_grid_end(const dg_grid *grid)

@@ -1,65 +1,48 @@
-/* The .prj beside a grid: well-known text, or ArcInfo's lines of a key and a value. */
+/* The .prj beside a grid: well-known text, an EPSG code, PROJ's parameters, or ArcInfo's lines. */
 #include <strings.h>
 
-#include "base/number.h"
 #include "terrain/georeference.h"
 
 #define MAX_PRJ_SIZE 65536
+#define ARCGIS_UNKNOWN "{B286C06B-0879-11D2-AACA-00C04FA33C20}"
 
-static bool is_word(const char *text, const char *word)
+/* Some of PROJ's parameters name files to open, so only those that define a map are passed on.
+ * Those that tie it to other datums do not bear on its scale. NULL if it has any other. */
+static const char *plain_parameters(dg_pool *pool, const dg_words *words)
 {
-    return strcasecmp(text, word) == 0;
-}
-
-/* "" if it is absent. */
-static const char *value_of(const dg_words *words, const char *key)
-{
-    for (size_t i = 0; i + 1 < words->count; i++)
-        if (is_word(words->items[i], key))
-            return words->items[i + 1];
-    return "";
-}
-
-/* ArcInfo's foot is the US survey foot, and a number says how many units make a metre. */
-static bool read_length(const char *name, double *metres)
-{
-    double count = 0;
-    if (is_word(name, "feet"))
-        *metres = DG_SURVEY_FOOT;
-    else if (dg_parse_number(name, &count) && count > 0)
-        *metres = 1 / count;
-    else
-        return !*name || is_word(name, "no") || dg_length_named(name, metres);
-    return true;
-}
-
-/* PROJ does not read this form, so only projections that are made to be true to scale are taken. */
-static bool read_arc_info(const dg_words *words, dg_georeference *g)
-{
-    static const char *const surveys[] = {"utm", "stateplane", "transverse", "lambert", "albers"};
-    const char *projection = value_of(words, "projection"), *units = value_of(words, "units");
-    bool is_true = false;
-    for (size_t i = 0; i < DG_COUNT(surveys); i++)
-        is_true |= is_word(projection, surveys[i]);
-    g->in_degrees = is_word(projection, "geographic");
-    g->unit = g->in_degrees && is_word(units, "ds") ? 1.0 / 3600 : 1;
-    return (g->in_degrees ? !*units || is_word(units, "dd") || is_word(units, "ds")
-                          : is_true && read_length(units, &g->unit)) &&
-           read_length(value_of(words, "zunits"), &g->height_unit);
+    static const char *const plain[] = {"proj",   "zone",     "south",  "lat_0", "lat_1", "lat_2",
+                                        "lat_ts", "lon_0",    "lonc",   "alpha", "gamma", "no_uoff",
+                                        "k",      "k_0",      "x_0",    "y_0",   "ellps", "datum",
+                                        "a",      "b",        "R",      "rf",    "pm",    "axis",
+                                        "units",  "to_meter", "vunits", NULL};
+    static const char *const idle[] = {"towgs84", "nadgrids", "no_defs", "wktext", "type", NULL};
+    const char *text = "+type=crs";
+    if (words->count > DG_COUNT(plain))
+        return NULL;
+    DG_EACH (const char *, word, *words) {
+        const char *own = *word + (**word == '+');
+        const char *name = dg_copy_part(pool, own, strcspn(own, "="));
+        if (dg_word_index(plain, name) >= 0 && !strpbrk(own, ";\"+"))
+            text = dg_format(pool, "%s +%s", text, own);
+        else if (dg_word_index(idle, name) < 0)
+            return NULL;
+    }
+    return text;
 }
 
 static bool read_text(const dg_terrain_reader *r, const char *text, dg_georeference *g)
 {
     dg_pool *pool = r->reader->pool;
     const dg_words words = dg_split(pool, text, DG_SPACE);
-    if (!words.count)
+    const char *first = words.count ? words.items[0] : ARCGIS_UNKNOWN;
+    if (dg_same(first, ARCGIS_UNKNOWN))
         return true;
-    if (is_word(words.items[0], "projection"))
-        return read_arc_info(&words, g);
-    /* PROJ's own strings may name files to open, so of all but WKT only a code is passed on. */
-    return strncasecmp(words.items[0], "EPSG:", strlen("EPSG:")) == 0
-               ? dg_crs_from_text(pool, dg_proj_open(r), words.items[0], g)
-               : dg_crs_from_wkt(pool, dg_proj_open(r), text, g);
+    if (strcasecmp(first, "projection") == 0)
+        return dg_crs_from_arc_info(r, text, g);
+    if (*first != '+' && strncasecmp(first, "EPSG:", strlen("EPSG:")) != 0)
+        return dg_crs_from_wkt(pool, dg_proj_open(r), text, g);
+    const char *system = *first == '+' ? plain_parameters(pool, &words) : first;
+    return system && dg_crs_from_text(pool, dg_proj_open(r), system, g);
 }
 
 bool dg_prj_read(const dg_terrain_reader *r, dg_georeference *g)

@@ -7,6 +7,8 @@
 /* Rise over run, over a whole grid. Degrees that are read as metres make it 100,000 times more. */
 #define STEEP 3.0
 #define ABSURD 30.0
+#define FINEST_DRAWING 0.005 /* m between samples */
+#define TALLEST_OBSTACLE 10.0
 
 /* Longitudes run from -180 or from 0, and tiles overlap their neighbours a little. */
 static bool fits_the_globe(const dg_grid *grid)
@@ -21,23 +23,42 @@ static bool is_near_origin(const dg_grid *grid)
     return grid->x0 < OPEN_SEA && last.x > -OPEN_SEA && grid->y0 < OPEN_SEA && last.y > -OPEN_SEA;
 }
 
-/* The mean slope between neighbours, or the range of heights over the width if that is more. */
-static double steepness(const dg_grid *grid)
+/* A grid as it would be in metres. */
+typedef struct relief {
+    double slope;       /* the mean between neighbours, or `range` over the width if that is more */
+    double range;       /* of the heights */
+    double steep_share; /* of the neighbours */
+} relief;
+
+static relief relief_of(const dg_grid *grid, double unit)
 {
-    double sum = 0, pairs = 0, low = INFINITY, high = -INFINITY;
+    double sum = 0, pairs = 0, steep = 0, low = INFINITY, high = -INFINITY;
     for (size_t iy = 0; iy < grid->ny; iy++)
         for (size_t ix = 0; ix < grid->nx; ix++) {
             const double *h = &grid->heights[iy * grid->nx + ix];
-            const double slope =
-                ix && iy ? dg_hypot((*h - h[-1]) / grid->dx, (*h - *(h - grid->nx)) / grid->dy)
-                         : NAN;
+            const double slope = ix && iy ? unit * dg_hypot((*h - h[-1]) / grid->dx,
+                                                            (*h - *(h - grid->nx)) / grid->dy)
+                                          : NAN;
             sum += isnan(slope) ? 0 : slope;
             pairs += !isnan(slope);
+            steep += slope > STEEP;
             low = fmin(low, *h);
             high = fmax(high, *h);
         }
     const double width = dg_max((double)grid->nx * grid->dx, (double)grid->ny * grid->dy);
-    return dg_max(sum / dg_max(pairs, 1), (high - low) / width);
+    const double range = (high - low) * unit;
+    return (relief){dg_max(sum / dg_max(pairs, 1), range / width), range, steep / dg_max(pairs, 1)};
+}
+
+static bool is_whole(double value)
+{
+    return fabs(value - rint(value)) < 1e-4 * value;
+}
+
+/* As 0.000833333 is, or a ninth of one. 0.01 is 36 seconds, but also a round number of metres. */
+static bool is_arc_seconds(double cell)
+{
+    return is_whole(cell * 3600 * (cell < 1.0 / 3600 ? 9 : 1)) && !is_whole(cell * 1e5);
 }
 
 /* Metres, unless it could lie on the globe and would be no ground in metres. */
@@ -47,8 +68,14 @@ static bool infer_unit(const dg_terrain_reader *r, dg_georeference *g, const dg_
     g->unit = 1;
     if (cell >= 1 || !fits_the_globe(grid))
         return true;
-    const double slope = steepness(grid) * fabs(g->scale) * g->height_unit;
+    const relief as_metres = relief_of(grid, fabs(g->scale) * g->height_unit);
+    const double slope = as_metres.slope;
     const bool could_be_land = cell < COARSEST_DEGREES && !is_near_origin(grid);
+    g->in_degrees = could_be_land && is_arc_seconds(cell) && (cell < FINEST_DRAWING || slope > 1);
+    const bool is_obstacle = cell >= FINEST_DRAWING && as_metres.range <= TALLEST_OBSTACLE &&
+                             as_metres.steep_share < 0.25;
+    if (g->in_degrees || is_obstacle)
+        return true;
     g->in_degrees = could_be_land && slope > ABSURD;
     return g->in_degrees || slope <= (could_be_land ? STEEP : ABSURD) ||
            DG_BAD_FILE(
@@ -101,9 +128,13 @@ bool dg_grid_convert(const dg_terrain_reader *r, dg_georeference *g, dg_grid *gr
     scale_grid(g, grid);
     const double across = g->in_degrees ? 1 : g->unit;
     if ((across != 1 && r->options.unit == 0) || (g->height_unit != 1 && !r->options.unit_key.name))
-        DG_TERRAIN_NOTE(r, "converted to metres from units of %.7g m across and %.7g m in height%s",
-                        across, g->height_unit,
-                        is_implied ? "; the file names no unit of height" : "");
+        DG_TERRAIN_NOTE(
+            r, "converted to metres from units of %.7g m across and %.7g m in height%s", across,
+            g->height_unit,
+            is_implied && g->height_unit != 1
+                ? "; the file names no unit of height, so if heights are in metres, give "
+                  "`height_unit: m` in the scene"
+                : "");
     if (!dg_grid_check_place(r, grid))
         return false;
     return !g->in_degrees || fits_the_globe(grid) ||

@@ -128,7 +128,10 @@ static const struct {
     {"-2147483648 7 8 7 8 7", true},  {"0 540 541 540 542 541", true},
     {"0 40 41 40 42 41", false},      {"0 540 540 0 540 540", false},
     {"0 300 600 200 500 800", false}, {"999 980 970 985 975 960", false},
-    {"-2000 7 8 7 8 7", false},       {"999 999 999 999 999 999", false},
+    {"-2000 7 8 7 8 7", true},        {"-2000 7 7 7 7 7", false},
+    {"-9998 7 7 7 7 7", true},        {"20000 7 7 7 7 7", true},
+    {"1000 7 8 7 8 7", false},        {"999 0 0 0 0 0", false},
+    {"0 150 151 0 152 151", false},   {"999 999 999 999 999 999", false},
 };
 
 START_TEST(an_undeclared_void_is_told_from_a_height)
@@ -140,6 +143,14 @@ START_TEST(an_undeclared_void_is_told_from_a_height)
         assert_near(sample(0, 1), sample(2, 0), 2);
     else
         ck_assert_double_eq(sample(0, 1), first);
+}
+
+START_TEST(a_shaft_is_a_void_and_a_pit_is_not)
+{
+    read_terrain_text("a.asc", text("ncols 3 nrows 3 xllcenter 0 yllcenter 0 cellsize %d\n"
+                                    "60 60 60 60 0 60 60 60 60",
+                                    _i ? 50 : 1));
+    assert_near(sample(1, 1), _i ? 0 : 60, 1e-9);
 }
 
 START_TEST(a_raw_grid_may_have_undeclared_voids)
@@ -291,6 +302,7 @@ SUITE(terrain_files)
     tcase_add_test(tests, a_damaged_esri_grid_does_no_harm);
     tcase_add_test(tests, an_unknown_format_is_refused);
     ADD_LOOP(tests, an_undeclared_void_is_told_from_a_height, UNDECLARED);
+    tcase_add_loop_test(tests, a_shaft_is_a_void_and_a_pit_is_not, 0, 2);
     tcase_add_test(tests, a_raw_grid_may_have_undeclared_voids);
     tcase_add_test(tests, a_hole_in_a_slope_is_filled_along_it);
     tcase_add_loop_test(tests, filling_keeps_the_data_and_its_range, 0, 12);

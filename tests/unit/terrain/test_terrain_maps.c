@@ -31,6 +31,9 @@ static const struct {
     {"Projection STATEPLANE\nFipszone 403\nZunits METERS\nUnits FEET\nParameters\n", SURVEY_FOOT,
      1},
     {"Projection UTM\r\nZone 11\r\nZunits 100\r\nUnits METERS\r\n", 1, 0.01},
+    {"+proj=tmerc +ellps=GRS80 +towgs84=0,0,0 +units=us-ft +vunits=m +no_defs", SURVEY_FOOT, 1},
+    {"Projection UNKNOWN\nUnits METERS\n", 1, 1},
+    {"{B286C06B-0879-11D2-AACA-00C04FA33C20}", 1, 1},
     {"\n", 1, 1},
 };
 
@@ -54,7 +57,7 @@ START_TEST(utm_keeps_its_coordinates)
 START_TEST(a_prj_that_is_not_understood_is_refused_unless_the_scene_gives_the_unit)
 {
     land.prj = (const char *[]){"PROJCS[\"cut short", "+init=other:1", "EPSG:5703",
-                                "Projection MERCATOR"}[_i];
+                                "Projection MERCATOR", "+proj=tmerc +geoidgrids=a.gtx"}[_i];
     ck_assert(!try_terrain("a.asc", grid_at(0, 0, 1, 1), strlen(grid_at(0, 0, 1, 1))));
     assert_errors("a.prj:1: |`unit`");
     land.options.unit = 0.001;
@@ -88,6 +91,8 @@ static const struct {
     {250, -33, 1.0 / 60, 20, DEGREES},
     {8.5, 47.3, 0.001, 5, DEGREES},
     {10, 20, 0.01, 5, DEGREES},
+    {-67, -20, 3.0 / 3600, 0.002, DEGREES},
+    {-97, 40, 30.0 / 3600, 0.1, DEGREES},
     {8.5, 47.3, 0.001, 0.002, METRES},
     {8.5, 47.3, 0.0004, 0.0001, METRES},
     {10, 20, 1.0 / 12, 0.01, METRES},
@@ -108,6 +113,32 @@ START_TEST(without_a_unit_the_slopes_tell_degrees_from_metres)
     }
     read_terrain_text("a.asc", grid);
     ck_assert_int_eq(land.grid.dy > 1000 * PLACES[_i].cell, PLACES[_i].unit != METRES);
+}
+
+START_TEST(a_wall_on_a_fine_grid_is_in_metres)
+{
+    read_terrain_text("a.asc", "ncols 6 nrows 2 xllcenter 30 yllcenter 0 cellsize 0.01\n"
+                               "0 0 0 3 3 3 0 0 0 3 3 3");
+    assert_place(30, 0, 0.01, 0.01);
+}
+
+/* Midway between standard parallels at 20 and 60 degrees south, a parallel's scale on a sphere is
+ * sqrt(C - 2 n sin 40) / cos 40 by Albers, and n F / (cos 40 tan^n 65) by Lambert. */
+START_TEST(arc_infos_conic_maps_are_not_true_to_scale)
+{
+    const double a = 20 * DEGREE, b = 60 * DEGREE, at = 40 * DEGREE;
+    const double n = _i ? log(cos(a) / cos(b)) / log(tan(75 * DEGREE) / tan(55 * DEGREE))
+                        : (sin(a) + sin(b)) / 2;
+    const double scale = (_i ? cos(a) * pow(tan(55 * DEGREE) / tan(65 * DEGREE), n)
+                             : sqrt(cos(a) * cos(a) + 2 * n * (sin(a) - sin(at)))) /
+                         cos(at);
+    land.prj = text("Projection %s\r\nUnits METERS\r\nYshift 1e6\r\nParameters\r\n"
+                    "-19 59 60.0 /* 1st standard parallel\r\n-60 0 0 /* 2nd\r\n-96 0 0\r\n"
+                    "-40 0 0 /* origin\r\n500000 /* false easting\r\n2000000\r\n",
+                    _i ? "LAMBERT" : "ALBERS");
+    read_terrain_text("a.asc", grid_at(5e5, 3e6, 10, 2));
+    assert_close(land.grid.dx, 10 / scale, 1e-3);
+    assert_close(land.grid.dy, _i ? 10 / scale : 10 * scale, 1e-3);
 }
 
 /* A point of the ellipsoid, given its axes. */
@@ -220,10 +251,12 @@ SUITE(terrain_maps)
     ADD_LOOP(tests, a_prj_gives_the_units, SYSTEMS);
     tcase_add_test(tests, utm_keeps_its_coordinates);
     tcase_add_loop_test(
-        tests, a_prj_that_is_not_understood_is_refused_unless_the_scene_gives_the_unit, 0, 4);
+        tests, a_prj_that_is_not_understood_is_refused_unless_the_scene_gives_the_unit, 0, 5);
     tcase_add_test(tests, a_scene_may_state_the_units);
     ADD_LOOP(tests, without_a_unit_the_slopes_tell_degrees_from_metres, PLACES);
     tcase_add_loop_test(tests, degrees_become_metres_at_the_middle_latitude, 0, 5);
+    tcase_add_test(tests, a_wall_on_a_fine_grid_is_in_metres);
+    tcase_add_loop_test(tests, arc_infos_conic_maps_are_not_true_to_scale, 0, 2);
     tcase_add_test(tests, the_moon_has_its_own_radius);
     tcase_add_test(tests, mercator_is_stretched_about_its_middle);
     tcase_add_loop_test(tests, a_map_that_no_stretch_makes_true_is_resampled, 0, 2);

@@ -238,6 +238,8 @@ static const struct {
     {2227, 0, 0, 0, "", SURVEY_FOOT, SURVEY_FOOT},
     {2227, 0, 0, 5703, "", SURVEY_FOOT, 1},
     {2227, 0, 0, 0, "Meters", SURVEY_FOOT, 1},
+    {2227, Linear_Meter, 0, GCS_WGS_84, "", 1, 1},
+    {2227, Linear_Meter, 0, Datum_WGS84, "", 1, 1},
     {2227, Linear_Meter, 0, VertCS_North_American_Vertical_Datum_1988, "", 1, 1},
     {0, 0, 0, 0, "FEET", 1, 0.3048},
     {0, 0, 0, 0, "Foot_US", 1, SURVEY_FOOT},
