@@ -2,7 +2,7 @@
 #include "scene/scene.h"
 
 #define BESIDE 100.0  /* m from a grid, whose edge goes on: an obstacle is entered from outside */
-#define RUN_UP 2000.0 /* m, where it heads for the terrain */
+#define RUN_UP 2000.0 /* m, where it heads for the terrain, or is put there on purpose */
 #define STRADDLE 30   /* samples each way from its middle, in which a vehicle's wheels may stand */
 #define SPACING 0.1   /* m between those */
 
@@ -12,10 +12,11 @@ static bool has_ground(const dg_ground *ground, double x, double y)
     return dg_ground_plumb(ground, (dg_vec){x, y, INFINITY}, &touch, NULL) && dg_is_found(&touch);
 }
 
-/* Under its middle; or on all sides of that, as on two rails. */
+/* On all sides of its middle, near it or as on two rails. An edge or a corner will not do. */
 static bool stands_on_mesh(const dg_ground *ground, const dg_placement *at)
 {
-    if (has_ground(ground, at->x, at->y))
+    if (has_ground(ground, at->x - SPACING, at->y - SPACING) &&
+        has_ground(ground, at->x + SPACING, at->y + SPACING))
         return true;
     int sides = 0;
     for (int j = -STRADDLE; j <= STRADDLE; j++)
@@ -25,18 +26,23 @@ static bool stands_on_mesh(const dg_ground *ground, const dg_placement *at)
     return sides == 15;
 }
 
+static double distance_outside(const dg_ground_info *info, const dg_placement *at)
+{
+    return fmax(fmax(info->min[0] - at->x, at->x - info->max[0]),
+                fmax(info->min[1] - at->y, at->y - info->max[1]));
+}
+
 /* Whether the terrain is beside it, or straight ahead. */
 static bool is_within_reach(const dg_ground_info *info, const dg_placement *at)
 {
     const double place[] = {at->x, at->y}, way[] = {cos(at->yaw), sin(at->yaw)};
-    double enters = 0, leaves = RUN_UP, outside = 0;
+    double enters = 0, leaves = RUN_UP;
     for (int i = 0; i < 2; i++) {
         const double to_min = info->min[i] - place[i], to_max = info->max[i] - place[i];
-        outside = fmax(outside, fmax(to_min, -to_max));
         enters = fmax(enters, fmin(to_min / way[i], to_max / way[i]));
         leaves = fmin(leaves, fmax(to_min / way[i], to_max / way[i]));
     }
-    return outside <= BESIDE || enters <= leaves;
+    return distance_outside(info, at) <= BESIDE || enters <= leaves;
 }
 
 /* Beyond a mesh there is no ground, but a vehicle may be thrown at it. */
@@ -58,7 +64,16 @@ void dg_start_on_terrain(dg_scene_reader *r, const dg_yaml *entry, dg_actor *act
     dg_placement moved = *at;
     moved.x = x ? at->x : (info->min[0] + info->max[0]) / 2;
     moved.y = y ? at->y : (info->min[1] + info->max[1]) / 2;
-    if (is_on_terrain(r->ground, &moved)) {
+    const dg_yaml *driver = dg_yaml_get(entry, "driver");
+    const bool can_move = is_on_terrain(r->ground, &moved);
+    const bool has_path = driver && driver->kind == DG_MAPPING && dg_yaml_get(driver, "path");
+    if (info->cell[0] > 0 && distance_outside(info, at) <= RUN_UP && (has_path || !can_move)) {
+        dg_report(r->ground->notes, entry->where,
+                  "'%s' starts %.0f m off %s, on ground that keeps the height of its edge",
+                  actor->entrant.id, distance_outside(info, at), r->terrain);
+        return;
+    }
+    if (can_move) {
         dg_report(r->ground->notes, entry->where,
                   "(%.10g, %.10g) is off %s, so '%s' starts at x0: %.10g, y0: %.10g", at->x, at->y,
                   r->terrain, actor->entrant.id, moved.x, moved.y);

@@ -50,25 +50,44 @@ static dg_terrain_options read_options(dg_scene_reader *r, const dg_yaml *road)
     return options;
 }
 
-/* Ground faces up, and is wider than it is high. Many programs write a mesh whose y does so. */
-static bool seems_y_up(const dg_triangles *mesh)
+/* A mesh as seen along one axis. Areas are doubled. */
+typedef struct view {
+    double area;     /* of all faces */
+    double net_area; /* with their signs, so that a solid has none */
+    double low, high;
+    bool has_face_at_zero;
+} view;
+
+static view view_along(const dg_triangles *mesh, dg_vec axis)
 {
-    double facing_y = 0, facing_z = 0, low[] = {INFINITY, INFINITY},
-           high[] = {-INFINITY, -INFINITY};
+    view seen = {.low = INFINITY, .high = -INFINITY};
     for (size_t i = 0; i < mesh->count; i++) {
         dg_vec v[3];
+        int zeros = 0;
         for (int k = 0; k < 3; k++) {
             v[k] = mesh->vertices[mesh->corners[i][k]];
-            for (int axis = 0; axis < 2; axis++) {
-                low[axis] = dg_min(low[axis], axis ? v[k].z : v[k].y);
-                high[axis] = dg_max(high[axis], axis ? v[k].z : v[k].y);
-            }
+            seen.low = dg_min(seen.low, dg_dot(v[k], axis));
+            seen.high = dg_max(seen.high, dg_dot(v[k], axis));
+            zeros += dg_dot(v[k], axis) == 0;
         }
-        const dg_vec area = dg_cross(dg_sub(v[1], v[0]), dg_sub(v[2], v[0]));
-        facing_y += fabs(area.y);
-        facing_z += fabs(area.z);
+        const double area = dg_dot(dg_cross(dg_sub(v[1], v[0]), dg_sub(v[2], v[0])), axis);
+        seen.area += fabs(area);
+        seen.net_area += area;
+        seen.has_face_at_zero |= zeros == 3;
     }
-    return facing_y > (high[0] - low[0] < (high[1] - low[1]) / 2 ? 1 : 10) * facing_z;
+    return seen;
+}
+
+/* Many programs write a mesh whose y is up. Ground is a sheet that faces up, or a solid that is
+ * wider than it is high; and if it is drawn, it is mostly drawn on a floor at zero. */
+static bool seems_y_up(const dg_triangles *mesh)
+{
+    const view y = view_along(mesh, (dg_vec){0, 1, 0}), z = view_along(mesh, (dg_vec){0, 0, 1});
+    if (z.has_face_at_zero && !y.has_face_at_zero && z.area > y.area / 100)
+        return false;
+    const bool is_sheet =
+        fabs(y.net_area) > dg_max(1.5 * fabs(z.net_area), y.area / 2) && y.area > z.area / 2;
+    return is_sheet || y.area > (y.high - y.low < (z.high - z.low) / 2 ? 1 : 10) * z.area;
 }
 
 static bool read_file(dg_scene_reader *r, const dg_yaml *road, dg_reader *reader,

@@ -30,9 +30,13 @@ static const attempt STARTS[] = {
     {GRID(500, 500), "", "", .x = 550, .y = 550},
     {GRID(20, 20), "", "", .x = 0, .y = 0},
     {GRID(500, -50), "", "", .x = 0, .y = 0},
+    {GRID(500, -50), "", "x0: 0, yaw0: 180 deg", .x = 0, .y = 0},
+    {GRID(500, 500), "", "driver: {path: [[0, 0], [550, 550]]}", .x = 0, .y = 0},
     {PATCH(500000, 500100, 5400000, 5400100), "", "", .x = 500050, .y = 5400050},
     {PATCH(10, 30, -9, 9), "", "", .x = 20, .y = 0},
     {PATCH(-9, 9, 0.5, 1.5) PATCH(-9, 9, -1.5, -0.5), "", "", .x = 0, .y = 0},
+    {PATCH(0, 100, 0, 60), "", "", .x = 50, .y = 30},
+    {PATCH(0, 100, -9, 9), "", "y0: 0", .x = 50, .y = 0},
     {Y_UP, "up: y", "", .x = 0, .y = 0},
 };
 
@@ -60,11 +64,14 @@ START_TEST(a_vehicle_starts_on_its_terrain)
 static const attempt REFUSALS[] = {
     {GRID(500000, 5400000), "", "x0: 12",
      .complaint = "scene.yaml:2: |a.asc|x from 500000 to 500100"},
-    {GRID(500, -50), "", "x0: 0, y0: 0, yaw0: 180 deg", .complaint = "a.asc has no ground"},
+    {GRID(2500, -50), "", "x0: 0, y0: 0", .complaint = "a.asc has no ground"},
     {PATCH(10, 30, -9, 9), "", "x0: 8", .complaint = "a.obj has no ground"},
     {PATCH(10, 30, -9, 9) PATCH(-30, -10, -9, 9), "", "", .complaint = "give x0 and y0"},
     {Y_UP, "", "", .complaint = "a.obj: |`up: y`"},
     {"v -9 -2 -9\nv 9 2 -9\nv 9 4 9\nv -9 0 9\n" FACE, "", "", .complaint = "`up: y`"},
+    {"v -9 0 -4\nv 90 9 -4\nv 90 9 0\nv -9 0 0\n" FACE
+     "v -9 0 0\nv 90 9 0\nv 90 11 4\nv -9 2 4\n" FACE,
+     "", "", .complaint = "`up: y`"},
     {Y_UP, "up: z", "", .complaint = "a.obj has no ground"},
 };
 
@@ -83,9 +90,19 @@ START_TEST(a_vehicle_may_be_thrown_at_a_mesh)
     dg_scene_destroy(scene);
 }
 
+START_TEST(a_lane_between_high_walls_does_not_stand_on_edge)
+{
+    const char *lane = "v -9 -4 0\nv 90 -4 0\nv 90 4 0\nv -9 4 0\n" FACE
+                       "v -9 -4 20\nv 90 -4 20\nv 90 4 20\nv -9 4 20\nf 1 2 6 5\nf 3 4 8 7\n";
+    dg_scene *scene = NULL;
+    assert_ok(load_scene((attempt){lane, "", .entry = ""}, &scene));
+    dg_scene_destroy(scene);
+}
+
 SUITE(terrain_starts)
 {
     ADD_LOOP(tests, a_vehicle_starts_on_its_terrain, STARTS);
     ADD_LOOP(tests, a_start_off_the_terrain_is_refused, REFUSALS);
+    tcase_add_test(tests, a_lane_between_high_walls_does_not_stand_on_edge);
     tcase_add_test(tests, a_vehicle_may_be_thrown_at_a_mesh);
 }
