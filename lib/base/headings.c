@@ -247,7 +247,10 @@ static bool follows_numerator(const char *heading, const char *start)
     for (size_t i = 0; i < DG_COUNT(numerators); i++) {
         const ptrdiff_t length = (ptrdiff_t)strlen(numerators[i]),
                         at = start - heading - 1 - length;
-        if (at > 0 && strchr(SEPARATORS, heading[at - 1]) &&
+        /* At the start, "km/h" is a speed, but "m/kg" is a mass in kilograms. */
+        if ((at > 0 ? strchr(SEPARATORS, heading[at - 1])
+             : at   ? NULL
+                    : strchr("shmSHM", *start)) &&
             strncasecmp(heading + at, numerators[i], (size_t)length) == 0)
             return true;
     }

@@ -139,12 +139,18 @@ static void find_headings(dg_survey *s, dg_rows rows)
         add_heading(s, comment);
 }
 
+static bool is_full(const dg_survey *s, const dg_row *row)
+{
+    return row->cells.count == s->first.cells.count ||
+           (row->cells.count == s->first.width && row->width == s->first.width);
+}
+
 /* Under a full row of names, a row in which half or more of the cells are units holds only units.
  */
 static bool holds_units(const dg_survey *s, const dg_row *row)
 {
     const dg_row *names = s->headings.items;
-    if (row == names || row->is_comment || names->cells.count != s->first.cells.count)
+    if (row == names || row->is_comment || !is_full(s, names))
         return false;
     size_t units = 0, others = 0;
     DG_EACH (const char *, cell, row->cells) {
@@ -210,8 +216,7 @@ static void find_names(dg_survey *s)
     dg_row *names = NULL;
     DG_EACH (dg_row, row, s->headings) {
         const bool is_last = row + 1 == s->headings.items + s->headings.count;
-        if (row->is_aligned && (is_last || row->cells.count == s->first.cells.count) &&
-            !may_be_prose(s, row) &&
+        if (row->is_aligned && (is_last || is_full(s, row)) && !may_be_prose(s, row) &&
             (!names ||
              (!row->holds_units && (count_known_names(s, row) || !count_known_names(s, names)))))
             names = row;

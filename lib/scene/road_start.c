@@ -4,6 +4,7 @@
 #define BESIDE 100.0  /* m from a grid, whose edge goes on: an obstacle is entered from outside */
 #define RUN_UP 2000.0 /* m, where it heads for the terrain, or is put there on purpose */
 #define STRADDLE 30   /* samples each way from its middle, in which a vehicle's wheels may stand */
+#define ROOM 2.0      /* m ahead and behind, on a mesh that a vehicle is moved to */
 #define SPACING 0.1   /* m between those */
 
 static bool has_ground(const dg_ground *ground, double x, double y)
@@ -53,6 +54,12 @@ static bool is_on_terrain(const dg_ground *ground, const dg_placement *at)
            (!is_grid && stands_on_mesh(ground, at));
 }
 
+static bool has_room(const dg_ground *ground, const dg_placement *at)
+{
+    const double x = ROOM * cos(at->yaw), y = ROOM * sin(at->yaw);
+    return has_ground(ground, at->x + x, at->y + y) && has_ground(ground, at->x - x, at->y - y);
+}
+
 void dg_start_on_terrain(dg_scene_reader *r, const dg_yaml *entry, dg_actor *actor)
 {
     dg_placement *at = &actor->placement;
@@ -65,7 +72,7 @@ void dg_start_on_terrain(dg_scene_reader *r, const dg_yaml *entry, dg_actor *act
     moved.x = x ? at->x : (info->min[0] + info->max[0]) / 2;
     moved.y = y ? at->y : (info->min[1] + info->max[1]) / 2;
     const dg_yaml *driver = dg_yaml_get(entry, "driver");
-    const bool can_move = is_on_terrain(r->ground, &moved);
+    const bool can_move = is_on_terrain(r->ground, &moved) && has_room(r->ground, &moved);
     const bool has_path = driver && driver->kind == DG_MAPPING && dg_yaml_get(driver, "path");
     if (info->cell[0] > 0 && distance_outside(info, at) <= RUN_UP && (has_path || !can_move)) {
         dg_report(r->ground->notes, entry->where,

@@ -47,6 +47,8 @@ bool dg_crs_from_arc_info(const dg_terrain_reader *r, const char *text, dg_geore
 
 /* Reads the .prj beside the file, if there is one. */
 bool dg_prj_read(const dg_terrain_reader *r, dg_georeference *g);
+/* Likewise the .aux.xml, with the scale, the unit and the gaps of the samples. */
+bool dg_aux_xml_read(const dg_terrain_reader *r, dg_georeference *g, dg_grid *grid);
 /* Settles the units, and leaves the heights in metres, and x and y in metres or degrees. */
 bool dg_grid_convert(const dg_terrain_reader *r, dg_georeference *g, dg_grid *grid);
 /* Takes the map's distortion out of a grid without gaps. */

@@ -7,6 +7,20 @@
 #define RADIUS 6378137.0
 #define FLATTENING (1 / 298.257223563)
 
+bool dg_load_companion(const dg_terrain_reader *r, const char *suffix, dg_file *file)
+{
+    const char *own = strrchr(dg_base_name(r->file->path), '.');
+    const char *extension = dg_format(r->reader->pool, "%s%s", own ? own : "", suffix);
+    return dg_file_load_sidecar(r->reader, r->file, extension, file);
+}
+
+/* A `height` in the scene makes shades of the samples, which then have no scale of their own. */
+static bool read_map(const dg_terrain_reader *r, dg_georeference *g, dg_grid *grid)
+{
+    return (g->unit > 0 || dg_prj_read(r, g)) &&
+           (r->options.has_height || dg_aux_xml_read(r, g, grid)) && dg_grid_convert(r, g, grid);
+}
+
 /* Leaves the heights in metres, and the gaps as NaN. */
 static bool read_heights(const dg_terrain_reader *r, dg_terrain_format format, dg_georeference *g,
                          dg_grid *grid)
@@ -19,10 +33,9 @@ static bool read_heights(const dg_terrain_reader *r, dg_terrain_format format, d
         dg_grid_find_voids(grid, 1, false);
         return true;
     case DG_TERRAIN_ASC:
-        return dg_asc_read(r, grid) && dg_prj_read(r, g) && dg_grid_convert(r, g, grid);
+        return dg_asc_read(r, grid) && read_map(r, g, grid);
     case DG_TERRAIN_TIFF:
-        return dg_tiff_read(r, grid, g, &is_map) &&
-               (!is_map || ((g->unit > 0 || dg_prj_read(r, g)) && dg_grid_convert(r, g, grid)));
+        return dg_tiff_read(r, grid, g, &is_map) && (!is_map || read_map(r, g, grid));
     default:
         return dg_png_read(r, grid);
     }

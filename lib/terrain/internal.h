@@ -63,6 +63,9 @@ bool dg_grid_check_place(const dg_terrain_reader *r, const dg_grid *grid);
  * Without `any_value`, only those that have a customary value. */
 void dg_grid_find_voids(dg_grid *grid, double unit, bool any_value);
 
+/* Loads the file whose name is the terrain's with more after it. False if it is absent or bad. */
+bool dg_load_companion(const dg_terrain_reader *r, const char *suffix, dg_file *file);
+
 /* The place of the last sample. */
 static inline dg_vec dg_grid_end(const dg_grid *grid)
 {

@@ -164,14 +164,43 @@ static bool read_blocks(const dg_tiff *t, dg_grid *grid)
     return true;
 }
 
+static bool has_size_of(const dg_tiff *t, const dg_grid *grid)
+{
+    uint32_t width = 0, height = 0;
+    TIFFGetField(t->handle, TIFFTAG_IMAGEWIDTH, &width);
+    TIFFGetField(t->handle, TIFFTAG_IMAGELENGTH, &height);
+    return width == grid->nx && height == grid->ny;
+}
+
 /* A further image of the same size may be a mask, which is 0 at the gaps. */
 static bool is_mask(const dg_tiff *t, const dg_grid *grid)
 {
-    uint32_t kind = 0, width = 0, height = 0;
+    uint32_t kind = 0;
     TIFFGetField(t->handle, TIFFTAG_SUBFILETYPE, &kind);
-    TIFFGetField(t->handle, TIFFTAG_IMAGEWIDTH, &width);
-    TIFFGetField(t->handle, TIFFTAG_IMAGELENGTH, &height);
-    return kind == FILETYPE_MASK && width == grid->nx && height == grid->ny;
+    return kind == FILETYPE_MASK && has_size_of(t, grid);
+}
+
+/* GDAL may keep the mask in a file of its own, NAME.tif.msk. */
+static bool read_outer_mask(const dg_tiff *t, dg_grid *grid)
+{
+    dg_pool *pool = t->r->reader->pool;
+    const size_t raised = t->r->reader->errors->raised;
+    dg_file *file = DG_NEW(pool, dg_file, 1);
+    if (!dg_load_companion(t->r, ".msk", file))
+        return t->r->reader->errors->raised == raised;
+    dg_terrain_reader *r = DG_NEW(pool, dg_terrain_reader, 1);
+    *r = *t->r;
+    r->file = file;
+    dg_tiff *mask = dg_tiff_open(r);
+    if (!mask)
+        return false;
+    mask->is_mask = true;
+    mask->east_first = t->east_first;
+    mask->south_first = t->south_first;
+    return has_size_of(mask, grid)
+               ? dg_tiff_describe_pixels(mask) && read_blocks(mask, grid)
+               : DG_BAD_FILE(r, "this mask is not of its grid's size; expected %zu x %zu", grid->nx,
+                             grid->ny);
 }
 
 bool dg_tiff_read_samples(dg_tiff *t, dg_grid *grid)
@@ -184,5 +213,6 @@ bool dg_tiff_read_samples(dg_tiff *t, dg_grid *grid)
         t->is_mask = is_mask(t, grid);
     }
     t->no_data = NAN;
-    return !t->is_mask || (dg_tiff_describe_pixels(t) && read_blocks(t, grid));
+    return t->is_mask ? dg_tiff_describe_pixels(t) && read_blocks(t, grid)
+                      : read_outer_mask(t, grid);
 }

@@ -4,9 +4,14 @@
 
 terrain_rig land;
 
-static bool offer_prj(void *user, const char *path, const void **bytes, size_t *size)
+static bool offer_file(void *user, const char *path, const void **bytes, size_t *size)
 {
     (void)user;
+    if (land.companion.path && dg_same(path, land.companion.path)) {
+        *bytes = land.companion.bytes;
+        *size = land.companion.size;
+        return true;
+    }
     *bytes = land.prj;
     *size = land.prj ? strlen(land.prj) : 0;
     return land.prj && dg_same(path, "a.prj");
@@ -16,7 +21,7 @@ bool try_terrain(const char *name, const void *bytes, size_t size)
 {
     dg_reader reader = {.pool = dg_pool_child(test_pool()),
                         .errors = rig.errors,
-                        .sources = &(dg_sources){.read = offer_prj}};
+                        .sources = &(dg_sources){.read = offer_file}};
     const dg_file file = {name, name, dg_copy_part(reader.pool, bytes, size), size};
     const dg_terrain_reader r = {&reader, test_pool(), dg_errors_create(), &file, land.options};
     dg_terrain terrain = {0};

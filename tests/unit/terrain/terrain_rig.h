@@ -23,7 +23,8 @@
 
 typedef struct terrain_rig {
     dg_terrain_options options;
-    const char *prj; /* the text of a.prj; NULL if there is none */
+    const char *prj;   /* the text of a.prj; NULL if there is none */
+    dg_file companion; /* any other file beside it */
     dg_grid grid;
     dg_triangles mesh;
     const char *notes; /* "" if there were none */

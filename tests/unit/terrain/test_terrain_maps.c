@@ -46,6 +46,17 @@ START_TEST(a_prj_gives_the_units)
     assert_close(sample(1, 0), 3 * SYSTEMS[_i].height, 1e-12);
 }
 
+START_TEST(an_aux_xml_gives_the_scale_the_unit_and_the_gaps)
+{
+    const char *xml = "<PAMDataset>\n<PAMRasterBand band=\"1\">\n<NoDataValue>1.0E+00</NoDataValue>"
+                      "<UnitType>ft</UnitType><Offset>5</Offset><Scale>0.1</Scale>"
+                      "</PAMRasterBand></PAMDataset>";
+    land.companion = (dg_file){.path = "a.asc.aux.xml", .bytes = xml, .size = strlen(xml)};
+    read_terrain_text("a.asc", grid_at(1000, 2000, 10, 29));
+    assert_close(sample(1, 0), 8 * 0.3048, 1e-12);
+    assert_note("filled 3 of 6");
+}
+
 START_TEST(utm_keeps_its_coordinates)
 {
     land.prj = "EPSG:32611";
@@ -249,6 +260,7 @@ START_TEST(proj_has_no_network_whatever_the_environment_says)
 SUITE(terrain_maps)
 {
     ADD_LOOP(tests, a_prj_gives_the_units, SYSTEMS);
+    tcase_add_test(tests, an_aux_xml_gives_the_scale_the_unit_and_the_gaps);
     tcase_add_test(tests, utm_keeps_its_coordinates);
     tcase_add_loop_test(
         tests, a_prj_that_is_not_understood_is_refused_unless_the_scene_gives_the_unit, 0, 5);

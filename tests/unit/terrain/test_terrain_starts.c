@@ -67,6 +67,7 @@ static const attempt REFUSALS[] = {
     {GRID(2500, -50), "", "x0: 0, y0: 0", .complaint = "a.asc has no ground"},
     {PATCH(10, 30, -9, 9), "", "x0: 8", .complaint = "a.obj has no ground"},
     {PATCH(10, 30, -9, 9) PATCH(-30, -10, -9, 9), "", "", .complaint = "give x0 and y0"},
+    {PATCH(0, 2, 0, 6), "", "", .complaint = "give x0 and y0"},
     {Y_UP, "", "", .complaint = "a.obj: |`up: y`"},
     {"v -9 -2 -9\nv 9 2 -9\nv 9 4 9\nv -9 0 9\n" FACE, "", "", .complaint = "`up: y`"},
     {"v -9 0 -4\nv 90 9 -4\nv 90 9 0\nv -9 0 0\n" FACE

@@ -375,6 +375,27 @@ START_TEST(a_mask_marks_gaps)
     ck_assert_double_gt(sample(0, HEIGHT - 1), value_at(0, 0));
 }
 
+START_TEST(a_mask_may_be_a_file_of_its_own)
+{
+    uint8_t shades[HEIGHT][WIDTH];
+    memset(shades, 0xff, sizeof shades);
+    shades[0][0] = 0;
+    begin((style){"w", SAMPLEFORMAT_UINT, 8, COMPRESSION_NONE, 0, 1, false, false});
+    for (uint32_t y = 0; y < HEIGHT; y++)
+        TIFFWriteScanline(file.tiff, shades[y], y, 0);
+    close_file();
+    land.companion = (dg_file){.path = "a.tif.msk",
+                               .bytes = dg_copy_part(test_pool(), file.bytes, file.size),
+                               .size = file.size};
+    begin_map(STYLES[0]);
+    write_blocks();
+    GTIFWriteKeys(file.keys);
+    close_file();
+    read_terrain("a.tif", file.bytes, file.size);
+    assert_note("filled 1 of");
+    ck_assert_double_gt(sample(0, HEIGHT - 1), value_at(0, 0));
+}
+
 static double green_and_blue(size_t x, size_t y, size_t band)
 {
     return band == 1 ? (double)x : (double)y;
@@ -508,6 +529,7 @@ SUITE(terrain_tiff)
     tcase_add_loop_test(tests, a_transparent_sample_is_a_gap, 0, 3);
     tcase_add_test(tests, a_prj_counts_only_where_the_keys_name_no_system);
     tcase_add_test(tests, a_mask_marks_gaps);
+    tcase_add_test(tests, a_mask_may_be_a_file_of_its_own);
     tcase_add_loop_test(tests, colour_counts_by_its_brightness, 0, 3);
     tcase_add_test(tests, a_palette_counts_by_its_brightness);
     tcase_add_test(tests, the_keys_say_whether_it_is_in_degrees);
