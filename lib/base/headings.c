@@ -257,6 +257,15 @@ static bool follows_numerator(const char *heading, const char *start)
     return false;
 }
 
+/* Letters that a name and a commoner unit make by chance: "cycMps", "crankRpm", "durationsec". */
+static bool may_be_chance(const char *start, size_t length)
+{
+    char ending[MAX_GLUED + 1] = "";
+    memcpy(ending, start, length);
+    return !(is_lower(start[-1]) && !is_lower(*start)) &&
+           lists(" cmps mmps kmps ftps krpm nsec ncm mnm mrad rads dps", ending);
+}
+
 /* The longest ending that fits: whole words, or letters that run on, as in "cycMps" or "TimeMs". */
 static bool read_ending(const char *heading, size_t length, dg_unit wanted, double *scale)
 {
@@ -268,7 +277,8 @@ static bool read_ending(const char *heading, size_t length, dg_unit wanted, doub
             dg_is_letter(start[0]) && dg_is_letter(start[1]) &&
             (rest > 2 ? dg_is_letter(start[2])
                       : is_lower(start[-1]) && !(is_lower(start[0]) && is_lower(start[1])));
-        if ((is_word ? !follows_numerator(heading, start) : is_glued) &&
+        if ((is_word ? !follows_numerator(heading, start)
+                     : is_glued && !may_be_chance(start, rest)) &&
             dg_loose_unit(start, rest, wanted, scale))
             return true;
     }

@@ -15,17 +15,11 @@ dg_verdict dg_row_unit(const dg_survey *s, const dg_row *row, size_t index, dg_u
     const char *heading = dg_cell(row, index);
     if (!row->is_aligned)
         return DG_SILENT;
-    /* In a row of units, a plain word is no name with a unit at its end. */
-    const size_t length = strlen(heading);
-    const bool is_word =
-        row->holds_units && strspn(heading, "abcdefghijklmnopqrstuvwxyz") == length;
-    const dg_verdict verdict = !is_word ? dg_heading_unit(heading, wanted, scale)
-                               : dg_loose_unit(heading, length, wanted, scale) ? DG_FITS
-                                                                               : DG_SILENT;
+    const dg_verdict verdict = dg_heading_unit(heading, wanted, scale);
     const bool is_bare_unit = verdict == DG_SILENT && heading[strspn(heading, "-[]() ")] &&
                               row->holds_units && !dg_same_dimension(wanted, (dg_unit){0}) &&
                               dg_heading_naming(s->reader->pool, heading, wanted) != DG_NAMED;
-    return is_bare_unit ? dg_other_unit(heading, length) : verdict;
+    return is_bare_unit ? dg_other_unit(heading, strlen(heading)) : verdict;
 }
 
 /* ---- Titles ---- */
