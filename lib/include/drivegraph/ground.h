@@ -51,7 +51,7 @@ typedef struct dg_ground_query {
     size_t capacity;
     size_t count; /* how many are filled; zero on entry */
 
-    /* How far a box moves in the step, along its own axes. `center` and `extent` cover all of it. */
+    /* How far a box moves in the step, along its own axes. It is stretched to cover that. */
     double travel[3];
 } dg_ground_query;
 
