@@ -12,25 +12,46 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden \
 	$(EXTRA_CFLAGS)
 
 # Each folder lists its own files.
+libbase_la_SOURCES =
 libcore_la_SOURCES =
+command_sources =
 nobase_dist_pkgdata_DATA =
 include components/files.am
+include components/bench/files.am
+include components/bodies/files.am
+include components/brakes/files.am
+include components/couplings/files.am
+include components/custom/files.am
+include components/electric/files.am
+include components/engines/files.am
+include components/gearing/files.am
+include components/joints/files.am
+include components/sdk/files.am
+include components/wheels/files.am
 include doc/files.am
 include examples/files.am
 include graphs/files.am
+include lib/analysis/files.am
+include lib/analysis/manoeuvre/files.am
 include lib/base/files.am
-include lib/graph/files.am
-include lib/ground/files.am
+include lib/fields/files.am
+include lib/formats/file/files.am
+include lib/formats/table/files.am
+include lib/formats/terrain/files.am
+include lib/formats/tir/files.am
+include lib/formats/xml/files.am
+include lib/formats/yaml/files.am
 include lib/include/files.am
+include lib/model/files.am
+include lib/physics/ground/files.am
+include lib/physics/kinematics/files.am
+include lib/physics/solver/files.am
+include lib/physics/tire/files.am
 include lib/scene/files.am
 include lib/script/files.am
-include lib/sim/files.am
-include lib/snapshot/files.am
-include lib/solver/files.am
-include lib/terrain/files.am
-include lib/tire/files.am
-include lib/xml/files.am
-include lib/yaml/files.am
+include lib/vehicle/files.am
+include lib/vehicle/snapshot/files.am
+include lib/world/files.am
 include scripts/files.am
 
 # ---- The library ----
@@ -59,8 +80,8 @@ update-docs: drivegraph$(EXEEXT) source-tree
 
 .PHONY: update-docs
 
-include lib/cli/Makefile.am
-include lib/install/Makefile.am
+include lib/apps/cli/Makefile.am
+include lib/apps/install/Makefile.am
 include tests/bench/Makefile.am
 include tests/Makefile.am
 include tests/api/Makefile.am
@@ -69,7 +90,7 @@ include tests/fuzz/Makefile.am
 include tests/random/Makefile.am
 include tests/snapshots/Makefile.am
 include tests/validation/Makefile.am
-include lib/fmi/Makefile.am
-include lib/python/Makefile.am
-include lib/sweep/Makefile.am
-include lib/web/Makefile.am
+include lib/apps/fmi/Makefile.am
+include lib/apps/python/Makefile.am
+include lib/analysis/sweep/Makefile.am
+include lib/apps/web/Makefile.am

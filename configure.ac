@@ -6,7 +6,7 @@ AC_CONFIG_MACRO_DIR([.aux])
 AM_INIT_AUTOMAKE([1.14 foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
-$SHELL "$srcdir/lib/install/folders.sh" check "$prefix" || AC_MSG_ERROR([choose another prefix])
+$SHELL "$srcdir/lib/apps/install/folders.sh" check "$prefix" || AC_MSG_ERROR([choose another prefix])
 
 AC_PROG_CC
 AC_PROG_CXX
@@ -59,10 +59,10 @@ AM_CONDITIONAL([HAVE_BULLET], [test "$have_bullet" = yes])
 dnl The optional parts add to these.
 AC_SUBST([OPTIONAL_CFLAGS])
 AC_SUBST([COMMAND_LIBS])
-m4_include([lib/fmi/configure.m4])
-m4_include([lib/python/configure.m4])
-m4_include([lib/sweep/configure.m4])
-m4_include([lib/web/configure.m4])
+m4_include([lib/apps/fmi/configure.m4])
+m4_include([lib/apps/python/configure.m4])
+m4_include([lib/analysis/sweep/configure.m4])
+m4_include([lib/apps/web/configure.m4])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
 AS_IF([test "$enable_werror" = yes], [EXTRA_CFLAGS="-Werror"])

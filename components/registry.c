@@ -1,4 +1,4 @@
-#include "component.h"
+#include "sdk/component.h"
 
 extern const dg_component_type dg_axle_type, dg_ball_type, dg_battery_type, dg_body_type,
     dg_brake_type, dg_cylindrical_type, dg_hinge_type, dg_prismatic_type, dg_clutch_type,

@@ -1,4 +1,4 @@
-#include "component.h"
+#include "sdk/component.h"
 
 typedef struct dynamometer {
     int shaft, mount, element, rotor;

@@ -1,4 +1,4 @@
-#include "housing.h"
+#include "sdk/housing.h"
 
 typedef struct torque_source {
     int shaft, element;

@@ -1,6 +1,6 @@
-#include "flow.h"
-#include "housing.h"
-#include "tangent.h"
+#include "sdk/flow.h"
+#include "sdk/housing.h"
+#include "sdk/tangent.h"
 
 enum {
     FRICTION,

@@ -1,7 +1,7 @@
 /* With s the speed ratio, the pump absorbs k w^2 capacity(s) and the turbine gives that times
  * torque_ratio(s). Both depend on both speeds, so the whole 2 x 2 Jacobian is taken implicitly. */
-#include "flow.h"
-#include "housing.h"
+#include "sdk/flow.h"
+#include "sdk/housing.h"
 
 /* A solve is repeated if the torques have left their tangent by more than this share. */
 #define TORQUE_TOLERANCE 0.05

@@ -3,7 +3,7 @@
 #ifndef DG_COMPONENTS_CUSTOM_H
 #define DG_COMPONENTS_CUSTOM_H
 
-#include "component.h"
+#include "sdk/component.h"
 
 #define DG_MAX_CUSTOM_SPEEDS 64
 #define DG_MAX_CUSTOM_HOLDS 64

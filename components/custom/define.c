@@ -1,6 +1,6 @@
 /* Checks a host's definition of a type, and copies it. */
-#include "base/value.h"
 #include "custom/custom.h"
+#include "fields/value.h"
 
 typedef struct definer {
     dg_reader reader;

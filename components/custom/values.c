@@ -1,6 +1,6 @@
 /* A host's component reads and writes its fields. */
-#include "base/value.h"
 #include "custom/custom.h"
+#include "fields/value.h"
 
 #define SCALARS (1U << DG_REAL | 1U << DG_INTEGER | 1U << DG_BOOL | 1U << DG_ENUM)
 #define ANY (~0U)

@@ -3,7 +3,7 @@
 #ifndef DG_COMPONENTS_CIRCUIT_H
 #define DG_COMPONENTS_CIRCUIT_H
 
-#include "prime_mover.h"
+#include "sdk/prime_mover.h"
 
 typedef enum dg_way {
     DG_DRAWN,

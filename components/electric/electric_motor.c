@@ -1,7 +1,7 @@
 #include "electric/circuit.h"
-#include "flow.h"
-#include "housing.h"
-#include "tangent.h"
+#include "sdk/flow.h"
+#include "sdk/housing.h"
+#include "sdk/tangent.h"
 
 /* Driving torque fades out over this last share of max_rpm. */
 #define FADE 0.05

@@ -2,7 +2,7 @@
 #ifndef DG_COMPONENTS_BROCHURE_H
 #define DG_COMPONENTS_BROCHURE_H
 
-#include "component.h"
+#include "sdk/component.h"
 
 /* Speeds are in rpm, as the engine's fields are. NaN where a value is unset. */
 typedef struct dg_brochure {

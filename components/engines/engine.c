@@ -3,10 +3,10 @@
  * governor, the limiter and the starter are one-sided rows. */
 #include "base/random.h"
 #include "engines/brochure.h"
-#include "flow.h"
-#include "housing.h"
-#include "prime_mover.h"
-#include "tangent.h"
+#include "sdk/flow.h"
+#include "sdk/housing.h"
+#include "sdk/prime_mover.h"
+#include "sdk/tangent.h"
 
 /* The speed that the starter reaches, over the stall speed, when it works and when it fails. */
 #define GOOD_CRANKING 1.25

@@ -1,7 +1,7 @@
 /* An open differential is a mesh. Every other kind adds a torque between its outputs: friction
  * whose limit may follow the torque that passes, or a viscous drag. */
-#include "flow.h"
-#include "housing.h"
+#include "sdk/flow.h"
+#include "sdk/housing.h"
 
 enum {
     OPEN,

@@ -1,5 +1,5 @@
-#include "flow.h"
-#include "housing.h"
+#include "sdk/flow.h"
+#include "sdk/housing.h"
 
 typedef struct gear {
     int input, output, mesh, element;

@@ -7,7 +7,7 @@
 #ifndef DG_COMPONENTS_SHIFT_H
 #define DG_COMPONENTS_SHIFT_H
 
-#include "component.h"
+#include "sdk/component.h"
 
 typedef struct dg_shift {
     bool active;

@@ -2,7 +2,7 @@
 #ifndef DG_COMPONENTS_SHIFT_SCHEDULE_H
 #define DG_COMPONENTS_SHIFT_SCHEDULE_H
 
-#include "component.h"
+#include "sdk/component.h"
 
 /* The situation in this step. Gears count from 1, and speeds and torques are positive in the
  * direction that is selected. */

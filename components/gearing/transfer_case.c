@@ -1,7 +1,7 @@
 /* A centre differential behind a two-speed gear. Its ratio and its split change as it runs, so it
  * is a rigid row and not a mesh. */
-#include "flow.h"
-#include "housing.h"
+#include "sdk/flow.h"
+#include "sdk/housing.h"
 
 enum {
     INPUT,

@@ -1,10 +1,10 @@
 /* In gear, one clutch holds input = ratio * output. shift.c changes from one to the next, and
  * shift_schedule.c decides when. */
-#include "flow.h"
 #include "gearing/shift.h"
 #include "gearing/shift_schedule.h"
-#include "housing.h"
-#include "prime_mover.h"
+#include "sdk/flow.h"
+#include "sdk/housing.h"
+#include "sdk/prime_mover.h"
 
 /* No gear is held past this share of full_upshift_rpm for fear of hunting. */
 #define OVERSPEED 1.25

@@ -2,8 +2,8 @@
 #ifndef DG_COMPONENTS_JOINT_H
 #define DG_COMPONENTS_JOINT_H
 
-#include "component.h"
-#include "solver/joint.h"
+#include "physics/solver/joint.h"
+#include "sdk/component.h"
 
 /* A slide or a twist, with what acts along it. */
 typedef struct dg_freedom {

@@ -1,6 +1,6 @@
 /* The tyre models. Each is a steady slip curve; the tread does the rest. */
 #include "base/trig.h"
-#include "tire/magic_formula.h"
+#include "physics/tire/magic_formula.h"
 #include "wheels/gang.h"
 
 /* The generic curve is F = friction load sin(C atan(B s)), with B set by the slip stiffness. This

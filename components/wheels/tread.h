@@ -7,7 +7,7 @@
 #ifndef DG_COMPONENTS_TREAD_H
 #define DG_COMPONENTS_TREAD_H
 
-#include "component.h"
+#include "sdk/component.h"
 
 /* Slip is taken relative to at least this speed, in m/s. */
 #define DG_CRAWL_SPEED 0.5

@@ -1,5 +1,5 @@
 /* Reads a scene's `driver`. */
-#include "base/columns.h"
+#include "formats/table/columns.h"
 #include "scene/scene.h"
 
 static const char *const CONTROLS[DG_CONTROLS] = {"throttle", "brake_input", "gear_selection",

@@ -1,8 +1,8 @@
 /* Loads a ground without a scene around it. */
 #include <stdlib.h>
 
+#include "formats/terrain/terrain.h"
 #include "scene/scene.h"
-#include "terrain/terrain.h"
 
 typedef struct loader {
     dg_scene_reader r;

@@ -1,5 +1,5 @@
 /* Ground from a terrain file. */
-#include "base/headings.h"
+#include "formats/table/headings.h"
 #include "scene/road.h"
 
 static dg_terrain_key first_given(const dg_yaml *road, const char *const *keys)

@@ -2,9 +2,9 @@
 #ifndef DG_SCENE_SCENE_H
 #define DG_SCENE_SCENE_H
 
-#include "graph/layer.h"
-#include "sim/vehicle.h"
-#include "yaml/reader.h"
+#include "formats/yaml/reader.h"
+#include "model/layer.h"
+#include "vehicle/vehicle.h"
 
 /* Times that are closer than this are the same, in seconds. */
 #define DG_SAME_TIME 1e-9

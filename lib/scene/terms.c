@@ -1,6 +1,6 @@
 #include "scene/terms.h"
 
-#include "sim/access.h"
+#include "vehicle/access.h"
 
 /* In the scene's file, and on the command line. */
 enum {

@@ -5,7 +5,7 @@
 #define DG_SCENE_TERMS_H
 
 #include "scene/scene.h"
-#include "snapshot/snapshot.h"
+#include "vehicle/snapshot/snapshot.h"
 
 /* Once the fleet is read. `root` is the scene's own, without overrides; it may be NULL. */
 void dg_note_terms(dg_scene_reader *r, const dg_yaml *root);

@@ -1,6 +1,6 @@
 /* A scene's `inputs`: a constant, [time, value] points or a file, for each path. */
-#include "base/columns.h"
 #include "base/number.h"
+#include "formats/table/columns.h"
 #include "scene/scene.h"
 
 static bool append_point(dg_scene_reader *r, dg_points *points, const dg_field *field,

@@ -2,7 +2,7 @@
 #ifndef DG_SCRIPT_NAMES_H
 #define DG_SCRIPT_NAMES_H
 
-#include "base/field.h"
+#include "fields/field.h"
 
 typedef struct dg_name {
     const char *text; /* NULL in an empty slot */

@@ -1,6 +1,6 @@
 /* Compiles a script, and runs its top level once to learn its fields and callbacks. */
 #include "base/bytes.h"
-#include "base/value.h"
+#include "fields/value.h"
 #include "script/sandbox.h"
 
 #define MAX_FIELDS 1000

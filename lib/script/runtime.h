@@ -3,7 +3,7 @@
 #define DG_SCRIPT_RUNTIME_H
 
 #include "base/bytes.h"
-#include "base/values.h"
+#include "fields/values.h"
 #include "script/sandbox.h"
 
 typedef struct dg_instance {

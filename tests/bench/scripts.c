@@ -2,7 +2,7 @@
  * library, to call the scripts by themselves. Each time is the median of several means. */
 #include <stdio.h>
 
-#include "sim/vehicle.h"
+#include "vehicle/vehicle.h"
 
 #include "course.h"
 

@@ -3,7 +3,7 @@
 # shellcheck source=harness.sh
 . "$SOURCE/tests/cli/harness.sh"
 
-if [ ! -f "$BUILD/lib/fmi/fmu.so" ] || ! command -v unzip >/dev/null; then
+if [ ! -f "$BUILD/lib/apps/fmi/fmu.so" ] || ! command -v unzip >/dev/null; then
     echo "skipped: it needs a build with libzip, and unzip"
     exit 77
 fi
@@ -60,10 +60,10 @@ it_holds_no_path_of_this_machine() {
 }
 
 it_needs_only_the_c_library_and_exports_only_fmi() {
-    readelf -d "$BUILD/lib/fmi/fmu.so" | grep NEEDED >needed
+    readelf -d "$BUILD/lib/apps/fmi/fmu.so" | grep NEEDED >needed
     holds needed libc.so
     ! grep -vE '\[(libc|libm|libpthread|ld-linux.*|lib[a-z]*san)\.so' needed || fail "it needs more"
-    nm -D --defined-only "$BUILD/lib/fmi/fmu.so" | awk '$3 !~ /^_/ { print $3 }' >exported
+    nm -D --defined-only "$BUILD/lib/apps/fmi/fmu.so" | awk '$3 !~ /^_/ { print $3 }' >exported
     [ "$(grep -c '^fmi2' exported)" -eq 34 ] || fail "co-simulation has 34 functions: $(cat exported)"
     ! grep -v '^fmi2' exported || fail "these could clash with the importer's own"
 }

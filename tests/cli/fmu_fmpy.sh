@@ -3,11 +3,11 @@
 # shellcheck source=harness.sh
 . "$SOURCE/tests/cli/harness.sh"
 
-if [ ! -f "$BUILD/lib/fmi/fmu.so" ] || ! command -v fmpy >/dev/null; then
+if [ ! -f "$BUILD/lib/apps/fmi/fmu.so" ] || ! command -v fmpy >/dev/null; then
     echo "skipped: it needs a build with libzip, and FMPy's command fmpy on the PATH"
     exit 77
 fi
-if readelf -d "$BUILD/lib/fmi/fmu.so" | grep -q 'lib[at]san'; then
+if readelf -d "$BUILD/lib/apps/fmi/fmu.so" | grep -q 'lib[at]san'; then
     echo "skipped: Python cannot load a binary that was built with sanitizers"
     exit 77
 fi

@@ -3,7 +3,7 @@
 # shellcheck source=harness.sh
 . "$SOURCE/tests/cli/harness.sh"
 
-commands=$(sed -n 's/^COMMAND(\(.*\))$/\1/p' "$SOURCE/lib/cli/commands.h")
+commands=$(sed -n 's/^COMMAND(\(.*\))$/\1/p' "$SOURCE/lib/apps/cli/commands.h")
 
 options_of() {
     drivegraph "$1" --help | sed -n '/^Examples:/q; s/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p'
@@ -14,7 +14,7 @@ the_version_is_the_same_everywhere() {
     echo "drivegraph $VERSION" | diff - out
     holds "$BUILD/drivegraph.pc" "Version: $VERSION"
     holds "$BUILD/drivegraph.1" "\"drivegraph $VERSION\""
-    holds "$SOURCE/lib/web/package.json" "\"version\": \"$VERSION\""
+    holds "$SOURCE/lib/apps/web/package.json" "\"version\": \"$VERSION\""
 }
 
 # The server is stopped once it listens. What this build or machine lacks is passed over.
@@ -60,7 +60,7 @@ the_man_page_has_every_option_and_no_warning() {
 # Calls the function as bash would, with the words split at '=' too; the cursor is at the end.
 offers() {
     # shellcheck disable=SC2016 # these are for bash to expand
-    bash -c '. "$BUILD/lib/install/drivegraph"
+    bash -c '. "$BUILD/lib/apps/install/drivegraph"
         COMP_LINE="drivegraph $1"
         read -ra COMP_WORDS <<<"${COMP_LINE//=/ = }"
         [[ $1 && $1 != *" " ]] || COMP_WORDS+=("")

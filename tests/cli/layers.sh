@@ -25,14 +25,14 @@ upward_includes() {
 
 every_include_points_down() {
     cd "$SOURCE"
-    found=$(upward_includes lib/*/*.[ch] lib/cli/*/*.[ch] components/*.[ch] components/*/*.[ch])
+    found=$(upward_includes lib/*/*.[ch] lib/apps/cli/*/*.[ch] components/*.[ch] components/*/*.[ch])
     [ -z "$found" ] || fail "$found"
 }
 
 one_that_points_up_would_be_seen() {
-    mkdir -p lib/base lib/sim
+    mkdir -p lib/base lib/vehicle
     echo '#include "sim/vehicle.h"' >lib/base/a.c
-    echo '#include "base/text.h"' >lib/sim/b.c
+    echo '#include "base/text.h"' >lib/vehicle/b.c
     [ "$(upward_includes lib/*/*.c)" = 'lib/base/a.c: #include "sim/vehicle.h"' ]
 }
 

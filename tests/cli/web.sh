@@ -30,7 +30,7 @@ mistakes_leave_old_files_alone() {
 }
 
 the_server_passes_its_tests() {
-    DRIVEGRAPH="$BUILD/drivegraph" node "$SOURCE/lib/web/tests/$1.js"
+    DRIVEGRAPH="$BUILD/drivegraph" node "$SOURCE/lib/apps/web/tests/$1.js"
 }
 
 check a_report_goes_beside_the_summary_or_the_log

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "fmi/fmi2.h"
+#include "apps/fmi/fmi2.h"
 
 #define FMI(function) ((__typeof__(&fmi2##function))find_function("fmi2" #function))
 #define EXPECT(condition) expect(condition, #condition, __LINE__)

@@ -3,7 +3,7 @@
 #define DG_TESTS_TRIAL_H
 
 #include "base/random.h"
-#include "sim/vehicle.h"
+#include "vehicle/vehicle.h"
 
 #define GRAVITY 9.81
 #define MOST_AXLES 5

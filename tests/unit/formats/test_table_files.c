@@ -1,7 +1,7 @@
 /* Tables, cycles and input logs, as people and their programs save them. */
-#include "base/columns.h"
+#include "formats/table/columns.h"
 #include "rig.h"
-#include "sim/vehicle.h"
+#include "vehicle/vehicle.h"
 
 #define LB_FT 1.3558179483314
 

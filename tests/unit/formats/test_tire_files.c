@@ -1,9 +1,9 @@
 /* The Magic Formula from .tir files, against closed forms. */
 #include <stdlib.h>
 
-#include "base/columns.h"
-#include "sim/vehicle.h"
+#include "formats/table/columns.h"
 #include "tir_rig.h"
+#include "vehicle/vehicle.h"
 
 #define NUDGE 1e-7
 

@@ -1,6 +1,6 @@
 #include "tir_rig.h"
 
-#include "sim/vehicle.h"
+#include "vehicle/vehicle.h"
 
 /* The sections, each with the changes that make the plain tyre. */
 static const char *const PLAIN[][2] = {

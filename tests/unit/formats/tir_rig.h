@@ -2,8 +2,8 @@
 #ifndef DG_TESTS_TIR_RIG_H
 #define DG_TESTS_TIR_RIG_H
 
+#include "physics/tire/magic_formula.h"
 #include "rig.h"
-#include "tire/magic_formula.h"
 
 /* The plain tyre at its nominal load. It has no shifts, no curvature and no combined slip. */
 #define TIR_LOAD 4000.0

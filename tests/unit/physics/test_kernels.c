@@ -1,9 +1,9 @@
 /* The step's own arithmetic, against the C library and against plain loops. */
 #include "base/random.h"
 #include "base/trig.h"
-#include "ground/heights.h"
+#include "physics/ground/heights.h"
+#include "physics/solver/internal.h"
 #include "rig.h"
-#include "solver/internal.h"
 
 START_TEST(sines_and_arctangents_are_the_c_library_s)
 {

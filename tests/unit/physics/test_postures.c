@@ -1,6 +1,6 @@
 /* Computing a posture, refusing one, and applying one. */
 #include "rig.h"
-#include "sim/vehicle.h"
+#include "vehicle/vehicle.h"
 
 static const dg_posture *posture;
 

@@ -4,7 +4,7 @@
 
 #include "rig.h"
 #include "scene/scene.h"
-#include "snapshot/restoring.h"
+#include "vehicle/snapshot/restoring.h"
 
 #define RATE "60"
 #define WORD sizeof(double)
@@ -49,7 +49,8 @@ static void compare(const dg_actor *original, const dg_actor *twin, const char *
         const dg_value b = dg_value_of(twin->entrant.vehicle->state, field);
         if (a.count != b.count || memcmp(a.numbers, b.numbers, a.count * sizeof(double)) != 0)
             ck_abort_msg("%s at %g s: %s/%s is %.17g, and after a restore %.17g. Some state is "
-                         "missing from a SAVED table (components/saved.h), or from lib/snapshot.",
+                         "missing from a SAVED table (components/sdk/saved.h), or from "
+                         "lib/vehicle/snapshot.",
                          file, time, original->entrant.id, field->info.path, *a.numbers,
                          *b.numbers);
     }
@@ -98,7 +99,7 @@ static void compare_structs(const dg_actor *original, const dg_actor *twin, cons
                 !(is_as_compiled(original, part->offset + at) &&
                   is_as_compiled(twin, part->offset + at)))
                 ck_abort_msg("%s: byte %zu of a <%s> outlasts a step, and is not in its SAVED "
-                             "table (components/saved.h)",
+                             "table (components/sdk/saved.h)",
                              file, at, part->type->name);
     }
 }
@@ -159,8 +160,8 @@ static void assert_rows_named(const dg_model *model, const dg_part *part)
     for (int i = part->first.elements; i < part->end.elements; i++)
         rows += (size_t)model->layout.elements.items[i].row_count;
     if (rows != dg_count_named_rows(part->type->name))
-        ck_abort_msg("a <%s> has %zu rows; name each in lib/snapshot/rows.c", part->type->name,
-                     rows);
+        ck_abort_msg("a <%s> has %zu rows; name each in lib/vehicle/snapshot/rows.c",
+                     part->type->name, rows);
 }
 
 START_TEST(those_scenes_have_every_type_with_its_rows_named)

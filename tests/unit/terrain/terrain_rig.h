@@ -2,8 +2,8 @@
 #ifndef DG_TESTS_TERRAIN_RIG_H
 #define DG_TESTS_TERRAIN_RIG_H
 
+#include "formats/terrain/terrain.h"
 #include "rig.h"
-#include "terrain/terrain.h"
 
 #define SURVEY_FOOT (1200.0 / 3937)
 

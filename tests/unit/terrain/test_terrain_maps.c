@@ -2,7 +2,7 @@
 #include <proj.h>
 #include <stdlib.h>
 
-#include "terrain/georeference.h"
+#include "formats/terrain/georeference.h"
 #include "terrain_rig.h"
 
 #define DEGREE (DG_PI / 180)

@@ -1,0 +1,145 @@
+/* What a component type provides: one table of fields, and a few callbacks.
+ *
+ * An instance is one struct of the type's own, which holds its fields and its state. In it, every
+ * number (bools and enums too) is a double, a vector is a dg_vec, a transform is a dg_pose, a list
+ * or a table points to a dg_array, and a port is an int: its shaft, or its body or DG_NO_BODY.
+ *
+ * To add a type, write one file like gearing/gear.c and name it in registry.c. This interface is
+ * internal, and may change between releases; hosts have drivegraph/component.h. */
+#ifndef DG_COMPONENTS_SDK_COMPONENT_H
+#define DG_COMPONENTS_SDK_COMPONENT_H
+
+#include "fields/field.h"
+#include "physics/solver/gang.h"
+#include "physics/solver/start.h"
+#include "sdk/saved.h"
+
+/* Begins a dg_spec for a member of the struct that the file calls `self_type`. */
+#define DG_FIELD(member, role, type, doc) DG_MEMBER(member, member, role, type, doc)
+/* The same, where the field and the member differ in name. */
+#define DG_MEMBER(its_name, member, its_role, its_type, its_doc)                                  \
+    .name = #its_name, .offset = offsetof(self_type, member), .role = its_role, .type = its_type, \
+    .doc = its_doc
+
+/* In Hz. Mechanics never steps slower than the first, nor a chassis's scripts than the second. */
+#define DG_LOWEST_EXACT_RATE 30.0
+#define DG_LOWEST_RATE 10.0
+
+typedef struct dg_step {
+    dg_system *system;
+    double h;
+    double whole;    /* the step of which h is a substep, or all */
+    bool settling;   /* looking for equilibrium: no dampers, and every wheel held */
+    int solves_left; /* that reviews may still ask for, after this one */
+} dg_step;
+
+/* The order in which wishes for initial speeds are heard. */
+typedef enum dg_stage {
+    DG_IMPOSED, /* stated outright; two that disagree are an error */
+    DG_ROLLING,
+    DG_GEARED, /* by ratios that do not depend on speed */
+    DG_ENGAGED,
+    DG_IDLING,
+    DG_COUPLED,
+    DG_STAGES
+} dg_stage;
+
+typedef struct dg_start {
+    dg_wishes wishes;
+    dg_stage stage;
+    /* All stages are heard twice. The second time, this has the speeds from the first. */
+    const double *rehearsed;
+    uint64_t seed; /* the component's own */
+} dg_start;
+
+/* How a component was placed by the assemblies around it. */
+typedef struct dg_declaration {
+    dg_layout *layout;
+    dg_pose placement;     /* in the frame of the body that it is mounted on */
+    dg_pose in_graph;      /* in the outermost graph's frame */
+    const dg_pose *bodies; /* how each body was, likewise */
+    int query;             /* its place among the queries of those that probe */
+} dg_declaration;
+
+/* Every callback may be NULL. They are listed in the order in which they are first called. */
+typedef struct dg_component_type {
+    const char *name;
+    const char *doc;
+    size_t size;
+    const dg_spec *fields;
+    size_t field_count;
+    const dg_saved *saved; /* its state besides its fields, for state files; may be NULL */
+    bool is_body;          /* its `body` port is a body, which other ports join */
+    bool is_joint;         /* its struct is a dg_joint_part */
+    bool is_custom;        /* it is a dg_custom_type */
+    size_t touches;        /* the most that its probe has room for */
+
+    /* Once for the model: declares its coordinates, elements and meshes. */
+    void (*declare)(void *self, const dg_declaration *declaration);
+    /* After that: true if another of its type does its work from `pace` on, with its own. */
+    bool (*is_led)(const void *self);
+    /* Whenever its parameters change: writes what is wrong with them together, if anything is. */
+    void (*check)(const void *self, dg_writer *fault);
+    /* Whenever any component's parameters change: gives its masses and ratios. */
+    void (*tune)(void *self, dg_system *system);
+    /* When the vehicle is placed: forgets its state. */
+    void (*reset)(void *self);
+    /* Then, for each stage. False if an imposed speed cannot be met. */
+    bool (*start)(void *self, dg_start *start);
+
+    /* Once a step, in this order, for all components in turn: */
+    /* Asks where the ground is, or returns false. Only these and joints take part in settling. */
+    bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
+    /* The longest step that suits it, on that ground. A longer one is taken in substeps. */
+    double (*pace)(const void *self, const dg_step *step, const dg_ground_query *ground);
+    /* Decides what the step is to do. `ground` is the answer to its probe, or NULL. */
+    void (*prepare)(void *self, const dg_step *step, const dg_ground_query *ground);
+    /* Describes its forces, from its estimate of how the step will end. */
+    void (*describe)(void *self, const dg_step *step);
+    /* Corrects that estimate from the solve. True if it was so far off as to need another. */
+    bool (*review)(void *self, const dg_step *step);
+    /* Advances its state, once the system has. */
+    void (*advance)(void *self, const dg_step *step);
+    /* Writes its outputs. Also called when the vehicle is placed. */
+    void (*publish)(void *self, const dg_system *system);
+} dg_component_type;
+
+#define DG_FIELD_TABLE(table) \
+    .size = sizeof(self_type), .fields = (table), .field_count = DG_COUNT(table)
+
+/* For `check`: false, and the fault, unless one field is below another or either is unset. */
+static inline bool dg_check_below(dg_writer *fault, const char *name, double value,
+                                  const char *other, double limit)
+{
+    if (value >= limit)
+        dg_write(fault, "%s is %g; expected it below %s, %g", name, value, other, limit);
+    return !(value >= limit);
+}
+
+/* Something that has gone past a rigid stop comes back in no less than this time, in seconds, and
+ * no faster than this, in m/s: so the speed that it is left with does not grow with the rate. */
+#define DG_RECOVERY_TIME (1.0 / 60)
+#define DG_RECOVERY_SPEED 0.5
+
+/* A rigid stop, for a row whose speed opens the gap: it may close within the step, and no more. */
+static inline dg_row_law dg_barrier(double gap, const dg_step *step)
+{
+    const double recovery = dg_min(-gap / dg_max(step->h, DG_RECOVERY_TIME), DG_RECOVERY_SPEED);
+    return (dg_row_law){.max = INFINITY,
+                        .target = gap < 0 && !step->settling ? recovery : -gap / step->h};
+}
+
+/* The same, for four. */
+DG_INLINE dg_laws dg_barriers(dg_quad gap, const dg_step *step)
+{
+    dg_laws laws = {.max = dg_splat(INFINITY)};
+    for (int i = 0; i < 4; i++)
+        laws.target[i] = dg_barrier(gap[i], step).target;
+    return laws;
+}
+
+/* The built-in types, sorted by name and ending in NULL. */
+extern const dg_component_type *const dg_component_types[];
+extern const dg_component_type dg_chassis_type;
+
+#endif

@@ -1,0 +1,20 @@
+#include "sdk/housing.h"
+
+void dg_housing_declare(dg_housing *housing, const dg_declaration *declaration, int shaft)
+{
+    housing->placement = declaration->placement;
+    housing->rotor = dg_declare_rotor(declaration->layout, shaft, housing->mount);
+}
+
+void dg_housing_tune(const dg_housing *housing, dg_system *system, double inertia)
+{
+    const dg_axes axes = dg_axes_of(housing->placement.rotation);
+    const dg_vec axis = dg_from_axes(&axes, dg_normalized(housing->shaft_axis));
+    system->rotors[housing->rotor] = (dg_rotor){.inertia = inertia, .axis = axis};
+    if (housing->mount == DG_NO_BODY)
+        return;
+    const dg_vec at = isnan(housing->mount_position.x)
+                          ? system->bodies[housing->mount].own_center
+                          : dg_pose_apply(housing->placement, housing->mount_position);
+    dg_add_mass(system, housing->mount, housing->shaft_mass, at, DG_ZERO);
+}

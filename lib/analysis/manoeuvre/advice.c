@@ -1,0 +1,92 @@
+/* Tells a graph's author what a test needs, in lines that can be pasted into the graph. */
+#include "analysis/manoeuvre/subject.h"
+
+const char *const CONTROL_NAMES[CONTROLS] = {"throttle",       "brake_input", "steering_input",
+                                             "gear_selection", "clutch",      "handbrake",
+                                             "low_range",      "lock_torque"};
+
+/* What to build where no component has an input for a control to lead to. */
+static const struct {
+    const char *target, *remedy;
+} MISSING_PARTS[] = {
+    [THROTTLE] = {"engine.throttle", "an <engine> or an <electric_motor> that drives the wheels"},
+    [BRAKE] = {"brakes.brake_input", "<script name=\"brakes\" file=\"brake_bias.lua\"/>, wired to "
+                                     "each wheel's braking_torque"},
+    [STEERING] = {"steering.steering_input", "<script name=\"steering\" file=\"ackermann.lua\"/>, "
+                                             "wired to the steered wheels"},
+    [GEAR] = {"transmission.gear_selection", "a <transmission> that no wire works"},
+};
+
+/* The paths of the free inputs that have a control's name, separated by spaces. */
+static const char *free_inputs(const subject *car, dg_pool *pool, control which)
+{
+    const char *paths = "";
+    const dg_group *group;
+    for (size_t i = 0; (group = dg_model_component(car->model, i)); i++) {
+        const dg_field *field = cli_field(group, CONTROL_NAMES[which]);
+        const dg_field_info *info = field ? dg_field_describe(field) : NULL;
+        if (info && info->role == DG_INPUT && !info->wired)
+            paths = dg_format(pool, "%s%s%s", paths, *paths ? " " : "", info->path);
+    }
+    return paths;
+}
+
+static bool is_needed(const subject *car, control which, unsigned needs)
+{
+    if (which == GEAR)
+        return car->gearbox.selection &&
+               ((needs & NEEDS_NEUTRAL) || ((needs & NEEDS_DRIVE) && !car->gearbox.in_gear));
+    return needs & (which == THROTTLE ? NEEDS_DRIVE
+                    : which == BRAKE  ? NEEDS_BRAKES
+                                      : NEEDS_STEERING);
+}
+
+static const char *advise_on_controls(const subject *car, dg_pool *pool, unsigned needs)
+{
+    const char *names = "", *inputs = "", *parts = "";
+    for (control which = THROTTLE; which <= GEAR; which++) {
+        if (car->controls[which] || !is_needed(car, which, needs))
+            continue;
+        const char *targets = free_inputs(car, pool, which), *name = CONTROL_NAMES[which];
+        names = dg_format(pool, "%s%s%s", names, *names ? ", " : "", name);
+        inputs = dg_format(pool, "%s\n    <input name=\"%s\" to=\"%s\"/>", inputs, name,
+                           *targets ? targets : MISSING_PARTS[which].target);
+        if (!*targets)
+            parts = dg_format(pool, "%s\nFor %s, first add %s, as in awd_4x4.xml.", parts, name,
+                              MISSING_PARTS[which].remedy);
+    }
+    if (!*names)
+        return NULL;
+    if (car->interface)
+        return dg_format(pool, "vehicle_control has no free input for %s; add to it:%s%s", names,
+                         inputs, parts);
+    return dg_format(pool,
+                     "the graph has no interface vehicle_control; add:\n"
+                     "  <interface name=\"vehicle_control\">%s\n  </interface>%s",
+                     inputs, parts);
+}
+
+advice subject_advise(const subject *car, dg_pool *pool, unsigned needs)
+{
+    const char *file = dg_model_file(car->model, 0);
+    if (!car->chassis)
+        return (advice){"the graph is not a vehicle; add a <chassis>, with wheels mounted on it",
+                        file, 1};
+    const dg_group_info *chassis = car->chassis->info;
+    if (!car->wheels.count)
+        return (advice){dg_format(pool,
+                                  "the graph has no wheels; add each as a <wheel>, and "
+                                  "connect %s.body to its mount",
+                                  chassis->path),
+                        chassis->file, chassis->line};
+    const char *text = advise_on_controls(car, pool, needs);
+    if (text)
+        return car->interface ? (advice){text, car->interface->file, car->interface->line}
+                              : (advice){text, file, 1};
+    if ((needs & NEEDS_BOX) && !car->chassis->has_box)
+        text = dg_format(pool,
+                         "%s has no box to check against the lanes; add to it, in metres:\n"
+                         "    size=\"LENGTH WIDTH HEIGHT\" size_center=\"X Y Z\"",
+                         chassis->path);
+    return (advice){text, chassis->file, chassis->line};
+}

@@ -1,0 +1,207 @@
+#include "analysis/manoeuvre/track.h"
+
+static bool goes_on(track *site, dg_status status)
+{
+    if (site->status == DG_OK)
+        site->status = status;
+    return site->status == DG_OK;
+}
+
+void track_clear(void *object)
+{
+    track *site = object;
+    dg_vehicle_destroy(site->vehicle);
+    dg_ground_destroy(site->ground);
+    site->vehicle = NULL;
+    site->ground = NULL;
+}
+
+bool track_lay_ground(track *site, double grade, double bank, double friction)
+{
+    dg_ground *ground = NULL;
+    if (site->status != DG_OK ||
+        !goes_on(site, dg_ground_create_plane(grade, bank, friction, &ground, site->call->errors)))
+        return false;
+    dg_vehicle_set_ground(site->vehicle, ground);
+    dg_ground_destroy(site->ground);
+    site->ground = ground;
+    return true;
+}
+
+bool track_prepare(track *site, const outset *start)
+{
+    dg_errors *errors = site->call->errors;
+    track_clear(site);
+    memset(site->inputs, 0, sizeof site->inputs);
+    site->now = site->before = (motion){0};
+    site->grade = start->grade;
+    site->mishap = NULL;
+    site->h = 1 / (start->rate > 0 ? start->rate : site->rate);
+    return site->status == DG_OK &&
+           goes_on(site, dg_vehicle_create(site->car.model, &site->vehicle, errors)) &&
+           (!site->tuning ||
+            goes_on(site, dg_vehicle_load_tuning(site->vehicle, site->tuning, errors))) &&
+           goes_on(site, dg_vehicle_apply(site->vehicle, site->settings.items, site->settings.count,
+                                          errors)) &&
+           track_lay_ground(site, start->grade, 0,
+                            start->friction > 0 ? start->friction : site->mu);
+}
+
+void track_work(track *site, control which, double value)
+{
+    const dg_field *field = site->car.controls[which];
+    if (!field || site->status != DG_OK)
+        return;
+    const dg_field_info *info = dg_field_describe(field);
+    value = dg_clamp(info->type == DG_REAL ? value : rint(value), info->min, info->max);
+    site->inputs[which] = value;
+    goes_on(site, dg_set(site->vehicle, field, value, site->call->errors));
+}
+
+double track_side_load(const track *site, int side)
+{
+    double load = 0;
+    DG_EACH (const subject_wheel, wheel, site->car.wheels)
+        if (side_of(wheel) == side)
+            load += track_read(site, wheel->load);
+    return load / (site->car.mass * GRAVITY / 2);
+}
+
+double track_wheelspin(const track *site)
+{
+    double most = 0;
+    DG_EACH (const subject_wheel, wheel, site->car.wheels)
+        if (track_read(site, wheel->load) > 0)
+            most = dg_max(most, track_read(site, wheel->slip_ratio));
+    return most;
+}
+
+/* The mean steering angle that an axle's wheels are given, or with `as_seen`, their heading. */
+static double axle_angle(const track *site, double axle, bool as_seen)
+{
+    double sum = 0, count = 0;
+    DG_EACH (const subject_wheel, wheel, site->car.wheels) {
+        if (!is_on_axle(wheel, axle))
+            continue;
+        count++;
+        if (as_seen) {
+            const dg_quat turn = subject_pose(site->vehicle, wheel->pose).rotation;
+            const dg_vec spindle = dg_rotate(turn, (dg_vec){0, 1, 0});
+            sum += dg_unwrapped(atan2(-spindle.x, spindle.y), site->now.yaw);
+        } else {
+            sum += track_read(site, wheel->steering_angle);
+        }
+    }
+    return count > 0 ? sum / count : 0;
+}
+
+/* What the steering asks for, so that roll steer counts as understeer. A machine of several bodies
+ * whose wheels are not steered bends in the middle instead. */
+static double steer_angle(const track *site)
+{
+    const subject *car = &site->car;
+    const double asked =
+        axle_angle(site, car->front_axle, false) - axle_angle(site, car->rear_axle, false);
+    if (asked != 0 || car->bodies.count == 1 || site->inputs[STEERING] == 0)
+        return asked;
+    return axle_angle(site, car->front_axle, true) - axle_angle(site, car->rear_axle, true);
+}
+
+static dg_vec read_level(const track *site, const dg_field *const parts[3], dg_quat levelling)
+{
+    return dg_rotate(levelling, (dg_vec){track_read(site, parts[0]), track_read(site, parts[1]),
+                                         track_read(site, parts[2])});
+}
+
+static void sense(track *site)
+{
+    const subject *car = &site->car;
+    motion *now = &site->now;
+    now->x = track_read(site, car->x);
+    now->y = track_read(site, car->y);
+    now->z = track_read(site, car->z);
+    now->yaw = track_read(site, car->yaw);
+    now->pitch = track_read(site, car->pitch);
+    now->roll = track_read(site, car->chassis->roll);
+
+    const dg_quat levelling = dg_quat_from_angles((dg_vec){now->roll, now->pitch, 0});
+    const dg_vec velocity = read_level(site, car->velocity, levelling);
+    const dg_vec acceleration = read_level(site, car->acceleration, levelling);
+    now->speed = copysign(dg_hypot(velocity.x, velocity.y), velocity.x);
+    now->sideslip = fabs(now->speed) > 0.1 ? atan2(velocity.y, velocity.x) : 0;
+    now->ax = acceleration.x;
+    now->ay = acceleration.y;
+    now->steer_angle = steer_angle(site);
+    if (!site->mishap)
+        site->mishap = subject_mishap(car, site->vehicle, site->grade);
+}
+
+static void write_trace(const track *site)
+{
+    const motion *now = &site->now;
+    const double gear = site->car.gearbox.gear ? track_read(site, site->car.gearbox.gear) : 0;
+    const double row[] = {now->time,
+                          now->x,
+                          now->y,
+                          now->z,
+                          now->roll,
+                          now->pitch,
+                          now->yaw,
+                          now->speed,
+                          now->sideslip,
+                          now->yaw_rate,
+                          now->ax,
+                          now->ay,
+                          now->steer_angle,
+                          site->inputs[STEERING],
+                          site->inputs[THROTTLE],
+                          site->inputs[BRAKE],
+                          gear};
+    if (site->traced_runs == 1 && now->time == 0)
+        fputs("run,time,x,y,z,roll,pitch,yaw,speed,sideslip,yaw_rate,ax,ay,steer_angle,"
+              "steering_input,throttle,brake_input,gear\n",
+              site->trace);
+    fprintf(site->trace, "%d", site->traced_runs);
+    for (size_t i = 0; i < DG_COUNT(row); i++)
+        fprintf(site->trace, ",%.8g", row[i] + 0.0);
+    fputc('\n', site->trace);
+}
+
+bool track_start(track *site, const outset *start)
+{
+    const dg_placement at = {
+        .size = sizeof at, .x = start->x, .y = start->y, .speed = start->speed};
+    if (site->status != DG_OK ||
+        !goes_on(site, dg_vehicle_start(site->vehicle, &at, site->call->errors)))
+        return false;
+    sense(site);
+    site->before = site->now;
+    site->traced = site->trace && start->traced;
+    site->traced_runs += site->traced;
+    if (site->traced)
+        write_trace(site);
+    return true;
+}
+
+bool track_is_halted(const track *site)
+{
+    return cli_interrupted() || (site->trace && ferror(site->trace));
+}
+
+bool track_step(track *site)
+{
+    if (track_is_halted(site))
+        return goes_on(site, DG_FAILED);
+    if (site->status != DG_OK ||
+        !goes_on(site, dg_vehicle_step(site->vehicle, site->h, site->call->errors)))
+        return false;
+    motion *now = &site->now;
+    site->before = *now;
+    sense(site);
+    now->time += site->h;
+    now->distance += site->h * (fabs(now->speed) + fabs(site->before.speed)) / 2;
+    now->yaw_rate = (now->yaw - site->before.yaw) / site->h;
+    if (site->traced)
+        write_trace(site);
+    return true;
+}

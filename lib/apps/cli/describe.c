@@ -1,0 +1,165 @@
+/* `drivegraph describe`: a graph's or a type's fields, for people. */
+#include "apps/cli/cli.h"
+
+#define MAX_VALUE_WIDTH 30
+
+static const char *with_unit(dg_pool *pool, const char *value, const char *unit)
+{
+    const bool cut = strlen(value) > MAX_VALUE_WIDTH;
+    return dg_format(pool, "%.*s%s%s%s", cut ? MAX_VALUE_WIDTH - 4 : MAX_VALUE_WIDTH, value,
+                     cut ? " ..." : "", *value && *unit ? " " : "", unit);
+}
+
+/* The value in a vehicle, or without one, the default. */
+static const char *show_value(dg_pool *pool, const dg_vehicle *vehicle, const dg_field *field)
+{
+    const dg_field_info *info = dg_field_describe(field);
+    const char *unit =
+        info->type == DG_TABLE && *info->unit ? dg_format(pool, "[%s]", info->unit) : info->unit;
+    if (info->role == DG_PORT || info->role == DG_OUTPUT)
+        return unit;
+    if (info->wired || (!vehicle && info->required))
+        return with_unit(pool, info->wired ? "(wired)" : "(required)", unit);
+    const char *text = vehicle ? cli_text_of(pool, vehicle, field) : info->default_text;
+    const bool mixed = vehicle && cli_is_mixed(pool, vehicle, field);
+    return dg_format(pool, "%s%s", with_unit(pool, text, dg_same(text, "none") ? "" : unit),
+                     mixed ? " (mixed)" : "");
+}
+
+static int wider(int width, const char *text)
+{
+    return (int)strlen(text) > width ? (int)strlen(text) : width;
+}
+
+static void print_fields(dg_pool *pool, const dg_vehicle *vehicle, const dg_group *group)
+{
+    const dg_field *field;
+    int name_width = 0, value_width = 0;
+    for (size_t i = 0; (field = dg_group_field(group, i)); i++) {
+        name_width = wider(name_width, dg_field_describe(field)->name);
+        value_width = wider(value_width, show_value(pool, vehicle, field));
+    }
+    for (size_t i = 0; (field = dg_group_field(group, i)); i++) {
+        const dg_field_info *info = dg_field_describe(field);
+        const char *range = cli_range(pool, info);
+        const char *type =
+            dg_format(pool, "%s%s", cli_type_name(info->type), info->array ? "[]" : "");
+        cli_print(stdout, "  %-*s  %-9s  %-9s  %-*s  %s%s%s%s\n", name_width, info->name,
+                  cli_role_name(info->role), type, value_width, show_value(pool, vehicle, field),
+                  info->doc, *range ? " (" : "", range, *range ? ")" : "");
+    }
+}
+
+static void print_group(dg_pool *pool, const dg_vehicle *vehicle, const dg_group *group)
+{
+    const dg_group_info *info = dg_group_describe(group);
+    const bool labelled =
+        !dg_same(info->label, strrchr(info->path, '.') ? strrchr(info->path, '.') + 1 : info->path);
+    cli_print(stdout, "\n%s %s%s%s\n", info->type, info->path, labelled ? ": " : "",
+              labelled ? info->label : "");
+    if (*info->doc)
+        cli_print(stdout, "  %s\n", info->doc);
+    print_fields(pool, vehicle, group);
+}
+
+/* Interfaces are what an integrator needs; a graph without any shows its components in full. */
+static void print_model(const cli_call *call, const dg_model *model, const dg_vehicle *vehicle)
+{
+    const dg_model_info *info = dg_model_describe(model);
+    const bool all = cli_value(call, "--all") || !dg_model_interface(model, 0);
+    const dg_group *group;
+    cli_print(stdout, "%s%s%s\n", info->label, *info->doc ? ": " : "", info->doc);
+    for (size_t i = 0; (group = dg_model_interface(model, i)); i++)
+        if (all || !strchr(dg_group_describe(group)->path, '.'))
+            print_group(call->pool, vehicle, group);
+    if (!all)
+        printf("\ncomponents (--all lists their fields)\n");
+    for (size_t i = 0; (group = dg_model_component(model, i)); i++) {
+        if (all)
+            print_group(call->pool, vehicle, group);
+        else
+            printf("  %-26s %s\n", dg_group_describe(group)->path, dg_group_describe(group)->type);
+    }
+}
+
+static void destroy_vehicle(void *vehicle)
+{
+    dg_vehicle_destroy(vehicle);
+}
+
+static int describe_graph(const cli_call *call)
+{
+    const dg_model *model;
+    dg_vehicle *vehicle = NULL;
+    const int exit_status = cli_load_model(call, call->operand, &model);
+    if (exit_status != EXIT_OK)
+        return exit_status;
+    void **owned = dg_pool_adopt(call->pool, destroy_vehicle);
+    const dg_status status = dg_vehicle_create(model, &vehicle, call->errors);
+    *owned = vehicle;
+    if (status == DG_OK && cli_value(call, "--json"))
+        cli_print_json(call, model, vehicle, NULL);
+    else if (status == DG_OK)
+        print_model(call, model, vehicle);
+    return cli_report(call, status);
+}
+
+static int describe_type(const cli_call *call, const dg_group *type)
+{
+    if (cli_value(call, "--json")) {
+        cli_print_json(call, NULL, NULL, type);
+        return EXIT_OK;
+    }
+    printf("<%s>: %s\n\n", dg_group_describe(type)->type, dg_group_describe(type)->doc);
+    print_fields(call->pool, NULL, type);
+    return EXIT_OK;
+}
+
+static int list_types(const cli_call *call)
+{
+    const dg_group *type;
+    if (cli_value(call, "--markdown"))
+        cli_print_markdown(call);
+    else if (cli_value(call, "--json"))
+        cli_print_json(call, NULL, NULL, NULL);
+    else
+        for (size_t i = 0; (type = dg_context_type(call->context, i)); i++) {
+            const dg_group_info *info = dg_group_describe(type);
+            printf("%-18s%.*s\n", info->type, (int)strcspn(info->doc, "."), info->doc);
+        }
+    return EXIT_OK;
+}
+
+static int describe(cli_call *call)
+{
+    if (!call->operand)
+        return list_types(call);
+    if (cli_value(call, "--markdown"))
+        return cli_complain(EXIT_BAD_INPUT, "--markdown describes every type, and takes no name");
+    dg_hint hint = {.word = call->operand};
+    const dg_group *type;
+    for (size_t i = 0; (type = dg_context_type(call->context, i)); i++) {
+        if (dg_same(dg_group_describe(type)->type, call->operand))
+            return describe_type(call, type);
+        dg_hint_offer(&hint, dg_group_describe(type)->type);
+    }
+    const int exit_status = describe_graph(call);
+    if (exit_status == EXIT_BAD_INPUT && dg_is_name(call->operand))
+        cli_complain(0, "nor is '%s' a component type%s", call->operand, dg_hint_text(&hint));
+    return exit_status;
+}
+
+const cli_command cli_describe = {
+    .name = "describe",
+    .operand = "[GRAPH|TYPE]",
+    .summary = "Lists the fields of a graph or a component type",
+    .options =
+        (const cli_option[]){
+            {"--all", NULL, "Lists every component's fields, not only the interfaces'", NULL},
+            {"--json", NULL, "Prints everything as JSON", NULL},
+            {"--markdown", NULL, "Prints the reference to all component types", NULL},
+            {0}},
+    .examples = "  drivegraph describe awd_8x8.xml\n"
+                "  drivegraph describe wheel\n"
+                "  drivegraph describe\n",
+    .run = describe};

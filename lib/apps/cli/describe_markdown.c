@@ -1,0 +1,54 @@
+/* `drivegraph describe --markdown`, which is doc/components.md. */
+#include "apps/cli/cli.h"
+
+static void print_escaped(const char *text)
+{
+    bool in_code = false;
+    for (; *text; text++) {
+        in_code ^= *text == '`';
+        if (!in_code && strchr("*|<", *text))
+            putchar('\\');
+        putchar(*text);
+    }
+}
+
+static void print_cell(const char *text)
+{
+    print_escaped(text);
+    fputs(*text ? " | " : "| ", stdout);
+}
+
+static void print_field(const cli_call *call, const dg_field_info *info)
+{
+    const char *initial = info->default_text;
+    printf("| `%s` | %s | %s | ", info->name, cli_role_name(info->role), cli_type_name(info->type));
+    print_cell(info->unit);
+    print_cell(info->required        ? "required"
+               : initial && *initial ? dg_format(call->pool, "`%s`", initial)
+                                     : "");
+    print_cell(cli_range(call->pool, info));
+    print_escaped(info->doc);
+    puts(" |");
+}
+
+void cli_print_markdown(const cli_call *call)
+{
+    const dg_group *type;
+    const dg_field *field;
+    puts("# Components\n\n"
+         "<!-- Made from the field tables in components/ by `make update-docs`. -->\n\n"
+         "`drivegraph describe TYPE` prints the same. [Graphs](graphs.md) explains roles, types "
+         "and\n"
+         "units, and [the powertrain](powertrain.md) and [the solver](solver.md) give the "
+         "equations.\n");
+    for (size_t i = 0; (type = dg_context_type(call->context, i)); i++)
+        printf("- [%s](#%s)\n", dg_group_describe(type)->type, dg_group_describe(type)->type);
+    for (size_t i = 0; (type = dg_context_type(call->context, i)); i++) {
+        printf("\n## %s\n\n", dg_group_describe(type)->type);
+        print_escaped(dg_group_describe(type)->doc);
+        puts("\n\n| Field | Role | Type | Unit | Default | Range | Meaning |\n"
+             "|---|---|---|---|---|---|---|");
+        for (size_t k = 0; (field = dg_group_field(type, k)); k++)
+            print_field(call, dg_field_describe(field));
+    }
+}

@@ -1,0 +1,206 @@
+/* `drivegraph diagram`: a graph's components and connections, as Graphviz DOT. */
+#include "apps/cli/cli.h"
+#include "base/map.h"
+
+typedef struct drawing {
+    const cli_call *call;
+    const dg_model *model;
+    FILE *stream;
+    dg_map scripts; /* by path */
+    dg_map edges;   /* those drawn, by their text */
+} drawing;
+
+static const char *owner_of(const drawing *d, const dg_field *field)
+{
+    const dg_field_info *info = dg_field_describe(field);
+    return dg_copy_part(d->call->pool, info->path, strlen(info->path) - strlen(info->name) - 1);
+}
+
+static void write_quoted(FILE *stream, const char *text)
+{
+    fputc('"', stream);
+    for (; *text; text++)
+        fprintf(stream, "%s%c", strchr("\"\\", *text) ? "\\" : "", *text);
+    fputc('"', stream);
+}
+
+static const char *style_of(const char *type)
+{
+    static const char *const styles[][2] = {
+        {"script", "shape=note, style=filled, fillcolor=\"#dbeafe\""},
+        {"wheel", "fillcolor=\"#e5e7eb\""},
+        {"chassis", "fillcolor=\"#dcfce7\""},
+        {"body", "fillcolor=\"#dcfce7\""},
+        {"interface", "shape=component, style=filled, fillcolor=\"#f3e8ff\""}};
+    for (size_t i = 0; i < DG_COUNT(styles); i++)
+        if (dg_same(styles[i][0], type))
+            return styles[i][1];
+    return "fillcolor=\"#fef3c7\"";
+}
+
+static void list_signals(const drawing *d, const dg_group *script)
+{
+    const dg_field *field;
+    for (size_t i = 0; (field = dg_group_field(script, i)); i++) {
+        const dg_field_info *info = dg_field_describe(field);
+        if (info->wired || info->role != DG_PARAMETER)
+            fprintf(d->stream, "<br/><font point-size=\"9\">%s: %s</font>",
+                    info->role == DG_OUTPUT ? "out" : "in", info->name);
+    }
+}
+
+/* A node is opened inside one cluster for each assembly on its path; clusters of one name merge. */
+static void draw_node(const drawing *d, const dg_group *group)
+{
+    const dg_group_info *info = dg_group_describe(group);
+    const char *name = info->path;
+    int depth = 0;
+    fputs("  ", d->stream);
+    for (const char *dot; (dot = strchr(name, '.')); name = dot + 1, depth++)
+        fprintf(d->stream, "subgraph \"cluster_%.*s\" { label=\"%.*s\"; color=\"#9ca3af\"; ",
+                (int)(dot - info->path), info->path, (int)(dot - name), name);
+    fprintf(d->stream, "\"%s\" [label=<<b>%s</b>", info->path, name);
+    if (dg_same(info->type, "script"))
+        list_signals(d, group);
+    else if (!dg_same(name, info->type))
+        fprintf(d->stream, "<br/><font point-size=\"9\">%s</font>", info->type);
+    fprintf(d->stream, ">, %s];", style_of(info->type));
+    while (depth-- > 0)
+        fputs(" }", d->stream);
+    fputc('\n', d->stream);
+}
+
+static void draw_edge(drawing *d, const char *from, const char *to, const char *style)
+{
+    const char *edge = dg_format(d->call->pool, "  \"%s\" -> \"%s\" [%s];\n", from, to, style);
+    if (!dg_map_get(&d->edges, edge))
+        fputs(edge, d->stream);
+    dg_map_put(d->call->pool, &d->edges, edge, d);
+}
+
+static bool is_script(const drawing *d, const char *path)
+{
+    return dg_map_get(&d->scripts, path) != NULL;
+}
+
+/* An edge from a script is laid out backwards, which puts the scripts in a column of their own
+ * and keeps their wires out of the driveline. Labels would bury them, so names go in tooltips. */
+static void draw_signal(drawing *d, const dg_connection *connection)
+{
+    const char *from = owner_of(d, connection->from), *to = owner_of(d, connection->to);
+    const bool backwards = is_script(d, from) && !is_script(d, to);
+    const char *style = dg_format(
+        d->call->pool,
+        "color=\"#2563eb99\", minlen=3, tailport=e, headport=w, tooltip=\"%s to %s\"%s%s",
+        dg_field_describe(connection->from)->path, dg_field_describe(connection->to)->path,
+        backwards ? ", dir=back" : "", connection->delayed ? ", style=dashed" : "");
+    draw_edge(d, backwards ? to : from, backwards ? from : to, style);
+}
+
+static bool is_named(const dg_connection *connection, const char *port)
+{
+    return dg_same(dg_field_describe(connection->from)->name, port) ||
+           dg_same(dg_field_describe(connection->to)->name, port);
+}
+
+/* From a joint's parent, through the joint, to its child. */
+static void draw_joint(drawing *d, const dg_connection *connection)
+{
+    const bool from_body = dg_same(dg_field_describe(connection->from)->name, "body");
+    const char *body = owner_of(d, from_body ? connection->from : connection->to);
+    const char *joint = owner_of(d, from_body ? connection->to : connection->from);
+    const bool is_parent = is_named(connection, "parent");
+    draw_edge(d, is_parent ? body : joint, is_parent ? joint : body,
+              "dir=none, penwidth=2, weight=5, color=\"#15803d\"");
+}
+
+static void draw_connection(drawing *d, const dg_connection *connection)
+{
+    const dg_type type = dg_field_describe(connection->from)->type;
+    const char *from = owner_of(d, connection->from), *to = owner_of(d, connection->to);
+    if (type != DG_SHAFT && cli_value(d->call, "--shafts"))
+        return;
+    if (type == DG_SHAFT)
+        draw_edge(d, from, to, "dir=none, penwidth=2.5, weight=10, color=\"#92400e\"");
+    else if (type == DG_BODY && (is_named(connection, "parent") || is_named(connection, "child")))
+        draw_joint(d, connection);
+    else if (type == DG_SUSPENSION || (type == DG_BODY && cli_value(d->call, "--mounts")))
+        draw_edge(d, from, to, "dir=none, style=dotted, color=\"#15803d\"");
+    else if (type != DG_BODY)
+        draw_signal(d, connection);
+}
+
+/* A script, a body or a joint: nothing that power goes through. */
+static bool is_structural(const dg_group *group)
+{
+    static const char *const types[] = {"script",      "chassis", "body", "hinge", "prismatic",
+                                        "cylindrical", "ball",    "axle", NULL};
+    return dg_word_index(types, dg_group_describe(group)->type) >= 0;
+}
+
+static void draw_component(drawing *d, const dg_group *group)
+{
+    const dg_group_info *info = dg_group_describe(group);
+    if (dg_same(info->type, "script"))
+        dg_map_put(d->call->pool, &d->scripts, info->path, d);
+    if (!is_structural(group) || !cli_value(d->call, "--shafts"))
+        draw_node(d, group);
+}
+
+static void draw_interface(drawing *d, const dg_group *interface)
+{
+    const dg_field *field, *target;
+    draw_node(d, interface);
+    for (size_t i = 0; (field = dg_group_field(interface, i)); i++)
+        for (size_t k = 0; (target = dg_field_target(field, k, NULL)); k++)
+            draw_edge(d, dg_group_describe(interface)->path, owner_of(d, target),
+                      "dir=none, color=\"#c4b5fd\"");
+}
+
+static void draw(drawing *d)
+{
+    const dg_group *group;
+    const dg_connection *connection;
+    fputs("digraph ", d->stream);
+    write_quoted(d->stream,
+                 dg_make_printable(dg_copy(d->call->pool, dg_model_describe(d->model)->name), ""));
+    fputs(" {\n  graph [rankdir=LR, fontname=Helvetica, nodesep=0.2, ranksep=0.35, splines=line];\n"
+          "  node [shape=box, style=\"filled,rounded\", fontname=Helvetica, fontsize=11];\n"
+          "  edge [fontname=Helvetica, fontsize=9, arrowsize=0.7];\n",
+          d->stream);
+    for (size_t i = 0; (group = dg_model_component(d->model, i)); i++)
+        draw_component(d, group);
+    for (size_t i = 0; (connection = dg_model_connection(d->model, i)); i++)
+        draw_connection(d, connection);
+    for (size_t i = 0;
+         cli_value(d->call, "--interfaces") && (group = dg_model_interface(d->model, i)); i++)
+        draw_interface(d, group);
+    fputs("}\n", d->stream);
+}
+
+static int diagram(cli_call *call)
+{
+    drawing d = {.call = call};
+    cli_output output;
+    const int exit_status = cli_load_model(call, call->operand, &d.model);
+    if (exit_status != EXIT_OK)
+        return exit_status;
+    const int opened = cli_open(call->pool, &output, cli_value(call, "--output"));
+    if (opened != EXIT_OK)
+        return opened;
+    d.stream = output.stream;
+    draw(&d);
+    return cli_close(&output);
+}
+
+const cli_command cli_diagram = {
+    .name = "diagram",
+    .operand = "GRAPH",
+    .summary = "Draws a graph's shafts, joints and signals, as Graphviz DOT",
+    .options = (const cli_option[]){{"--output", "FILE", "Instead of standard output", "-o"},
+                                    {"--shafts", NULL, "Draws only the driveline", NULL},
+                                    {"--mounts", NULL, "Adds what each body carries", NULL},
+                                    {"--interfaces", NULL, "Adds the interfaces", NULL},
+                                    {0}},
+    .examples = "  drivegraph diagram awd_8x8.xml | dot -Tsvg -o awd_8x8.svg\n",
+    .run = diagram};

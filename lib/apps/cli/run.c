@@ -1,0 +1,307 @@
+/* `drivegraph run` and `drivegraph check`. */
+#include <math.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "apps/cli/page.h"
+#include "apps/cli/state.h"
+#include "apps/cli/summary.h"
+#include "base/number.h"
+
+#define BAR_WIDTH 30
+#define BAR_DELAY 0.5 /* a run that is shorter than this shows no bar, s */
+#define BAR_PERIOD 0.1
+#define STEPS_BETWEEN_LOOKS 64
+
+typedef struct progress {
+    bool wanted, shown;
+    double began, due;
+    unsigned steps;
+} progress;
+
+static double seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static void show_progress(progress *bar, const dg_scene_info *info)
+{
+    static const char full[] = "##############################";
+    if (!bar->wanted ||
+        (++bar->steps * info->vehicle_count) % STEPS_BETWEEN_LOOKS >= info->vehicle_count)
+        return;
+    const double elapsed = seconds() - bar->began, share = fmin(info->time / info->duration, 1);
+    if (elapsed < bar->due || !(share > 0))
+        return;
+    bar->due = elapsed + BAR_PERIOD;
+    bar->shown = true;
+    fprintf(stderr, "\r[%-*.*s] %3.0f %%  %.0f of %.0f s, %.0f s to go\033[K", BAR_WIDTH,
+            (int)(share * BAR_WIDTH), full, 100 * share, info->time, info->duration,
+            elapsed * (1 / share - 1));
+}
+
+static void write_header(dg_pool *pool, FILE *stream, const dg_scene *scene)
+{
+    const dg_column *column;
+    fputs("time", stream);
+    for (size_t i = 0; (column = dg_scene_column(scene, i)); i++)
+        fprintf(stream, ",%s", cli_csv_cell(pool, column->name));
+    fputc('\n', stream);
+}
+
+static void write_row(FILE *stream, dg_scene *scene)
+{
+    const dg_scene_info *info = dg_scene_describe(scene);
+    const double *row = dg_scene_row(scene);
+    fputs(dg_exact(info->time).text, stream);
+    for (size_t i = 0; i < info->column_count; i++) {
+        fputc(',', stream);
+        if (!isnan(row[i]))
+            fputs(dg_exact(row[i]).text, stream);
+    }
+    fputc('\n', stream);
+}
+
+/* Runs a started scene to its end. Without `csv` it prints a summary. `report` may be NULL. */
+static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_report *report)
+{
+    cli_summary *summary = csv ? NULL : cli_summary_new(call->pool, scene);
+    const dg_scene_info *info = dg_scene_describe(scene);
+    progress bar = {.wanted = isatty(STDERR_FILENO) && !(csv && isatty(fileno(csv))),
+                    .began = seconds(),
+                    .due = BAR_DELAY};
+    dg_status status = DG_OK;
+    while (status == DG_OK) {
+        if (report)
+            web_report_observe(report);
+        if (summary)
+            cli_summary_observe(summary);
+        else if (info->row_due)
+            write_row(csv, scene);
+        if (info->finished || cli_interrupted() || (csv && info->row_due && ferror(csv)))
+            break;
+        show_progress(&bar, info);
+        status = dg_scene_step(scene, call->errors);
+    }
+    if (bar.shown)
+        fputs("\r\033[K", stderr);
+    if (summary && status == DG_OK)
+        cli_summary_print(summary, seconds() - bar.began);
+    return status;
+}
+
+static void warn(const dg_scene *scene)
+{
+    const dg_entrant *entrant;
+    for (size_t i = 0; (entrant = dg_scene_entrant(scene, i)); i++) {
+        const dg_statistics *counts = dg_vehicle_statistics(entrant->vehicle);
+        if (counts->saturations)
+            cli_complain(
+                0, "warning: %s: %llu values were out of range and were limited, the last for %s",
+                entrant->id, (unsigned long long)counts->saturations,
+                dg_field_describe(counts->last_saturated)->path);
+        if (counts->unconverged)
+            cli_complain(0, "warning: %s: the solver stopped short of the exact answer %llu times",
+                         entrant->id, (unsigned long long)counts->unconverged);
+    }
+}
+
+static void destroy_scene(void *scene)
+{
+    dg_scene_destroy(scene);
+}
+
+bool cli_read_scene_options(const cli_call *call, dg_scene_def *def)
+{
+    DG_LIST_OF(dg_setting) settings = {0};
+    const char *log = NULL;
+    DG_EACH (cli_given, given, call->options) {
+        if (dg_same(given->option->name, "--log"))
+            log = dg_format(call->pool, "%s,%s", log ? log : "", given->value);
+        if (dg_same(given->option->name, "--set") &&
+            !cli_read_setting(call, given, DG_PUSH(call->pool, settings)))
+            return false;
+    }
+    *def = (dg_scene_def){.size = sizeof *def,
+                          .file = call->operand,
+                          .rate = cli_value(call, "--rate"),
+                          .duration = cli_value(call, "--duration"),
+                          .log = log,
+                          .settings = settings.items,
+                          .setting_count = settings.count};
+    return true;
+}
+
+int cli_load_scene(const cli_call *call, dg_scene **scene)
+{
+    dg_scene_def def;
+    if (!cli_read_scene_options(call, &def))
+        return EXIT_BAD_INPUT;
+    def.every = cli_value(call, "--every");
+    void **owned = dg_pool_adopt(call->pool, destroy_scene);
+    const dg_status status = dg_scene_load(call->context, &def, scene, call->errors);
+    *owned = *scene;
+    cli_note_ground(dg_scene_ground(*scene));
+    return cli_report(call, status);
+}
+
+typedef struct outputs {
+    cli_output state, log, page;
+    web_report *report; /* or NULL */
+} outputs;
+
+static int open_outputs(const cli_call *call, dg_scene *scene, outputs *o)
+{
+    const char *log = cli_value(call, "--output"), *page = cli_value(call, "--report");
+    int exit_status = cli_open_state(call, &o->state);
+    if (exit_status == EXIT_OK && log)
+        exit_status = cli_open(call->pool, &o->log, log);
+    if (exit_status == EXIT_OK && page)
+        exit_status = cli_open(call->pool, &o->page, page);
+    if (exit_status == EXIT_OK && page && !(o->report = web_report_open(call, scene)))
+        return EXIT_FAILED;
+    return exit_status;
+}
+
+static bool close_output(const cli_call *call, cli_output *output, bool complete)
+{
+    return !output->stream ||
+           (complete ? cli_close(output) : cli_close_incomplete(call->pool, output)) == EXIT_OK;
+}
+
+static dg_status write_state(const cli_call *call, FILE *stream, dg_scene *scene)
+{
+    dg_snapshot *snapshot = NULL;
+    const void *bytes = NULL;
+    size_t size = 0;
+    dg_status status = dg_snapshot_create(&snapshot, call->errors);
+    if (status == DG_OK)
+        status = dg_scene_save(scene, snapshot, call->errors);
+    if (status == DG_OK)
+        status = dg_snapshot_encode(snapshot, &bytes, &size, call->errors);
+    if (status == DG_OK)
+        fwrite(bytes, 1, size, stream);
+    dg_snapshot_destroy(snapshot);
+    return status;
+}
+
+/* A state is not saved without its log, since a run that resumed from it would leave a gap. */
+static bool close_outputs(const cli_call *call, outputs *o, dg_status status, bool finished)
+{
+    const bool complete = status == DG_OK && finished;
+    bool written = close_output(call, &o->log, complete);
+    if (o->state.stream && written && status == DG_OK)
+        written = cli_close(&o->state) == EXIT_OK;
+    if (o->report)
+        web_report_write(o->report, o->page.stream,
+                         complete || status != DG_OK ? dg_errors_text(call->errors)
+                         : cli_interrupted()
+                             ? "The run was interrupted."
+                             : "The run stopped, since its log could not be written.");
+    return close_output(call, &o->page, complete) && written;
+}
+
+/* A run that fails or is interrupted keeps its log so far; one that never starts writes none. */
+static int run(cli_call *call)
+{
+    const char *page = cli_value(call, "--report");
+    if (page && dg_same(page, "-"))
+        return cli_complain(EXIT_BAD_INPUT, "--report needs a file of its own, as in run.html");
+    dg_scene *scene = NULL;
+    outputs o = {0};
+    int exit_status = cli_load_scene(call, &scene);
+    if (exit_status == EXIT_OK)
+        exit_status = cli_begin_scene(call, scene);
+    if (exit_status == EXIT_OK)
+        exit_status = open_outputs(call, scene, &o);
+    if (exit_status != EXIT_OK)
+        return exit_status;
+
+    cli_defer_interrupts();
+    if (o.log.stream)
+        write_header(call->pool, o.log.stream, scene);
+    dg_status status = simulate(call, scene, o.log.stream, o.report);
+    const bool finished = dg_scene_describe(scene)->finished;
+    if (status == DG_OK && o.state.stream)
+        status = write_state(call, o.state.stream, scene);
+    const dg_status stopped = dg_scene_stop(scene, call->errors);
+    status = status == DG_OK ? stopped : status;
+    const bool written = close_outputs(call, &o, status, finished);
+    warn(scene);
+    exit_status = cli_report(call, status);
+    if (cli_interrupted())
+        return cli_complain(EXIT_FAILED, "interrupted at %g s", dg_scene_describe(scene)->time);
+    return written ? exit_status : EXIT_FAILED;
+}
+
+static const char *counted(const cli_call *call, size_t count, const char *noun)
+{
+    return dg_format(call->pool, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+static void print_valid_graph(const cli_call *call, const dg_model *model)
+{
+    size_t components = 0, interfaces = 0;
+    while (dg_model_component(model, components))
+        components++;
+    while (dg_model_interface(model, interfaces))
+        interfaces++;
+    cli_print(stdout, "%s: a valid graph, with %s and %s\n", call->operand,
+              counted(call, components, "component"), counted(call, interfaces, "interface"));
+}
+
+/* A graph by itself need not be able to run: it may be an assembly. */
+static int check(cli_call *call)
+{
+    if (dg_has_extension(call->operand, ".xml") && !call->options.count) {
+        const dg_model *model;
+        const int exit_status = cli_load_model(call, call->operand, &model);
+        if (exit_status == EXIT_OK)
+            print_valid_graph(call, model);
+        return exit_status;
+    }
+    dg_scene *scene = NULL;
+    const int exit_status = cli_load_scene(call, &scene);
+    const dg_scene_info *info = dg_scene_describe(scene);
+    if (info && info->is_graph)
+        print_valid_graph(call, dg_scene_entrant(scene, 0)->model);
+    else if (info)
+        cli_print(stdout, "%s: a valid scene, with %s for %g s at %g Hz\n", call->operand,
+                  counted(call, info->vehicle_count, "vehicle"), info->duration, info->rate);
+    return exit_status;
+}
+
+const cli_command cli_run = {
+    .name = "run",
+    .operand = "SCENE|GRAPH",
+    .summary = "Simulates, and prints a summary or writes a log",
+    .options =
+        (const cli_option[]){
+            {"--output", "FILE", "Writes the log as CSV; '-' is standard output", "-o"},
+            {"--report", "FILE", "Writes a web page with a replay and plots", NULL},
+            CLI_SET_OPTION,
+            CLI_LOG_OPTION,
+            CLI_RATE_OPTION,
+            CLI_DURATION_OPTION,
+            {"--every", "SECONDS", "The time between rows of the log [one step]", NULL},
+            {"--save-state", "FILE", "Saves all state at the end, or when interrupted", NULL},
+            {"--load-state", "FILE", "Resumes from there, until the duration", NULL},
+            {0}},
+    .examples = "  drivegraph run awd_8x8.xml --set vehicle_control.throttle=1 \\\n"
+                "      --set vehicle_control.gear_selection=5\n"
+                "  drivegraph new my_truck\n"
+                "  drivegraph run my_truck/drive.yaml --report run.html\n"
+                "  drivegraph run my_truck/drive.yaml --every 0.1 -o run.csv \\\n"
+                "      --log 'chassis.speed,wheel_*.load'\n",
+    .run = run};
+
+const cli_command cli_check = {.name = "check",
+                               .operand = "SCENE|GRAPH",
+                               .summary = "Reports every mistake in a file, without running it",
+                               .options = (const cli_option[]){CLI_SET_OPTION, {0}},
+                               .examples = "  drivegraph check awd_8x8.xml\n"
+                                           "  drivegraph new my_truck\n"
+                                           "  drivegraph check my_truck/drive.yaml\n",
+                               .run = check};

@@ -1,0 +1,171 @@
+/* `drivegraph schema`: an XSD of graph and part files, from the field tables. It is for completion
+ * in editors, and accepts whatever `check` does: values carry units, so most are just strings. */
+#include "apps/cli/cli.h"
+
+/* Each element is its name, its children, then its attributes; '!' marks a required one. */
+static const struct element {
+    const char *name, *children, *attributes, *doc;
+    bool is_item; /* it may stand in a graph or a folder */
+} ELEMENTS[] = {
+    {"folder", NULL, "name!", "Groups elements for people; it does not enter paths.", true},
+    {"assembly", "set", "name! file! transform was", "An instance of another graph.", true},
+    {"connections", "connect", "name!", "A named container of connections.", true},
+    {"interface", "input parameter output port expose", "name!", "Exposes fields under new names.",
+     true},
+    {"set", "", "field! value!", "Gives a value to a path or a pattern.", true},
+    {"remove", "", "name!", "Takes something out of the graph that this one extends.", true},
+    {"connect", "", "from! to! combine delay replace", "Joins ports, or wires a signal.", false},
+    {"input", "", "name! to! value min max replace", "May change each step; saturates.", false},
+    {"parameter", "", "name! to! value min max replace", "May be retuned while running.", false},
+    {"output", "", "name! from! replace", "Reads one field.", false},
+    {"port", "", "name! to! replace", "Exposes shaft or body ports.", false},
+    {"expose", "", "from! role except", "Takes many fields of a component at once.", false},
+};
+
+static void write_documentation(FILE *stream, const char *text)
+{
+    fputs("<xs:annotation><xs:documentation>", stream);
+    for (; *text; text++)
+        if (strchr("<>&", *text))
+            fprintf(stream, "&#%d;", *text);
+        else
+            fputc(*text, stream);
+    fputs("</xs:documentation></xs:annotation>", stream);
+}
+
+/* With `open`, the choices are only suggestions. */
+static void write_choices(FILE *stream, const char *const *choices, bool open)
+{
+    fputs(open ? "<xs:simpleType><xs:union memberTypes=\"xs:string\">" : "", stream);
+    fputs("<xs:simpleType><xs:restriction base=\"xs:token\">", stream);
+    for (; *choices; choices++)
+        fprintf(stream, "<xs:enumeration value=\"%s\"/>", *choices);
+    fputs("</xs:restriction></xs:simpleType>", stream);
+    fputs(open ? "</xs:union></xs:simpleType>" : "", stream);
+}
+
+static const char *const BOOLS[] = {"true", "false", NULL};
+
+static void write_attributes(const cli_call *call, FILE *stream, const char *attributes)
+{
+    static const char *const combinations[] = {"sum", "min", "max", NULL};
+    const dg_words words =
+        dg_split(call->pool, dg_format(call->pool, "%s label doc", attributes), " ");
+    DG_EACH (const char *, word, words) {
+        fprintf(stream, "      <xs:attribute name=\"%.*s\"%s>", (int)strcspn(*word, "!"), *word,
+                strchr(*word, '!') ? " use=\"required\"" : "");
+        if (dg_same(*word, "combine"))
+            write_choices(stream, combinations, false);
+        else if (dg_same(*word, "delay") || dg_same(*word, "replace"))
+            write_choices(stream, BOOLS, true);
+        fputs("</xs:attribute>\n", stream);
+    }
+}
+
+/* NULL children are whatever a graph can hold. */
+static void open_element(const cli_call *call, FILE *stream, const char *name, const char *doc,
+                         const char *children)
+{
+    fprintf(stream, "  <xs:element name=\"%s\">\n    ", name);
+    write_documentation(stream, doc);
+    fputs("\n    <xs:complexType>\n", stream);
+    if (!children) {
+        fputs("      <xs:group ref=\"item\" minOccurs=\"0\" maxOccurs=\"unbounded\"/>\n", stream);
+        return;
+    }
+    const dg_words words = dg_split(call->pool, children, " ");
+    fputs(words.count ? "      <xs:choice minOccurs=\"0\" maxOccurs=\"unbounded\">" : "", stream);
+    DG_EACH (const char *, word, words)
+        fprintf(stream, "<xs:element ref=\"%s\"/>", *word);
+    fputs(words.count ? "</xs:choice>\n" : "", stream);
+}
+
+static void close_element(FILE *stream)
+{
+    fputs("    </xs:complexType>\n  </xs:element>\n", stream);
+}
+
+static void write_field(const cli_call *call, FILE *stream, const dg_field_info *info)
+{
+    const char *range = cli_range(call->pool, info);
+    const char *initial = info->required ? "Required"
+                          : *info->default_text
+                              ? dg_format(call->pool, "Default: %s", info->default_text)
+                              : "Empty by default";
+    fprintf(stream, "      <xs:attribute name=\"%s\">", info->name);
+    write_documentation(stream, dg_format(call->pool, "%s. (%s%s%s%s%s) %s.", info->doc,
+                                          cli_type_name(info->type), *info->unit ? " in " : "",
+                                          info->unit, *range ? ": " : "", range, initial));
+    if (info->choices || info->type == DG_BOOL)
+        write_choices(stream, info->choices ? info->choices : BOOLS, !info->choices);
+    fputs("</xs:attribute>\n", stream);
+}
+
+static void write_type(const cli_call *call, FILE *stream, const dg_group *type)
+{
+    const dg_field *field;
+    open_element(call, stream, dg_group_describe(type)->type, dg_group_describe(type)->doc, "");
+    write_attributes(call, stream, "name file was");
+    for (size_t i = 0; (field = dg_group_field(type, i)); i++) {
+        const dg_field_info *info = dg_field_describe(field);
+        if (info->role != DG_OUTPUT && info->role != DG_PORT)
+            write_field(call, stream, info);
+    }
+    close_element(stream);
+}
+
+static void write_items(const cli_call *call, FILE *stream)
+{
+    const dg_group *type;
+    fputs("  <xs:group name=\"item\"><xs:choice>\n    <xs:element ref=\"script\"/>\n", stream);
+    for (size_t i = 0; (type = dg_context_type(call->context, i)); i++)
+        fprintf(stream, "    <xs:element ref=\"%s\"/>\n", dg_group_describe(type)->type);
+    for (size_t i = 0; i < DG_COUNT(ELEMENTS); i++)
+        if (ELEMENTS[i].is_item)
+            fprintf(stream, "    <xs:element ref=\"%s\"/>\n", ELEMENTS[i].name);
+    fputs("  </xs:choice></xs:group>\n", stream);
+}
+
+void cli_write_schema(const cli_call *call, FILE *stream)
+{
+    const dg_group *type;
+    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!-- Made by `drivegraph schema`. -->\n"
+          "<xs:schema xmlns:xs=\"http://www.w3.org/2001/XMLSchema\">\n",
+          stream);
+    write_items(call, stream);
+    open_element(call, stream, "graph", "A vehicle, an assembly or a test bench.", NULL);
+    write_attributes(call, stream, "name format extends drops");
+    close_element(stream);
+
+    open_element(call, stream, "script", "A Lua controller. Other attributes set its fields.", "");
+    write_attributes(call, stream, "name file!");
+    fputs("      <xs:anyAttribute processContents=\"skip\"/>\n", stream);
+    close_element(stream);
+
+    for (size_t i = 0; i < DG_COUNT(ELEMENTS); i++) {
+        open_element(call, stream, ELEMENTS[i].name, ELEMENTS[i].doc, ELEMENTS[i].children);
+        write_attributes(call, stream, ELEMENTS[i].attributes);
+        close_element(stream);
+    }
+    for (size_t i = 0; (type = dg_context_type(call->context, i)); i++)
+        write_type(call, stream, type);
+    fputs("</xs:schema>\n", stream);
+}
+
+static int schema(cli_call *call)
+{
+    cli_output output;
+    const int opened = cli_open(call->pool, &output, cli_value(call, "--output"));
+    if (opened != EXIT_OK)
+        return opened;
+    cli_write_schema(call, output.stream);
+    return cli_close(&output);
+}
+
+const cli_command cli_schema = {
+    .name = "schema",
+    .operand = "",
+    .summary = "Writes an XSD with which editors complete graph files",
+    .options = (const cli_option[]){{"--output", "FILE", "Instead of standard output", "-o"}, {0}},
+    .examples = "  drivegraph schema -o drivegraph.xsd\n",
+    .run = schema};

@@ -1,0 +1,46 @@
+# The FMU, and the command that writes it.
+
+command_sources += lib/apps/fmi/command.c lib/apps/fmi/export.h
+EXTRA_DIST += lib/apps/fmi/notices.in tests/fmi/bench.xml tests/fmi/compare.py tests/fmi/probe.lua
+
+if HAVE_FMI
+command_sources += \
+	lib/apps/fmi/archive.c \
+	lib/apps/fmi/description.c \
+	lib/apps/fmi/export.c \
+	lib/apps/fmi/manifest.h \
+	lib/apps/fmi/packing.c \
+	lib/apps/fmi/places.c \
+	lib/apps/fmi/variables.c \
+	lib/apps/fmi/variables.h
+
+fmu_runtime = \
+	lib/apps/fmi/access.c \
+	lib/apps/fmi/instance.c \
+	lib/apps/fmi/resources.c \
+	lib/apps/fmi/standins.c \
+	lib/apps/fmi/state.c \
+	lib/apps/fmi/stepping.c
+
+# The binary that goes into every FMU. Libtool would link all of the library and all that it needs;
+# from a plain archive, the linker takes only what is used.
+fmudir = $(pkglibdir)
+fmu_PROGRAMS = lib/apps/fmi/fmu.so
+lib_apps_fmi_fmu_so_SOURCES = $(fmu_runtime) lib/apps/fmi/variables.c lib/apps/fmi/fmi2.h lib/apps/fmi/instance.h
+lib_apps_fmi_fmu_so_CFLAGS = $(AM_CFLAGS) -fPIC
+lib_apps_fmi_fmu_so_LDADD = .libs/libcore.a $(FMU_LIBS)
+lib_apps_fmi_fmu_so_DEPENDENCIES = libcore.la
+lib_apps_fmi_fmu_so_LINK = $(CC) $(lib_apps_fmi_fmu_so_CFLAGS) $(CFLAGS) $(FMU_LDFLAGS) $(LDFLAGS) -o $@
+
+fmu_DATA = lib/apps/fmi/notices.txt
+lib/apps/fmi/notices.txt: lib/apps/fmi/notices.in LICENSE lib/apps/fmi/$(am__dirstamp)
+	$(AM_V_GEN)cat '$(srcdir)/lib/apps/fmi/notices.in' '$(srcdir)/LICENSE' >$@
+CLEANFILES += $(fmu_DATA)
+
+# For tests/cli/fmu.sh.
+check_PROGRAMS += tests/fmi/calls
+tests_fmi_calls_SOURCES = tests/fmi/calls.c tests/fmi/importer.c tests/fmi/importer.h
+tests_fmi_calls_LDFLAGS = -Wl,--as-needed
+else
+command_sources += lib/apps/fmi/absent.c
+endif

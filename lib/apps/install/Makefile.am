@@ -1,0 +1,68 @@
+# What an installation needs: its folders, the pkg-config file, the man page and the completion.
+
+EXTRA_DIST += lib/drivegraph.pc.in lib/apps/install/completion.bash lib/apps/install/drivegraph.1.in \
+	lib/apps/install/folders.sh
+
+# Make may be given other folders than configure was. This file changes only when they do, and all
+# that has them inside it is then made again.
+folders = $(SHELL) $(srcdir)/lib/apps/install/folders.sh
+install_folders = '$(prefix)' '$(bindir)' '$(libdir)' '$(pkglibdir)' '$(pkgdatadir)' \
+	'$(includedir)' '$(pkgconfigdir)'
+install-folders: always
+	@$(folders) check $(install_folders) '$(DESTDIR)'
+	@test "$$(cat $@ 2>/dev/null)" = "$$(echo $(install_folders))" || echo $(install_folders) >$@
+always:
+objects_with_folders = lib/base/files.lo lib/base/folders.lo
+$(objects_with_folders): install-folders
+
+# These have the release's number inside them.
+objects_with_version = lib/vehicle/context.lo
+$(objects_with_version): configure.ac
+
+# The prefix is found from the file's own place, so that it can be moved. pkg-config must recognise
+# the system's folders, so those are spelt out.
+pkgconfigdir = $(libdir)/pkgconfig
+pkgconfig_DATA = drivegraph.pc
+drivegraph.pc: lib/drivegraph.pc.in install-folders Makefile
+	$(AM_V_GEN)case '$(prefix):$(pkgconfigdir)' in \
+		/usr:* | /:* | :*) root='$(prefix)' ;; \
+		*:'$(prefix)'/*) root='$${pcfiledir}'/$$($(folders) route '$(pkgconfigdir)' '$(prefix)') ;; \
+		*) root='$(prefix)' ;; \
+	esac && \
+	sed -e 's|[@]libdir@|$(libdir)|; s|[@]includedir@|$(includedir)|' \
+		-e 's|[@]pkgdatadir@|$(pkgdatadir)|; s|=$(prefix)/|=$${prefix}/|' \
+		-e "s|[@]prefix@|$$root|" -e 's|[@]VERSION@|$(VERSION)|; s|[@]LIBS@|$(LIBS)|' \
+		-e 's|[@]REQUIRED_MODULES@|$(REQUIRED_MODULES)|' $(srcdir)/lib/drivegraph.pc.in >$@.new && \
+	mv $@.new $@
+CLEANFILES += drivegraph.pc install-folders
+
+# A program that is built for another machine cannot be run to write these.
+if !CROSS_COMPILING
+noinst_PROGRAMS = lib/apps/install/manual
+lib_apps_install_manual_SOURCES = $(command_sources) $(manual_sources)
+nodist_lib_apps_install_manual_SOURCES = $(nodist_drivegraph_SOURCES)
+lib_apps_install_manual_LDADD = $(drivegraph_LDADD)
+
+nodist_man1_MANS = drivegraph.1
+drivegraph.1: lib/apps/install/drivegraph.1.in lib/apps/install/manual$(EXEEXT)
+	$(AM_V_GEN)lib/apps/install/manual man <$(srcdir)/lib/apps/install/drivegraph.1.in >$@.new && mv $@.new $@
+
+completiondir = $(datadir)/bash-completion/completions
+completion_DATA = lib/apps/install/drivegraph
+lib/apps/install/drivegraph: lib/apps/install/completion.bash lib/apps/install/manual$(EXEEXT) Makefile
+	$(AM_V_GEN)lib/apps/install/manual bash $(nobase_dist_pkgdata_DATA) \
+		<$(srcdir)/lib/apps/install/completion.bash >$@.new && mv $@.new $@
+CLEANFILES += drivegraph.1 lib/apps/install/drivegraph
+endif
+manual_sources = lib/apps/install/completion.c lib/apps/install/man.c lib/apps/install/manual.c \
+	lib/apps/install/manual.h
+
+# Automake leaves folders. Those that are ours go too, unless someone has added to them.
+uninstall-hook:
+	for folder in '$(pkgdatadir)' '$(pkglibdir)' '$(docdir)' '$(partsdir)' '$(packagedir)'; do \
+		case $$folder in */$(PACKAGE)) \
+			find "$(DESTDIR)$$folder" -depth -type d -exec rmdir {} + 2>/dev/null || true ;; \
+		esac; \
+	done
+
+.PHONY: always

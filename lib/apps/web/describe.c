@@ -1,0 +1,153 @@
+#include "apps/web/describe.h"
+
+/* The fields of components that the page draws them by. */
+static const char *const DRAWN[] = {
+    "size",  "size_center",    "center_of_mass", "mass", "inertia", "position",    "radius",
+    "width", "rest_transform", "anchor",         "axis", "mode",    "gear_ratios", NULL};
+
+typedef struct describer {
+    dg_pool *pool;
+    const dg_vehicle *vehicle;
+    const dg_vehicle *untuned; /* with the graph's own values */
+} describer;
+
+static json_t *numbers_of(const describer *d, const dg_field *field)
+{
+    size_t count = 0;
+    dg_get_numbers(d->vehicle, field, NULL, 0, &count);
+    double *numbers = DG_NEW(d->pool, double, count);
+    dg_get_numbers(d->vehicle, field, numbers, count, NULL);
+    return web_numbers(numbers, count);
+}
+
+static json_t *describe_component(const describer *d, const dg_group *group)
+{
+    const dg_group_info *info = dg_group_describe(group);
+    json_t *values = json_object();
+    const dg_field *field;
+    for (size_t i = 0; (field = dg_group_field(group, i)); i++)
+        if (dg_word_index(DRAWN, dg_field_describe(field)->name) >= 0)
+            json_object_set_new(values, dg_field_describe(field)->name, numbers_of(d, field));
+    return json_pack("{ss ss so}", "path", info->path, "type", info->type, "values", values);
+}
+
+static json_t *describe_value(const describer *d, const dg_field *field)
+{
+    return json_pack("{sb so so}", "mixed", cli_is_mixed(d->pool, d->vehicle, field), "numbers",
+                     numbers_of(d, field), "text",
+                     web_text(d->pool, cli_text_of(d->pool, d->vehicle, field)));
+}
+
+static json_t *describe_field(const describer *d, const dg_field *field)
+{
+    const dg_field_info *info = dg_field_describe(field);
+    json_t *choices = json_array();
+    for (const char *const *choice = info->choices; choice && *choice; choice++)
+        json_array_append_new(choices, web_text(d->pool, *choice));
+    json_t *described = json_pack(
+        "{ss so so so ss ss so so so sb sb so}", "path", info->path, "label",
+        web_text(d->pool, info->label), "doc", web_text(d->pool, info->doc), "unit",
+        web_text(d->pool, info->unit), "role", cli_role_name(info->role), "type",
+        cli_type_name(info->type), "min", web_number(info->min), "max", web_number(info->max),
+        "choices", choices, "wired", info->wired, "array", info->array, "untuned",
+        web_text(d->pool, cli_text_of(d->pool, d->untuned, field)));
+    json_object_update(described, web_keep(d->pool, describe_value(d, field)));
+    return described;
+}
+
+json_t *web_describe_values(dg_pool *pool, const dg_entrant *entrant)
+{
+    const describer d = {pool, entrant->vehicle, NULL};
+    json_t *values = json_object();
+    const dg_group *group;
+    const dg_field *field;
+    for (size_t i = 0; (group = dg_model_interface(entrant->model, i)); i++)
+        for (size_t k = 0; (field = dg_group_field(group, k)); k++)
+            if (dg_field_describe(field)->role != DG_PORT)
+                json_object_set_new(values, dg_field_describe(field)->path,
+                                    describe_value(&d, field));
+    return values;
+}
+
+static json_t *describe_interface(const describer *d, const dg_group *group)
+{
+    const dg_group_info *info = dg_group_describe(group);
+    json_t *fields = json_array();
+    const dg_field *field;
+    for (size_t i = 0; (field = dg_group_field(group, i)); i++)
+        if (dg_field_describe(field)->role != DG_PORT)
+            json_array_append_new(fields, describe_field(d, field));
+    return json_pack("{ss so so so}", "path", info->path, "label", web_text(d->pool, info->label),
+                     "doc", web_text(d->pool, info->doc), "fields", fields);
+}
+
+/* The pairs of ports of one type that are joined. */
+static json_t *describe_links(const dg_model *model, dg_type type)
+{
+    json_t *links = json_array();
+    const dg_connection *link;
+    for (size_t i = 0; (link = dg_model_connection(model, i)); i++)
+        if (dg_field_describe(link->from)->type == type)
+            json_array_append_new(links, json_pack("[ss]", dg_field_describe(link->from)->path,
+                                                   dg_field_describe(link->to)->path));
+    return links;
+}
+
+const char *web_tuning_of(dg_pool *pool, const dg_vehicle *vehicle)
+{
+    size_t length = 0;
+    if (dg_vehicle_get_tuning(vehicle, NULL, 0, &length, NULL) != DG_OK)
+        dg_pool_exhausted(pool);
+    char *text = DG_NEW(pool, char, length + 1);
+    if (dg_vehicle_get_tuning(vehicle, text, length + 1, NULL, NULL) != DG_OK)
+        dg_pool_exhausted(pool);
+    return text;
+}
+
+static void destroy_vehicle(void *vehicle)
+{
+    dg_vehicle_destroy(vehicle);
+}
+
+static json_t *describe_vehicle(dg_pool *pool, const dg_entrant *entrant)
+{
+    const dg_model *model = entrant->model;
+    dg_pool *scratch = dg_pool_child(pool);
+    dg_vehicle *untuned = NULL;
+    void **owned = dg_pool_adopt(scratch, destroy_vehicle);
+    if (dg_vehicle_create(model, &untuned, NULL) != DG_OK)
+        dg_pool_exhausted(pool);
+    *owned = untuned;
+
+    const describer d = {scratch, entrant->vehicle, untuned};
+    json_t *components = json_array(), *interfaces = json_array();
+    const dg_group *group;
+    for (size_t i = 0; (group = dg_model_component(model, i)); i++)
+        json_array_append_new(components, describe_component(&d, group));
+    for (size_t i = 0; (group = dg_model_interface(model, i)); i++)
+        json_array_append_new(interfaces, describe_interface(&d, group));
+    json_t *described =
+        json_pack("{so so so so so so so}", "id", web_text(scratch, entrant->id), "label",
+                  web_text(scratch, dg_model_describe(model)->label), "components", components,
+                  "interfaces", interfaces, "shafts", describe_links(model, DG_SHAFT), "mounts",
+                  describe_links(model, DG_BODY), "tuning",
+                  web_text(scratch, web_tuning_of(scratch, entrant->vehicle)));
+    dg_pool_free(scratch);
+    return described;
+}
+
+json_t *web_describe_scene(dg_pool *pool, const web_channels *channels)
+{
+    const dg_scene_info *info = dg_scene_describe(channels->scene);
+    json_t *vehicles = json_array(), *list = json_array();
+    for (size_t i = 0; web_entrant(channels->scene, i); i++)
+        json_array_append_new(vehicles, describe_vehicle(pool, web_entrant(channels->scene, i)));
+    DG_EACH (web_channel, channel, channels->list)
+        json_array_append_new(
+            list, json_pack("{so so sI sb sb}", "name", web_text(pool, channel->name), "unit",
+                            web_text(pool, channel->unit), "vehicle", (json_int_t)channel->vehicle,
+                            "logged", channel->logged, "discrete", channel->discrete));
+    return json_pack("{so sf sI so so}", "label", web_text(pool, info->label), "rate", info->rate,
+                     "fleetSize", (json_int_t)info->vehicle_count, "vehicles", vehicles, "channels",
+                     list);
+}

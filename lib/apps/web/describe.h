@@ -1,0 +1,15 @@
+/* A scene as the page needs it. page/data/scene.ts has the same shapes as types. */
+#ifndef DG_APPS_WEB_DESCRIBE_H
+#define DG_APPS_WEB_DESCRIBE_H
+
+#include "apps/web/channels.h"
+#include "apps/web/json.h"
+
+/* Its vehicles with their present values, and its channels. */
+json_t *web_describe_scene(dg_pool *pool, const web_channels *channels);
+/* The part of that which changes as it runs, by the paths of the interfaces' fields. */
+json_t *web_describe_values(dg_pool *pool, const dg_entrant *entrant);
+/* What of a vehicle differs from its graph, as a tuning file. */
+const char *web_tuning_of(dg_pool *pool, const dg_vehicle *vehicle);
+
+#endif

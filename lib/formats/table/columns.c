@@ -1,0 +1,137 @@
+#include "formats/table/columns.h"
+
+#include <stdlib.h>
+#include <strings.h>
+
+#include "base/number.h"
+#include "formats/table/choice.h"
+
+static bool find_by_name(const dg_survey *s, const char *name, dg_where named_at, size_t *index)
+{
+    if (!name[strspn(name, "0123456789")]) {
+        *index = strtoul(name, NULL, 10) - 1;
+        return *index != SIZE_MAX ||
+               DG_FAIL(s->reader->errors, named_at, "columns are counted from 1");
+    }
+    dg_hint hint = {.word = name};
+    for (size_t i = s->headings.count; i-- > 0;) {
+        const dg_row *row = &s->headings.items[i];
+        for (*index = 0; *index < row->cells.count; ++*index) {
+            const char *text = dg_cell(row, *index);
+            const char *bare = dg_trimmed(s->reader->pool, text, strcspn(text, "([{<"));
+            if (strcasecmp(bare, name) == 0 || strcasecmp(text, name) == 0)
+                return true;
+            dg_hint_offer(&hint, bare);
+        }
+    }
+    return DG_FAIL(s->reader->errors, named_at, "'%s' has no column '%s'%s", s->path, name,
+                   dg_hint_text(&hint));
+}
+
+static bool read_cell(const dg_survey *s, const dg_row *row, const dg_chosen *c, double *value)
+{
+    dg_errors *errors = s->reader->errors;
+    const dg_where where = dg_row_where(s, row);
+    const char *text = dg_cell(row, c->index), *unit = "";
+    if (!*text)
+        return DG_FAIL(errors, where, "column %zu is empty; expected a number", c->index + 1);
+    const dg_reading reading = dg_read_cell(&s->notation, text, value, &unit);
+    if (reading == DG_AMBIGUOUS)
+        return DG_FAIL(errors, where,
+                       "'%s' is ambiguous; use one decimal mark, and none between thousands", text);
+    double scale = c->scale;
+    if (reading != DG_A_NUMBER || (*unit && !dg_loose_unit(unit, strlen(unit), c->unit, &scale)))
+        return DG_FAIL(errors, where, "'%s' in column %zu %s", text, c->index + 1,
+                       reading == DG_A_NUMBER && dg_looks_numeric(&s->notation, text)
+                           ? "has a unit that does not fit"
+                           : "is not a number");
+    *value *= scale;
+    return true;
+}
+
+/* Empty cells at a row's end count only if they are marked off. */
+static bool check_width(const dg_survey *s, const dg_row *row)
+{
+    return row->cells.count == s->first.cells.count || row->width == s->first.width ||
+           DG_FAIL(s->reader->errors, dg_row_where(s, row),
+                   "this row has %zu columns, and line %d has %zu", row->cells.count, s->first.line,
+                   s->first.cells.count);
+}
+
+static bool read_rows(const dg_survey *s, dg_chosen *picked, size_t width, dg_columns *columns)
+{
+    for (size_t k = 0; k < width; k++)
+        if (!dg_find_scale(s, &picked[k]))
+            return false;
+    dg_pool *pool = s->reader->pool;
+    *columns =
+        (dg_columns){s->path, dg_array_new(pool, width * s->count), DG_NEW(pool, int, s->count)};
+    dg_rows rows = s->data;
+    dg_row row = {0};
+    for (size_t i = 0; dg_next_cells(s, &rows, &row); i++) {
+        columns->lines[i] = row.line;
+        for (size_t k = 0; k < width; k++)
+            if (!read_cell(s, &row, &picked[k], &columns->rows->numbers[width * i + k]))
+                return false;
+        if (!check_width(s, &row))
+            return false;
+    }
+    return true;
+}
+
+/* `chosen_at` is NULL if the names are not the user's. */
+static bool read_named(const dg_survey *s, const dg_column_choice *choice,
+                       const dg_where *chosen_at, dg_columns *columns)
+{
+    const dg_row *top = s->headings.count ? &s->headings.items[s->headings.count - 1] : &s->first;
+    dg_chosen *picked = DG_NEW(s->reader->pool, dg_chosen, choice->count);
+    for (size_t k = 0; k < choice->count; k++) {
+        picked[k].unit = choice->units[k];
+        if (!find_by_name(s, choice->names[k], chosen_at ? *chosen_at : dg_row_where(s, top),
+                          &picked[k].index))
+            return false;
+    }
+    return read_rows(s, picked, choice->count, columns);
+}
+
+bool dg_columns_pick(dg_reader *reader, const char *name, dg_where named_at,
+                     const dg_column_choice *choice, dg_columns *columns)
+{
+    dg_survey s;
+    return dg_survey_file(reader, name, named_at, &s) && read_named(&s, choice, NULL, columns);
+}
+
+static bool has_extension(const char *text)
+{
+    const char *dot = strrchr(text, '.');
+    return dot && dg_is_name((char[]){dot[1], '\0'});
+}
+
+/* No number, with or without a unit, has a letter after its last dot. */
+bool dg_names_a_file(const char *text)
+{
+    double number;
+    return has_extension(text) && !dg_parse_number(text, &number);
+}
+
+bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
+                     const dg_column_choice *wanted, dg_columns *columns)
+{
+    const char *hash = strrchr(source, '#');
+    if (hash && !strchr(hash, ',') && has_extension(hash)) /* "run #2.csv" */
+        hash = NULL;
+    const dg_words names = dg_split(reader->pool, hash ? hash + 1 : "", ",");
+    if (hash && names.count != 2)
+        return DG_FAIL(reader->errors, named_at, "'%s': expected two columns, as in FILE#1,3",
+                       source);
+    const size_t length = hash ? (size_t)(hash - source) : strlen(source);
+    dg_survey s;
+    if (!dg_survey_file(reader, dg_trimmed(reader->pool, source, length), named_at, &s))
+        return false;
+    if (hash)
+        return read_named(&s, &(dg_column_choice){2, names.items, wanted->units}, &named_at,
+                          columns);
+    dg_chosen picked[2] = {{.unit = wanted->units[0], .name = wanted->names[0]},
+                           {.unit = wanted->units[1], .name = wanted->names[1]}};
+    return dg_choose_columns(&s, picked) && read_rows(&s, picked, 2, columns);
+}

@@ -1,0 +1,135 @@
+#include "formats/table/quantities.h"
+
+#define MAX_HEADING 200 /* bytes that are looked at */
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
+/* A word rules a column out for the other quantities, so none here has a second meaning. A symbol
+ * may have any, and rules nothing out. Nor does an epithet, which marks the usual one of its kind:
+ * "vehicle speed", but not "wind speed". */
+static const struct {
+    const char *unit;
+    const char *const *words, *const *symbols, *const *epithets;
+} QUANTITIES[] = {
+    {"s", WORDS("time", "timestamp", "elapsed", "zeit", "temps", "tempo", "tiempo"),
+     WORDS("t", "T"), WORDS("total", "rel")},
+    {"m",
+     WORDS("distance", "dist", "odometer", "travel", "stroke", "displacement", "deflection", "weg"),
+     WORDS("z"), WORDS("wheel")},
+    {"m/s", WORDS("speed", "spd", "velocity", "vel", "geschwindigkeit", "vitesse", "velocidad"),
+     WORDS("v", "V", "vx", "u"), WORDS("vehicle", "veh")},
+    {"m/s^2", WORDS("acceleration", "accel"), WORDS("ax"), WORDS("vehicle", "veh")},
+    {"rad", WORDS("angle", "toe", "latitude", "longitude"), WORDS("delta"), WORDS("steering")},
+    {"rpm", WORDS("speed", "spd", "velocity", "vel", "vitesse", "rpm", "drehzahl", "giri"),
+     WORDS("n", "N", "omega"), WORDS("engine", "motor")},
+    {"N", WORDS("force", "kraft"), WORDS("F"), WORDS("load")},
+    {"N*m", WORDS("torque", "trq", "tq", "wtq", "moment", "drehmoment", "couple", "coppia"),
+     WORDS("M", "Md", "T", "par", "Par"), WORDS("engine", "motor", "max", "full", "load", "wot")},
+    {"W",
+     WORDS("power", "pwr", "horsepower", "hp", "bhp", "whp", "leistung", "puissance", "potenza",
+           "potencia"),
+     WORDS("P"), WORDS("engine", "motor", "max")},
+};
+
+static bool is_capital(char c)
+{
+    return c >= 'A' && c <= 'Z';
+}
+
+dg_words dg_heading_words(dg_pool *pool, const char *heading)
+{
+    char spaced[2 * MAX_HEADING + 1], *out = spaced;
+    for (size_t i = 0; heading[i] && i < MAX_HEADING; i++) {
+        if (i && is_capital(heading[i]) && !is_capital(heading[i - 1]))
+            *out++ = ' ';
+        *out++ = (char)(dg_is_letter(heading[i]) ? heading[i] | ('a' - 'A') : ' ');
+    }
+    *out = '\0';
+    return dg_split(pool, spaced, " ");
+}
+
+static bool measures(size_t quantity, dg_unit wanted)
+{
+    dg_unit unit;
+    return dg_unit_parse(QUANTITIES[quantity].unit, &unit, NULL) && dg_same_dimension(unit, wanted);
+}
+
+dg_verdict dg_word_quantity(const char *word, dg_unit wanted)
+{
+    dg_verdict verdict = DG_SILENT;
+    for (size_t i = 0; i < DG_COUNT(QUANTITIES) && verdict != DG_FITS; i++)
+        if (dg_word_index(QUANTITIES[i].words, word) >= 0)
+            verdict = measures(i, wanted) ? DG_FITS : DG_MISFITS;
+    return verdict;
+}
+
+/* The first quantity that has the word, which is what it means alone: "speed" is not a shaft's. */
+static size_t first_meaning(const char *word)
+{
+    size_t i = 0;
+    while (i < DG_COUNT(QUANTITIES) && dg_word_index(QUANTITIES[i].words, word) < 0)
+        i++;
+    return i;
+}
+
+static dg_naming naming_of(dg_pool *pool, const char *name, size_t quantity)
+{
+    const char *const *aims = WORDS("target", "ref", "reference", "set", "setpoint", "cmd",
+                                    "demand", "desired", "value", "soll");
+    const char *start = dg_copy_part(pool, name, strcspn(name, " _"));
+    const bool has_symbol = dg_word_index(QUANTITIES[quantity].symbols, start) >= 0;
+    const dg_words words = dg_heading_words(pool, name + (has_symbol ? strlen(start) : 0));
+    size_t own = has_symbol, borrowed = 0, epithets = 0, aimed = 0;
+    DG_EACH (const char *, word, words) {
+        dg_unit unit;
+        if (dg_word_index(QUANTITIES[quantity].words, *word) >= 0)
+            ++*(first_meaning(*word) == quantity ? &own : &borrowed);
+        else if (dg_word_index(QUANTITIES[quantity].epithets, *word) >= 0)
+            epithets++;
+        else if (dg_word_index(aims, *word) >= 0)
+            aimed++;
+        else if (dg_same(*word, "min") ||
+                 !(dg_unit_in_any_case(*word, &unit) || dg_spells_unit(*word)))
+            return has_symbol ? DG_HINTED : DG_UNNAMED;
+    }
+    return own || (borrowed && epithets) ? DG_NAMED
+           : aimed                       ? DG_AIMED
+           : epithets || borrowed        ? DG_HINTED
+                                         : DG_UNNAMED;
+}
+
+static const char *without_unit(dg_pool *pool, const char *heading)
+{
+    return dg_trimmed(pool, heading, strcspn(heading, "([{<"));
+}
+
+dg_naming dg_heading_naming(dg_pool *pool, const char *heading, dg_unit wanted)
+{
+    for (size_t i = 0; i < DG_COUNT(QUANTITIES); i++)
+        if (measures(i, wanted))
+            return naming_of(pool, without_unit(pool, heading), i);
+    return DG_UNNAMED;
+}
+
+bool dg_names_any_quantity(dg_pool *pool, const char *heading)
+{
+    const char *name = without_unit(pool, heading);
+    const dg_words words = dg_heading_words(pool, name);
+    bool found = false;
+    for (size_t i = 0; i < DG_COUNT(QUANTITIES); i++)
+        found |= dg_word_index(QUANTITIES[i].symbols, name) >= 0;
+    DG_EACH (const char *, word, words)
+        found |= first_meaning(*word) < DG_COUNT(QUANTITIES);
+    return found;
+}
+
+bool dg_names_counter(dg_pool *pool, const char *heading)
+{
+    const char *const *counters =
+        WORDS("index", "idx", "i", "id", "row", "line", "no", "nr", "num", "number", "sample",
+              "point", "frame", "unnamed", "seq", "count", "counter", "record");
+    const dg_words words = dg_heading_words(pool, heading);
+    bool all = words.count > 0 || dg_same(heading, "#");
+    DG_EACH (const char *, word, words)
+        all &= dg_word_index(counters, *word) >= 0;
+    return all;
+}

@@ -1,0 +1,93 @@
+/* Terrain files, read into a grid of heights or a set of triangles. */
+#ifndef DG_FORMATS_TERRAIN_TERRAIN_H
+#define DG_FORMATS_TERRAIN_TERRAIN_H
+
+#include <stdio.h>
+
+#include "base/geometry.h"
+#include "formats/file/files.h"
+
+#define DG_MAX_TERRAIN_FILE_SIZE ((size_t)768 << 20)
+#define DG_MAX_GRID_SAMPLES ((size_t)8193 * 8193)
+#define DG_MAX_TRIANGLES ((size_t)16 << 20)
+/* No coordinate or height is further from zero than this, in metres. */
+#define DG_MAX_COORDINATE 1e8
+
+/* heights[iy * nx + ix] is the height at (x0 + ix dx, y0 + iy dy). There are at least two samples
+ * each way, and dx and dy are positive. */
+typedef struct dg_grid {
+    size_t nx, ny;
+    double x0, y0, dx, dy;
+    double *heights;
+} dg_grid;
+
+typedef struct dg_triangles {
+    size_t vertex_count, count;
+    dg_vec *vertices;
+    uint32_t (*corners)[3];
+} dg_triangles;
+
+typedef enum dg_terrain_format {
+    DG_TERRAIN_BIN,
+    DG_TERRAIN_ASC,
+    DG_TERRAIN_TIFF,
+    DG_TERRAIN_PNG,
+    DG_TERRAIN_OBJ
+} dg_terrain_format;
+
+/* A key that the user gave, for messages. The name is NULL if there is none. */
+typedef struct dg_terrain_key {
+    const char *name;
+    dg_where where;
+} dg_terrain_key;
+
+/* What a file does not say about itself. */
+typedef struct dg_terrain_options {
+    bool y_up; /* of a mesh: (x, y, z) in the file is (x, -z, y) in the world */
+
+    /* Of an image. */
+    bool has_size, has_height;
+    double size[2];   /* from the first sample to the last */
+    double height[2]; /* at black, and at white */
+    double origin[2]; /* of the bottom left sample */
+
+    /* Of a map or a mesh, over any that the file names; 0 if not given. */
+    double unit; /* in metres, or in degrees */
+    bool in_degrees;
+    double height_unit;
+
+    dg_terrain_key mesh_key, image_key, unit_key; /* one of each of those groups */
+} dg_terrain_options;
+
+typedef struct dg_terrain_reader {
+    dg_reader *reader;   /* its pool is freed once the file is read */
+    dg_pool *kept;       /* holds the result */
+    dg_errors *notes;    /* what was done to the data, such as filling its gaps */
+    const dg_file *file; /* a zero follows its bytes, as dg_file_load leaves them */
+    dg_terrain_options options;
+} dg_terrain_reader;
+
+/* One of the two is filled. */
+typedef struct dg_terrain {
+    dg_grid grid;
+    dg_triangles triangles;
+} dg_terrain;
+
+/* By a name's ending. False if that is not one of terrain. */
+bool dg_terrain_format_named(const char *name, dg_terrain_format *format);
+/* By the file's first bytes, or else its name. False and an error if neither tells. */
+bool dg_terrain_format_of(dg_reader *reader, const dg_file *file, dg_terrain_format *format);
+/* False and an error that names the file and the cause. */
+bool dg_terrain_read(const dg_terrain_reader *r, dg_terrain_format format, dg_terrain *terrain);
+
+/* A unit of length as surveys spell it, such as "Meters" or "US survey foot". */
+bool dg_length_named(const char *name, double *metres);
+
+/* As a raw heightmap, which is read back bit for bit. */
+void dg_bin_write(FILE *stream, const dg_grid *grid);
+
+/* Gives each sample that is NaN a height from the samples around it. Returns how many there were;
+ * if that is all of them, they stay NaN. */
+size_t dg_grid_fill_gaps(dg_pool *scratch, dg_grid *grid);
+
+#endif

@@ -1,0 +1,149 @@
+/* A compiled graph: everything that its vehicles share. */
+#ifndef DG_MODEL_MODEL_H
+#define DG_MODEL_MODEL_H
+
+#include "fields/values.h"
+#include "model/names.h"
+#include "script/program.h"
+#include "sdk/component.h"
+
+/* How many of each a layout has so far. */
+typedef struct dg_layout_mark {
+    int coordinates, elements, meshes;
+} dg_layout_mark;
+
+/* A component: physical if it has a type, a script if it has a program. */
+typedef struct dg_part {
+    dg_group group;
+    const dg_component_type *type;
+    const dg_program *program;
+    dg_pose placement;         /* in the outermost graph's frame */
+    int body;                  /* that it is, or is mounted on; or DG_NO_BODY */
+    size_t offset;             /* of its struct, in the block of values */
+    dg_layout_mark first, end; /* what it declared, which state files name after it */
+} dg_part;
+
+typedef enum dg_combine {
+    DG_SOLE,
+    DG_SUM,
+    DG_MIN,
+    DG_MAX
+} dg_combine;
+
+typedef struct dg_source {
+    size_t offset;
+    double scale;
+} dg_source;
+
+/* Everything that is wired to one field, or to one element of an array. */
+typedef struct dg_link {
+    const dg_field *field;
+    const dg_field *via; /* gives the range, and the unit that the sources are scaled to */
+    size_t element;
+    size_t offset, size; /* of that element's bytes */
+    dg_combine combine;
+    DG_LIST_OF(dg_source) sources;
+    bool plain; /* one source, which needs no conversion: equal bytes mean nothing to do */
+    const struct dg_reframing *reframing; /* of a wheel's place, or NULL; see frames.h */
+    dg_where where;
+} dg_link;
+
+/* Keeps a value for a delayed wire. */
+typedef struct dg_latch {
+    size_t from, to, size;
+} dg_latch;
+
+/* One entry of the signal order: a link to update, or else a script to run. */
+typedef struct dg_task {
+    const dg_link *link;
+    uint32_t script;
+    uint32_t from, to, size; /* of a plain link, at hand; otherwise `size` is 0 */
+} dg_task;
+
+/* Consecutive doubles in the block of values. */
+typedef struct dg_span {
+    size_t offset, count;
+} dg_span;
+
+typedef DG_LIST_OF(dg_part *) dg_parts;
+
+/* The callbacks of a step. */
+typedef enum dg_turn {
+    DG_PROBE,
+    DG_PACE,
+    DG_PREPARE,
+    DG_DESCRIBE,
+    DG_REVIEW,
+    DG_ADVANCE,
+    DG_PUBLISH,
+    DG_TURNS
+} dg_turn;
+
+typedef struct dg_call {
+    const dg_component_type *type;
+    uint32_t offset;
+    int query; /* its place among those that probe, or -1 */
+} dg_call;
+
+/* What a component or an assembly is called in earlier snapshots. */
+typedef struct dg_renaming {
+    const char *path, *former;
+} dg_renaming;
+
+struct dg_model {
+    dg_pool pool;
+    dg_model_info info;
+    const dg_sources *sources;
+    const dg_script_options *script_options;
+    const dg_component_type *const *types; /* while it is compiled */
+    dg_words files;
+
+    const dg_scope *root;
+    dg_parts parts;          /* by path */
+    dg_parts physical;       /* bodies first */
+    dg_parts bodies, joints; /* in the layout's order: the chassis is body 0 */
+    dg_parts probing;        /* those of them that have a probe */
+    dg_parts customs;        /* those of the host's types */
+    dg_parts scripts;        /* in signal order */
+    const dg_part *chassis;
+    DG_LIST_OF(const dg_group *) interfaces;
+    dg_fields fields; /* of the components */
+    DG_LIST_OF(dg_connection) connections;
+    DG_LIST_OF(dg_renaming) renamings;
+    dg_words drops; /* the paths of what a snapshot may hold and lose */
+
+    unsigned char *values; /* the block that each vehicle starts with */
+    size_t values_size;
+    dg_offsets indirect;
+    DG_LIST_OF(dg_span) outputs; /* of physical components */
+    dg_offsets means;            /* the numbers among those that are means over a step */
+
+    DG_LIST_OF(dg_task) tasks;
+    DG_LIST_OF(const dg_link *) feedback; /* from physical outputs to scripts with a post_step */
+    DG_LIST_OF(dg_latch) latches;
+
+    /* Of the components that have each callback, ending in one without a type; [1] is for settling.
+     */
+    DG_LIST_OF(dg_call) calls[2][DG_TURNS];
+    dg_layout layout;
+    /* A graph that exposes ports is an assembly, and may need what is connected to them. */
+    bool exposes_ports;
+    const dg_field *loose_mount; /* exposed, and with no body in this graph: it cannot run */
+};
+
+/* Fills a model that has its pool, sources, script options and types. `xml`, unless it is NULL,
+ * stands in for what the file holds. False if there were mistakes. */
+bool dg_compile(dg_model *model, const char *file, const char *xml, dg_errors *errors);
+/* As dg_model_load, with that stand-in. */
+dg_status dg_model_read(const dg_context *context, const char *file, const char *xml,
+                        dg_model **model, dg_errors *errors);
+
+/* The types that a context's graphs may use, ending in NULL. */
+const dg_component_type *const *dg_types_of(const dg_context *context);
+/* False and an error if a host's component has failed, in the step that `values` are in. */
+bool dg_check_customs(const dg_model *model, const unsigned char *values, dg_errors *errors);
+
+/* The group of a component type, on its own. */
+void dg_describe_type(dg_pool *pool, const dg_component_type *type, dg_group *group);
+
+#endif

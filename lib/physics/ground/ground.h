@@ -1,0 +1,50 @@
+/* A ground answers queries. A built-in one is a relief, which finds the touches, under materials,
+ * which complete them; it is asked in the same way as a host's. */
+#ifndef DG_PHYSICS_GROUND_GROUND_H
+#define DG_PHYSICS_GROUND_GROUND_H
+
+#include "physics/ground/relief.h"
+
+typedef struct dg_material {
+    double friction;
+    const dg_soil *soil; /* NULL if it is rigid */
+} dg_material;
+
+/* A rectangle of the map, with its lower bounds and without its upper ones. */
+typedef struct dg_patch {
+    double x[2], y[2];
+    dg_material material;
+} dg_patch;
+
+struct dg_ground {
+    dg_ground_fn *answer;
+    void *user;
+    dg_ground_info info;
+
+    const dg_relief *relief;
+    dg_material material;
+    DG_LIST_OF(dg_patch) patches; /* later ones lie on top */
+    dg_errors *notes;
+    dg_pool pool; /* holds its parts, unless it belongs to a scene */
+};
+
+/* The plane z = 0, with friction 1. */
+extern const dg_ground dg_level_ground;
+/* Ends in NULL. */
+extern const char *const dg_soil_names[];
+
+/* Makes it a built-in ground of that relief. */
+void dg_ground_set_relief(dg_ground *ground, const dg_relief *relief);
+
+/* Clears the answers, asks, and checks what comes back. False and an error if it is unusable. */
+bool dg_ground_ask(const dg_ground *ground, dg_ground_query *const *queries, size_t count,
+                   dg_errors *errors);
+/* The first ground below `from`. `touch` has no normal if there is none. */
+bool dg_ground_plumb(const dg_ground *ground, dg_vec from, dg_touch *touch, dg_errors *errors);
+
+static inline bool dg_is_found(const dg_touch *touch)
+{
+    return dg_length(dg_load(touch->normal)) > 0;
+}
+
+#endif

@@ -1,0 +1,129 @@
+/* A box on heights. Each face that looks down is sampled on a coarse lattice, and if the ground
+ * comes near it, on a fine one. */
+#include "physics/ground/heights.h"
+
+/* Spacings, in metres. The coarse one follows the ground's detail between these limits. */
+#define LEAST_COARSE 0.5
+#define MOST_COARSE 2.0
+#define FINE 0.15
+#define MAX_CELLS 32
+/* A face looks down if its normal's z is below this. */
+#define DOWNWARD (-0.3)
+/* On ground up to 60 degrees steep, a vertical gap is at most this many times the true one. */
+#define SLANT 2.0
+
+typedef struct lattice {
+    dg_vec first, step[2]; /* in the box's axes */
+    int cells[2];
+    double gaps[MAX_CELLS + 1][MAX_CELLS + 1]; /* straight down to the ground */
+} lattice;
+
+typedef struct box {
+    dg_survey survey;
+    const dg_ground_query *query;
+    dg_axes axes;
+    dg_deepest deepest;
+} box;
+
+static dg_vec unit(int axis)
+{
+    return (dg_vec){axis == 0, axis == 1, axis == 2};
+}
+
+static dg_vec in_world(const box *b, dg_vec local)
+{
+    return dg_add(dg_load(b->query->center), dg_from_axes(&b->axes, local));
+}
+
+static void measure(box *b, int axis, double side, double spacing, lattice *l)
+{
+    const double *extent = b->query->extent;
+    l->first = dg_scale(unit(axis), side * extent[axis]);
+    for (int k = 0; k < 2; k++) {
+        const int along = (axis + 1 + k) % 3;
+        l->cells[k] = (int)dg_clamp(2 * extent[along] / spacing + 1, 2, MAX_CELLS);
+        l->first = dg_add_scaled(l->first, -extent[along], unit(along));
+        l->step[k] = dg_scale(unit(along), 2 * extent[along] / l->cells[k]);
+    }
+    const dg_vec first = in_world(b, l->first);
+    const dg_vec u = dg_from_axes(&b->axes, l->step[0]), v = dg_from_axes(&b->axes, l->step[1]);
+    for (int i = 0; i <= l->cells[0]; i++)
+        for (int j = 0; j <= l->cells[1]; j++) {
+            const dg_vec point = dg_add_scaled(dg_add_scaled(first, i, u), j, v);
+            l->gaps[i][j] = point.z - dg_survey_at(&b->survey, point.x, point.y);
+        }
+}
+
+/* Between samples, the ground rises by less than half their second difference. */
+static double least_gap(const lattice *l)
+{
+    double least = INFINITY;
+    for (int i = 0; i <= l->cells[0]; i++)
+        for (int j = 0; j <= l->cells[1]; j++) {
+            const double gap = l->gaps[i][j];
+            const double bend_u =
+                i > 0 && i < l->cells[0] ? l->gaps[i - 1][j] - 2 * gap + l->gaps[i + 1][j] : 0;
+            const double bend_v =
+                j > 0 && j < l->cells[1] ? l->gaps[i][j - 1] - 2 * gap + l->gaps[i][j + 1] : 0;
+            least = dg_min(least, gap - (fabs(bend_u) + fabs(bend_v)) / 2);
+        }
+    return least;
+}
+
+static void offer(box *b, dg_vec local, double gap)
+{
+    if (gap <= SLANT * b->query->reach)
+        dg_offer_touch(&b->deepest, local, in_world(b, local), DG_UP, -gap);
+}
+
+/* The corners across the box from that face can meet a steep slope. */
+static void meet_far_corners(box *b, int axis, double side)
+{
+    for (int i = 0; i < DG_BOX_TOUCHES; i++) {
+        if ((i >> axis & 1) == (side > 0))
+            continue;
+        const dg_vec corner = dg_box_corner(b->query, i);
+        offer(b, dg_into_axes(&b->axes, dg_sub(corner, dg_load(b->query->center))),
+              corner.z - dg_survey_at(&b->survey, corner.x, corner.y));
+    }
+}
+
+static void meet_face(box *b, int axis, double side)
+{
+    lattice l;
+    measure(b, axis, side, dg_clamp(b->survey.heights->detail, LEAST_COARSE, MOST_COARSE), &l);
+    if (least_gap(&l) > SLANT * b->query->reach)
+        return;
+    measure(b, axis, side, FINE, &l);
+    for (int i = 0; i <= l.cells[0]; i++)
+        for (int j = 0; j <= l.cells[1]; j++)
+            offer(b, dg_add_scaled(dg_add_scaled(l.first, i, l.step[0]), j, l.step[1]),
+                  l.gaps[i][j]);
+    meet_far_corners(b, axis, side);
+}
+
+/* A candidate holds a point of the box and its vertical depth. Only the winners need a normal. */
+static void add_touch(box *b, const struct dg_candidate *at, dg_ground_query *query)
+{
+    const dg_vec own = dg_survey_normal(&b->survey, dg_add_scaled(at->point, at->depth, DG_UP));
+    const dg_vec felt = dg_felt_normal(query, at->local, dg_into_axes(&b->axes, own));
+    const dg_vec normal = dg_length(felt) > 0 ? dg_from_axes(&b->axes, felt) : own;
+    const double depth = at->depth * dg_max(normal.z, own.z);
+    dg_add_touch(query, dg_add_scaled(at->point, depth, normal), normal, depth);
+}
+
+void dg_heights_meet_box(const dg_relief *relief, dg_ground_query *query)
+{
+    const dg_heights *heights = (const dg_heights *)relief;
+    if (query->center[2] - dg_box_span(query, DG_UP) - query->reach > heights->top ||
+        dg_meet_cliffs(heights, query))
+        return;
+    box b = {.survey = {heights, 0}, .query = query, .axes = dg_probe_axes(query)};
+    for (int axis = 0; axis < 3; axis++)
+        if (-fabs(query->axes[axis][2]) < DOWNWARD)
+            meet_face(&b, axis, query->axes[axis][2] > 0 ? -1 : 1);
+    for (int i = 0; i < DG_BOX_TOUCHES; i++)
+        if (b.deepest.in[i].found)
+            add_touch(&b, &b.deepest.in[i], query);
+    dg_survey_end(&b.survey, query);
+}

@@ -1,0 +1,94 @@
+/* The geometry of a query, for those who ask and those who answer. */
+#ifndef DG_PHYSICS_GROUND_PROBE_H
+#define DG_PHYSICS_GROUND_PROBE_H
+
+#include "base/geometry.h"
+#include "drivegraph.h"
+
+#define DG_WHEEL_TOUCHES 2
+#define DG_BOX_TOUCHES 8 /* one in each octant */
+
+/* A wheel's second touch stands at least this far above the plane of its first, in metres. */
+#define DG_LEAST_LEDGE 1e-3
+
+static inline dg_axes dg_probe_axes(const dg_ground_query *query)
+{
+    return (dg_axes){dg_load(query->axes[0]), dg_load(query->axes[1]), dg_load(query->axes[2])};
+}
+
+static inline void dg_aim_probe(dg_ground_query *query, dg_vec center, const dg_axes *axes,
+                                dg_vec extent)
+{
+    dg_store(query->center, center);
+    dg_store(query->axes[0], axes->x);
+    dg_store(query->axes[1], axes->y);
+    dg_store(query->axes[2], axes->z);
+    dg_store(query->extent, extent);
+}
+
+static inline void dg_add_touch(dg_ground_query *query, dg_vec point, dg_vec normal, double depth)
+{
+    dg_touch *touch = &query->touches[query->count++];
+    dg_store(touch->point, point);
+    dg_store(touch->normal, normal);
+    dg_store(touch->velocity, DG_ZERO);
+    touch->depth = depth;
+}
+
+/* Of a point above the plane of a touch. */
+static inline double dg_height_above(const dg_touch *touch, dg_vec point)
+{
+    return dg_dot(dg_sub(point, dg_load(touch->point)), dg_load(touch->normal));
+}
+
+/* A wheel is an ellipsoid: round from the side, and as wide as its tyre. This is its point that
+ * goes furthest against `normal`, measured from its hub. */
+static inline dg_vec dg_wheel_extreme(dg_vec axle, double radius, double half_width, dg_vec normal)
+{
+    const double lean = dg_dot(axle, normal),
+                 flattening = radius * radius - half_width * half_width;
+    const double distance = sqrt(radius * radius - flattening * lean * lean);
+    return dg_scale(dg_add_scaled(dg_scale(normal, -radius * radius), flattening * lean, axle),
+                    1 / distance);
+}
+
+static inline dg_vec dg_probe_extreme(const dg_ground_query *wheel, dg_vec normal)
+{
+    return dg_add(
+        dg_load(wheel->center),
+        dg_wheel_extreme(dg_load(wheel->axes[1]), wheel->extent[0], wheel->extent[1], normal));
+}
+
+/* Bits 0, 1 and 2 are set on the positive side of x, y and z. */
+static inline int dg_octant_of(dg_vec local)
+{
+    return (local.x > 0) | (local.y > 0) << 1 | (local.z > 0) << 2;
+}
+
+/* In the world. */
+dg_vec dg_box_corner(const dg_ground_query *box, int octant);
+/* How far the box extends from its centre, along a unit vector. */
+double dg_box_span(const dg_ground_query *box, dg_vec direction);
+
+/* Half of the box along the world's axes that holds a probe's own box and its reach. */
+dg_vec dg_probe_region(const dg_ground_query *query);
+/* Its centre as the step begins. */
+dg_vec dg_probe_start(const dg_ground_query *query);
+
+/* The ground's normal, less what the face, edge or corner of the box at `local` cannot feel. All in
+ * the box's axes. */
+dg_vec dg_felt_normal(const dg_ground_query *box, dg_vec local, dg_vec normal);
+
+/* The deepest touch so far in each octant of a box. All zero is none. */
+typedef struct dg_deepest {
+    struct dg_candidate {
+        bool found;
+        double score, depth;
+        dg_vec local, point, normal;
+    } in[DG_BOX_TOUCHES];
+} dg_deepest;
+
+/* `local` is where the box is touched, in its own axes. */
+void dg_offer_touch(dg_deepest *deepest, dg_vec local, dg_vec point, dg_vec normal, double depth);
+
+#endif

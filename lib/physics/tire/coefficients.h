@@ -1,0 +1,49 @@
+/* What a tyre is made of: the file's coefficients under their own names, and what follows from
+ * them. Flags are 0 or 1, and signs are 1 or -1. */
+#ifndef DG_PHYSICS_TIRE_COEFFICIENTS_H
+#define DG_PHYSICS_TIRE_COEFFICIENTS_H
+
+#include "physics/tire/magic_formula.h"
+
+typedef struct dg_interval {
+    double low, high;
+} dg_interval;
+
+struct dg_magic_formula {
+    double unloaded_radius, fnomin, longvl, inflpres, nompres, ip, ip_nom;
+    double kpumin, kpumax, alpmin, alpmax, cammin, cammax, fzmin, fzmax;
+
+    double lfzo, lcx, lmux, lex, lkx, lhx, lvx, lgax, lxal;
+    double lcy, lmuy, ley, lky, lhy, lvy, lgay, lkyc, lyka, lvyka;
+    double ltr, lres, lgaz, lkzc, ls, lkyg, lip, lmuv;
+
+    double pcx1, pdx1, pdx2, pdx3, pex1, pex2, pex3, pex4, pkx1, pkx2, pkx3;
+    double phx1, phx2, pvx1, pvx2, ppx1, ppx2, ppx3, ppx4;
+    double rbx1, rbx2, rbx3, rcx1, rex1, rex2, rhx1;
+
+    double pcy1, pdy1, pdy2, pdy3, pey1, pey2, pey3, pey4, pey5;
+    double pky1, pky2, pky3, pky4, pky5, pky6, pky7;
+    double phy1, phy2, phy3, pvy1, pvy2, pvy3, pvy4, ppy1, ppy2, ppy3, ppy4, ppy5;
+    double rby1, rby2, rby3, rby4, rcy1, rey1, rey2, rhy1, rhy2;
+    double rvy1, rvy2, rvy3, rvy4, rvy5, rvy6;
+
+    double qbz1, qbz2, qbz3, qbz4, qbz5, qbz6, qbz9, qbz10, qcz1;
+    double qdz1, qdz2, qdz3, qdz4, qdz6, qdz7, qdz8, qdz9, qdz10, qdz11;
+    double qez1, qez2, qez3, qez4, qez5, qhz1, qhz2, qhz3, qhz4;
+    double ppz1, ppz2, qpz1, qpz2, ssz1, ssz2, ssz3, ssz4;
+
+    double is_6_1;
+    double mirrored;          /* by a negative USE_MODE */
+    double measured_on_right; /* the side that the coefficients suit */
+    double nominal_load;      /* Fz0' = FNOMIN LFZO */
+    double dpi;               /* the pressure over the nominal one, less 1 */
+    double on_ellipse[2];     /* by FE_METHOD, or for want of combined-slip terms */
+    double peak_tangent[2];   /* tan(pi / 2C), or 0 for a curve that never peaks */
+
+    /* From the file's convention to ISO's. */
+    double force_sign[2], camber_sign, moment_sign;
+    /* Where the formula is trusted, in the file's convention: kappa and tan(alpha), rad, N. */
+    dg_interval slips[2], cambers, loads;
+};
+
+#endif

@@ -1,0 +1,40 @@
+/* Pacejka's Magic Formula, versions 5.2 (PAC2002) and 6.1, with coefficients from a .tir file. */
+#ifndef DG_PHYSICS_TIRE_MAGIC_FORMULA_H
+#define DG_PHYSICS_TIRE_MAGIC_FORMULA_H
+
+#include "formats/file/files.h"
+
+/* Nothing but doubles, in SI units, so that it can be copied and compared as a field's value. */
+typedef struct dg_magic_formula dg_magic_formula;
+extern const size_t dg_magic_formula_size;
+
+/* In the reader's pool; or NULL and errors that name the file, the line and the cause. With no
+ * list for `notes`, they go to the context's callback. */
+const dg_magic_formula *dg_tir_read(dg_reader *reader, const dg_file *file, dg_errors *notes);
+
+/* A tyre on a vehicle. x is forward along the wheel, y is to its left, and z is up. */
+typedef struct dg_rolling {
+    double load;     /* above 0 */
+    double slip_x;   /* the tread's speed over the ground, over |vx|: negative when it drives */
+    double slip_y;   /* likewise: the tangent of the slip angle */
+    double camber;   /* about x: positive when its top leans to the right */
+    double friction; /* above 0; scales the peak forces, and not the slip stiffnesses */
+    bool on_right;   /* of the vehicle; a tyre that was measured on the other side is mirrored */
+    double sliding;  /* the tread's speed over the ground, m/s */
+} dg_rolling;
+
+/* The steady force, in a form that can be solved for implicitly. For i = x, y:
+ *
+ *     force[i] / load = -(slip[i] - free_slip[i]) / compliance[i] */
+typedef struct dg_secant {
+    double compliance[2]; /* finite and above 0 */
+    double free_slip[2];  /* from conicity, ply steer and camber; small, but grows in a slide */
+    double peak[2];       /* the most force over load, in pure slip */
+    double saturation;    /* the slip over that at which the force peaks in its direction */
+    double moment;        /* about z, over load, when it rolls forward; m */
+} dg_secant;
+
+/* Holds for any load and slip: outside the file's ranges, it goes on from their edge. */
+dg_secant dg_magic_formula_secant(const dg_magic_formula *tire, const dg_rolling *rolling);
+
+#endif

@@ -1,0 +1,105 @@
+/* Finds the ground that a vehicle is to be put on: under its wheels, or if it has none, under the
+ * corners of its box. */
+#include "vehicle/vehicle.h"
+
+/* Ground whose normal has less z cannot be stood on. */
+#define STEEPEST 0.01
+/* Ground is taken to bend, and not to be merely rough, if over this many spans of this length, in
+ * metres, its curvature differs from the mean by less than this share. */
+#define BEND_SPANS 4
+#define BEND_SPAN 0.5
+#define BEND_SPREAD 0.4
+
+typedef struct sounding {
+    const dg_ground *ground;
+    dg_vec center;
+    double ceiling;
+    dg_footing *footing;
+    dg_errors *errors;
+} sounding;
+
+/* A slope may carry the ground above the ceiling, by up to the distance from the centre. */
+static bool plumb(const sounding *s, dg_vec foot, dg_touch *touch)
+{
+    const double distance = dg_hypot(foot.x - s->center.x, foot.y - s->center.y);
+    foot.z = s->ceiling;
+    return dg_ground_plumb(s->ground, foot, touch, s->errors) &&
+           (dg_is_found(touch) ||
+            dg_ground_plumb(s->ground, dg_add_scaled(foot, distance, DG_UP), touch, s->errors));
+}
+
+/* `wheel` is NULL for a corner. */
+static bool add_foot(const sounding *s, dg_vec foot, const dg_ground_query *wheel)
+{
+    dg_touch touch;
+    if (!plumb(s, foot, &touch))
+        return false;
+    const dg_vec normal = dg_load(touch.normal);
+    if (normal.z < STEEPEST)
+        return true;
+    const double height = dg_height_above(&touch, wheel ? dg_probe_extreme(wheel, normal) : foot);
+    s->footing->normal = dg_add(s->footing->normal, normal);
+    s->footing->rise = dg_max(s->footing->rise, -height / normal.z);
+    return true;
+}
+
+static bool sound(const sounding *s, const dg_vehicle *vehicle)
+{
+    bool answered = true;
+    *s->footing = (dg_footing){DG_ZERO, -INFINITY};
+    for (size_t i = 0; i < vehicle->asked_count && answered; i++)
+        if (vehicle->asked[i]->probe == DG_WHEEL_PROBE)
+            answered = add_foot(s, dg_load(vehicle->asked[i]->center), vehicle->asked[i]);
+    const bool on_wheels = isfinite(s->footing->rise);
+    for (size_t i = 0; i < vehicle->asked_count && !on_wheels; i++)
+        for (int k = 0; k < DG_BOX_TOUCHES && answered; k++)
+            if (vehicle->asked[i]->probe == DG_BOX_PROBE)
+                answered = add_foot(s, dg_box_corner(vehicle->asked[i], k), NULL);
+    s->footing->normal = dg_normalized(s->footing->normal);
+    return answered;
+}
+
+bool dg_find_footing(const dg_vehicle *vehicle, dg_vec center, double *ceiling, dg_footing *footing,
+                     dg_errors *errors)
+{
+    sounding s = {vehicle->ground, center, *ceiling, footing, errors};
+    if (!sound(&s, vehicle))
+        return false;
+    if (isfinite(footing->rise) || isinf(*ceiling)) {
+        *ceiling = dg_max(*ceiling, center.z + footing->rise);
+        return true;
+    }
+    s.ceiling = *ceiling = INFINITY;
+    return sound(&s, vehicle);
+}
+
+/* From one touch to the next, the ground turns by this much a metre. */
+static dg_vec bend_between(const dg_touch *a, const dg_touch *b)
+{
+    const double length = dg_length(dg_sub(dg_load(b->point), dg_load(a->point)));
+    return dg_scale(dg_cross(dg_load(a->normal), dg_load(b->normal)), 1 / length);
+}
+
+bool dg_find_bend(const dg_ground *ground, dg_vec center, dg_vec heading, dg_vec *bend,
+                  dg_errors *errors)
+{
+    dg_touch touches[BEND_SPANS + 1];
+    *bend = DG_ZERO;
+    for (int i = 0; i <= BEND_SPANS; i++) {
+        const dg_vec from = dg_add_scaled(center, BEND_SPAN * (i - BEND_SPANS / 2.0), heading);
+        if (!dg_ground_plumb(ground, from, &touches[i], errors))
+            return false;
+        if (!dg_is_found(&touches[i]))
+            return true;
+    }
+    const dg_vec mean = bend_between(&touches[0], &touches[BEND_SPANS]);
+    for (int i = 0; i < BEND_SPANS; i++)
+        if (!(dg_length(dg_sub(bend_between(&touches[i], &touches[i + 1]), mean)) <
+              BEND_SPREAD * dg_length(mean)))
+            return true;
+    /* Above a hollow, the centre's path bends more tightly than the ground. */
+    const dg_touch *below = &touches[BEND_SPANS / 2];
+    const double hollow = dg_dot(dg_cross(mean, heading), dg_load(below->normal));
+    *bend = dg_scale(mean, 1 / dg_max(1 - hollow * dg_height_above(below, center), 0.5));
+    return true;
+}

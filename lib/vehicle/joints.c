@@ -1,0 +1,69 @@
+/* A vehicle's joints while it is placed: which of them settle, and where they put its bodies. */
+#include "joints/joint.h"
+#include "physics/kinematics/linkage.h"
+#include "vehicle/vehicle.h"
+
+/* Gravity has no say in a twist about an axis with more z than this, or a slide with less. */
+#define UPRIGHT 0.9
+#define LEVEL 0.1
+
+static dg_joint_part *joint_at(const dg_vehicle *vehicle, size_t index)
+{
+    return dg_self(vehicle, vehicle->model->joints.items[index]);
+}
+
+/* Its weight rests on wheels or on a spring through it. */
+static bool is_suspension(const dg_vehicle *vehicle, size_t index)
+{
+    const dg_joint_part *part = joint_at(vehicle, index);
+    return vehicle->model->layout.joints.items[index].carries_wheels || part->slide.stiffness > 0 ||
+           part->twist.stiffness > 0;
+}
+
+static bool is_in_suspension(const dg_vehicle *vehicle, size_t index)
+{
+    const dg_layout *layout = &vehicle->model->layout;
+    const int loop = layout->joints.items[index].loop;
+    for (size_t i = 0; loop && i < layout->joints.count; i++)
+        if (layout->joints.items[i].loop == loop && is_suspension(vehicle, i))
+            return true;
+    return is_suspension(vehicle, index);
+}
+
+/* A waist or a hitch that nothing centres would creep round, step by step. */
+static unsigned find_indifferent(const dg_joint_part *part, const dg_system *system)
+{
+    const dg_quat frame =
+        dg_quat_times(system->bodies[part->parent].home.rotation, part->joint.frames[0].rotation);
+    const double rise = fabs(dg_rotate(frame, (dg_vec){1, 0, 0}).z);
+    return (unsigned)(rise > UPRIGHT && part->twist.stiffness == 0) << DG_TWIST |
+           (unsigned)(rise < LEVEL && part->slide.stiffness == 0) << DG_SLIDE;
+}
+
+void dg_free_joints(dg_vehicle *vehicle)
+{
+    for (size_t i = 0; i < vehicle->model->joints.count; i++) {
+        dg_joint_part *part = joint_at(vehicle, i);
+        const dg_joint_shape *shape = &vehicle->model->layout.joints.items[i];
+        const bool steers = shape->carries_wheels || !shape->loop;
+        const unsigned kept = part->posed | (steers ? find_indifferent(part, &vehicle->system) : 0);
+        /* What holds the rest of its loop holds a joint that closes one. */
+        part->settles = is_in_suspension(vehicle, i) || !shape->in_tree ? ~kept : 0;
+        part->posed = 0;
+    }
+}
+
+void dg_hang_bodies(dg_vehicle *vehicle)
+{
+    const dg_layout *layout = &vehicle->model->layout;
+    dg_body *bodies = vehicle->system.bodies;
+    for (size_t i = 1; i < layout->descent.count; i++) {
+        const int index = layout->descent.items[i], joint = layout->bodies.items[index].joint;
+        const dg_joint_shape *shape = &layout->joints.items[joint];
+        const dg_joint *kinematics = &joint_at(vehicle, (size_t)joint)->joint;
+        const dg_body *above = &bodies[shape->parent + shape->child - index];
+        const dg_pose pose = dg_pose_below(shape, kinematics, kinematics->values, index,
+                                           dg_body_pose(above, DG_ZERO));
+        dg_body_put(&bodies[index], pose, above->yaw);
+    }
+}

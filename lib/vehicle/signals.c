@@ -1,0 +1,136 @@
+/* Carries values along wires, and calls scripts, in the order that the model fixed. */
+#include "model/frames.h"
+#include "vehicle/vehicle.h"
+
+static double combine(dg_combine how, double so_far, double next)
+{
+    return how == DG_SUM   ? so_far + next
+           : how == DG_MIN ? dg_min(so_far, next)
+                           : dg_max(so_far, next);
+}
+
+/* What arrives, in the unit of the link's `via`. False if a source is unset, and so says nothing.
+ */
+static bool gather(unsigned char *block, const dg_link *link, double numbers[7], dg_value *value)
+{
+    const dg_source *sources = link->sources.items;
+    if (dg_is_indirect(link->field->info.type)) {
+        const dg_array *array = *dg_array_at(block, sources->offset);
+        *value = (dg_value){array->numbers, array->count};
+        return array->count || link->field->info.type != DG_TABLE;
+    }
+    *value = (dg_value){numbers, link->size / sizeof(double)};
+    for (size_t k = 0; k < link->sources.count; k++)
+        for (size_t i = 0; i < value->count; i++) {
+            const double next = dg_numbers_at(block, sources[k].offset)[i] * sources[k].scale;
+            if (isnan(next))
+                return false;
+            numbers[i] = k ? combine(link->combine, numbers[i], next) : next;
+        }
+    if (link->reframing) {
+        dg_pose pose;
+        memcpy(&pose, numbers, sizeof pose);
+        pose = dg_reframe(link->reframing, block, pose);
+        memcpy(numbers, &pose, sizeof pose);
+    }
+    return true;
+}
+
+/* Before the first step a source may not have been written yet. A parameter that has a usable
+ * value of its own then keeps it. */
+static bool can_wait(const dg_vehicle *vehicle, const dg_link *link)
+{
+    return vehicle->phase == DG_UNSTARTED &&
+           dg_value_check(link->field, dg_value_of(vehicle->state, link->field), DG_NOWHERE, NULL);
+}
+
+static bool carry(dg_vehicle *vehicle, const dg_link *link, dg_errors *errors)
+{
+    unsigned char *block = vehicle->state;
+    double numbers[7];
+    dg_value value;
+    if (!gather(block, link, numbers, &value))
+        return true;
+    if (link->via->info.role == DG_PARAMETER &&
+        !dg_value_check(link->via, value, link->where, NULL))
+        return can_wait(vehicle, link) || dg_value_check(link->via, value, link->where, errors);
+    if (dg_is_indirect(link->field->info.type))
+        return dg_values_write(&vehicle->values, link->via, value) ||
+               DG_FAIL(errors, link->where, "%s: there is no room for it", link->field->info.path);
+    if (!link->plain && !dg_value_check_form(link->via, value, link->where, errors))
+        return false;
+    dg_values_write_numbers(&vehicle->values, link->via, link->field, link->element, value);
+    return true;
+}
+
+DG_INLINE bool same_words(const unsigned char *a, const unsigned char *b, size_t size)
+{
+    uint64_t difference = 0, words[2];
+    DG_UNROLL
+    for (size_t i = 0; i < size; i += sizeof *words) {
+        memcpy(&words[0], a + i, sizeof *words);
+        memcpy(&words[1], b + i, sizeof *words);
+        difference |= words[0] ^ words[1];
+    }
+    return !difference;
+}
+
+/* Most wires have nothing new, or a number that an input takes as it is. */
+static inline bool update_link(dg_vehicle *vehicle, const dg_task *task, dg_errors *errors)
+{
+    unsigned char *to = vehicle->state + task->to;
+    const unsigned char *from = vehicle->state + task->from;
+    if (task->size == sizeof(double)    ? same_words(to, from, sizeof(double))
+        : task->size == sizeof(dg_pose) ? same_words(to, from, sizeof(dg_pose))
+                                        : task->size && memcmp(to, from, task->size) == 0)
+        return true;
+    if (!task->size ||
+        !dg_takes_as_it_is(&task->link->field->info, *(const double *)(const void *)from))
+        return carry(vehicle, task->link, errors);
+    memcpy(to, from, sizeof(double));
+    return true;
+}
+
+static bool run_script(dg_vehicle *vehicle, size_t script, dg_callback callback, dg_errors *errors)
+{
+    bool *retuned = &vehicle->values.retuned[vehicle->model->scripts.items[script]->group.index];
+    if (callback == DG_PRE_STEP && *retuned &&
+        !dg_runtime_call(&vehicle->runtime, script, DG_PAUSED_UPDATE, errors))
+        return false;
+    *retuned = false;
+    return dg_runtime_call(&vehicle->runtime, script, callback, errors);
+}
+
+bool dg_run_signals(dg_vehicle *vehicle, dg_callback callback, dg_errors *errors)
+{
+    DG_EACH (dg_task, task, vehicle->model->tasks)
+        if (task->link ? !update_link(vehicle, task, errors)
+                       : !run_script(vehicle, task->script, callback, errors))
+            return false;
+    return true;
+}
+
+bool dg_update_links(dg_vehicle *vehicle, dg_errors *errors)
+{
+    DG_EACH (dg_task, task, vehicle->model->tasks)
+        if (task->link && !update_link(vehicle, task, errors))
+            return false;
+    return true;
+}
+
+bool dg_run_post_step(dg_vehicle *vehicle, dg_errors *errors)
+{
+    DG_EACH (const dg_link *, link, vehicle->model->feedback)
+        if (!carry(vehicle, *link, errors))
+            return false;
+    for (size_t i = 0; i < vehicle->runtime.count; i++)
+        if (!dg_runtime_call(&vehicle->runtime, i, DG_POST_STEP, errors))
+            return false;
+    return true;
+}
+
+void dg_latch_signals(dg_vehicle *vehicle)
+{
+    DG_EACH (dg_latch, latch, vehicle->model->latches)
+        memcpy(vehicle->state + latch->to, vehicle->state + latch->from, latch->size);
+}

@@ -1,0 +1,129 @@
+/* Fits components that a snapshot lacks into a vehicle that is under way. They are started as if
+ * the vehicle were being placed, but around the speeds that are saved. */
+#include <stdlib.h>
+
+#include "joints/joint.h"
+#include "physics/kinematics/linkage.h"
+#include "vehicle/snapshot/restoring.h"
+
+#define ANY_STEP 0.005 /* s: for finding the ground; nothing moves */
+
+static bool is_new(const dg_restoring *r, const dg_part *part)
+{
+    return !dg_heir_of(r, part)->records.found;
+}
+
+/* It moves as one with the body that it hangs from. */
+static void carry_along(dg_system *system, int index, int from)
+{
+    const dg_body *body = &system->bodies[index], *above = &system->bodies[from];
+    const double *known = dg_body_speeds(system, from);
+    const dg_vec spin = dg_from_axes(&above->axes, dg_load(known + 3));
+    const dg_vec velocity = dg_add(dg_from_axes(&above->axes, dg_load(known)),
+                                   dg_cross(spin, dg_sub(body->position, above->position)));
+    dg_store(dg_body_speeds(system, index), dg_into_axes(&body->axes, velocity));
+    dg_store(dg_body_speeds(system, index) + 3, dg_into_axes(&body->axes, spin));
+}
+
+static void hang_bodies(const dg_restoring *r)
+{
+    const dg_model *model = r->spare->model;
+    const dg_layout *layout = &model->layout;
+    dg_system *system = &r->spare->system;
+    for (size_t i = 1; i < layout->descent.count; i++) {
+        const int index = layout->descent.items[i], joint = layout->bodies.items[index].joint;
+        const dg_joint_shape *shape = &layout->joints.items[joint];
+        const int from = shape->parent + shape->child - index;
+        const dg_joint_part *part = dg_self(r->spare, model->joints.items[joint]);
+        const bool is_new_body = is_new(r, model->bodies.items[index]);
+        if (is_new_body || r->reshaped || r->rewired)
+            dg_body_put(&system->bodies[index],
+                        dg_pose_below(shape, &part->joint, part->joint.values, index,
+                                      dg_body_pose(&system->bodies[from], DG_ZERO)),
+                        is_new_body ? system->bodies[from].yaw : system->bodies[index].yaw);
+        if (is_new_body)
+            carry_along(system, index, from);
+    }
+}
+
+typedef struct hearing {
+    const dg_restoring *r;
+    const double *saved, *rehearsed;
+} hearing;
+
+static bool hear_wishes(dg_vehicle *spare, const void *argument, dg_errors *errors)
+{
+    const hearing *h = argument;
+    const dg_layout *layout = &spare->model->layout;
+    dg_start start = {dg_wishes_begin(&spare->system), DG_IMPOSED, h->rehearsed, 0};
+    (void)errors;
+    for (int i = 0; i < (int)layout->coordinates.count; i++)
+        if (layout->coordinates.items[i].owner && h->r->known[i])
+            dg_wish_speed(&start.wishes, i, h->saved[i]);
+    for (; start.stage < DG_STAGES; start.stage++)
+        DG_EACH (dg_part *, part, spare->model->physical) {
+            start.seed = spare->seed + dg_hash((*part)->group.info.path);
+            if ((*part)->type->start)
+                (*part)->type->start(dg_self(spare, *part), &start);
+        }
+    return true;
+}
+
+/* All take part, and `kept` then gets what that has made of the newcomers alone. */
+static bool rehearse(const dg_restoring *r, unsigned char *kept)
+{
+    dg_vehicle *spare = r->spare;
+    const dg_layout *layout = &spare->model->layout;
+    double *speeds = spare->system.speeds;
+    double *saved = dg_numbers_at(kept, (size_t)((unsigned char *)speeds - spare->state));
+    if (!dg_prepare(spare, &(dg_step){&spare->system, ANY_STEP, .settling = true}, r->errors))
+        return false;
+    dg_with_workspace(spare, hear_wishes, &(hearing){r, saved, NULL}, NULL);
+    memcpy(spare->rehearsed, speeds, layout->coordinates.count * sizeof(double));
+    dg_with_workspace(spare, hear_wishes, &(hearing){r, saved, spare->rehearsed}, NULL);
+    if (!dg_publish(spare, r->errors))
+        return false;
+    for (size_t i = 0; i < layout->coordinates.count; i++)
+        saved[i] = r->known[i] ? saved[i] : speeds[i];
+    DG_EACH (dg_part *, part, spare->model->physical)
+        if (is_new(r, *part))
+            memcpy(kept + (*part)->offset, dg_self(spare, *part), (*part)->type->size);
+    return true;
+}
+
+static bool has_newcomers(const dg_restoring *r)
+{
+    const dg_model *model = r->spare->model;
+    bool any = false;
+    for (size_t i = 0; i < model->layout.coordinates.count; i++)
+        any |= model->layout.coordinates.items[i].owner && !r->known[i];
+    DG_EACH (dg_part *, part, model->physical)
+        any |= is_new(r, *part);
+    return any;
+}
+
+bool dg_start_newcomers(dg_restoring *r)
+{
+    dg_vehicle *spare = r->spare;
+    const dg_model *model = spare->model;
+    if (model->chassis && is_new(r, model->chassis))
+        return DG_FAIL(r->errors, DG_NOWHERE, "the snapshot does not say where %s is",
+                       model->chassis->group.info.path);
+    DG_EACH (dg_part *, part, model->physical)
+        if (is_new(r, *part) && (*part)->type->reset)
+            (*part)->type->reset(dg_self(spare, *part));
+    if (!dg_tune(spare, true, r->errors))
+        return false;
+    hang_bodies(r);
+    dg_join_shafts(r);
+    if (!has_newcomers(r))
+        return true;
+    unsigned char *kept = malloc(spare->state_size);
+    r->image->state.failed |= !kept;
+    if (!kept)
+        return false;
+    const bool started = rehearse(r, memcpy(kept, spare->state, spare->state_size));
+    memcpy(spare->state, kept, spare->state_size);
+    free(kept);
+    return started;
+}
