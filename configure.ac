@@ -71,6 +71,9 @@ AC_ARG_ENABLE([sanitizers],
 AS_IF([test "$enable_sanitizers" = yes],
   [EXTRA_CFLAGS="$EXTRA_CFLAGS -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"])
 AC_SUBST([EXTRA_CFLAGS])
+AC_ARG_ENABLE([assertions],
+  [AS_HELP_STRING([--enable-assertions], [check the invariants of the library as it runs])])
+AS_IF([test "$enable_assertions" = yes], [AC_DEFINE([DG_ASSERTIONS])])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
