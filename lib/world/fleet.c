@@ -1,12 +1,8 @@
-/* Many vehicles in one call. They share nothing that changes, so any thread may take any of them.
- */
+/* Many vehicles in one call. They share nothing that changes, so any thread may take any. */
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "base/threads.h"
 #include "vehicle/vehicle.h"
-#include "world/crew.h"
-
-#define MAX_THREADS 1024
 
 struct dg_fleet {
     dg_fleet_info info;
@@ -15,18 +11,17 @@ struct dg_fleet {
     dg_status *statuses;
     dg_footprint *footprints; /* the last is empty */
     dg_errors *causes;        /* for each vehicle, so that they are reported in order */
-    pthread_t *threads;
-    dg_crew crew;
+    dg_thread_pool *threads;
     bool has_repeats;
 };
 
-typedef struct order {
+typedef struct step_call {
     dg_fleet *fleet;
     double dt;
     size_t steps;
     const double *inputs;
     double *outputs;
-} order;
+} step_call;
 
 static bool check_fields(const dg_fleet_def *def, const dg_field *const *fields, size_t count,
                          size_t *width, dg_errors *errors)
@@ -66,9 +61,8 @@ static bool check(const dg_fleet_def *def, dg_fleet_info *info, dg_errors *error
 
 static size_t count_threads(const dg_fleet_def *def)
 {
-    const long cores = sysconf(_SC_NPROCESSORS_ONLN);
-    const double wanted = def->threads ? (double)def->threads : (double)cores;
-    return (size_t)dg_max(dg_min(wanted, dg_min((double)def->vehicle_count, MAX_THREADS)), 1);
+    const double wanted = (double)(def->threads ? def->threads : dg_cpu_count());
+    return (size_t)dg_max(dg_min(wanted, dg_min((double)def->vehicle_count, DG_MAX_THREADS)), 1);
 }
 
 static void *copy_handles(dg_pool *pool, const void *handles, size_t count)
@@ -95,7 +89,6 @@ static void fill(void *argument)
     for (size_t i = 0; i < def->vehicle_count; i++)
         fleet->footprints[i] = dg_footprint_of(def->vehicles[i]);
     fleet->causes = DG_NEW(pool, dg_errors, def->vehicle_count);
-    fleet->threads = DG_NEW(pool, pthread_t, fleet->info.threads);
 
     void **sorted = copy_handles(pool, def->vehicles, def->vehicle_count);
     dg_sort(sorted, def->vehicle_count, sizeof(void *), by_address);
@@ -109,13 +102,14 @@ static dg_status assemble(dg_fleet *fleet, const dg_fleet_def *def, dg_errors *e
         !check(&fleet->def, &fleet->info, errors))
         return DG_MISUSE;
     fleet->info.vehicle_count = fleet->def.vehicle_count;
-    fleet->info.threads = count_threads(&fleet->def);
     if (!dg_pool_run(&fleet->pool, fill, fleet))
         return DG_OUT_OF_MEMORY(errors);
     if (fleet->has_repeats)
         return DG_REFUSE(errors, DG_MISUSE, "a vehicle is in the fleet twice");
-    dg_crew_start(&fleet->crew, fleet->threads, fleet->info.threads - 1);
-    fleet->info.threads = fleet->crew.count + 1;
+    fleet->threads = dg_thread_pool_create(count_threads(&fleet->def) - 1);
+    if (!fleet->threads)
+        return DG_OUT_OF_MEMORY(errors);
+    fleet->info.threads = dg_thread_pool_size(fleet->threads) + 1;
     return DG_OK;
 }
 
@@ -128,12 +122,10 @@ dg_status dg_fleet_create(const dg_fleet_def *def, dg_fleet **created, dg_errors
     if (!fleet)
         return DG_OUT_OF_MEMORY(errors);
     const dg_status status = assemble(fleet, def, errors);
-    if (status == DG_OK) {
+    if (status == DG_OK)
         *created = fleet;
-    } else {
-        dg_pool_free(&fleet->pool);
-        free(fleet);
-    }
+    else
+        dg_fleet_destroy(fleet);
     return status;
 }
 
@@ -141,7 +133,7 @@ void dg_fleet_destroy(dg_fleet *fleet)
 {
     if (!fleet)
         return;
-    dg_crew_dismiss(&fleet->crew);
+    dg_thread_pool_destroy(fleet->threads);
     dg_pool_free(&fleet->pool);
     free(fleet);
 }
@@ -198,7 +190,7 @@ static dg_status preview_row(const dg_fleet_def *def, dg_vehicle *vehicle, doubl
 
 static void drive(void *argument, size_t index)
 {
-    const order *o = argument;
+    const step_call *o = argument;
     dg_fleet *fleet = o->fleet;
     dg_vehicle *vehicle = fleet->def.vehicles[index];
     dg_errors *errors = &fleet->causes[index];
@@ -243,7 +235,7 @@ dg_status dg_fleet_step(dg_fleet *fleet, double dt, size_t steps, const double *
         return DG_REFUSE(errors, DG_MISUSE, "the fleet is null");
     if (!(dt > 0 && isfinite(dt)))
         return DG_REFUSE(errors, DG_MISUSE, "dt is %g; expected a finite time above 0", dt);
-    dg_crew_run(&fleet->crew, drive, &(order){fleet, dt, steps, inputs, outputs},
-                fleet->info.vehicle_count);
+    dg_parallel_for(fleet->threads, fleet->info.vehicle_count, drive,
+                    &(step_call){fleet, dt, steps, inputs, outputs});
     return report(fleet, errors);
 }

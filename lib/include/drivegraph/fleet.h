@@ -18,7 +18,7 @@ typedef struct dg_fleet_def {
     size_t input_count;
     const dg_field *const *outputs;
     size_t output_count;
-    size_t threads; /* the caller's included [one for each core] */
+    size_t threads; /* the caller's included [one for each CPU that it may run on] */
 } dg_fleet_def;
 
 typedef struct dg_fleet_info {
