@@ -4,6 +4,10 @@
  * number (bools and enums too) is a double, a vector is a dg_vec, a transform is a dg_pose, a list
  * or a table points to a dg_array, and a port is an int: its shaft, or its body or DG_NO_BODY.
  *
+ * The struct has two parts. First come its ports, its parameters, what `tune` works out from those
+ * alone, and its derived outputs. From DG_STATE_FROM on comes all that a step may change: inputs,
+ * other outputs and state. A step copies only that part, to go back to if it fails.
+ *
  * To add a type, write one file like gearing/gear.c and name it in registry.c. This interface is
  * internal, and may change between releases; hosts have drivegraph/component.h. */
 #ifndef DG_COMPONENTS_SDK_COMPONENT_H
@@ -61,11 +65,20 @@ typedef struct dg_declaration {
     int query;             /* its place among the queries of those that probe */
 } dg_declaration;
 
+/* What a component does in place of the callbacks of the same names, in each of the long steps that
+ * find a vehicle's equilibrium. Any may be NULL. */
+typedef struct dg_settling {
+    void (*prepare)(void *self, const dg_step *step, const dg_ground_query *ground);
+    void (*describe)(void *self, const dg_step *step);
+    bool (*review)(void *self, const dg_step *step);
+    void (*advance)(void *self, const dg_step *step);
+} dg_settling;
+
 /* Every callback may be NULL. They are listed in the order in which they are first called. */
 typedef struct dg_component_type {
     const char *name;
     const char *doc;
-    size_t size;
+    size_t size, state_from;
     const dg_spec *fields;
     size_t field_count;
     const dg_saved *saved; /* its state besides its fields, for state files; may be NULL */
@@ -76,8 +89,9 @@ typedef struct dg_component_type {
 
     /* Once for the model: declares its coordinates, elements and meshes. */
     void (*declare)(void *self, const dg_declaration *declaration);
-    /* After that: true if another of its type does its work from `pace` on, with its own. */
-    bool (*is_led)(const void *self);
+    /* After that: the distance in bytes to another of its type that does its work from `pace` on,
+     * with its own; or 0. */
+    int (*leader)(const void *self);
     /* Whenever its parameters change: writes what is wrong with them together, if anything is. */
     void (*check)(const void *self, dg_writer *fault);
     /* Whenever any component's parameters change: gives its masses and ratios. */
@@ -88,7 +102,7 @@ typedef struct dg_component_type {
     bool (*start)(void *self, dg_start *start);
 
     /* Once a step, in this order, for all components in turn: */
-    /* Asks where the ground is, or returns false. Only these and joints take part in settling. */
+    /* Asks where the ground is, or returns false. */
     bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
     /* The longest step that suits it, on that ground. A longer one is taken in substeps. */
     double (*pace)(const void *self, const dg_step *step, const dg_ground_query *ground);
@@ -100,12 +114,19 @@ typedef struct dg_component_type {
     bool (*review)(void *self, const dg_step *step);
     /* Advances its state, once the system has. */
     void (*advance)(void *self, const dg_step *step);
-    /* Writes its outputs. Also called when the vehicle is placed. */
+    /* Writes its outputs, but for the derived ones. Also called when the vehicle is placed. */
     void (*publish)(void *self, const dg_system *system);
+
+    /* Writes its derived outputs, when one of them is read. There may be no workspace, and inputs
+     * may have been written since the step: it uses its state, its parameters and the system's. */
+    void (*derive)(void *self, const dg_system *system);
+    const dg_settling *settling; /* NULL if it takes no part */
 } dg_component_type;
 
 #define DG_FIELD_TABLE(table) \
     .size = sizeof(self_type), .fields = (table), .field_count = DG_COUNT(table)
+
+#define DG_STATE_FROM(member) .state_from = offsetof(self_type, member)
 
 /* For `check`: false, and the fault, unless one field is below another or either is unset. */
 static inline bool dg_check_below(dg_writer *fault, const char *name, double value,

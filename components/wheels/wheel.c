@@ -19,15 +19,16 @@ static void join_gang(dg_wheel *wheel, dg_layout *layout, const int *coordinates
     for (int i = 0; !leader && i < DG_WHEEL_TOUCHES; i++)
         wheel->gangs[i] = dg_declare_gang(layout, i ? NULL : wheel);
     leader = leader ? leader : wheel;
+    wheel->leader = (int)((char *)leader - (char *)wheel);
     for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
         dg_declare_ganged(layout, leader->gangs[i], coordinates, count);
     for (int lane = leader->lanes++; lane < 4; lane++)
         leader->mates[lane] = (int)((char *)wheel - (char *)leader);
 }
 
-static bool is_led(const void *self)
+static int leader_of(const void *self)
 {
-    return !((const dg_wheel *)self)->lanes;
+    return ((const dg_wheel *)self)->leader;
 }
 
 static void declare(void *self, const dg_declaration *declaration)
@@ -110,7 +111,7 @@ static bool start(void *self, dg_start *start)
 /* One that is led has been aimed by its leader. */
 static bool probe(void *self, const dg_step *step, dg_ground_query *query)
 {
-    if (!is_led(self))
+    if (!leader_of(self))
         dg_wheels_aim(self, step, query);
     return true;
 }
@@ -143,7 +144,7 @@ const dg_component_type dg_wheel_type = {
     .saved = SAVED,
     .touches = DG_WHEEL_TOUCHES,
     .declare = declare,
-    .is_led = is_led,
+    .leader = leader_of,
     .check = check,
     .tune = tune,
     .reset = reset,

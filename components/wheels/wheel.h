@@ -94,6 +94,7 @@ typedef struct dg_wheel {
     int suspension;              /* the distance to its axle's struct; 0 without one */
     int opposite;                /* on a solid axle, the other wheel's `rate`; else 0 */
     int query;                   /* its place among the vehicle's */
+    int leader;                  /* the distance to it */
     int lanes, mates[4];         /* if it leads a gang: how many, and the distance to each */
     int gangs[DG_WHEEL_TOUCHES]; /* then, one for each contact; the first has their forces too */
     int stop_element, brake_element;

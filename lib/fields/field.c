@@ -69,6 +69,7 @@ dg_field *dg_field_add(dg_pool *pool, dg_group *group, const dg_spec *spec)
         .choices = spec->choices,
     };
     field->load = spec->load;
+    field->derived = spec->derived;
     dg_units_parse(pool, field->info.unit, spec->type, field->units, NULL);
     field->group = group;
     field->offset = spec->offset;

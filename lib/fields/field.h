@@ -46,6 +46,7 @@ typedef struct dg_spec {
     bool required;
     bool optional; /* until it is set, a real or a vector is NaN and a table is empty */
     bool array;
+    bool derived; /* an output that is worked out only when it is read */
 } dg_spec;
 
 typedef struct dg_target {
@@ -57,6 +58,7 @@ struct dg_field {
     dg_field_info info;
     dg_unit units[2]; /* [1] is the value's; [0] is the first column's of a table */
     dg_load_fn *load;
+    bool derived;
     const dg_group *group;
     size_t index;  /* among the model's component fields */
     size_t offset; /* of its value, in a vehicle's block of values */

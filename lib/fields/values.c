@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/quads.h"
+
 /* The array follows this header. */
 struct dg_owned_array {
     struct dg_owned_array *next;
@@ -13,11 +15,37 @@ static dg_array *array_of(struct dg_owned_array *owned)
     return (dg_array *)(void *)(owned + 1);
 }
 
+static DG_WIDE void copy_lines(unsigned char *to, const unsigned char *from, const dg_lines *lines)
+{
+    const uint32_t *const end = lines->items + lines->count;
+#pragma GCC unroll 4
+    for (const uint32_t *line = lines->items; line < end; line++) {
+        const size_t first = *line, second = first + sizeof(dg_quad);
+        DG_QUAD(to + first) = DG_QUAD(from + first);
+        DG_QUAD(to + second) = DG_QUAD(from + second);
+    }
+}
+
+void dg_values_begin_backup(dg_values *values, unsigned char *backup, const dg_lines *now,
+                            const dg_lines *later)
+{
+    copy_lines(backup, values->block, now);
+    values->backup = backup;
+    values->unsaved = later;
+}
+
+void dg_values_back_up(dg_values *values)
+{
+    if (values->unsaved)
+        copy_lines(values->backup, values->block, values->unsaved);
+    values->unsaved = NULL;
+}
+
 static bool is_in_use(const dg_values *values, const dg_array *array)
 {
     DG_EACH (size_t, offset, *values->indirect)
         if (*dg_array_at(values->block, *offset) == array ||
-            *dg_array_at((unsigned char *)values->saved, *offset) == array)
+            (values->backup && *dg_array_at(values->backup, *offset) == array))
             return true;
     return false;
 }
@@ -25,6 +53,7 @@ static bool is_in_use(const dg_values *values, const dg_array *array)
 /* Frees the arrays that nothing points to, except one that holds `kept`. */
 static void sweep(dg_values *values, const double *kept)
 {
+    dg_values_back_up(values);
     for (struct dg_owned_array **link = &values->owned; *link;) {
         struct dg_owned_array *owned = *link;
         if (array_of(owned)->numbers == kept || is_in_use(values, array_of(owned))) {
@@ -64,10 +93,12 @@ dg_array *dg_values_add_array(dg_values *values, size_t count)
     return array_of(owned);
 }
 
-static void note_change(dg_values *values, const dg_field *field)
+static void prepare_change(dg_values *values, const dg_field *field)
 {
-    if (field->info.role == DG_PARAMETER || field->info.role == DG_CONSTANT)
-        values->retuned[field->group->index] = true;
+    if (field->info.role != DG_PARAMETER && field->info.role != DG_CONSTANT)
+        return;
+    dg_values_back_up(values);
+    values->retuned[field->group->index] = true;
 }
 
 /* The number at `index`, as it arrives in `field`. */
@@ -91,7 +122,7 @@ void dg_values_write_numbers(dg_values *values, const dg_field *via, const dg_fi
     for (size_t i = 0; i < value.count; i++) {
         const double number = arriving(values, via, field, i, value.numbers[i]);
         if (numbers[i] != number)
-            note_change(values, field);
+            prepare_change(values, field);
         numbers[i] = number;
     }
 }
@@ -116,8 +147,8 @@ static void fill(dg_values *values, const dg_field *via, const dg_field *field, 
     else
         for (size_t i = 0; i < value.count; i++)
             array->numbers[i] = arriving(values, via, field, i, value.numbers[i]);
+    prepare_change(values, field);
     *dg_array_at(values->block, field->offset) = array;
-    note_change(values, field);
 }
 
 /* Takes all the memory first, so that every target is written or none. */

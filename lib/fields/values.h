@@ -5,11 +5,17 @@
 #include "base/heap.h"
 #include "fields/value.h"
 
+#define DG_CACHE_LINE 64
+
 typedef DG_LIST_OF(size_t) dg_offsets;
+
+/* A block is backed up in whole cache lines, each of which is named by its offset. */
+typedef DG_LIST_OF(uint32_t) dg_lines;
 
 typedef struct dg_values {
     unsigned char *block;
-    const unsigned char *saved;   /* the block as it was before the step */
+    unsigned char *backup;        /* laid out like the block; NULL outside a transaction */
+    const dg_lines *unsaved;      /* the lines that it does not have yet, or NULL */
     const dg_offsets *indirect;   /* where a block points to arrays */
     struct dg_owned_array *owned; /* those that are not the model's */
     dg_heap heap;
@@ -36,6 +42,11 @@ static inline dg_value dg_value_of(unsigned char *block, const dg_field *field)
     const dg_array *array = *dg_array_at(block, field->offset);
     return (dg_value){array->numbers, array->count};
 }
+
+void dg_values_begin_backup(dg_values *values, unsigned char *backup, const dg_lines *now,
+                            const dg_lines *later);
+/* Backs up the lines that were left for later. Call it before changing anything in them. */
+void dg_values_back_up(dg_values *values);
 
 /* Writes a value that has passed dg_value_check_form to the component fields behind `field`,
  * limited to its range and converted to their units. One element given to an array fills it.

@@ -51,6 +51,7 @@ static void lay_out(dg_compiler *c)
         if (dg_is_indirect(wire->from->info.type))
             *DG_PUSH(c->pool, model->indirect) = wire->latch;
     }
+    reserve(model, -model->values_size % DG_CACHE_LINE);
     model->values = DG_NEW(c->pool, unsigned char, model->values_size);
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/folders.h"
 #include "custom/custom.h"
-#include "vehicle/vehicle.h"
+#include "model/context.h"
 
 #define LEAST_SCRIPT_MEMORY ((size_t)64 << 10)
 

@@ -167,6 +167,7 @@ static void declare(dg_compiler *c, dg_part *part, dg_pose placement, const dg_p
                                               (int)model->probing.count});
     dg_declare_crossings(c, part);
     part->end = mark_of(&model->layout);
+    model->touch_count += part->type->touches;
     if (part->type->probe)
         *DG_PUSH(c->pool, model->probing) = part;
     if (part->type->is_joint)

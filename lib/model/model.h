@@ -17,10 +17,11 @@ typedef struct dg_part {
     dg_group group;
     const dg_component_type *type;
     const dg_program *program;
-    dg_pose placement;         /* in the outermost graph's frame */
-    int body;                  /* that it is, or is mounted on; or DG_NO_BODY */
-    size_t offset;             /* of its struct, in the block of values */
-    dg_layout_mark first, end; /* what it declared, which state files name after it */
+    dg_pose placement;            /* in the outermost graph's frame */
+    int body;                     /* that it is, or is mounted on; or DG_NO_BODY */
+    size_t offset;                /* of its struct, in the block of values */
+    const struct dg_part *leader; /* that does its work in a step: usually itself */
+    dg_layout_mark first, end;    /* what it declared, which state files name after it */
 } dg_part;
 
 typedef enum dg_combine {
@@ -67,23 +68,27 @@ typedef struct dg_span {
 
 typedef DG_LIST_OF(dg_part *) dg_parts;
 
-/* The callbacks of a step. */
-typedef enum dg_turn {
-    DG_PROBE,
-    DG_PACE,
-    DG_PREPARE,
-    DG_DESCRIBE,
-    DG_REVIEW,
-    DG_ADVANCE,
-    DG_PUBLISH,
-    DG_TURNS
-} dg_turn;
-
+/* One callback of one component. A list of them ends in one without a function. */
 typedef struct dg_call {
-    const dg_component_type *type;
+    union {
+        bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
+        double (*pace)(const void *self, const dg_step *step, const dg_ground_query *ground);
+        void (*prepare)(void *self, const dg_step *step, const dg_ground_query *ground);
+        void (*describe)(void *self, const dg_step *step);
+        bool (*review)(void *self, const dg_step *step);
+        void (*advance)(void *self, const dg_step *step);
+        void (*publish)(void *self, const dg_system *system);
+    };
     uint32_t offset;
     int query; /* its place among those that probe, or -1 */
 } dg_call;
+
+typedef DG_LIST_OF(dg_call) dg_calls;
+
+/* The calls around the solver. Stepping has one set, and settling another. */
+typedef struct dg_solve_calls {
+    dg_calls prepare, describe, review, advance;
+} dg_solve_calls;
 
 /* What a component or an assembly is called in earlier snapshots. */
 typedef struct dg_renaming {
@@ -106,6 +111,7 @@ struct dg_model {
     dg_parts customs;        /* those of the host's types */
     dg_parts scripts;        /* in signal order */
     const dg_part *chassis;
+    size_t touch_count; /* that all the probes have room for */
     DG_LIST_OF(const dg_group *) interfaces;
     dg_fields fields; /* of the components */
     DG_LIST_OF(dg_connection) connections;
@@ -115,16 +121,17 @@ struct dg_model {
     unsigned char *values; /* the block that each vehicle starts with */
     size_t values_size;
     dg_offsets indirect;
-    DG_LIST_OF(dg_span) outputs; /* of physical components */
-    dg_offsets means;            /* the numbers among those that are means over a step */
+    DG_LIST_OF(dg_span) outputs; /* that physical components publish */
+    dg_offsets means;            /* the numbers among their outputs that are means over a step */
 
     DG_LIST_OF(dg_task) tasks;
     DG_LIST_OF(const dg_link *) feedback; /* from physical outputs to scripts with a post_step */
     DG_LIST_OF(dg_latch) latches;
 
-    /* Of the components that have each callback, ending in one without a type; [1] is for settling.
-     */
-    DG_LIST_OF(dg_call) calls[2][DG_TURNS];
+    dg_calls probe, pace, publish;
+    dg_solve_calls stepping, settling;
+    dg_parts deriving, always_derived; /* leaders with derived outputs; those that wires read */
+    dg_lines state_lines, other_lines; /* of the block: those that a step changes, and the rest */
     dg_layout layout;
     /* A graph that exposes ports is an assembly, and may need what is connected to them. */
     bool exposes_ports;

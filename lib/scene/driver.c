@@ -1,6 +1,7 @@
 /* A driver who knows nothing of the vehicle but how it responds. The pedals follow a PID controller
  * that looks a little ahead in the cycle. The steering pursues a point ahead on the path. */
 #include "scene/scene.h"
+#include "vehicle/access.h"
 
 #define PREVIEW 0.35      /* s */
 #define PEDAL_GAIN 0.6    /* for each m/s */
@@ -255,7 +256,7 @@ void dg_drive(dg_actor *actor, double time, double h)
 {
     double senses[DG_SENSES] = {0};
     for (int i = 0; i < DG_SENSES && actor->driver.senses[i]; i++)
-        senses[i] = *dg_numbers_at(actor->entrant.vehicle->state, actor->driver.senses[i]->offset);
+        senses[i] = *dg_read_value(actor->entrant.vehicle, actor->driver.senses[i]).numbers;
     if (actor->driver.cycle)
         work_pedals(actor, senses[VX], time, h);
     if (actor->driver.path)

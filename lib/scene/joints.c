@@ -1,5 +1,6 @@
 /* A vehicle's `joints`: the posture that it starts in. */
 #include "scene/scene.h"
+#include "vehicle/targets.h"
 
 static void destroy_posture(void *posture)
 {

@@ -1,5 +1,6 @@
 /* Which numbers a scene logs, and reading them. */
 #include "scene/scene.h"
+#include "vehicle/access.h"
 
 static const char *const PARTS[] = {"x", "y", "z", "roll", "pitch", "yaw"};
 
@@ -129,8 +130,8 @@ static double read_column(const dg_scene *scene, const dg_log_column *column)
 {
     const dg_field *field = column->column.field->targets.items[0].field;
     const dg_vehicle *vehicle = scene->fleet.items[column->column.entrant].entrant.vehicle;
-    const double *numbers = dg_numbers_at(vehicle->state, field->offset) +
-                            column->element * dg_type_width(field->info.type);
+    const double *numbers =
+        dg_read_value(vehicle, field).numbers + column->element * dg_type_width(field->info.type);
     if (column->part < 3)
         return numbers[column->part];
     const dg_axes axes = dg_axes_of((dg_quat){numbers[3], numbers[4], numbers[5], numbers[6]});

@@ -3,6 +3,7 @@
 
 #include "scene/overrides.h"
 #include "scene/terms.h"
+#include "vehicle/access.h"
 
 static const dg_spec RATE = {.name = "rate", .unit = "Hz", .range = DG_BETWEEN(1, 1e6)};
 static const dg_spec DURATION = {.name = "duration", .unit = "s", .range = DG_BETWEEN(0, 1e9)};

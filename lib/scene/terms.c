@@ -72,7 +72,7 @@ static void note_values(dg_scene_reader *r, const dg_actor *actor)
         dg_field *field = model->fields.items[i];
         if (field->info.role == DG_OUTPUT || field->info.role == DG_PORT || field->info.wired)
             continue;
-        const dg_value value = dg_value_of(actor->entrant.vehicle->state, field);
+        const dg_value value = dg_read_value(actor->entrant.vehicle, field);
         if (dg_values_equal(value, dg_value_of(model->values, field)))
             continue;
         double *copy = DG_NEW(r->pool, double, value.count + 1);

@@ -10,7 +10,7 @@ static bool is_usable(const dg_vehicle *vehicle, const dg_field *field)
 /* An alias has the unit of its first target, so there is nothing to convert. */
 static dg_value value_of(const dg_vehicle *vehicle, const dg_field *field)
 {
-    return dg_value_of(vehicle->state, field->targets.items[0].field);
+    return dg_read_value(vehicle, field->targets.items[0].field);
 }
 
 dg_status dg_get_numbers(const dg_vehicle *vehicle, const dg_field *field, double *numbers,
@@ -68,6 +68,10 @@ dg_status dg_check_handle(const dg_vehicle *vehicle, const dg_field *field, dg_e
 dg_status dg_write_value(dg_vehicle *vehicle, const dg_field *field, dg_value value,
                          dg_errors *errors)
 {
+    /* Derived outputs are those of the last step, and so of the parameters that it had. */
+    DG_EACH (dg_target, target, field->targets)
+        if (target->field->info.role == DG_PARAMETER)
+            dg_derive(vehicle, vehicle->model->parts.items[target->field->group->index]);
     if (!dg_values_write(&vehicle->values, field, value))
         return DG_REFUSE(errors, DG_NO_MEMORY,
                          "%s: there is no room for it in the vehicle's memory", field->info.path);
@@ -118,4 +122,12 @@ dg_status dg_set(dg_vehicle *vehicle, const dg_field *field, double value, dg_er
     if (field && (!dg_is_scalar(field->info.type) || field->info.array))
         return DG_REFUSE(errors, DG_MISUSE, "%s is not a single number", field->info.path);
     return dg_set_numbers(vehicle, field, &value, 1, errors);
+}
+
+bool dg_settings_are_complete(const dg_setting *settings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!settings || !settings[i].path || !settings[i].value)
+            return false;
+    return true;
 }

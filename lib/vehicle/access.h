@@ -2,7 +2,7 @@
 #ifndef DG_VEHICLE_ACCESS_H
 #define DG_VEHICLE_ACCESS_H
 
-#include "vehicle/vehicle.h"
+#include "vehicle/outputs.h"
 
 /* False for an output, a port, a field that a wire writes, or a constant once it has started. */
 bool dg_may_write(const dg_vehicle *vehicle, const dg_field *field, dg_where where,
@@ -12,5 +12,7 @@ dg_status dg_check_handle(const dg_vehicle *vehicle, const dg_field *field, dg_e
 /* The value has been checked. */
 dg_status dg_write_value(dg_vehicle *vehicle, const dg_field *field, dg_value value,
                          dg_errors *errors);
+
+bool dg_settings_are_complete(const dg_setting *settings, size_t count);
 
 #endif

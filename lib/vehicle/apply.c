@@ -1,5 +1,10 @@
 /* Puts a vehicle into a posture. */
+#include "vehicle/joints.h"
+#include "vehicle/outputs.h"
+#include "vehicle/place.h"
 #include "vehicle/posture.h"
+#include "vehicle/retune.h"
+#include "vehicle/transaction.h"
 
 typedef struct request {
     const dg_linkage *linkage;
@@ -20,7 +25,7 @@ static bool apply(dg_vehicle *vehicle, const void *what, dg_errors *errors)
 {
     const dg_linkage *l = ((const request *)what)->linkage;
     const unsigned flags = ((const request *)what)->flags;
-    if (!dg_tune(vehicle, false, errors))
+    if (!dg_retune(vehicle, errors))
         return false;
     set_joints(vehicle, l);
     dg_body *bodies = vehicle->system.bodies;
@@ -34,7 +39,7 @@ static bool apply(dg_vehicle *vehicle, const void *what, dg_errors *errors)
     dg_bodies_carry(&vehicle->system, reference->position,
                     dg_from_axes(&reference->axes, dg_load(speeds)),
                     dg_from_axes(&reference->axes, dg_load(speeds + 3)));
-    return dg_publish(vehicle, errors);
+    return dg_publish_unloaded(vehicle, errors);
 }
 
 dg_status dg_posture_apply(const dg_posture *posture, dg_vehicle *vehicle, unsigned flags,
@@ -50,6 +55,6 @@ dg_status dg_posture_apply(const dg_posture *posture, dg_vehicle *vehicle, unsig
         set_joints(vehicle, &posture->linkage);
         return DG_OK;
     }
-    return dg_attempt(vehicle, apply, &(request){&posture->linkage, flags}, errors) ? DG_OK
-                                                                                    : DG_FAILED;
+    return dg_transact(vehicle, apply, &(request){&posture->linkage, flags}, errors) ? DG_OK
+                                                                                     : DG_FAILED;
 }

@@ -1,5 +1,7 @@
 /* How deep a posture's wheels and boxes are in the ground. Their bodies carry them rigidly. */
+#include "vehicle/mechanics.h"
 #include "vehicle/posture.h"
+#include "vehicle/scratch.h"
 
 /* Ground is looked for this far away, in metres. */
 #define REACH 0.5
@@ -67,11 +69,9 @@ static bool measure_depths(void *user, const dg_pose *poses, double *values)
 static dg_vehicle aim_copy(dg_pool *pool, const dg_vehicle *vehicle)
 {
     const dg_model *model = vehicle->model;
-    dg_vehicle copy = {.model = model,
-                       .system = vehicle->system,
-                       .state = dg_alloc(pool, 1, model->values_size),
-                       .queries = DG_NEW(pool, dg_ground_query, model->probing.count),
-                       .asked = DG_NEW(pool, dg_ground_query *, model->probing.count)};
+    dg_vehicle copy = {
+        .model = model, .system = vehicle->system, .state = dg_alloc(pool, 1, model->values_size)};
+    dg_scratch_lend(&copy, dg_next_line(dg_alloc(pool, 1, vehicle->scratch_size + DG_CACHE_LINE)));
     memcpy(copy.state, vehicle->state, model->values_size);
     dg_aim_probes(&copy, &(dg_step){.system = &copy.system});
     return copy;
@@ -79,7 +79,7 @@ static dg_vehicle aim_copy(dg_pool *pool, const dg_vehicle *vehicle)
 
 static feeler make_feeler(dg_pool *pool, const dg_vehicle *vehicle, const dg_ground_query *query)
 {
-    const dg_part *part = vehicle->model->probing.items[query - vehicle->queries];
+    const dg_part *part = vehicle->model->probing.items[query - vehicle->scratch.queries];
     const dg_pose back =
         dg_pose_inverse(dg_body_pose(&vehicle->system.bodies[part->body], DG_ZERO));
     feeler f = {part, *query, dg_pose_apply(back, dg_load(query->center)),
@@ -96,8 +96,8 @@ void dg_watch_ground(dg_posture *posture, const dg_vehicle *vehicle, dg_errors *
     watch *w = DG_NEW(&posture->pool, watch, 1);
     *w = (watch){.ground = vehicle->ground, .errors = errors};
     const dg_vehicle copy = aim_copy(&posture->pool, vehicle);
-    for (size_t i = 0; i < copy.asked_count; i++) {
-        feeler f = make_feeler(&posture->pool, &copy, copy.asked[i]);
+    for (size_t i = 0; i < copy.scratch.asked_count; i++) {
+        feeler f = make_feeler(&posture->pool, &copy, copy.scratch.asked[i]);
         f.first = l->extra_count;
         l->extra_count += depth_count(&f);
         *DG_PUSH(&posture->pool, w->feelers) = f;

@@ -1,7 +1,7 @@
-/* A vehicle's joints while it is placed: which of them settle, and where they put its bodies. */
+#include "vehicle/joints.h"
+
 #include "joints/joint.h"
 #include "physics/kinematics/linkage.h"
-#include "vehicle/vehicle.h"
 
 /* Gravity has no say in a twist about an axis with more z than this, or a slide with less. */
 #define UPRIGHT 0.9

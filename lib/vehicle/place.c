@@ -1,8 +1,13 @@
-/* Puts a vehicle on the ground, in equilibrium and at speed.
- *
- * Settling uses the ordinary solve. A long step from rest, with fully implicit springs, is a
+/* Settling uses the ordinary solve. A long step from rest, with fully implicit springs, is a
  * damped Newton step towards equilibrium; after each, the vehicle is put back over its spot. */
-#include "vehicle/vehicle.h"
+#include "vehicle/place.h"
+
+#include "vehicle/initial_speeds.h"
+#include "vehicle/joints.h"
+#include "vehicle/mechanics.h"
+#include "vehicle/outputs.h"
+#include "vehicle/retune.h"
+#include "vehicle/support.h"
 
 #define SETTLING_STEP 0.5 /* s */
 #define MAX_SETTLING_STEPS 200
@@ -60,19 +65,19 @@ static bool touch_down(placer *p)
     double z = p->at->has_z ? p->at->z : 0, ceiling = p->at->has_z ? p->at->z : INFINITY;
     put(p, roll, pitch, z);
     for (int pass = 0; pass < 4 && !(p->at->unsettled && p->at->has_z); pass++) {
-        dg_footing footing;
+        dg_support support;
         dg_aim_probes(p->vehicle, &p->step);
-        if (!dg_find_footing(p->vehicle, center_of(p), &ceiling, &footing, p->errors))
+        if (!dg_find_support(p->vehicle, center_of(p), &ceiling, &support, p->errors))
             return false;
-        if (!isfinite(footing.rise))
+        if (!isfinite(support.rise))
             break;
-        const dg_vec n = p->normal = footing.normal;
+        const dg_vec n = p->normal = support.normal;
         if (!p->at->unsettled && pass < 3) {
             const double c = cos(p->at->yaw), s = sin(p->at->yaw);
             pitch = atan2(c * n.x + s * n.y, n.z);
             roll = asin(dg_clamp(s * n.x - c * n.y, -1, 1));
         }
-        put(p, roll, pitch, z += footing.rise);
+        put(p, roll, pitch, z += support.rise);
     }
     return true;
 }
@@ -95,12 +100,24 @@ static double joint_motion(const placer *p)
     return p->step.h * motion;
 }
 
+/* Finds the ground, and lets the components take note of it. */
+static bool touch(const placer *p)
+{
+    if (!dg_find_contacts(p->vehicle, &p->step, 0, p->errors))
+        return false;
+    dg_prepare(p->vehicle, &p->vehicle->model->settling, &p->step);
+    return true;
+}
+
 /* One step towards equilibrium. Stores how far it moved. */
 static bool relax(const placer *p, double *moved)
 {
     const dg_vec before = center_of(p), up = p->body->axes.z;
-    if (!dg_prepare(p->vehicle, &p->step, p->errors) || !dg_relax(p->vehicle, &p->step, p->errors))
+    const dg_solve_calls *calls = &p->vehicle->model->settling;
+    dg_step step = p->step;
+    if (!touch(p) || !dg_solve_speeds(p->vehicle, calls, &step, p->errors))
         return false;
+    dg_integrate(p->vehicle, calls, &step);
 
     /* Go back over the spot along the ground, so as to keep the height above it. */
     const dg_vec now = center_of(p), angles = dg_angles_of(&p->body->axes), n = p->normal;
@@ -160,37 +177,12 @@ static bool place_chassis(placer *p)
     dg_vec spin = DG_ZERO;
     dg_free_joints(p->vehicle);
     if (!touch_down(p) || (!p->at->unsettled && p->normal.z > 0 && !settle_at_speed(p, &spin)) ||
-        !dg_prepare(p->vehicle, &p->step, p->errors))
+        !touch(p))
         return false;
     dg_system_rest(&p->vehicle->system);
     dg_bodies_carry(&p->vehicle->system, center_of(p),
                     dg_from_axes(&p->body->axes, dg_scale(heading_of(p), p->at->speed)), spin);
     return true;
-}
-
-static bool hear_wishes(dg_vehicle *vehicle, const void *rehearsed, dg_errors *errors)
-{
-    dg_start start = {dg_wishes_begin(&vehicle->system), DG_IMPOSED, rehearsed, 0};
-    for (; start.stage < DG_STAGES; start.stage++)
-        DG_EACH (dg_part *, each, vehicle->model->physical) {
-            const dg_part *part = *each;
-            start.seed = vehicle->seed + dg_hash(part->group.info.path);
-            if (part->type->start && !part->type->start(dg_self(vehicle, part), &start))
-                return DG_FAIL(errors, dg_group_where(&part->group),
-                               "%s cannot start at its speed: the shafts and gears that it is "
-                               "connected to have been given another",
-                               part->group.info.path);
-        }
-    return true;
-}
-
-bool dg_start_shafts(dg_vehicle *vehicle, dg_errors *errors)
-{
-    if (!dg_with_workspace(vehicle, hear_wishes, NULL, errors))
-        return false;
-    memcpy(vehicle->rehearsed, vehicle->system.speeds,
-           vehicle->model->layout.coordinates.count * sizeof(double));
-    return dg_with_workspace(vehicle, hear_wishes, vehicle->rehearsed, errors);
 }
 
 bool dg_place(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *errors)
@@ -199,17 +191,17 @@ bool dg_place(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *err
     reset_components(vehicle);
     const uint64_t factorizations = vehicle->system.factorizations;
     const bool placed =
-        dg_tune(vehicle, true, errors) && (!vehicle->model->chassis || place_chassis(&p));
+        dg_tune_all(vehicle, errors) && (!vehicle->model->chassis || place_chassis(&p));
     vehicle->system.factorizations = factorizations;
-    return placed && dg_start_shafts(vehicle, errors) && dg_publish(vehicle, errors);
+    return placed && dg_start_shafts(vehicle, errors) && dg_publish_unloaded(vehicle, errors);
 }
 
 /* The mean normal under the wheels that are in the ground; zero if none is. */
-static dg_vec find_support(const dg_vehicle *vehicle)
+static dg_vec mean_normal(const dg_vehicle *vehicle)
 {
     dg_vec normal = DG_ZERO;
-    for (size_t i = 0; i < vehicle->asked_count; i++) {
-        const dg_ground_query *query = vehicle->asked[i];
+    for (size_t i = 0; i < vehicle->scratch.asked_count; i++) {
+        const dg_ground_query *query = vehicle->scratch.asked[i];
         const dg_vec own = dg_load(query->touches->normal);
         if (query->probe == DG_WHEEL_PROBE && query->count &&
             dg_height_above(query->touches, dg_probe_extreme(query, own)) < 0)
@@ -227,13 +219,13 @@ bool dg_bring_to_rest(dg_vehicle *vehicle, bool settles, dg_errors *errors)
     placer p = make_placer(vehicle, &at, errors);
     const uint64_t factorizations = vehicle->system.factorizations;
     dg_system_rest(&vehicle->system);
-    if (!dg_prepare(vehicle, &p.step, errors))
+    if (!touch(&p))
         return false;
-    p.normal = find_support(vehicle);
+    p.normal = mean_normal(vehicle);
     const bool stands = p.normal.z > 0 && dg_dot(p.normal, body->axes.z) > TOPPLING &&
                         dg_dot(vehicle->system.gravity, p.normal) < 0;
-    const bool rests = !settles || !stands || (settle(&p) && dg_prepare(vehicle, &p.step, errors));
+    const bool rests = !settles || !stands || (settle(&p) && touch(&p));
     vehicle->system.factorizations = factorizations;
     dg_system_rest(&vehicle->system);
-    return rests && dg_start_shafts(vehicle, errors) && dg_publish(vehicle, errors);
+    return rests && dg_start_shafts(vehicle, errors) && dg_publish_unloaded(vehicle, errors);
 }

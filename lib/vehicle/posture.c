@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "bodies/body.h"
+#include "vehicle/retune.h"
 
 #define ITERATIONS 1000
 

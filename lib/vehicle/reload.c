@@ -1,4 +1,5 @@
 /* Reads a vehicle's scripts again, and checks that they still suit its model. */
+#include "vehicle/outputs.h"
 #include "vehicle/vehicle.h"
 
 #define WHOLE_GRAPH "; load the graph again for that"
@@ -119,12 +120,12 @@ static void undo(void *context)
 static dg_status replace(dg_vehicle *vehicle, const rereading *r, dg_errors *errors)
 {
     dg_values *values = &vehicle->values;
-    const unsigned char *const outer = values->saved;
+    dg_derive_all(vehicle);
     rollback before = {vehicle, r->block, values->saturations, values->last_saturated};
-    values->saved = memcpy(r->block, values->block, vehicle->model->values_size);
+    values->backup = memcpy(r->block, values->block, vehicle->model->values_size);
     const dg_status status = dg_runtime_reload(
         &vehicle->runtime, &(dg_reload){r->programs, vehicle->seed, undo, &before}, errors);
-    values->saved = outer;
+    values->backup = NULL;
     for (size_t i = 0; status == DG_OK && i < vehicle->runtime.count; i++)
         values->retuned[vehicle->runtime.instances[i].group->index] |= r->programs[i] != NULL;
     return status;

@@ -2,9 +2,10 @@
 #include "formats/yaml/reader.h"
 #include "model/layer.h"
 #include "vehicle/access.h"
+#include "vehicle/transaction.h"
 
 /* Values that are all read and checked before any is written. */
-typedef struct transaction {
+typedef struct batch {
     dg_vehicle *vehicle;
     dg_pool pool;
     dg_errors errors;
@@ -16,9 +17,9 @@ typedef struct transaction {
     const char *file;      /* that holds one, or else */
     const dg_setting *settings;
     size_t count;
-} transaction;
+} batch;
 
-static void read_tuning(transaction *t)
+static void read_tuning(batch *t)
 {
     const dg_yaml *mapping =
         t->file
@@ -39,7 +40,7 @@ static bool repeats_constant(const dg_vehicle *vehicle, const dg_assignment *ass
 
 static void gather(void *argument)
 {
-    transaction *t = argument;
+    batch *t = argument;
     if (t->field)
         dg_layer_add(&t->layer, t->field, t->field->info.path, t->text, DG_NOWHERE);
     else if (t->text || t->file)
@@ -66,7 +67,7 @@ static bool commit(dg_vehicle *vehicle, const void *layer, dg_errors *errors)
     return true;
 }
 
-static dg_status transact(transaction *t, dg_errors *errors)
+static dg_status apply_batch(batch *t, dg_errors *errors)
 {
     t->reader =
         (dg_reader){.pool = &t->pool, .errors = &t->errors, .sources = t->vehicle->model->sources};
@@ -74,7 +75,7 @@ static dg_status transact(transaction *t, dg_errors *errors)
     dg_status status = dg_run_on_quota(&t->pool, gather, t, &t->errors);
     if (status == DG_OK && t->errors.raised)
         status = DG_BAD_INPUT;
-    if (status == DG_OK && !dg_attempt(t->vehicle, commit, &t->layer, &t->errors))
+    if (status == DG_OK && !dg_transact(t->vehicle, commit, &t->layer, &t->errors))
         status = DG_NO_MEMORY;
     dg_errors_move(errors, &t->errors, DG_NOWHERE);
     dg_pool_free(&t->pool);
@@ -88,15 +89,7 @@ dg_status dg_set_text(dg_vehicle *vehicle, const dg_field *field, const char *te
                                   : DG_REFUSE(errors, DG_MISUSE, "the text is null");
     if (status != DG_OK)
         return status;
-    return transact(&(transaction){.vehicle = vehicle, .field = field, .text = text}, errors);
-}
-
-bool dg_settings_are_complete(const dg_setting *settings, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!settings || !settings[i].path || !settings[i].value)
-            return false;
-    return true;
+    return apply_batch(&(batch){.vehicle = vehicle, .field = field, .text = text}, errors);
 }
 
 dg_status dg_vehicle_apply(dg_vehicle *vehicle, const dg_setting *settings, size_t count,
@@ -105,20 +98,19 @@ dg_status dg_vehicle_apply(dg_vehicle *vehicle, const dg_setting *settings, size
     if (!vehicle || !dg_settings_are_complete(settings, count))
         return DG_REFUSE(errors, DG_MISUSE,
                          "expected a vehicle, and settings with paths and values");
-    return transact(&(transaction){.vehicle = vehicle, .settings = settings, .count = count},
-                    errors);
+    return apply_batch(&(batch){.vehicle = vehicle, .settings = settings, .count = count}, errors);
 }
 
 dg_status dg_vehicle_load_tuning(dg_vehicle *vehicle, const char *file, dg_errors *errors)
 {
     if (!vehicle || !file)
         return DG_REFUSE(errors, DG_MISUSE, "expected a vehicle and the name of a file");
-    return transact(&(transaction){.vehicle = vehicle, .file = file}, errors);
+    return apply_batch(&(batch){.vehicle = vehicle, .file = file}, errors);
 }
 
 dg_status dg_vehicle_set_tuning(dg_vehicle *vehicle, const char *text, dg_errors *errors)
 {
     if (!vehicle || !text)
         return DG_REFUSE(errors, DG_MISUSE, "expected a vehicle and the text of a tuning");
-    return transact(&(transaction){.vehicle = vehicle, .text = text}, errors);
+    return apply_batch(&(batch){.vehicle = vehicle, .text = text}, errors);
 }

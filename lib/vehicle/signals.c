@@ -1,6 +1,6 @@
-/* Carries values along wires, and calls scripts, in the order that the model fixed. */
+#include "vehicle/signals.h"
+
 #include "model/frames.h"
-#include "vehicle/vehicle.h"
 
 static double combine(dg_combine how, double so_far, double next)
 {
@@ -118,8 +118,19 @@ bool dg_update_links(dg_vehicle *vehicle, dg_errors *errors)
     return true;
 }
 
-bool dg_run_post_step(dg_vehicle *vehicle, dg_errors *errors)
+bool dg_run_pre_step(dg_vehicle *vehicle, double time, double dt, dg_errors *errors)
 {
+    vehicle->runtime.time = time;
+    vehicle->runtime.dt = dt;
+    if (!dg_run_signals(vehicle, DG_PRE_STEP, errors))
+        return false;
+    dg_latch_signals(vehicle);
+    return true;
+}
+
+bool dg_run_post_step(dg_vehicle *vehicle, double time, dg_errors *errors)
+{
+    vehicle->runtime.time = time;
     DG_EACH (const dg_link *, link, vehicle->model->feedback)
         if (!carry(vehicle, *link, errors))
             return false;

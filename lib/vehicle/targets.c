@@ -1,4 +1,6 @@
 /* A joint's target, as files and command lines spell it. */
+#include "vehicle/targets.h"
+#include "vehicle/access.h"
 #include "vehicle/vehicle.h"
 
 /* The output that `path` stands for in one joint, or NULL. */

@@ -9,6 +9,9 @@
 #include "wheels/axle.h"
 
 #include "trial.h"
+#include "vehicle/mechanics.h"
+#include "vehicle/outputs.h"
+#include "vehicle/scratch.h"
 
 #define SOIL_SLICES 16
 
@@ -185,7 +188,9 @@ static void move_back(dg_vehicle *vehicle, double time)
             dg_wheel *wheel = dg_self(vehicle, *part);
             wheel->travel -= time * system->speeds[wheel->rate];
         }
-    dg_prepare(vehicle, &(dg_step){.system = system, .h = 1e-9}, NULL);
+    const dg_step step = {.system = system, .h = 1e-9};
+    dg_find_contacts(vehicle, &step, 0, NULL);
+    dg_prepare(vehicle, &vehicle->model->stepping, &step);
 }
 
 typedef struct reading {
@@ -196,7 +201,7 @@ static void add_potential(const dg_vehicle *vehicle, const dg_part *part, readin
 {
     if (is(part, "wheel")) {
         const dg_wheel *wheel = dg_self(vehicle, part);
-        const dg_ground_query *ground = &vehicle->queries[wheel->query];
+        const dg_ground_query *ground = &vehicle->scratch.queries[wheel->query];
         sum->potential +=
             wheel->mass * GRAVITY * ground->center[2] + in_spring(wheel) + in_carcass(wheel);
         for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
@@ -215,10 +220,11 @@ static void add_potential(const dg_vehicle *vehicle, const dg_part *part, readin
 static reading read_before(dg_vehicle *vehicle, double time)
 {
     const dg_system *system = &vehicle->system;
-    void *saved = malloc(vehicle->state_size);
+    unsigned char *saved = malloc(vehicle->state_size + DG_CACHE_LINE + vehicle->scratch_size);
     if (!saved)
         abort();
     memcpy(saved, vehicle->state, vehicle->state_size);
+    dg_scratch_lend(vehicle, dg_next_line(saved + vehicle->state_size));
     move_back(vehicle, time);
     reading sum = {.kinetic = kinetic(vehicle)};
     for (size_t i = 0; i < system->layout->bodies.count; i++)
@@ -226,6 +232,7 @@ static reading read_before(dg_vehicle *vehicle, double time)
     DG_EACH (dg_part *, part, vehicle->model->physical)
         add_potential(vehicle, *part, &sum);
     memcpy(vehicle->state, saved, vehicle->state_size);
+    dg_scratch_take_back(vehicle);
     free(saved);
     return sum;
 }
@@ -256,7 +263,7 @@ static void add_all_doubts(const dg_vehicle *vehicle, energy *e)
             add_doubts(dg_self(vehicle, *part), system, e);
         if (is(*part, "chassis") || is(*part, "body"))
             e->box_loads +=
-                *dg_value_of(vehicle->state, dg_group_find(&(*part)->group, "box_load")).numbers;
+                *dg_read_value(vehicle, dg_group_find(&(*part)->group, "box_load")).numbers;
     }
 }
 

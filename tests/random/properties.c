@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 #include "trial.h"
+#include "vehicle/outputs.h"
 
 #define USUAL_SEEDS 24
 #define SABOTAGED_SEEDS 12
@@ -131,7 +132,7 @@ static bool is_finite(const run *r)
     DG_EACH (dg_field *, field, r->model->fields) {
         if ((*field)->info.role != DG_OUTPUT)
             continue;
-        const dg_value value = dg_value_of(r->vehicle->state, *field);
+        const dg_value value = dg_read_value(r->vehicle, *field);
         for (size_t i = 0; i < value.count; i++)
             if (!isfinite(value.numbers[i]))
                 return DG_FAIL(r->errors, DG_NOWHERE, "%s is not finite", (*field)->info.path);

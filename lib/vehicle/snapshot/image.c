@@ -1,4 +1,5 @@
 /* Copies a vehicle's memory out, and in again. */
+#include "vehicle/outputs.h"
 #include "vehicle/snapshot/snapshot.h"
 
 void dg_image_free(dg_image *image)
@@ -38,9 +39,9 @@ void dg_capture_mechanics(dg_image *image, dg_vehicle *vehicle)
     image->vitals = (dg_vitals){vehicle->phase,          vehicle->seed,
                                 vehicle->system.gravity, *dg_vehicle_statistics(vehicle),
                                 vehicle->time_error,     vehicle->runtime.dt};
+    dg_derive_all(vehicle);
     dg_bytes_clear(&image->state);
     dg_put(&image->state, vehicle->state, vehicle->state_size);
-    dg_put(&image->state, vehicle->values.retuned, model->parts.count);
     dg_bytes_clear(&image->arrays);
     for (size_t i = 0; vehicle->values.owned && i < model->indirect.count; i++) {
         const dg_array *array = *dg_array_at(vehicle->state, model->indirect.items[i]);
@@ -107,7 +108,6 @@ static void put_mechanics(const dg_image *image, dg_vehicle *vehicle)
 {
     const dg_model *model = vehicle->model;
     memcpy(vehicle->state, image->state.data, vehicle->state_size);
-    memcpy(vehicle->values.retuned, image->state.data + vehicle->state_size, model->parts.count);
     DG_EACH (dg_part *, part, model->physical)
         vehicle->values.retuned[(*part)->group.index] = true;
     link_arrays(image, &vehicle->values);

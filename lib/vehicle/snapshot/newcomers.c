@@ -4,7 +4,12 @@
 
 #include "joints/joint.h"
 #include "physics/kinematics/linkage.h"
+#include "vehicle/initial_speeds.h"
+#include "vehicle/mechanics.h"
+#include "vehicle/outputs.h"
+#include "vehicle/retune.h"
 #include "vehicle/snapshot/restoring.h"
+#include "vehicle/transaction.h"
 
 #define ANY_STEP 0.005 /* s: for finding the ground; nothing moves */
 
@@ -46,43 +51,21 @@ static void hang_bodies(const dg_restoring *r)
     }
 }
 
-typedef struct hearing {
-    const dg_restoring *r;
-    const double *saved, *rehearsed;
-} hearing;
-
-static bool hear_wishes(dg_vehicle *spare, const void *argument, dg_errors *errors)
-{
-    const hearing *h = argument;
-    const dg_layout *layout = &spare->model->layout;
-    dg_start start = {dg_wishes_begin(&spare->system), DG_IMPOSED, h->rehearsed, 0};
-    (void)errors;
-    for (int i = 0; i < (int)layout->coordinates.count; i++)
-        if (layout->coordinates.items[i].owner && h->r->known[i])
-            dg_wish_speed(&start.wishes, i, h->saved[i]);
-    for (; start.stage < DG_STAGES; start.stage++)
-        DG_EACH (dg_part *, part, spare->model->physical) {
-            start.seed = spare->seed + dg_hash((*part)->group.info.path);
-            if ((*part)->type->start)
-                (*part)->type->start(dg_self(spare, *part), &start);
-        }
-    return true;
-}
-
 /* All take part, and `kept` then gets what that has made of the newcomers alone. */
-static bool rehearse(const dg_restoring *r, unsigned char *kept)
+static bool start_all(const dg_restoring *r, unsigned char *kept)
 {
     dg_vehicle *spare = r->spare;
     const dg_layout *layout = &spare->model->layout;
     double *speeds = spare->system.speeds;
     double *saved = dg_numbers_at(kept, (size_t)((unsigned char *)speeds - spare->state));
-    if (!dg_prepare(spare, &(dg_step){&spare->system, ANY_STEP, .settling = true}, r->errors))
+    const dg_step step = {&spare->system, ANY_STEP, .settling = true};
+    if (!dg_find_contacts(spare, &step, 0, r->errors))
         return false;
-    dg_with_workspace(spare, hear_wishes, &(hearing){r, saved, NULL}, NULL);
-    memcpy(spare->rehearsed, speeds, layout->coordinates.count * sizeof(double));
-    dg_with_workspace(spare, hear_wishes, &(hearing){r, saved, spare->rehearsed}, NULL);
-    if (!dg_publish(spare, r->errors))
+    dg_prepare(spare, &spare->model->settling, &step);
+    dg_start_other_shafts(spare, saved, r->known);
+    if (!dg_publish_unloaded(spare, r->errors))
         return false;
+    dg_derive_all(spare);
     for (size_t i = 0; i < layout->coordinates.count; i++)
         saved[i] = r->known[i] ? saved[i] : speeds[i];
     DG_EACH (dg_part *, part, spare->model->physical)
@@ -102,9 +85,9 @@ static bool has_newcomers(const dg_restoring *r)
     return any;
 }
 
-bool dg_start_newcomers(dg_restoring *r)
+static bool start_newcomers(dg_vehicle *spare, const void *restoring, dg_errors *errors)
 {
-    dg_vehicle *spare = r->spare;
+    dg_restoring *r = *(dg_restoring *const *)restoring;
     const dg_model *model = spare->model;
     if (model->chassis && is_new(r, model->chassis))
         return DG_FAIL(r->errors, DG_NOWHERE, "the snapshot does not say where %s is",
@@ -112,7 +95,7 @@ bool dg_start_newcomers(dg_restoring *r)
     DG_EACH (dg_part *, part, model->physical)
         if (is_new(r, *part) && (*part)->type->reset)
             (*part)->type->reset(dg_self(spare, *part));
-    if (!dg_tune(spare, true, r->errors))
+    if (!dg_tune_all(spare, errors))
         return false;
     hang_bodies(r);
     dg_join_shafts(r);
@@ -122,8 +105,13 @@ bool dg_start_newcomers(dg_restoring *r)
     r->image->state.failed |= !kept;
     if (!kept)
         return false;
-    const bool started = rehearse(r, memcpy(kept, spare->state, spare->state_size));
+    const bool started = start_all(r, memcpy(kept, spare->state, spare->state_size));
     memcpy(spare->state, kept, spare->state_size);
     free(kept);
     return started;
+}
+
+bool dg_start_newcomers(dg_restoring *r)
+{
+    return dg_transact(r->spare, start_newcomers, &r, r->errors);
 }

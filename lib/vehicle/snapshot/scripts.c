@@ -1,5 +1,6 @@
 /* Scripts in a file. Beside its data, each has what a fresh start would give it, by which a later
  * version of the script tells its state from its constants. */
+#include "vehicle/signals.h"
 #include "vehicle/snapshot/restoring.h"
 
 /* Files of release 1.0 lack that. These variables of the scripts that it shipped are no state. */

@@ -18,7 +18,7 @@ typedef struct dg_vitals {
 typedef struct dg_image {
     const dg_model *model;
     dg_vitals vitals;
-    dg_bytes state;   /* the block, and then which components have been retuned */
+    dg_bytes state;   /* the block */
     dg_bytes arrays;  /* that are not the model's: each one's place in the block, and its bytes */
     dg_bytes sources; /* for each script: its hash, and its code if that was reloaded */
     dg_bytes scripts; /* a block for each, once they have started */

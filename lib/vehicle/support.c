@@ -1,6 +1,4 @@
-/* Finds the ground that a vehicle is to be put on: under its wheels, or if it has none, under the
- * corners of its box. */
-#include "vehicle/vehicle.h"
+#include "vehicle/support.h"
 
 /* Ground whose normal has less z cannot be stood on. */
 #define STEEPEST 0.01
@@ -10,16 +8,16 @@
 #define BEND_SPAN 0.5
 #define BEND_SPREAD 0.4
 
-typedef struct sounding {
+typedef struct search {
     const dg_ground *ground;
     dg_vec center;
     double ceiling;
-    dg_footing *footing;
+    dg_support *support;
     dg_errors *errors;
-} sounding;
+} search;
 
 /* A slope may carry the ground above the ceiling, by up to the distance from the centre. */
-static bool plumb(const sounding *s, dg_vec foot, dg_touch *touch)
+static bool plumb(const search *s, dg_vec foot, dg_touch *touch)
 {
     const double distance = dg_hypot(foot.x - s->center.x, foot.y - s->center.y);
     foot.z = s->ceiling;
@@ -29,7 +27,7 @@ static bool plumb(const sounding *s, dg_vec foot, dg_touch *touch)
 }
 
 /* `wheel` is NULL for a corner. */
-static bool add_foot(const sounding *s, dg_vec foot, const dg_ground_query *wheel)
+static bool add_foot(const search *s, dg_vec foot, const dg_ground_query *wheel)
 {
     dg_touch touch;
     if (!plumb(s, foot, &touch))
@@ -38,39 +36,40 @@ static bool add_foot(const sounding *s, dg_vec foot, const dg_ground_query *whee
     if (normal.z < STEEPEST)
         return true;
     const double height = dg_height_above(&touch, wheel ? dg_probe_extreme(wheel, normal) : foot);
-    s->footing->normal = dg_add(s->footing->normal, normal);
-    s->footing->rise = dg_max(s->footing->rise, -height / normal.z);
+    s->support->normal = dg_add(s->support->normal, normal);
+    s->support->rise = dg_max(s->support->rise, -height / normal.z);
     return true;
 }
 
-static bool sound(const sounding *s, const dg_vehicle *vehicle)
+static bool drop_plumb_lines(const search *s, const dg_vehicle *vehicle)
 {
     bool answered = true;
-    *s->footing = (dg_footing){DG_ZERO, -INFINITY};
-    for (size_t i = 0; i < vehicle->asked_count && answered; i++)
-        if (vehicle->asked[i]->probe == DG_WHEEL_PROBE)
-            answered = add_foot(s, dg_load(vehicle->asked[i]->center), vehicle->asked[i]);
-    const bool on_wheels = isfinite(s->footing->rise);
-    for (size_t i = 0; i < vehicle->asked_count && !on_wheels; i++)
+    *s->support = (dg_support){DG_ZERO, -INFINITY};
+    for (size_t i = 0; i < vehicle->scratch.asked_count && answered; i++)
+        if (vehicle->scratch.asked[i]->probe == DG_WHEEL_PROBE)
+            answered =
+                add_foot(s, dg_load(vehicle->scratch.asked[i]->center), vehicle->scratch.asked[i]);
+    const bool on_wheels = isfinite(s->support->rise);
+    for (size_t i = 0; i < vehicle->scratch.asked_count && !on_wheels; i++)
         for (int k = 0; k < DG_BOX_TOUCHES && answered; k++)
-            if (vehicle->asked[i]->probe == DG_BOX_PROBE)
-                answered = add_foot(s, dg_box_corner(vehicle->asked[i], k), NULL);
-    s->footing->normal = dg_normalized(s->footing->normal);
+            if (vehicle->scratch.asked[i]->probe == DG_BOX_PROBE)
+                answered = add_foot(s, dg_box_corner(vehicle->scratch.asked[i], k), NULL);
+    s->support->normal = dg_normalized(s->support->normal);
     return answered;
 }
 
-bool dg_find_footing(const dg_vehicle *vehicle, dg_vec center, double *ceiling, dg_footing *footing,
+bool dg_find_support(const dg_vehicle *vehicle, dg_vec center, double *ceiling, dg_support *support,
                      dg_errors *errors)
 {
-    sounding s = {vehicle->ground, center, *ceiling, footing, errors};
-    if (!sound(&s, vehicle))
+    search s = {vehicle->ground, center, *ceiling, support, errors};
+    if (!drop_plumb_lines(&s, vehicle))
         return false;
-    if (isfinite(footing->rise) || isinf(*ceiling)) {
-        *ceiling = dg_max(*ceiling, center.z + footing->rise);
+    if (isfinite(support->rise) || isinf(*ceiling)) {
+        *ceiling = dg_max(*ceiling, center.z + support->rise);
         return true;
     }
     s.ceiling = *ceiling = INFINITY;
-    return sound(&s, vehicle);
+    return drop_plumb_lines(&s, vehicle);
 }
 
 /* From one touch to the next, the ground turns by this much a metre. */

@@ -1,0 +1,20 @@
+/* The mechanical stages of a substep, in their order. Each calls the components, around the ground
+ * and the solver, and belongs in a transaction. */
+#ifndef DG_VEHICLE_MECHANICS_H
+#define DG_VEHICLE_MECHANICS_H
+
+#include "vehicle/vehicle.h"
+
+/* Lets the components fill in their queries, without asking the ground. */
+void dg_aim_probes(dg_vehicle *vehicle, const dg_step *step);
+/* A host's world stands still between its frames, so moving ground is carried on by `elapsed`. */
+bool dg_find_contacts(dg_vehicle *vehicle, const dg_step *step, double elapsed, dg_errors *errors);
+/* Divides `h` evenly, as far as those contacts call for. */
+void dg_choose_substep(const dg_vehicle *vehicle, dg_step *step);
+void dg_prepare(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step);
+/* Components describe their rows, and review the solve, until they agree. It may shorten `h`. */
+bool dg_solve_speeds(dg_vehicle *vehicle, const dg_solve_calls *calls, dg_step *step,
+                     dg_errors *errors);
+void dg_integrate(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step);
+
+#endif

@@ -1,0 +1,95 @@
+#include "vehicle/outputs.h"
+
+#include "vehicle/calls.h"
+
+/* The sum of 0 x, which is 0 if every x is finite, and otherwise NaN. The last four may overlap. */
+DG_INLINE dg_quad times_zero(const double *numbers, size_t count)
+{
+    dg_quad sum = {0};
+    if (count >= 4)
+        sum = 0 * DG_QUAD(numbers + count - 4);
+    for (size_t i = 0; count < 4 && i < count; i++)
+        sum += 0 * numbers[i];
+    for (size_t i = 0; i + 4 < count; i += 4)
+        sum += 0 * DG_QUAD(numbers + i);
+    return sum;
+}
+
+static bool is_finite(const double *numbers, size_t count)
+{
+    return dg_quad_sum(times_zero(numbers, count)) == 0;
+}
+
+static DG_WIDE bool is_all_finite(const dg_vehicle *vehicle)
+{
+    dg_quad sum = times_zero(vehicle->system.speeds, vehicle->model->layout.coordinates.count);
+    DG_EACH (dg_span, span, vehicle->model->outputs)
+        sum += times_zero(dg_numbers_at(vehicle->state, span->offset), span->count);
+    return dg_quad_sum(sum) == 0;
+}
+
+static bool report_non_finite(dg_vehicle *vehicle, dg_errors *errors)
+{
+    dg_values_back_up(&vehicle->values);
+    DG_EACH (dg_field *, each, vehicle->model->fields) {
+        const dg_field *field = *each;
+        if (field->info.role == DG_OUTPUT && !dg_is_indirect(field->info.type) &&
+            !is_finite(dg_read_value(vehicle, field).numbers, dg_field_width(field)))
+            return DG_FAIL(errors, dg_group_where(field->group), "%s is no longer finite",
+                           field->info.path);
+    }
+    return DG_FAIL(errors, DG_NOWHERE, "a shaft's speed is no longer finite");
+}
+
+void dg_derive(const dg_vehicle *vehicle, const dg_part *part)
+{
+    const dg_part *leader = part->leader;
+    bool *stale = &vehicle->stale[leader->group.index];
+    if (*stale && leader->type && leader->type->derive)
+        leader->type->derive(dg_self(vehicle, leader), &vehicle->system);
+    *stale = false;
+}
+
+void dg_derive_all(const dg_vehicle *vehicle)
+{
+    DG_EACH (dg_part *, part, vehicle->model->deriving)
+        dg_derive(vehicle, *part);
+    memset(vehicle->stale, false, vehicle->model->parts.count);
+}
+
+bool dg_publish(dg_vehicle *vehicle, dg_errors *errors)
+{
+    const dg_model *model = vehicle->model;
+    DG_EACH_CALL (call, vehicle, model->publish)
+        call->publish(vehicle->state + call->offset, &vehicle->system);
+    memset(vehicle->stale, true, model->parts.count);
+    DG_EACH (dg_part *, part, model->always_derived)
+        dg_derive(vehicle, *part);
+    return dg_check_customs(model, vehicle->state, errors) &&
+           (is_all_finite(vehicle) || report_non_finite(vehicle, errors));
+}
+
+bool dg_publish_unloaded(dg_vehicle *vehicle, dg_errors *errors)
+{
+    dg_describe_begin(&vehicle->system, vehicle->system.h);
+    return dg_publish(vehicle, errors);
+}
+
+void dg_means_add(dg_vehicle *vehicle, dg_means *means, double h)
+{
+    dg_values_back_up(&vehicle->values);
+    dg_derive_all(vehicle);
+    double *sum = means->sums;
+    DG_EACH (size_t, offset, vehicle->model->means) {
+        *sum = (means->time > 0 ? *sum : 0) + h * *dg_numbers_at(vehicle->state, *offset);
+        sum++;
+    }
+    means->time += h;
+}
+
+void dg_means_publish(dg_vehicle *vehicle, const dg_means *means)
+{
+    const dg_offsets *offsets = &vehicle->model->means;
+    for (size_t i = 0; means->time > 0 && i < offsets->count; i++)
+        *dg_numbers_at(vehicle->state, offsets->items[i]) = means->sums[i] / means->time;
+}

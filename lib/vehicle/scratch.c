@@ -1,0 +1,35 @@
+#include "vehicle/scratch.h"
+
+static void carve(dg_vehicle *vehicle, dg_carver *carver)
+{
+    const dg_model *model = vehicle->model;
+    const size_t means = model->means.count;
+    dg_scratch *scratch = &vehicle->scratch;
+    scratch->queries = DG_CARVE(carver, dg_ground_query, model->probing.count);
+    scratch->asked = DG_CARVE(carver, dg_ground_query *, model->probing.count);
+    scratch->sums[0] = DG_CARVE(carver, double, 2 * means + model->layout.coordinates.count);
+    dg_touch *touches = DG_CARVE(carver, dg_touch, model->touch_count);
+    if (!touches)
+        return;
+    scratch->sums[1] = scratch->sums[0] + means;
+    scratch->first_guess = scratch->sums[1] + means;
+    for (size_t i = 0; i < model->probing.count; i++) {
+        const size_t capacity = model->probing.items[i]->type->touches;
+        scratch->queries[i] = (dg_ground_query){.touches = touches, .capacity = capacity};
+        touches += capacity;
+    }
+}
+
+size_t dg_scratch_lend(dg_vehicle *vehicle, void *memory)
+{
+    dg_carver carver = {memory, dg_system_lend(&vehicle->system, memory)};
+    carve(vehicle, &carver);
+    return dg_whole_lines(carver.used);
+}
+
+void dg_scratch_take_back(dg_vehicle *vehicle)
+{
+    vehicle->scratch = (dg_scratch){0};
+    vehicle->system.work = NULL;
+    vehicle->system.solved = NULL;
+}

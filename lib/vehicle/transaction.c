@@ -1,0 +1,99 @@
+#include "vehicle/transaction.h"
+
+#include "base/assert.h"
+#include "vehicle/outputs.h"
+#include "vehicle/scratch.h"
+
+/* What is outside the block. Lua is all in the heap, and needs no more than its bytes. */
+typedef struct checkpoint {
+    uint64_t saturations;
+    const dg_field *last_saturated;
+    bool has_lua;
+    dg_heap_copy heap;
+    struct dg_owned_array *arrays;
+    dg_budget budget;
+} checkpoint;
+
+/* The system's state and the flags, which follow the values. */
+static DG_WIDE void copy_tail(unsigned char *to, const unsigned char *from,
+                              const dg_vehicle *vehicle)
+{
+    const size_t end = vehicle->state_size;
+#pragma GCC unroll 8
+    for (size_t at = vehicle->model->values_size; at < end; at += sizeof(dg_quad))
+        DG_QUAD(to + at) = DG_QUAD(from + at);
+}
+
+static void back_up(dg_vehicle *vehicle, unsigned char *backup)
+{
+    const dg_model *model = vehicle->model;
+    dg_values_begin_backup(&vehicle->values, backup, &model->state_lines, &model->other_lines);
+    copy_tail(backup, vehicle->state, vehicle);
+}
+
+static bool save(dg_vehicle *vehicle, checkpoint *kept, unsigned char *room, size_t size)
+{
+    dg_values *values = &vehicle->values;
+    dg_runtime *runtime = &vehicle->runtime;
+    kept->saturations = values->saturations;
+    kept->last_saturated = values->last_saturated;
+    kept->has_lua = runtime->sandbox.lua != NULL;
+    kept->arrays = values->owned;
+    kept->budget = runtime->sandbox.budget;
+    for (size_t i = 0; i < runtime->count; i++)
+        runtime->instances[i].kept_random = runtime->instances[i].caller.random;
+    return !kept->has_lua || dg_heap_save(&values->heap, &kept->heap, room, size);
+}
+
+/* The system may have been tuned to the values that are now undone, so it is tuned again. */
+static void roll_back(dg_vehicle *vehicle, const checkpoint *kept)
+{
+    dg_values *values = &vehicle->values;
+    dg_runtime *runtime = &vehicle->runtime;
+    dg_values_back_up(values);
+    memcpy(vehicle->state, values->backup, vehicle->state_size);
+    DG_EACH (dg_part *, part, vehicle->model->physical)
+        values->retuned[(*part)->group.index] = true;
+    values->saturations = kept->saturations;
+    values->last_saturated = kept->last_saturated;
+    if (!kept->has_lua)
+        return;
+    dg_heap_roll_back(&values->heap, &kept->heap);
+    values->owned = kept->arrays;
+    runtime->sandbox.budget = kept->budget;
+    for (size_t i = 0; i < runtime->count; i++)
+        runtime->instances[i].caller.random = runtime->instances[i].kept_random;
+}
+
+static bool transact(dg_vehicle *vehicle, bool is_step, dg_job_fn *job, const void *argument,
+                     dg_errors *errors)
+{
+    DG_ASSERT(!vehicle->values.backup);
+    _Alignas(DG_CACHE_LINE) unsigned char stack[DG_STACK_SCRATCH];
+    unsigned char *const memory = vehicle->own_scratch ? vehicle->own_scratch : stack;
+    const size_t used = vehicle->own_scratch ? 0 : vehicle->scratch_size + vehicle->state_size;
+    checkpoint kept;
+    if (!save(vehicle, &kept, stack + used, sizeof stack - used))
+        return DG_FAIL(errors, DG_NOWHERE, "the system has no more memory for the scripts");
+    back_up(vehicle, memory + dg_scratch_lend(vehicle, memory));
+    if (!is_step)
+        dg_values_back_up(&vehicle->values);
+    const bool done = job(vehicle, argument, errors);
+    if (!done)
+        roll_back(vehicle, &kept);
+    vehicle->values.backup = NULL;
+    vehicle->values.unsaved = NULL;
+    dg_scratch_take_back(vehicle);
+    return done;
+}
+
+bool dg_transact(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
+{
+    dg_derive_all(vehicle);
+    return transact(vehicle, false, job, argument, errors);
+}
+
+bool dg_transact_step(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
+{
+    return transact(vehicle, true, job, argument, errors);
+}
