@@ -72,11 +72,11 @@ CLEANFILES = $(EXTRA_PROGRAMS)
 
 # ---- Shipped files ----
 
-EXTRA_DIST = CONTRIBUTING.md quickstart lib/drivegraph.exports
+EXTRA_DIST = quickstart lib/drivegraph.exports
 
 update-docs: drivegraph$(EXEEXT) source-tree
-	./drivegraph describe --markdown >$(srcdir)/doc/components.md
-	./drivegraph diagram awd_8x8.xml --shafts | dot -Tsvg -o $(srcdir)/doc/awd_8x8.svg
+	./drivegraph describe --markdown >$(srcdir)/doc/reference/components.md
+	./drivegraph diagram awd_8x8.xml --shafts | dot -Tsvg -o $(srcdir)/doc/tutorial/awd_8x8.svg
 
 .PHONY: update-docs
 

@@ -77,7 +77,7 @@ AS_IF([test "$enable_assertions" = yes], [AC_DEFINE([DG_ASSERTIONS])])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
-AC_MSG_NOTICE([the optional parts, as doc/install.md describes them:
+AC_MSG_NOTICE([the optional parts, as doc/how-to/install.md describes them:
   serve and --report: $have_web
   fmu:                $have_fmi
   Python:             $have_python

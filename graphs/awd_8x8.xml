@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- An eight-wheeled armoured vehicle, after the LAV-25. doc/tutorial.md builds it step by step.
+<!-- An eight-wheeled armoured vehicle, after the LAV-25. doc/tutorial/build-an-8x8.md builds it.
 
      Published: 12,880 kg in all; axles 0, 1.10, 2.44 and 3.475 m from the first; a 2.19 m track.
      Estimates: how that mass is divided, inertias, centre of mass, drag, brakes, and the box, which

@@ -1,7 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- The HMMWV of Project Chrono 10.0 (BSD-3-Clause), with its double wishbones reduced to rates,
-     roll centres and steer tables. Nothing is fitted to Chrono's runs: see doc/validation.md. Like
-     the original, it has no air drag, and its engine does not idle.
+     roll centres and steer tables. Nothing is fitted to Chrono's runs: see doc/reference/chrono.md.
+     Like the original, it has no air drag, and its engine does not idle.
 
      Data copyright (c) 2016, Project Chrono Development Team; see chrono.LICENSE.
      Not from Chrono: the box, reverse gear and the handbrake, which are estimates.

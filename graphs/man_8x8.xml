@@ -1,8 +1,8 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <!-- The MAN 10t of Project Chrono 10.0 (BSD-3-Clause), on four solid axles. Its converter, gearbox
      and seven open differentials are those of the reference runs, and are not MAN's. Nothing is
-     fitted to those runs: see doc/validation.md. Like the original, it has no air drag, its engine
-     does not idle, and its second axle points a little to the right, so that it drifts.
+     fitted to those runs: see doc/reference/chrono.md. Like the original, it has no air drag, its
+     engine does not idle, and its second axle points a little to the right, so that it drifts.
 
      Spring tables are loads at the ground, so each preload takes off the wheel's own weight.
      spring_spacing is sqrt(2 roll stiffness / wheel rate). A damper at a motion ratio r gives

@@ -49,19 +49,20 @@ follow() {
 }
 
 the_tutorial_builds_the_shipped_8x8() {
-    follow doc/tutorial.md
+    follow doc/tutorial/build-an-8x8.md
     drivegraph describe my_8x8.xml --json | sort >built
     drivegraph describe awd_8x8.xml --json | sort | diff - built
 }
 
 the_component_reference_is_up_to_date() {
-    drivegraph describe --markdown | diff - "$SOURCE/doc/components.md" || fail "run make update-docs"
+    drivegraph describe --markdown | diff - "$SOURCE/doc/reference/components.md" ||
+        fail "run make update-docs"
 }
 
 check the_tutorial_builds_the_shipped_8x8
-for page in "$SOURCE"/doc/*.md; do
-    if [ "${page##*/}" != tutorial.md ] && grep -q '^```console' "$page"; then
-        check follow "doc/${page##*/}"
+for page in "$SOURCE"/doc/*/*.md; do
+    if [ "${page##*/}" != build-an-8x8.md ] && grep -q '^```console' "$page"; then
+        check follow "${page#"$SOURCE"/}"
     fi
 done
 check the_component_reference_is_up_to_date

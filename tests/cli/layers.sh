@@ -1,5 +1,5 @@
 #!/bin/sh
-# Includes point one way: down the table of folders in doc/solver.md.
+# Includes point one way: down the table of folders in doc/explanation/architecture.md.
 # shellcheck source=harness.sh
 . "$SOURCE/tests/cli/harness.sh"
 
@@ -20,7 +20,7 @@ upward_includes() {
                 other = name[2] ~ /^(component[.]h|saved[.]h|bodies|custom|joints|wheels)$/ ? "components" : own
             if (other != own && !(row[own] && row[own] < row[other]))
                 print FILENAME ": " $0
-        }' "$SOURCE/doc/solver.md" "$@"
+        }' "$SOURCE/doc/explanation/architecture.md" "$@"
 }
 
 every_include_points_down() {

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Each limit of doc/limits.md is refused by name, within 1 GB of address space.
+# Each limit of doc/reference/limits.md is refused by name, within 1 GB of address space.
 # shellcheck source=harness.sh
 . "$SOURCE/tests/cli/harness.sh"
 

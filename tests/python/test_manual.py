@@ -12,7 +12,7 @@ from support import SOURCE, scratch
 
 class Manual(unittest.TestCase):
     def test_the_page_can_be_typed_in(self):
-        page = SOURCE / "doc/python.md"
+        page = SOURCE / "doc/how-to/python.md"
         text = re.sub(r"^```.*", "", page.read_text("utf-8"), flags=re.MULTILINE)
         session = doctest.DocTestParser().get_doctest(text, {}, page.name, str(page), 0)
         with scratch():

@@ -1,4 +1,4 @@
-# The comparison with Project Chrono: a test, and the table of doc/validation.md.
+# The comparison with Project Chrono: a test, and the tables of doc/reference/chrono.md.
 TESTS += tests/validation/chrono.sh
 check_PROGRAMS += tests/validation/validate
 tests_validation_validate_SOURCES = tests/validation/figures.c tests/validation/replay.c \

@@ -1,4 +1,4 @@
-/* `drivegraph describe --markdown`, which is doc/components.md. */
+/* `drivegraph describe --markdown`, which is doc/reference/components.md. */
 #include "apps/cli/cli.h"
 
 static void print_escaped(const char *text)
@@ -37,10 +37,9 @@ void cli_print_markdown(const cli_call *call)
     const dg_field *field;
     puts("# Components\n\n"
          "<!-- Made from the field tables in components/ by `make update-docs`. -->\n\n"
-         "`drivegraph describe TYPE` prints the same. [Graphs](graphs.md) explains roles, types "
-         "and\n"
-         "units, and [the powertrain](powertrain.md) and [the solver](solver.md) give the "
-         "equations.\n");
+         "`drivegraph describe TYPE` prints the same. See [graphs](graphs.md#conventions) for\n"
+         "roles, [values](values.md) for types and units, and [the powertrain](powertrain.md)\n"
+         "and [the solver](../explanation/solver.md) for the equations.\n");
     for (size_t i = 0; (type = dg_context_type(call->context, i)); i++)
         printf("- [%s](#%s)\n", dg_group_describe(type)->type, dg_group_describe(type)->type);
     for (size_t i = 0; (type = dg_context_type(call->context, i)); i++) {

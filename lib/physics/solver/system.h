@@ -3,7 +3,7 @@
  *     matrix (v1 - v0) = h (force + sum of row Jacobian * row force)
  *
  * where `matrix` is mass, plus h times the slopes of the forces that are taken implicitly.
- * doc/solver.md derives the rest. */
+ * doc/explanation/solver.md derives the rest. */
 #ifndef DG_PHYSICS_SOLVER_SYSTEM_H
 #define DG_PHYSICS_SOLVER_SYSTEM_H
 

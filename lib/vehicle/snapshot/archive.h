@@ -1,7 +1,7 @@
 /* Named records, of which a state file is made. One description serves for both directions: each
  * call writes its variable, or fills it in if the archive is being read and has the record.
  *
- * A record is a name, a kind, and a block. doc/snapshots.md has the format. */
+ * A record is a name, a kind, and a block. doc/reference/snapshots.md has the format. */
 #ifndef DG_VEHICLE_SNAPSHOT_ARCHIVE_H
 #define DG_VEHICLE_SNAPSHOT_ARCHIVE_H
 
