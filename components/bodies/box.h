@@ -2,7 +2,7 @@
 #ifndef DG_COMPONENTS_BOX_H
 #define DG_COMPONENTS_BOX_H
 
-#include "physics/ground/probe.h"
+#include "physics/collision/probe.h"
 #include "wheels/tread.h"
 
 /* Vectors are in the body's axes, and points are measured from the body's centre. */

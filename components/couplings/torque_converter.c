@@ -74,10 +74,10 @@ static void declare(void *self, const dg_declaration *declaration)
 static void check(const void *self, dg_writer *fault)
 {
     const self_type *converter = self;
-    if (dg_table_at(converter->capacity_table, 0, NULL) == 0)
+    if (dg_curve_at(converter->capacity_table, 0, NULL) == 0)
         dg_write(fault, "capacity_table is 0 at a speed ratio of 0; expected more");
     else if (converter->torque_multiplication > 1 &&
-             dg_table_at(converter->torque_ratio_table, 0, NULL) <= 1)
+             dg_curve_at(converter->torque_ratio_table, 0, NULL) <= 1)
         dg_write(fault, "torque_multiplication is above 1, but torque_ratio_table is not");
 }
 
@@ -85,9 +85,9 @@ static void tune(void *self, dg_system *system)
 {
     self_type *converter = self;
     const double stall = converter->stall_rpm * DG_RPM;
-    const double gain = dg_table_at(converter->torque_ratio_table, 0, NULL) - 1;
+    const double gain = dg_curve_at(converter->torque_ratio_table, 0, NULL) - 1;
     converter->k =
-        converter->stall_torque / (stall * stall * dg_table_at(converter->capacity_table, 0, NULL));
+        converter->stall_torque / (stall * stall * dg_curve_at(converter->capacity_table, 0, NULL));
     converter->stretch = isnan(converter->torque_multiplication) || gain <= 0
                              ? 1
                              : (converter->torque_multiplication - 1) / gain;
@@ -114,7 +114,7 @@ static bool start(void *self, dg_start *start)
 
 static double torque_ratio(const self_type *converter, double speed_ratio)
 {
-    const double listed = dg_table_at(converter->torque_ratio_table, speed_ratio, NULL);
+    const double listed = dg_curve_at(converter->torque_ratio_table, speed_ratio, NULL);
     const double ratio = listed > 1 ? 1 + (listed - 1) * converter->stretch : listed;
     return ratio * speed_ratio > 1 ? 1 / speed_ratio : ratio; /* never more power out than in */
 }
@@ -126,7 +126,7 @@ static void find_torques(const self_type *converter, const double speed[2], doub
     const bool driving = fabs(speed[PUMP]) >= fabs(speed[TURBINE]);
     const double fast = speed[driving ? PUMP : TURBINE], slow = speed[driving ? TURBINE : PUMP];
     const double s = fast != 0 ? slow / fast : 0;
-    const double capacity = dg_table_at(converter->capacity_table, s, NULL) *
+    const double capacity = dg_curve_at(converter->capacity_table, s, NULL) *
                             dg_min((1 - s) / converter->coupling_band, 1);
     const double absorbed = converter->k * capacity * fast * fabs(fast) * (driving ? 1 : -1);
     const double ratio = driving ? torque_ratio(converter, s)

@@ -76,7 +76,7 @@ double dg_component_look_up(dg_component *self, size_t field, double x, double *
 {
     const dg_field *found = dg_custom_field(self, __func__, field, 1U << DG_TABLE);
     if (found && !isnan(x))
-        return dg_table_at(*(const dg_array **)dg_custom_at(self->instance, found), x, slope);
+        return dg_curve_at(*(const dg_array **)dg_custom_at(self->instance, found), x, slope);
     if (found)
         DG_CUSTOM_FAIL(self, "%s was looked up at nan", found->info.name);
     if (slope)

@@ -213,7 +213,7 @@ static double full_torque(const self_type *engine, double speed, double *slope)
 {
     const double torque =
         engine->torque_table->count
-            ? dg_table_at(engine->torque_table, speed / DG_RPM, slope)
+            ? dg_curve_at(engine->torque_table, speed / DG_RPM, slope)
             : dg_brochure_torque(&engine->brochure, engine->idle_rpm, speed / DG_RPM, slope);
     *slope *= engine->torque_scale / DG_RPM;
     return torque * engine->torque_scale;
@@ -223,7 +223,7 @@ static double braking_torque(const self_type *engine, double speed)
 {
     const double w = fabs(speed);
     return engine->braking_torque_scale *
-           (dg_table_at(engine->braking_torque_table, w / DG_RPM, NULL) + engine->friction_torque +
+           (dg_curve_at(engine->braking_torque_table, w / DG_RPM, NULL) + engine->friction_torque +
             w * (engine->friction_linear + w * engine->friction_quadratic));
 }
 

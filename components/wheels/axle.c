@@ -150,7 +150,7 @@ void dg_axle_guide(const dg_axle *axle, const dg_wheel *wheel, const dg_system *
     const dg_vec scrub = dg_scale(across, (axle->kind == DG_SOLID ? 1 : 2) * height * p.per_track);
     guide->steer += axle->roll_steer * p.roll;
     if (axle->heave_steer_table->count)
-        guide->steer += dg_table_at(axle->heave_steer_table, p.heave, NULL);
+        guide->steer += dg_curve_at(axle->heave_steer_table, p.heave, NULL);
     guide->tread_line = dg_add(guide->tread_line, scrub);
     if (axle->kind == DG_INDEPENDENT) {
         guide->line = guide->tread_line;

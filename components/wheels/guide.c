@@ -20,7 +20,7 @@ dg_guide dg_guide_of(const dg_wheel *wheel, const dg_system *system)
     const double outward = dg_is_on_right(wheel) ? -1 : 1;
     double toe = wheel->toe + wheel->bump_steer * wheel->travel;
     if (wheel->bump_steer_table->count)
-        toe += dg_table_at(wheel->bump_steer_table, wheel->travel, NULL);
+        toe += dg_curve_at(wheel->bump_steer_table, wheel->travel, NULL);
     dg_guide guide = {.line = wheel->path,
                       .tread_line = wheel->path,
                       .steer = -outward * toe,

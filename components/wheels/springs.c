@@ -10,7 +10,7 @@
 static double extended(const dg_array *table, double outer, double x, double *slope)
 {
     const double within = dg_clamp(x, table->numbers[0], table->numbers[table->count - 2]);
-    const double force = dg_table_at(table, within, slope);
+    const double force = dg_curve_at(table, within, slope);
     if (x != within)
         *slope = outer;
     return force + outer * (x - within);

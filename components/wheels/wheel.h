@@ -4,7 +4,7 @@
 #ifndef DG_COMPONENTS_WHEEL_H
 #define DG_COMPONENTS_WHEEL_H
 
-#include "physics/ground/probe.h"
+#include "physics/collision/probe.h"
 #include "wheels/tread.h"
 
 /* The coordinates of its contacts: the body's six, its own two, and on a solid axle the other

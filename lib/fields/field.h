@@ -2,7 +2,7 @@
 #ifndef DG_FIELDS_FIELD_H
 #define DG_FIELDS_FIELD_H
 
-#include "base/table.h"
+#include "base/array.h"
 #include "base/units.h"
 #include "formats/file/files.h"
 

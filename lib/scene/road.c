@@ -9,13 +9,13 @@ const char *const dg_road_keys[] = {
     "up",       "size",    "height",    "origin",      "unit",      "height_unit", "mu",
     "material", "patches", "mu_right",  "mu_boundary", NULL};
 
-typedef struct shape {
+typedef struct shape_key {
     const char *key;
-    dg_relief_reader *read;
+    dg_ground_reader *read;
     bool is_roughness; /* which lies on any other; of the rest there is only one */
-} shape;
+} shape_key;
 
-static const shape SHAPES[] = {
+static const shape_key SHAPES[] = {
     {"stunt", dg_read_stunt, false},        {"terrain", dg_read_terrain, false},
     {"hill", dg_read_hill, false},          {"surface", dg_read_surface, false},
     {"step", dg_read_step, false},          {"banked_turn", dg_read_banked_turn, false},
@@ -50,7 +50,7 @@ static const dg_yaml *gather(dg_scene_reader *r, const dg_yaml *root, const dg_y
 }
 
 /* An amplitude of zero asks for nothing. */
-static bool is_asked_for(const dg_yaml *road, const shape *s)
+static bool is_asked_for(const dg_yaml *road, const shape_key *s)
 {
     const dg_yaml *node = dg_yaml_get(road, s->key);
     double number = 1;
@@ -60,8 +60,8 @@ static bool is_asked_for(const dg_yaml *road, const shape *s)
 }
 
 typedef struct layers {
-    const shape *shapes[DG_MAX_LAYERS];
-    const dg_relief *reliefs[DG_MAX_LAYERS];
+    const shape_key *keys[DG_MAX_LAYERS];
+    const dg_ground_shape *shapes[DG_MAX_LAYERS];
     size_t count;
 } layers;
 
@@ -76,10 +76,10 @@ static void note_hidden(dg_scene_reader *r, const dg_yaml *road, const char *key
 static bool read_layers(dg_scene_reader *r, const dg_yaml *road, layers *l)
 {
     bool sound = true;
-    for (const shape *s = SHAPES; s < SHAPES + DG_COUNT(SHAPES); s++) {
+    for (const shape_key *s = SHAPES; s < SHAPES + DG_COUNT(SHAPES); s++) {
         if (!is_asked_for(road, s))
             continue;
-        const shape *last = l->count ? l->shapes[l->count - 1] : NULL;
+        const shape_key *last = l->count ? l->keys[l->count - 1] : NULL;
         if (last && last->read == dg_read_stunt && s->read == dg_read_terrain) {
             note_hidden(r, road, s->key);
             continue;
@@ -89,9 +89,9 @@ static bool read_layers(dg_scene_reader *r, const dg_yaml *road, layers *l)
                 r->errors, dg_yaml_get(road, s->key)->where,
                 "'%s' and '%s' are two grounds; keep one, or write their sum as a surface",
                 last->key, s->key);
-        l->shapes[l->count] = s;
-        l->reliefs[l->count] = s->read(r, road);
-        sound &= l->reliefs[l->count++] != NULL;
+        l->keys[l->count] = s;
+        l->shapes[l->count] = s->read(r, road);
+        sound &= l->shapes[l->count++] != NULL;
     }
     return sound;
 }
@@ -105,7 +105,7 @@ static bool is_banked_stunt(const dg_yaml *road)
 }
 
 /* NULL after a mistake. */
-static const dg_relief *read_relief(dg_scene_reader *r, const dg_yaml *road)
+static const dg_ground_shape *read_shape(dg_scene_reader *r, const dg_yaml *road)
 {
     const double grade = dg_read_slope(r, road, "grade");
     const double bank = is_banked_stunt(road) ? 0 : dg_read_slope(r, road, "bank");
@@ -114,24 +114,24 @@ static const dg_relief *read_relief(dg_scene_reader *r, const dg_yaml *road)
     if (!read_layers(r, road, &l))
         return NULL;
     if (!l.count)
-        return is_level ? &dg_level_plane.relief : dg_plane_relief(r->pool, grade, bank);
+        return is_level ? &dg_level_plane.shape : dg_plane_shape(r->pool, grade, bank);
     if (l.count == 1 && is_level)
-        return l.reliefs[0];
-    if (dg_is_height_function(l.reliefs[0]))
-        return dg_sum_relief(r->pool, l.reliefs, l.count, grade, bank);
+        return l.shapes[0];
+    if (dg_is_height_function(l.shapes[0]))
+        return dg_sum_shape(r->pool, l.shapes, l.count, grade, bank);
     /* A mesh is sloped as it is read. */
-    const bool is_sloped = is_level || l.shapes[0]->read == dg_read_terrain;
-    const char *added = l.count > 1  ? l.shapes[1]->key
+    const bool is_sloped = is_level || l.keys[0]->read == dg_read_terrain;
+    const char *added = l.count > 1  ? l.keys[1]->key
                         : is_sloped  ? NULL
                         : grade != 0 ? "grade"
                                      : "bank";
-    if (added && l.shapes[0]->read == dg_read_stunt)
+    if (added && l.keys[0]->read == dg_read_stunt)
         note_hidden(r, road, added);
     else if (added)
         dg_report(r->errors, dg_yaml_get(road, added)->where,
                   "'%s' cannot be added to a %s; remove it, or bake the %s into a heightmap", added,
-                  l.reliefs[0]->info.kind, l.reliefs[0]->info.kind);
-    return l.reliefs[0];
+                  l.shapes[0]->info.kind, l.shapes[0]->info.kind);
+    return l.shapes[0];
 }
 
 static void destroy_notes(void *notes)
@@ -153,7 +153,7 @@ void dg_read_road(dg_scene_reader *r, const dg_yaml *root, const dg_yaml *road)
             dg_report(r->errors, dg_yaml_get(road, NEEDS[i][0])->where, "'%s' needs '%s' beside it",
                       NEEDS[i][0], NEEDS[i][1]);
 
-    const dg_relief *relief = read_relief(r, road);
-    dg_ground_set_relief(r->ground, relief ? relief : &dg_level_plane.relief);
+    const dg_ground_shape *shape = read_shape(r, road);
+    dg_ground_set_shape(r->ground, shape ? shape : &dg_level_plane.shape);
     dg_read_materials(r, road);
 }

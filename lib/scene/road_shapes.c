@@ -2,6 +2,7 @@
 #include <ctype.h>
 
 #include "scene/road.h"
+#include "world/formula_ground.h"
 
 #define LENGTH(key) \
     ((dg_spec){     \
@@ -75,50 +76,50 @@ double dg_read_slope(dg_scene_reader *r, const dg_yaml *mapping, const char *key
     return is_share ? atan(value) : value;
 }
 
-const dg_relief *dg_read_hill(dg_scene_reader *r, const dg_yaml *road)
+const dg_ground_shape *dg_read_hill(dg_scene_reader *r, const dg_yaml *road)
 {
     const section s = open_section(r, road, "hill", KEYS("height", "center", "sigma"));
     const double height = required(&s, LENGTH("height")), sigma = required(&s, SIZE("sigma"));
     double center[2] = {0, 0};
     dg_read_pair(r, s.keys, LENGTH("center"), center);
-    return is_sound(&s) ? dg_hill_relief(r->pool, center, height, sigma) : NULL;
+    return is_sound(&s) ? dg_hill_shape(r->pool, center, height, sigma) : NULL;
 }
 
-const dg_relief *dg_read_surface(dg_scene_reader *r, const dg_yaml *road)
+const dg_ground_shape *dg_read_surface(dg_scene_reader *r, const dg_yaml *road)
 {
     const dg_yaml *node = dg_scalar_key(r, road, "surface");
-    return node ? dg_formula_relief(&r->reader, node->text, node->where,
-                                    dg_script_options_of(r->context))
+    return node ? dg_formula_shape(&r->reader, node->text, node->where,
+                                   dg_script_options_of(r->context))
                 : NULL;
 }
 
-const dg_relief *dg_read_step(dg_scene_reader *r, const dg_yaml *road)
+const dg_ground_shape *dg_read_step(dg_scene_reader *r, const dg_yaml *road)
 {
     const section s = open_section(r, road, "step", KEYS("x", "height"));
     const double x = required(&s, LENGTH("x")), height = required(&s, LENGTH("height"));
-    return is_sound(&s) ? dg_step_relief(r->pool, x, height) : NULL;
+    return is_sound(&s) ? dg_step_shape(r->pool, x, height) : NULL;
 }
 
-const dg_relief *dg_read_banked_turn(dg_scene_reader *r, const dg_yaml *road)
+const dg_ground_shape *dg_read_banked_turn(dg_scene_reader *r, const dg_yaml *road)
 {
     const section s = open_section(r, road, "banked_turn", KEYS("center", "radius", "bank"));
     const double radius = required(&s, SIZE("radius")), bank = dg_read_slope(r, s.keys, "bank");
     double center[2] = {0, 0};
     expect_key(&s, "bank");
     dg_read_pair(r, s.keys, LENGTH("center"), center);
-    return is_sound(&s) ? dg_cone_relief(r->pool, center, radius, bank) : NULL;
+    return is_sound(&s) ? dg_cone_shape(r->pool, center, radius, bank) : NULL;
 }
 
-const dg_relief *dg_read_loop(dg_scene_reader *r, const dg_yaml *road)
+const dg_ground_shape *dg_read_loop(dg_scene_reader *r, const dg_yaml *road)
 {
     const section s = open_section(r, road, "loop", KEYS("center", "radius"));
     const double radius = required(&s, SIZE("radius"));
     double center[2] = {0, radius};
     dg_read_pair(r, s.keys, LENGTH("center"), center);
-    return is_sound(&s) ? dg_loop_relief(r->pool, center[0], center[1], radius) : NULL;
+    return is_sound(&s) ? dg_loop_shape(r->pool, center[0], center[1], radius) : NULL;
 }
 
-static const dg_relief *read_ramp(const section *s)
+static const dg_ground_shape *read_ramp(const section *s)
 {
     const double start = required(s, LENGTH("x_start")), top = required(s, LENGTH("x_top"));
     const double height = required(s, LENGTH(either(s, "height", "height_m")));
@@ -127,17 +128,17 @@ static const dg_relief *read_ramp(const section *s)
     if (is_sound(s) && top <= start)
         dg_report(s->r->errors, dg_yaml_get(s->keys, "x_top")->where,
                   "x_top is %g; expected it beyond x_start, %g", top, start);
-    return is_sound(s) ? dg_ramp_relief(s->r->pool, start, top, height, length) : NULL;
+    return is_sound(s) ? dg_ramp_shape(s->r->pool, start, top, height, length) : NULL;
 }
 
-const dg_relief *dg_read_ramp(dg_scene_reader *r, const dg_yaml *road)
+const dg_ground_shape *dg_read_ramp(dg_scene_reader *r, const dg_yaml *road)
 {
     const section s = open_section(r, road, "ramp",
                                    KEYS("x_start", "x_top", "height", "lip", "height_m", "lip_m"));
     return read_ramp(&s);
 }
 
-const dg_relief *dg_read_rough(dg_scene_reader *r, const dg_yaml *road)
+const dg_ground_shape *dg_read_rough(dg_scene_reader *r, const dg_yaml *road)
 {
     const section s = dg_yaml_get(road, "rough")
                           ? open_section(r, road, "rough",
@@ -145,10 +146,10 @@ const dg_relief *dg_read_rough(dg_scene_reader *r, const dg_yaml *road)
                           : (section){r, "road", road, r->errors->raised};
     const double amplitude = required(&s, LENGTH(either(&s, "amplitude", "rough_amp")));
     const double wavelength = optional(&s, SIZE(either(&s, "wavelength", "rough_wl")), 4);
-    return is_sound(&s) ? dg_rough_relief(r->pool, amplitude, wavelength) : NULL;
+    return is_sound(&s) ? dg_rough_shape(r->pool, amplitude, wavelength) : NULL;
 }
 
-const dg_relief *dg_read_iso_class(dg_scene_reader *r, const dg_yaml *road)
+const dg_ground_shape *dg_read_iso_class(dg_scene_reader *r, const dg_yaml *road)
 {
     const dg_yaml *node = dg_scalar_key(r, road, "iso_class");
     if (!node)
@@ -156,25 +157,25 @@ const dg_relief *dg_read_iso_class(dg_scene_reader *r, const dg_yaml *road)
     const int mark = strlen(node->text) == 1 ? toupper((unsigned char)*node->text) : 0;
     const int road_class = mark >= 'A' ? mark - 'A' : mark - '0';
     if (road_class >= 0 && road_class <= 7)
-        return dg_iso8608_relief(r->pool, road_class, (uint64_t)r->seed);
+        return dg_iso8608_shape(r->pool, road_class, (uint64_t)r->seed);
     dg_report(r->errors, node->where, "iso_class: got '%s'; expected A to H, or 0 to 7",
               node->text);
     return NULL;
 }
 
 /* In VDSim's banked turn, `center_z` is the centre's y. */
-static const dg_relief *read_round_stunt(const section *s, const dg_yaml *road, bool banked)
+static const dg_ground_shape *read_round_stunt(const section *s, const dg_yaml *road, bool banked)
 {
     const double radius = required(s, SIZE("radius_m"));
     const double center[] = {optional(s, LENGTH("center_x"), 0),
                              optional(s, LENGTH("center_z"), banked ? 0 : radius)};
     const double bank = banked ? dg_read_slope(s->r, road, "bank") : 0;
     return !is_sound(s) ? NULL
-           : banked     ? dg_cone_relief(s->r->pool, center, radius, bank)
-                        : dg_loop_relief(s->r->pool, center[0], center[1], radius);
+           : banked     ? dg_cone_shape(s->r->pool, center, radius, bank)
+                        : dg_loop_shape(s->r->pool, center[0], center[1], radius);
 }
 
-const dg_relief *dg_read_stunt(dg_scene_reader *r, const dg_yaml *road)
+const dg_ground_shape *dg_read_stunt(dg_scene_reader *r, const dg_yaml *road)
 {
     static const char *const kinds[] = {"ramp", "loop", "banked", NULL};
     const section s = open_section(r, road, "stunt",

@@ -1,5 +1,6 @@
 /* Ground from a terrain file. */
 #include "formats/table/headings.h"
+#include "formats/terrain/terrain.h"
 #include "scene/road.h"
 
 static dg_terrain_key first_given(const dg_yaml *road, const char *const *keys)
@@ -114,16 +115,17 @@ static bool read_file(dg_scene_reader *r, const dg_yaml *road, dg_reader *reader
     return true;
 }
 
-static const dg_relief *sloped_mesh(dg_scene_reader *r, const dg_yaml *road, dg_triangles *mesh)
+static const dg_ground_shape *sloped_mesh(dg_scene_reader *r, const dg_yaml *road,
+                                          dg_triangles *mesh)
 {
     const double along = tan(dg_read_slope(r, road, "grade"));
     const double across = tan(dg_read_slope(r, road, "bank"));
     for (dg_vec *v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; v++)
         v->z += along * v->x + across * v->y;
-    return dg_mesh_relief(r->pool, mesh);
+    return dg_mesh_shape(r->pool, mesh);
 }
 
-const dg_relief *dg_read_terrain(dg_scene_reader *r, const dg_yaml *road)
+const dg_ground_shape *dg_read_terrain(dg_scene_reader *r, const dg_yaml *road)
 {
     dg_reader reader = {.pool = dg_pool_child(r->pool),
                         .errors = r->errors,
@@ -134,9 +136,10 @@ const dg_relief *dg_read_terrain(dg_scene_reader *r, const dg_yaml *road)
     r->pool->quota = NULL; /* terrain has limits of its own */
     const bool read = read_file(r, road, &reader, &terrain);
     dg_pool_free(reader.pool);
-    const dg_relief *relief = !read                  ? NULL
-                              : terrain.grid.heights ? dg_grid_relief(r->pool, &terrain.grid)
-                                                     : sloped_mesh(r, road, &terrain.triangles);
+    const dg_ground_shape *shape = !read ? NULL
+                                   : terrain.grid.heights
+                                       ? dg_grid_shape(r->pool, &terrain.grid)
+                                       : sloped_mesh(r, road, &terrain.triangles);
     r->pool->quota = quota;
-    return relief;
+    return shape;
 }

@@ -328,7 +328,7 @@ static int view_call(lua_State *lua)
         return luaL_error(lua, "%s is not a table, so it cannot be called", field->info.path);
     const dg_array *table = *dg_array_at(values_of(lua)->block, field->offset);
     const double x = luaL_checknumber(lua, 2);
-    lua_pushnumber(lua, isnan(x) ? x : dg_table_at(table, x, NULL));
+    lua_pushnumber(lua, isnan(x) ? x : dg_curve_at(table, x, NULL));
     return 1;
 }
 

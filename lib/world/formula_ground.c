@@ -1,4 +1,6 @@
 /* Heights from a Lua expression. Vehicles on several threads take turns at its one Lua state. */
+#include "world/formula_ground.h"
+
 #include <pthread.h>
 
 #include "physics/ground/heights.h"
@@ -101,9 +103,9 @@ static bool try_call(const formula *f, lua_CFunction function, double x, double 
     return succeeded;
 }
 
-static void explain(const dg_relief *relief, dg_errors *errors)
+static void explain(const dg_ground_shape *shape, dg_errors *errors)
 {
-    const formula *f = (const formula *)relief;
+    const formula *f = (const formula *)shape;
     machine *m = f->machine;
     pthread_mutex_lock(&m->lock);
     if (try_call(f, evaluate, m->failed_x, m->failed_y, errors))
@@ -134,17 +136,17 @@ static machine *open_machine(dg_pool *pool, const dg_script_options *options)
     return m;
 }
 
-const dg_relief *dg_formula_relief(dg_reader *reader, const char *expression, dg_where where,
-                                   const dg_script_options *options)
+const dg_ground_shape *dg_formula_shape(dg_reader *reader, const char *expression, dg_where where,
+                                        const dg_script_options *options)
 {
     dg_pool *pool = reader->pool;
     formula *f = DG_NEW(pool, formula, 1);
     *f = (formula){dg_heights_of("surface", height_at, DETAIL, INFINITY), where,
                    open_machine(pool, options)};
-    f->heights.relief.explain = explain;
+    f->heights.shape.explain = explain;
     f->machine->source =
         dg_format(pool, "%sfunction surface(x, y) return (%s\n) end", PREAMBLE, expression);
     return try_call(f, compile, 0, 0, reader->errors) && try_call(f, evaluate, 0, 0, reader->errors)
-               ? &f->heights.relief
+               ? &f->heights.shape
                : NULL;
 }

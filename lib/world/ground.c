@@ -15,8 +15,8 @@ static void build(void *argument)
 {
     const order *o = argument;
     dg_pool *pool = &o->ground->pool;
-    dg_ground_set_relief(o->ground, o->height ? dg_host_relief(pool, o->height, o->user, o->detail)
-                                              : dg_plane_relief(pool, o->grade, o->bank));
+    dg_ground_set_shape(o->ground, o->height ? dg_host_shape(pool, o->height, o->user, o->detail)
+                                             : dg_plane_shape(pool, o->grade, o->bank));
 }
 
 static dg_status create(order o, double friction, dg_ground **ground, dg_errors *errors)

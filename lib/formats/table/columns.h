@@ -3,7 +3,7 @@
 #ifndef DG_FORMATS_TABLE_COLUMNS_H
 #define DG_FORMATS_TABLE_COLUMNS_H
 
-#include "base/table.h"
+#include "base/array.h"
 #include "base/units.h"
 #include "formats/file/files.h"
 

@@ -4,28 +4,12 @@
 
 #include <stdio.h>
 
-#include "base/geometry.h"
+#include "base/terrain.h"
 #include "formats/file/files.h"
 
 #define DG_MAX_TERRAIN_FILE_SIZE ((size_t)768 << 20)
 #define DG_MAX_GRID_SAMPLES ((size_t)8193 * 8193)
 #define DG_MAX_TRIANGLES ((size_t)16 << 20)
-/* No coordinate or height is further from zero than this, in metres. */
-#define DG_MAX_COORDINATE 1e8
-
-/* heights[iy * nx + ix] is the height at (x0 + ix dx, y0 + iy dy). There are at least two samples
- * each way, and dx and dy are positive. */
-typedef struct dg_grid {
-    size_t nx, ny;
-    double x0, y0, dx, dy;
-    double *heights;
-} dg_grid;
-
-typedef struct dg_triangles {
-    size_t vertex_count, count;
-    dg_vec *vertices;
-    uint32_t (*corners)[3];
-} dg_triangles;
 
 typedef enum dg_terrain_format {
     DG_TERRAIN_BIN,

@@ -83,9 +83,9 @@ DG_INLINE dg_mask is_inland(const heightmap *map, dg_quad u, dg_quad v, dg_quad 
 /* The section of heights_wheel.c, on ground that bends too little to touch a wheel twice: the foot
  * of the hub on the slope under it. Not if the foot is so near a crease that it might be on the
  * other side. */
-static DG_WIDE void meet_wheels(const dg_relief *relief, dg_ground_query *const four[4])
+static DG_WIDE void meet_wheels(const dg_ground_shape *shape, dg_ground_query *const four[4])
 {
-    const heightmap *map = (const heightmap *)relief;
+    const heightmap *map = (const heightmap *)shape;
     const dg_vec4 axle = DG_GATHER_ARRAY(four, axes[1]), hub = DG_GATHER_ARRAY(four, center);
     const dg_quad radius = DG_GATHER(four, extent[0]), reach = DG_GATHER(four, reach);
     const dg_quad span = radius + dg_min4(reach, radius);
@@ -150,10 +150,10 @@ static DG_WIDE bool is_clear(const heightmap *map, const dg_ground_query *box)
     return dg_quad_sum(excess) == 0;
 }
 
-static void meet_box(const dg_relief *relief, dg_ground_query *query)
+static void meet_box(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    if (!is_clear((const heightmap *)relief, query))
-        dg_heights_meet_box(relief, query);
+    if (!is_clear((const heightmap *)shape, query))
+        dg_heights_meet_box(shape, query);
 }
 
 /* At a sample that is not on the edge. The twist of the cell beside it bends a slanting path. */
@@ -249,7 +249,7 @@ static dg_ground_info describe(const dg_grid *grid)
                             .cell = {grid->dx, grid->dy}};
 }
 
-const dg_relief *dg_grid_relief(dg_pool *pool, const dg_grid *grid)
+const dg_ground_shape *dg_grid_shape(dg_pool *pool, const dg_grid *grid)
 {
     const dg_ground_info info = describe(grid);
     heightmap *map = DG_NEW(pool, heightmap, 1);
@@ -260,14 +260,14 @@ const dg_relief *dg_grid_relief(dg_pool *pool, const dg_grid *grid)
         .per_y = 1 / grid->dy,
         .last_x = (double)(grid->nx - 1),
         .last_y = (double)(grid->ny - 1)};
-    map->heights.relief.info = info;
-    map->heights.relief.wheels = meet_wheels;
-    map->heights.relief.box = meet_box;
+    map->heights.shape.info = info;
+    map->heights.shape.wheels = meet_wheels;
+    map->heights.shape.box = meet_box;
     map->heights.has_cliff = has_cliff;
     map->heights.is_continuous = true;
     memcpy(map->heights.origin, info.min, sizeof map->heights.origin);
     memcpy(map->heights.cell, info.cell, sizeof map->heights.cell);
     find_bends(pool, map);
     find_cliffs(pool, map);
-    return &map->heights.relief;
+    return &map->heights.shape;
 }

@@ -16,7 +16,8 @@ static const dg_material *material_at(const dg_ground *ground, const double *poi
     return &ground->material;
 }
 
-static void take_short_cuts(const dg_relief *relief, dg_ground_query *const *queries, size_t count)
+static void take_short_cuts(const dg_ground_shape *shape, dg_ground_query *const *queries,
+                            size_t count)
 {
     for (size_t i = 0; i < count;) {
         dg_ground_query *four[4];
@@ -27,23 +28,23 @@ static void take_short_cuts(const dg_relief *relief, dg_ground_query *const *que
         for (int spare = lanes; lanes && spare < 4; spare++)
             four[spare] = four[0];
         if (lanes)
-            relief->wheels(relief, four);
+            shape->wheels(shape, four);
     }
 }
 
 static void answer(void *user, dg_ground_query *const *queries, size_t count)
 {
     const dg_ground *ground = user;
-    const dg_relief *relief = ground->relief;
-    if (relief->wheels)
-        take_short_cuts(relief, queries, count);
+    const dg_ground_shape *shape = ground->shape;
+    if (shape->wheels)
+        take_short_cuts(shape, queries, count);
     for (size_t i = 0; i < count; i++) {
         dg_ground_query *query = queries[i];
-        dg_meet_fn *meet = query->probe == DG_WHEEL_PROBE ? relief->wheel
-                           : query->probe == DG_BOX_PROBE ? relief->box
-                                                          : relief->plumb;
+        dg_meet_fn *meet = query->probe == DG_WHEEL_PROBE ? shape->wheel
+                           : query->probe == DG_BOX_PROBE ? shape->box
+                                                          : shape->plumb;
         if (!query->count)
-            meet(relief, query);
+            meet(shape, query);
         for (size_t k = 0; k < query->count; k++) {
             const dg_material *material = material_at(ground, query->touches[k].point);
             query->touches[k].friction = material->friction;
@@ -54,15 +55,15 @@ static void answer(void *user, dg_ground_query *const *queries, size_t count)
 
 const dg_ground dg_level_ground = {.answer = answer,
                                    .user = (void *)&dg_level_ground,
-                                   .relief = &dg_level_plane.relief,
+                                   .shape = &dg_level_plane.shape,
                                    .material.friction = 1};
 
-void dg_ground_set_relief(dg_ground *ground, const dg_relief *relief)
+void dg_ground_set_shape(dg_ground *ground, const dg_ground_shape *shape)
 {
     ground->answer = answer;
     ground->user = ground;
-    ground->relief = relief;
-    ground->info = relief->info;
+    ground->shape = shape;
+    ground->info = shape->info;
 }
 
 static bool is_sound(const dg_soil *soil)
@@ -88,8 +89,8 @@ static bool accept(dg_touch *touch)
 
 static bool refuse(const dg_ground *ground, const dg_ground_query *query, dg_errors *errors)
 {
-    if (ground->relief && ground->relief->explain)
-        ground->relief->explain(ground->relief, errors);
+    if (ground->shape && ground->shape->explain)
+        ground->shape->explain(ground->shape, errors);
     else
         dg_report(errors, DG_NOWHERE,
                   "the ground's answer near x = %g, y = %g is unusable; expected at most %zu "
@@ -104,7 +105,7 @@ bool dg_ground_ask(const dg_ground *ground, dg_ground_query *const *queries, siz
 {
     for (size_t i = 0; i < count; i++) {
         queries[i]->count = 0;
-        if (!ground->relief) /* which would write whole touches */
+        if (!ground->shape) /* which would write whole touches */
             memset(queries[i]->touches, 0, queries[i]->capacity * sizeof(dg_touch));
     }
     if (count)
@@ -118,7 +119,7 @@ bool dg_ground_ask(const dg_ground *ground, dg_ground_query *const *queries, siz
 
 bool dg_ground_plumb(const dg_ground *ground, dg_vec from, dg_touch *touch, dg_errors *errors)
 {
-    const double z = ground->relief || isfinite(from.z) ? from.z : copysign(SKY, from.z);
+    const double z = ground->shape || isfinite(from.z) ? from.z : copysign(SKY, from.z);
     dg_ground_query query = {.probe = DG_PLUMB_PROBE,
                              .center = {from.x, from.y, z},
                              .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},

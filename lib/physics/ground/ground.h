@@ -1,9 +1,9 @@
-/* A ground answers queries. A built-in one is a relief, which finds the touches, under materials,
+/* A ground answers queries. A built-in one is a shape, which finds the touches, under materials,
  * which complete them; it is asked in the same way as a host's. */
 #ifndef DG_PHYSICS_GROUND_GROUND_H
 #define DG_PHYSICS_GROUND_GROUND_H
 
-#include "physics/ground/relief.h"
+#include "physics/ground/shape.h"
 
 typedef struct dg_material {
     double friction;
@@ -21,7 +21,7 @@ struct dg_ground {
     void *user;
     dg_ground_info info;
 
-    const dg_relief *relief;
+    const dg_ground_shape *shape;
     dg_material material;
     DG_LIST_OF(dg_patch) patches; /* later ones lie on top */
     dg_errors *notes;
@@ -33,8 +33,8 @@ extern const dg_ground dg_level_ground;
 /* Ends in NULL. */
 extern const char *const dg_soil_names[];
 
-/* Makes it a built-in ground of that relief. */
-void dg_ground_set_relief(dg_ground *ground, const dg_relief *relief);
+/* Makes it a built-in ground of that shape. */
+void dg_ground_set_shape(dg_ground *ground, const dg_ground_shape *shape);
 
 /* Clears the answers, asks, and checks what comes back. False and an error if it is unusable. */
 bool dg_ground_ask(const dg_ground *ground, dg_ground_query *const *queries, size_t count,

@@ -30,9 +30,9 @@ void dg_survey_end(const dg_survey *survey, dg_ground_query *query)
     dg_add_touch(query, DG_ZERO, DG_UP, NAN);
 }
 
-static void meet_plumb(const dg_relief *relief, dg_ground_query *query)
+static void meet_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    dg_survey survey = {(const dg_heights *)relief, 0};
+    dg_survey survey = {(const dg_heights *)shape, 0};
     dg_vec point = dg_load(query->center);
     point.z = dg_survey_at(&survey, point.x, point.y);
     if (point.z <= query->center[2])
@@ -42,10 +42,10 @@ static void meet_plumb(const dg_relief *relief, dg_ground_query *query)
 
 dg_heights dg_heights_of(const char *kind, dg_heights_fn *at, double detail, double top)
 {
-    const dg_relief relief = {.wheel = dg_heights_meet_wheel,
-                              .box = dg_heights_meet_box,
-                              .plumb = meet_plumb,
-                              .info.kind = kind};
+    const dg_ground_shape shape = {.wheel = dg_heights_meet_wheel,
+                                   .box = dg_heights_meet_box,
+                                   .plumb = meet_plumb,
+                                   .info.kind = kind};
     const double cell = dg_min(detail, 1);
-    return (dg_heights){relief, at, detail, top, dg_scout_cliffs, .cell = {cell, cell}};
+    return (dg_heights){shape, at, detail, top, dg_scout_cliffs, .cell = {cell, cell}};
 }

@@ -1,8 +1,8 @@
-/* A relief that is a function z(x, y). It need not be smooth, or even continuous. */
+/* A shape that is a function z(x, y). It need not be smooth, or even continuous. */
 #ifndef DG_PHYSICS_GROUND_HEIGHTS_H
 #define DG_PHYSICS_GROUND_HEIGHTS_H
 
-#include "physics/ground/relief.h"
+#include "physics/ground/shape.h"
 
 /* The sine of the lean beyond which a wheel lies on its side, and has no heading to speak of. */
 #define DG_FALLEN 0.8
@@ -14,7 +14,7 @@ typedef struct dg_survey dg_survey;
 typedef bool dg_cliff_fn(dg_survey *survey, const dg_ground_query *query);
 
 struct dg_heights {
-    dg_relief relief;
+    dg_ground_shape shape;
     dg_heights_fn *at; /* NaN if it fails */
     double detail;     /* samples this far apart miss no bump and no hollow */
     double top;        /* nothing is higher; may be infinite */

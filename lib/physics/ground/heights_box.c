@@ -112,9 +112,9 @@ static void add_touch(box *b, const struct dg_candidate *at, dg_ground_query *qu
     dg_add_touch(query, dg_add_scaled(at->point, depth, normal), normal, depth);
 }
 
-void dg_heights_meet_box(const dg_relief *relief, dg_ground_query *query)
+void dg_heights_meet_box(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    const dg_heights *heights = (const dg_heights *)relief;
+    const dg_heights *heights = (const dg_heights *)shape;
     if (query->center[2] - dg_box_span(query, DG_UP) - query->reach > heights->top ||
         dg_meet_cliffs(heights, query))
         return;

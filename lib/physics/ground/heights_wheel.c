@@ -125,12 +125,12 @@ static bool roll(section *s, dg_ground_query *query)
     return true;
 }
 
-void dg_heights_meet_wheel(const dg_relief *relief, dg_ground_query *query)
+void dg_heights_meet_wheel(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    if (dg_meet_cliffs((const dg_heights *)relief, query))
+    if (dg_meet_cliffs((const dg_heights *)shape, query))
         return;
     const dg_vec axle = dg_load(query->axes[1]);
-    section s = {.survey = {(const dg_heights *)relief, 0}, .radius = query->extent[0]};
+    section s = {.survey = {(const dg_heights *)shape, 0}, .radius = query->extent[0]};
     const bool standing = fabs(axle.z) < DG_FALLEN;
     if (standing) {
         s.upright = dg_hypot(axle.x, axle.y);

@@ -66,7 +66,7 @@ static void draw_terms(double complex *terms, int road_class, uint64_t seed)
     }
 }
 
-const dg_relief *dg_iso8608_relief(dg_pool *pool, int road_class, uint64_t seed)
+const dg_ground_shape *dg_iso8608_shape(dg_pool *pool, int road_class, uint64_t seed)
 {
     dg_pool *scratch = dg_pool_child(pool);
     double complex *terms = DG_NEW(scratch, double complex, SAMPLES);
@@ -82,5 +82,5 @@ const dg_relief *dg_iso8608_relief(dg_pool *pool, int road_class, uint64_t seed)
     r->heights = dg_heights_of("ISO 8608 road", height_at, 1 / (2 * HIGHEST), top);
     r->heights.has_cliff = NULL;
     dg_pool_free(scratch);
-    return &r->heights.relief;
+    return &r->heights.shape;
 }

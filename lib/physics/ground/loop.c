@@ -1,8 +1,8 @@
 /* The inside of a cylinder about a line along y. */
-#include "physics/ground/relief.h"
+#include "physics/ground/shape.h"
 
 typedef struct loop {
-    dg_relief relief;
+    dg_ground_shape shape;
     double x, z, radius;
 } loop;
 
@@ -15,30 +15,30 @@ static double depth_of(const loop *l, dg_vec point, dg_vec *normal)
     return distance - l->radius;
 }
 
-static void meet_wheel(const dg_relief *relief, dg_ground_query *query)
+static void meet_wheel(const dg_ground_shape *shape, dg_ground_query *query)
 {
     dg_vec normal;
     const dg_vec hub = dg_load(query->center);
-    const double depth = depth_of((const loop *)relief, hub, &normal);
+    const double depth = depth_of((const loop *)shape, hub, &normal);
     dg_add_touch(query, dg_add_scaled(hub, depth, normal), normal, 0);
 }
 
 /* The wall is hollow everywhere, so only corners can touch it. */
-static void meet_box(const dg_relief *relief, dg_ground_query *query)
+static void meet_box(const dg_ground_shape *shape, dg_ground_query *query)
 {
     for (int i = 0; i < DG_BOX_TOUCHES; i++) {
         dg_vec normal;
         const dg_vec corner = dg_box_corner(query, i);
-        const double depth = depth_of((const loop *)relief, corner, &normal);
+        const double depth = depth_of((const loop *)shape, corner, &normal);
         if (depth >= -query->reach)
             dg_add_touch(query, dg_add_scaled(corner, depth, normal), normal, depth);
     }
 }
 
 /* Only its lower half can be stood on. */
-static void meet_plumb(const dg_relief *relief, dg_ground_query *query)
+static void meet_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    const loop *l = (const loop *)relief;
+    const loop *l = (const loop *)shape;
     const dg_vec from = dg_load(query->center);
     const double across = l->x - from.x, squared = l->radius * l->radius - across * across;
     if (squared > 0 && l->z - sqrt(squared) <= from.z)
@@ -46,12 +46,12 @@ static void meet_plumb(const dg_relief *relief, dg_ground_query *query)
                      dg_normalized((dg_vec){across, 0, sqrt(squared)}), 0);
 }
 
-const dg_relief *dg_loop_relief(dg_pool *pool, double center_x, double center_z, double radius)
+const dg_ground_shape *dg_loop_shape(dg_pool *pool, double center_x, double center_z, double radius)
 {
     loop *l = DG_NEW(pool, loop, 1);
     *l = (loop){{.wheel = meet_wheel, .box = meet_box, .plumb = meet_plumb, .info.kind = "loop"},
                 center_x,
                 center_z,
                 radius};
-    return &l->relief;
+    return &l->shape;
 }

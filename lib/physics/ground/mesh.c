@@ -33,11 +33,11 @@ static void visit(dg_search *search, const dg_vec corners[3])
     }
 }
 
-static void meet_plumb(const dg_relief *relief, dg_ground_query *query)
+static void meet_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 {
     const dg_vec foot = {query->center[0], query->center[1], 0};
     plumb p = {{foot, {SEAM, SEAM, INFINITY}, NULL, visit}, query->center[2], -INFINITY, DG_UP};
-    dg_hierarchy_search(dg_tree_of(relief), &p.search);
+    dg_hierarchy_search(dg_tree_of(shape), &p.search);
     if (isfinite(p.z))
         dg_add_touch(query, (dg_vec){foot.x, foot.y, p.z}, p.normal, 0);
 }
@@ -47,14 +47,14 @@ static void search_tree(void *tree, dg_search *search)
     dg_hierarchy_search(tree, search);
 }
 
-void dg_mesh_meet_wheel(const dg_relief *relief, dg_ground_query *query)
+void dg_mesh_meet_wheel(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    dg_facets_meet_wheel((dg_facets){search_tree, (void *)dg_tree_of(relief)}, query);
+    dg_facets_meet_wheel((dg_facets){search_tree, (void *)dg_tree_of(shape)}, query);
 }
 
-static void meet_box(const dg_relief *relief, dg_ground_query *query)
+static void meet_box(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    dg_facets_meet_box((dg_facets){search_tree, (void *)dg_tree_of(relief)}, query);
+    dg_facets_meet_box((dg_facets){search_tree, (void *)dg_tree_of(shape)}, query);
 }
 
 static dg_ground_info describe(const dg_triangles *triangles)
@@ -74,24 +74,24 @@ static dg_ground_info describe(const dg_triangles *triangles)
     return info;
 }
 
-static dg_relief *make_mesh(dg_pool *pool, const dg_triangles *triangles)
+static dg_ground_shape *make_mesh(dg_pool *pool, const dg_triangles *triangles)
 {
     const dg_ground_info info = describe(triangles);
     const dg_vec middle = dg_scale(dg_add(dg_load(info.min), dg_load(info.max)), 0.5);
     dg_mesh_ground *mesh = DG_NEW(pool, dg_mesh_ground, 1);
-    mesh->relief = (dg_relief){
+    mesh->shape = (dg_ground_shape){
         .wheel = dg_mesh_meet_wheel, .box = meet_box, .plumb = meet_plumb, .info = info};
     mesh->tree = dg_hierarchy_build(pool, triangles, middle);
-    return &mesh->relief;
+    return &mesh->shape;
 }
 
-const dg_relief *dg_mesh_relief(dg_pool *pool, const dg_triangles *triangles)
+const dg_ground_shape *dg_mesh_shape(dg_pool *pool, const dg_triangles *triangles)
 {
     return make_mesh(pool, triangles);
 }
 
 /* Three rectangles, so that its face is a real wall. */
-const dg_relief *dg_step_relief(dg_pool *pool, double x, double height)
+const dg_ground_shape *dg_step_shape(dg_pool *pool, double x, double height)
 {
     const double section[4][2] = {{-STEP_EXTENT, 0}, {0, 0}, {0, height}, {STEP_EXTENT, height}};
     dg_triangles step = {.vertex_count = 8, .vertices = DG_NEW(pool, dg_vec, 8)};
@@ -102,7 +102,7 @@ const dg_relief *dg_step_relief(dg_pool *pool, double x, double height)
         if (i < 6 && (height != 0 || i / 2 != 1))
             memcpy(step.corners[step.count++], (uint32_t[]){i, i + 1, i + 2}, sizeof *step.corners);
     }
-    dg_relief *relief = make_mesh(pool, &step);
-    relief->info = (dg_ground_info){.kind = "step"};
-    return relief;
+    dg_ground_shape *shape = make_mesh(pool, &step);
+    shape->info = (dg_ground_info){.kind = "step"};
+    return shape;
 }

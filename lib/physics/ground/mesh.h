@@ -2,7 +2,7 @@
 #ifndef DG_PHYSICS_GROUND_MESH_H
 #define DG_PHYSICS_GROUND_MESH_H
 
-#include "physics/ground/relief.h"
+#include "physics/ground/shape.h"
 
 /* Bounds are measured from the mesh's origin, and rounded outwards. */
 typedef struct dg_node {
@@ -18,7 +18,7 @@ typedef struct dg_hierarchy {
 } dg_hierarchy;
 
 typedef struct dg_mesh_ground {
-    dg_relief relief;
+    dg_ground_shape shape;
     dg_hierarchy tree;
 } dg_mesh_ground;
 
@@ -48,9 +48,9 @@ typedef struct dg_facets {
 void dg_facets_meet_wheel(dg_facets facets, dg_ground_query *query);
 void dg_facets_meet_box(dg_facets facets, dg_ground_query *query);
 
-static inline const dg_hierarchy *dg_tree_of(const dg_relief *relief)
+static inline const dg_hierarchy *dg_tree_of(const dg_ground_shape *shape)
 {
-    return &((const dg_mesh_ground *)relief)->tree;
+    return &((const dg_mesh_ground *)shape)->tree;
 }
 
 /* Not of unit length. */

@@ -4,7 +4,7 @@
 
 bool dg_ground_get_area(const dg_ground *ground, size_t index, dg_ground_area *area)
 {
-    if (!ground || !ground->relief || index > ground->patches.count || !area ||
+    if (!ground || !ground->shape || index > ground->patches.count || !area ||
         area->size < offsetof(dg_ground_area, soil) + sizeof area->soil)
         return false;
     const dg_patch all = {{-INFINITY, INFINITY}, {-INFINITY, INFINITY}, ground->material};
@@ -18,9 +18,9 @@ bool dg_ground_get_area(const dg_ground *ground, size_t index, dg_ground_area *a
 
 bool dg_ground_get_triangle(const dg_ground *ground, size_t index, double corners[3][3])
 {
-    if (!ground || !ground->relief || ground->relief->wheel != dg_mesh_meet_wheel || !corners)
+    if (!ground || !ground->shape || ground->shape->wheel != dg_mesh_meet_wheel || !corners)
         return false;
-    const dg_triangles *triangles = &dg_tree_of(ground->relief)->triangles;
+    const dg_triangles *triangles = &dg_tree_of(ground->shape)->triangles;
     for (int k = 0; k < 3 && index < triangles->count; k++)
         dg_store(corners[k], triangles->vertices[triangles->corners[index][k]]);
     return index < triangles->count;

@@ -1,20 +1,20 @@
 /* Level or inclined ground, through the origin. */
-#include "physics/ground/relief.h"
+#include "physics/ground/shape.h"
 
-static dg_vec normal_of(const dg_relief *relief)
+static dg_vec normal_of(const dg_ground_shape *shape)
 {
-    return ((const dg_plane *)relief)->normal;
+    return ((const dg_plane *)shape)->normal;
 }
 
-static void meet_wheel(const dg_relief *relief, dg_ground_query *query)
+static void meet_wheel(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    const dg_vec normal = normal_of(relief), hub = dg_load(query->center);
+    const dg_vec normal = normal_of(shape), hub = dg_load(query->center);
     dg_add_touch(query, dg_add_scaled(hub, -dg_dot(hub, normal), normal), normal, 0);
 }
 
-static void meet_box(const dg_relief *relief, dg_ground_query *query)
+static void meet_box(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    const dg_vec normal = normal_of(relief);
+    const dg_vec normal = normal_of(shape);
     if (dg_dot(dg_load(query->center), normal) - dg_box_span(query, normal) > query->reach)
         return;
     for (int i = 0; i < DG_BOX_TOUCHES; i++) {
@@ -25,9 +25,9 @@ static void meet_box(const dg_relief *relief, dg_ground_query *query)
     }
 }
 
-static void meet_plumb(const dg_relief *relief, dg_ground_query *query)
+static void meet_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    const dg_vec normal = normal_of(relief), from = dg_load(query->center);
+    const dg_vec normal = normal_of(shape), from = dg_load(query->center);
     const double z = 0 - (from.x * normal.x + from.y * normal.y) / normal.z;
     if (z <= from.z)
         dg_add_touch(query, (dg_vec){from.x, from.y, z}, normal, 0);
@@ -36,10 +36,10 @@ static void meet_plumb(const dg_relief *relief, dg_ground_query *query)
 const dg_plane dg_level_plane = {
     {.wheel = meet_wheel, .box = meet_box, .plumb = meet_plumb, .info.kind = "plane"}, {0, 0, 1}};
 
-const dg_relief *dg_plane_relief(dg_pool *pool, double grade, double bank)
+const dg_ground_shape *dg_plane_shape(dg_pool *pool, double grade, double bank)
 {
     dg_plane *plane = DG_NEW(pool, dg_plane, 1);
     *plane = dg_level_plane;
     plane->normal = dg_normalized((dg_vec){0 - tan(grade), 0 - tan(bank), 1});
-    return &plane->relief;
+    return &plane->shape;
 }

@@ -13,12 +13,13 @@ static double hill_at(const dg_heights *heights, double x, double y)
     return h->height * exp(-(dx * dx + dy * dy) / (h->sigma * h->sigma));
 }
 
-const dg_relief *dg_hill_relief(dg_pool *pool, const double center[2], double height, double sigma)
+const dg_ground_shape *dg_hill_shape(dg_pool *pool, const double center[2], double height,
+                                     double sigma)
 {
     hill *h = DG_NEW(pool, hill, 1);
     *h = (hill){dg_heights_of("hill", hill_at, sigma / 2, dg_max(height, 0)), center[0], center[1],
                 height, sigma};
-    return &h->heights.relief;
+    return &h->heights.shape;
 }
 
 typedef struct cone {
@@ -32,12 +33,13 @@ static double cone_at(const dg_heights *heights, double x, double y)
     return (dg_hypot(x - c->x, y - c->y) - c->radius) * c->slope;
 }
 
-const dg_relief *dg_cone_relief(dg_pool *pool, const double center[2], double radius, double bank)
+const dg_ground_shape *dg_cone_shape(dg_pool *pool, const double center[2], double radius,
+                                     double bank)
 {
     cone *c = DG_NEW(pool, cone, 1);
     *c = (cone){dg_heights_of("banked turn", cone_at, INFINITY, INFINITY), center[0], center[1],
                 radius, tan(bank)};
-    return &c->heights.relief;
+    return &c->heights.shape;
 }
 
 /* Fine enough to find the edge of the lip, and the corner at the foot of the drop. */
@@ -58,12 +60,13 @@ static double ramp_at(const dg_heights *heights, double x, double y)
                       : r->height;
 }
 
-const dg_relief *dg_ramp_relief(dg_pool *pool, double start, double top, double height, double lip)
+const dg_ground_shape *dg_ramp_shape(dg_pool *pool, double start, double top, double height,
+                                     double lip)
 {
     ramp *r = DG_NEW(pool, ramp, 1);
     *r = (ramp){dg_heights_of("ramp", ramp_at, RAMP_DETAIL, dg_max(height, 0)), start, top,
                 top + lip, height};
-    return &r->heights.relief;
+    return &r->heights.shape;
 }
 
 /* The second sine's wavelength over the first's, its amplitude likewise, and its phase. */
@@ -84,13 +87,13 @@ static double rough_at(const dg_heights *heights, double x, double y)
     return r->amplitude * (sin(phase) + OVERTONE_SHARE * sin(phase / OVERTONE + OVERTONE_PHASE));
 }
 
-const dg_relief *dg_rough_relief(dg_pool *pool, double amplitude, double wavelength)
+const dg_ground_shape *dg_rough_shape(dg_pool *pool, double amplitude, double wavelength)
 {
     rough *r = DG_NEW(pool, rough, 1);
     *r = (rough){dg_heights_of("rough road", rough_at, OVERTONE * wavelength / 4,
                                (1 + OVERTONE_SHARE) * fabs(amplitude)),
                  amplitude, wavelength};
-    return &r->heights.relief;
+    return &r->heights.shape;
 }
 
 typedef struct hosted {
@@ -105,11 +108,11 @@ static double hosted_at(const dg_heights *heights, double x, double y)
     return h->height(h->user, x, y);
 }
 
-const dg_relief *dg_host_relief(dg_pool *pool, dg_height_fn *height, void *user, double detail)
+const dg_ground_shape *dg_host_shape(dg_pool *pool, dg_height_fn *height, void *user, double detail)
 {
     hosted *h = DG_NEW(pool, hosted, 1);
     *h = (hosted){dg_heights_of("surface", hosted_at, detail, INFINITY), height, user};
-    return &h->heights.relief;
+    return &h->heights.shape;
 }
 
 typedef struct sum {
@@ -138,19 +141,19 @@ static bool sum_has_cliff(dg_survey *survey, const dg_ground_query *query)
     return s->parts[0]->has_cliff && s->parts[0]->has_cliff(&(dg_survey){s->parts[0], 0}, query);
 }
 
-static void explain_sum(const dg_relief *relief, dg_errors *errors)
+static void explain_sum(const dg_ground_shape *shape, dg_errors *errors)
 {
-    const dg_relief *first = &((const sum *)relief)->parts[0]->relief;
+    const dg_ground_shape *first = &((const sum *)shape)->parts[0]->shape;
     first->explain(first, errors);
 }
 
-bool dg_is_height_function(const dg_relief *relief)
+bool dg_is_height_function(const dg_ground_shape *shape)
 {
-    return relief->wheel == dg_heights_meet_wheel;
+    return shape->wheel == dg_heights_meet_wheel;
 }
 
-const dg_relief *dg_sum_relief(dg_pool *pool, const dg_relief *const *parts, size_t count,
-                               double grade, double bank)
+const dg_ground_shape *dg_sum_shape(dg_pool *pool, const dg_ground_shape *const *parts,
+                                    size_t count, double grade, double bank)
 {
     sum *s = DG_NEW(pool, sum, 1);
     *s = (sum){.count = count, .slope_x = tan(grade), .slope_y = tan(bank)};
@@ -166,14 +169,14 @@ const dg_relief *dg_sum_relief(dg_pool *pool, const dg_relief *const *parts, siz
         s->heights.origin[i] = s->parts[0]->origin[i];
         s->heights.cell[i] = s->parts[0]->cell[i];
     }
-    s->heights.relief.explain = parts[0]->explain ? explain_sum : NULL;
+    s->heights.shape.explain = parts[0]->explain ? explain_sum : NULL;
 
-    dg_ground_info *info = &s->heights.relief.info;
+    dg_ground_info *info = &s->heights.shape.info;
     *info = parts[0]->info;
     for (int i = 0; i < 2; i++) {
         const double slope = i ? s->slope_y : s->slope_x;
         info->min[2] += dg_min(slope * info->min[i], slope * info->max[i]);
         info->max[2] += dg_max(slope * info->min[i], slope * info->max[i]);
     }
-    return &s->heights.relief;
+    return &s->heights.shape;
 }

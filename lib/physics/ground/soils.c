@@ -1,5 +1,6 @@
 /* Measured soils, from J. Y. Wong, Theory of Ground Vehicles. The shear moduli are typical
  * values, and the snow's depth is a choice. */
+#include "base/text.h"
 #include "physics/ground/ground.h"
 
 #define DEGREE (DG_PI / 180)

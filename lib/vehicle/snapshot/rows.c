@@ -1,7 +1,7 @@
 /* The solver's warm start in a file: each row that is on, under a name within its component. */
 #include <stdio.h>
 
-#include "physics/ground/probe.h"
+#include "physics/collision/probe.h"
 #include "vehicle/snapshot/restoring.h"
 
 #define CONTACT "normal along across"

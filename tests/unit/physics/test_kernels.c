@@ -57,7 +57,7 @@ START_TEST(tiles_solve_a_sparse_system)
     ck_assert(!dg_factor(&pattern, matrix));
 }
 
-static const dg_relief *rolling_grid(double cell)
+static const dg_ground_shape *rolling_grid(double cell)
 {
     enum {
         SIDE = 64
@@ -67,16 +67,16 @@ static const dg_relief *rolling_grid(double cell)
         for (int i = 0; i < SIDE; i++)
             heights[j * SIDE + i] =
                 0.8 * sin(i * cell / 5) * cos(j * cell / 4) + (i > 50 ? 0.2 : 0);
-    return dg_grid_relief(
+    return dg_grid_shape(
         test_pool(),
         &(dg_grid){.nx = SIDE, .ny = SIDE, .dx = cell, .dy = cell, .heights = heights});
 }
 
 /* Somewhere over the grid or just beyond it, leaning a little, and `above` the ground. */
-static dg_ground_query aim_anywhere(const dg_relief *relief, uint64_t *random, dg_vec extent,
+static dg_ground_query aim_anywhere(const dg_ground_shape *shape, uint64_t *random, dg_vec extent,
                                     double above)
 {
-    const dg_heights *heights = (const dg_heights *)relief;
+    const dg_heights *heights = (const dg_heights *)shape;
     const double x = (66 * dg_random_share(random) - 1) * heights->detail;
     const double y = (66 * dg_random_share(random) - 1) * heights->detail;
     const dg_axes axes = dg_axes_of(
@@ -89,23 +89,23 @@ static dg_ground_query aim_anywhere(const dg_relief *relief, uint64_t *random, d
 
 START_TEST(a_heightmap_s_short_cuts_agree_with_its_search)
 {
-    const dg_relief *relief = rolling_grid(_i ? 0.3 : 1);
+    const dg_ground_shape *shape = rolling_grid(_i ? 0.3 : 1);
     uint64_t random = 1;
     int touching = 0, short_cuts = 0;
     for (int i = 0; i < 2000; i++) {
         dg_touch a[DG_BOX_TOUCHES], b[DG_BOX_TOUCHES];
         const bool wheel = i % 2;
         dg_ground_query quick =
-            aim_anywhere(relief, &random, wheel ? (dg_vec){0.5, 0.1, 0.5} : (dg_vec){2, 1, 0.5},
+            aim_anywhere(shape, &random, wheel ? (dg_vec){0.5, 0.1, 0.5} : (dg_vec){2, 1, 0.5},
                          wheel ? 0.48 : 0.5 + dg_random_share(&random));
         dg_ground_query slow = quick;
         quick.touches = a;
         slow.touches = b;
         if (wheel)
-            relief->wheels(relief, (dg_ground_query *[]){&quick, &quick, &quick, &quick});
+            shape->wheels(shape, (dg_ground_query *[]){&quick, &quick, &quick, &quick});
         else
-            relief->box(relief, &quick);
-        (wheel ? dg_heights_meet_wheel : dg_heights_meet_box)(relief, &slow);
+            shape->box(shape, &quick);
+        (wheel ? dg_heights_meet_wheel : dg_heights_meet_box)(shape, &slow);
         for (size_t k = 0; !wheel && k < slow.count; k++)
             ck_assert(quick.count == slow.count || b[k].depth < -0.9 * slow.reach);
         touching += !wheel && quick.count;

@@ -1,4 +1,4 @@
-#include "physics/ground/probe.h"
+#include "physics/collision/probe.h"
 
 /* Among equally deep touches the outermost wins, which gives a resting box its widest base. */
 #define OUTWARD_BIAS 1e-4

@@ -1,6 +1,8 @@
 /* The geometry of a query, for those who ask and those who answer. */
-#ifndef DG_PHYSICS_GROUND_PROBE_H
-#define DG_PHYSICS_GROUND_PROBE_H
+#ifndef DG_PHYSICS_COLLISION_PROBE_H
+#define DG_PHYSICS_COLLISION_PROBE_H
+
+#include <string.h>
 
 #include "base/geometry.h"
 #include "drivegraph.h"
