@@ -4,7 +4,7 @@
 
 #include "fields/values.h"
 #include "model/names.h"
-#include "script/program.h"
+#include "script/binding/program.h"
 #include "sdk/component.h"
 
 /* How many of each a layout has so far. */

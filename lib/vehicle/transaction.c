@@ -4,14 +4,11 @@
 #include "vehicle/outputs.h"
 #include "vehicle/scratch.h"
 
-/* What is outside the block. Lua is all in the heap, and needs no more than its bytes. */
+/* What is outside the block. */
 typedef struct checkpoint {
     uint64_t saturations;
     const dg_field *last_saturated;
-    bool has_lua;
-    dg_heap_copy heap;
-    struct dg_owned_array *arrays;
-    dg_budget budget;
+    dg_script_checkpoint scripts;
 } checkpoint;
 
 /* The system's state and the flags, which follow the values. */
@@ -34,35 +31,22 @@ static void back_up(dg_vehicle *vehicle, unsigned char *backup)
 static bool save(dg_vehicle *vehicle, checkpoint *kept, unsigned char *room, size_t size)
 {
     dg_values *values = &vehicle->values;
-    dg_runtime *runtime = &vehicle->runtime;
     kept->saturations = values->saturations;
     kept->last_saturated = values->last_saturated;
-    kept->has_lua = runtime->sandbox.lua != NULL;
-    kept->arrays = values->owned;
-    kept->budget = runtime->sandbox.budget;
-    for (size_t i = 0; i < runtime->count; i++)
-        runtime->instances[i].kept_random = runtime->instances[i].caller.random;
-    return !kept->has_lua || dg_heap_save(&values->heap, &kept->heap, room, size);
+    return dg_runtime_checkpoint(&vehicle->runtime, &kept->scripts, room, size);
 }
 
 /* The system may have been tuned to the values that are now undone, so it is tuned again. */
 static void roll_back(dg_vehicle *vehicle, const checkpoint *kept)
 {
     dg_values *values = &vehicle->values;
-    dg_runtime *runtime = &vehicle->runtime;
     dg_values_back_up(values);
     memcpy(vehicle->state, values->backup, vehicle->state_size);
     DG_EACH (dg_part *, part, vehicle->model->physical)
         values->retuned[(*part)->group.index] = true;
     values->saturations = kept->saturations;
     values->last_saturated = kept->last_saturated;
-    if (!kept->has_lua)
-        return;
-    dg_heap_roll_back(&values->heap, &kept->heap);
-    values->owned = kept->arrays;
-    runtime->sandbox.budget = kept->budget;
-    for (size_t i = 0; i < runtime->count; i++)
-        runtime->instances[i].caller.random = runtime->instances[i].kept_random;
+    dg_runtime_roll_back(&vehicle->runtime, &kept->scripts);
 }
 
 static bool transact(dg_vehicle *vehicle, bool is_step, dg_job_fn *job, const void *argument,

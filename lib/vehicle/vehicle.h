@@ -4,7 +4,7 @@
 
 #include "model/context.h"
 #include "physics/ground/ground.h"
-#include "script/runtime.h"
+#include "script/binding/runtime.h"
 
 typedef enum dg_phase {
     DG_UNSTARTED,

@@ -2,7 +2,7 @@
 #include <lualib.h>
 #include <sys/resource.h>
 
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 #include "rig.h"
 

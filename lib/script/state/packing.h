@@ -6,7 +6,7 @@
 #ifndef DG_SCRIPT_PACKING_H
 #define DG_SCRIPT_PACKING_H
 
-#include "script/instance.h"
+#include "script/binding/instance.h"
 
 /* State files hold these numbers. */
 typedef enum dg_tag {

@@ -1,4 +1,4 @@
-#include "script/instance.h"
+#include "script/binding/instance.h"
 
 /* Bytes of Lua, a little above what the shipped scripts take: for the state, for each instance,
  * and for each byte of code. */
@@ -141,4 +141,27 @@ bool dg_runtime_invoke(dg_runtime *runtime, size_t instance, dg_callback callbac
 {
     return dg_call_back(&runtime->sandbox, &runtime->instances[instance], dg_anchor_of(instance),
                         callback, errors);
+}
+
+bool dg_runtime_checkpoint(dg_runtime *runtime, dg_script_checkpoint *checkpoint,
+                           unsigned char *room, size_t size)
+{
+    checkpoint->is_open = runtime->sandbox.lua != NULL;
+    checkpoint->arrays = runtime->values->owned;
+    checkpoint->budget = runtime->sandbox.budget;
+    for (size_t i = 0; i < runtime->count; i++)
+        runtime->instances[i].kept_random = runtime->instances[i].caller.random;
+    return !checkpoint->is_open ||
+           dg_heap_save(&runtime->values->heap, &checkpoint->heap, room, size);
+}
+
+void dg_runtime_roll_back(dg_runtime *runtime, const dg_script_checkpoint *checkpoint)
+{
+    if (!checkpoint->is_open)
+        return;
+    dg_heap_roll_back(&runtime->values->heap, &checkpoint->heap);
+    runtime->values->owned = checkpoint->arrays;
+    runtime->sandbox.budget = checkpoint->budget;
+    for (size_t i = 0; i < runtime->count; i++)
+        runtime->instances[i].caller.random = runtime->instances[i].kept_random;
 }

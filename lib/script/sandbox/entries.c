@@ -1,5 +1,5 @@
 /* A table's entries in a fixed order. Lua's own depends on addresses and on the clock. */
-#include "script/instance.h"
+#include "script/binding/instance.h"
 
 enum {
     INTEGER,

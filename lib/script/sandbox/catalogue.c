@@ -1,6 +1,6 @@
 #include <stdlib.h>
 
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 #define LISTING_MEMORY ((size_t)64 << 10)
 

@@ -1,5 +1,5 @@
 /* A script's data by name: self.state, its globals, and its file-level locals. */
-#include "script/instance.h"
+#include "script/binding/instance.h"
 
 void dg_make_local_key(lua_State *lua, int taken)
 {

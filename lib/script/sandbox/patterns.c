@@ -1,5 +1,5 @@
 /* string.find, match, gmatch and gsub, as in Lua's manual, on the matcher that counts. */
-#include "script/matcher.h"
+#include "script/sandbox/matcher.h"
 
 enum {
     SUBJECT = 1,

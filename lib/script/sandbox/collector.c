@@ -1,7 +1,7 @@
 /* A weak table would show when the collector ran, and a script can add __mode to a metatable at any
  * time, unseen. So once a script has set a metatable, Lua no longer collects by itself. That is
  * done here, when memory has doubled, with every __mode out of sight meanwhile. */
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 /* Its address is the registry's key for a table whose weak keys are the scripts' metatables. */
 static const char WATCHED = 0;

@@ -1,7 +1,7 @@
 /* A pattern is a row of items, with no alternatives. The machine goes along it, and keeps a trail
  * of the choices that it has made. When an item fails, it revises the latest choice that has an
  * option left. */
-#include "script/matcher.h"
+#include "script/sandbox/matcher.h"
 
 #include <ctype.h>
 

@@ -7,7 +7,7 @@
 #ifndef DG_SCRIPT_INSTANCE_H
 #define DG_SCRIPT_INSTANCE_H
 
-#include "script/runtime.h"
+#include "script/binding/runtime.h"
 
 enum {
     DG_SELF = 1,

@@ -3,7 +3,7 @@
 #ifndef DG_SCRIPT_MATCHER_H
 #define DG_SCRIPT_MATCHER_H
 
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 /* Both are as in Lua. */
 #define DG_MOST_CAPTURES 32

@@ -1,5 +1,5 @@
 /* Vectors and transforms, for scripts. */
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 #define VECTOR "vector"
 #define TRANSFORM "transform"

@@ -3,7 +3,7 @@
  * running function holds. The gaps are uneven, so that no loop keeps in step with them. */
 #include <time.h>
 
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 #define USUAL_INTERVAL 1024
 /* Looks come sooner once there are long strings: at most this many of their bytes apart. */

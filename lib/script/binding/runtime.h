@@ -4,7 +4,7 @@
 
 #include "base/bytes.h"
 #include "fields/values.h"
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 typedef struct dg_instance {
     bool has[DG_CALLBACKS];
@@ -49,6 +49,19 @@ static inline bool dg_runtime_call(dg_runtime *runtime, size_t instance, dg_call
     return !runtime->instances[instance].has[callback] ||
            dg_runtime_invoke(runtime, instance, callback, errors);
 }
+
+/* All that the scripts hold at one moment. Lua is all in the heap, and needs only its bytes. */
+typedef struct dg_script_checkpoint {
+    bool is_open;
+    dg_heap_copy heap;
+    struct dg_owned_array *arrays;
+    dg_budget budget;
+} dg_script_checkpoint;
+
+/* Uses `room` as far as it goes. Only the latest is good. False if the system has no memory. */
+bool dg_runtime_checkpoint(dg_runtime *runtime, dg_script_checkpoint *checkpoint,
+                           unsigned char *room, size_t size);
+void dg_runtime_roll_back(dg_runtime *runtime, const dg_script_checkpoint *checkpoint);
 
 /* state.c: these need it open. */
 

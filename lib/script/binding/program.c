@@ -1,7 +1,7 @@
 /* Compiles a script, and runs its top level once to learn its fields and callbacks. */
 #include "base/bytes.h"
 #include "fields/value.h"
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 #define MAX_FIELDS 1000
 #define USUAL_MEMORY ((size_t)64 << 10)

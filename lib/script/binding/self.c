@@ -1,6 +1,6 @@
 /* `self` holds nothing, so that every write is seen. It stands in front of a table of members, so
  * that reading them stays inside the interpreter. */
-#include "script/instance.h"
+#include "script/binding/instance.h"
 
 const char *const dg_member_names[] = {"inputs", "parameters", "outputs", "state",
                                        "time",   "dt",         NULL};

@@ -2,7 +2,7 @@
  * number of its functions, self.state, its globals, and each variable after its name.
  *
  * Restoring builds all the data anew beside the old, and only then puts it in place. */
-#include "script/packing.h"
+#include "script/state/packing.h"
 
 enum {
     ANCHOR = 1,

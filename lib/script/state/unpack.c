@@ -1,5 +1,5 @@
 /* The bytes may come from a stranger, so they can make nothing that a script could not. */
-#include "script/packing.h"
+#include "script/state/packing.h"
 
 void dg_unpacker_expect(const dg_unpacker *unpacker, bool fact)
 {

@@ -2,7 +2,7 @@
  * replaced until all have been built. */
 #include <stdlib.h>
 
-#include "script/instance.h"
+#include "script/binding/instance.h"
 
 typedef struct reloading {
     dg_runtime *runtime;

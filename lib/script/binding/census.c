@@ -1,6 +1,6 @@
 /* Finds the functions that a script's top level has made, and their variables. Every run finds them
  * in the same order, so that a snapshot can name them by number. */
-#include "script/instance.h"
+#include "script/binding/instance.h"
 
 /* A variable is stored as its function's place in the anchor, times this, plus its upvalue. */
 #define UPVALUES 256

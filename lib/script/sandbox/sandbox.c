@@ -1,4 +1,4 @@
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 #include <limits.h>
 #include <stdlib.h>

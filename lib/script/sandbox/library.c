@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/random.h"
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 /* Calls the function at `function`, passing on the errors that must not be caught. */
 static bool try_call(lua_State *lua, int function)

@@ -1,7 +1,7 @@
 /* Lua's functions whose time depends on their arguments, each behind a charge for it. That comes
  * first wherever the function could fail after its work. Those that only make a string, such as
  * string.upper, need none: the allocator counts it. */
-#include "script/sandbox.h"
+#include "script/sandbox/sandbox.h"
 
 /* Lua's stack never holds more. */
 #define MOST_RESULTS 1e6

@@ -2,7 +2,7 @@
  *
  * An array, a list or a table is seen through a view. self.inputs and its like keep those as their
  * user values. */
-#include "script/instance.h"
+#include "script/binding/instance.h"
 
 typedef struct role_fields {
     const dg_names *names;

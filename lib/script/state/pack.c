@@ -1,4 +1,4 @@
-#include "script/packing.h"
+#include "script/state/packing.h"
 
 /* A table is written by index for as long as it has no more holes than this beyond its values. */
 #define SPARE_HOLES 16

@@ -6,7 +6,7 @@
  * The old script's functions are only numbers here, as light userdata. Each stands for the function
  * that the new script has under the same name. Tables are matched likewise, so an object keeps its
  * class. A snapshot of release 1.0 lacks the fresh start, and all of its data counts as state. */
-#include "script/packing.h"
+#include "script/state/packing.h"
 
 enum {
     ANCHOR = 1,

@@ -1,0 +1,47 @@
+/* A Lua file, compiled once for a model, with the fields that it declares. */
+#ifndef DG_SCRIPT_PROGRAM_H
+#define DG_SCRIPT_PROGRAM_H
+
+#include "script/binding/names.h"
+
+typedef enum dg_callback {
+    DG_ON_START,
+    DG_PAUSED_UPDATE,
+    DG_PRE_STEP,
+    DG_POST_STEP,
+    DG_ON_STOP,
+    DG_CALLBACKS
+} dg_callback;
+
+extern const char *const dg_callback_names[];
+
+typedef struct dg_script_options {
+    int instructions; /* for one callback */
+    size_t memory;    /* for one vehicle */
+    dg_print_fn *print;
+    void *user;
+} dg_script_options;
+
+/* Bytecode. It was compiled here, so it can be trusted. */
+typedef struct dg_code {
+    char *bytes;
+    size_t size;
+    uint64_t hash; /* of its source */
+} dg_code;
+
+typedef struct dg_program {
+    const char *path;
+    dg_code code;
+    const struct dg_catalogue *catalogue;
+    DG_LIST_OF(dg_spec) fields;
+    dg_names names;
+    bool has[DG_CALLBACKS];
+} dg_program;
+
+/* Runs the file's top level in the sandbox. NULL and errors if anything is wrong with it. */
+const dg_program *dg_program_load(dg_reader *reader, const dg_file *file,
+                                  const dg_script_options *options);
+/* What dg_code would have for this text. The ends of lines do not count. */
+uint64_t dg_source_hash(const char *source);
+
+#endif
