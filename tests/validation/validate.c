@@ -1,4 +1,4 @@
-/* `make validate`: prints each figure of chrono.csv beside ours, as Markdown. It fails if one is
+/* `make validate`: prints each figure of chrono.csv with our error, as Markdown. It fails if one is
  * outside its tolerance at 200 Hz, or outside twice that at 60 Hz. */
 #include <math.h>
 #include <stdio.h>
@@ -48,11 +48,10 @@ static bool read_reference(FILE *file, reference *r)
 
 static void print_heading(const char *graph)
 {
-    printf("\n### %s\n\n| %-13s | %-28s | %9s | %-12s |", graph, "Run", "Figure", "Chrono",
-           "Tolerance");
+    printf("\n### %s\n\n| Run | Figure | Chrono | Tolerance |", graph);
     for (int i = 0; i < RATES; i++)
-        printf(" %6g Hz | %9s |", AT[i].rate, "Error");
-    puts("\n|---|---|--:|---|--:|--:|--:|--:|");
+        printf(" Error at %g Hz |", AT[i].rate);
+    puts("\n|---|---|--:|---|--:|--:|");
 }
 
 static void print_reference(const reference *r)
@@ -76,11 +75,11 @@ static void compare(const reference *r, double ours, double leeway, int counts[2
     const double error = ours - r->value;
     const bool within = fabs(error) <= leeway * tolerance;
     if (isnan(ours))
-        printf(" %9s | %9s", "never", "");
+        printf(" %9s", "never");
     else if (isnan(r->percent) && !isnan(r->absolute))
-        printf(" %9.4g | %9.2g", ours, error);
+        printf(" %9.2g", error);
     else
-        printf(" %9.4g | %+7.1f %%", ours, round(1000 * error / r->value) / 10 + 0.0);
+        printf(" %+7.1f %%", round(1000 * error / r->value) / 10 + 0.0);
     fputs(within || isnan(tolerance) ? " |" : " **outside** |", stdout);
     if (!isnan(tolerance))
         counts[within]++;
