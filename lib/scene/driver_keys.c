@@ -1,14 +1,16 @@
-/* Reads a scene's `driver`. */
-#include "formats/table/columns.h"
-#include "scene/scene.h"
+#include "scene/driver_keys.h"
 
-static const char *const CONTROLS[DG_CONTROLS] = {"throttle", "brake_input", "gear_selection",
-                                                  "steering_input"};
+#include "formats/table/columns.h"
+#include "model/model.h"
+#include "scene/timeline_keys.h"
+
+static const char *const CONTROLS[] = {"throttle", "brake_input", "gear_selection",
+                                       "steering_input"};
 
 static const dg_field *find_field(dg_scene_reader *r, dg_actor *actor, const char *path)
 {
     dg_fields found = {0};
-    dg_lookup lookup = dg_lookup_in(r, actor, DG_NOWHERE);
+    dg_lookup lookup = dg_lookup_in(r, actor->entrant.model, DG_NOWHERE);
     lookup.errors = NULL;
     return dg_resolve(&lookup, path, &found) ? found.items[0] : NULL;
 }
@@ -19,21 +21,51 @@ static bool can_work(const dg_field *field, dg_type type)
            !field->info.wired && !field->info.array;
 }
 
-static void find_lever(dg_scene_reader *r, dg_actor *actor)
+static dg_gear_gauges gauges_of(const dg_group *box)
 {
-    dg_gear_lever *lever = &actor->driver.lever;
-    DG_EACH (dg_target, target, actor->driver.controls[DG_GEAR]->targets)
-        if (dg_same(target->field->group->info.type, "transmission"))
-            lever->gearbox = target->field->group;
-    DG_EACH (dg_part *, part, actor->entrant.model->physical)
-        if (!lever->engine && dg_same((*part)->type->name, "engine"))
-            lever->engine = &(*part)->group;
-    const dg_field *clutch = find_field(r, actor, "vehicle_control.clutch");
-    lever->clutch = lever->engine && can_work(clutch, DG_REAL) ? clutch : NULL;
-    lever->mode = lever->gearbox ? dg_group_find(lever->gearbox, "mode") : NULL;
+    dg_gear_gauges gauges = {
+        .mode = dg_group_find(box, "mode"),
+        .gear = dg_group_find(box, "gear"),
+        .shifting = dg_group_find(box, "shifting"),
+        .speed = dg_group_find(box, "speed"),
+        .input_speed = dg_group_find(box, "input_speed"),
+        .ratios = {dg_group_find(box, "gear_ratios"), dg_group_find(box, "reverse_ratios")},
+        .upshift = {dg_group_find(box, "light_upshift_rpm"),
+                    dg_group_find(box, "full_upshift_rpm")},
+        .downshift = {dg_group_find(box, "light_downshift_rpm"),
+                      dg_group_find(box, "full_downshift_rpm")}};
+    const char *const *modes = gauges.mode->info.choices;
+    gauges.manual_modes =
+        1U << dg_word_index(modes, "manual") | 1U << dg_word_index(modes, "semi_automatic");
+    return gauges;
 }
 
-static void find_control(dg_scene_reader *r, dg_actor *actor, int control, dg_where where)
+static void find_gauges(dg_scene_reader *r, dg_actor *actor)
+{
+    dg_driver *driver = &actor->driver;
+    const dg_group *box = NULL;
+    DG_EACH (dg_target, target, driver->controls[DG_GEAR]->targets)
+        if (dg_same(target->field->group->info.type, "transmission"))
+            box = target->field->group;
+    if (!box)
+        return;
+    dg_gear_gauges *gauges = DG_NEW(r->pool, dg_gear_gauges, 1);
+    *gauges = gauges_of(box);
+    const dg_group *part;
+    for (size_t i = 0; (part = dg_model_component(actor->entrant.model, i)); i++) {
+        if (dg_same(part->info.type, "wheel"))
+            *DG_PUSH(r->pool, gauges->slip_ratios) = dg_group_find(part, "slip_ratio");
+        if (dg_same(part->info.type, "engine") && !gauges->rpm) {
+            gauges->rpm = dg_group_find(part, "rpm");
+            gauges->idle_rpm = dg_group_find(part, "idle_rpm");
+        }
+    }
+    const dg_field *clutch = find_field(r, actor, "vehicle_control.clutch");
+    driver->controls[DG_CLUTCH] = gauges->rpm && can_work(clutch, DG_REAL) ? clutch : NULL;
+    driver->gauges = gauges;
+}
+
+static void find_control(dg_scene_reader *r, dg_actor *actor, dg_control control, dg_where where)
 {
     const char *path = dg_format(r->pool, "vehicle_control.%s", CONTROLS[control]);
     const dg_field *field = find_field(r, actor, path);
@@ -62,11 +94,11 @@ static void read_cycle(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
     }
     actor->driver.cycle = cycle;
     actor->driver.way = cycle->numbers[1] < 0 ? -1 : 1;
-    for (int control = DG_THROTTLE; control <= DG_GEAR; control++)
+    for (dg_control control = DG_THROTTLE; control <= DG_GEAR; control++)
         find_control(r, actor, control, node->where);
     actor->driver.has_gears = actor->driver.controls[DG_GEAR] != NULL;
     if (actor->driver.has_gears)
-        find_lever(r, actor);
+        find_gauges(r, actor);
 }
 
 static dg_array *read_path_points(dg_scene_reader *r, const dg_yaml *list)
@@ -127,7 +159,17 @@ static void read_path(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
     find_control(r, actor, DG_STEERING, node->where);
 }
 
-/* The driver leaves alone whatever has a timeline. */
+/* It leaves alone whatever has a timeline, and the clutch if any event sets that. */
+static void yield_controls(dg_actor *actor)
+{
+    for (dg_control control = 0; control < DG_CONTROLS; control++)
+        DG_EACH (dg_timeline, timeline, actor->timelines)
+            dg_relieve_driver(&actor->driver, control, timeline->field);
+    DG_EACH (dg_event, event, actor->events.list)
+        DG_EACH (dg_assignment, change, event->changes.assignments)
+            dg_relieve_driver(&actor->driver, DG_CLUTCH, change->field);
+}
+
 void dg_read_driver(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
 {
     static const char *const keys[] = {"speed", "path", NULL};
@@ -140,12 +182,16 @@ void dg_read_driver(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
         return;
     }
     dg_driver *driver = &actor->driver;
-    for (size_t i = 0; i < DG_SENSES; i++)
-        driver->senses[i] = dg_group_find(&actor->entrant.model->chassis->group, dg_sense_names[i]);
+    const dg_group *chassis = &actor->entrant.model->chassis->group;
+    *driver = (dg_driver){.x = dg_group_find(chassis, "x"),
+                          .y = dg_group_find(chassis, "y"),
+                          .yaw = dg_group_find(chassis, "yaw"),
+                          .vx = dg_group_find(chassis, "vx"),
+                          .vy = dg_group_find(chassis, "vy"),
+                          .yaw_rate = dg_group_find(chassis, "yaw_rate")};
     if (dg_yaml_get(node, "speed"))
         read_cycle(r, actor, dg_yaml_get(node, "speed"));
     if (dg_yaml_get(node, "path"))
         read_path(r, actor, dg_yaml_get(node, "path"));
-    DG_EACH (dg_track, track, actor->tracks)
-        dg_relieve_driver(driver, track->field);
+    yield_controls(actor);
 }

@@ -1,5 +1,7 @@
-/* A scene's `events`. Each arms when the one before it has fired, and fires once. */
-#include "scene/scene.h"
+#include "scene/events.h"
+
+#include "scene/access.h"
+#include "scene/timeline.h"
 
 /* Within this, a value equals a threshold. */
 #define ROUNDING 1e-9
@@ -7,13 +9,13 @@
 /* In the order of dg_comparison, with the longer spellings first. */
 static const char *const OPERATORS[] = {">=", "<=", "==", "!=", ">", "<", NULL};
 
-static bool read_subject(dg_scene_reader *r, const dg_actor *actor, const char *path,
-                         dg_where where, dg_event *event)
+static bool read_watched_field(dg_scene_reader *r, const dg_model *model, const char *path,
+                               dg_where where, dg_event *event)
 {
     if (dg_same(path, "time"))
         return true;
     dg_fields fields = {0};
-    dg_lookup lookup = dg_lookup_in(r, actor, where);
+    dg_lookup lookup = dg_lookup_in(r, model, where);
     if (!dg_resolve(&lookup, path, &fields))
         return false;
     event->field = fields.items[0];
@@ -36,7 +38,7 @@ static void read_threshold(dg_scene_reader *r, const char *text, dg_where where,
 }
 
 /* "PATH >= VALUE", or the path of a bool. */
-static void read_condition(dg_scene_reader *r, const dg_actor *actor, const dg_yaml *when,
+static void read_condition(dg_scene_reader *r, const dg_model *model, const dg_yaml *when,
                            dg_event *event)
 {
     const size_t length = strcspn(when->text, "<>=!");
@@ -45,7 +47,7 @@ static void read_condition(dg_scene_reader *r, const dg_actor *actor, const dg_y
     while (OPERATORS[index] && !dg_starts_with(rest, OPERATORS[index]))
         index++;
     const bool plausible = *path && !strpbrk(path, DG_SPACE);
-    if (plausible && !read_subject(r, actor, path, when->where, event))
+    if (plausible && !read_watched_field(r, model, path, when->where, event))
         return;
     event->comparison = OPERATORS[index] ? (dg_comparison)index : DG_UNEQUAL;
     if (plausible && OPERATORS[index])
@@ -56,13 +58,13 @@ static void read_condition(dg_scene_reader *r, const dg_actor *actor, const dg_y
                   when->text);
 }
 
-static void read_changes(dg_scene_reader *r, const dg_actor *actor, const dg_yaml *set,
+static void read_changes(dg_scene_reader *r, const dg_model *model, const dg_yaml *set,
                          dg_layer *changes)
 {
     const dg_settings settings = dg_yaml_settings(&r->reader, set, "set");
     changes->reader = &r->reader;
     DG_EACH (dg_setting, setting, settings) {
-        dg_lookup lookup = dg_lookup_in(r, actor, (dg_where){setting->file, setting->line});
+        dg_lookup lookup = dg_lookup_in(r, model, (dg_where){setting->file, setting->line});
         dg_layer_set(changes, &lookup, setting->path, setting->value);
     }
     dg_layer_settle(changes);
@@ -71,7 +73,7 @@ static void read_changes(dg_scene_reader *r, const dg_actor *actor, const dg_yam
         dg_check_adjustable(r, assignment->field, assignment->where);
 }
 
-static void read_event(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
+static dg_event read_event(dg_scene_reader *r, const dg_model *model, const dg_yaml *node)
 {
     static const char *const keys[] = {"when", "set", "stop", NULL};
     dg_event event = {0};
@@ -79,49 +81,49 @@ static void read_event(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
     dg_check_keys(r, node, "an event", keys);
     const dg_yaml *when = dg_scalar_key(r, node, "when");
     if (when)
-        read_condition(r, actor, when, &event);
+        read_condition(r, model, when, &event);
     else if (!dg_yaml_get(node, "when"))
         dg_report(r->errors, node->where,
                   "an event needs a condition, as in 'when: chassis.speed >= 20'");
-    read_changes(r, actor, dg_yaml_get(node, "set"), &event.changes);
+    read_changes(r, model, dg_yaml_get(node, "set"), &event.changes);
     dg_read_key(r, node, (dg_spec){.name = "stop", .type = DG_BOOL}, &stops);
     event.stops = stops != 0;
-    *DG_PUSH(r->pool, actor->events) = event;
+    return event;
 }
 
-void dg_read_events(dg_scene_reader *r, dg_actor *actor, const dg_yaml *events)
+dg_events dg_read_events(dg_scene_reader *r, const dg_model *model, const dg_yaml *node)
 {
-    if (!events || !dg_yaml_expect(&r->reader, events, DG_SEQUENCE, "events"))
-        return;
-    DG_EACH (dg_yaml_item, item, events->items)
-        if (dg_yaml_expect(&r->reader, item->value, DG_MAPPING, "an event"))
-            read_event(r, actor, item->value);
+    dg_events events = {0};
+    if (node && dg_yaml_expect(&r->reader, node, DG_SEQUENCE, "events"))
+        DG_EACH (dg_yaml_item, item, node->items)
+            if (dg_yaml_expect(&r->reader, item->value, DG_MAPPING, "an event"))
+                *DG_PUSH(r->pool, events.list) = read_event(r, model, item->value);
+    return events;
 }
 
-/* How far its subject is above the threshold. */
+/* How far the value that it watches is above the threshold. */
 static double excess(const dg_event *event, const dg_vehicle *vehicle, double time)
 {
-    double value = fabs(time - event->threshold) < DG_SAME_TIME ? event->threshold : time;
     if (event->field)
-        dg_get(vehicle, event->field, &value);
-    return value - event->threshold;
+        return dg_read_number(vehicle, event->field) - event->threshold;
+    return fabs(time - event->threshold) < DG_SAME_TIME ? 0 : time - event->threshold;
 }
 
-void dg_watch_event(dg_actor *actor, double time)
+void dg_watch_event(dg_events *events, const dg_vehicle *vehicle, double time)
 {
     const dg_event *armed =
-        actor->fired < actor->events.count ? &actor->events.items[actor->fired] : NULL;
+        events->fired < events->list.count ? &events->list.items[events->fired] : NULL;
     if (armed && armed->comparison == DG_EQUAL &&
         (!armed->field || armed->field->info.type == DG_REAL))
-        actor->excess = excess(armed, actor->entrant.vehicle, time);
+        events->excess = excess(armed, vehicle, time);
 }
 
 /* A real seldom lands on a value, so it is equal in the step in which it passes it. */
-static bool is_due(dg_actor *actor, double time)
+static bool is_due(dg_events *events, const dg_vehicle *vehicle, double time)
 {
-    const dg_event *event = &actor->events.items[actor->fired];
-    const double before = actor->excess, now = excess(event, actor->entrant.vehicle, time);
-    actor->excess = 0;
+    const dg_event *event = &events->list.items[events->fired];
+    const double before = events->excess, now = excess(event, vehicle, time);
+    events->excess = 0;
     switch (event->comparison) {
     case DG_AT_OR_ABOVE:
         return now >= 0;
@@ -138,21 +140,10 @@ static bool is_due(dg_actor *actor, double time)
     }
 }
 
-bool dg_fire_events(dg_actor *actor, double time)
+bool dg_fire_events(dg_events *events, const dg_vehicle *vehicle, double time)
 {
     bool stop = false;
-    while (actor->fired < actor->events.count && is_due(actor, time))
-        stop |= actor->events.items[actor->fired++].stops;
+    while (events->fired < events->list.count && is_due(events, vehicle, time))
+        stop |= events->list.items[events->fired++].stops;
     return stop;
-}
-
-bool dg_apply_events(dg_actor *actor)
-{
-    for (; actor->applied < actor->fired; actor->applied++)
-        DG_EACH (dg_assignment, change, actor->events.items[actor->applied].changes.assignments) {
-            dg_take_over(actor, change->field);
-            if (!dg_values_write(&actor->entrant.vehicle->values, change->field, change->value))
-                return false;
-        }
-    return true;
 }

@@ -1,21 +1,12 @@
-/* Makes a scene's vehicles. Values arrive in layers: parts, tuning file, `set`, the overrides. */
+#include "scene/fleet.h"
+
+#include "scene/driver_keys.h"
+#include "scene/road_start.h"
 #include "scene/scene.h"
+#include "scene/timeline_keys.h"
+#include "vehicle/targets.h"
 
 #define MAX_VEHICLES 10000
-
-dg_lookup dg_lookup_in(dg_scene_reader *r, const dg_actor *actor, dg_where where)
-{
-    return (dg_lookup){
-        .pool = r->pool, .errors = r->errors, .scope = actor->entrant.model->root, .where = where};
-}
-
-bool dg_check_adjustable(dg_scene_reader *r, const dg_field *field, dg_where where)
-{
-    if (field->info.wired || field->info.role == DG_CONSTANT)
-        return DG_FAIL(r->errors, where, "%s is %s, so it cannot change here", field->info.path,
-                       field->info.wired ? "written by a wire" : "a constant");
-    return dg_check_writable(field, where, r->errors);
-}
 
 static bool succeeded(dg_scene_reader *r, dg_status status)
 {
@@ -34,19 +25,27 @@ static void destroy_vehicle(void *vehicle)
     dg_vehicle_destroy(vehicle);
 }
 
+static void destroy_posture(void *posture)
+{
+    dg_posture_destroy(posture);
+}
+
 static const dg_model *find_model(dg_scene_reader *r, const char *name, dg_where where)
 {
     dg_file file;
     if (!dg_file_load(&r->reader, dg_graph_file_name(r->pool, name), where, &file))
         return NULL;
-    void **owned = dg_map_get(&r->models, file.identity);
+    void **owned = dg_map_get(&r->assets.models, file.identity);
+    if (!owned && r->shared)
+        owned = dg_map_get(&r->shared->models, file.path);
     if (!owned) {
         dg_model *model = NULL;
         owned = dg_pool_adopt(r->pool, destroy_model);
-        dg_map_put(r->pool, &r->models, file.identity, owned);
         succeeded(r, dg_model_load(r->context, file.path, &model, r->errors));
         *owned = model;
     }
+    dg_map_put(r->pool, &r->assets.models, file.identity, owned);
+    dg_map_put(r->pool, &r->assets.models, file.path, owned);
     return *owned;
 }
 
@@ -56,13 +55,13 @@ static dg_actor *add_actor(dg_scene_reader *r, const char *id, const dg_model *m
     void **owned = dg_pool_adopt(r->pool, destroy_vehicle);
     succeeded(r, dg_vehicle_create(model, &vehicle, r->errors));
     *owned = vehicle;
-    vehicle->runtime.dt = 1 / r->scene->info.rate; /* for callbacks before the first step */
+    vehicle->runtime.dt = r->scene->dt; /* for callbacks before the first step */
     dg_vehicle_set_ground(vehicle, r->ground);
     dg_vehicle_set_gravity(vehicle, r->gravity);
     dg_vehicle_set_seed(vehicle, (uint64_t)r->seed + ((uint64_t)r->scene->fleet.count << 53));
     *DG_PUSH(r->pool, r->scene->vehicles) = vehicle;
     dg_actor *actor = DG_PUSH(r->pool, r->scene->fleet);
-    actor->entrant = (dg_entrant){id, model, vehicle};
+    actor->entrant = (dg_entrant){.id = id, .model = model, .vehicle = vehicle};
     actor->placement.size = sizeof actor->placement;
     return actor;
 }
@@ -95,14 +94,14 @@ static void apply_overrides(dg_scene_reader *r, dg_actor *actor)
     if (!apply(r, actor, settings.items, settings.count))
         return;
     dg_fields fields = {0};
-    dg_lookup lookup = dg_lookup_in(r, actor, DG_NOWHERE);
+    dg_lookup lookup = dg_lookup_in(r, actor->entrant.model, DG_NOWHERE);
     DG_EACH (dg_setting, setting, settings)
         dg_resolve_all(&lookup, setting->path, &fields);
     DG_EACH (dg_field *, field, fields)
         DG_EACH (dg_target, target, (*field)->targets)
             dg_take_over(actor, target->field);
-    DG_EACH (dg_track, track, actor->tracks)
-        track->overridden = track->ended;
+    DG_EACH (dg_timeline, timeline, actor->timelines)
+        timeline->overridden = timeline->ended;
 }
 
 static void check_override_ids(dg_scene_reader *r)
@@ -130,9 +129,9 @@ static void finish_actor(dg_scene_reader *r, dg_actor *actor)
 {
     const size_t raised = r->errors->raised;
     apply_overrides(r, actor);
-    dg_seat_driver(actor);
+    dg_seat_driver(&actor->driver, actor->entrant.vehicle);
     actor->first_driver = actor->driver;
-    if (!dg_play_timelines(actor, 0))
+    if (!dg_play_timelines(&actor->timelines, actor->entrant.vehicle, 0))
         dg_pool_exhausted(r->pool);
     if (r->errors->raised == raised)
         succeeded(r, dg_vehicle_check(actor->entrant.vehicle, r->errors));
@@ -190,6 +189,31 @@ static void apply_parts(dg_scene_reader *r, dg_actor *actor, const dg_yaml *part
     apply(r, actor, &setting, 1);
 }
 
+/* The posture that it starts in. */
+static void read_joints(dg_scene_reader *r, dg_actor *actor, const dg_yaml *joints)
+{
+    const size_t raised = r->errors->raised;
+    const dg_settings settings = dg_yaml_settings(&r->reader, joints, "joints");
+    dg_joint_target *targets = DG_NEW(r->pool, dg_joint_target, settings.count);
+    for (size_t i = 0; i < settings.count; i++)
+        dg_read_target(&r->reader, actor->entrant.model, &settings.items[i], &targets[i]);
+    if (!settings.count || r->errors->raised != raised)
+        return;
+
+    const dg_posture_def def = {
+        .size = sizeof def, .targets = targets, .target_count = settings.count};
+    void **owned = dg_pool_adopt(r->pool, destroy_posture);
+    dg_posture *posture = NULL;
+    dg_errors found = {0};
+    const dg_status status = dg_posture_compute(actor->entrant.vehicle, &def, &posture, &found);
+    *owned = posture;
+    if (status == DG_OK)
+        dg_posture_apply(posture, actor->entrant.vehicle, 0, &found);
+    dg_errors_move(r->errors, &found, joints->where);
+    if (status == DG_NO_MEMORY)
+        dg_pool_exhausted(r->pool);
+}
+
 /* VDSim's levels of fidelity all get the one full model. */
 static void check_level(dg_scene_reader *r, const dg_yaml *entry)
 {
@@ -234,15 +258,16 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
 
     dg_actor *actor = add_actor(r, id, model);
     actor->placement = placement;
-    dg_start_on_terrain(r, entry, actor);
+    if (model->chassis)
+        dg_start_on_terrain(r, entry, id, &actor->placement);
     apply_parts(r, actor, dg_yaml_get(entry, "parts"));
     apply_tuning(r, actor, dg_yaml_get(entry, "tuning"));
     apply_settings(r, actor, dg_yaml_get(entry, "set"), "set");
     dg_read_timelines(r, actor, dg_yaml_get(entry, "inputs"));
+    actor->events = dg_read_events(r, model, dg_yaml_get(entry, "events"));
     dg_read_driver(r, actor, dg_yaml_get(entry, "driver"));
-    dg_read_events(r, actor, dg_yaml_get(entry, "events"));
     finish_actor(r, actor);
-    dg_read_joints(r, actor, dg_yaml_get(entry, "joints"));
+    read_joints(r, actor, dg_yaml_get(entry, "joints"));
 }
 
 void dg_read_fleet(dg_scene_reader *r, const dg_yaml *fleet)

@@ -1,44 +1,39 @@
-/* Which numbers a scene logs, and reading them. */
+#include "scene/log.h"
+
+#include "base/assert.h"
+#include "scene/access.h"
 #include "scene/scene.h"
-#include "vehicle/access.h"
 
 static const char *const PARTS[] = {"x", "y", "z", "roll", "pitch", "yaw"};
 
 typedef struct logger {
     dg_scene_reader *r;
-    dg_map names; /* of the columns so far */
+    dg_map names; /* of the fields so far */
 } logger;
 
-static int part_count(dg_type type)
+static size_t part_count(dg_type type)
 {
     return type == DG_TRANSFORM ? 6 : type == DG_VECTOR ? 3 : dg_is_scalar(type);
 }
 
-static void add_column(logger *l, size_t entrant, const dg_field *field, size_t element, int part)
+/* A field's columns stand together. False if it has no fixed set of numbers. */
+static bool add_field(logger *l, size_t entrant, const dg_field *field)
 {
     dg_pool *pool = l->r->pool;
     dg_scene *scene = l->r->scene;
-    const char *name = field->info.path;
+    const dg_field_info *info = &field->info;
+    const char *path = info->path;
     if (scene->fleet.count > 1)
-        name = dg_format(pool, "%s/%s", scene->fleet.items[entrant].entrant.id, name);
-    if (field->info.array)
-        name = dg_format(pool, "%s.%zu", name, element + 1);
-    if (!dg_is_scalar(field->info.type))
-        name = dg_format(pool, "%s.%s", name, PARTS[part]);
-    if (dg_map_get(&l->names, name))
-        return;
-    dg_map_put(pool, &l->names, name, l);
-    *DG_PUSH(pool, scene->columns) =
-        (dg_log_column){{name, part < 3 ? field->info.unit : "rad", field, entrant}, element, part};
-}
-
-/* False if the field has no fixed set of numbers. */
-static bool add_field(logger *l, size_t entrant, const dg_field *field)
-{
-    for (size_t element = 0; element < field->info.length; element++)
-        for (int part = 0; part < part_count(field->info.type); part++)
-            add_column(l, entrant, field, element, part);
-    return part_count(field->info.type) > 0;
+        path = dg_format(pool, "%s/%s", scene->fleet.items[entrant].entrant.id, path);
+    for (size_t element = 0; element < info->length && !dg_map_get(&l->names, path); element++) {
+        const char *name = info->array ? dg_format(pool, "%s.%zu", path, element + 1) : path;
+        for (size_t part = 0; part < part_count(info->type); part++)
+            *DG_PUSH(pool, scene->columns) = (dg_column){
+                dg_is_scalar(info->type) ? name : dg_format(pool, "%s.%s", name, PARTS[part]),
+                part < 3 ? info->unit : "rad", field, entrant};
+    }
+    dg_map_put(pool, &l->names, path, l);
+    return part_count(info->type) > 0;
 }
 
 /* A path need only exist in one vehicle of the fleet. */
@@ -54,7 +49,7 @@ static void add_path(logger *l, const char *path, dg_where where)
         if (slash && !dg_same(hint.word, actor->entrant.id))
             continue;
         dg_fields fields = {0};
-        dg_lookup lookup = dg_lookup_in(r, actor, where);
+        dg_lookup lookup = dg_lookup_in(r, actor->entrant.model, where);
         lookup.errors = NULL;
         dg_resolve(&lookup, own, &fields);
         DG_EACH (dg_field *, field, fields)
@@ -72,7 +67,7 @@ static void add_path(logger *l, const char *path, dg_where where)
         return;
     }
     dg_fields fields = {0};
-    dg_lookup lookup = dg_lookup_in(r, tried, where);
+    dg_lookup lookup = dg_lookup_in(r, tried->entrant.model, where);
     if (dg_resolve(&lookup, own, &fields))
         dg_report(r->errors, where, "%s is %s, which cannot be logged", fields.items[0]->info.path,
                   dg_field_kind(r->pool, fields.items[0]));
@@ -124,30 +119,44 @@ void dg_read_log(dg_scene_reader *r, const dg_yaml *log)
         DG_EACH (dg_yaml_item, item, log->items)
             if (dg_yaml_expect(&r->reader, item->value, DG_SCALAR, "log"))
                 add_paths(&l, item->value->text, item->where);
+    const size_t count = r->scene->info.column_count = r->scene->columns.count;
+    r->scene->row = DG_NEW(r->pool, double, count + count / 6); /* see dg_scene_row */
 }
 
-static double read_column(const dg_scene *scene, const dg_log_column *column)
+/* In place: seven numbers each, with a quaternion, become six. */
+static void convert_transforms(double *numbers, size_t count)
 {
-    const dg_field *field = column->column.field->targets.items[0].field;
-    const dg_vehicle *vehicle = scene->fleet.items[column->column.entrant].entrant.vehicle;
-    const double *numbers =
-        dg_read_value(vehicle, field).numbers + column->element * dg_type_width(field->info.type);
-    if (column->part < 3)
-        return numbers[column->part];
-    const dg_axes axes = dg_axes_of((dg_quat){numbers[3], numbers[4], numbers[5], numbers[6]});
-    double angles[3];
-    dg_store(angles, dg_angles_of(&axes));
-    return angles[column->part - 3];
+    for (size_t i = 0; i < count; i++) {
+        const double *from = numbers + 7 * i;
+        const dg_axes axes = dg_axes_of((dg_quat){from[3], from[4], from[5], from[6]});
+        dg_store(numbers + 6 * i, dg_load(from));
+        dg_store(numbers + 6 * i + 3, dg_angles_of(&axes));
+    }
 }
 
+/* Each field is read straight into the row, which has room for a transform's seventh number. */
 const double *dg_scene_row(dg_scene *scene)
 {
-    for (size_t i = 0; scene && i < scene->columns.count; i++)
-        scene->row[i] = read_column(scene, &scene->columns.items[i]);
-    return scene ? scene->row : NULL;
+    if (!scene)
+        return NULL;
+    for (size_t i = 0; i < scene->columns.count;) {
+        const dg_column *column = &scene->columns.items[i];
+        const dg_field_info *info = &column->field->info;
+        const dg_vehicle *vehicle = scene->vehicles.items[column->entrant];
+        if (dg_is_scalar(info->type) && !info->array) {
+            scene->row[i++] = dg_read_number(vehicle, column->field);
+            continue;
+        }
+        dg_get_numbers(vehicle, column->field, &scene->row[i], dg_field_width(column->field), NULL);
+        if (info->type == DG_TRANSFORM)
+            convert_transforms(&scene->row[i], info->length);
+        i += part_count(info->type) * info->length;
+        DG_ASSERT(i <= scene->columns.count);
+    }
+    return scene->row;
 }
 
 const dg_column *dg_scene_column(const dg_scene *scene, size_t index)
 {
-    return scene && index < scene->columns.count ? &scene->columns.items[index].column : NULL;
+    return scene && index < scene->columns.count ? &scene->columns.items[index] : NULL;
 }

@@ -2,6 +2,8 @@
  * through YAML's aliases, so they are copied and never changed. */
 #include "scene/overrides.h"
 
+#include "scene/road.h"
+
 static const char *const SCENE_KEYS[] = {"rate", "duration", "gravity", "seed", NULL};
 static const char *const VEHICLE_KEYS[] = {"x0",  "y0",     "z0",     "yaw0",
                                            "vx0", "settle", "tuning", NULL};

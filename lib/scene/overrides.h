@@ -2,7 +2,7 @@
 #ifndef DG_SCENE_OVERRIDES_H
 #define DG_SCENE_OVERRIDES_H
 
-#include "scene/scene.h"
+#include "scene/reader.h"
 
 /* A copy of `root` with those settings in it. They move to the reader's `keys`. */
 const dg_yaml *dg_override_keys(dg_scene_reader *r, const dg_yaml *root);

@@ -1,7 +1,9 @@
-/* Gathers a scene's ground keys, and adds up the shapes that they stand for. */
 #include "scene/road.h"
 
 #include "base/number.h"
+#include "scene/road_materials.h"
+#include "scene/road_shapes.h"
+#include "scene/road_terrain.h"
 
 const char *const dg_road_keys[] = {
     "grade",    "bank",    "hill",      "surface",     "step",      "banked_turn", "loop",

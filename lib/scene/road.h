@@ -1,22 +1,13 @@
-/* The parts of a scene's reader that make its ground. `road` is the mapping of its keys. */
+/* Gathers a scene's ground keys, and adds up the shapes that they stand for. */
 #ifndef DG_SCENE_ROAD_H
 #define DG_SCENE_ROAD_H
 
-#include "scene/scene.h"
+#include "scene/reader.h"
 
-/* NULL after a mistake. */
-typedef const dg_ground_shape *dg_ground_reader(dg_scene_reader *r, const dg_yaml *road);
+/* Ends in NULL. */
+extern const char *const dg_road_keys[];
 
-/* road_shapes.c */
-dg_ground_reader dg_read_hill, dg_read_surface, dg_read_step, dg_read_banked_turn, dg_read_loop,
-    dg_read_ramp, dg_read_rough, dg_read_iso_class, dg_read_stunt;
-/* An angle, or a percentage of rise over run; 0 if it is absent. */
-double dg_read_slope(dg_scene_reader *r, const dg_yaml *mapping, const char *key);
-
-/* road_terrain.c */
-dg_ground_reader dg_read_terrain;
-
-/* road_materials.c */
-void dg_read_materials(dg_scene_reader *r, const dg_yaml *road);
+/* Fills in the reader's ground and seed. Either mapping may be NULL. */
+void dg_read_road(dg_scene_reader *r, const dg_yaml *root, const dg_yaml *road);
 
 #endif

@@ -2,7 +2,9 @@
 #include <stdlib.h>
 
 #include "formats/terrain/terrain.h"
-#include "scene/scene.h"
+#include "scene/load.h"
+#include "scene/road.h"
+#include "vehicle/vehicle.h"
 
 typedef struct loader {
     dg_scene_reader r;

@@ -1,5 +1,6 @@
-/* What a scene's ground is made of: its friction and its soil, everywhere and in patches. */
-#include "scene/road.h"
+#include "scene/road_materials.h"
+
+#include "fields/values.h"
 
 #define SOIL(member, its_unit, ...)                                             \
     {                                                                           \

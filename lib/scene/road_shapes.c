@@ -1,7 +1,8 @@
-/* The keys of each shape of ground. */
+#include "scene/road_shapes.h"
+
 #include <ctype.h>
 
-#include "scene/road.h"
+#include "vehicle/vehicle.h"
 #include "world/formula_ground.h"
 
 #define LENGTH(key) \

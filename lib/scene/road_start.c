@@ -1,5 +1,4 @@
-/* Where a vehicle starts on a terrain, whose file may put it anywhere on the map. */
-#include "scene/scene.h"
+#include "scene/road_start.h"
 
 #define BESIDE 100.0  /* m from a grid, whose edge goes on: an obstacle is entered from outside */
 #define RUN_UP 2000.0 /* m, where it heads for the terrain, or is put there on purpose */
@@ -60,12 +59,11 @@ static bool has_room(const dg_ground *ground, const dg_placement *at)
     return has_ground(ground, at->x + x, at->y + y) && has_ground(ground, at->x - x, at->y - y);
 }
 
-void dg_start_on_terrain(dg_scene_reader *r, const dg_yaml *entry, dg_actor *actor)
+void dg_start_on_terrain(dg_scene_reader *r, const dg_yaml *entry, const char *id, dg_placement *at)
 {
-    dg_placement *at = &actor->placement;
+    const char *terrain = r->assets.terrain.path;
     const dg_ground_info *info = &r->ground->info;
-    if (!r->terrain || !info->bounded || !actor->entrant.model->chassis ||
-        is_on_terrain(r->ground, at))
+    if (!terrain || !info->bounded || is_on_terrain(r->ground, at))
         return;
     const dg_yaml *x = dg_yaml_get(entry, "x0"), *y = dg_yaml_get(entry, "y0");
     dg_placement moved = *at;
@@ -76,24 +74,20 @@ void dg_start_on_terrain(dg_scene_reader *r, const dg_yaml *entry, dg_actor *act
     const bool has_path = driver && driver->kind == DG_MAPPING && dg_yaml_get(driver, "path");
     if (info->cell[0] > 0 && distance_outside(info, at) <= RUN_UP && (has_path || !can_move)) {
         dg_report(r->ground->notes, entry->where,
-                  "'%s' starts %.0f m off %s, on ground that keeps the height of its edge",
-                  actor->entrant.id, distance_outside(info, at), r->terrain);
+                  "'%s' starts %.0f m off %s, on ground that keeps the height of its edge", id,
+                  distance_outside(info, at), terrain);
         return;
     }
     if (can_move) {
         dg_report(r->ground->notes, entry->where,
                   "(%.10g, %.10g) is off %s, so '%s' starts at x0: %.10g, y0: %.10g", at->x, at->y,
-                  r->terrain, actor->entrant.id, moved.x, moved.y);
+                  terrain, id, moved.x, moved.y);
         *at = moved;
         return;
     }
-    dg_report(r->errors,
-              (x   ? x
-               : y ? y
-                   : entry)
-                  ->where,
+    const dg_yaml *given = x ? x : y;
+    dg_report(r->errors, given ? given->where : entry->where,
               "'%s' would start at (%.10g, %.10g), where %s has no ground; give x0 and y0 on it, "
               "within x from %.10g to %.10g and y from %.10g to %.10g",
-              actor->entrant.id, at->x, at->y, r->terrain, info->min[0], info->max[0], info->min[1],
-              info->max[1]);
+              id, at->x, at->y, terrain, info->min[0], info->max[0], info->min[1], info->max[1]);
 }

@@ -1,7 +1,7 @@
-/* Ground from a terrain file. */
+#include "scene/road_terrain.h"
+
 #include "formats/table/headings.h"
 #include "formats/terrain/terrain.h"
-#include "scene/road.h"
 
 static dg_terrain_key first_given(const dg_yaml *road, const char *const *keys)
 {
@@ -109,23 +109,19 @@ static bool read_file(dg_scene_reader *r, const dg_yaml *road, dg_reader *reader
             r->errors, ((dg_where){file.path, 0}),
             "the mesh stands on edge, as if its y were up; give `up: y` beside `terrain` "
             "in the scene, or `up: z` if it is right as it is");
-    r->terrain = dg_copy(r->pool, file.path);
-    if (r->scene && terrain->grid.heights)
-        r->scene->heightmap = (dg_heightmap){r->terrain, terrain->grid};
+    r->assets.terrain.path = dg_copy(r->pool, file.path);
     return true;
 }
 
-static const dg_ground_shape *sloped_mesh(dg_scene_reader *r, const dg_yaml *road,
-                                          dg_triangles *mesh)
+static const dg_ground_shape *sloped_mesh(dg_scene_reader *r, dg_triangles *mesh,
+                                          const double slope[2])
 {
-    const double along = tan(dg_read_slope(r, road, "grade"));
-    const double across = tan(dg_read_slope(r, road, "bank"));
     for (dg_vec *v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; v++)
-        v->z += along * v->x + across * v->y;
+        v->z += slope[0] * v->x + slope[1] * v->y;
     return dg_mesh_shape(r->pool, mesh);
 }
 
-const dg_ground_shape *dg_read_terrain(dg_scene_reader *r, const dg_yaml *road)
+static void load(dg_scene_reader *r, const dg_yaml *road, dg_loaded_terrain *loaded)
 {
     dg_reader reader = {.pool = dg_pool_child(r->pool),
                         .errors = r->errors,
@@ -136,10 +132,57 @@ const dg_ground_shape *dg_read_terrain(dg_scene_reader *r, const dg_yaml *road)
     r->pool->quota = NULL; /* terrain has limits of its own */
     const bool read = read_file(r, road, &reader, &terrain);
     dg_pool_free(reader.pool);
-    const dg_ground_shape *shape = !read ? NULL
-                                   : terrain.grid.heights
-                                       ? dg_grid_shape(r->pool, &terrain.grid)
-                                       : sloped_mesh(r, road, &terrain.triangles);
+    loaded->grid = terrain.grid;
+    loaded->shape = !read                  ? NULL
+                    : terrain.grid.heights ? dg_grid_shape(r->pool, &terrain.grid)
+                                           : sloped_mesh(r, &terrain.triangles, loaded->slope);
     r->pool->quota = quota;
-    return shape;
+}
+
+/* The file's name counts together with the file that names it, beside which it is looked for. */
+static const char *spell_keys(dg_pool *pool, const dg_yaml *road)
+{
+    static const char *const keys[] = {"terrain", "up",   "size",        "height",
+                                       "origin",  "unit", "height_unit", NULL};
+    const char *named_in = dg_yaml_get(road, "terrain")->where.file;
+    const char *text = named_in ? named_in : "";
+    DG_EACH (dg_yaml_item, item, road->items) {
+        if (dg_word_index(keys, item->key) < 0)
+            continue;
+        const dg_yaml *value = item->value;
+        text = dg_format(pool, "%s\n%s: %s", text, item->key, value->text);
+        for (size_t i = 0; i < value->items.count && i < 2; i++)
+            text = dg_format(pool, "%s, %s", text, value->items.items[i].value->text);
+    }
+    return text;
+}
+
+/* A slope is laid over a heightmap, but is built into a mesh. */
+static bool is_same(const dg_loaded_terrain *shared, const dg_loaded_terrain *wanted)
+{
+    return shared->shape && dg_same(shared->keys, wanted->keys) &&
+           (shared->grid.heights ||
+            (shared->slope[0] == wanted->slope[0] && shared->slope[1] == wanted->slope[1]));
+}
+
+const dg_ground_shape *dg_read_terrain(dg_scene_reader *r, const dg_yaml *road)
+{
+    dg_loaded_terrain *own = &r->assets.terrain;
+    dg_errors *notes = r->ground->notes;
+    *own = (dg_loaded_terrain){
+        .keys = spell_keys(r->pool, road),
+        .slope = {tan(dg_read_slope(r, road, "grade")), tan(dg_read_slope(r, road, "bank"))},
+        .notes = notes,
+        .first_note = notes->count};
+    if (!r->shared || !is_same(&r->shared->terrain, own)) {
+        load(r, road, own);
+        own->end_note = notes->count;
+        return own->shape;
+    }
+    *own = r->shared->terrain;
+    for (size_t i = own->first_note; i < own->end_note; i++) {
+        const dg_error *note = dg_errors_at(own->notes, i);
+        dg_report(notes, (dg_where){note->file, note->line}, "%s", note->message);
+    }
+    return own->shape;
 }

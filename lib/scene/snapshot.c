@@ -1,14 +1,14 @@
 /* Snapshots of scenes. The scene that restores one may differ from the one that saved it, which is
  * how a run is branched: a timeline or a setting that is new takes effect from then on. */
-#include "scene/terms.h"
+#include "scene/setup.h"
 
 typedef dg_driver self_type;
 
 static const dg_saved DRIVER[] = {
     DG_SAVED(way),
-    DG_SAVED(pedal_trim),
-    DG_SAVED(felt_speed),
-    DG_SAVED(has_begun),
+    DG_SAVED_AS(pedal_trim, speed.trim),
+    DG_SAVED_AS(felt_speed, speed.felt_speed),
+    DG_SAVED_AS(has_begun, speed.has_begun),
     DG_SAVED(felt_input),
     DG_SAVED(input_squared),
     DG_SAVED(input_by_curvature),
@@ -33,8 +33,8 @@ static bool archive_plan(dg_archive *archive, const char *name, const dg_array *
  * path, it has that control again. */
 static void archive_driver(dg_archive *archive, dg_actor *actor)
 {
-    static const char *const relieved[DG_CONTROLS] = {"throttle_taken", "brake_taken", "gear_taken",
-                                                      "steering_taken"};
+    static const char *const relieved[] = {"throttle_taken", "brake_taken", "gear_taken",
+                                           "steering_taken"};
     dg_driver *driver = &actor->driver;
     if (dg_is_reading(archive))
         *driver = actor->first_driver;
@@ -50,7 +50,7 @@ static void archive_driver(dg_archive *archive, dg_actor *actor)
         driver->leg = 0;
     const bool same_cycle = archive_plan(&group, "speed", cycle, cycle ? cycle->count : 0);
     const bool same_path = archive_plan(&group, "path", path, path ? path->count : 0);
-    for (int i = 0; i < DG_CONTROLS; i++) {
+    for (size_t i = 0; i < DG_COUNT(relieved); i++) {
         bool taken = actor->first_driver.controls[i] && !driver->controls[i];
         dg_archive_flag(&group, relieved[i], &taken);
         if (taken && (i == DG_STEERING ? same_path : same_cycle))
@@ -60,15 +60,16 @@ static void archive_driver(dg_archive *archive, dg_actor *actor)
 }
 
 /* A timeline that has ended stays so, unless it is another now. The others find their place. */
-static void archive_tracks(dg_archive *archive, dg_actor *actor)
+static void archive_timelines(dg_archive *archive, dg_actor *actor)
 {
     dg_archive group = dg_enter_group(archive, "ended_timelines");
-    DG_EACH (dg_track, track, actor->tracks) {
-        uint64_t hash = track->hash;
-        const bool listed = (dg_is_reading(archive) || track->ended) &&
-                            dg_archive_word(&group, track->field->info.path, &hash);
+    DG_EACH (dg_timeline, timeline, actor->timelines) {
+        uint64_t hash = timeline->hash;
+        const bool listed = (dg_is_reading(archive) || timeline->ended) &&
+                            dg_archive_word(&group, timeline->field->info.path, &hash);
         if (dg_is_reading(archive))
-            dg_rewind_track(track, track->overridden || (listed && hash == track->hash));
+            dg_rewind_timeline(timeline,
+                               timeline->overridden || (listed && hash == timeline->hash));
     }
     dg_leave_group(&group);
 }
@@ -84,11 +85,11 @@ static uint64_t hash_of_event(const dg_event *event)
 
 static void write_events(dg_archive *archive, dg_actor *actor)
 {
-    dg_archive_index(archive, "events_fired", &actor->fired, SIZE_MAX);
-    dg_archive_index(archive, "events_applied", &actor->applied, SIZE_MAX);
+    dg_archive_index(archive, "events_fired", &actor->events.fired, SIZE_MAX);
+    dg_archive_index(archive, "events_applied", &actor->events.applied, SIZE_MAX);
     dg_archive group = dg_enter_group(archive, "events");
-    for (size_t i = 0; i < actor->fired; i++)
-        dg_archive_word(&group, "fired", &(uint64_t){hash_of_event(&actor->events.items[i])});
+    for (size_t i = 0; i < actor->events.fired; i++)
+        dg_archive_word(&group, "fired", &(uint64_t){hash_of_event(&actor->events.list.items[i])});
     dg_leave_group(&group);
 }
 
@@ -118,8 +119,8 @@ static progress read_progress(dg_archive *archive, const dg_actor *actor)
     dg_archive_index(archive, "events_fired", &saved.fired, SIZE_MAX);
     dg_archive_index(archive, "events_applied", &saved.applied, SIZE_MAX);
     dg_archive fired = dg_enter_group(archive, "events");
-    for (size_t i = 0, reached = 0; i < actor->events.count && reached < saved.fired; i++) {
-        const size_t passed = fired.found ? find_event(&fired, &actor->events.items[i]) : 1;
+    for (size_t i = 0, reached = 0; i < actor->events.list.count && reached < saved.fired; i++) {
+        const size_t passed = fired.found ? find_event(&fired, &actor->events.list.items[i]) : 1;
         reached += passed;
         if (passed && own.fired < i) {
             dg_report(archive->errors, DG_NOWHERE,
@@ -137,10 +138,10 @@ static progress read_progress(dg_archive *archive, const dg_actor *actor)
 static void read_events(dg_archive *archive, dg_actor *actor)
 {
     const progress own = read_progress(archive, actor);
-    actor->fired = own.fired;
-    actor->applied = own.applied;
-    for (size_t i = 0; i < actor->applied; i++)
-        DG_EACH (dg_assignment, change, actor->events.items[i].changes.assignments)
+    actor->events.fired = own.fired;
+    actor->events.applied = own.applied;
+    for (size_t i = 0; i < actor->events.applied; i++)
+        DG_EACH (dg_assignment, change, actor->events.list.items[i].changes.assignments)
             dg_take_over(actor, change->field);
 }
 
@@ -152,9 +153,9 @@ static void write_actors(dg_archive *archive, dg_scene *scene)
         dg_archive group = dg_enter_numbered(&fleet, i);
         dg_archive_text(&group, "id", actor->entrant.id);
         archive_driver(&group, actor);
-        archive_tracks(&group, actor);
+        archive_timelines(&group, actor);
         write_events(&group, actor);
-        dg_write_terms(&group, actor);
+        dg_write_setup(&group, actor);
         dg_leave_group(&group);
     }
     dg_leave_group(&fleet);
@@ -181,7 +182,7 @@ static bool check_actors(dg_archive *archive, const dg_scene *scene, const dg_sn
         dg_archive group = dg_enter_numbered(&fleet, i);
         check_id(&group, scene, i);
         read_progress(&group, &scene->fleet.items[i]);
-        dg_check_terms(&group, &scene->fleet.items[i], &snapshot->images[i]);
+        dg_check_setup(&group, &scene->fleet.items[i], &snapshot->images[i]);
     }
     return !archive->errors->raised;
 }
@@ -198,9 +199,9 @@ static dg_status read_actors(dg_archive *archive, dg_scene *scene, const dg_snap
         if (status != DG_OK)
             break;
         archive_driver(&group, actor);
-        archive_tracks(&group, actor);
+        archive_timelines(&group, actor);
         read_events(&group, actor);
-        status = dg_apply_terms(&group, actor, &snapshot->images[i], where);
+        status = dg_apply_setup(&group, actor, &snapshot->images[i], where);
     }
     return status;
 }
@@ -261,7 +262,7 @@ static void set_clock(dg_scene *scene, const scene_clock *clock)
 {
     scene->step = (uint64_t)round(clock->time * scene->info.rate);
     scene->next_row = 0;
-    dg_arrive(scene);
+    dg_scene_update_clock(scene);
     if (clock->rate == scene->info.rate && clock->every == scene->every) {
         scene->next_row = clock->next_row;
         scene->info.row_due = clock->row_due;

@@ -6,6 +6,7 @@
 #include "apps/fmi/manifest.h"
 #include "base/map.h"
 #include "formats/file/files.h"
+#include "formats/terrain/terrain.h"
 #include "formats/xml/reader.h"
 #include "scene/scene.h"
 
@@ -56,7 +57,7 @@ static void put_elements(const packer *p, const cli_recorded *file)
 /* A grid goes in as it was read, in metres and without gaps, whatever its format was. */
 static fmu_entry entry_of(const packer *p, const cli_recorded *file, const char *name)
 {
-    const dg_heightmap *heightmap = &p->export->scene->heightmap;
+    const dg_loaded_terrain *heightmap = &p->export->scene->assets.terrain;
     if (!heightmap->path || !dg_same(heightmap->path, file->path))
         return (fmu_entry){name, file->bytes, file->size};
     fmu_draft *draft = fmu_draft_begin(p->pool);

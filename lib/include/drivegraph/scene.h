@@ -3,6 +3,7 @@
 #define DRIVEGRAPH_SCENE_H
 
 #include "values.h"
+#include "vehicle.h"
 
 DG_BEGIN_API
 
@@ -35,6 +36,7 @@ typedef struct dg_entrant {
     const char *id;
     const dg_model *model;
     dg_vehicle *vehicle;
+    const dg_placement *placement; /* where the scene starts it */
 } dg_entrant;
 
 /* One number of the log. A transform has six: x, y, z, roll, pitch and yaw. */

@@ -1,7 +1,32 @@
-/* A scene's own keys, read with the same units, ranges and messages as fields. */
-#include "scene/scene.h"
+#include "scene/reader.h"
+
+#include "vehicle/vehicle.h"
 
 #define KEY_HINT_COST ((size_t)30 * DG_HINT_COST)
+
+dg_status dg_run_reader(dg_scene_reader *r, void (*job)(void *), void *argument, dg_errors *errors)
+{
+    r->reader =
+        (dg_reader){.pool = r->pool, .errors = r->errors, .sources = dg_sources_of(r->context)};
+    dg_status status = dg_run_on_quota(r->pool, job, argument, r->errors);
+    if (status == DG_OK && r->errors->raised)
+        status = DG_BAD_INPUT;
+    dg_errors_move(errors, r->errors, DG_NOWHERE);
+    return status;
+}
+
+dg_lookup dg_lookup_in(dg_scene_reader *r, const dg_model *model, dg_where where)
+{
+    return (dg_lookup){.pool = r->pool, .errors = r->errors, .scope = model->root, .where = where};
+}
+
+bool dg_check_adjustable(dg_scene_reader *r, const dg_field *field, dg_where where)
+{
+    if (field->info.wired || field->info.role == DG_CONSTANT)
+        return DG_FAIL(r->errors, where, "%s is %s, so it cannot change here", field->info.path,
+                       field->info.wired ? "written by a wire" : "a constant");
+    return dg_check_writable(field, where, r->errors);
+}
 
 void dg_check_keys(dg_scene_reader *r, const dg_yaml *mapping, const char *what,
                    const char *const *known)

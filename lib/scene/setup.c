@@ -1,4 +1,4 @@
-#include "scene/terms.h"
+#include "scene/setup.h"
 
 #include "vehicle/access.h"
 
@@ -9,14 +9,14 @@ enum {
     LAYERS
 };
 
-typedef struct dg_terms {
+typedef struct dg_setup {
     dg_settings keys[LAYERS];
     /* What they came to. */
     double gravity;
     uint64_t seed;
     dg_placement placement;
     DG_LIST_OF(dg_assignment) values; /* that differ from the graph's */
-} dg_terms;
+} dg_setup;
 
 /* Each of these acts only at the start. */
 static const dg_saved PLACEMENT[] = {
@@ -34,7 +34,7 @@ static const dg_saved PLACEMENT[] = {
 static void note_key(dg_scene_reader *r, const dg_actor *actor, const dg_yaml *mapping,
                      const char *key)
 {
-    dg_settings *keys = actor->terms->keys;
+    dg_settings *keys = actor->setup->keys;
     const dg_yaml *node = mapping ? dg_yaml_get(mapping, key) : NULL;
     if (node && node->kind == DG_SCALAR)
         *DG_PUSH(r->pool, keys[OWN]) =
@@ -61,7 +61,7 @@ static void note_keys(dg_scene_reader *r, const dg_actor *actor, const dg_yaml *
     const dg_settings joints =
         dg_yaml_settings(&r->reader, entry ? dg_yaml_get(entry, "joints") : NULL, "joints");
     DG_EACH (dg_setting, joint, joints)
-        *DG_PUSH(r->pool, actor->terms->keys[OWN]) = (dg_setting){
+        *DG_PUSH(r->pool, actor->setup->keys[OWN]) = (dg_setting){
             dg_format(r->pool, "joints: %s", joint->path), joint->value, joint->file, joint->line};
 }
 
@@ -77,19 +77,19 @@ static void note_values(dg_scene_reader *r, const dg_actor *actor)
             continue;
         double *copy = DG_NEW(r->pool, double, value.count + 1);
         memcpy(copy, value.numbers, value.count * sizeof(double));
-        *DG_PUSH(r->pool, actor->terms->values) =
+        *DG_PUSH(r->pool, actor->setup->values) =
             (dg_assignment){.field = field, .value = {copy, value.count}};
     }
 }
 
-void dg_note_terms(dg_scene_reader *r, const dg_yaml *root)
+void dg_note_setup(dg_scene_reader *r, const dg_yaml *root)
 {
     const dg_yaml *fleet = root ? dg_yaml_get(root, "fleet") : NULL;
     for (size_t i = 0; !r->errors->raised && i < r->scene->fleet.count; i++) {
         dg_actor *actor = &r->scene->fleet.items[i];
         const dg_vehicle *vehicle = actor->entrant.vehicle;
-        actor->terms = DG_NEW(r->pool, dg_terms, 1);
-        *actor->terms = (dg_terms){.gravity = -vehicle->system.gravity.z,
+        actor->setup = DG_NEW(r->pool, dg_setup, 1);
+        *actor->setup = (dg_setup){.gravity = -vehicle->system.gravity.z,
                                    .seed = vehicle->seed,
                                    .placement = actor->placement};
         note_keys(r, actor, root, fleet ? fleet->items.items[i].value : NULL);
@@ -128,17 +128,17 @@ static bool may_be_from_a_file(const dg_field *field)
 }
 
 /* A setting may name a file, and so mean something new in the same words. */
-void dg_write_terms(dg_archive *archive, const dg_actor *actor)
+void dg_write_setup(dg_archive *archive, const dg_actor *actor)
 {
     for (int layer = 0; layer < LAYERS; layer++) {
-        write_settings(archive, KEY_GROUPS[layer], actor->terms->keys[layer]);
+        write_settings(archive, KEY_GROUPS[layer], actor->setup->keys[layer]);
         write_settings(archive, SETTING_GROUPS[layer], settings_in(actor, layer));
     }
     dg_archive group = dg_enter_group(archive, "placement");
     dg_archive_struct(&group, PLACEMENT, (dg_placement[]){actor->placement});
     dg_leave_group(&group);
     group = dg_enter_group(archive, "tables");
-    DG_EACH (dg_assignment, given, actor->terms->values)
+    DG_EACH (dg_assignment, given, actor->setup->values)
         if (may_be_from_a_file(given->field))
             dg_archive_word(&group, given->field->info.path, &(uint64_t){hash_of(given->value)});
     dg_leave_group(&group);
@@ -166,10 +166,10 @@ static const dg_setting *find_key(const dg_settings *keys, const char *name)
 
 /* The key as it acts, if the saved run did not have it so. Release 1.0 saved no keys, and there
  * only an override counts as new. */
-static const dg_setting *find_new_key(dg_archive *archive, const dg_terms *terms, const char *name)
+static const dg_setting *find_new_key(dg_archive *archive, const dg_setup *setup, const char *name)
 {
-    const int layer = find_key(&terms->keys[OVERRIDES], name) ? OVERRIDES : OWN;
-    const dg_setting *key = find_key(&terms->keys[layer], name);
+    const int layer = find_key(&setup->keys[OVERRIDES], name) ? OVERRIDES : OWN;
+    const dg_setting *key = find_key(&setup->keys[layer], name);
     const dg_archive group = dg_enter_group(archive, KEY_GROUPS[layer]);
     return key && (group.found ? !is_saved(&group, key) : layer == OVERRIDES) ? key : NULL;
 }
@@ -183,36 +183,36 @@ static void refuse_key(const dg_archive *archive, const dg_actor *actor, const d
                   key->path, actor->entrant.id, key->value);
 }
 
-void dg_check_terms(dg_archive *archive, const dg_actor *actor, const dg_image *image)
+void dg_check_setup(dg_archive *archive, const dg_actor *actor, const dg_image *image)
 {
-    const dg_terms *terms = actor->terms;
-    if (terms->seed != image->vitals.seed)
-        refuse_key(archive, actor, find_new_key(archive, terms, "seed"));
-    dg_placement saved = terms->placement;
+    const dg_setup *setup = actor->setup;
+    if (setup->seed != image->vitals.seed)
+        refuse_key(archive, actor, find_new_key(archive, setup, "seed"));
+    dg_placement saved = setup->placement;
     dg_archive group = dg_enter_group(archive, "placement");
     dg_archive_struct(&group, PLACEMENT, &saved);
     for (const dg_saved *key = PLACEMENT; key->name; key++)
         if (memcmp((const char *)&saved + key->offset,
-                   (const char *)&terms->placement + key->offset, key->size) != 0)
-            refuse_key(archive, actor, find_new_key(archive, terms, key->name));
-    DG_EACH (dg_setting, key, terms->keys[OWN])
+                   (const char *)&setup->placement + key->offset, key->size) != 0)
+            refuse_key(archive, actor, find_new_key(archive, setup, key->name));
+    DG_EACH (dg_setting, key, setup->keys[OWN])
         if (dg_starts_with(key->path, "joints: "))
-            refuse_key(archive, actor, find_new_key(archive, terms, key->path));
+            refuse_key(archive, actor, find_new_key(archive, setup, key->path));
 }
 
 static void apply_keys(dg_archive *archive, dg_actor *actor, dg_where where)
 {
-    const dg_terms *terms = actor->terms;
+    const dg_setup *setup = actor->setup;
     dg_vehicle *vehicle = actor->entrant.vehicle;
-    if (find_new_key(archive, terms, "gravity"))
-        dg_vehicle_set_gravity(vehicle, terms->gravity);
-    else if (terms->gravity != -vehicle->system.gravity.z)
+    if (find_new_key(archive, setup, "gravity"))
+        dg_vehicle_set_gravity(vehicle, setup->gravity);
+    else if (setup->gravity != -vehicle->system.gravity.z)
         dg_report(&vehicle->notes, where, "gravity stays as saved, at %g m/s^2",
                   -vehicle->system.gravity.z);
     dg_archive group = dg_enter_group(archive, "placement");
     dg_archive_struct(&group, PLACEMENT, &actor->placement);
     for (const dg_saved *key = PLACEMENT; !group.found && key->name; key++)
-        if (find_key(&terms->keys[OVERRIDES], key->name))
+        if (find_key(&setup->keys[OVERRIDES], key->name))
             dg_report(&vehicle->notes, where, "%s acts only at the start, which is past",
                       key->name);
 }
@@ -227,7 +227,7 @@ typedef struct applying {
 /* What all the layers together gave it when the scene was loaded. */
 static dg_value loaded_value(const dg_actor *actor, const dg_field *field)
 {
-    DG_EACH (dg_assignment, given, actor->terms->values)
+    DG_EACH (dg_assignment, given, actor->setup->values)
         if (given->field == field)
             return given->value;
     return dg_value_of(actor->entrant.model->values, field);
@@ -236,8 +236,8 @@ static dg_value loaded_value(const dg_actor *actor, const dg_field *field)
 /* As in any run, a timeline beats all but an override. */
 static void give(const applying *a, const dg_field *field)
 {
-    const dg_track *track = dg_track_of(a->actor, field);
-    if (!track || track->overridden)
+    const dg_timeline *timeline = dg_timeline_of(&a->actor->timelines, field);
+    if (!timeline || timeline->overridden)
         dg_write_value(a->actor->entrant.vehicle, field, loaded_value(a->actor, field),
                        a->archive->errors);
 }
@@ -268,12 +268,12 @@ static void renew_values(applying *a, const dg_image *image)
     const dg_model *model = a->actor->entrant.model;
     for (dg_cursor unsaved = dg_cursor_over(&image->unsaved); unsaved.left;) {
         const dg_field *field = model->fields.items[dg_take_count(&unsaved)];
-        DG_EACH (dg_assignment, given, a->actor->terms->values)
+        DG_EACH (dg_assignment, given, a->actor->setup->values)
             if (given->field == field)
                 give(a, field);
     }
     dg_archive tables = dg_enter_group(a->archive, "tables");
-    DG_EACH (dg_assignment, given, a->actor->terms->values) {
+    DG_EACH (dg_assignment, given, a->actor->setup->values) {
         uint64_t hash;
         if (dg_archive_word(&tables, given->field->info.path, &hash) &&
             hash != hash_of(given->value))
@@ -281,7 +281,7 @@ static void renew_values(applying *a, const dg_image *image)
     }
 }
 
-dg_status dg_apply_terms(dg_archive *archive, dg_actor *actor, const dg_image *image,
+dg_status dg_apply_setup(dg_archive *archive, dg_actor *actor, const dg_image *image,
                          dg_where where)
 {
     applying a = {.archive = archive, .actor = actor};

@@ -1,6 +1,15 @@
 /* Runs a scene. A row of the log is the state after a step, beside the inputs that acted in it. */
 #include "scene/scene.h"
 
+#include <stdlib.h>
+
+void dg_scene_destroy(dg_scene *scene)
+{
+    if (scene)
+        dg_pool_free(&scene->pool);
+    free(scene);
+}
+
 const dg_scene_info *dg_scene_describe(const dg_scene *scene)
 {
     return scene ? &scene->info : NULL;
@@ -24,14 +33,15 @@ static dg_status fail(dg_scene *scene, const dg_actor *actor, dg_errors *errors)
 }
 
 /* Time is counted in steps, so that it has no error to build up. */
-void dg_arrive(dg_scene *scene)
+void dg_scene_update_clock(dg_scene *scene)
 {
     dg_scene_info *info = &scene->info;
-    const double half_step = 0.5 / info->rate;
+    const double half_step = scene->dt / 2;
     bool stop = false;
     info->time = (double)scene->step / info->rate;
     DG_EACH (dg_actor, actor, scene->fleet)
-        stop |= dg_fire_events(actor, info->time);
+        if (actor->events.fired < actor->events.list.count)
+            stop |= dg_fire_events(&actor->events, actor->entrant.vehicle, info->time);
     info->finished = stop || scene->step == scene->last_step;
     info->row_due = stop || info->time + half_step > scene->next_row;
     if (info->row_due && scene->every > 0)
@@ -46,7 +56,7 @@ dg_status dg_scene_start(dg_scene *scene, dg_errors *errors)
     DG_EACH (dg_actor, actor, scene->fleet)
         if (dg_vehicle_start(actor->entrant.vehicle, &actor->placement, errors) != DG_OK)
             return fail(scene, actor, errors);
-    dg_arrive(scene);
+    dg_scene_update_clock(scene);
     return DG_OK;
 }
 
@@ -55,17 +65,14 @@ dg_status dg_scene_step(dg_scene *scene, dg_errors *errors)
     if (!scene || scene->phase != DG_RUNNING || scene->info.finished)
         return DG_REFUSE(errors, DG_MISUSE, "expected a scene that has started and not finished");
     DG_EACH (dg_actor, actor, scene->fleet) {
-        dg_watch_event(actor, scene->info.time);
-        const bool written = dg_apply_events(actor) && dg_play_timelines(actor, scene->info.time);
-        dg_drive(actor, scene->info.time, 1 / scene->info.rate);
+        const bool written = dg_actor_write_inputs(actor, scene->info.time, scene->dt);
         if (!written)
             dg_report(errors, DG_NOWHERE, "there is no room for an input in the vehicle's memory");
-        if (!written ||
-            dg_vehicle_step(actor->entrant.vehicle, 1 / scene->info.rate, errors) != DG_OK)
+        if (!written || dg_vehicle_step(actor->entrant.vehicle, scene->dt, errors) != DG_OK)
             return fail(scene, actor, errors);
     }
     scene->step++;
-    dg_arrive(scene);
+    dg_scene_update_clock(scene);
     return DG_OK;
 }
 
@@ -81,4 +88,22 @@ dg_status dg_scene_stop(dg_scene *scene, dg_errors *errors)
             dg_vehicle_stop(actor->entrant.vehicle, errors) != DG_OK)
             status = DG_FAILED;
     return status;
+}
+
+dg_status dg_scene_release(dg_scene *scene, size_t entrant, const dg_field *field)
+{
+    if (!scene || entrant >= scene->fleet.count)
+        return DG_MISUSE;
+    dg_actor *actor = &scene->fleet.items[entrant];
+    if (field && (field->group->model != actor->entrant.model || !field->targets.count))
+        return DG_MISUSE;
+    if (field) {
+        DG_EACH (dg_target, target, field->targets)
+            dg_take_over(actor, target->field);
+        return DG_OK;
+    }
+    DG_EACH (dg_field *, each, actor->entrant.model->fields)
+        dg_take_over(actor, *each);
+    actor->events.fired = actor->events.applied = actor->events.list.count;
+    return DG_OK;
 }

@@ -1,8 +1,13 @@
-/* Loads a scene: its top level here, the rest in the files beside this one. */
+#include "scene/load.h"
+
 #include <stdlib.h>
 
+#include "scene/fleet.h"
+#include "scene/log.h"
 #include "scene/overrides.h"
-#include "scene/terms.h"
+#include "scene/road.h"
+#include "scene/scene.h"
+#include "scene/setup.h"
 #include "vehicle/access.h"
 
 static const dg_spec RATE = {.name = "rate", .unit = "Hz", .range = DG_BETWEEN(1, 1e6)};
@@ -20,6 +25,7 @@ static void read_clock(dg_scene_reader *r, const dg_yaml *root)
     dg_read_text(r, r->def.rate, DG_NOWHERE, RATE, &info->rate);
     dg_read_text(r, r->def.duration, DG_NOWHERE, DURATION, &info->duration);
     dg_read_text(r, r->def.every, DG_NOWHERE, EVERY, &scene->every);
+    scene->dt = 1 / info->rate;
     scene->last_step = (uint64_t)ceil(dg_max(info->duration * info->rate - 1e-6, 0));
 }
 
@@ -117,28 +123,19 @@ static void read_everything(void *argument)
         read_scene(r, &file, root);
     }
     check_rate(r, root);
-    dg_note_terms(r, root);
+    dg_note_setup(r, root);
     info->vehicle_count = r->scene->fleet.count;
-    info->column_count = r->scene->columns.count;
-    r->scene->row = DG_NEW(r->pool, double, info->column_count);
+    DG_EACH (dg_actor, actor, r->scene->fleet)
+        actor->entrant.placement = &actor->placement;
+    r->scene->assets = r->assets;
 }
 
-dg_status dg_run_reader(dg_scene_reader *r, void (*job)(void *), void *argument, dg_errors *errors)
-{
-    r->reader =
-        (dg_reader){.pool = r->pool, .errors = r->errors, .sources = dg_sources_of(r->context)};
-    dg_status status = dg_run_on_quota(r->pool, job, argument, r->errors);
-    if (status == DG_OK && r->errors->raised)
-        status = DG_BAD_INPUT;
-    dg_errors_move(errors, r->errors, DG_NOWHERE);
-    return status;
-}
-
-dg_status dg_scene_load(const dg_context *context, const dg_scene_def *def, dg_scene **scene,
-                        dg_errors *errors)
+dg_status dg_scene_load_like(const dg_context *context, const dg_scene_def *def,
+                             const dg_scene *like, dg_scene **scene, dg_errors *errors)
 {
     dg_errors found = {0};
-    dg_scene_reader r = {.context = context, .errors = &found};
+    dg_scene_reader r = {
+        .context = context, .errors = &found, .shared = like ? &like->assets : NULL};
     if (!dg_copy_sized(&r.def, sizeof r.def, def, errors))
         return DG_MISUSE;
     if (!scene || !r.def.file || !dg_settings_are_complete(r.def.settings, r.def.setting_count))
@@ -157,9 +154,8 @@ dg_status dg_scene_load(const dg_context *context, const dg_scene_def *def, dg_s
     return status;
 }
 
-void dg_scene_destroy(dg_scene *scene)
+dg_status dg_scene_load(const dg_context *context, const dg_scene_def *def, dg_scene **scene,
+                        dg_errors *errors)
 {
-    if (scene)
-        dg_pool_free(&scene->pool);
-    free(scene);
+    return dg_scene_load_like(context, def, NULL, scene, errors);
 }

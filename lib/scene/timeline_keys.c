@@ -1,7 +1,8 @@
-/* A scene's `inputs`: a constant, [time, value] points or a file, for each path. */
+#include "scene/timeline_keys.h"
+
+#include "base/bytes.h"
 #include "base/number.h"
 #include "formats/table/columns.h"
-#include "scene/scene.h"
 
 static bool append_point(dg_scene_reader *r, dg_points *points, const dg_field *field,
                          dg_point point, dg_where where)
@@ -102,35 +103,35 @@ static dg_points convert_points(dg_pool *pool, const dg_field *from, const dg_fi
     return converted;
 }
 
-static bool add_track(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *source,
-                      const dg_field *named, const dg_field *field, const dg_points *points)
+static bool add_timeline(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *source,
+                         const dg_field *named, const dg_field *field, const dg_points *points)
 {
-    dg_spend(r->pool, source->where, DG_SCAN_COST(actor->tracks));
-    const dg_track *earlier = dg_track_of(actor, field);
+    dg_spend(r->pool, source->where, DG_SCAN_COST(actor->timelines));
+    const dg_timeline *earlier = dg_timeline_of(&actor->timelines, field);
     if (earlier)
         return earlier->source == source ||
                dg_is_pattern(earlier->source->key) != dg_is_pattern(source->key) ||
                DG_FAIL(r->errors, source->where, "'%s' and '%s' on line %d both drive %s",
                        source->key, earlier->source->key, earlier->source->where.line,
                        field->info.path);
-    dg_track track = {.field = field,
-                      .points = convert_points(r->pool, named, field, points),
-                      .hash = DG_FIRST_HASH,
-                      .source = source};
-    dg_spend(r->pool, source->where, DG_SCAN_COST(track.points));
-    DG_EACH (dg_point, point, track.points) {
+    dg_timeline timeline = {.field = field,
+                            .points = convert_points(r->pool, named, field, points),
+                            .hash = DG_FIRST_HASH,
+                            .source = source};
+    dg_spend(r->pool, source->where, DG_SCAN_COST(timeline.points));
+    DG_EACH (dg_point, point, timeline.points) {
         const dg_value value = point->value;
-        track.hash = dg_hash_bytes(track.hash, &point->time, sizeof point->time);
-        track.hash = dg_hash_bytes(track.hash, value.numbers, value.count * sizeof(double));
+        timeline.hash = dg_hash_bytes(timeline.hash, &point->time, sizeof point->time);
+        timeline.hash = dg_hash_bytes(timeline.hash, value.numbers, value.count * sizeof(double));
     }
-    *DG_PUSH(r->pool, actor->tracks) = track;
+    *DG_PUSH(r->pool, actor->timelines) = timeline;
     return true;
 }
 
 static void read_input(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *item)
 {
     dg_fields fields = {0};
-    dg_lookup lookup = dg_lookup_in(r, actor, item->where);
+    dg_lookup lookup = dg_lookup_in(r, actor->entrant.model, item->where);
     dg_resolve(&lookup, item->key, &fields);
     DG_EACH (dg_field *, field, fields) {
         dg_points points = {0};
@@ -138,7 +139,7 @@ static void read_input(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *
             !dg_read_timeline(r, *field, item->value, &points))
             return;
         DG_EACH (dg_target, target, (*field)->targets)
-            if (!add_track(r, actor, item, *field, target->field, &points))
+            if (!add_timeline(r, actor, item, *field, target->field, &points))
                 return;
     }
 }

@@ -1,0 +1,64 @@
+/* What all parts of a scene's reader share. A scene's own keys are read with the same units, ranges
+ * and messages as fields. */
+#ifndef DG_SCENE_READER_H
+#define DG_SCENE_READER_H
+
+#include "base/terrain.h"
+#include "formats/yaml/reader.h"
+#include "model/layer.h"
+#include "physics/ground/ground.h"
+
+/* A terrain file, as it was loaded. All zero for any other ground. */
+typedef struct dg_loaded_terrain {
+    const char *keys; /* all that the scene said of it, to tell whether another says the same */
+    const char *path;
+    const dg_ground_shape *shape;
+    dg_grid grid;    /* of a heightmap */
+    double slope[2]; /* that was added to a mesh */
+    const dg_errors *notes;
+    size_t first_note, end_note; /* its own among those */
+} dg_loaded_terrain;
+
+/* What takes long to load and never changes, so that other scenes may share it. */
+typedef struct dg_assets {
+    dg_map models; /* by file */
+    dg_loaded_terrain terrain;
+} dg_assets;
+
+typedef struct dg_scene_reader {
+    dg_scene *scene; /* NULL when only a ground is read */
+    const dg_context *context;
+    dg_scene_def def;
+    dg_reader reader;
+    dg_pool *pool;
+    dg_errors *errors;
+    dg_assets assets;
+    const dg_assets *shared; /* of a scene that outlives this one, or NULL */
+    dg_ground *ground;
+    double gravity, seed;
+    dg_settings keys;  /* those of the settings that name a key, and not a field */
+    bool lost_vehicle; /* to a mistake, so paths into it cannot be checked */
+} dg_scene_reader;
+
+/* Runs `job` in the reader's pool, and hands on the errors that it raised. */
+dg_status dg_run_reader(dg_scene_reader *r, void (*job)(void *), void *argument, dg_errors *errors);
+
+dg_lookup dg_lookup_in(dg_scene_reader *r, const dg_model *model, dg_where where);
+/* False and an error for a field that cannot be written while the vehicle runs. */
+bool dg_check_adjustable(dg_scene_reader *r, const dg_field *field, dg_where where);
+
+/* Reports the keys of a mapping that are not in a list ending in NULL. */
+void dg_check_keys(dg_scene_reader *r, const dg_yaml *mapping, const char *what,
+                   const char *const *known);
+/* The key's text, or NULL. */
+const dg_yaml *dg_scalar_key(dg_scene_reader *r, const dg_yaml *mapping, const char *key);
+
+/* These leave the value alone if the key is absent or wrong. `spec` gives the key's name, type,
+ * unit and range. */
+bool dg_read_key(dg_scene_reader *r, const dg_yaml *mapping, dg_spec spec, double *value);
+/* Two such values, as in [10, -5]. */
+bool dg_read_pair(dg_scene_reader *r, const dg_yaml *mapping, dg_spec spec, double pair[2]);
+bool dg_read_text(dg_scene_reader *r, const char *text, dg_where where, dg_spec spec,
+                  double *value);
+
+#endif
