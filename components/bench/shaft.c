@@ -5,6 +5,7 @@ typedef struct shaft {
     int shaft;
     dg_housing housing;
     double inertia, initial_speed;
+
     dg_flow out;
 } self_type;
 
@@ -17,7 +18,7 @@ static const dg_spec FIELDS[] = {
               "Unset, it is what wheels and engaged gears imply, or else 0"),
      .unit = "rad/s", .optional = true},
     DG_HOUSING_FIELDS,
-    DG_OUTPUT_FLOW("Relative to its mount", "What speeds its inertia up"),
+    DG_OUTPUT_FLOW(DG_PUBLISHED, "Relative to its mount", "What speeds its inertia up"),
 };
 /* clang-format on */
 
@@ -63,6 +64,7 @@ const dg_component_type dg_shaft_type = {
     .name = "shaft",
     .doc = "A rigid shaft or flywheel.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(out),
     .declare = declare,
     .tune = tune,
     .reset = reset,

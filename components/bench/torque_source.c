@@ -3,6 +3,7 @@
 typedef struct torque_source {
     int shaft, element;
     dg_housing housing;
+
     double torque;
     double speed, power;
 } self_type;
@@ -47,6 +48,7 @@ const dg_component_type dg_torque_source_type = {
     .name = "torque_source",
     .doc = "Applies a given torque to a shaft, at any speed. It has no inertia.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(torque),
     .declare = declare,
     .tune = tune,
     .describe = describe,

@@ -10,8 +10,10 @@ static const char *const KINDS[] = {"friction", "retarder", NULL};
 typedef struct brake {
     int shaft, element;
     dg_housing housing;
-    double engagement, kind, max_torque, max_power, full_rpm, inertia;
+    double kind, max_torque, max_power, full_rpm, inertia;
     dg_flow out;
+
+    double engagement;
 } self_type;
 
 /* clang-format off */
@@ -28,7 +30,7 @@ static const dg_spec FIELDS[] = {
      .unit = "rpm", .range = DG_POSITIVE, .initial = "600"},
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "Of its rotor"), .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
     DG_HOUSING_FIELDS,
-    DG_OUTPUT_FLOW("Of the shaft", "Absorbed: positive when it is driven forward"),
+    DG_OUTPUT_FLOW(DG_DERIVED, "Of the shaft", "Absorbed: positive when it is driven forward"),
 };
 /* clang-format on */
 
@@ -56,19 +58,20 @@ static void describe(void *self, const dg_step *step)
                                        : dg_friction(limit));
 }
 
-static void publish(void *self, const dg_system *system)
+static void derive(void *self, const dg_system *system)
 {
     self_type *brake = self;
-    brake->out = dg_flow_of(system->speeds[brake->shaft],
-                            -dg_row_force(dg_element_at(system, brake->element), 0));
+    brake->out =
+        dg_flow_of(system->speeds[brake->shaft], -dg_last_force(system, brake->element, 0));
 }
 
 const dg_component_type dg_brake_type = {
     .name = "brake",
     .doc = "Slows any shaft, as a friction brake or as a retarder.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(engagement),
     .declare = declare,
     .tune = tune,
     .describe = describe,
-    .publish = publish,
+    .derive = derive,
 };

@@ -19,11 +19,11 @@ static const double DIFFERENCE[] = {1, -1};
 typedef struct clutch {
     int input, output, element;
     dg_housing housing;
-    double engagement, kind, max_torque, wear, wear_energy, closing_rate, engage_rpm, full_rpm,
-        inertia;
+    double kind, max_torque, wear, wear_energy, closing_rate, engage_rpm, full_rpm, inertia;
+
+    double engagement;
     dg_flow in, out;
     double slip_speed, worn, heat;
-
     double capacity;  /* in this solve, N m */
     bool slipping;    /* forwards, so that a centrifugal clutch's grip acts back on its speed */
     dg_tangent shoes; /* less that grip, as a torque on the input */
@@ -53,7 +53,7 @@ static const dg_spec FIELDS[] = {
      .unit = "rpm", .range = DG_POSITIVE, .initial = "2200"},
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "At the input"), .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
     DG_HOUSING_FIELDS,
-    DG_TWO_PORT_FLOW,
+    DG_TWO_PORT_FLOW(DG_PUBLISHED),
     {DG_FIELD(slip_speed, DG_OUTPUT, DG_REAL, "Input less output speed"), .unit = "rad/s"},
     {DG_FIELD(worn, DG_OUTPUT, DG_REAL, "The share of max_torque that is lost by now")},
     {DG_FIELD(heat, DG_OUTPUT, DG_REAL, "Made by slipping, since the start"), .unit = "J"},
@@ -222,6 +222,7 @@ const dg_component_type dg_clutch_type = {
     .doc = "Joins two shafts by friction, which holds them exactly until it slips. A worn one "
            "slips sooner.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(engagement),
     .saved = SAVED,
     .declare = declare,
     .check = check,

@@ -15,13 +15,14 @@ static const double DIFFERENCE[] = {1, -1};
 typedef struct torque_converter {
     int input, output, element;
     dg_housing housing;
-    double lockup_torque, stall_rpm, stall_torque, torque_multiplication, coupling_band, inertia;
+    double stall_rpm, stall_torque, torque_multiplication, coupling_band, inertia;
     const dg_array *capacity_table, *torque_ratio_table;
-    dg_flow in, out;
-    double speed_ratio;
-
     double k;       /* N m / (rad/s)^2, for each unit of capacity_table */
     double stretch; /* of torque_ratio_table, above 1 */
+
+    double lockup_torque;
+    dg_flow in, out;
+    double speed_ratio;
     /* The tangent to the torques on the two shafts: torque + slope (speed - estimate). */
     double estimate[2], torque[2], slope[2][2];
 } self_type;
@@ -53,7 +54,7 @@ static const dg_spec FIELDS[] = {
      .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
     DG_HOUSING_FIELDS,
     {DG_FIELD(speed_ratio, DG_OUTPUT, DG_REAL, "Output over input speed; 0 with the input at rest")},
-    DG_TWO_PORT_FLOW,
+    DG_TWO_PORT_FLOW(DG_PUBLISHED),
 };
 /* clang-format on */
 
@@ -112,40 +113,57 @@ static bool start(void *self, dg_start *start)
     return true;
 }
 
-static double torque_ratio(const self_type *converter, double speed_ratio)
+/* A function of the speed ratio s, and its derivative. */
+typedef struct curve_point {
+    double value, slope;
+} curve_point;
+
+static curve_point capacity_at(const self_type *converter, double s)
 {
-    const double listed = dg_curve_at(converter->torque_ratio_table, speed_ratio, NULL);
-    const double ratio = listed > 1 ? 1 + (listed - 1) * converter->stretch : listed;
-    return ratio * speed_ratio > 1 ? 1 / speed_ratio : ratio; /* never more power out than in */
+    double slope;
+    const double listed = dg_curve_at(converter->capacity_table, s, &slope);
+    const double fade = (1 - s) / converter->coupling_band;
+    return fade < 1 ? (curve_point){listed * fade, slope * fade - listed / converter->coupling_band}
+                    : (curve_point){listed, slope};
 }
 
-/* The faster side does the pumping. On overrun it is a plain fluid coupling; a turbine forced
- * backwards keeps the multiplication in proportion to the pump's speed. */
-static void find_torques(const self_type *converter, const double speed[2], double torque[2])
+static curve_point torque_ratio_at(const self_type *converter, double s)
 {
+    curve_point ratio;
+    ratio.value = dg_curve_at(converter->torque_ratio_table, s, &ratio.slope);
+    if (ratio.value > 1)
+        ratio = (curve_point){1 + (ratio.value - 1) * converter->stretch,
+                              ratio.slope * converter->stretch};
+    /* Never more power out than in. */
+    return ratio.value * s > 1 ? (curve_point){1 / s, -1 / (s * s)} : ratio;
+}
+
+/* A plain fluid coupling; but a turbine that is forced backwards keeps the multiplication, in
+ * proportion to the pump's speed. */
+static curve_point overrun_ratio_at(const self_type *converter, double s)
+{
+    const double gain = s < 0 ? torque_ratio_at(converter, -1).value - 1 : 0;
+    return (curve_point){1 - gain * s, -gain};
+}
+
+/* The faster side, at f, does the pumping. Each torque is k f |f| g(s), so its slopes are
+ * k |f| (2 g - s g') against f, and k |f| g' against the slower speed. */
+static void find_torques(const self_type *converter, double torque[2], double slope[2][2])
+{
+    const double *speed = converter->estimate;
     const bool driving = fabs(speed[PUMP]) >= fabs(speed[TURBINE]);
-    const double fast = speed[driving ? PUMP : TURBINE], slow = speed[driving ? TURBINE : PUMP];
-    const double s = fast != 0 ? slow / fast : 0;
-    const double capacity = dg_curve_at(converter->capacity_table, s, NULL) *
-                            dg_min((1 - s) / converter->coupling_band, 1);
-    const double absorbed = converter->k * capacity * fast * fabs(fast) * (driving ? 1 : -1);
-    const double ratio = driving ? torque_ratio(converter, s)
-                         : s < 0 ? dg_lerp(1, torque_ratio(converter, -1), -s)
-                                 : 1;
-    torque[PUMP] = -absorbed;
-    torque[TURBINE] = absorbed * ratio;
-}
-
-static void take_tangent(self_type *converter)
-{
-    const double *at = converter->estimate;
-    const double nudge = 1e-6 * (1 + fabs(at[PUMP]) + fabs(at[TURBINE]));
-    for (int j = 0; j < 2; j++) {
-        double nudged[2] = {at[PUMP], at[TURBINE]}, torque[2];
-        nudged[j] += nudge;
-        find_torques(converter, nudged, torque);
-        for (int i = 0; i < 2; i++)
-            converter->slope[i][j] = (torque[i] - converter->torque[i]) / nudge;
+    const int fast = driving ? PUMP : TURBINE, slow = driving ? TURBINE : PUMP;
+    const double s = speed[fast] != 0 ? speed[slow] / speed[fast] : 0;
+    const double scale = converter->k * fabs(speed[fast]) * (driving ? 1 : -1);
+    const curve_point c = capacity_at(converter, s);
+    const curve_point r = driving ? torque_ratio_at(converter, s) : overrun_ratio_at(converter, s);
+    const curve_point g[] = {
+        [PUMP] = {-c.value, -c.slope},
+        [TURBINE] = {c.value * r.value, c.slope * r.value + c.value * r.slope}};
+    for (int i = 0; i < 2; i++) {
+        torque[i] = scale * speed[fast] * g[i].value;
+        slope[i][fast] = scale * (2 * g[i].value - s * g[i].slope);
+        slope[i][slow] = scale * g[i].slope;
     }
 }
 
@@ -194,11 +212,9 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
 static void describe(void *self, const dg_step *step)
 {
     self_type *converter = self;
-    find_torques(converter, converter->estimate, converter->torque);
+    find_torques(converter, converter->torque, converter->slope);
     if (step->solves_left == 0)
         take_secant(converter);
-    else
-        take_tangent(converter);
     make_stable(converter->slope, converter->lockup_torque > 0);
 
     dg_element *element = dg_element_at(step->system, converter->element);
@@ -218,8 +234,8 @@ static bool review(void *self, const dg_step *step)
         converter->torque[i] = on_tangent(converter, i, solved);
     estimate_from(converter, solved);
 
-    double actual[2];
-    find_torques(converter, converter->estimate, actual);
+    double actual[2], slope[2][2];
+    find_torques(converter, actual, slope);
     const double miss = fabs(actual[PUMP] - converter->torque[PUMP]) +
                         fabs(actual[TURBINE] - converter->torque[TURBINE]);
     return miss > TORQUE_TOLERANCE * fabs(actual[TURBINE]) + 1e-3 * converter->stall_torque;
@@ -241,6 +257,7 @@ const dg_component_type dg_torque_converter_type = {
     .doc = "A fluid coupling that multiplies torque while it slips. With the output held, the "
            "input absorbs stall_torque * (rpm / stall_rpm)^2.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(lockup_torque),
     .saved = SAVED,
     .declare = declare,
     .check = check,

@@ -11,14 +11,14 @@
 #define OVERDRAFT 1e-3
 
 typedef struct electric_motor {
-    dg_prime_mover mover;
     int shaft, element;
     dg_housing housing;
-    double throttle, regeneration, drive_limit, regeneration_limit;
     double max_torque, max_power, max_rpm, efficiency, inertia;
+
+    double throttle, regeneration, drive_limit, regeneration_limit;
     dg_flow out;
     double rpm, electric_power;
-
+    dg_prime_mover mover;
     dg_tangent drive;
     dg_terminal terminal;
 } self_type;
@@ -45,7 +45,7 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "Of the rotor"),
      .unit = "kg*m^2", .range = DG_AT_LEAST(0), .required = true},
     DG_HOUSING_FIELDS,
-    DG_OUTPUT_FLOW("Of the rotor", "Before its own inertia"),
+    DG_OUTPUT_FLOW(DG_PUBLISHED, "Of the rotor", "Before its own inertia"),
     {DG_FIELD(rpm, DG_OUTPUT, DG_REAL, "Speed of the rotor"), .unit = "rpm"},
     {DG_FIELD(electric_power, DG_OUTPUT, DG_REAL, "Drawn; negative when it regenerates. Wire it to a battery's power"), .unit = "W"},
 };
@@ -236,7 +236,9 @@ const dg_component_type dg_electric_motor_type = {
     .name = "electric_motor",
     .doc = "Gives constant torque and then constant power, in either direction, and regenerates.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(throttle),
     .saved = SAVED,
+    .prime_mover = offsetof(self_type, mover),
     .declare = declare,
     .tune = tune,
     .reset = reset,

@@ -33,19 +33,19 @@ static const char *const IDLE_CONTROLS[] = {"active", "passive", NULL};
 static const char *const LIMITER_MODES[] = {"cut", "taper", NULL};
 
 typedef struct engine {
-    dg_prime_mover mover;
     int shaft, element;
     dg_housing housing;
-    double running, throttle, starter;
     const dg_array *torque_table, *braking_torque_table;
     dg_brochure brochure;
     double friction_torque, friction_linear, friction_quadratic;
     double torque_scale, braking_torque_scale, inertia, throttle_delay, specific_consumption;
     double idle_rpm, idle_control, limiter_rpm, limiter_mode, limiter_cut_time, limiter_band_rpm;
     double can_stall, stall_rpm, stalled_friction, starter_torque, starter_reliability;
+
+    double running, throttle, starter;
     dg_flow out;
     double rpm, firing, limiting, fuel_rate, fuel_used;
-
+    dg_prime_mover mover;
     double lagged_throttle;
     double open;     /* the throttle that acts in this step */
     double cut_for;  /* s */
@@ -119,7 +119,7 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(specific_consumption, DG_PARAMETER, DG_REAL, "Fuel for the work of net and braking torque together"),
      .unit = "kg/J", .range = DG_AT_LEAST(0), .initial = "200 g/kWh"},
     DG_HOUSING_FIELDS,
-    DG_OUTPUT_FLOW("Of the crankshaft", "Net, before its own inertia"),
+    DG_OUTPUT_FLOW(DG_PUBLISHED, "Of the crankshaft", "Net, before its own inertia"),
     {DG_FIELD(rpm, DG_OUTPUT, DG_REAL, "Speed of the crankshaft"), .unit = "rpm"},
     {DG_FIELD(firing, DG_OUTPUT, DG_BOOL, "Whether the ignition is on and it has not stalled")},
     {DG_FIELD(limiting, DG_OUTPUT, DG_BOOL, "Whether the limiter is holding it back")},
@@ -198,8 +198,8 @@ static bool start(void *self, dg_start *start)
     self_type *engine = self;
     const double idle = engine->idle_rpm * DG_RPM;
     engine->random = start->seed;
-    if (start->stage == DG_IDLING && engine->running && start->rehearsed &&
-        start->rehearsed[engine->shaft] < idle)
+    if (start->stage == DG_IDLING && engine->running && start->first_guess &&
+        start->first_guess[engine->shaft] < idle)
         dg_wish_speed(&start->wishes, engine->shaft, idle);
     return true;
 }
@@ -227,10 +227,11 @@ static double braking_torque(const self_type *engine, double speed)
             w * (engine->friction_linear + w * engine->friction_quadratic));
 }
 
-/* All that the fuel gives, beyond undoing the throttle's share of the braking torque. */
-static double drive_torque(const self_type *engine, double speed, double *slope)
+/* All that the fuel gives, beyond undoing the throttle's share of the braking torque. It is
+ * given the full torque and its slope. */
+static double drive_torque(const self_type *engine, double speed, double full, double *slope)
 {
-    const double full = full_torque(engine, speed, slope), closed = 1 - engine->open;
+    const double closed = 1 - engine->open;
     *slope *= engine->open;
     if (engine->idle_control == ACTIVE || !engine->firing || engine->cut_for > 0)
         return engine->open * full;
@@ -286,14 +287,15 @@ static void describe(void *self, const dg_step *step)
     dg_element *element = dg_element_at(step->system, engine->element);
     engine->open = engine->mover.interrupted ? 0 : engine->open;
     double slope;
-    const double estimate = engine->drive.speed, drive = drive_torque(engine, estimate, &slope);
+    const double estimate = engine->drive.speed, full = full_torque(engine, estimate, &slope);
+    const double drive = drive_torque(engine, estimate, full, &slope);
     element->force[0] =
         dg_tangent_fit(&engine->drive, drive, slope, step->system->speeds[engine->shaft]);
     element->matrix[0] = -step->h * engine->drive.slope;
 
     const double braking = braking_torque(engine, estimate), closed = 1 - engine->open;
     const double friction = closed * braking + (engine->firing ? 0 : engine->stalled_friction);
-    const double indicated = dg_max(full_torque(engine, estimate, &slope) + braking, 0);
+    const double indicated = dg_max(full + braking, 0);
     dg_set_row(element, FRICTION, one, dg_friction(friction));
     dg_set_row(element, LIMITER, one, limiter_law(engine, engine->open * indicated));
     if (engine->firing && engine->idle_control == ACTIVE)
@@ -308,7 +310,8 @@ static bool review(void *self, const dg_step *step)
     self_type *engine = self;
     const double speed = step->system->solved[engine->shaft];
     double slope;
-    return dg_tangent_review(&engine->drive, speed, drive_torque(engine, speed, &slope));
+    const double full = full_torque(engine, speed, &slope);
+    return dg_tangent_review(&engine->drive, speed, drive_torque(engine, speed, full, &slope));
 }
 
 static void advance(void *self, const dg_step *step)
@@ -344,7 +347,9 @@ const dg_component_type dg_engine_type = {
         "A combustion engine, given by tables or by a brochure's points. Above idle its torque is "
         "throttle * full - (1 - throttle) * braking. With the ignition on, it starts at idle.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(running),
     .saved = SAVED,
+    .prime_mover = offsetof(self_type, mover),
     .declare = declare,
     .check = check,
     .tune = tune,

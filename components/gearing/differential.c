@@ -23,13 +23,15 @@ static const double DIFFERENCE[] = {1, -1};
 typedef struct differential {
     int input, output_a, output_b, mesh, element;
     dg_housing housing;
-    double kind, ratio, split, inertia, efficiency, lock_torque;
+    double kind, ratio, split, inertia, efficiency;
     double viscosity, preload, power_ramp, coast_ramp, pack_friction, bias_ratio;
     dg_flow in, out;
     double torque_a, torque_b, slip_speed, transfer_torque;
 
-    double loss;    /* friction at the outputs' common speed, N m */
-    double bias[2]; /* what its kind can move towards a, and towards b, N m */
+    double lock_torque;
+    double mesh_torque; /* taken from the input, N m */
+    double loss;        /* friction at the outputs' common speed, N m */
+    double bias[2];     /* what its kind can move towards a, and towards b, N m */
 } self_type;
 
 /* clang-format off */
@@ -65,12 +67,13 @@ static const dg_spec FIELDS[] = {
               "`torsen` lets one output carry up to this times the other's torque"),
      .range = DG_AT_LEAST(1), .initial = "3"},
     DG_HOUSING_FIELDS,
-    DG_THROUGH_FLOW("The outputs' common speed", "Given to the two outputs together"),
-    {DG_FIELD(torque_a, DG_OUTPUT, DG_REAL, "Given to output_a"), .unit = "N*m"},
-    {DG_FIELD(torque_b, DG_OUTPUT, DG_REAL, "Given to output_b"), .unit = "N*m"},
+    DG_THROUGH_FLOW(DG_DERIVED, "The outputs' common speed", "Given to the two outputs together"),
+    {DG_FIELD(torque_a, DG_OUTPUT, DG_REAL, "Given to output_a"), .unit = "N*m", .derived = true},
+    {DG_FIELD(torque_b, DG_OUTPUT, DG_REAL, "Given to output_b"), .unit = "N*m", .derived = true},
     {DG_FIELD(slip_speed, DG_OUTPUT, DG_REAL, "Speed of output_a less that of output_b"),
-     .unit = "rad/s"},
-    {DG_FIELD(transfer_torque, DG_OUTPUT, DG_REAL, "Moved from output_b to output_a"), .unit = "N*m"},
+     .unit = "rad/s", .derived = true},
+    {DG_FIELD(transfer_torque, DG_OUTPUT, DG_REAL, "Moved from output_b to output_a"), .unit = "N*m",
+     .derived = true},
 };
 /* clang-format on */
 
@@ -100,7 +103,7 @@ static void tune(void *self, dg_system *system)
 static void reset(void *self)
 {
     self_type *diff = self;
-    diff->in.torque = diff->loss = diff->bias[0] = diff->bias[1] = 0;
+    diff->mesh_torque = diff->loss = diff->bias[0] = diff->bias[1] = 0;
 }
 
 static double lock_limit(const self_type *diff)
@@ -148,8 +151,9 @@ static bool review(void *self, const dg_step *step)
 {
     self_type *diff = self;
     const dg_element *element = dg_element_at(step->system, diff->element);
-    diff->in.torque = dg_mesh_force(step->system, diff->mesh);
-    const double torque = diff->ratio * diff->in.torque, net = torque + dg_row_force(element, LOSS);
+    diff->mesh_torque = dg_mesh_force(step->system, diff->mesh);
+    const double torque = diff->ratio * diff->mesh_torque,
+                 net = torque + dg_row_force(element, LOSS);
     bool repeat = dg_revise_loss(&diff->loss, diff->efficiency, torque,
                                  step->system->solved[diff->input], step->system, diff->output_a);
     if (diff->kind != CLUTCH_PACK && diff->kind != TORSEN && diff->bias[0] + diff->bias[1] == 0)
@@ -164,17 +168,18 @@ static bool review(void *self, const dg_step *step)
     return repeat;
 }
 
-static void publish(void *self, const dg_system *system)
+static void derive(void *self, const dg_system *system)
 {
     self_type *diff = self;
-    const dg_element *element = dg_element_at(system, diff->element);
     const double a = system->speeds[diff->output_a], b = system->speeds[diff->output_b];
-    const double torque = diff->ratio * diff->in.torque + dg_row_force(element, LOSS);
-    diff->transfer_torque = dg_row_force(element, LOCK) + dg_row_force(element, DRAG);
+    const double torque =
+        diff->ratio * diff->mesh_torque + dg_last_force(system, diff->element, LOSS);
+    diff->transfer_torque =
+        dg_last_force(system, diff->element, LOCK) + dg_last_force(system, diff->element, DRAG);
     diff->torque_a = diff->split * torque + diff->transfer_torque;
     diff->torque_b = torque - diff->torque_a;
     diff->slip_speed = a - b;
-    diff->in = dg_flow_of(system->speeds[diff->input], diff->in.torque);
+    diff->in = dg_flow_of(system->speeds[diff->input], diff->mesh_torque);
     diff->out =
         (dg_flow){diff->in.speed / diff->ratio, torque, diff->torque_a * a + diff->torque_b * b};
 }
@@ -184,6 +189,7 @@ const dg_component_type dg_differential_type = {
     .doc = "Divides torque between two outputs that may turn at different speeds, with a friction "
            "lock between them.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(lock_torque),
     .saved = SAVED,
     .declare = declare,
     .tune = tune,
@@ -191,5 +197,5 @@ const dg_component_type dg_differential_type = {
     .start = start,
     .describe = describe,
     .review = review,
-    .publish = publish,
+    .derive = derive,
 };

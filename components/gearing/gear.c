@@ -7,7 +7,8 @@ typedef struct gear {
     double ratio, efficiency, inertia;
     dg_flow in, out;
 
-    double loss; /* friction at the output, N m */
+    double mesh_torque; /* taken from the input, N m */
+    double loss;        /* friction at the output, N m */
 } self_type;
 
 /* clang-format off */
@@ -21,7 +22,7 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "At the input"),
      .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
     DG_HOUSING_FIELDS,
-    DG_TWO_PORT_FLOW,
+    DG_TWO_PORT_FLOW(DG_DERIVED),
 };
 /* clang-format on */
 
@@ -55,7 +56,7 @@ static void tune(void *self, dg_system *system)
 static void reset(void *self)
 {
     self_type *gear = self;
-    gear->in.torque = gear->loss = 0;
+    gear->mesh_torque = gear->loss = 0;
 }
 
 static void describe(void *self, const dg_step *step)
@@ -68,23 +69,24 @@ static void describe(void *self, const dg_step *step)
 static bool review(void *self, const dg_step *step)
 {
     self_type *gear = self;
-    gear->in.torque = dg_mesh_force(step->system, gear->mesh);
-    return dg_revise_loss(&gear->loss, gear->efficiency, gear->ratio * gear->in.torque,
+    gear->mesh_torque = dg_mesh_force(step->system, gear->mesh);
+    return dg_revise_loss(&gear->loss, gear->efficiency, gear->ratio * gear->mesh_torque,
                           step->system->solved[gear->output], step->system, gear->output);
 }
 
-static void publish(void *self, const dg_system *system)
+static void derive(void *self, const dg_system *system)
 {
     self_type *gear = self;
-    const double loss = dg_row_force(dg_element_at(system, gear->element), 0);
-    gear->in = dg_flow_of(system->speeds[gear->input], gear->in.torque);
-    gear->out = dg_flow_of(system->speeds[gear->output], gear->ratio * gear->in.torque + loss);
+    const double loss = dg_last_force(system, gear->element, 0);
+    gear->in = dg_flow_of(system->speeds[gear->input], gear->mesh_torque);
+    gear->out = dg_flow_of(system->speeds[gear->output], gear->ratio * gear->mesh_torque + loss);
 }
 
 const dg_component_type dg_gear_type = {
     .name = "gear",
     .doc = "A fixed, rigid ratio between two shafts.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(mesh_torque),
     .saved = SAVED,
     .declare = declare,
     .check = check,
@@ -92,5 +94,5 @@ const dg_component_type dg_gear_type = {
     .reset = reset,
     .describe = describe,
     .review = review,
-    .publish = publish,
+    .derive = derive,
 };

@@ -11,9 +11,12 @@ static const double DIFFERENCE[] = {1, -1};
 typedef struct torque_splitter {
     int input, output_a, output_b, mesh, element;
     dg_housing housing;
-    double lock_torque, preload, viscosity, inertia;
+    double preload, viscosity, inertia;
     dg_flow in, out;
     double torque_a, torque_b, slip_speed;
+
+    double lock_torque;
+    double mesh_torque; /* taken from the input, N m */
 } self_type;
 
 /* clang-format off */
@@ -29,10 +32,11 @@ static const dg_spec FIELDS[] = {
      .unit = "N*m*s/rad", .range = DG_AT_LEAST(0)},
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "At the input"), .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
     DG_HOUSING_FIELDS,
-    DG_THROUGH_FLOW("Of output_a", "Given to the two outputs together"),
-    {DG_FIELD(torque_a, DG_OUTPUT, DG_REAL, "Given to output_a"), .unit = "N*m"},
-    {DG_FIELD(torque_b, DG_OUTPUT, DG_REAL, "Given to output_b"), .unit = "N*m"},
-    {DG_FIELD(slip_speed, DG_OUTPUT, DG_REAL, "Speed of output_a less that of output_b"), .unit = "rad/s"},
+    DG_THROUGH_FLOW(DG_DERIVED, "Of output_a", "Given to the two outputs together"),
+    {DG_FIELD(torque_a, DG_OUTPUT, DG_REAL, "Given to output_a"), .unit = "N*m", .derived = true},
+    {DG_FIELD(torque_b, DG_OUTPUT, DG_REAL, "Given to output_b"), .unit = "N*m", .derived = true},
+    {DG_FIELD(slip_speed, DG_OUTPUT, DG_REAL, "Speed of output_a less that of output_b"), .unit = "rad/s",
+     .derived = true},
 };
 /* clang-format on */
 
@@ -55,7 +59,7 @@ static void tune(void *self, dg_system *system)
 static void reset(void *self)
 {
     self_type *splitter = self;
-    splitter->in.torque = 0;
+    splitter->mesh_torque = 0;
 }
 
 static void describe(void *self, const dg_step *step)
@@ -69,16 +73,17 @@ static void describe(void *self, const dg_step *step)
 static bool review(void *self, const dg_step *step)
 {
     self_type *splitter = self;
-    splitter->in.torque = dg_mesh_force(step->system, splitter->mesh);
+    splitter->mesh_torque = dg_mesh_force(step->system, splitter->mesh);
     return false;
 }
 
-static void publish(void *self, const dg_system *system)
+static void derive(void *self, const dg_system *system)
 {
     self_type *splitter = self;
-    splitter->in = dg_flow_of(system->speeds[splitter->input], splitter->in.torque);
-    splitter->torque_b = dg_rows_on(dg_element_at(system, splitter->element), 1);
-    splitter->torque_a = splitter->in.torque - splitter->torque_b;
+    splitter->in = dg_flow_of(system->speeds[splitter->input], splitter->mesh_torque);
+    splitter->torque_b = 0 - dg_last_force(system, splitter->element, PACK) -
+                         dg_last_force(system, splitter->element, DRAG);
+    splitter->torque_a = splitter->mesh_torque - splitter->torque_b;
     splitter->slip_speed = splitter->in.speed - system->speeds[splitter->output_b];
     splitter->out = splitter->in;
     splitter->out.power -= splitter->torque_b * splitter->slip_speed;
@@ -89,10 +94,11 @@ const dg_component_type dg_torque_splitter_type = {
     .doc = "Drives one output directly, and the other through a coupling that takes up torque as "
            "the first one slips.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(lock_torque),
     .declare = declare,
     .tune = tune,
     .reset = reset,
     .describe = describe,
     .review = review,
-    .publish = publish,
+    .derive = derive,
 };

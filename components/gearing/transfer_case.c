@@ -19,11 +19,11 @@ static const double DIFFERENCE[] = {0, 1, -1};
 typedef struct transfer_case {
     int input, front, rear, element;
     dg_housing housing;
-    double low_range, front_drive, lock_torque;
     double high_ratio, low_ratio, split, range_speed, efficiency, inertia;
+
+    double low_range, front_drive, lock_torque;
     dg_flow in, out;
     double torque_front, torque_rear, in_low_range;
-
     double loss; /* friction at the outputs' common speed, N m */
 } self_type;
 
@@ -50,7 +50,7 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "At the input"),
      .unit = "kg*m^2", .range = DG_POSITIVE, .initial = "0.02"},
     DG_HOUSING_FIELDS,
-    DG_THROUGH_FLOW("The driven outputs' common speed", "Given to the two outputs together"),
+    DG_THROUGH_FLOW(DG_PUBLISHED, "The driven outputs' common speed", "Given to the two outputs together"),
     {DG_FIELD(torque_front, DG_OUTPUT, DG_REAL, "Given to the front"), .unit = "N*m"},
     {DG_FIELD(torque_rear, DG_OUTPUT, DG_REAL, "Given to the rear"), .unit = "N*m"},
     {DG_FIELD(in_low_range, DG_OUTPUT, DG_BOOL, "Whether low range is engaged")},
@@ -162,6 +162,7 @@ const dg_component_type dg_transfer_case_type = {
     .doc = "Divides the drive between two axles, with a low range, a lock and a front-axle "
            "disconnect.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(low_range),
     .saved = SAVED,
     .declare = declare,
     .check = check,

@@ -31,16 +31,16 @@ enum {
 typedef struct transmission {
     int input, output, clutch_element, output_element;
     dg_housing housing;
-    double gear_selection, min_gear_selection, park, throttle;
     const dg_array *gear_ratios, *reverse_ratios;
     double mode, schedule, shift_time, synchronizer_time, shift_delay, efficiency, inertia,
         park_speed, max_input_rpm, reversal_rpm;
     double light_upshift_rpm, full_upshift_rpm, light_downshift_rpm, full_downshift_rpm;
+    const dg_supply *supplies; /* the engines and motors that drive it */
+
+    double gear_selection, min_gear_selection, park, throttle;
     dg_flow in, out;
     double gear, ratio, shifting, shift_progress, parked, upshift_rpm, downshift_rpm;
-
-    const dg_supply *supplies; /* the engines and motors that drive it */
-    bool rising;               /* the last shift was to a higher gear */
+    bool rising; /* the last shift was to a higher gear */
     dg_shift shift;
     dg_shift_memory memory;
     double wait; /* until it may shift by itself again, s */
@@ -95,7 +95,7 @@ static const dg_spec FIELDS[] = {
               "would turn the input backwards, against an engine, faster than this"),
      .unit = "rpm", .range = DG_POSITIVE, .initial = "1000"},
     DG_HOUSING_FIELDS,
-    DG_TWO_PORT_FLOW,
+    DG_TWO_PORT_FLOW(DG_PUBLISHED),
     {DG_FIELD(gear, DG_OUTPUT, DG_INTEGER, "Engaged, or being shifted to")},
     {DG_FIELD(ratio, DG_OUTPUT, DG_REAL, "Of that gear: negative in reverse, 0 in neutral")},
     {DG_FIELD(shifting, DG_OUTPUT, DG_BOOL, "Whether a shift is under way")},
@@ -424,6 +424,7 @@ const dg_component_type dg_transmission_type = {
            "without a gap, at speeds that rise with the throttle. It starts in the gear that suits "
            "the selection and the speed.",
     DG_FIELD_TABLE(FIELDS),
+    DG_STATE_FROM(gear_selection),
     .saved = SAVED,
     .declare = declare,
     .check = check,

@@ -51,8 +51,8 @@ typedef enum dg_stage {
 typedef struct dg_start {
     dg_wishes wishes;
     dg_stage stage;
-    /* All stages are heard twice. The second time, this has the speeds from the first. */
-    const double *rehearsed;
+    /* All stages run twice. The second time, this has the speeds from the first. */
+    const double *first_guess;
     uint64_t seed; /* the component's own */
 } dg_start;
 
@@ -85,6 +85,7 @@ typedef struct dg_component_type {
     bool is_body;          /* its `body` port is a body, which other ports join */
     bool is_joint;         /* its struct is a dg_joint_part */
     bool is_custom;        /* it is a dg_custom_type */
+    size_t prime_mover;    /* of an engine or a motor: where its dg_prime_mover is; else 0 */
     size_t touches;        /* the most that its probe has room for */
 
     /* Once for the model: declares its coordinates, elements and meshes. */

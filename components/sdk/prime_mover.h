@@ -4,7 +4,7 @@
 
 #include "sdk/component.h"
 
-/* The first member of an engine's struct, and of a motor's. Speeds are in rad/s. */
+/* Part of the state of an engine, and of a motor. Speeds are in rad/s. */
 typedef struct dg_prime_mover {
     int shaft;
     bool interrupted;   /* in this step a gearbox wants no torque */

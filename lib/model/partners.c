@@ -93,7 +93,7 @@ static int shaft_at(dg_compiler *c, const dg_field *port)
 
 static bool is_mover(const dg_part *part)
 {
-    return dg_is_a(part, "engine") || dg_is_a(part, "electric_motor");
+    return part->type->prime_mover != 0;
 }
 
 /* NULL unless it is a built-in part that passes a drive on. */
@@ -120,8 +120,9 @@ static void add_supplies(dg_compiler *c, const dg_part *gearbox, shaft_feed *fee
         const dg_field *ratio = dg_group_find(&(*part)->group, "ratio");
         if (is_mover(*part)) {
             dg_supply *supply = DG_NEW(c->pool, dg_supply, 1);
-            *supply =
-                (dg_supply){(int)(*part)->offset - (int)gearbox->offset, .reductions = reductions};
+            *supply = (dg_supply){(int)((*part)->offset + (*part)->type->prime_mover) -
+                                      (int)gearbox->offset,
+                                  .reductions = reductions};
             dg_transmission_add_supply(struct_of(c->model, gearbox), supply);
         } else if (ratio) {
             dg_reduction *reduction = DG_NEW(c->pool, dg_reduction, 1);
