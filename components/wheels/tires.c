@@ -1,6 +1,6 @@
 /* The tyre models. Each is a steady slip curve; the tread does the rest. */
 #include "base/trig.h"
-#include "physics/tire/magic_formula.h"
+#include "physics/tire/secant.h"
 #include "wheels/gang.h"
 
 /* The generic curve is F = friction load sin(C atan(B s)), with B set by the slip stiffness. This
@@ -13,13 +13,6 @@
 #define LEAST_LOAD 1e-3
 /* The most that the compliance along one axis may be, over that along the other. */
 #define MOST_ANISOTROPY 4.0
-
-bool dg_load_tire_file(dg_reader *reader, const dg_file *file, const void **content, size_t *size)
-{
-    *content = dg_tir_read(reader, file, NULL);
-    *size = dg_magic_formula_size;
-    return *content != NULL;
-}
 
 /* 1 rolling forward and -1 backward. Moments that come from rolling fade out at rest. */
 static double way_of(const dg_tread *tread)
@@ -83,8 +76,7 @@ static void even_out(dg_secant *s, const double slip[2])
     }
 }
 
-static void read_measured_tire(const dg_wheel *wheel, const dg_magic_formula *file,
-                               dg_contact *contact)
+static void read_measured_tire(const dg_wheel *wheel, const dg_tire_fit *file, dg_contact *contact)
 {
     dg_tread *tread = &contact->tread;
     const dg_rolling rolling = {
@@ -124,7 +116,7 @@ static __attribute__((noinline)) void read_other_tire(const dg_wheel *wheel,
                  trail = contact->trail;
     const double reference = dg_max(fabs(tread->speed), DG_CRAWL_SPEED);
     const double rolling = fabs(system->speeds[wheel->shaft]) * contact->lever / reference;
-    const dg_magic_formula *file = dg_content_of(wheel->tire_file);
+    const dg_tire_fit *file = dg_content_of(wheel->tire_file);
     contact->trail = 0;
     if (rigid)
         tread->carcass_stiffness = 0;

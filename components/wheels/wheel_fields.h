@@ -2,6 +2,7 @@
 #ifndef DG_COMPONENTS_WHEEL_FIELDS_H
 #define DG_COMPONENTS_WHEEL_FIELDS_H
 
+#include "sdk/tire_file.h"
 #include "wheels/wheel.h"
 
 typedef dg_wheel self_type;

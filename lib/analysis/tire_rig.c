@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "base/quota.h"
-#include "physics/tire/formula.h"
+#include "sdk/tire_file.h"
 #include "vehicle/vehicle.h"
 
 struct dg_tire {
-    dg_magic_formula formula;
+    dg_tir_data formula;
     dg_tire_info info;
     dg_errors notes;
 };
@@ -25,11 +25,11 @@ static void read_tire(void *argument)
     dg_file file;
     if (!dg_file_load(&l->reader, l->name, DG_NOWHERE, &file))
         return;
-    const dg_magic_formula *formula = dg_tir_read(&l->reader, &file, &l->tire->notes);
-    if (formula)
-        l->tire->formula = *formula;
+    const dg_tire_fit *fit = dg_read_tire_file(&l->reader, &file, &l->tire->notes);
+    if (fit)
+        l->tire->formula = fit->data;
     l->tire->info.nominal_load = l->tire->formula.nominal_load;
-    l->loaded = formula != NULL;
+    l->loaded = fit != NULL;
 }
 
 dg_status dg_tire_load(const dg_context *context, const char *file, dg_tire **tire,
@@ -86,7 +86,7 @@ dg_status dg_tire_forces(const dg_tire *tire, double load, double slip_ratio, do
     if (load <= 0)
         return DG_OK;
 
-    const dg_magic_formula *t = &tire->formula;
+    const dg_tir_data *t = &tire->formula;
     const double mirror = t->mirrored ? -1 : 1;
     const double sliding = t->longvl * hypot(slip_ratio, tan(slip_angle));
     const dg_tire_point at = {

@@ -1,9 +1,10 @@
 /* The numbers that are read from a .tir file: where each stands, its unit and its default. */
+#include "formats/tir/coefficients.h"
+
 #include <math.h>
 #include <strings.h>
 
 #include "base/number.h"
-#include "formats/tir/tir.h"
 
 #define LARGEST 1e9 /* keeps every product in the formula finite */
 
@@ -35,7 +36,7 @@ typedef struct section {
 } section;
 
 /* clang-format off */
-#define AT(member) offsetof(dg_magic_formula, member)
+#define AT(member) offsetof(dg_tir_data, member)
 #define TERM(member, presence) {#member, AT(member), presence, 0}
 #define FACTOR(member, presence) {#member, AT(member), presence, 1}
 #define ONE(member) (const term[]){TERM(member, REQUIRED), {0}}

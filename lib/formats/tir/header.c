@@ -1,7 +1,8 @@
 /* What a .tir file says of itself: its version, its side and its units. */
+#include "formats/tir/header.h"
+
 #include "base/geometry.h"
 #include "base/number.h"
-#include "formats/tir/tir.h"
 
 #define POUND_FORCE 4.4482216152605
 #define VERSIONS "FITTYP = 5, 6 or 21 (5.2), 61 or 62, or PROPERTY_FILE_FORMAT = 'PAC2002'"
@@ -107,7 +108,7 @@ static bool read_side(const dg_tir *tir)
  * which is then what stands on TYRESIDE. */
 static bool read_mode(const dg_tir *tir)
 {
-    dg_magic_formula *t = tir->tire;
+    dg_tir_data *t = tir->tire;
     const dg_tir_entry *entry = dg_tir_find(tir, "MODEL", "USE_MODE");
     const char *ellipse;
     double mode = 4;

@@ -1,13 +1,15 @@
 /* The lines of a .tir file: [SECTION], KEY = value, tables, and comments after '$' or '!'. */
+#include "formats/tir/syntax.h"
+
 #include <strings.h>
 
 #include "base/number.h"
-#include "formats/tir/tir.h"
 
 #define DOS_END "\x1a"
 
 typedef struct parser {
     dg_tir *tir;
+    bool (*is_read)(const char *section);
     const char *section;
     bool is_strict; /* outside tables and the sections that nothing is read from */
 } parser;
@@ -45,7 +47,7 @@ static bool open_section(parser *p, const char *content)
     dg_tir *tir = p->tir;
     const size_t length = strcspn(content, "]");
     p->section = dg_tir_capitals(tir, dg_trimmed(tir->pool, content + 1, length - 1));
-    p->is_strict = dg_tir_reads_section(p->section);
+    p->is_strict = p->is_read(p->section);
     *DG_PUSH(tir->pool, tir->sections) = (dg_tir_section){p->section, tir->end};
     return (content[length] && !strchr(content, '=')) ||
            DG_FAIL(tir->errors, tir->end, "cannot read the heading '%.60s'; expected [SECTION]",
@@ -73,9 +75,9 @@ static bool parse_line(parser *p, const char *line)
     return true;
 }
 
-bool dg_tir_parse(dg_tir *tir, const char *text)
+bool dg_tir_parse(dg_tir *tir, const char *text, bool (*is_read)(const char *section))
 {
-    parser p = {.tir = tir, .section = ""};
+    parser p = {.tir = tir, .is_read = is_read, .section = ""};
     bool parsed = true;
     for (int line = 1; *text && !dg_same(text, DOS_END); line++) {
         const size_t length = strcspn(text, "\r\n"), before = tir->entries.count;

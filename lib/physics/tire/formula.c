@@ -29,7 +29,7 @@ static double magic_angle(double bx, double c, double e)
     return c * atan(bx - dg_min(e, 1) * (bx - atan(bx)));
 }
 
-static double load_change(const dg_magic_formula *t, const dg_tire_point *at)
+static double load_change(const dg_tir_data *t, const dg_tire_point *at)
 {
     return at->load / t->nominal_load - 1;
 }
@@ -37,9 +37,9 @@ static double load_change(const dg_magic_formula *t, const dg_tire_point *at)
 /* ---- Pure slip ---- */
 
 /* 4.E9 to 4.E18 */
-dg_tire_curve dg_longitudinal_curve(const dg_magic_formula *tire, const dg_tire_point *at)
+dg_tire_curve dg_longitudinal_curve(const dg_tir_data *tire, const dg_tire_point *at)
 {
-    const dg_magic_formula *t = tire;
+    const dg_tir_data *t = tire;
     const double dfz = load_change(t, at), gamma = at->camber * t->lgax;
     const double lmux = t->lmux * at->friction;
     dg_tire_curve x = {
@@ -58,7 +58,7 @@ dg_tire_curve dg_longitudinal_curve(const dg_magic_formula *tire, const dg_tire_
 }
 
 /* 4.E25 */
-static double cornering_stiffness(const dg_magic_formula *t, double load, double gamma)
+static double cornering_stiffness(const dg_tir_data *t, double load, double gamma)
 {
     const double share = load / t->nominal_load;
     const double stiffest = (t->pky2 + t->pky5 * gamma * gamma) * (1 + t->ppy2 * t->dpi);
@@ -67,9 +67,9 @@ static double cornering_stiffness(const dg_magic_formula *t, double load, double
 }
 
 /* 4.E19 to 4.E30. Version 5.2 gives the shift that camber makes, and 6.1 the force. */
-dg_tire_curve dg_lateral_curve(const dg_magic_formula *tire, const dg_tire_point *at)
+dg_tire_curve dg_lateral_curve(const dg_tir_data *tire, const dg_tire_point *at)
 {
-    const dg_magic_formula *t = tire;
+    const dg_tir_data *t = tire;
     const double dfz = load_change(t, at), gamma = at->camber * t->lgay;
     const double lmuy = t->lmuy * at->friction;
     const double lift = (t->pvy3 + t->pvy4 * dfz) * gamma * t->lkyc * lmuy;
@@ -109,7 +109,7 @@ static coupling by_ellipse(const dg_tire_curve *other, double other_slip)
 }
 
 /* 4.E50 to 4.E57 */
-static coupling couple_x(const dg_magic_formula *t, const dg_tire_point *at, const dg_tire_curve *y)
+static coupling couple_x(const dg_tir_data *t, const dg_tire_point *at, const dg_tire_curve *y)
 {
     if (t->on_ellipse[0])
         return by_ellipse(y, at->slip[1]);
@@ -120,7 +120,7 @@ static coupling couple_x(const dg_magic_formula *t, const dg_tire_point *at, con
 }
 
 /* 4.E59 to 4.E65 */
-static coupling couple_y(const dg_magic_formula *t, const dg_tire_point *at, const dg_tire_curve *x)
+static coupling couple_y(const dg_tir_data *t, const dg_tire_point *at, const dg_tire_curve *x)
 {
     if (t->on_ellipse[1])
         return by_ellipse(x, at->slip[0]);
@@ -145,7 +145,7 @@ static dg_tire_line combine(const dg_tire_curve *curve, double slip, coupling by
 }
 
 /* The side force that longitudinal slip induces: 4.E66 and 4.E67. */
-static double induced_force(const dg_magic_formula *t, const dg_tire_point *at, double peak)
+static double induced_force(const dg_tir_data *t, const dg_tire_point *at, double peak)
 {
     return peak * (t->rvy1 + t->rvy2 * load_change(t, at) + t->rvy3 * at->camber) *
            cos_atan(t->rvy4 * at->slip[1]) * sin(t->rvy5 * atan(t->rvy6 * at->slip[0])) * t->lvyka;
@@ -162,8 +162,7 @@ static double equivalent_angle(double alpha, double kappa, const dg_tire_curve c
 }
 
 /* 4.E40 to 4.E44 and 4.E73, with the camber terms that files have coefficients for. */
-static double trail(const dg_magic_formula *t, const dg_tire_point *at,
-                    const dg_tire_curve curves[2])
+static double trail(const dg_tir_data *t, const dg_tire_point *at, const dg_tire_curve curves[2])
 {
     const double dfz = load_change(t, at), gamma = at->camber * t->lgaz;
     const double alpha = at->slip[1] + t->qhz1 + t->qhz2 * dfz + (t->qhz3 + t->qhz4 * dfz) * gamma;
@@ -179,7 +178,7 @@ static double trail(const dg_magic_formula *t, const dg_tire_point *at,
 }
 
 /* 4.E37, 4.E38, 4.E45, 4.E47 and 4.E75 */
-static double residual_moment(const dg_magic_formula *t, const dg_tire_point *at,
+static double residual_moment(const dg_tir_data *t, const dg_tire_point *at,
                               const dg_tire_curve curves[2])
 {
     const dg_tire_curve *y = &curves[1];
@@ -195,7 +194,7 @@ static double residual_moment(const dg_magic_formula *t, const dg_tire_point *at
 }
 
 /* 4.E76 */
-static double arm_of_fx(const dg_magic_formula *t, const dg_tire_point *at, double fy)
+static double arm_of_fx(const dg_tir_data *t, const dg_tire_point *at, double fy)
 {
     return (t->ssz1 + t->ssz2 * fy * at->load / t->fnomin +
             (t->ssz3 + t->ssz4 * load_change(t, at)) * at->camber) *
@@ -203,7 +202,7 @@ static double arm_of_fx(const dg_magic_formula *t, const dg_tire_point *at, doub
 }
 
 /* In 6.1 the trail carries the side force of an upright tyre (4.E74); in 5.2, camber's too. */
-static double trailing_force(const dg_magic_formula *t, const dg_tire_point *at, coupling by,
+static double trailing_force(const dg_tir_data *t, const dg_tire_point *at, coupling by,
                              dg_tire_line cambered)
 {
     if (!t->is_6_1 || at->camber == 0)
@@ -214,7 +213,7 @@ static double trailing_force(const dg_magic_formula *t, const dg_tire_point *at,
     return dg_line_at(combine(&curve, at->slip[1], by), at->slip[1]);
 }
 
-dg_tire_response dg_tire_respond(const dg_magic_formula *tire, const dg_tire_point *at)
+dg_tire_response dg_tire_respond(const dg_tir_data *tire, const dg_tire_point *at)
 {
     dg_tire_response r = {.curves = {dg_longitudinal_curve(tire, at), dg_lateral_curve(tire, at)}};
     const coupling by_kappa = couple_y(tire, at, &r.curves[0]);

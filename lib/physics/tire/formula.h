@@ -1,8 +1,9 @@
-/* The formula itself, in the file's own signs. Forces and moments are over the load. */
+/* Pacejka's Magic Formula, versions 5.2 (PAC2002) and 6.1, in the signs of the fit that it is
+ * given. Forces and moments are over the load. */
 #ifndef DG_PHYSICS_TIRE_FORMULA_H
 #define DG_PHYSICS_TIRE_FORMULA_H
 
-#include "physics/tire/coefficients.h"
+#include "formats/tir/data.h"
 
 typedef struct dg_tire_point {
     double load;    /* above 0 */
@@ -29,12 +30,12 @@ typedef struct dg_tire_response {
     double moment; /* m */
 } dg_tire_response;
 
-dg_tire_curve dg_longitudinal_curve(const dg_magic_formula *tire, const dg_tire_point *at);
-dg_tire_curve dg_lateral_curve(const dg_magic_formula *tire, const dg_tire_point *at);
-dg_tire_response dg_tire_respond(const dg_magic_formula *tire, const dg_tire_point *at);
+dg_tire_curve dg_longitudinal_curve(const dg_tir_data *tire, const dg_tire_point *at);
+dg_tire_curve dg_lateral_curve(const dg_tir_data *tire, const dg_tire_point *at);
+dg_tire_response dg_tire_respond(const dg_tir_data *tire, const dg_tire_point *at);
 
 /* 4.E7: the share of the friction that is left at a sliding speed, in m/s. */
-static inline double dg_sliding_share(const dg_magic_formula *tire, double speed)
+static inline double dg_sliding_share(const dg_tir_data *tire, double speed)
 {
     return 1 / (1 + tire->lmuv * speed / tire->longvl);
 }

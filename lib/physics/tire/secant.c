@@ -1,6 +1,6 @@
-/* The formula as a vehicle needs it: in ISO's signs, on either side, and sound for any input. */
+#include "physics/tire/secant.h"
+
 #include "base/geometry.h"
-#include "physics/tire/formula.h"
 
 #define LEAST_GRIP 0.01   /* of a tyre that slides at its peak force */
 #define MOST_FORCE 1.5    /* of the peak */
@@ -10,7 +10,7 @@
 
 /* How many times over the slip reaches the edge of its range; at least 1. More friction moves the
  * peak outwards, and the edge goes with it. */
-static double overshoot(const dg_magic_formula *tire, const double slip[2], double friction)
+static double overshoot(const dg_tire_fit *tire, const double slip[2], double friction)
 {
     double most = 0;
     for (int i = 0; i < 2; i++)
@@ -79,17 +79,17 @@ static void keep_dissipating(dg_secant *secant, const dg_rolling *rolling)
     }
 }
 
-dg_secant dg_magic_formula_secant(const dg_magic_formula *tire, const dg_rolling *rolling)
+dg_secant dg_magic_formula_secant(const dg_tire_fit *tire, const dg_rolling *rolling)
 {
-    const double mirror = rolling->on_right == (tire->measured_on_right != 0) ? 1 : -1;
+    const double mirror = rolling->on_right == (tire->data.measured_on_right != 0) ? 1 : -1;
     const double slip[2] = {-rolling->slip_x, mirror * rolling->slip_y};
     const double beyond = overshoot(tire, slip, rolling->friction), tangent = slip[1] / beyond;
     const double camber = mirror * tire->camber_sign * rolling->camber;
     const dg_tire_point at = {dg_clamp(rolling->load, tire->loads.low, tire->loads.high),
                               {slip[0] / beyond, atan(tangent)},
                               dg_clamp(camber, tire->cambers.low, tire->cambers.high),
-                              rolling->friction * dg_sliding_share(tire, rolling->sliding)};
-    const dg_tire_response response = dg_tire_respond(tire, &at);
+                              rolling->friction * dg_sliding_share(&tire->data, rolling->sliding)};
+    const dg_tire_response response = dg_tire_respond(&tire->data, &at);
 
     /* The vehicle's slips over the formula's; the sign that makes a force rise with its slip. */
     const double stretch[2] = {beyond, at.slip[1] == 0 ? beyond : beyond * tangent / at.slip[1]};

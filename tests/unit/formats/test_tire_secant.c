@@ -1,7 +1,7 @@
 /* The secant form, in which a wheel uses a tyre file. */
 #include "tir_rig.h"
 
-static tir_forces rolling_forces(const dg_magic_formula *tire, dg_rolling r)
+static tir_forces rolling_forces(const dg_tire_fit *tire, dg_rolling r)
 {
     const dg_secant s = dg_magic_formula_secant(tire, &r);
     return (tir_forces){-(r.slip_x - s.free_slip[0]) / s.compliance[0] * r.load,
@@ -41,7 +41,7 @@ static const char *const ORDINARY[] = {
 START_TEST(secant_gives_the_files_forces_and_mirrors_them)
 {
     load_tir(ORDINARY[_i]);
-    const dg_magic_formula *tire = tir_formula();
+    const dg_tire_fit *tire = tir_formula();
     seed_random(1);
     for (int i = 0; i < 2000; i++) {
         dg_rolling r = within_ranges();
@@ -59,7 +59,7 @@ static const double FRICTIONS[] = {0.001, 0.3, 5};
 START_TEST(friction_is_a_scaling_factor)
 {
     load_tir(TIR_LOPSIDED TIR_COMBINED);
-    const dg_magic_formula *tire = tir_formula();
+    const dg_tire_fit *tire = tir_formula();
     load_tir(text(TIR_LOPSIDED TIR_COMBINED "LMUX=%g LMUY=%g", FRICTIONS[_i], FRICTIONS[_i]));
     seed_random(2);
     for (int i = 0; i < 500; i++) {
@@ -81,7 +81,7 @@ static const char *const CONVENTIONS[] = {
 START_TEST(any_signs_give_the_same_vehicle)
 {
     load_tir(CONVENTIONS[_i]);
-    const dg_magic_formula *tire = tir_formula();
+    const dg_tire_fit *tire = tir_formula();
     load_tir(CONVENTIONS[0]);
     const dg_rolling r = {TIR_LOAD, 0.02, 0.03, 0.05, 1, .on_right = false};
     const tir_forces f = rolling_forces(tire, r);
@@ -110,7 +110,7 @@ static const double CURVATURES[] = {-6, -1, 0, 0.5, 0.9};
 START_TEST(saturation_is_one_at_the_peak)
 {
     load_tir(text("PEX1=%g PEY1=%g", CURVATURES[_i], CURVATURES[_i]));
-    const dg_magic_formula *tire = tir_formula();
+    const dg_tire_fit *tire = tir_formula();
     for (int axis = 0; axis < 2; axis++) {
         double most = 0, saturation = 0;
         for (int i = 0; i < 5000; i++) {
@@ -128,7 +128,7 @@ START_TEST(saturation_is_one_at_the_peak)
 START_TEST(beyond_the_ranges_it_goes_on_from_the_edge)
 {
     load_tir(TIR_LOPSIDED TIR_COMBINED);
-    const dg_magic_formula *tire = tir_formula();
+    const dg_tire_fit *tire = tir_formula();
     const tir_forces heavy = forces_at(9000, -1, atan(0.25), 0.2);
     assert_same_forces(rolling_forces(tire, (dg_rolling){90000, 40, 10, 1.5, 1, .on_right = false}),
                        (tir_forces){10 * heavy.x, 10 * heavy.y, 10 * heavy.moment});
@@ -157,7 +157,7 @@ static double any_slip(void)
     return pick(8) ? copysign(pow(10, uniform(-6, 3)), uniform(-1, 1)) : 0;
 }
 
-static bool is_sane(const dg_magic_formula *tire, dg_rolling r)
+static bool is_sane(const dg_tire_fit *tire, dg_rolling r)
 {
     const dg_secant s = dg_magic_formula_secant(tire, &r);
     const tir_forces f = rolling_forces(tire, r);
@@ -173,7 +173,7 @@ static bool is_sane(const dg_magic_formula *tire, dg_rolling r)
 START_TEST(secant_is_sane_everywhere)
 {
     load_tir(AWKWARD[_i]);
-    const dg_magic_formula *tire = tir_formula();
+    const dg_tire_fit *tire = tir_formula();
     seed_random(3);
     for (int i = 0; i < 20000; i++) {
         dg_rolling r = {.load = pow(10, uniform(-3, log10(50 * TIR_LOAD)))};

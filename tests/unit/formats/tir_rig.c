@@ -1,5 +1,6 @@
 #include "tir_rig.h"
 
+#include "sdk/tire_file.h"
 #include "vehicle/vehicle.h"
 
 /* The sections, each with the changes that make the plain tyre. */
@@ -97,13 +98,13 @@ tir_forces forces_at(double load, double kappa, double alpha, double gamma)
     return (tir_forces){forces[0], forces[1], forces[2]};
 }
 
-const dg_magic_formula *tir_formula(void)
+const dg_tire_fit *tir_formula(void)
 {
     dg_reader reader = {
         .pool = test_pool(), .errors = rig.errors, .sources = dg_sources_of(rig.context)};
     dg_file file;
     ck_assert(dg_file_load(&reader, "t.tir", DG_NOWHERE, &file));
-    const dg_magic_formula *formula = dg_tir_read(&reader, &file, NULL);
+    const dg_tire_fit *formula = dg_read_tire_file(&reader, &file, NULL);
     ck_assert_ptr_nonnull(formula);
     return formula;
 }

@@ -2,7 +2,7 @@
 #ifndef DG_TESTS_TIR_RIG_H
 #define DG_TESTS_TIR_RIG_H
 
-#include "physics/tire/magic_formula.h"
+#include "physics/tire/secant.h"
 #include "rig.h"
 
 /* The plain tyre at its nominal load. It has no shifts, no curvature and no combined slip. */
@@ -36,7 +36,7 @@ const dg_tire *load_tir(const char *changes);
 
 tir_forces forces_at(double load, double kappa, double alpha, double gamma);
 /* The same tyre, as a wheel holds it. */
-const dg_magic_formula *tir_formula(void);
+const dg_tire_fit *tir_formula(void);
 /* A line each. */
 const char *tir_notes(void);
 const char *shipped_tir(void);

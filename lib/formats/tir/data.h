@@ -1,15 +1,13 @@
-/* What a tyre is made of: the file's coefficients under their own names, and what follows from
- * them. Flags are 0 or 1, and signs are 1 or -1. */
-#ifndef DG_PHYSICS_TIRE_COEFFICIENTS_H
-#define DG_PHYSICS_TIRE_COEFFICIENTS_H
-
-#include "physics/tire/magic_formula.h"
+/* What a .tir file holds: its coefficients under their own names, in SI units. It is all doubles,
+ * so that it can be copied and compared as a field's value. Flags are 0 or 1. */
+#ifndef DG_FORMATS_TIR_DATA_H
+#define DG_FORMATS_TIR_DATA_H
 
 typedef struct dg_interval {
     double low, high;
 } dg_interval;
 
-struct dg_magic_formula {
+typedef struct dg_tir_data {
     double unloaded_radius, fnomin, longvl, inflpres, nompres, ip, ip_nom;
     double kpumin, kpumax, alpmin, alpmax, cammin, cammax, fzmin, fzmax;
 
@@ -38,12 +36,6 @@ struct dg_magic_formula {
     double nominal_load;      /* Fz0' = FNOMIN LFZO */
     double dpi;               /* the pressure over the nominal one, less 1 */
     double on_ellipse[2];     /* by FE_METHOD, or for want of combined-slip terms */
-    double peak_tangent[2];   /* tan(pi / 2C), or 0 for a curve that never peaks */
-
-    /* From the file's convention to ISO's. */
-    double force_sign[2], camber_sign, moment_sign;
-    /* Where the formula is trusted, in the file's convention: kappa and tan(alpha), rad, N. */
-    dg_interval slips[2], cambers, loads;
-};
+} dg_tir_data;
 
 #endif

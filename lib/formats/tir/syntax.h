@@ -1,8 +1,9 @@
-/* The stages of reading a .tir file. Each reports all that it finds wrong, and returns false. */
-#ifndef DG_FORMATS_TIR_TIR_H
-#define DG_FORMATS_TIR_TIR_H
+/* A .tir file as sections and entries that know their lines. */
+#ifndef DG_FORMATS_TIR_SYNTAX_H
+#define DG_FORMATS_TIR_SYNTAX_H
 
-#include "physics/tire/coefficients.h"
+#include "formats/file/files.h"
+#include "formats/tir/data.h"
 
 #define DG_TIR_LONGITUDINAL "LONGITUDINAL_COEFFICIENTS"
 #define DG_TIR_LATERAL "LATERAL_COEFFICIENTS"
@@ -28,12 +29,11 @@ typedef struct dg_tir {
     dg_where end;                         /* the last line */
     bool ends_in_value;                   /* with no comment or line break after it */
     double metre, newton, radian, second; /* the file's units, in SI */
-    dg_magic_formula *tire;
+    dg_tir_data *tire;
 } dg_tir;
 
-/* syntax.c */
-
-bool dg_tir_parse(dg_tir *tir, const char *text);
+/* Each line must make sense in a section that `is_read`. Reports all that is wrong. */
+bool dg_tir_parse(dg_tir *tir, const char *text, bool (*is_read)(const char *section));
 /* The first entry that has a value, or NULL. A NULL section stands for any. */
 const dg_tir_entry *dg_tir_find(const dg_tir *tir, const char *section, const char *key);
 const dg_tir_section *dg_tir_section_named(const dg_tir *tir, const char *name);
@@ -43,20 +43,5 @@ dg_where dg_tir_where(const dg_tir *tir, const char *section, const char *key);
 bool dg_tir_is_consistent(const dg_tir *tir, const dg_tir_entry *entry);
 bool dg_tir_number(const dg_tir *tir, const dg_tir_entry *entry, double *value);
 const char *dg_tir_capitals(const dg_tir *tir, const char *text);
-
-/* header.c: the version, the side, the mode and the units. */
-bool dg_tir_read_header(dg_tir *tir);
-
-/* truncation.c */
-bool dg_tir_is_whole(const dg_tir *tir);
-
-/* coefficients.c */
-
-bool dg_tir_read_coefficients(const dg_tir *tir);
-/* Whether anything is read from a section, so that each of its lines must make sense. */
-bool dg_tir_reads_section(const char *name);
-
-/* ranges.c */
-void dg_tir_settle_ranges(const dg_tir *tir);
 
 #endif

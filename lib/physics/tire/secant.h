@@ -1,16 +1,11 @@
-/* Pacejka's Magic Formula, versions 5.2 (PAC2002) and 6.1, with coefficients from a .tir file. */
-#ifndef DG_PHYSICS_TIRE_MAGIC_FORMULA_H
-#define DG_PHYSICS_TIRE_MAGIC_FORMULA_H
+/* A fit of the Magic Formula as a vehicle needs it: in ISO's signs, on either side, and sound for
+ * any input. */
+#ifndef DG_PHYSICS_TIRE_SECANT_H
+#define DG_PHYSICS_TIRE_SECANT_H
 
-#include "formats/file/files.h"
+#include <stdbool.h>
 
-/* Nothing but doubles, in SI units, so that it can be copied and compared as a field's value. */
-typedef struct dg_magic_formula dg_magic_formula;
-extern const size_t dg_magic_formula_size;
-
-/* In the reader's pool; or NULL and errors that name the file, the line and the cause. With no
- * list for `notes`, they go to the context's callback. */
-const dg_magic_formula *dg_tir_read(dg_reader *reader, const dg_file *file, dg_errors *notes);
+#include "physics/tire/fit.h"
 
 /* A tyre on a vehicle. x is forward along the wheel, y is to its left, and z is up. */
 typedef struct dg_rolling {
@@ -35,6 +30,6 @@ typedef struct dg_secant {
 } dg_secant;
 
 /* Holds for any load and slip: outside the file's ranges, it goes on from their edge. */
-dg_secant dg_magic_formula_secant(const dg_magic_formula *tire, const dg_rolling *rolling);
+dg_secant dg_magic_formula_secant(const dg_tire_fit *tire, const dg_rolling *rolling);
 
 #endif
