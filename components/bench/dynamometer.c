@@ -9,7 +9,8 @@ typedef struct dynamometer {
 /* clang-format off */
 static const dg_spec FIELDS[] = {
     {DG_FIELD(shaft, DG_PORT, DG_SHAFT, "The shaft that it holds")},
-    {DG_FIELD(mount, DG_PORT, DG_BODY, "The body that takes its reaction torque")},
+    {DG_FIELD(mount, DG_PORT, DG_BODY, "The body that takes its reaction torque"),
+     .is_mount = true},
     {DG_FIELD(speed, DG_INPUT, DG_REAL, "Imposed, whatever torque it takes"), .unit = "rad/s"},
     {DG_FIELD(torque, DG_OUTPUT, DG_REAL, "Absorbed: positive when it is driven forward"),
      .unit = "N*m"},

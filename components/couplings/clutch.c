@@ -224,6 +224,7 @@ const dg_component_type dg_clutch_type = {
     DG_FIELD_TABLE(FIELDS),
     DG_STATE_FROM(engagement),
     .saved = SAVED,
+    .passes_drive = true,
     .declare = declare,
     .check = check,
     .tune = tune,

@@ -259,6 +259,7 @@ const dg_component_type dg_torque_converter_type = {
     DG_FIELD_TABLE(FIELDS),
     DG_STATE_FROM(lockup_torque),
     .saved = SAVED,
+    .passes_drive = true,
     .declare = declare,
     .check = check,
     .tune = tune,

@@ -22,6 +22,11 @@ static const dg_type_def *def_of(const void *self)
     return &((const dg_custom *)self)->type->def;
 }
 
+static void create(void *self, const dg_component_type *type)
+{
+    ((dg_custom *)self)->type = (const dg_custom_type *)type;
+}
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     dg_custom *instance = self;
@@ -108,8 +113,15 @@ static bool start(void *self, dg_start *start)
     return true;
 }
 
+static const char *fault(const void *self)
+{
+    return ((const dg_custom *)self)->fault;
+}
+
 void dg_custom_bind(dg_component_type *type)
 {
+    type->create = create;
+    type->fault = fault;
     type->declare = declare;
     type->check = check;
     type->tune = tune;

@@ -138,7 +138,7 @@ const dg_custom_type *dg_custom_define(dg_pool *pool, const dg_type_def *def, dg
                                        .size = sizeof(dg_custom),
                                        .fields = d.specs,
                                        .field_count = def->field_count,
-                                       .is_custom = true};
+                                       .is_unversioned = true};
     dg_custom_bind(&custom->type);
     for (size_t i = 0; i < def->field_count; i++) {
         const dg_field_def field = field_at(def, i);

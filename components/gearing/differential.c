@@ -191,6 +191,7 @@ const dg_component_type dg_differential_type = {
     DG_FIELD_TABLE(FIELDS),
     DG_STATE_FROM(lock_torque),
     .saved = SAVED,
+    .passes_drive = true,
     .declare = declare,
     .tune = tune,
     .reset = reset,

@@ -88,6 +88,7 @@ const dg_component_type dg_gear_type = {
     DG_FIELD_TABLE(FIELDS),
     DG_STATE_FROM(mesh_torque),
     .saved = SAVED,
+    .passes_drive = true,
     .declare = declare,
     .check = check,
     .tune = tune,

@@ -95,6 +95,7 @@ const dg_component_type dg_torque_splitter_type = {
            "the first one slips.",
     DG_FIELD_TABLE(FIELDS),
     DG_STATE_FROM(lock_torque),
+    .passes_drive = true,
     .declare = declare,
     .tune = tune,
     .reset = reset,

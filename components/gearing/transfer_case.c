@@ -164,6 +164,7 @@ const dg_component_type dg_transfer_case_type = {
     DG_FIELD_TABLE(FIELDS),
     DG_STATE_FROM(low_range),
     .saved = SAVED,
+    .passes_drive = true,
     .declare = declare,
     .check = check,
     .tune = tune,

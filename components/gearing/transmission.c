@@ -426,6 +426,7 @@ const dg_component_type dg_transmission_type = {
     DG_FIELD_TABLE(FIELDS),
     DG_STATE_FROM(gear_selection),
     .saved = SAVED,
+    .passes_drive = true,
     .declare = declare,
     .check = check,
     .tune = tune,

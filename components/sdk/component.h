@@ -8,8 +8,9 @@
  * alone, and its derived outputs. From DG_STATE_FROM on comes all that a step may change: inputs,
  * other outputs and state. A step copies only that part, to go back to if it fails.
  *
- * To add a type, write one file like gearing/gear.c and name it in registry.c. This interface is
- * internal, and may change between releases; hosts have drivegraph/component.h. */
+ * To add a type, write one file like gearing/gear.c and name it in registry.c. This is all that the
+ * library knows of any type. It follows the solver from release to release, so a host's type is
+ * bound to it at run time, from the stable form in drivegraph/component.h. */
 #ifndef DG_COMPONENTS_SDK_COMPONENT_H
 #define DG_COMPONENTS_SDK_COMPONENT_H
 
@@ -84,10 +85,13 @@ typedef struct dg_component_type {
     const dg_saved *saved; /* its state besides its fields, for state files; may be NULL */
     bool is_body;          /* its `body` port is a body, which other ports join */
     bool is_joint;         /* its struct is a dg_joint_part */
-    bool is_custom;        /* it is a dg_custom_type */
+    bool passes_drive;     /* from its `input` to its other shafts, at its `ratio` or else at 1 */
+    bool is_unversioned;   /* its fields may change at any time, so snapshots record their forms */
     size_t prime_mover;    /* of an engine or a motor: where its dg_prime_mover is; else 0 */
     size_t touches;        /* the most that its probe has room for */
 
+    /* Once for the model, on a zeroed struct: for a type that is made at run time. */
+    void (*create)(void *self, const struct dg_component_type *type);
     /* Once for the model: declares its coordinates, elements and meshes. */
     void (*declare)(void *self, const dg_declaration *declaration);
     /* After that: the distance in bytes to another of its type that does its work from `pace` on,
@@ -117,6 +121,8 @@ typedef struct dg_component_type {
     void (*advance)(void *self, const dg_step *step);
     /* Writes its outputs, but for the derived ones. Also called when the vehicle is placed. */
     void (*publish)(void *self, const dg_system *system);
+    /* Why the step must fail; empty if it need not. */
+    const char *(*fault)(const void *self);
 
     /* Writes its derived outputs, when one of them is read. There may be no workspace, and inputs
      * may have been written since the step: it uses its state, its parameters and the system's. */

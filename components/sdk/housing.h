@@ -19,7 +19,8 @@ typedef struct dg_housing {
 /* For a type whose struct has a member `housing`. */
 #define DG_HOUSING_FIELDS \
     {DG_HOUSING_FIELD(mount, DG_PORT, DG_BODY, \
-        "The body that carries its mass and takes its reaction torque; unconnected, the nearest")}, \
+        "The body that carries its mass and takes its reaction torque; unconnected, the nearest"), \
+     .is_mount = true}, \
     {DG_HOUSING_FIELD(shaft_mass, DG_PARAMETER, DG_REAL, "Mass added to the body that carries it"), \
      .unit = "kg", .range = DG_AT_LEAST(0)}, \
     {DG_HOUSING_FIELD(mount_position, DG_PARAMETER, DG_VECTOR, \

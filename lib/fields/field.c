@@ -70,6 +70,7 @@ dg_field *dg_field_add(dg_pool *pool, dg_group *group, const dg_spec *spec)
     };
     field->load = spec->load;
     field->derived = spec->derived;
+    field->is_mount = spec->is_mount;
     dg_units_parse(pool, field->info.unit, spec->type, field->units, NULL);
     field->group = group;
     field->offset = spec->offset;

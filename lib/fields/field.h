@@ -46,7 +46,8 @@ typedef struct dg_spec {
     bool required;
     bool optional; /* until it is set, a real or a vector is NaN and a table is empty */
     bool array;
-    bool derived; /* an output that is worked out only when it is read */
+    bool derived;  /* an output that is worked out only when it is read */
+    bool is_mount; /* a body port that finds its own body, if it is not connected */
 } dg_spec;
 
 typedef struct dg_target {
@@ -58,7 +59,7 @@ struct dg_field {
     dg_field_info info;
     dg_unit units[2]; /* [1] is the value's; [0] is the first column's of a table */
     dg_load_fn *load;
-    bool derived;
+    bool derived, is_mount;
     const dg_group *group;
     size_t index;  /* among the model's component fields */
     size_t offset; /* of its value, in a vehicle's block of values */

@@ -53,6 +53,9 @@ static void lay_out(dg_compiler *c)
     }
     reserve(model, -model->values_size % DG_CACHE_LINE);
     model->values = DG_NEW(c->pool, unsigned char, model->values_size);
+    DG_EACH (dg_part *, part, model->physical)
+        if ((*part)->type->create)
+            (*part)->type->create(model->values + (*part)->offset, (*part)->type);
 }
 
 static void store(dg_compiler *c, const dg_field *field, dg_value value)

@@ -67,7 +67,6 @@ bool dg_compile(dg_model *model, const char *file, const char *xml, dg_errors *e
     list_interfaces(&c, model->root);
     dg_sort(model->interfaces.items, model->interfaces.count, sizeof(dg_group *), by_group_path);
     dg_assign_values(&c);
-    dg_bind_customs(&c);
     dg_build_mechanics(&c);
     dg_aim_crossings(&c);
     dg_introduce_partners(&c);

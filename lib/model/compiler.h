@@ -86,7 +86,6 @@ void dg_resolve_interfaces(dg_compiler *c);
 void dg_resolve_connections(dg_compiler *c);
 void dg_size_arrays(dg_compiler *c);
 void dg_assign_values(dg_compiler *c);
-void dg_bind_customs(dg_compiler *c);
 void dg_build_mechanics(dg_compiler *c);
 /* Finds the rotor whose axis each crossing's shaft has. */
 void dg_aim_crossings(dg_compiler *c);

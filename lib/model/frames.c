@@ -3,7 +3,7 @@
 #include "bodies/body.h"
 #include "model/compiler.h"
 
-/* The frames of the wheels that one script, or one component of a host's, is wired from. */
+/* The frames of the wheels that one component is wired from. */
 typedef struct view {
     const dg_reframing *first;
     const dg_part *frame;
@@ -58,7 +58,7 @@ void dg_reframe_wires(dg_compiler *c)
     view *views = DG_NEW(c->pool, view, c->model->parts.count);
     DG_EACH (dg_wire, wire, c->wires) {
         const dg_part *reader = dg_part_of(c->model, wire->to);
-        if (reader->type && !reader->type->is_custom)
+        if (dg_is_a(reader, "wheel"))
             continue;
         const dg_reframing *own = wire->reframing = reframing_of(c, placed[wire->from->index]);
         view *seen = &views[wire->to->group->index];

@@ -1,14 +1,10 @@
-/* Graphs built in code. One is compiled by way of its XML, so that it means what its file would. */
+#include "model/graph.h"
+
 #include <stdlib.h>
 
+#include "fields/value.h"
 #include "formats/file/save.h"
 #include "formats/xml/writer.h"
-#include "vehicle/vehicle.h"
-
-struct dg_graph {
-    dg_pool pool;
-    dg_node root;
-};
 
 /* The arguments of one change. Each makes all that it needs before it touches the tree, so that
  * running out of memory changes nothing. */
@@ -216,8 +212,7 @@ dg_status dg_graph_get_xml(const dg_graph *graph, char *text, size_t capacity, s
     return DG_OK;
 }
 
-/* For the caller to free; NULL when memory runs out. */
-static char *xml_of(const dg_graph *graph)
+char *dg_graph_xml(const dg_graph *graph)
 {
     dg_writer size = {0};
     dg_xml_write(&size, &graph->root);
@@ -231,25 +226,10 @@ dg_status dg_graph_save(const dg_graph *graph, const char *file, dg_errors *erro
 {
     if (!graph || !file)
         return DG_REFUSE(errors, DG_MISUSE, "expected a graph and the name of a file");
-    char *xml = xml_of(graph);
+    char *xml = dg_graph_xml(graph);
     const dg_status status = !xml ? DG_OUT_OF_MEMORY(errors)
                              : dg_file_save(file, xml, strlen(xml), errors) ? DG_OK
                                                                             : DG_FAILED;
-    free(xml);
-    return status;
-}
-
-dg_status dg_graph_compile(const dg_graph *graph, const dg_context *context, const char *file,
-                           dg_model **model, dg_errors *errors)
-{
-    if (!graph || !model)
-        return DG_REFUSE(errors, DG_MISUSE, "compiling needs a graph, and a place for the model");
-    *model = NULL;
-    const char *name = dg_text_of(&graph->root, "name");
-    name = name && dg_is_name(name) ? name : "graph";
-    char *xml = xml_of(graph);
-    const dg_status status = xml ? dg_model_read(context, file ? file : name, xml, model, errors)
-                                 : DG_OUT_OF_MEMORY(errors);
     free(xml);
     return status;
 }

@@ -108,7 +108,7 @@ struct dg_model {
     dg_parts physical;       /* bodies first */
     dg_parts bodies, joints; /* in the layout's order: the chassis is body 0 */
     dg_parts probing;        /* those of them that have a probe */
-    dg_parts customs;        /* those of the host's types */
+    dg_parts fallible;       /* those that can fail a step */
     dg_parts scripts;        /* in signal order */
     const dg_part *chassis;
     size_t touch_count; /* that all the probes have room for */
@@ -141,14 +141,9 @@ struct dg_model {
 /* Fills a model that has its pool, sources, script options and types. `xml`, unless it is NULL,
  * stands in for what the file holds. False if there were mistakes. */
 bool dg_compile(dg_model *model, const char *file, const char *xml, dg_errors *errors);
-/* As dg_model_load, with that stand-in. */
-dg_status dg_model_read(const dg_context *context, const char *file, const char *xml,
-                        dg_model **model, dg_errors *errors);
 
 /* The types that a context's graphs may use, ending in NULL. */
 const dg_component_type *const *dg_types_of(const dg_context *context);
-/* False and an error if a host's component has failed, in the step that `values` are in. */
-bool dg_check_customs(const dg_model *model, const unsigned char *values, dg_errors *errors);
 
 /* The group of a component type, on its own. */
 void dg_describe_type(dg_pool *pool, const dg_component_type *type, dg_group *group);

@@ -33,7 +33,7 @@ static int agreed(int body, int other)
                                                : SEVERAL_BODIES;
 }
 
-static shaft_facts *survey(dg_compiler *c)
+static shaft_facts *gather_facts(dg_compiler *c)
 {
     const dg_model *model = c->model;
     shaft_facts *shafts = DG_NEW(c->pool, shaft_facts, model->layout.coordinates.count);
@@ -126,16 +126,24 @@ static void divide_shafts(dg_compiler *c, shaft_facts *shafts, const int *carrie
         }
 }
 
+static const dg_field *mount_of(const dg_part *part)
+{
+    DG_EACH (dg_field *, field, part->group.fields)
+        if ((*field)->is_mount)
+            return *field;
+    return NULL;
+}
+
 void dg_mount_parts(dg_compiler *c, dg_pose *placements)
 {
     const dg_model *model = c->model;
     if (!model->chassis || model->loose_mount)
         return;
-    shaft_facts *shafts = survey(c);
+    shaft_facts *shafts = gather_facts(c);
     int *carriers = DG_NEW(c->pool, int, model->physical.count);
     for (size_t i = 0; i < model->physical.count; i++) {
         dg_part *part = model->physical.items[i];
-        const dg_field *mount = part->type->is_custom ? NULL : dg_group_find(&part->group, "mount");
+        const dg_field *mount = mount_of(part);
         carriers[i] = carrier_of(c, shafts, part);
         if (!mount || part->body == carriers[i])
             continue;

@@ -37,9 +37,13 @@ static void join_motors(dg_compiler *c, outlet *outlets)
     }
 }
 
+/* It works on signals alone, as a script does. */
 static bool is_controller(const dg_part *part)
 {
-    return !part->type || part->type->is_custom;
+    DG_EACH (dg_field *, field, part->group.fields)
+        if ((*field)->info.role == DG_PORT)
+            return false;
+    return !dg_is_a(part, "battery");
 }
 
 /* Passes what is known of a wire's target back to its source. True if that was news. */
@@ -96,10 +100,10 @@ static bool is_mover(const dg_part *part)
     return part->type->prime_mover != 0;
 }
 
-/* NULL unless it is a built-in part that passes a drive on. */
+/* NULL unless it passes a drive on. */
 static const dg_field *input_of(const dg_part *part)
 {
-    return part->type->is_custom ? NULL : dg_group_find(&part->group, "input");
+    return part->type->passes_drive ? dg_group_find(&part->group, "input") : NULL;
 }
 
 typedef struct shaft_feed {

@@ -19,12 +19,14 @@ static void add_solve_calls(dg_compiler *c, dg_solve_calls *calls, const dg_sett
     ADD_CALL(calls->advance, callbacks, advance);
 }
 
-static void add_calls(dg_compiler *c, const dg_part *part, int query)
+static void add_calls(dg_compiler *c, dg_part *part, int query)
 {
     dg_model *model = c->model;
     const dg_component_type *type = part->type;
     const dg_settling ordinary = {type->prepare, type->describe, type->review, type->advance};
     ADD_CALL(model->probe, type, probe);
+    if (type->fault)
+        *DG_PUSH(c->pool, model->fallible) = part;
     if (part->leader != part)
         return;
     ADD_CALL(model->pace, type, pace);

@@ -1,7 +1,8 @@
-/* Loading a model. */
+/* Loads a model: compiles it, and tries a vehicle of it. */
 #include <stdlib.h>
 
 #include "base/quota.h"
+#include "model/graph.h"
 #include "vehicle/retune.h"
 #include "vehicle/vehicle.h"
 
@@ -33,16 +34,8 @@ static dg_status check_a_vehicle(const dg_model *model, dg_errors *errors)
     return status;
 }
 
-dg_status dg_model_load(const dg_context *context, const char *file, dg_model **model,
-                        dg_errors *errors)
-{
-    if (!file || !model)
-        return DG_REFUSE(errors, DG_MISUSE, "loading needs a file, and a place for the model");
-    return dg_model_read(context, file, NULL, model, errors);
-}
-
-dg_status dg_model_read(const dg_context *context, const char *file, const char *xml,
-                        dg_model **model, dg_errors *errors)
+static dg_status load(const dg_context *context, const char *file, const char *xml,
+                      dg_model **model, dg_errors *errors)
 {
     *model = NULL;
     loading l = {.model = calloc(1, sizeof(dg_model)), .file = file, .xml = xml};
@@ -59,6 +52,29 @@ dg_status dg_model_read(const dg_context *context, const char *file, const char 
         *model = l.model;
     else
         dg_model_destroy(l.model);
+    return status;
+}
+
+dg_status dg_model_load(const dg_context *context, const char *file, dg_model **model,
+                        dg_errors *errors)
+{
+    if (!file || !model)
+        return DG_REFUSE(errors, DG_MISUSE, "loading needs a file, and a place for the model");
+    return load(context, file, NULL, model, errors);
+}
+
+dg_status dg_graph_compile(const dg_graph *graph, const dg_context *context, const char *file,
+                           dg_model **model, dg_errors *errors)
+{
+    if (!graph || !model)
+        return DG_REFUSE(errors, DG_MISUSE, "compiling needs a graph, and a place for the model");
+    *model = NULL;
+    const char *name = dg_text_of(&graph->root, "name");
+    name = name && dg_is_name(name) ? name : "graph";
+    char *xml = dg_graph_xml(graph);
+    const dg_status status =
+        xml ? load(context, file ? file : name, xml, model, errors) : DG_OUT_OF_MEMORY(errors);
+    free(xml);
     return status;
 }
 

@@ -41,6 +41,18 @@ static bool report_non_finite(dg_vehicle *vehicle, dg_errors *errors)
     return DG_FAIL(errors, DG_NOWHERE, "a shaft's speed is no longer finite");
 }
 
+static bool check_faults(const dg_vehicle *vehicle, dg_errors *errors)
+{
+    DG_EACH (dg_part *, each, vehicle->model->fallible) {
+        const dg_part *part = *each;
+        const char *fault = part->type->fault(dg_self(vehicle, part));
+        if (*fault)
+            return DG_FAIL(errors, dg_group_where(&part->group), "%s: %s", part->group.info.path,
+                           fault);
+    }
+    return true;
+}
+
 void dg_derive(const dg_vehicle *vehicle, const dg_part *part)
 {
     const dg_part *leader = part->leader;
@@ -65,7 +77,7 @@ bool dg_publish(dg_vehicle *vehicle, dg_errors *errors)
     memset(vehicle->stale, true, model->parts.count);
     DG_EACH (dg_part *, part, model->always_derived)
         dg_derive(vehicle, *part);
-    return dg_check_customs(model, vehicle->state, errors) &&
+    return check_faults(vehicle, errors) &&
            (is_all_finite(vehicle) || report_non_finite(vehicle, errors));
 }
 

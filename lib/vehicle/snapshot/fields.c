@@ -76,7 +76,7 @@ void dg_write_fields(dg_archive *archive, dg_vehicle *vehicle, const dg_part *pa
             write_value(&group, field->info.name, field, own);
     }
     dg_leave_group(&group);
-    if (part->type && !part->type->is_custom)
+    if (part->type && !part->type->is_unversioned)
         return;
     group = dg_enter_group(archive, "forms");
     DG_EACH (dg_field *, field, part->group.fields)
@@ -187,7 +187,7 @@ static reading begin_reading(dg_restoring *r, const dg_part *part)
     dg_archive *records = &dg_heir_of(r, part)->records;
     reading g = {r, part, .fields = dg_enter_group(records, "fields")};
     g.in_graph = dg_enter_group(records, "in_graph");
-    if (!part->type || part->type->is_custom)
+    if (!part->type || part->type->is_unversioned)
         g.forms = dg_enter_group(records, "forms");
     return g;
 }
