@@ -6,6 +6,8 @@
 
 const dg_sources *dg_sources_of(const dg_context *context);
 const dg_script_options *dg_script_options_of(const dg_context *context);
+/* The types that a context's graphs may use, ending in NULL. */
+const dg_component_type *const *dg_types_of(const dg_context *context);
 /* Copies a struct that begins with its size, which may be that of an earlier or a later release. */
 bool dg_copy_sized(void *to, size_t size, const void *from, dg_errors *errors);
 

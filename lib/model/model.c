@@ -95,3 +95,11 @@ dg_status dg_model_find(const dg_model *model, const char *path, const dg_field 
                          path);
     return dg_model_match(model, path, field, 1, &count, errors);
 }
+
+void dg_describe_type(dg_pool *pool, const dg_component_type *type, dg_group *group)
+{
+    if (!group->info.path)
+        group->info = (dg_group_info){type->name, type->name, type->name, type->doc, NULL, 0};
+    for (size_t i = 0; i < type->field_count; i++)
+        dg_field_add(pool, group, &type->fields[i]);
+}

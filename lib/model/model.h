@@ -138,13 +138,6 @@ struct dg_model {
     const dg_field *loose_mount; /* exposed, and with no body in this graph: it cannot run */
 };
 
-/* Fills a model that has its pool, sources, script options and types. `xml`, unless it is NULL,
- * stands in for what the file holds. False if there were mistakes. */
-bool dg_compile(dg_model *model, const char *file, const char *xml, dg_errors *errors);
-
-/* The types that a context's graphs may use, ending in NULL. */
-const dg_component_type *const *dg_types_of(const dg_context *context);
-
 /* The group of a component type, on its own. */
 void dg_describe_type(dg_pool *pool, const dg_component_type *type, dg_group *group);
 

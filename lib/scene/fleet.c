@@ -4,7 +4,7 @@
 #include "scene/road_start.h"
 #include "scene/scene.h"
 #include "scene/timeline_keys.h"
-#include "vehicle/targets.h"
+#include "vehicle/posture/targets.h"
 
 #define MAX_VEHICLES 10000
 

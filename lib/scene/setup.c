@@ -186,7 +186,7 @@ static void refuse_key(const dg_archive *archive, const dg_actor *actor, const d
 void dg_check_setup(dg_archive *archive, const dg_actor *actor, const dg_image *image)
 {
     const dg_setup *setup = actor->setup;
-    if (setup->seed != image->vitals.seed)
+    if (setup->seed != image->run_state.seed)
         refuse_key(archive, actor, find_new_key(archive, setup, "seed"));
     dg_placement saved = setup->placement;
     dg_archive group = dg_enter_group(archive, "placement");

@@ -1,6 +1,7 @@
 /* Snapshots of scenes. The scene that restores one may differ from the one that saved it, which is
  * how a run is branched: a timeline or a setting that is new takes effect from then on. */
 #include "scene/setup.h"
+#include "vehicle/snapshot/restore.h"
 
 typedef dg_driver self_type;
 
@@ -195,7 +196,8 @@ static dg_status read_actors(dg_archive *archive, dg_scene *scene, const dg_snap
     for (size_t i = 0; status == DG_OK && i < scene->fleet.count; i++) {
         dg_actor *actor = &scene->fleet.items[i];
         dg_archive group = dg_enter_numbered(&fleet, i);
-        status = dg_impose(&snapshot->images[i], actor->entrant.vehicle, where, archive->errors);
+        status =
+            dg_restore_image(&snapshot->images[i], actor->entrant.vehicle, where, archive->errors);
         if (status != DG_OK)
             break;
         archive_driver(&group, actor);
@@ -296,12 +298,12 @@ dg_status dg_scene_restore(dg_scene *scene, const dg_snapshot *snapshot, dg_erro
     if (!scene || !snapshot)
         return DG_REFUSE(errors, DG_MISUSE, "restoring needs a scene and a snapshot");
     dg_snapshot made = {0};
-    const dg_snapshot *suited = NULL;
+    const dg_snapshot *adapted = NULL;
     dg_errors raised = {0};
-    dg_status status = dg_snapshot_suit(snapshot, scene->vehicles.items, scene->fleet.count, &made,
-                                        &suited, errors);
+    dg_status status = dg_snapshot_adapt(snapshot, scene->vehicles.items, scene->fleet.count, &made,
+                                         &adapted, errors);
     if (status == DG_OK)
-        status = restore(scene, suited, dg_snapshot_where(snapshot), &raised);
+        status = restore(scene, adapted, dg_snapshot_where(snapshot), &raised);
     dg_errors_move(errors, &raised, dg_snapshot_where(snapshot));
     dg_snapshot_release(&made);
     return status;

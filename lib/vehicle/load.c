@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/quota.h"
+#include "model/compiler/compile.h"
 #include "model/graph.h"
 #include "vehicle/retune.h"
 #include "vehicle/vehicle.h"

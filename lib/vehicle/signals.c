@@ -1,6 +1,6 @@
 #include "vehicle/signals.h"
 
-#include "model/frames.h"
+#include "model/compiler/frames.h"
 
 static double combine(dg_combine how, double so_far, double next)
 {

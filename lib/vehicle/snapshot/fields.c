@@ -1,8 +1,6 @@
-/* The values of fields in a file. Those that are read are checked like any that a host writes.
- *
- * Where a run has set an input, a parameter or a constant, the file also has the graph's own value.
- * Any other that differs from the graph's has therefore been edited there, and the edit acts. */
-#include "vehicle/snapshot/restoring.h"
+#include "vehicle/snapshot/fields.h"
+
+#include "vehicle/snapshot/notes.h"
 
 static bool is_text(const dg_field *field)
 {
@@ -184,7 +182,7 @@ typedef struct reading {
 
 static reading begin_reading(dg_restoring *r, const dg_part *part)
 {
-    dg_archive *records = &dg_heir_of(r, part)->records;
+    dg_archive *records = &dg_match_of(r, part)->records;
     reading g = {r, part, .fields = dg_enter_group(records, "fields")};
     g.in_graph = dg_enter_group(records, "in_graph");
     if (!part->type || part->type->is_unversioned)
@@ -299,12 +297,12 @@ void dg_read_latches(dg_restoring *r, dg_archive *archive)
         const dg_field *field = source_of(model, latch);
         if (!field)
             continue;
-        const dg_heir *heir = &r->heirs[field->group->index];
+        const dg_match *match = &r->matches[field->group->index];
         char path[4096] = "";
-        dg_write(&(dg_writer){path, sizeof path, 0}, "%.*s.%s", (int)heir->path.left,
-                 heir->path.left ? (const char *)heir->path.at : "", field->info.name);
+        dg_write(&(dg_writer){path, sizeof path, 0}, "%.*s.%s", (int)match->path.left,
+                 match->path.left ? (const char *)match->path.at : "", field->info.name);
         dg_cursor saved;
-        if (heir->records.found && dg_archive_block(&group, path, kind_of(field), &saved) &&
+        if (match->records.found && dg_archive_block(&group, path, kind_of(field), &saved) &&
             fits(field, saved))
             load(r, field, latch->to, saved);
         else

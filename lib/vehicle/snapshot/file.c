@@ -1,10 +1,11 @@
-/* A state file: a signature, the version of its format, its size, its records, and a checksum. */
+#include "vehicle/snapshot/file.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "formats/file/save.h"
-#include "vehicle/snapshot/snapshot.h"
+#include "vehicle/snapshot/records.h"
 
 #define SIGNATURE "drivegraph state"
 #define FORMAT 1

@@ -1,6 +1,6 @@
-/* Copies a vehicle's memory out, and in again. */
+#include "vehicle/snapshot/image.h"
+
 #include "vehicle/outputs.h"
-#include "vehicle/snapshot/snapshot.h"
 
 void dg_image_free(dg_image *image)
 {
@@ -18,27 +18,27 @@ bool dg_image_is_whole(const dg_image *image)
            !image->scripts.failed && !image->unsaved.failed && !image->notes.truncated;
 }
 
-void dg_put_vitals(dg_vehicle *vehicle, const dg_vitals *vitals)
+void dg_put_run_state(dg_vehicle *vehicle, const dg_run_state *run_state)
 {
-    vehicle->phase = vitals->phase;
-    vehicle->seed = vitals->seed;
-    vehicle->system.gravity = vitals->gravity;
-    vehicle->time_error = vitals->time_error;
-    vehicle->runtime.time = vitals->statistics.time;
-    vehicle->runtime.dt = vitals->dt;
-    vehicle->statistics = vitals->statistics;
-    vehicle->system.factorizations = vitals->statistics.factorizations;
-    vehicle->system.unconverged = vitals->statistics.unconverged;
-    vehicle->values.saturations = vitals->statistics.saturations;
-    vehicle->values.last_saturated = vitals->statistics.last_saturated;
+    vehicle->phase = run_state->phase;
+    vehicle->seed = run_state->seed;
+    vehicle->system.gravity = run_state->gravity;
+    vehicle->time_error = run_state->time_error;
+    vehicle->runtime.time = run_state->statistics.time;
+    vehicle->runtime.dt = run_state->dt;
+    vehicle->statistics = run_state->statistics;
+    vehicle->system.factorizations = run_state->statistics.factorizations;
+    vehicle->system.unconverged = run_state->statistics.unconverged;
+    vehicle->values.saturations = run_state->statistics.saturations;
+    vehicle->values.last_saturated = run_state->statistics.last_saturated;
 }
 
 void dg_capture_mechanics(dg_image *image, dg_vehicle *vehicle)
 {
     const dg_model *model = image->model = vehicle->model;
-    image->vitals = (dg_vitals){vehicle->phase,          vehicle->seed,
-                                vehicle->system.gravity, *dg_vehicle_statistics(vehicle),
-                                vehicle->time_error,     vehicle->runtime.dt};
+    image->run_state = (dg_run_state){vehicle->phase,          vehicle->seed,
+                                      vehicle->system.gravity, *dg_vehicle_statistics(vehicle),
+                                      vehicle->time_error,     vehicle->runtime.dt};
     dg_derive_all(vehicle);
     dg_bytes_clear(&image->state);
     dg_put(&image->state, vehicle->state, vehicle->state_size);
@@ -111,10 +111,10 @@ static void put_mechanics(const dg_image *image, dg_vehicle *vehicle)
     DG_EACH (dg_part *, part, model->physical)
         vehicle->values.retuned[(*part)->group.index] = true;
     link_arrays(image, &vehicle->values);
-    dg_put_vitals(vehicle, &image->vitals);
+    dg_put_run_state(vehicle, &image->run_state);
 }
 
-bool dg_impose_mechanics(const dg_image *image, dg_vehicle *vehicle)
+bool dg_restore_mechanics(const dg_image *image, dg_vehicle *vehicle)
 {
     if (!make_arrays(image, &vehicle->values))
         return false;
@@ -122,26 +122,26 @@ bool dg_impose_mechanics(const dg_image *image, dg_vehicle *vehicle)
     return true;
 }
 
-bool dg_image_suits(const dg_image *image, const dg_vehicle *vehicle)
+bool dg_image_matches(const dg_image *image, const dg_vehicle *vehicle)
 {
     const dg_runtime *runtime = &vehicle->runtime;
     dg_cursor sources = dg_cursor_over(&image->sources);
-    bool suits = image->model == vehicle->model;
-    for (size_t i = 0; suits && image->vitals.phase != DG_UNSTARTED && i < runtime->count; i++)
-        suits = dg_take_source(&sources).hash == dg_code_of(&runtime->instances[i])->hash;
-    return suits;
+    bool matches = image->model == vehicle->model;
+    for (size_t i = 0; matches && image->run_state.phase != DG_UNSTARTED && i < runtime->count; i++)
+        matches = dg_take_source(&sources).hash == dg_code_of(&runtime->instances[i])->hash;
+    return matches;
 }
 
 static bool put_scripts(const dg_image *image, dg_vehicle *vehicle, dg_errors *errors)
 {
     dg_runtime *runtime = &vehicle->runtime;
-    if (image->vitals.phase == DG_UNSTARTED) {
+    if (image->run_state.phase == DG_UNSTARTED) {
         dg_runtime_close(runtime);
         return true;
     }
     const bool was_open = vehicle->phase != DG_UNSTARTED;
     if ((was_open ||
-         dg_runtime_open(runtime, vehicle->model->script_options, image->vitals.seed, errors)) &&
+         dg_runtime_open(runtime, vehicle->model->script_options, image->run_state.seed, errors)) &&
         dg_runtime_restore(runtime, dg_cursor_over(&image->scripts), errors))
         return true;
     if (!was_open)
@@ -149,7 +149,8 @@ static bool put_scripts(const dg_image *image, dg_vehicle *vehicle, dg_errors *e
     return false;
 }
 
-dg_status dg_impose(const dg_image *image, dg_vehicle *vehicle, dg_where where, dg_errors *errors)
+dg_status dg_restore_image(const dg_image *image, dg_vehicle *vehicle, dg_where where,
+                           dg_errors *errors)
 {
     if (!make_arrays(image, &vehicle->values))
         return DG_REFUSE(errors, DG_NO_MEMORY, "there is no room in the vehicle's memory");

@@ -1,6 +1,8 @@
-/* The solver's state in a file. Each part of it goes under the component that declared it, so that
- * the order of coordinates and of rows may change from one release to the next. */
-#include "vehicle/snapshot/restoring.h"
+#include "vehicle/snapshot/mechanics.h"
+
+#include "vehicle/snapshot/fields.h"
+#include "vehicle/snapshot/notes.h"
+#include "vehicle/snapshot/rows.h"
 #include "wheels/wheel.h"
 
 #define BODY_SPEEDS 6
@@ -114,7 +116,7 @@ void dg_write_mechanics(dg_archive *archive, dg_vehicle *vehicle, const dg_part 
 /* State that the type has gained since is as it would be in a vehicle that is placed. */
 void dg_read_mechanics(dg_restoring *r, const dg_part *part)
 {
-    dg_archive *records = &dg_heir_of(r, part)->records, state = dg_enter_group(records, "state");
+    dg_archive *records = &dg_match_of(r, part)->records, state = dg_enter_group(records, "state");
     void *self = dg_self(r->spare, part);
     const dg_saved *lacking = dg_archive_struct(&state, part->type->saved, self);
     if (lacking && part->type->reset) {
@@ -151,7 +153,7 @@ static void join_shaft(dg_restoring *r, int shaft)
     double inertia = 0, excess = 0;
     DG_EACH (dg_part *, part, r->spare->model->physical)
         DG_EACH (dg_field *, port, (*part)->group.fields) {
-            dg_archive *records = &dg_heir_of(r, *part)->records;
+            dg_archive *records = &dg_match_of(r, *part)->records;
             if (!records->found || shaft_at(r->spare, *port) != shaft)
                 continue;
             dg_archive speeds = dg_enter_group(records, "speeds");

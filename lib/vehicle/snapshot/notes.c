@@ -1,5 +1,4 @@
-/* What a restore by name says that it did, and what it refuses to do. */
-#include "vehicle/snapshot/restoring.h"
+#include "vehicle/snapshot/notes.h"
 
 static const char *const HEADINGS[DG_TOPICS] = {
     [DG_REWRITTEN] = "edited since the snapshot, and restored by variable",

@@ -1,12 +1,18 @@
-/* Between an image and its records. Both ways lead through a spare vehicle, so that nothing here
- * knows how a block of state is laid out. */
+#include "vehicle/snapshot/records.h"
+
 #include <stdlib.h>
 
+#include "vehicle/snapshot/additions.h"
+#include "vehicle/snapshot/fields.h"
+#include "vehicle/snapshot/matching.h"
+#include "vehicle/snapshot/mechanics.h"
+#include "vehicle/snapshot/notes.h"
 #include "vehicle/snapshot/restoring.h"
+#include "vehicle/snapshot/scripts.h"
 
-typedef dg_vitals self_type;
+typedef dg_run_state self_type;
 
-static const dg_saved VITALS[] = {
+static const dg_saved RUN_STATE[] = {
     DG_SAVED(seed),
     DG_SAVED(gravity),
     DG_SAVED_AS(time, statistics.time),
@@ -20,14 +26,14 @@ static const dg_saved VITALS[] = {
     {0},
 };
 
-static void archive_vitals(dg_archive *archive, const dg_model *model, dg_vitals *vitals)
+static void archive_run_state(dg_archive *archive, const dg_model *model, dg_run_state *run_state)
 {
-    dg_statistics *counts = &vitals->statistics;
-    size_t phase = vitals->phase;
+    dg_statistics *counts = &run_state->statistics;
+    size_t phase = run_state->phase;
     dg_archive_index(archive, "phase", &phase, DG_STOPPED);
-    vitals->phase = (dg_phase)phase;
-    dg_archive_struct(archive, VITALS, vitals);
-    if (!isfinite(counts->time + vitals->time_error + vitals->dt + vitals->gravity.z))
+    run_state->phase = (dg_phase)phase;
+    dg_archive_struct(archive, RUN_STATE, run_state);
+    if (!isfinite(counts->time + run_state->time_error + run_state->dt + run_state->gravity.z))
         dg_refuse_record(archive, "time");
 
     const dg_cursor path = dg_archive_text(
@@ -71,14 +77,14 @@ static void write_parts(dg_archive *archive, dg_vehicle *spare)
 dg_status dg_write_image(dg_archive *archive, const dg_image *image)
 {
     dg_vehicle *spare = NULL;
-    dg_vitals vitals = image->vitals;
+    dg_run_state run_state = image->run_state;
     dg_status status = dg_vehicle_create(image->model, &spare, archive->errors);
-    if (status == DG_OK && !dg_impose_mechanics(image, spare))
+    if (status == DG_OK && !dg_restore_mechanics(image, spare))
         status = DG_OUT_OF_MEMORY(archive->errors);
     if (status == DG_OK) {
         dg_archive_text(archive, "graph", image->model->info.name);
         dg_archive_word(archive, "wiring", &(uint64_t){wiring_of(image->model)});
-        archive_vitals(archive, image->model, &vitals);
+        archive_run_state(archive, image->model, &run_state);
         write_parts(archive, spare);
         dg_write_latches(archive, spare);
         dg_write_scripts(archive, spare, image);
@@ -88,17 +94,17 @@ dg_status dg_write_image(dg_archive *archive, const dg_image *image)
 }
 
 /* A graph of another name will do if it has a place for everything, as one that extends it has. */
-static bool find_heirs(dg_restoring *r, dg_archive *archive)
+static bool match_components(dg_restoring *r, dg_archive *archive)
 {
     const char *own = r->spare->model->info.name;
     const dg_cursor name = dg_archive_text(archive, "graph", own);
     dg_errors *const errors = r->errors, found = {0};
     dg_archive components = dg_enter_group(archive, "components");
     r->errors = &found;
-    dg_find_heirs(r, &components);
+    dg_match_components(r, &components);
     r->errors = errors;
     DG_EACH (dg_part *, part, r->spare->model->parts)
-        dg_heir_of(r, *part)->records.errors = errors;
+        dg_match_of(r, *part)->records.errors = errors;
     if (found.raised && !dg_cursor_spells(name, own))
         dg_report(errors, DG_NOWHERE, "the snapshot is of another graph: %.*s, and not %s",
                   DG_SPELT(name), own);
@@ -111,7 +117,7 @@ static bool find_heirs(dg_restoring *r, dg_archive *archive)
 
 static void read_part(dg_restoring *r, const dg_part *part)
 {
-    dg_archive *records = &dg_heir_of(r, part)->records;
+    dg_archive *records = &dg_match_of(r, part)->records;
     if (!records->found) {
         DG_EACH (dg_field *, field, part->group.fields)
             dg_put_count(&r->image->unsaved, (*field)->index);
@@ -125,13 +131,13 @@ static void read_part(dg_restoring *r, const dg_part *part)
 }
 
 /* The spare stays unstarted meanwhile, so that its wires may wait for scripts that have yet to. */
-static bool adapt(dg_restoring *r, dg_archive *archive, dg_vitals vitals)
+static bool adapt(dg_restoring *r, dg_archive *archive, dg_run_state run_state)
 {
     dg_vehicle *spare = r->spare;
-    vitals.phase = DG_UNSTARTED;
-    dg_put_vitals(spare, &vitals);
+    run_state.phase = DG_UNSTARTED;
+    dg_put_run_state(spare, &run_state);
     spare->ground = r->target->ground;
-    if (!dg_adapt_scripts(r, archive) || r->errors->raised || !dg_start_newcomers(r))
+    if (!dg_adapt_scripts(r, archive) || r->errors->raised || !dg_start_additions(r))
         return false;
     spare->phase = DG_RUNNING;
     return dg_capture(r->image, spare, r->errors) == DG_OK;
@@ -140,13 +146,13 @@ static bool adapt(dg_restoring *r, dg_archive *archive, dg_vitals vitals)
 static bool read_vehicle(dg_restoring *r, dg_archive *archive)
 {
     const dg_model *model = r->spare->model;
-    dg_vitals vitals = {.gravity = r->spare->system.gravity};
+    dg_run_state run_state = {.gravity = r->spare->system.gravity};
     uint64_t wiring = 0;
     dg_archive_word(archive, "wiring", &wiring);
-    archive_vitals(archive, model, &vitals);
+    archive_run_state(archive, model, &run_state);
     r->rewired = wiring != wiring_of(model);
-    r->has_started = vitals.phase != DG_UNSTARTED;
-    if (!find_heirs(r, archive))
+    r->has_started = run_state.phase != DG_UNSTARTED;
+    if (!match_components(r, archive))
         return false;
     DG_EACH (dg_part *, part, model->parts)
         read_part(r, *part);
@@ -155,9 +161,9 @@ static bool read_vehicle(dg_restoring *r, dg_archive *archive)
         return false;
     if (dg_copy_scripts(r, archive) && !(r->has_started && dg_has_notes(r)))
         dg_capture_mechanics(r->image, r->spare);
-    else if (!adapt(r, archive, vitals))
+    else if (!adapt(r, archive, run_state))
         return false;
-    r->image->vitals = vitals;
+    r->image->run_state = run_state;
     dg_write_notes(r, &r->image->notes);
     return !r->errors->raised;
 }
@@ -168,16 +174,16 @@ dg_status dg_read_image(dg_archive *archive, const dg_vehicle *target, dg_image 
     dg_restoring r = {.target = target,
                       .image = image,
                       .errors = archive->errors,
-                      .heirs = calloc(model->parts.count + 1, sizeof(dg_heir)),
+                      .matches = calloc(model->parts.count + 1, sizeof(dg_match)),
                       .known = calloc(model->layout.coordinates.count + 1, sizeof(bool))};
-    dg_status status = r.heirs && r.known ? dg_vehicle_create(model, &r.spare, r.errors)
-                                          : DG_OUT_OF_MEMORY(r.errors);
+    dg_status status = r.matches && r.known ? dg_vehicle_create(model, &r.spare, r.errors)
+                                            : DG_OUT_OF_MEMORY(r.errors);
     for (size_t i = 0; status == DG_OK && i < model->scripts.count; i++)
         r.spare->runtime.instances[i].reloaded = target->runtime.instances[i].reloaded;
     if (status == DG_OK && !read_vehicle(&r, archive))
         status = DG_BAD_INPUT;
     dg_vehicle_destroy(r.spare);
-    free(r.heirs);
+    free(r.matches);
     free(r.known);
     return dg_image_is_whole(image) ? status : DG_OUT_OF_MEMORY(r.errors);
 }

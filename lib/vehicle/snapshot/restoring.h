@@ -3,7 +3,7 @@
 #ifndef DG_VEHICLE_SNAPSHOT_RESTORING_H
 #define DG_VEHICLE_SNAPSHOT_RESTORING_H
 
-#include "vehicle/snapshot/snapshot.h"
+#include "vehicle/snapshot/image.h"
 
 /* What a restore has to say. Each is one note, with a list of names. */
 typedef enum dg_topic {
@@ -23,78 +23,27 @@ typedef struct dg_listing {
 } dg_listing;
 
 /* A component, and what the snapshot has of it. */
-typedef struct dg_heir {
+typedef struct dg_match {
     dg_archive records; /* not `found` if it starts afresh */
     dg_cursor path;     /* in the snapshot */
-} dg_heir;
+} dg_match;
 
 typedef struct dg_restoring {
     dg_vehicle *spare;
     const dg_vehicle *target;
     dg_image *image;
     dg_errors *errors;
-    dg_heir *heirs; /* for each component */
-    bool *known;    /* for each coordinate: the snapshot has its speed */
+    dg_match *matches; /* for each component */
+    bool *known;       /* for each coordinate: the snapshot has its speed */
     bool has_started;
     bool rewired;
     bool reshaped; /* a body or a joint has been moved in the graph */
     dg_listing listings[DG_TOPICS];
 } dg_restoring;
 
-/* notes.c */
-
-/* `member` may be empty. */
-void dg_list(dg_restoring *r, dg_topic topic, dg_cursor path, dg_cursor member);
-/* A field or some state that a script has gained, or that every component of a type has. */
-void dg_list_gain(dg_restoring *r, const dg_part *part, const char *member);
-/* Saved state has no place. That is an error, unless the graph says that it drops it. */
-void dg_lose(dg_restoring *r, dg_cursor path, dg_cursor member, const char *reason);
-bool dg_has_notes(const dg_restoring *r);
-void dg_write_notes(const dg_restoring *r, dg_errors *notes);
-
-/* heirs.c */
-
-void dg_find_heirs(dg_restoring *r, dg_archive *components);
-
-/* fields.c */
-
-void dg_write_fields(dg_archive *archive, dg_vehicle *vehicle, const dg_part *part);
-void dg_read_fields(dg_restoring *r, const dg_part *part);
-/* Reads its outputs again, after something has written to them. */
-void dg_reread_outputs(dg_restoring *r, const dg_part *part);
-void dg_write_latches(dg_archive *archive, dg_vehicle *vehicle);
-void dg_read_latches(dg_restoring *r, dg_archive *archive);
-
-/* mechanics.c */
-
-void dg_write_mechanics(dg_archive *archive, dg_vehicle *vehicle, const dg_part *part);
-void dg_read_mechanics(dg_restoring *r, const dg_part *part);
-/* Shafts that have been joined since take the speed that keeps their momentum. Needs a tuning. */
-void dg_join_shafts(dg_restoring *r);
-
-/* rows.c */
-
-void dg_archive_rows(dg_archive *archive, const dg_system *system, const dg_part *part);
-/* For checking that a type has a name for each row that it declares. */
-size_t dg_count_named_rows(const char *type);
-
-/* scripts.c */
-
-/* Starts the vehicle's scripts, and so comes last. */
-void dg_write_scripts(dg_archive *archive, dg_vehicle *spare, const dg_image *image);
-/* True if every script is as it was saved. The image then has their data. */
-bool dg_copy_scripts(dg_restoring *r, dg_archive *archive);
-/* Otherwise: starts the spare's, and gives them what they can take. */
-bool dg_adapt_scripts(dg_restoring *r, dg_archive *archive);
-
-/* newcomers.c */
-
-/* Starts the components that the snapshot lacks, at the speeds of their neighbours. */
-bool dg_start_newcomers(dg_restoring *r);
-
-static inline dg_heir *dg_heir_of(const dg_restoring *r, const dg_part *part)
+static inline dg_match *dg_match_of(const dg_restoring *r, const dg_part *part)
 {
-    return &r->heirs[part->group.index];
+    return &r->matches[part->group.index];
 }
 
 static inline dg_cursor dg_path_of(const dg_part *part)

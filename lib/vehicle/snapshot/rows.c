@@ -1,8 +1,8 @@
-/* The solver's warm start in a file: each row that is on, under a name within its component. */
+#include "vehicle/snapshot/rows.h"
+
 #include <stdio.h>
 
 #include "physics/collision/probe.h"
-#include "vehicle/snapshot/restoring.h"
 
 #define CONTACT "normal along across"
 #define FREEDOM "low_stop high_stop motor spring"

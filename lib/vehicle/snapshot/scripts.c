@@ -1,7 +1,8 @@
-/* Scripts in a file. Beside its data, each has what a fresh start would give it, by which a later
- * version of the script tells its state from its constants. */
+#include "vehicle/snapshot/scripts.h"
+
 #include "vehicle/signals.h"
-#include "vehicle/snapshot/restoring.h"
+#include "vehicle/snapshot/fields.h"
+#include "vehicle/snapshot/notes.h"
 
 /* Files of release 1.0 lack that. These variables of the scripts that it shipped are no state. */
 static const struct {
@@ -48,7 +49,7 @@ void dg_write_scripts(dg_archive *archive, dg_vehicle *spare, const dg_image *im
     dg_cursor sources = dg_cursor_over(&image->sources), blocks = dg_cursor_over(&image->scripts);
     for (size_t i = 0; i < runtime->count; i++)
         runtime->instances[i].reloaded = dg_take_source(&sources);
-    const bool is_open = image->vitals.phase != DG_UNSTARTED && open_quietly(spare, NULL);
+    const bool is_open = image->run_state.phase != DG_UNSTARTED && open_quietly(spare, NULL);
     dg_archive scripts = dg_enter_group(archive, "scripts");
     for (size_t i = 0; i < runtime->count; i++) {
         const dg_instance *instance = &runtime->instances[i];
@@ -73,10 +74,10 @@ typedef struct bequest {
 static bequest find_bequest(dg_restoring *r, dg_archive *scripts, size_t index)
 {
     bequest b = {.r = r, .part = r->spare->model->scripts.items[index]};
-    const dg_heir *heir = dg_heir_of(r, b.part);
-    if (!heir->records.found)
+    const dg_match *match = dg_match_of(r, b.part);
+    if (!match->records.found)
         return b;
-    dg_archive group = dg_enter_spelt(scripts, heir->path);
+    dg_archive group = dg_enter_spelt(scripts, match->path);
     uint64_t source = 0;
     dg_archive_word(&group, "source", &source);
     dg_archive_block(&group, "data", DG_SCRIPT_RECORD, &b.legacy.data);

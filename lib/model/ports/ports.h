@@ -1,9 +1,0 @@
-/* Gathers connected ports into junctions, and lets the kind of each join it. */
-#ifndef DG_MODEL_PORTS_PORTS_H
-#define DG_MODEL_PORTS_PORTS_H
-
-#include "model/compiler.h"
-
-void dg_join_ports(dg_compiler *c);
-
-#endif
