@@ -43,7 +43,7 @@ include lib/formats/xml/files.am
 include lib/formats/yaml/files.am
 include lib/include/files.am
 include lib/model/files.am
-include lib/model/ports/files.am
+include lib/model/compiler/files.am
 include lib/physics/ground/files.am
 include lib/physics/kinematics/files.am
 include lib/physics/solver/files.am
