@@ -56,7 +56,7 @@ const dg_custom_type *dg_custom_define(dg_pool *pool, const dg_type_def *def, dg
 /* callbacks.c */
 void dg_custom_bind(dg_component_type *type);
 
-/* values.c: each fails the component unless all is well. `call` is the caller's name. */
+/* Each fails the component unless all is well. `call` is the caller's name. */
 bool dg_custom_allows(dg_component *self, const char *call, unsigned moments);
 /* NULL unless the field is there, and has one of the `types`, as bits. */
 const dg_field *dg_custom_field(dg_component *self, const char *call, size_t index, unsigned types);

@@ -1,6 +1,6 @@
 /* Checks a host's definition of a type, and copies it. */
 #include "custom/custom.h"
-#include "fields/value.h"
+#include "sdk/library.h"
 
 typedef struct definer {
     dg_reader reader;

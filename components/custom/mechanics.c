@@ -173,7 +173,7 @@ static void wish(const dg_component *self, const double *jacobian, double target
 void dg_component_hold(dg_component *self, size_t hold, const double *along, double target,
                        double min, double max)
 {
-    double jacobian[DG_MAX_CUSTOM_SPEEDS];
+    double jacobian[DG_MAX_CUSTOM_SPEEDS] = {0};
     if (!has_hold(self, __func__, hold, DG_IN_DESCRIBE))
         return;
     if (!isfinite(target) || !(min <= 0 && max >= 0))
