@@ -14,6 +14,13 @@ int dg_declare_coordinate(dg_layout *layout)
     return dg_declare_shaft(layout, NULL);
 }
 
+int dg_declare_scratch(dg_layout *layout, size_t size)
+{
+    const size_t offset = layout->scratch_size, quad = 4 * sizeof(double);
+    layout->scratch_size += (size + quad - 1) / quad * quad;
+    return (int)offset;
+}
+
 void dg_keep_shaft(dg_layout *layout, int shaft)
 {
     layout->coordinates.items[shaft].kept = true;

@@ -124,6 +124,7 @@ typedef struct dg_layout {
     int shaft_unknowns, weight_count, row_count, single_rows;
     int inertia_from;               /* bodies and rotors have nothing in the matrix before this */
     int rows_length, forces_length; /* of all elements' descriptions */
+    size_t scratch_size;
     dg_pattern pattern;
 } dg_layout;
 
@@ -145,6 +146,9 @@ int dg_declare_rotor(dg_layout *layout, int shaft, int body);
 /* Returns an element over the parent's six coordinates and the child's. */
 int dg_declare_joint(dg_layout *layout, int parent, int child, int rows);
 
+/* Room for what a component needs only within a step. Returns its offset in the system's `scratch`,
+ * which is not zeroed. */
+int dg_declare_scratch(dg_layout *layout, size_t size);
 /* Asks that a shaft stay an unknown, which makes the elements on it cheaper. */
 void dg_keep_shaft(dg_layout *layout, int shaft);
 /* Stores the body's six coordinates. */

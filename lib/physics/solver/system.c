@@ -58,6 +58,7 @@ size_t dg_system_lend(dg_system *system, void *memory)
     work->active = TAKE(dg_bundle *, bundles + DG_GANG_ROWS * layout->gangs.count);
     work->bundles = TAKE(dg_bundle, bundles);
     work->gangs = TAKE(dg_gang, layout->gangs.count);
+    system->scratch = TAKE(unsigned char, layout->scratch_size);
     work->basis = TAKE(double, (layout->shaft_unknowns + 1) * unknowns);
     if (memory) {
         work->spread[1] = work->spread[0] + unknowns;

@@ -112,8 +112,9 @@ typedef struct dg_system {
     double *mobilities;
     bool remeshed; /* `speeds` may not suit the new ratios */
 
-    dg_workspace *work; /* NULL between steps */
-    double *solved;     /* v1, for each coordinate; in the workspace */
+    dg_workspace *work;     /* NULL between steps */
+    double *solved;         /* v1, for each coordinate; in the workspace */
+    unsigned char *scratch; /* likewise; see dg_declare_scratch */
     uint64_t factorizations, unconverged;
 } dg_system;
 
