@@ -4,6 +4,7 @@
 
 #include "fields/values.h"
 #include "model/names.h"
+#include "model/workspaces.h"
 #include "script/binding/program.h"
 #include "sdk/component.h"
 
@@ -57,8 +58,10 @@ typedef struct dg_latch {
 /* One entry of the signal order: a link to update, or else a script to run. */
 typedef struct dg_task {
     const dg_link *link;
-    uint32_t script;
+    double lowest, highest;  /* a number between these is copied, with nothing more to do */
     uint32_t from, to, size; /* of a plain link, at hand; otherwise `size` is 0 */
+    uint32_t script;
+    uint32_t followers; /* the next so many are links that only the script can give news */
 } dg_task;
 
 /* Consecutive doubles in the block of values. */
@@ -133,6 +136,7 @@ struct dg_model {
     dg_parts deriving, always_derived; /* leaders with derived outputs; those that wires read */
     dg_lines state_lines, other_lines; /* of the block: those that a step changes, and the rest */
     dg_layout layout;
+    dg_workspaces *workspaces; /* the one part that changes */
     /* A graph that exposes ports is an assembly, and may need what is connected to them. */
     bool exposes_ports;
     const dg_field *loose_mount; /* exposed, and with no body in this graph: it cannot run */

@@ -16,9 +16,6 @@ static void carve(dg_vehicle *vehicle, dg_carver *state, dg_carver *rest)
     vehicle->state_size = dg_whole_lines(state->used);
     vehicle->runtime.instances = DG_CARVE(rest, dg_instance, model->scripts.count);
     vehicle->scratch_size = dg_scratch_lend(vehicle, NULL);
-    const size_t borrowed = vehicle->scratch_size + vehicle->state_size;
-    void *own = borrowed > DG_STACK_SCRATCH ? dg_carve(rest, 1, borrowed + DG_CACHE_LINE) : NULL;
-    vehicle->own_scratch = own ? dg_next_line(own) : NULL;
 }
 
 /* One allocation holds the struct, the state and what tuning gives the system. */
@@ -28,6 +25,9 @@ static dg_vehicle *allocate(const dg_model *model)
     dg_carver rest = {0};
     carve(&measured, &(dg_carver){0}, &rest);
     const size_t total = sizeof measured + DG_CACHE_LINE + measured.state_size + rest.used;
+    const size_t borrowed = dg_workspace_size(&measured);
+    if (borrowed > DG_STACK_SCRATCH && !dg_workspaces_provide(model->workspaces, borrowed))
+        return NULL;
     dg_vehicle *vehicle = calloc(1, total);
     if (!vehicle)
         return NULL;

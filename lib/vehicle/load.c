@@ -40,8 +40,10 @@ static dg_status load(const dg_context *context, const char *file, const char *x
 {
     *model = NULL;
     loading l = {.model = calloc(1, sizeof(dg_model)), .file = file, .xml = xml};
-    if (!l.model)
+    if (!l.model || !(l.model->workspaces = dg_workspaces_create())) {
+        free(l.model);
         return DG_OUT_OF_MEMORY(errors);
+    }
     l.model->sources = dg_sources_of(context);
     l.model->script_options = dg_script_options_of(context);
     l.model->types = dg_types_of(context);
@@ -81,7 +83,9 @@ dg_status dg_graph_compile(const dg_graph *graph, const dg_context *context, con
 
 void dg_model_destroy(dg_model *model)
 {
-    if (model)
-        dg_pool_free(&model->pool);
+    if (!model)
+        return;
+    dg_workspaces_destroy(model->workspaces);
+    dg_pool_free(&model->pool);
     free(model);
 }

@@ -63,37 +63,31 @@ static bool carry(dg_vehicle *vehicle, const dg_link *link, dg_errors *errors)
     return true;
 }
 
-DG_INLINE bool same_words(const unsigned char *a, const unsigned char *b, size_t size)
+/* Most wires carry a number that an input takes as it is. */
+static inline bool copy_number(unsigned char *block, const dg_task *task)
 {
-    uint64_t difference = 0, words[2];
-    DG_UNROLL
-    for (size_t i = 0; i < size; i += sizeof *words) {
-        memcpy(&words[0], a + i, sizeof *words);
-        memcpy(&words[1], b + i, sizeof *words);
-        difference |= words[0] ^ words[1];
-    }
-    return !difference;
+    const double number = *dg_numbers_at(block, task->from);
+    if (!(number >= task->lowest && number <= task->highest))
+        return false;
+    *dg_numbers_at(block, task->to) = number;
+    return true;
 }
 
-/* Most wires have nothing new, or a number that an input takes as it is. */
-static inline bool update_link(dg_vehicle *vehicle, const dg_task *task, dg_errors *errors)
+static bool update_link(dg_vehicle *vehicle, const dg_task *task, dg_errors *errors)
 {
-    unsigned char *to = vehicle->state + task->to;
-    const unsigned char *from = vehicle->state + task->from;
-    if (task->size == sizeof(double)    ? same_words(to, from, sizeof(double))
-        : task->size == sizeof(dg_pose) ? same_words(to, from, sizeof(dg_pose))
-                                        : task->size && memcmp(to, from, task->size) == 0)
-        return true;
-    if (!task->size ||
-        !dg_takes_as_it_is(&task->link->field->info, *(const double *)(const void *)from))
-        return carry(vehicle, task->link, errors);
-    memcpy(to, from, sizeof(double));
-    return true;
+    unsigned char *block = vehicle->state;
+    return (task->size && memcmp(block + task->to, block + task->from, task->size) == 0) ||
+           carry(vehicle, task->link, errors);
+}
+
+static bool *is_retuned(const dg_vehicle *vehicle, size_t script)
+{
+    return &vehicle->values.retuned[vehicle->runtime.instances[script].group->index];
 }
 
 static bool run_script(dg_vehicle *vehicle, size_t script, dg_callback callback, dg_errors *errors)
 {
-    bool *retuned = &vehicle->values.retuned[vehicle->model->scripts.items[script]->group.index];
+    bool *retuned = is_retuned(vehicle, script);
     if (callback == DG_PRE_STEP && *retuned &&
         !dg_runtime_call(&vehicle->runtime, script, DG_PAUSED_UPDATE, errors))
         return false;
@@ -101,12 +95,25 @@ static bool run_script(dg_vehicle *vehicle, size_t script, dg_callback callback,
     return dg_runtime_call(&vehicle->runtime, script, callback, errors);
 }
 
+/* Such as one that only places wheels. Its outputs change when it is retuned, and not otherwise. */
+static bool is_idle(const dg_vehicle *vehicle, size_t script)
+{
+    const bool *has = vehicle->runtime.instances[script].has;
+    return !has[DG_PRE_STEP] && !has[DG_POST_STEP] && !*is_retuned(vehicle, script);
+}
+
 bool dg_run_signals(dg_vehicle *vehicle, dg_callback callback, dg_errors *errors)
 {
-    DG_EACH (dg_task, task, vehicle->model->tasks)
-        if (task->link ? !update_link(vehicle, task, errors)
-                       : !run_script(vehicle, task->script, callback, errors))
+    unsigned char *const block = vehicle->state;
+    DG_EACH (dg_task, task, vehicle->model->tasks) {
+        if (copy_number(block, task))
+            continue;
+        if (!task->link && vehicle->wires_are_current && is_idle(vehicle, task->script))
+            task += task->followers;
+        else if (task->link ? !update_link(vehicle, task, errors)
+                            : !run_script(vehicle, task->script, callback, errors))
             return false;
+    }
     return true;
 }
 
@@ -118,12 +125,15 @@ bool dg_update_links(dg_vehicle *vehicle, dg_errors *errors)
     return true;
 }
 
+/* A wire that saturates is counted in every step, so it is never passed over. */
 bool dg_run_pre_step(dg_vehicle *vehicle, double time, double dt, dg_errors *errors)
 {
+    const uint64_t saturations = vehicle->values.saturations;
     vehicle->runtime.time = time;
     vehicle->runtime.dt = dt;
     if (!dg_run_signals(vehicle, DG_PRE_STEP, errors))
         return false;
+    vehicle->wires_are_current = vehicle->values.saturations == saturations;
     dg_latch_signals(vehicle);
     return true;
 }

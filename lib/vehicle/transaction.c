@@ -4,6 +4,12 @@
 #include "vehicle/outputs.h"
 #include "vehicle/scratch.h"
 
+typedef struct job {
+    dg_job_fn *run;
+    const void *argument;
+    bool is_step;
+} job;
+
 /* What is outside the block. */
 typedef struct checkpoint {
     uint64_t saturations;
@@ -44,40 +50,51 @@ static void roll_back(dg_vehicle *vehicle, const checkpoint *kept)
     memcpy(vehicle->state, values->backup, vehicle->state_size);
     DG_EACH (dg_part *, part, vehicle->model->physical)
         values->retuned[(*part)->group.index] = true;
+    vehicle->wires_are_current = false;
     values->saturations = kept->saturations;
     values->last_saturated = kept->last_saturated;
     dg_runtime_roll_back(&vehicle->runtime, &kept->scripts);
 }
 
-static bool transact(dg_vehicle *vehicle, bool is_step, dg_job_fn *job, const void *argument,
-                     dg_errors *errors)
+static bool attempt(dg_vehicle *vehicle, unsigned char *workspace, const checkpoint *kept,
+                    const job *j, dg_errors *errors)
 {
     DG_ASSERT(!vehicle->values.backup);
-    _Alignas(DG_CACHE_LINE) unsigned char stack[DG_STACK_SCRATCH];
-    unsigned char *const memory = vehicle->own_scratch ? vehicle->own_scratch : stack;
-    const size_t used = vehicle->own_scratch ? 0 : vehicle->scratch_size + vehicle->state_size;
-    checkpoint kept;
-    if (!save(vehicle, &kept, stack + used, sizeof stack - used))
-        return DG_FAIL(errors, DG_NOWHERE, "the system has no more memory for the scripts");
-    back_up(vehicle, memory + dg_scratch_lend(vehicle, memory));
-    if (!is_step)
+    back_up(vehicle, workspace + dg_scratch_lend(vehicle, workspace));
+    if (!j->is_step)
         dg_values_back_up(&vehicle->values);
-    const bool done = job(vehicle, argument, errors);
+    const bool done = j->run(vehicle, j->argument, errors);
     if (!done)
-        roll_back(vehicle, &kept);
+        roll_back(vehicle, kept);
     vehicle->values.backup = NULL;
     vehicle->values.unsaved = NULL;
     dg_scratch_take_back(vehicle);
     return done;
 }
 
-bool dg_transact(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
+static bool transact(dg_vehicle *vehicle, const job *j, dg_errors *errors)
 {
-    dg_derive_all(vehicle);
-    return transact(vehicle, false, job, argument, errors);
+    _Alignas(DG_CACHE_LINE) unsigned char stack[DG_STACK_SCRATCH];
+    dg_workspaces *const large = vehicle->model->workspaces;
+    const size_t size = dg_workspace_size(vehicle), used = size <= sizeof stack ? size : 0;
+    unsigned char *const workspace = used ? stack : dg_workspace_borrow(large, size);
+    checkpoint kept;
+    const bool done = workspace && save(vehicle, &kept, stack + used, sizeof stack - used)
+                          ? attempt(vehicle, dg_next_line(workspace), &kept, j, errors)
+                          : DG_FAIL(errors, DG_NOWHERE, "the system has no more memory");
+    if (!used)
+        dg_workspace_return(large, workspace);
+    return done;
 }
 
-bool dg_transact_step(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors)
+bool dg_transact(dg_vehicle *vehicle, dg_job_fn *run, const void *argument, dg_errors *errors)
 {
-    return transact(vehicle, true, job, argument, errors);
+    dg_derive_all(vehicle);
+    vehicle->wires_are_current = false;
+    return transact(vehicle, &(job){run, argument, false}, errors);
+}
+
+bool dg_transact_step(dg_vehicle *vehicle, dg_job_fn *run, const void *argument, dg_errors *errors)
+{
+    return transact(vehicle, &(job){run, argument, true}, errors);
 }

@@ -5,14 +5,20 @@
 
 #include "vehicle/vehicle.h"
 
-/* Up to this size, the scratch and the backup are on the stack. They then cost a vehicle no memory,
- * and stay in the cache from one vehicle to the next. What is left over is for a copy of Lua. */
+/* Up to this size, a workspace is on the stack; a larger one is borrowed from the model. Either way
+ * it costs a vehicle no memory. What is left of the stack's is for a copy of Lua. */
 #define DG_STACK_SCRATCH 106496
+
+/* A workspace holds the scratch and the backup, from its first whole cache line on. */
+static inline size_t dg_workspace_size(const dg_vehicle *vehicle)
+{
+    return DG_CACHE_LINE + vehicle->scratch_size + vehicle->state_size;
+}
 
 typedef bool dg_job_fn(dg_vehicle *vehicle, const void *argument, dg_errors *errors);
 
-bool dg_transact(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors);
+bool dg_transact(dg_vehicle *vehicle, dg_job_fn *run, const void *argument, dg_errors *errors);
 /* The same for a step, which backs up only the lines that steps change. */
-bool dg_transact_step(dg_vehicle *vehicle, dg_job_fn *job, const void *argument, dg_errors *errors);
+bool dg_transact_step(dg_vehicle *vehicle, dg_job_fn *run, const void *argument, dg_errors *errors);
 
 #endif

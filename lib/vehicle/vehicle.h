@@ -37,6 +37,7 @@ struct dg_vehicle {
     const dg_ground *ground;
     uint64_t seed;
     dg_phase phase;
+    bool wires_are_current; /* a step has been through them all, since anything but a step */
 
     unsigned char *state; /* the fields' values, the system's state, and flags for each part */
     size_t state_size, total_size;
@@ -47,7 +48,6 @@ struct dg_vehicle {
     dg_runtime runtime;
     dg_scratch scratch;
     size_t scratch_size;
-    void *own_scratch; /* NULL if that fits on the stack */
 
     dg_footprint *upcoming; /* in a fleet's step: what is left to fetch of the next vehicle */
 

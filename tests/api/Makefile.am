@@ -1,6 +1,7 @@
 # The C API as hosts meet it. Its misuse and its parts are tested among the Check suites.
 
-TESTS += tests/api/examples.sh tests/api/headers.sh tests/api/allocations tests/api/threads
+TESTS += tests/api/examples.sh tests/api/headers.sh tests/api/allocations tests/api/stepping \
+	tests/api/threads
 EXTRA_DIST += tests/api/examples.sh tests/api/headers.sh
 AM_TESTS_ENVIRONMENT += CC='$(CC)' CXX='$(CXX)' EXTRA_CFLAGS='$(EXTRA_CFLAGS)'; \
 	export CC CXX EXTRA_CFLAGS;
@@ -12,13 +13,18 @@ examples_own_terrain_LDADD = libdrivegraph.la
 # With a pool of its own that has no chunks, so that each piece of a pool can be the one to fail.
 check_PROGRAMS += tests/api/allocations
 tests_api_allocations_SOURCES = tests/api/allocations.c tests/api/allocator.c \
-	tests/api/allocator.h tests/api/errands.c tests/api/errands.h lib/base/pool.c
+	tests/api/allocator.h tests/api/workloads.c tests/api/workloads.h lib/base/pool.c
 tests_api_allocations_CPPFLAGS = $(AM_CPPFLAGS) -DDG_POOL_UNCHUNKED
 tests_api_allocations_LDADD = libcore.la -ldl
+
+check_PROGRAMS += tests/api/stepping
+tests_api_stepping_SOURCES = tests/api/stepping.c tests/api/allocator.c tests/api/allocator.h
+tests_api_stepping_LDADD = libcore.la -ldl
 
 # .ci/api runs this one under ThreadSanitizer too.
 check_PROGRAMS += tests/api/threads
 tests_api_threads_LDADD = libcore.la
 
 api_tidy_files = examples/own_component.c examples/own_terrain.c tests/api/allocations.c \
-	tests/api/allocator.c tests/api/errands.c tests/api/threads.c tests/python/baseline.c
+	tests/api/allocator.c tests/api/workloads.c tests/api/stepping.c tests/api/threads.c \
+	tests/python/baseline.c

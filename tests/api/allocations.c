@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "allocator.h"
-#include "errands.h"
+#include "workloads.h"
 
 /* AddressSanitizer makes each run so slow that it takes a sample. */
 #ifdef __SANITIZE_ADDRESS__
@@ -22,7 +22,7 @@ typedef struct outcome {
     off_t printed;
 } outcome;
 
-static outcome attempt(const errand *e, size_t failing, bool for_good, dg_errors *errors)
+static outcome attempt(const workload *e, size_t failing, bool for_good, dg_errors *errors)
 {
     outcome o = {0};
     struct stat output = {0};
@@ -52,7 +52,7 @@ static const char *fault_of(const outcome *o, const outcome *usual)
 }
 
 /* The first run lets other libraries make what they keep for good. */
-static bool survives(const errand *e, dg_errors *errors)
+static bool survives(const workload *e, dg_errors *errors)
 {
     double result = 0;
     if (e->run(&result, errors) != e->expected || (e->expected == DG_OK && result == 0)) {
@@ -83,18 +83,18 @@ int main(void)
     FILE *captured = tmpfile();
     const int console = dup(STDERR_FILENO);
     setvbuf(stdout, NULL, _IONBF, 0);
-    if (!captured || !errands_begin(errors)) {
+    if (!captured || !workloads_begin(errors)) {
         printf("cannot begin: %s\n", dg_errors_text(errors));
         return 1;
     }
 #ifndef __SANITIZE_ADDRESS__ /* whose reports go there */
     dup2(fileno(captured), STDERR_FILENO);
 #endif
-    for (const errand *e = errands; e->name; e++)
+    for (const workload *e = workloads; e->name; e++)
         *(survives(e, errors) ? &passed : &failed) += 1;
     dup2(console, STDERR_FILENO);
     fclose(captured);
-    errands_end();
+    workloads_end();
     dg_errors_destroy(errors);
     printf("%d passed, %d failed\n", passed, failed);
     return failed != 0;

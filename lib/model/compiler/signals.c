@@ -1,4 +1,6 @@
 /* Groups wires into links, one for each target, and puts links and scripts in signal order. */
+#include <float.h>
+
 #include "model/compiler/compiler.h"
 
 /* A link or a script, in the graph of what must run before what. */
@@ -130,16 +132,32 @@ static void for_each_element(planner *p, void (*visit)(planner *, const dg_wire 
 
 static dg_task task_of(const dg_link *link, size_t script)
 {
+    dg_task task = {link, INFINITY, -INFINITY, .script = (uint32_t)script};
     if (!link || !link->plain)
-        return (dg_task){.link = link, .script = (uint32_t)script};
-    return (dg_task){link, 0, (uint32_t)link->sources.items->offset, (uint32_t)link->offset,
-                     (uint32_t)link->size};
+        return task;
+    const dg_field_info *info = &link->field->info;
+    if (info->role == DG_INPUT && info->type == DG_REAL) {
+        task.lowest =
+            dg_max(info->min_excluded ? nextafter(info->min, INFINITY) : info->min, -DBL_MAX);
+        task.highest =
+            dg_min(info->max_excluded ? nextafter(info->max, -INFINITY) : info->max, DBL_MAX);
+    }
+    task.from = (uint32_t)link->sources.items->offset;
+    task.to = (uint32_t)link->offset;
+    task.size = (uint32_t)link->size;
+    return task;
+}
+
+static bool has_one_cause(const job *j)
+{
+    return j->link && j->before.count == 1 && j->link->sources.count == 1 && !j->link->reframing;
 }
 
 /* Adds a job to the order, then every link that it sets free. */
 static void run(planner *p, job *first)
 {
     dg_model *model = p->c->model;
+    const size_t head = model->tasks.count;
     jobs ready = {0};
     *DG_PUSH(p->c->pool, ready) = first;
     for (size_t i = 0; i < ready.count; i++) {
@@ -148,6 +166,8 @@ static void run(planner *p, job *first)
         *DG_PUSH(p->c->pool, model->tasks) = task_of(j->link, model->scripts.count);
         if (j->script)
             *DG_PUSH(p->c->pool, model->scripts) = j->script;
+        else if (model->tasks.items[head].followers + 1 == i && has_one_cause(j))
+            model->tasks.items[head].followers++;
         DG_EACH (job *, next, j->after)
             if (--(*next)->waiting == 0 && (*next)->link)
                 *DG_PUSH(p->c->pool, ready) = *next;

@@ -110,6 +110,7 @@ static void put_mechanics(const dg_image *image, dg_vehicle *vehicle)
     memcpy(vehicle->state, image->state.data, vehicle->state_size);
     DG_EACH (dg_part *, part, model->physical)
         vehicle->values.retuned[(*part)->group.index] = true;
+    vehicle->wires_are_current = false;
     link_arrays(image, &vehicle->values);
     dg_put_run_state(vehicle, &image->run_state);
 }

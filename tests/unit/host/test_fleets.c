@@ -70,6 +70,27 @@ START_TEST(a_fleet_gives_the_bits_of_its_vehicles_alone)
     }
 }
 
+/* Their scratch does not fit on the stack, and five threads may be more than there are CPUs. */
+START_TEST(large_vehicles_borrow_scratch_in_turn)
+{
+    load_truck((truck){.axles = 64, .driven = 128});
+    for (int i = 0; i < COUNT; i++) {
+        assert_ok(dg_vehicle_create(rig.model, &vehicles[i], rig.errors));
+        *dg_pool_adopt(test_pool(), destroy_vehicle) = vehicles[i];
+    }
+    inputs[0] = field("drive.torque");
+    outputs[0] = field("chassis.vx");
+    dg_fleet *fleet = create(
+        (dg_fleet_def){sizeof(dg_fleet_def), vehicles, COUNT, inputs, 1, outputs, 1, THREADS[_i]});
+    double torques[COUNT], speeds[COUNT];
+    for (int i = 0; i < COUNT; i++)
+        torques[i] = 500.0 * (i + 1);
+    assert_ok(dg_fleet_step(fleet, 0.02, 25, torques, speeds, rig.errors));
+    for (int i = 0; i < COUNT; i++)
+        assert_close(speeds[i],
+                     0.5 * torques[i] / WHEEL_RADIUS / rolling_mass((truck){.axles = 64}), 0.01);
+}
+
 START_TEST(one_failure_holds_up_no_other_vehicle)
 {
     dg_fleet *fleet = create(usual_fleet(3));
@@ -110,6 +131,7 @@ START_TEST(a_wrong_fleet_is_refused)
 SUITE(fleets)
 {
     ADD_LOOP(tests, a_fleet_gives_the_bits_of_its_vehicles_alone, THREADS);
+    ADD_LOOP(tests, large_vehicles_borrow_scratch_in_turn, THREADS);
     tcase_add_test(tests, one_failure_holds_up_no_other_vehicle);
     tcase_add_test(tests, a_wrong_fleet_is_refused);
 }

@@ -208,8 +208,31 @@ START_TEST(a_script_that_is_gone_is_not_taken_from_the_shipped_ones)
     assert_errors("abs.lua: it is gone");
 }
 
+/* Steps pass over the wires of a script that has nothing to do in them. */
+START_TEST(wires_follow_a_script_that_wakes)
+{
+    write_script("function paused_update(self) self.outputs.y = self.parameters.p end");
+    add_file("t.lua", "input('x', { max = 10 })");
+    load(
+        text("<script name='s' file='s.lua'/><script name='t' file='t.lua'/>%s", links("s.y t.x")));
+    run(0.1);
+    set("s.p", 2);
+    step();
+    assert_near(get("t.x"), 2, 1e-15);
+
+    set("s.p", 11);
+    run(0.1);
+    ck_assert_int_eq(dg_vehicle_statistics(rig.vehicle)->saturations, 6);
+
+    write_script("local n = 0 function pre_step(self) n = n + 1 self.outputs.y = n end");
+    reload();
+    run(0.1);
+    assert_near(get("t.x"), 6, 1e-15);
+}
+
 SUITE(reloading)
 {
+    tcase_add_test(tests, wires_follow_a_script_that_wakes);
     tcase_add_test(tests, a_script_that_is_gone_is_not_taken_from_the_shipped_ones);
     ADD_LOOP(tests, state_is_carried_over_and_edits_take_effect, EDITS);
     ADD_LOOP(tests, a_faulty_script_leaves_the_old_one_running, FAULTS);

@@ -1,4 +1,4 @@
-#include "errands.h"
+#include "workloads.h"
 
 #include <math.h>
 #include <string.h>
@@ -249,20 +249,20 @@ static dg_status pose_a_joint(double *result, dg_errors *errors)
     return status;
 }
 
-bool errands_begin(dg_errors *errors)
+bool workloads_begin(dg_errors *errors)
 {
     const dg_context_def def = {.size = sizeof def, .read = read_file, .script_memory = 1 << 17};
     return dg_context_create(&def, &context, errors) == DG_OK &&
            dg_model_load(context, "cart.xml", &cart, errors) == DG_OK;
 }
 
-void errands_end(void)
+void workloads_end(void)
 {
     dg_model_destroy(cart);
     dg_context_destroy(context);
 }
 
-const errand errands[] = {
+const workload workloads[] = {
     {"loading and starting a vehicle", load_a_vehicle, DG_OK},
     {"loading a graph with mistakes", load_mistakes, DG_BAD_INPUT},
     {"adding a type and building a graph", build_a_graph, DG_OK},
