@@ -148,6 +148,19 @@ void step_lap(const cockpit *c, dg_vehicle *vehicle, int step)
     step_with(c, vehicle, controls);
 }
 
+knob find_knob(const dg_model *model, const dg_vehicle *vehicle, const char *path)
+{
+    knob k;
+    require(dg_model_find(model, path, &k.field, errors));
+    require(dg_get(vehicle, k.field, &k.value));
+    return k;
+}
+
+void turn_knob(const knob *k, dg_vehicle *vehicle, int step)
+{
+    require(dg_set(vehicle, k->field, k->value * (1 + 1e-9 * (step + 1)), errors));
+}
+
 pack enter_pack(const dg_model *model, const dg_ground *field, int count)
 {
     const cockpit c = find_cockpit(model);

@@ -50,6 +50,15 @@ dg_placement lap_start(int index);
 dg_vehicle *enter_lap(const dg_model *model, const dg_ground *field, int index);
 void step_lap(const cockpit *c, dg_vehicle *vehicle, int step);
 
+/* A parameter that is given a new value in every step, too near its own to change the drive. */
+typedef struct knob {
+    const dg_field *field;
+    double value;
+} knob;
+
+knob find_knob(const dg_model *model, const dg_vehicle *vehicle, const char *path);
+void turn_knob(const knob *k, dg_vehicle *vehicle, int step);
+
 /* Many on their laps, stepped by one call on one thread. */
 typedef struct pack {
     int count;

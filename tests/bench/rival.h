@@ -13,4 +13,11 @@ void rival_step(rival *r, int step);
 bool rival_is_driving(const rival *r);
 void rival_destroy(rival *r);
 
+#ifndef HAVE_BULLET
+#define rival_create(wheels, count) NULL
+#define rival_step(r, step) (void)(r)
+#define rival_is_driving(r) true
+#define rival_destroy(r) (void)(r)
+#endif
+
 #endif

@@ -168,8 +168,9 @@ static size_t bytes_in_use(void)
     return heap.uordblks + heap.hblkhd;
 }
 
-/* The carrier with 4 axles is of the 8x8's size. Loading includes writing its few lines. */
-static void measure_loading(int axles)
+/* The carrier with 4 axles is of the 8x8's size. Loading includes writing its few lines.
+ * Returns a vehicle's memory. */
+static double measure_loading(int axles)
 {
     double loading[REPEATS], starting[REPEATS];
     size_t model_bytes = 0, vehicle_bytes = 0;
@@ -186,9 +187,17 @@ static void measure_loading(int axles)
         dg_vehicle_destroy(vehicle);
         dg_model_destroy(model);
     }
-    printf("%d driven wheels: loading %.1f ms and %.2f MB; a vehicle %.2f ms and %.2f MB\n",
+    printf("%d driven wheels: loading %.1f ms and %.2f MB; a vehicle %.2f ms and %.1f kB\n",
            2 * axles, median(loading, REPEATS) / 1e3, (double)model_bytes / 1e6,
-           median(starting, REPEATS) / 1e3, (double)vehicle_bytes / 1e6);
+           median(starting, REPEATS) / 1e3, (double)vehicle_bytes / 1e3);
+    return (double)vehicle_bytes;
+}
+
+static void measure_sizes(void)
+{
+    const double small = measure_loading(4), large = measure_loading(40);
+    measure_loading(160);
+    printf("A vehicle's memory at ten times the wheels: %.1f times\n", large / small);
 }
 
 static bool is_wanted(int count, char **words, const char *name)
@@ -212,8 +221,8 @@ int main(int count, char **words)
         measure_threads(model, field);
     if (is_wanted(count, words, "wheels"))
         measure_wheels();
-    for (size_t i = 0; i < 3 && is_wanted(count, words, "loading"); i++)
-        measure_loading((const int[]){4, 40, 160}[i]);
+    if (is_wanted(count, words, "loading"))
+        measure_sizes();
     dg_ground_destroy(field);
     dg_model_destroy(model);
     dg_errors_destroy(errors);

@@ -9,13 +9,6 @@
 
 #define MOST_LAPS 41
 
-#ifndef HAVE_BULLET
-#define rival_create(wheels, count) NULL
-#define rival_step(r, step) (void)(r)
-#define rival_is_driving(r) true
-#define rival_destroy(r) (void)(r)
-#endif
-
 typedef struct heat {
     const char *graph;
     int wheels, count, laps;

@@ -1,0 +1,27 @@
+#!/bin/sh
+# `make bench`: instructions a step, as callgrind counts them. Unlike times, they do not depend on
+# what else the machine is doing.
+set -eu
+if ! command -v valgrind >/dev/null; then
+    echo "Instructions were not counted: install valgrind."
+    exit
+fi
+
+# count ARGUMENT...: of one step of tests/bench/lap, or "-" if that fails.
+count() {
+    valgrind --tool=callgrind --callgrind-out-file=/dev/null --toggle-collect='counted_*' \
+        tests/bench/lap "$@" 2>&1 | awk '
+        $1 == "steps" { steps = $2 }
+        $2 == "Collected" { total = $4 }
+        END { if (steps && total) printf "%.0f\n", total / steps; else print "-" }'
+}
+
+printf '\ngraph     instructions a step  Bullet\n'
+plain=$(count awd_8x8)
+printf '%-9s %19s %7s\n' awd_8x8 "$plain" "$(count 8)" awd_4x4 "$(count awd_4x4)" "$(count 4)"
+
+printf '\nawd_8x8, with a parameter written in every step: instructions\n'
+for parameter in $(tests/bench/tuning --list); do
+    count awd_8x8 "$parameter" | awk -v name="$parameter" -v plain="$plain" \
+        '{ printf "%-32s %+6.1f %%\n", name, 100 * ($1 / plain - 1) }'
+done
