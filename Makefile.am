@@ -4,7 +4,7 @@ AM_CPPFLAGS = -D_XOPEN_SOURCE=700 \
 	-DDG_COMMAND_DIRECTORY='"$(bindir)"' -DDG_LIBRARY_DIRECTORY='"$(libdir)"' \
 	-DDG_MODULE_DIRECTORY='"$(pkglibdir)"' -DDG_DATA_DIRECTORY='"$(pkgdatadir)"' \
 	-I$(srcdir)/lib -I$(srcdir)/lib/include -I$(srcdir)/components \
-	$(DEPS_CFLAGS) $(JANSSON_CFLAGS) $(CHECK_CFLAGS) $(OPTIONAL_CFLAGS)
+	$(DEPS_CFLAGS) $(APPS_CFLAGS) $(CHECK_CFLAGS) $(OPTIONAL_CFLAGS)
 
 # Without contraction, results do not depend on whether the target can fuse a multiply and an add.
 AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden \
@@ -33,6 +33,7 @@ include examples/files.am
 include graphs/files.am
 include lib/analysis/files.am
 include lib/analysis/manoeuvre/files.am
+include lib/apps/common/files.am
 include lib/base/files.am
 include lib/fields/files.am
 include lib/formats/file/files.am
@@ -50,6 +51,7 @@ include lib/physics/solver/files.am
 include lib/physics/tire/files.am
 include lib/scene/files.am
 include lib/script/files.am
+include lib/tools/files.am
 include lib/vehicle/files.am
 include lib/vehicle/snapshot/files.am
 include lib/world/files.am

@@ -48,7 +48,8 @@ AC_SEARCH_LIBS([GTIFNew], [geotiff], [], [AC_MSG_ERROR([libgeotiff is needed])],
 AC_SEARCH_LIBS([pthread_mutex_lock], [pthread])
 AC_SEARCH_LIBS([dladdr], [dl])
 
-PKG_CHECK_MODULES([JANSSON], [jansson >= 2.11])
+dnl The command uses these, and the library does not.
+PKG_CHECK_MODULES([APPS], [jansson >= 2.11 glib-2.0 >= 2.68])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

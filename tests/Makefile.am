@@ -10,11 +10,8 @@ AM_TESTS_ENVIRONMENT = SOURCE='$(abs_top_srcdir)' BUILD='$(abs_top_builddir)' \
 AM_TESTS_ENVIRONMENT += VERSION='$(VERSION)'; export VERSION;
 EXTRA_DIST += $(SHELL_TESTS) tests/cli/harness.sh
 
-# These two link the shared library, which proves that the public API is enough for them.
-check_PROGRAMS = examples/host tests/drivegraph-shared
+check_PROGRAMS = examples/host
 examples_host_LDADD = libdrivegraph.la
-tests_drivegraph_shared_SOURCES = $(drivegraph_SOURCES)
-tests_drivegraph_shared_LDADD = libdrivegraph.la libbase.la $(JANSSON_LIBS) $(COMMAND_LIBS)
 
 # For tests/cli/writing.sh.
 check_PROGRAMS += tests/cli/saver

@@ -119,6 +119,12 @@ void dg_report(dg_errors *errors, dg_where where, const char *format, ...)
         errors->truncated = true;
 }
 
+void dg_errors_add(dg_errors *errors, const char *file, int line, const char *message)
+{
+    if (message)
+        dg_report(errors, (dg_where){file, line}, "%s", message);
+}
+
 /* Of the errors not yet taken: the earliest in the first file that has one. */
 static size_t next_in_order(const dg_errors *errors, const bool *taken)
 {

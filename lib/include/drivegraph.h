@@ -27,6 +27,7 @@
 #include "drivegraph/scene.h"
 #include "drivegraph/snapshot.h"
 #include "drivegraph/tire.h"
+#include "drivegraph/tools.h"
 #include "drivegraph/values.h"
 #include "drivegraph/vehicle.h"
 

@@ -3,7 +3,7 @@
 # shellcheck source=harness.sh
 . "$SOURCE/tests/cli/harness.sh"
 
-commands=$(sed -n 's/^COMMAND(\(.*\))$/\1/p' "$SOURCE/lib/apps/cli/commands.h")
+commands=$(grep -o '&cli_[a-z]*' "$SOURCE/lib/apps/cli/commands.c" | cut -d _ -f 2)
 
 options_of() {
     drivegraph "$1" --help | sed -n '/^Examples:/q; s/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p'

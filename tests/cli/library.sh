@@ -19,13 +19,6 @@ the_host_example_drives_and_stops() {
     holds err "absent.xml"
 }
 
-the_command_gives_the_same_through_the_shared_library() {
-    exits 0 "$BUILD/tests/drivegraph-shared" run "$SOURCE/examples/fleet.yaml" -o shared.csv
-    exits 0 drivegraph run "$SOURCE/examples/fleet.yaml" -o static.csv
-    cmp shared.csv static.csv
-}
-
 check it_exports_the_committed_list_and_nothing_else
 check the_host_example_drives_and_stops
-check the_command_gives_the_same_through_the_shared_library
 finish

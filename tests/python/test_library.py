@@ -20,7 +20,8 @@ EXPORTS = (SOURCE / "lib/drivegraph.exports").read_text().split()
 class Declarations(unittest.TestCase):
     def test_every_function_of_the_c_api_survives_nulls(self):
         """This reads the headers, so it covers a function from the day that it is added."""
-        for name in set(EXPORTS) - {"dg_errors_create", "dg_errors_text", "dg_version"}:
+        take_no_pointer = {"dg_errors_create", "dg_role_name", "dg_type_name", "dg_version"}
+        for name in set(EXPORTS) - take_no_pointer - {"dg_errors_text"}:
             with self.subTest(name):
                 function = getattr(lib, name)
                 kind = ffi.typeof(function)

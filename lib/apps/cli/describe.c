@@ -1,29 +1,34 @@
 /* `drivegraph describe`: a graph's or a type's fields, for people. */
-#include "apps/cli/cli.h"
+#include "apps/cli/commands.h"
+#include "apps/cli/describe_json.h"
+#include "apps/cli/describe_markdown.h"
+#include "apps/common/fields.h"
+#include "apps/common/loading.h"
+#include "apps/common/text.h"
 
 #define MAX_VALUE_WIDTH 30
 
-static const char *with_unit(dg_pool *pool, const char *value, const char *unit)
+static const char *with_unit(cli_pool *pool, const char *value, const char *unit)
 {
     const bool cut = strlen(value) > MAX_VALUE_WIDTH;
-    return dg_format(pool, "%.*s%s%s%s", cut ? MAX_VALUE_WIDTH - 4 : MAX_VALUE_WIDTH, value,
-                     cut ? " ..." : "", *value && *unit ? " " : "", unit);
+    return cli_format(pool, "%.*s%s%s%s", cut ? MAX_VALUE_WIDTH - 4 : MAX_VALUE_WIDTH, value,
+                      cut ? " ..." : "", *value && *unit ? " " : "", unit);
 }
 
 /* The value in a vehicle, or without one, the default. */
-static const char *show_value(dg_pool *pool, const dg_vehicle *vehicle, const dg_field *field)
+static const char *show_value(cli_pool *pool, const dg_vehicle *vehicle, const dg_field *field)
 {
     const dg_field_info *info = dg_field_describe(field);
     const char *unit =
-        info->type == DG_TABLE && *info->unit ? dg_format(pool, "[%s]", info->unit) : info->unit;
+        info->type == DG_TABLE && *info->unit ? cli_format(pool, "[%s]", info->unit) : info->unit;
     if (info->role == DG_PORT || info->role == DG_OUTPUT)
         return unit;
     if (info->wired || (!vehicle && info->required))
         return with_unit(pool, info->wired ? "(wired)" : "(required)", unit);
     const char *text = vehicle ? cli_text_of(pool, vehicle, field) : info->default_text;
     const bool mixed = vehicle && cli_is_mixed(pool, vehicle, field);
-    return dg_format(pool, "%s%s", with_unit(pool, text, dg_same(text, "none") ? "" : unit),
-                     mixed ? " (mixed)" : "");
+    return cli_format(pool, "%s%s", with_unit(pool, text, g_str_equal(text, "none") ? "" : unit),
+                      mixed ? " (mixed)" : "");
 }
 
 static int wider(int width, const char *text)
@@ -31,7 +36,7 @@ static int wider(int width, const char *text)
     return (int)strlen(text) > width ? (int)strlen(text) : width;
 }
 
-static void print_fields(dg_pool *pool, const dg_vehicle *vehicle, const dg_group *group)
+static void print_fields(cli_pool *pool, const dg_vehicle *vehicle, const dg_group *group)
 {
     const dg_field *field;
     int name_width = 0, value_width = 0;
@@ -41,20 +46,20 @@ static void print_fields(dg_pool *pool, const dg_vehicle *vehicle, const dg_grou
     }
     for (size_t i = 0; (field = dg_group_field(group, i)); i++) {
         const dg_field_info *info = dg_field_describe(field);
-        const char *range = cli_range(pool, info);
+        const char *range = cli_range(pool, field);
         const char *type =
-            dg_format(pool, "%s%s", cli_type_name(info->type), info->array ? "[]" : "");
+            cli_format(pool, "%s%s", dg_type_name(info->type), info->array ? "[]" : "");
         cli_print(stdout, "  %-*s  %-9s  %-9s  %-*s  %s%s%s%s\n", name_width, info->name,
-                  cli_role_name(info->role), type, value_width, show_value(pool, vehicle, field),
+                  dg_role_name(info->role), type, value_width, show_value(pool, vehicle, field),
                   info->doc, *range ? " (" : "", range, *range ? ")" : "");
     }
 }
 
-static void print_group(dg_pool *pool, const dg_vehicle *vehicle, const dg_group *group)
+static void print_group(cli_pool *pool, const dg_vehicle *vehicle, const dg_group *group)
 {
     const dg_group_info *info = dg_group_describe(group);
-    const bool labelled =
-        !dg_same(info->label, strrchr(info->path, '.') ? strrchr(info->path, '.') + 1 : info->path);
+    const bool labelled = !g_str_equal(
+        info->label, strrchr(info->path, '.') ? strrchr(info->path, '.') + 1 : info->path);
     cli_print(stdout, "\n%s %s%s%s\n", info->type, info->path, labelled ? ": " : "",
               labelled ? info->label : "");
     if (*info->doc)
@@ -82,21 +87,14 @@ static void print_model(const cli_call *call, const dg_model *model, const dg_ve
     }
 }
 
-static void destroy_vehicle(void *vehicle)
-{
-    dg_vehicle_destroy(vehicle);
-}
-
 static int describe_graph(const cli_call *call)
 {
     const dg_model *model;
-    dg_vehicle *vehicle = NULL;
+    g_autoptr(dg_vehicle) vehicle = NULL;
     const int exit_status = cli_load_model(call, call->operand, &model);
     if (exit_status != EXIT_OK)
         return exit_status;
-    void **owned = dg_pool_adopt(call->pool, destroy_vehicle);
     const dg_status status = dg_vehicle_create(model, &vehicle, call->errors);
-    *owned = vehicle;
     if (status == DG_OK && cli_value(call, "--json"))
         cli_print_json(call, model, vehicle, NULL);
     else if (status == DG_OK)
@@ -136,16 +134,17 @@ static int describe(cli_call *call)
         return list_types(call);
     if (cli_value(call, "--markdown"))
         return cli_complain(EXIT_BAD_INPUT, "--markdown describes every type, and takes no name");
-    dg_hint hint = {.word = call->operand};
+    GArray *known = CLI_ARRAY(call->pool, const char *);
     const dg_group *type;
     for (size_t i = 0; (type = dg_context_type(call->context, i)); i++) {
-        if (dg_same(dg_group_describe(type)->type, call->operand))
+        if (g_str_equal(dg_group_describe(type)->type, call->operand))
             return describe_type(call, type);
-        dg_hint_offer(&hint, dg_group_describe(type)->type);
+        g_array_append_val(known, dg_group_describe(type)->type);
     }
     const int exit_status = describe_graph(call);
-    if (exit_status == EXIT_BAD_INPUT && dg_is_name(call->operand))
-        cli_complain(0, "nor is '%s' a component type%s", call->operand, dg_hint_text(&hint));
+    if (exit_status == EXIT_BAD_INPUT && cli_is_name(call->operand))
+        cli_complain(0, "nor is '%s' a component type%s", call->operand,
+                     cli_hint(call->pool, call->operand, known));
     return exit_status;
 }
 

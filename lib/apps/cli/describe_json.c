@@ -1,23 +1,14 @@
-/* `drivegraph describe --json`. */
-#include <jansson.h>
+#include "apps/cli/describe_json.h"
+
 #include <math.h>
 
-#include "apps/cli/cli.h"
+#include "apps/common/fields.h"
+#include "apps/common/text.h"
 
 typedef struct describer {
-    dg_pool *pool;
+    cli_pool *pool;
     const dg_vehicle *vehicle; /* NULL for types */
 } describer;
-
-static json_t *number_or_null(double number)
-{
-    return isfinite(number) ? json_real(number + 0.0) : json_null();
-}
-
-static json_t *text_or_null(const describer *d, const char *text)
-{
-    return text ? json_string(cli_utf8(d->pool, text)) : json_null();
-}
 
 static json_t *element(const describer *d, const dg_field_info *info, const double *numbers,
                        size_t width)
@@ -25,14 +16,14 @@ static json_t *element(const describer *d, const dg_field_info *info, const doub
     if (info->type == DG_BOOL)
         return json_boolean(*numbers != 0);
     if (info->type == DG_ENUM)
-        return text_or_null(d, info->choices[(size_t)*numbers]);
+        return cli_json_text(d->pool, info->choices[(size_t)*numbers]);
     if (info->type == DG_INTEGER)
         return json_integer((json_int_t)*numbers);
     if (width == 1 || isnan(*numbers))
-        return number_or_null(*numbers);
+        return cli_json_number(*numbers);
     json_t *list = json_array();
     for (size_t i = 0; i < width; i++)
-        json_array_append_new(list, number_or_null(numbers[i]));
+        json_array_append_new(list, cli_json_number(numbers[i]));
     return list;
 }
 
@@ -43,10 +34,8 @@ static json_t *value_of(const describer *d, const dg_field *field)
     if (!d->vehicle || info->role == DG_PORT)
         return json_null();
     if (info->type == DG_STRING)
-        return text_or_null(d, cli_text_of(d->pool, d->vehicle, field));
-    dg_get_numbers(d->vehicle, field, NULL, 0, &count);
-    double *numbers = DG_NEW(d->pool, double, count);
-    dg_get_numbers(d->vehicle, field, numbers, count, NULL);
+        return cli_json_text(d->pool, cli_text_of(d->pool, d->vehicle, field));
+    const double *numbers = cli_numbers_of(d->pool, d->vehicle, field, &count);
 
     const size_t width = info->type == DG_TRANSFORM ? 7
                          : info->type == DG_VECTOR  ? 3
@@ -80,12 +69,12 @@ static void add_flag(json_t *object, const char *name, bool set)
 static json_t *describe_field(const describer *d, const dg_field *field)
 {
     const dg_field_info *info = dg_field_describe(field);
-    json_t *object = json_pack("{ss ss ss so so so so so so so}", "name", info->name, "role",
-                               cli_role_name(info->role), "type", cli_type_name(info->type), "unit",
-                               text_or_null(d, info->unit), "value", value_of(d, field), "min",
-                               number_or_null(info->min), "max", number_or_null(info->max), "doc",
-                               text_or_null(d, info->doc), "label", text_or_null(d, info->label),
-                               "default", text_or_null(d, info->default_text));
+    json_t *object = json_pack(
+        "{ss ss ss so so so so so so so}", "name", info->name, "role", dg_role_name(info->role),
+        "type", dg_type_name(info->type), "unit", cli_json_text(d->pool, info->unit), "value",
+        value_of(d, field), "min", cli_json_number(info->min), "max", cli_json_number(info->max),
+        "doc", cli_json_text(d->pool, info->doc), "label", cli_json_text(d->pool, info->label),
+        "default", cli_json_text(d->pool, info->default_text));
     add_flag(object, "min_excluded", info->min_excluded);
     add_flag(object, "max_excluded", info->max_excluded);
     add_flag(object, "required", info->required);
@@ -94,7 +83,7 @@ static json_t *describe_field(const describer *d, const dg_field *field)
     if (info->choices) {
         json_t *choices = json_array();
         for (const char *const *choice = info->choices; *choice; choice++)
-            json_array_append_new(choices, text_or_null(d, *choice));
+            json_array_append_new(choices, cli_json_text(d->pool, *choice));
         json_object_set_new(object, "choices", choices);
     }
     if (dg_field_target(field, 0, NULL) != field)
@@ -110,8 +99,8 @@ static json_t *describe_group(const describer *d, const dg_group *group)
     for (size_t i = 0; (field = dg_group_field(group, i)); i++)
         json_array_append_new(fields, describe_field(d, field));
     return json_pack("{ss ss so so so}", "name", info->path, "type", info->type, "label",
-                     text_or_null(d, info->label), "doc", text_or_null(d, info->doc), "fields",
-                     fields);
+                     cli_json_text(d->pool, info->label), "doc", cli_json_text(d->pool, info->doc),
+                     "fields", fields);
 }
 
 static json_t *describe_connection(const dg_connection *connection)

@@ -1,5 +1,8 @@
-/* `drivegraph describe --markdown`, which is doc/reference/components.md. */
-#include "apps/cli/cli.h"
+#include "apps/cli/describe_markdown.h"
+
+#include <string.h>
+
+#include "apps/common/fields.h"
 
 static void print_escaped(const char *text)
 {
@@ -18,15 +21,16 @@ static void print_cell(const char *text)
     fputs(*text ? " | " : "| ", stdout);
 }
 
-static void print_field(const cli_call *call, const dg_field_info *info)
+static void print_field(const cli_call *call, const dg_field *field)
 {
+    const dg_field_info *info = dg_field_describe(field);
     const char *initial = info->default_text;
-    printf("| `%s` | %s | %s | ", info->name, cli_role_name(info->role), cli_type_name(info->type));
+    printf("| `%s` | %s | %s | ", info->name, dg_role_name(info->role), dg_type_name(info->type));
     print_cell(info->unit);
     print_cell(info->required        ? "required"
-               : initial && *initial ? dg_format(call->pool, "`%s`", initial)
+               : initial && *initial ? cli_format(call->pool, "`%s`", initial)
                                      : "");
-    print_cell(cli_range(call->pool, info));
+    print_cell(cli_range(call->pool, field));
     print_escaped(info->doc);
     puts(" |");
 }
@@ -48,6 +52,6 @@ void cli_print_markdown(const cli_call *call)
         puts("\n\n| Field | Role | Type | Unit | Default | Range | Meaning |\n"
              "|---|---|---|---|---|---|---|");
         for (size_t k = 0; (field = dg_group_field(type, k)); k++)
-            print_field(call, dg_field_describe(field));
+            print_field(call, field);
     }
 }

@@ -1,20 +1,17 @@
 /* `drivegraph diagram`: a graph's components and connections, as Graphviz DOT. */
-#include "apps/cli/cli.h"
-#include "base/map.h"
+#include "apps/cli/commands.h"
+#include "apps/common/fields.h"
+#include "apps/common/loading.h"
+#include "apps/common/output.h"
+#include "apps/common/text.h"
 
 typedef struct drawing {
     const cli_call *call;
     const dg_model *model;
     FILE *stream;
-    dg_map scripts; /* by path */
-    dg_map edges;   /* those drawn, by their text */
+    GHashTable *scripts; /* by path */
+    GHashTable *edges;   /* those drawn, by their text */
 } drawing;
-
-static const char *owner_of(const drawing *d, const dg_field *field)
-{
-    const dg_field_info *info = dg_field_describe(field);
-    return dg_copy_part(d->call->pool, info->path, strlen(info->path) - strlen(info->name) - 1);
-}
 
 static void write_quoted(FILE *stream, const char *text)
 {
@@ -32,8 +29,8 @@ static const char *style_of(const char *type)
         {"chassis", "fillcolor=\"#dcfce7\""},
         {"body", "fillcolor=\"#dcfce7\""},
         {"interface", "shape=component, style=filled, fillcolor=\"#f3e8ff\""}};
-    for (size_t i = 0; i < DG_COUNT(styles); i++)
-        if (dg_same(styles[i][0], type))
+    for (size_t i = 0; i < G_N_ELEMENTS(styles); i++)
+        if (g_str_equal(styles[i][0], type))
             return styles[i][1];
     return "fillcolor=\"#fef3c7\"";
 }
@@ -60,9 +57,9 @@ static void draw_node(const drawing *d, const dg_group *group)
         fprintf(d->stream, "subgraph \"cluster_%.*s\" { label=\"%.*s\"; color=\"#9ca3af\"; ",
                 (int)(dot - info->path), info->path, (int)(dot - name), name);
     fprintf(d->stream, "\"%s\" [label=<<b>%s</b>", info->path, name);
-    if (dg_same(info->type, "script"))
+    if (g_str_equal(info->type, "script"))
         list_signals(d, group);
-    else if (!dg_same(name, info->type))
+    else if (!g_str_equal(name, info->type))
         fprintf(d->stream, "<br/><font point-size=\"9\">%s</font>", info->type);
     fprintf(d->stream, ">, %s];", style_of(info->type));
     while (depth-- > 0)
@@ -72,24 +69,24 @@ static void draw_node(const drawing *d, const dg_group *group)
 
 static void draw_edge(drawing *d, const char *from, const char *to, const char *style)
 {
-    const char *edge = dg_format(d->call->pool, "  \"%s\" -> \"%s\" [%s];\n", from, to, style);
-    if (!dg_map_get(&d->edges, edge))
+    char *edge = cli_format(d->call->pool, "  \"%s\" -> \"%s\" [%s];\n", from, to, style);
+    if (g_hash_table_add(d->edges, edge))
         fputs(edge, d->stream);
-    dg_map_put(d->call->pool, &d->edges, edge, d);
 }
 
 static bool is_script(const drawing *d, const char *path)
 {
-    return dg_map_get(&d->scripts, path) != NULL;
+    return g_hash_table_contains(d->scripts, path);
 }
 
 /* An edge from a script is laid out backwards, which puts the scripts in a column of their own
  * and keeps their wires out of the driveline. Labels would bury them, so names go in tooltips. */
 static void draw_signal(drawing *d, const dg_connection *connection)
 {
-    const char *from = owner_of(d, connection->from), *to = owner_of(d, connection->to);
+    const char *from = cli_owner_of(d->call->pool, connection->from),
+               *to = cli_owner_of(d->call->pool, connection->to);
     const bool backwards = is_script(d, from) && !is_script(d, to);
-    const char *style = dg_format(
+    const char *style = cli_format(
         d->call->pool,
         "color=\"#2563eb99\", minlen=3, tailport=e, headport=w, tooltip=\"%s to %s\"%s%s",
         dg_field_describe(connection->from)->path, dg_field_describe(connection->to)->path,
@@ -99,16 +96,16 @@ static void draw_signal(drawing *d, const dg_connection *connection)
 
 static bool is_named(const dg_connection *connection, const char *port)
 {
-    return dg_same(dg_field_describe(connection->from)->name, port) ||
-           dg_same(dg_field_describe(connection->to)->name, port);
+    return g_str_equal(dg_field_describe(connection->from)->name, port) ||
+           g_str_equal(dg_field_describe(connection->to)->name, port);
 }
 
 /* From a joint's parent, through the joint, to its child. */
 static void draw_joint(drawing *d, const dg_connection *connection)
 {
-    const bool from_body = dg_same(dg_field_describe(connection->from)->name, "body");
-    const char *body = owner_of(d, from_body ? connection->from : connection->to);
-    const char *joint = owner_of(d, from_body ? connection->to : connection->from);
+    const bool from_body = g_str_equal(dg_field_describe(connection->from)->name, "body");
+    const char *body = cli_owner_of(d->call->pool, from_body ? connection->from : connection->to);
+    const char *joint = cli_owner_of(d->call->pool, from_body ? connection->to : connection->from);
     const bool is_parent = is_named(connection, "parent");
     draw_edge(d, is_parent ? body : joint, is_parent ? joint : body,
               "dir=none, penwidth=2, weight=5, color=\"#15803d\"");
@@ -117,7 +114,8 @@ static void draw_joint(drawing *d, const dg_connection *connection)
 static void draw_connection(drawing *d, const dg_connection *connection)
 {
     const dg_type type = dg_field_describe(connection->from)->type;
-    const char *from = owner_of(d, connection->from), *to = owner_of(d, connection->to);
+    const char *from = cli_owner_of(d->call->pool, connection->from),
+               *to = cli_owner_of(d->call->pool, connection->to);
     if (type != DG_SHAFT && cli_value(d->call, "--shafts"))
         return;
     if (type == DG_SHAFT)
@@ -135,14 +133,14 @@ static bool is_structural(const dg_group *group)
 {
     static const char *const types[] = {"script",      "chassis", "body", "hinge", "prismatic",
                                         "cylindrical", "ball",    "axle", NULL};
-    return dg_word_index(types, dg_group_describe(group)->type) >= 0;
+    return g_strv_contains(types, dg_group_describe(group)->type);
 }
 
 static void draw_component(drawing *d, const dg_group *group)
 {
     const dg_group_info *info = dg_group_describe(group);
-    if (dg_same(info->type, "script"))
-        dg_map_put(d->call->pool, &d->scripts, info->path, d);
+    if (g_str_equal(info->type, "script"))
+        g_hash_table_add(d->scripts, (char *)info->path);
     if (!is_structural(group) || !cli_value(d->call, "--shafts"))
         draw_node(d, group);
 }
@@ -153,7 +151,7 @@ static void draw_interface(drawing *d, const dg_group *interface)
     draw_node(d, interface);
     for (size_t i = 0; (field = dg_group_field(interface, i)); i++)
         for (size_t k = 0; (target = dg_field_target(field, k, NULL)); k++)
-            draw_edge(d, dg_group_describe(interface)->path, owner_of(d, target),
+            draw_edge(d, dg_group_describe(interface)->path, cli_owner_of(d->call->pool, target),
                       "dir=none, color=\"#c4b5fd\"");
 }
 
@@ -162,8 +160,8 @@ static void draw(drawing *d)
     const dg_group *group;
     const dg_connection *connection;
     fputs("digraph ", d->stream);
-    write_quoted(d->stream,
-                 dg_make_printable(dg_copy(d->call->pool, dg_model_describe(d->model)->name), ""));
+    write_quoted(d->stream, cli_make_printable(
+                                cli_copy(d->call->pool, dg_model_describe(d->model)->name), ""));
     fputs(" {\n  graph [rankdir=LR, fontname=Helvetica, nodesep=0.2, ranksep=0.35, splines=line];\n"
           "  node [shape=box, style=\"filled,rounded\", fontname=Helvetica, fontsize=11];\n"
           "  edge [fontname=Helvetica, fontsize=9, arrowsize=0.7];\n",
@@ -180,7 +178,7 @@ static void draw(drawing *d)
 
 static int diagram(cli_call *call)
 {
-    drawing d = {.call = call};
+    drawing d = {.call = call, .scripts = cli_table(call->pool), .edges = cli_table(call->pool)};
     cli_output output;
     const int exit_status = cli_load_model(call, call->operand, &d.model);
     if (exit_status != EXIT_OK)

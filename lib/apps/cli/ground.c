@@ -1,47 +1,36 @@
 /* `drivegraph ground` and `drivegraph bake`. */
 #include <math.h>
 
-#include "apps/cli/cli.h"
-#include "base/number.h"
-#include "fields/value.h"
-#include "formats/terrain/terrain.h"
-
-/* What is baked of a ground that has no edges and no cells of its own. */
-#define DEFAULT_EXTENT 100.0
-#define DEFAULT_CELLS 512
-
-static void destroy_ground(void *ground)
-{
-    dg_ground_destroy(ground);
-}
+#include "apps/cli/commands.h"
+#include "apps/common/output.h"
+#include "apps/common/text.h"
 
 static int load_ground(const cli_call *call, dg_ground **ground)
 {
     const dg_ground_def def = {.size = sizeof def, .file = call->operand};
-    void **owned = dg_pool_adopt(call->pool, destroy_ground);
     const dg_status status = dg_ground_load(call->context, &def, ground, call->errors);
-    *owned = *ground;
+    CLI_OWN(call->pool, *ground, dg_ground_destroy);
     cli_note_ground(*ground);
     return cli_report(call, status);
 }
 
-/* Reads lengths that are separated by commas. Returns how many, or 0 after a mistake. */
-static size_t read_lengths(const cli_call *call, const char *option, const char *text,
-                           const char *form, size_t least, double numbers[3])
+/* Reads `least` to `most` lengths, which commas separate. A NULL text is no mistake. */
+static bool read_lengths(const cli_call *call, const char *option, const char *text, size_t least,
+                         size_t most, double *numbers)
 {
-    dg_reader reader = {.pool = call->pool, .errors = call->errors};
-    const dg_words words = dg_split(call->pool, text, ",");
-    size_t most = 1;
-    for (const char *c = form; *c; c++)
-        most += *c == ',';
-    if (words.count < least || words.count > most) {
-        dg_report(call->errors, DG_NOWHERE, "%s: got '%s'; expected %s", option, text, form);
-        return 0;
-    }
-    for (size_t i = 0; i < words.count; i++)
-        if (!dg_quantity_parse(&reader, option, "m", words.items[i], DG_NOWHERE, &numbers[i]))
-            return 0;
-    return words.count;
+    if (!text)
+        return true;
+    g_auto(GStrv) words = g_strsplit(text, ",", 0);
+    size_t count = 0;
+    for (char **word = words; *word; word++)
+        if (*g_strstrip(*word) && count++ < most &&
+            dg_parse_quantity(*word, "m", option, &numbers[count - 1], call->errors) != DG_OK)
+            return false;
+    return (count >= least && count <= most) ||
+           cli_fail(call->errors, "%s: got '%s'; expected %s", option, text,
+                    most == 3   ? "X,Y[,Z]"
+                    : most == 2 ? "MIN,MAX"
+                                : "a length");
 }
 
 static void print_summary(const dg_ground_info *info)
@@ -58,21 +47,21 @@ static void print_summary(const dg_ground_info *info)
 
 /* Where there is no ground, all but x and y is empty. */
 static dg_status add_row(const cli_call *call, const dg_ground *ground, const char *text,
-                         dg_words *rows)
+                         GPtrArray *rows)
 {
     double at[] = {0, 0, INFINITY};
     dg_touch touch;
     bool found = false;
-    if (!read_lengths(call, "--at", text, "X,Y[,Z]", 2, at))
+    if (!read_lengths(call, "--at", text, 2, 3, at))
         return DG_BAD_INPUT;
     const dg_status status =
         dg_ground_sample(ground, at[0], at[1], at[2], &touch, &found, call->errors);
     const double rest[] = {touch.point[2], touch.normal[0], touch.normal[1], touch.normal[2],
                            touch.friction};
-    const char *row = dg_format(call->pool, "%s,%s", dg_exact(at[0]).text, dg_exact(at[1]).text);
-    for (size_t i = 0; i < DG_COUNT(rest); i++)
-        row = dg_format(call->pool, "%s,%s", row, found ? dg_exact(rest[i] + 0.0).text : "");
-    *DG_PUSH(call->pool, *rows) = row;
+    char *row = cli_format(call->pool, "%s,%s", cli_number(at[0]).text, cli_number(at[1]).text);
+    for (size_t i = 0; i < G_N_ELEMENTS(rest); i++)
+        row = cli_format(call->pool, "%s,%s", row, found ? cli_number(rest[i] + 0.0).text : "");
+    g_ptr_array_add(rows, row);
     return status;
 }
 
@@ -82,82 +71,32 @@ static int sample(cli_call *call)
     const int exit_status = load_ground(call, &ground);
     if (exit_status != EXIT_OK)
         return exit_status;
-    dg_words rows = {0};
-    DG_EACH (cli_given, given, call->options) {
-        const dg_status status = add_row(call, ground, given->value, &rows);
+    g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    CLI_EACH_OPTION (given, call) {
+        const dg_status status = add_row(call, ground, given->value, rows);
         if (status != DG_OK)
             return cli_report(call, status);
     }
-    if (!rows.count)
+    if (!rows->len)
         print_summary(dg_ground_describe(ground));
     else
         puts("x,y,z,nx,ny,nz,mu");
-    DG_EACH (const char *, row, rows)
-        puts(*row);
+    for (size_t i = 0; i < rows->len; i++)
+        puts(rows->pdata[i]);
     return EXIT_OK;
 }
 
-typedef struct lattice {
-    double first[2], cell[2];
-    uint32_t count[2];
-} lattice;
-
-static bool read_spans(const cli_call *call, const dg_ground_info *info, double spans[2][3])
+/* `spans` receives what `def` points to. */
+static bool read_area(const cli_call *call, double spans[2][2], dg_bake_def *def)
 {
-    for (int i = 0; i < 2; i++) {
-        const char *option = i ? "--y" : "--x", *text = cli_value(call, option);
-        spans[i][0] = info->bounded ? info->min[i] : -DEFAULT_EXTENT;
-        spans[i][1] = info->bounded ? info->max[i] : DEFAULT_EXTENT;
-        if (text && !read_lengths(call, option, text, "MIN,MAX", 2, spans[i]))
-            return false;
-        if (!(spans[i][0] < spans[i][1]))
-            return DG_FAIL(call->errors, DG_NOWHERE, "%s: from %g to %g; expected MIN below MAX",
-                           option, spans[i][0], spans[i][1]);
-    }
-    return true;
-}
-
-static bool read_lattice(const cli_call *call, const dg_ground_info *info, lattice *l)
-{
-    double spans[2][3], cell[3] = {0}, counts[2];
-    const char *text = cli_value(call, "--cell");
-    if (!read_spans(call, info, spans) ||
-        (text && !read_lengths(call, "--cell", text, "a length", 1, cell)))
-        return false;
-    if (text && !(cell[0] > 0))
-        return DG_FAIL(call->errors, DG_NOWHERE, "--cell: got %g; expected above 0", cell[0]);
-    const double widest = fmax(spans[0][1] - spans[0][0], spans[1][1] - spans[1][0]);
-    for (int i = 0; i < 2; i++) {
-        l->first[i] = spans[i][0];
-        l->cell[i] = text ? cell[0] : info->cell[i] > 0 ? info->cell[i] : widest / DEFAULT_CELLS;
-        counts[i] = fmax(ceil((spans[i][1] - spans[i][0]) / l->cell[i] - 1e-6), 1) + 1;
-    }
-    if (!(counts[0] * counts[1] <= (double)DG_MAX_GRID_SAMPLES))
-        return DG_FAIL(call->errors, DG_NOWHERE,
-                       "that makes %.0f x %.0f samples; the most is 8193 x 8193, so give a larger "
-                       "--cell or a smaller area",
-                       counts[0], counts[1]);
-    l->count[0] = (uint32_t)counts[0];
-    l->count[1] = (uint32_t)counts[1];
-    return true;
-}
-
-/* A place without ground is NaN, which is read back as a gap. */
-static dg_status survey(const cli_call *call, const dg_ground *ground, const lattice *l,
-                        double *heights)
-{
-    for (uint32_t j = 0; j < l->count[1]; j++)
-        for (uint32_t i = 0; i < l->count[0]; i++) {
-            dg_touch touch;
-            bool found = false;
-            const dg_status status =
-                dg_ground_sample(ground, l->first[0] + i * l->cell[0], l->first[1] + j * l->cell[1],
-                                 INFINITY, &touch, &found, call->errors);
-            if (status != DG_OK)
-                return status;
-            *heights++ = found ? touch.point[2] + 0.0 : NAN;
-        }
-    return DG_OK;
+    const char *x = cli_value(call, "--x"), *y = cli_value(call, "--y"),
+               *cell = cli_value(call, "--cell");
+    *def = (dg_bake_def){.size = sizeof *def, .x = x ? spans[0] : NULL, .y = y ? spans[1] : NULL};
+    return read_lengths(call, "--x", x, 2, 2, spans[0]) &&
+           read_lengths(call, "--y", y, 2, 2, spans[1]) &&
+           read_lengths(call, "--cell", cell, 1, 1, &def->cell) &&
+           (!cell || def->cell > 0 ||
+            cli_fail(call->errors, "--cell: got %g; expected above 0", def->cell));
 }
 
 static int bake(cli_call *call)
@@ -166,24 +105,18 @@ static int bake(cli_call *call)
     if (!path)
         return cli_complain(EXIT_BAD_INPUT, "bake needs a file to write, as in -o terrain.bin");
     dg_ground *ground = NULL;
-    lattice l;
     int exit_status = load_ground(call, &ground);
     if (exit_status != EXIT_OK)
         return exit_status;
-    if (!read_lattice(call, dg_ground_describe(ground), &l))
+    double spans[2][2];
+    dg_bake_def def;
+    size_t size = 0;
+    if (!read_area(call, spans, &def) ||
+        dg_ground_bake(ground, &def, NULL, 0, &size, call->errors) != DG_OK)
         return cli_report(call, DG_BAD_INPUT);
-    const size_t count = (size_t)l.count[0] * l.count[1];
-    double *heights = DG_NEW(call->pool, double, count);
-    if ((exit_status = cli_report(call, survey(call, ground, &l, heights))) != EXIT_OK)
-        return exit_status;
-
-    cli_output output;
-    const int opened = cli_open_binary(call->pool, &output, path);
-    if (opened != EXIT_OK)
-        return opened;
-    dg_bin_write(output.stream, &(dg_grid){l.count[0], l.count[1], l.first[0], l.first[1],
-                                           l.cell[0], l.cell[1], heights});
-    return cli_close(&output);
+    char *bytes = CLI_NEW(call->pool, char, size);
+    exit_status = cli_report(call, dg_ground_bake(ground, &def, bytes, size, &size, call->errors));
+    return exit_status == EXIT_OK ? cli_write_binary(call->pool, path, bytes, size) : exit_status;
 }
 
 const cli_command cli_ground = {

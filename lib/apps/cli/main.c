@@ -2,15 +2,10 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "apps/cli/cli.h"
-
-typedef struct program {
-    dg_pool pool;
-    cli_call call;
-    const char *name;
-    char **words;
-    int status;
-} program;
+#include "apps/cli/commands.h"
+#include "apps/common/layout.h"
+#include "apps/common/output.h"
+#include "apps/common/signals.h"
 
 static void print_usage(FILE *stream)
 {
@@ -42,72 +37,53 @@ static bool note_input(void *user, const char *path, const void **bytes, size_t 
     return false;
 }
 
-static void destroy_context(void *context)
-{
-    dg_context_destroy(context);
-}
-
-static void destroy_errors(void *errors)
-{
-    dg_errors_destroy(errors);
-}
-
 static int explain(const cli_command *command)
 {
     cli_print_help(command);
     return EXIT_OK;
 }
 
-static int run_command(program *p, const cli_command *command)
+static int run_command(cli_call *call, const cli_command *command, char **words)
 {
-    cli_call *call = &p->call;
-    for (char **word = p->words + 1; *word && !dg_same(*word, "--"); word++)
-        if (dg_same(*word, "--help") || dg_same(*word, "-h"))
+    for (char **word = words; *word && !g_str_equal(*word, "--"); word++)
+        if (g_str_equal(*word, "--help") || g_str_equal(*word, "-h"))
             return explain(command);
-    if (!cli_parse(command, p->words + 1, call))
+    if (!cli_parse(command, words, call))
         return EXIT_BAD_INPUT;
 
-    call->folder = cli_find_folder(call->pool, p->name);
     call->context_def = (dg_context_def){.size = sizeof call->context_def,
                                          .data_directory = cli_find_data(call->pool, call->folder),
                                          .read = note_input,
                                          .print = print_script_line,
                                          .note = cli_note};
-    void **errors = dg_pool_adopt(call->pool, destroy_errors);
-    void **context = dg_pool_adopt(call->pool, destroy_context);
-    *errors = call->errors = dg_errors_create();
-    if (!call->errors || dg_context_create(&call->context_def, &call->context, NULL) != DG_OK)
-        dg_pool_exhausted(call->pool);
-    *context = call->context;
+    call->errors = CLI_OWN(call->pool, cli_allocated(dg_errors_create()), dg_errors_destroy);
+    dg_context_create(&call->context_def, &call->context, NULL);
+    CLI_OWN(call->pool, cli_allocated(call->context), dg_context_destroy);
     return command->run(call);
 }
 
-static int dispatch(program *p)
+static int dispatch(cli_call *call, char **words)
 {
-    const bool explains =
-        p->words[0] && dg_same(p->words[0], "help") && p->words[1] && *p->words[1] != '-';
-    const char *name = p->words[explains];
-    if (!name || dg_same(name, "--help") || dg_same(name, "-h") || dg_same(name, "help")) {
+    const bool explains = words[0] && g_str_equal(words[0], "help") && words[1] && *words[1] != '-';
+    const char *name = words[explains];
+    if (!name || g_str_equal(name, "--help") || g_str_equal(name, "-h") ||
+        g_str_equal(name, "help")) {
         print_usage(name ? stdout : stderr);
         return name ? EXIT_OK : EXIT_BAD_INPUT;
     }
-    if (dg_same(name, "--version")) {
+    if (g_str_equal(name, "--version")) {
         printf("drivegraph %s\n", dg_version());
         return EXIT_OK;
     }
-    dg_hint hint = {.word = name};
+    GArray *known = CLI_ARRAY(call->pool, const char *);
     for (size_t i = 0; cli_commands[i]; i++) {
-        if (dg_same(cli_commands[i]->name, name))
-            return explains ? explain(cli_commands[i]) : run_command(p, cli_commands[i]);
-        dg_hint_offer(&hint, cli_commands[i]->name);
+        if (g_str_equal(cli_commands[i]->name, name))
+            return explains ? explain(cli_commands[i])
+                            : run_command(call, cli_commands[i], words + 1);
+        g_array_append_val(known, cli_commands[i]->name);
     }
-    return cli_complain(EXIT_BAD_INPUT, "there is no command '%s'%s", name, dg_hint_text(&hint));
-}
-
-static void run(void *argument)
-{
-    program *p = argument;
-    p->status = dispatch(p);
+    return cli_complain(EXIT_BAD_INPUT, "there is no command '%s'%s", name,
+                        cli_hint(call->pool, name, known));
 }
 
 /* A file that took the number of a closed standard stream would receive what is printed. These
@@ -119,16 +95,23 @@ static void reserve_standard_streams(void)
             (void)open("/dev/null", O_RDONLY);
 }
 
+/* GLib's fatal errors are all for want of memory. It would abort, and leave unfinished files. */
+static void end_for_glib(const char *domain, GLogLevelFlags level, const char *message, void *user)
+{
+    (void)domain, (void)level, (void)message, (void)user;
+    cli_out_of_memory();
+}
+
 int main(int count, char **words)
 {
-    program p = {.name = count > 0 ? words[0] : "", .words = words + (count > 0)};
-    p.call.pool = &p.pool;
     reserve_standard_streams();
     cli_handle_signals();
-    if (!dg_pool_run(&p.pool, run, &p))
-        p.status = cli_complain(EXIT_FAILED, "out of memory");
-    dg_pool_free(&p.pool);
-    if (p.status == EXIT_OK && (!dg_flush(stdout) || fclose(stdout) != 0))
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, end_for_glib, NULL);
+    cli_call call = {.pool = cli_pool_new()};
+    call.folder = cli_find_folder(call.pool, count > 0 ? words[0] : "");
+    const int status = dispatch(&call, words + (count > 0));
+    cli_pool_free(call.pool);
+    if (status == EXIT_OK && (!cli_flush(stdout) || fclose(stdout) != 0))
         return cli_cannot_write(NULL);
-    return p.status;
+    return status;
 }

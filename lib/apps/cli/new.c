@@ -4,8 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "apps/cli/cli.h"
-#include "formats/file/files.h"
+#include "apps/cli/commands.h"
+#include "apps/cli/schema.h"
+#include "apps/common/loading.h"
+#include "apps/common/output.h"
+#include "apps/common/signals.h"
+#include "apps/common/text.h"
 
 #define SCHEMA "drivegraph.xsd"
 #define SCENE "drive.yaml"
@@ -14,13 +18,12 @@ typedef struct project {
     const cli_call *call;
     const char *folder, *name;
     const dg_model *source;
-    dg_words written;
-    bool is_whole;
+    GPtrArray *written;
 } project;
 
 static bool create(project *p, const char *name, cli_output *output)
 {
-    const char *path = dg_format(p->call->pool, "%s/%s", p->folder, name);
+    char *path = cli_format(p->call->pool, "%s/%s", p->folder, name);
     if (cli_interrupted()) {
         cli_complain(EXIT_FAILED, "interrupted");
         return false;
@@ -29,7 +32,7 @@ static bool create(project *p, const char *name, cli_output *output)
         cli_complain(EXIT_FAILED, "two files would be named %s", path);
         return false;
     }
-    *DG_PUSH(p->call->pool, p->written) = path;
+    g_ptr_array_add(p->written, path);
     return cli_open(p->call->pool, output, path) == EXIT_OK;
 }
 
@@ -50,9 +53,10 @@ static void write_graph(const project *p, FILE *stream, const char *text, const 
                                            "xsi:noNamespaceSchemaLocation", NULL};
     const char *at = root + strlen("<graph");
     fprintf(stream, "%.*s name=\"%s\"", (int)(at - text), text, p->name);
-    while (!strchr("/>", *dg_skip_space(at))) {
+    while (!strchr("/>", *cli_skip_space(at))) {
         const char *open = at + strcspn(at, "\"'"), *end = strchr(open + 1, *open) + 1;
-        if (dg_word_index(replaced, dg_trimmed(p->call->pool, at, strcspn(at, "="))) < 0)
+        if (!g_strv_contains(replaced,
+                             g_strstrip(cli_copy_part(p->call->pool, at, strcspn(at, "=")))))
             fprintf(stream, "%.*s", (int)(end - at), at);
         at = end;
     }
@@ -64,26 +68,27 @@ static void write_graph(const project *p, FILE *stream, const char *text, const 
 
 static bool copy_file(project *p, const char *path, bool is_graph)
 {
-    dg_reader reader = {
-        .pool = p->call->pool, .errors = p->call->errors, .sources = &(dg_sources){0}};
-    dg_file file;
+    g_autofree char *bytes = NULL;
+    g_autoptr(GError) error = NULL;
+    size_t size = 0;
     cli_output output;
-    if (!dg_file_load(&reader, path, DG_NOWHERE, &file) ||
-        !create(p, is_graph ? dg_format(p->call->pool, "%s.xml", p->name) : dg_base_name(path),
+    if (!g_file_get_contents(path, &bytes, &size, &error))
+        return cli_fail(p->call->errors, "%s", error->message);
+    if (!create(p, is_graph ? cli_format(p->call->pool, "%s.xml", p->name) : cli_base_name(path),
                 &output))
         return false;
-    const char *root = is_graph && strlen(file.bytes) == file.size ? find_root(file.bytes) : NULL;
-    if (root && dg_starts_with(root, "<graph"))
-        write_graph(p, output.stream, file.bytes, root);
+    const char *root = is_graph && strlen(bytes) == size ? find_root(bytes) : NULL;
+    if (root && g_str_has_prefix(root, "<graph"))
+        write_graph(p, output.stream, bytes, root);
     else
-        fwrite(file.bytes, 1, file.size, output.stream);
+        fwrite(bytes, 1, size, output.stream);
     return cli_close(&output) == EXIT_OK;
 }
 
 static bool has_control(const project *p, const char *name)
 {
     const dg_field *field;
-    const char *path = dg_format(p->call->pool, "vehicle_control.%s", name);
+    const char *path = cli_format(p->call->pool, "vehicle_control.%s", name);
     return dg_model_find(p->source, path, &field, NULL) == DG_OK &&
            !dg_field_describe(field)->wired;
 }
@@ -103,7 +108,7 @@ static bool write_scene(project *p)
     fprintf(output.stream,
             "version: 1\nduration: 25 s\nfleet:\n- id: %s\n  blueprint: %s.xml\n  inputs:\n",
             p->name, p->name);
-    for (size_t i = 0; i < DG_COUNT(inputs); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(inputs); i++)
         if (has_control(p, inputs[i][0]))
             fprintf(output.stream, "    vehicle_control.%s: %s\n", inputs[i][0], inputs[i][1]);
     return cli_close(&output) == EXIT_OK;
@@ -122,46 +127,45 @@ static bool fill(project *p)
     if (cli_close(&output) != EXIT_OK)
         return false;
     const dg_model *copy;
-    if (cli_load_model(p->call, p->written.items[0], &copy) == EXIT_OK)
+    if (cli_load_model(p->call, p->written->pdata[0], &copy) == EXIT_OK)
         return true;
     cli_complain(EXIT_FAILED,
                  "this graph names files in other folders, so it cannot be copied into one");
     return false;
 }
 
-/* The pool calls this, so that it is also done when memory runs out. */
-static void remove_unless_whole(void *argument)
+static void remove_project(const project *p)
 {
-    const project *p = argument;
-    if (p->is_whole)
-        return;
-    DG_EACH (const char *, path, p->written)
-        unlink(*path);
+    for (size_t i = 0; i < p->written->len; i++)
+        unlink(p->written->pdata[i]);
     rmdir(p->folder);
 }
 
 static int new_project(cli_call *call)
 {
     const char *from = cli_value(call, "--from");
-    project *p = DG_NEW(call->pool, project, 1);
-    *p = (project){.call = call, .folder = call->operand, .name = dg_base_name(call->operand)};
-    if (!dg_is_name(p->name))
-        return cli_complain(EXIT_BAD_INPUT, "'%s' is not a name; " DG_NAME_RULE, p->name);
+    g_autoptr(GPtrArray) written = g_ptr_array_new();
+    project *p = &(project){call, call->operand, cli_base_name(call->operand), NULL, written};
+    if (!cli_is_name(p->name))
+        return cli_complain(EXIT_BAD_INPUT,
+                            "'%s' is not a name; a name is letters, digits and '_', and does not "
+                            "begin with a digit",
+                            p->name);
     const int exit_status = cli_load_model(call, from ? from : "awd_4x4", &p->source);
     if (exit_status != EXIT_OK)
         return exit_status;
-    void **owned = dg_pool_adopt(call->pool, remove_unless_whole);
     cli_defer_interrupts();
     if (mkdir(p->folder, 0777) != 0)
         return errno == EEXIST ? cli_complain(EXIT_BAD_INPUT,
                                               "'%s' exists already; choose another name", p->folder)
                                : cli_complain(EXIT_FAILED, "cannot create '%s': %s", p->folder,
                                               strerror(errno));
-    *owned = p;
-    if (!(p->is_whole = fill(p)))
+    if (!fill(p)) {
+        remove_project(p);
         return cli_report(call, DG_FAILED);
-    DG_EACH (const char *, path, p->written)
-        cli_print(stdout, "created %s\n", *path);
+    }
+    for (size_t i = 0; i < written->len; i++)
+        cli_print(stdout, "created %s\n", (char *)written->pdata[i]);
     cli_print(stdout,
               "\nEdit %s/%s.xml and the parts beside it, then:\n  drivegraph run %s/" SCENE "\n",
               p->folder, p->name, p->folder);

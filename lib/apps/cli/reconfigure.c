@@ -1,14 +1,9 @@
 /* `drivegraph reconfigure`. */
-#include <jansson.h>
+#include <math.h>
 
-#include "apps/cli/cli.h"
-#include "base/geometry.h"
-#include "base/number.h"
-
-static void destroy_posture(void *posture)
-{
-    dg_posture_destroy(posture);
-}
+#include "apps/cli/commands.h"
+#include "apps/common/loading.h"
+#include "apps/common/text.h"
 
 /* To a nanometre, which is finer than it was solved to, and without a negative zero. */
 static double rounded(double value)
@@ -16,9 +11,9 @@ static double rounded(double value)
     return rint(value * 1e9) / 1e9 + 0.0;
 }
 
-static json_t *triple(dg_vec v)
+static json_t *triple(const double v[3])
 {
-    return json_pack("[fff]", rounded(v.x), rounded(v.y), rounded(v.z));
+    return json_pack("[fff]", rounded(v[0]), rounded(v[1]), rounded(v[2]));
 }
 
 static void print_posture(const cli_call *call, const dg_posture *posture)
@@ -27,15 +22,15 @@ static void print_posture(const cli_call *call, const dg_posture *posture)
     const dg_body_place *place;
     const dg_joint_target *at;
     for (size_t i = 0; (place = dg_posture_body(posture, i)); i++) {
-        const double *q = place->pose + 3;
-        const dg_axes axes = dg_axes_of((dg_quat){q[0], q[1], q[2], q[3]});
-        json_object_set_new(bodies, place->body,
-                            json_pack("{so so}", "position", triple(dg_load(place->pose)), "rpy",
-                                      triple(dg_angles_of(&axes))));
+        double angles[3];
+        dg_rotation_to_angles(place->pose + 3, angles);
+        json_object_set_new(
+            bodies, place->body,
+            json_pack("{so so}", "position", triple(place->pose), "rpy", triple(angles)));
     }
     for (size_t i = 0; (at = dg_posture_coordinate(posture, i)); i++)
         json_object_set_new(
-            joints, dg_format(call->pool, "%s%s", at->joint, at->coordinate ? ".angle" : ""),
+            joints, cli_format(call->pool, "%s%s", at->joint, at->coordinate ? ".angle" : ""),
             json_real(rounded(at->value)));
     json_t *root = json_pack("{so so sf}", "bodies", bodies, "joints", joints, "max_violation",
                              dg_posture_describe(posture)->max_violation);
@@ -44,12 +39,12 @@ static void print_posture(const cli_call *call, const dg_posture *posture)
 
 static int read_targets(const cli_call *call, const dg_model *model, dg_posture_def *def)
 {
-    dg_joint_target *targets = DG_NEW(call->pool, dg_joint_target, call->options.count);
+    dg_joint_target *targets = CLI_NEW(call->pool, dg_joint_target, call->options.count);
     dg_status status = DG_OK;
     def->targets = targets;
-    DG_EACH (cli_given, given, call->options) {
+    CLI_EACH_OPTION (given, call) {
         dg_setting setting;
-        if (!dg_same(given->option->name, "--joint"))
+        if (!g_str_equal(given->option->name, "--joint"))
             continue;
         if (!cli_read_setting(call, given, &setting))
             return EXIT_BAD_INPUT;
@@ -65,7 +60,7 @@ static int read_request(const cli_call *call, const dg_model *model, dg_posture_
     const char *text = cli_value(call, "--iterations");
     double extra = 0;
     if (text &&
-        !(dg_parse_number(text, &extra) && extra >= 0 && extra <= 1e9 && extra == rint(extra)))
+        !(cli_parse_number(text, &extra) && extra >= 0 && extra <= 1e9 && extra == rint(extra)))
         return cli_complain(EXIT_BAD_INPUT, "--iterations: got '%s'; expected a count", text);
     *def = (dg_posture_def){.size = sizeof *def,
                             .reference = cli_value(call, "--reference"),
@@ -89,10 +84,9 @@ static int reconfigure(cli_call *call)
         (exit_status = cli_report(call, dg_scene_start(scene, call->errors))) != EXIT_OK)
         return exit_status;
 
-    void **owned = dg_pool_adopt(call->pool, destroy_posture);
     dg_posture *posture = NULL;
     const dg_status status = dg_posture_compute(first->vehicle, &def, &posture, call->errors);
-    *owned = posture;
+    CLI_OWN(call->pool, posture, dg_posture_destroy);
     if (status == DG_OK)
         print_posture(call, posture);
     return cli_report(call, status);

@@ -1,12 +1,14 @@
 /* `drivegraph run` and `drivegraph check`. */
 #include <math.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "apps/cli/page.h"
+#include "apps/cli/commands.h"
 #include "apps/cli/state.h"
 #include "apps/cli/summary.h"
-#include "base/number.h"
+#include "apps/common/loading.h"
+#include "apps/common/signals.h"
+#include "apps/common/text.h"
+#include "apps/web/report.h"
 
 #define BAR_WIDTH 30
 #define BAR_DELAY 0.5 /* a run that is shorter than this shows no bar, s */
@@ -21,9 +23,7 @@ typedef struct progress {
 
 static double seconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
 static void show_progress(progress *bar, const dg_scene_info *info)
@@ -42,7 +42,7 @@ static void show_progress(progress *bar, const dg_scene_info *info)
             elapsed * (1 / share - 1));
 }
 
-static void write_header(dg_pool *pool, FILE *stream, const dg_scene *scene)
+static void write_header(cli_pool *pool, FILE *stream, const dg_scene *scene)
 {
     const dg_column *column;
     fputs("time", stream);
@@ -55,11 +55,11 @@ static void write_row(FILE *stream, dg_scene *scene)
 {
     const dg_scene_info *info = dg_scene_describe(scene);
     const double *row = dg_scene_row(scene);
-    fputs(dg_exact(info->time).text, stream);
+    fputs(cli_number(info->time).text, stream);
     for (size_t i = 0; i < info->column_count; i++) {
         fputc(',', stream);
         if (!isnan(row[i]))
-            fputs(dg_exact(row[i]).text, stream);
+            fputs(cli_number(row[i]).text, stream);
     }
     fputc('\n', stream);
 }
@@ -108,45 +108,6 @@ static void warn(const dg_scene *scene)
     }
 }
 
-static void destroy_scene(void *scene)
-{
-    dg_scene_destroy(scene);
-}
-
-bool cli_read_scene_options(const cli_call *call, dg_scene_def *def)
-{
-    DG_LIST_OF(dg_setting) settings = {0};
-    const char *log = NULL;
-    DG_EACH (cli_given, given, call->options) {
-        if (dg_same(given->option->name, "--log"))
-            log = dg_format(call->pool, "%s,%s", log ? log : "", given->value);
-        if (dg_same(given->option->name, "--set") &&
-            !cli_read_setting(call, given, DG_PUSH(call->pool, settings)))
-            return false;
-    }
-    *def = (dg_scene_def){.size = sizeof *def,
-                          .file = call->operand,
-                          .rate = cli_value(call, "--rate"),
-                          .duration = cli_value(call, "--duration"),
-                          .log = log,
-                          .settings = settings.items,
-                          .setting_count = settings.count};
-    return true;
-}
-
-int cli_load_scene(const cli_call *call, dg_scene **scene)
-{
-    dg_scene_def def;
-    if (!cli_read_scene_options(call, &def))
-        return EXIT_BAD_INPUT;
-    def.every = cli_value(call, "--every");
-    void **owned = dg_pool_adopt(call->pool, destroy_scene);
-    const dg_status status = dg_scene_load(call->context, &def, scene, call->errors);
-    *owned = *scene;
-    cli_note_ground(dg_scene_ground(*scene));
-    return cli_report(call, status);
-}
-
 typedef struct outputs {
     cli_output state, log, page;
     web_report *report; /* or NULL */
@@ -173,7 +134,7 @@ static bool close_output(const cli_call *call, cli_output *output, bool complete
 
 static dg_status write_state(const cli_call *call, FILE *stream, dg_scene *scene)
 {
-    dg_snapshot *snapshot = NULL;
+    g_autoptr(dg_snapshot) snapshot = NULL;
     const void *bytes = NULL;
     size_t size = 0;
     dg_status status = dg_snapshot_create(&snapshot, call->errors);
@@ -183,7 +144,6 @@ static dg_status write_state(const cli_call *call, FILE *stream, dg_scene *scene
         status = dg_snapshot_encode(snapshot, &bytes, &size, call->errors);
     if (status == DG_OK)
         fwrite(bytes, 1, size, stream);
-    dg_snapshot_destroy(snapshot);
     return status;
 }
 
@@ -207,7 +167,7 @@ static bool close_outputs(const cli_call *call, outputs *o, dg_status status, bo
 static int run(cli_call *call)
 {
     const char *page = cli_value(call, "--report");
-    if (page && dg_same(page, "-"))
+    if (page && g_str_equal(page, "-"))
         return cli_complain(EXIT_BAD_INPUT, "--report needs a file of its own, as in run.html");
     dg_scene *scene = NULL;
     outputs o = {0};
@@ -238,7 +198,7 @@ static int run(cli_call *call)
 
 static const char *counted(const cli_call *call, size_t count, const char *noun)
 {
-    return dg_format(call->pool, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+    return cli_format(call->pool, "%zu %s%s", count, noun, count == 1 ? "" : "s");
 }
 
 static void print_valid_graph(const cli_call *call, const dg_model *model)
@@ -255,7 +215,7 @@ static void print_valid_graph(const cli_call *call, const dg_model *model)
 /* A graph by itself need not be able to run: it may be an assembly. */
 static int check(cli_call *call)
 {
-    if (dg_has_extension(call->operand, ".xml") && !call->options.count) {
+    if (cli_has_extension(call->operand, ".xml") && !call->options.count) {
         const dg_model *model;
         const int exit_status = cli_load_model(call, call->operand, &model);
         if (exit_status == EXIT_OK)

@@ -1,6 +1,12 @@
 /* `drivegraph schema`: an XSD of graph and part files, from the field tables. It is for completion
  * in editors, and accepts whatever `check` does: values carry units, so most are just strings. */
-#include "apps/cli/cli.h"
+#include "apps/cli/schema.h"
+
+#include <string.h>
+
+#include "apps/cli/commands.h"
+#include "apps/common/fields.h"
+#include "apps/common/output.h"
 
 /* Each element is its name, its children, then its attributes; '!' marks a required one. */
 static const struct element {
@@ -24,13 +30,9 @@ static const struct element {
 
 static void write_documentation(FILE *stream, const char *text)
 {
-    fputs("<xs:annotation><xs:documentation>", stream);
-    for (; *text; text++)
-        if (strchr("<>&", *text))
-            fprintf(stream, "&#%d;", *text);
-        else
-            fputc(*text, stream);
-    fputs("</xs:documentation></xs:annotation>", stream);
+    g_autofree char *escaped = g_markup_escape_text(text, -1);
+    fprintf(stream, "<xs:annotation><xs:documentation>%s</xs:documentation></xs:annotation>",
+            escaped);
 }
 
 /* With `open`, the choices are only suggestions. */
@@ -49,22 +51,20 @@ static const char *const BOOLS[] = {"true", "false", NULL};
 static void write_attributes(const cli_call *call, FILE *stream, const char *attributes)
 {
     static const char *const combinations[] = {"sum", "min", "max", NULL};
-    const dg_words words =
-        dg_split(call->pool, dg_format(call->pool, "%s label doc", attributes), " ");
-    DG_EACH (const char *, word, words) {
+    g_auto(GStrv) words = g_strsplit(cli_format(call->pool, "%s label doc", attributes), " ", 0);
+    for (char **word = words; *word; word++) {
         fprintf(stream, "      <xs:attribute name=\"%.*s\"%s>", (int)strcspn(*word, "!"), *word,
                 strchr(*word, '!') ? " use=\"required\"" : "");
-        if (dg_same(*word, "combine"))
+        if (g_str_equal(*word, "combine"))
             write_choices(stream, combinations, false);
-        else if (dg_same(*word, "delay") || dg_same(*word, "replace"))
+        else if (g_str_equal(*word, "delay") || g_str_equal(*word, "replace"))
             write_choices(stream, BOOLS, true);
         fputs("</xs:attribute>\n", stream);
     }
 }
 
 /* NULL children are whatever a graph can hold. */
-static void open_element(const cli_call *call, FILE *stream, const char *name, const char *doc,
-                         const char *children)
+static void open_element(FILE *stream, const char *name, const char *doc, const char *children)
 {
     fprintf(stream, "  <xs:element name=\"%s\">\n    ", name);
     write_documentation(stream, doc);
@@ -73,11 +73,11 @@ static void open_element(const cli_call *call, FILE *stream, const char *name, c
         fputs("      <xs:group ref=\"item\" minOccurs=\"0\" maxOccurs=\"unbounded\"/>\n", stream);
         return;
     }
-    const dg_words words = dg_split(call->pool, children, " ");
-    fputs(words.count ? "      <xs:choice minOccurs=\"0\" maxOccurs=\"unbounded\">" : "", stream);
-    DG_EACH (const char *, word, words)
+    g_auto(GStrv) words = g_strsplit(children, " ", 0);
+    fputs(*words ? "      <xs:choice minOccurs=\"0\" maxOccurs=\"unbounded\">" : "", stream);
+    for (char **word = words; *word; word++)
         fprintf(stream, "<xs:element ref=\"%s\"/>", *word);
-    fputs(words.count ? "</xs:choice>\n" : "", stream);
+    fputs(*words ? "</xs:choice>\n" : "", stream);
 }
 
 static void close_element(FILE *stream)
@@ -85,17 +85,18 @@ static void close_element(FILE *stream)
     fputs("    </xs:complexType>\n  </xs:element>\n", stream);
 }
 
-static void write_field(const cli_call *call, FILE *stream, const dg_field_info *info)
+static void write_field(const cli_call *call, FILE *stream, const dg_field *field)
 {
-    const char *range = cli_range(call->pool, info);
+    const dg_field_info *info = dg_field_describe(field);
+    const char *range = cli_range(call->pool, field);
     const char *initial = info->required ? "Required"
                           : *info->default_text
-                              ? dg_format(call->pool, "Default: %s", info->default_text)
+                              ? cli_format(call->pool, "Default: %s", info->default_text)
                               : "Empty by default";
     fprintf(stream, "      <xs:attribute name=\"%s\">", info->name);
-    write_documentation(stream, dg_format(call->pool, "%s. (%s%s%s%s%s) %s.", info->doc,
-                                          cli_type_name(info->type), *info->unit ? " in " : "",
-                                          info->unit, *range ? ": " : "", range, initial));
+    write_documentation(stream, cli_format(call->pool, "%s. (%s%s%s%s%s) %s.", info->doc,
+                                           dg_type_name(info->type), *info->unit ? " in " : "",
+                                           info->unit, *range ? ": " : "", range, initial));
     if (info->choices || info->type == DG_BOOL)
         write_choices(stream, info->choices ? info->choices : BOOLS, !info->choices);
     fputs("</xs:attribute>\n", stream);
@@ -104,12 +105,12 @@ static void write_field(const cli_call *call, FILE *stream, const dg_field_info 
 static void write_type(const cli_call *call, FILE *stream, const dg_group *type)
 {
     const dg_field *field;
-    open_element(call, stream, dg_group_describe(type)->type, dg_group_describe(type)->doc, "");
+    open_element(stream, dg_group_describe(type)->type, dg_group_describe(type)->doc, "");
     write_attributes(call, stream, "name file was");
     for (size_t i = 0; (field = dg_group_field(type, i)); i++) {
         const dg_field_info *info = dg_field_describe(field);
         if (info->role != DG_OUTPUT && info->role != DG_PORT)
-            write_field(call, stream, info);
+            write_field(call, stream, field);
     }
     close_element(stream);
 }
@@ -120,7 +121,7 @@ static void write_items(const cli_call *call, FILE *stream)
     fputs("  <xs:group name=\"item\"><xs:choice>\n    <xs:element ref=\"script\"/>\n", stream);
     for (size_t i = 0; (type = dg_context_type(call->context, i)); i++)
         fprintf(stream, "    <xs:element ref=\"%s\"/>\n", dg_group_describe(type)->type);
-    for (size_t i = 0; i < DG_COUNT(ELEMENTS); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(ELEMENTS); i++)
         if (ELEMENTS[i].is_item)
             fprintf(stream, "    <xs:element ref=\"%s\"/>\n", ELEMENTS[i].name);
     fputs("  </xs:choice></xs:group>\n", stream);
@@ -133,17 +134,17 @@ void cli_write_schema(const cli_call *call, FILE *stream)
           "<xs:schema xmlns:xs=\"http://www.w3.org/2001/XMLSchema\">\n",
           stream);
     write_items(call, stream);
-    open_element(call, stream, "graph", "A vehicle, an assembly or a test bench.", NULL);
+    open_element(stream, "graph", "A vehicle, an assembly or a test bench.", NULL);
     write_attributes(call, stream, "name format extends drops");
     close_element(stream);
 
-    open_element(call, stream, "script", "A Lua controller. Other attributes set its fields.", "");
+    open_element(stream, "script", "A Lua controller. Other attributes set its fields.", "");
     write_attributes(call, stream, "name file!");
     fputs("      <xs:anyAttribute processContents=\"skip\"/>\n", stream);
     close_element(stream);
 
-    for (size_t i = 0; i < DG_COUNT(ELEMENTS); i++) {
-        open_element(call, stream, ELEMENTS[i].name, ELEMENTS[i].doc, ELEMENTS[i].children);
+    for (size_t i = 0; i < G_N_ELEMENTS(ELEMENTS); i++) {
+        open_element(stream, ELEMENTS[i].name, ELEMENTS[i].doc, ELEMENTS[i].children);
         write_attributes(call, stream, ELEMENTS[i].attributes);
         close_element(stream);
     }

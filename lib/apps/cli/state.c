@@ -3,7 +3,7 @@
 static bool check_name(const cli_call *call, const char *option)
 {
     const char *file = cli_value(call, option);
-    const bool is_piped = file && dg_same(file, "-");
+    const bool is_piped = file && g_str_equal(file, "-");
     if (is_piped)
         cli_complain(EXIT_BAD_INPUT, "%s needs a file of its own, as in run.state", option);
     return !is_piped;
@@ -27,13 +27,12 @@ int cli_begin_scene(const cli_call *call, dg_scene *scene)
         return EXIT_BAD_INPUT;
     if (!file)
         return cli_report(call, dg_scene_start(scene, call->errors));
-    dg_snapshot *snapshot = NULL;
+    g_autoptr(dg_snapshot) snapshot = NULL;
     dg_status status = dg_snapshot_create(&snapshot, call->errors);
     if (status == DG_OK)
         status = dg_snapshot_read(snapshot, file, call->errors);
     if (status == DG_OK)
         status = dg_scene_restore(scene, snapshot, call->errors);
-    dg_snapshot_destroy(snapshot);
     const dg_scene_info *info = dg_scene_describe(scene);
     if (status == DG_OK)
         print_notes(scene, file);

@@ -2,7 +2,8 @@
 #ifndef DG_APPS_CLI_STATE_H
 #define DG_APPS_CLI_STATE_H
 
-#include "apps/cli/cli.h"
+#include "apps/common/command.h"
+#include "apps/common/output.h"
 
 /* Starts the scene, or restores it from a file. Returns an exit status. */
 int cli_begin_scene(const cli_call *call, dg_scene *scene);

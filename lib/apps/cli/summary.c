@@ -1,12 +1,16 @@
 #include "apps/cli/summary.h"
 
-#include "base/geometry.h"
+#include <math.h>
+#include <string.h>
+
+#include "apps/common/fields.h"
+#include "apps/common/messages.h"
 
 #define MAX_STORIES 4
 #define MAX_MOMENTS 30
 #define MAX_COLUMNS 60
 #define KMH 3.6
-#define DEGREES (180 / DG_PI)
+#define DEGREES (180 / G_PI)
 
 /* Each pair of thresholds has a gap, so that a value near one does not fill the story. */
 #define MOVING 0.3 /* m/s */
@@ -62,7 +66,7 @@ struct cli_summary {
     extent *extents;
 };
 
-static void find_readings(dg_pool *pool, story *s)
+static void find_readings(cli_pool *pool, story *s)
 {
     const dg_model *model = s->entrant->model;
     const dg_group *chassis = cli_component(model, "chassis");
@@ -74,13 +78,13 @@ static void find_readings(dg_pool *pool, story *s)
         s->fields[k] = cli_field(k == GEAR ? gearbox : k == RPM ? drive : chassis, FIELDS[k]);
 }
 
-cli_summary *cli_summary_new(dg_pool *pool, dg_scene *scene)
+cli_summary *cli_summary_new(cli_pool *pool, dg_scene *scene)
 {
-    cli_summary *summary = DG_NEW(pool, cli_summary, 1);
+    cli_summary *summary = CLI_NEW(pool, cli_summary, 1);
     summary->scene = scene;
     summary->info = dg_scene_describe(scene);
     summary->began = summary->info->time;
-    summary->extents = DG_NEW(pool, extent, summary->info->column_count);
+    summary->extents = CLI_NEW(pool, extent, summary->info->column_count);
     for (size_t i = 0; i < summary->info->vehicle_count && summary->story_count < MAX_STORIES;
          i++) {
         story *s = &summary->stories[summary->story_count];
@@ -133,7 +137,7 @@ static void observe_story(story *s, double time)
     for (int k = 0; k < X; k++)
         dg_get(s->entrant->vehicle, s->fields[k], &s->now.readings[k]);
     s->distance += now[SPEED] * elapsed;
-    s->top_speed = dg_max(s->top_speed, now[SPEED]);
+    s->top_speed = MAX(s->top_speed, now[SPEED]);
 
     const double gaining = now[VX] < 0 ? -now[AX] : now[AX];
     if (time == s->began)
@@ -154,7 +158,7 @@ void cli_summary_observe(cli_summary *summary)
         extent *e = &summary->extents[i];
         *e = summary->info->time == summary->began
                  ? (extent){row[i], row[i], row[i], row[i]}
-                 : (extent){e->first, dg_min(e->least, row[i]), dg_max(e->most, row[i]), row[i]};
+                 : (extent){e->first, MIN(e->least, row[i]), MAX(e->most, row[i]), row[i]};
     }
     for (size_t i = 0; i < summary->story_count; i++)
         observe_story(&summary->stories[i], summary->info->time);
@@ -183,7 +187,7 @@ static void print_story(const story *s)
     const double *end = last.readings;
     const char *label = dg_model_describe(s->entrant->model)->label;
     cli_print(stdout, "\n%s", s->entrant->id);
-    if (!dg_same(label, s->entrant->id))
+    if (!g_str_equal(label, s->entrant->id))
         cli_print(stdout, " (%s)", label);
     printf(" covered %.1f m, reached %.1f km/h, and ended at x = %.1f m, y = %.1f m.\n\n",
            s->distance, s->top_speed * KMH, tidy(end[X], 0.1), tidy(end[Y], 0.1));
@@ -199,7 +203,7 @@ static void print_story(const story *s)
 /* To five figures of the largest value in its row, so that rounding noise shows as 0. */
 static void print_number(double value, const extent *e)
 {
-    const double largest = dg_max(dg_max(fabs(e->least), fabs(e->most)), 1e-4);
+    const double largest = MAX(MAX(fabs(e->least), fabs(e->most)), 1e-4);
     if (isnan(value))
         printf(" %11s", "none");
     else
@@ -211,7 +215,7 @@ static void print_extents(const cli_summary *summary)
     const size_t count = summary->info->column_count;
     int width = (int)strlen("logged");
     for (size_t i = 0; i < count && i < MAX_COLUMNS; i++)
-        width = (int)dg_max(width, (double)strlen(dg_scene_column(summary->scene, i)->name));
+        width = MAX(width, (int)strlen(dg_scene_column(summary->scene, i)->name));
     if (count)
         printf("\n  %-*s %11s %11s %11s %11s\n", width, "logged", "first", "least", "most", "last");
     for (size_t i = 0; i < count && i < MAX_COLUMNS; i++) {

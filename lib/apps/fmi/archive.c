@@ -59,10 +59,5 @@ int fmu_save(const fmu_export *export, const char *path)
     if (size != (zip_int64_t)status.size)
         dg_pool_exhausted(export->pool);
 
-    cli_output output;
-    const int opened = cli_open_binary(export->pool, &output, path);
-    if (opened != EXIT_OK)
-        return opened;
-    fwrite(bytes, 1, status.size, output.stream);
-    return cli_close(&output);
+    return cli_write_binary(export->pool, path, bytes, status.size);
 }

@@ -1,4 +1,5 @@
-/* `drivegraph fmu`. */
+#include "apps/fmi/command.h"
+
 #include "apps/fmi/export.h"
 
 const cli_command cli_fmu = {

@@ -15,6 +15,14 @@ always:
 objects_with_folders = lib/base/files.lo lib/base/folders.lo
 $(objects_with_folders): install-folders
 
+# For common/layout.h.
+lib/apps/install/routes.c: install-folders
+	$(AM_V_GEN)$(MKDIR_P) lib/apps/install && printf 'const char cli_%s[] = "%s";\n' \
+		data_route "$$($(folders) route '$(bindir)' '$(pkgdatadir)')" \
+		module_route "$$($(folders) route '$(bindir)' '$(pkglibdir)')" \
+		module_folder '$(pkglibdir)' >$@.new && mv $@.new $@
+CLEANFILES += lib/apps/install/routes.c
+
 # These have the release's number inside them.
 objects_with_version = lib/vehicle/context.lo
 $(objects_with_version): configure.ac
@@ -54,8 +62,8 @@ lib/apps/install/drivegraph: lib/apps/install/completion.bash lib/apps/install/m
 		<$(srcdir)/lib/apps/install/completion.bash >$@.new && mv $@.new $@
 CLEANFILES += drivegraph.1 lib/apps/install/drivegraph
 endif
-manual_sources = lib/apps/install/completion.c lib/apps/install/man.c lib/apps/install/manual.c \
-	lib/apps/install/manual.h
+manual_sources = lib/apps/install/completion.c lib/apps/install/completion.h \
+	lib/apps/install/man.c lib/apps/install/man.h lib/apps/install/manual.c
 
 # Automake leaves folders. Those that are ours go too, unless someone has added to them.
 uninstall-hook:

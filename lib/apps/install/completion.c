@@ -1,5 +1,7 @@
-/* The tables of the completion, as two functions in bash. No word in them has a quote. */
-#include "apps/install/manual.h"
+#include "apps/install/completion.h"
+
+#include "apps/cli/commands.h"
+#include "apps/common/text.h"
 
 static void print_syntax(const cli_command *command)
 {
@@ -25,8 +27,8 @@ static void print_shipped(const char *kind, char **shipped, const char *folder, 
 {
     printf("    *:%s) echo '", kind);
     for (; *shipped; shipped++)
-        if (dg_starts_with(*shipped, folder) && dg_has_extension(*shipped, ending))
-            printf("%s ", dg_base_name(*shipped));
+        if (g_str_has_prefix(*shipped, folder) && cli_has_extension(*shipped, ending))
+            printf("%s ", cli_base_name(*shipped));
     puts("' ;;");
 }
 

@@ -1,5 +1,8 @@
-/* The commands' part of the man page, in roff. */
-#include "apps/install/manual.h"
+#include "apps/install/man.h"
+
+#include <string.h>
+
+#include "apps/cli/commands.h"
 
 /* So that what is copied from the page is the ASCII that a shell expects. */
 static void print_text(const char *text)

@@ -1,8 +1,13 @@
 /* A tool of the build: manual man|bash [SHIPPED_FILE]... <TEMPLATE
- * It copies the template, with its tables in place of the line that has @TABLES@. */
-#include "apps/install/manual.h"
-
+ * It copies the template, with its tables in place of the line that has @TABLES@. They are
+ * the commands' own tables, so the man page and the completion cannot drift. */
 #include <stdlib.h>
+#include <string.h>
+
+#include "apps/common/messages.h"
+#include "apps/common/output.h"
+#include "apps/install/completion.h"
+#include "apps/install/man.h"
 
 static void print_line(const char *line)
 {
@@ -24,11 +29,11 @@ int main(int count, char **words)
     while (getline(&line, &capacity, stdin) > 0)
         if (!strstr(line, "@TABLES@"))
             print_line(line);
-        else if (dg_same(words[1], "man"))
+        else if (g_str_equal(words[1], "man"))
             print_man_commands();
         else
             print_completion_tables(context, words + 2);
     free(line);
     dg_context_destroy(context);
-    return dg_flush(stdout) ? EXIT_OK : cli_cannot_write(NULL);
+    return cli_flush(stdout) ? EXIT_OK : cli_cannot_write(NULL);
 }

@@ -3,12 +3,15 @@
 web_sources = \
 	lib/apps/web/assets.h \
 	lib/apps/web/authoring.c \
+	lib/apps/web/authoring.h \
 	lib/apps/web/channels.c \
 	lib/apps/web/channels.h \
 	lib/apps/web/describe.c \
 	lib/apps/web/describe.h \
 	lib/apps/web/draft.c \
 	lib/apps/web/draft.h \
+	lib/apps/web/driving.c \
+	lib/apps/web/driving.h \
 	lib/apps/web/edits.c \
 	lib/apps/web/edits.h \
 	lib/apps/web/entries.c \
@@ -24,14 +27,15 @@ web_sources = \
 	lib/apps/web/outline.c \
 	lib/apps/web/outline.h \
 	lib/apps/web/report.c \
-	lib/apps/web/requests.c \
-	lib/apps/web/requests.h \
+	lib/apps/web/request.c \
+	lib/apps/web/request.h \
 	lib/apps/web/saving.c \
+	lib/apps/web/saving.h \
 	lib/apps/web/server.c \
 	lib/apps/web/session.c \
 	lib/apps/web/session.h \
-	lib/apps/web/stage.c \
-	lib/apps/web/stage.h \
+	lib/apps/web/simulation.c \
+	lib/apps/web/simulation.h \
 	lib/apps/web/terrain.c \
 	lib/apps/web/terrain.h \
 	lib/apps/web/watch.c \
@@ -78,14 +82,14 @@ web_page = \
 
 web_packages = lib/apps/web/package.json lib/apps/web/package-lock.json
 
-command_sources += lib/apps/web/command.c lib/apps/web/web.h
+command_sources += lib/apps/web/command.c lib/apps/web/command.h lib/apps/web/report.h \
+	lib/apps/web/server.h
 EXTRA_DIST += $(web_page) $(web_packages) lib/apps/web/embed.sh \
 	lib/apps/web/eslint.config.js lib/apps/web/tsconfig.json lib/apps/web/tests
 
 if HAVE_WEB
 command_sources += $(web_sources)
-nodist_drivegraph_SOURCES = lib/apps/web/assets.c
-nodist_tests_drivegraph_shared_SOURCES = lib/apps/web/assets.c
+nodist_drivegraph_SOURCES += lib/apps/web/assets.c
 else
 command_sources += lib/apps/web/absent.c
 endif

@@ -1,5 +1,6 @@
 /* In place of the web part, where it is not built. */
-#include "apps/web/web.h"
+#include "apps/web/report.h"
+#include "apps/web/server.h"
 
 static int explain(void)
 {

@@ -1,15 +1,15 @@
-/* Changing the ground, and copying in a terrain. */
+#include "apps/web/authoring.h"
+
 #include <unistd.h>
 
 #include "apps/web/draft.h"
 #include "apps/web/layout.h"
-#include "apps/web/requests.h"
-#include "formats/file/files.h"
+#include "apps/web/saving.h"
 
 /* A terrain that does not hold the start is entered at its middle. */
-static bool find_footing(const web_request *r, web_version version, web_start *at)
+static bool find_start(const web_request *r, web_version version, web_start *at)
 {
-    dg_ground *ground = web_load_ground(&r->session->loader, r->pool, version, r->errors);
+    g_autoptr(dg_ground) ground = web_load_ground(&r->session->loader, r->pool, version, r->errors);
     if (!ground)
         return false;
     const dg_ground_info *info = dg_ground_describe(ground);
@@ -18,16 +18,15 @@ static bool find_footing(const web_request *r, web_version version, web_start *a
         at->x = (info->min[0] + info->max[0]) / 2;
         at->y = (info->min[1] + info->max[1]) / 2;
     }
-    dg_ground_destroy(ground);
     return true;
 }
 
 static bool plan_ground(const web_request *r, json_t *road, web_start at, web_version *version)
 {
     version->layout = web_layout_of(r->pool, road, version->layout, r->errors);
-    if (!version->layout || !find_footing(r, *version, &at))
+    if (!version->layout || !find_start(r, *version, &at))
         return false;
-    web_line_up(version->layout, r->session->stage->scene, at);
+    web_line_up(version->layout, r->session->sim->scene, at);
     return true;
 }
 
@@ -60,24 +59,22 @@ static bool reads_with(const web_request *r, const web_files *files, const char 
                        const char *keys, dg_errors *errors)
 {
     const char *text =
-        dg_format(r->pool, "road: {terrain: %s, %s}",
-                  web_yaml_of(r->pool, web_keep(r->pool, web_text(r->pool, name))), keys);
-    dg_ground *ground = web_load_ground(&r->session->loader, r->pool,
-                                        (web_version){.text = text, .files = files}, errors);
-    const bool read = ground != NULL;
-    dg_ground_destroy(ground);
-    return read;
+        cli_format(r->pool, "road: {terrain: %s, %s}", web_yaml_scalar(r->pool, name), keys);
+    g_autoptr(dg_ground) ground = web_load_ground(
+        &r->session->loader, r->pool, (web_version){.text = text, .files = files}, errors);
+    return ground != NULL;
 }
 
 /* A terrain may need keys beside it, which the scene has yet to give. */
 static bool check_readable(const web_request *r, const web_files *files, const char *name)
 {
     static const char extent[] = "size: [100, 100], height: [0, 1]";
-    if (dg_has_extension(name, ".png"))
+    if (cli_has_extension(name, ".png"))
         return reads_with(r, files, name, extent, r->errors);
-    const char *keys = dg_has_extension(name, ".obj")                                      ? "up: y"
-                       : dg_has_extension(name, ".tif") || dg_has_extension(name, ".tiff") ? extent
-                                                                                           : NULL;
+    const char *keys = cli_has_extension(name, ".obj") ? "up: y"
+                       : cli_has_extension(name, ".tif") || cli_has_extension(name, ".tiff")
+                           ? extent
+                           : NULL;
     return (keys && reads_with(r, files, name, keys, NULL)) ||
            reads_with(r, files, name, "", r->errors);
 }
@@ -89,8 +86,8 @@ static bool check_terrain(const web_request *r, const web_files *files, const ch
     if (!web_watch_uses(&s->loader.watch, files->items[0].path))
         return check_readable(r, files, name);
     json_object_clear(s->loader.watch.sought);
-    return web_rehearse(&s->loader, r->pool,
-                        (web_version){s->text, s->layout, s->stage->edits, files}, r->errors);
+    return web_load_version(&s->loader, r->pool,
+                            (web_version){s->text, s->layout, s->sim->edits, files}, r->errors);
 }
 
 /* The body ends with the .prj of an .asc, if `projection` gives that a length. */
@@ -101,27 +98,25 @@ json_t *web_upload_terrain(const web_request *r)
     if (!web_unpack(r, "{ss sI}", "name", &name, "projection", &length) ||
         !web_check_name(name, web_terrain_endings, r->errors))
         return NULL;
-    const bool is_grid = dg_has_extension(name, ".asc");
+    const bool is_grid = cli_has_extension(name, ".asc");
     if ((size_t)length >= r->body.size || (length && !is_grid)) {
-        dg_report(r->errors, DG_NOWHERE,
-                  is_grid || !length ? "the terrain file is empty" : "only an .asc has a .prj");
+        cli_fail(r->errors,
+                 is_grid || !length ? "the terrain file is empty" : "only an .asc has a .prj");
         return NULL;
     }
     const web_bytes terrain = {r->body.bytes, r->body.size - (size_t)length};
-    const char *path = dg_format(r->pool, "%s%s", r->session->folder, name);
-    const char *beside = dg_format(r->pool, "%.*sprj", (int)(strlen(path) - strlen("asc")), path);
+    const char *path = cli_format(r->pool, "%s%s", r->session->folder, name);
+    const char *beside = cli_format(r->pool, "%.*sprj", (int)(strlen(path) - strlen("asc")), path);
     json_t *notes = web_keep(r->pool, json_array());
-    web_files files = {0};
-    *DG_PUSH(r->pool, files) = (web_file){path, terrain};
-    if (length)
-        *DG_PUSH(r->pool, files) =
-            (web_file){beside, {terrain.bytes + terrain.size, (size_t)length}};
+    const web_files files = {
+        {{path, terrain}, {beside, {terrain.bytes + terrain.size, (size_t)length}}},
+        length ? 2 : 1};
     if (is_grid && access(beside, F_OK) == 0)
         json_array_append_new(
             notes, json_sprintf(length ? "%s is replaced." : "%s stays, and is read with it.",
-                                dg_base_name(beside)));
+                                cli_base_name(beside)));
     if (!check_terrain(r, &files, name)) {
-        dg_report(r->errors, DG_NOWHERE, "%s was not copied", name);
+        cli_fail(r->errors, "%s was not copied", name);
         return NULL;
     }
     return web_save_files(r, &files, notes);

@@ -1,6 +1,6 @@
 #include "apps/web/channels.h"
 
-#include "base/geometry.h"
+#include <string.h>
 
 #define LENGTH_RESOLUTION 5e-4 /* m */
 #define TURN_RESOLUTION 1e-4   /* of a quaternion or a unit vector */
@@ -8,29 +8,11 @@
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 typedef struct chooser {
-    dg_pool *pool;
+    cli_pool *pool;
     web_channels *channels;
     size_t index;
     const dg_entrant *entrant;
 } chooser;
-
-const dg_field *web_field_in(const dg_group *group, const char *name)
-{
-    const dg_field *field;
-    for (size_t i = 0; (field = dg_group_field(group, i)); i++)
-        if (dg_same(dg_field_describe(field)->name, name))
-            return field;
-    return NULL;
-}
-
-const dg_group *web_chassis_of(const dg_model *model)
-{
-    const dg_group *group;
-    for (size_t i = 0; (group = dg_model_component(model, i)); i++)
-        if (dg_same(dg_group_describe(group)->type, "chassis"))
-            return group;
-    return NULL;
-}
 
 const dg_entrant *web_entrant(const dg_scene *scene, size_t index)
 {
@@ -47,30 +29,30 @@ static void add_number(const chooser *c, const dg_field *field)
     const dg_field_info *info = dg_field_describe(field);
     if (!info || info->array || !(info->type == DG_REAL || is_discrete(info)))
         return;
-    *DG_PUSH(c->pool, c->channels->sources) = (web_source){c->entrant->vehicle, field, NULL};
-    *DG_PUSH(c->pool, c->channels->list) = (web_channel){
+    *CLI_PUSH(c->channels->sources, web_source) = (web_source){c->entrant->vehicle, field, NULL};
+    *CLI_PUSH(c->channels->list, web_channel) = (web_channel){
         .name = info->path, .unit = info->unit, .vehicle = c->index, .discrete = is_discrete(info)};
 }
 
 static void add_numbers(const chooser *c, const dg_group *group, const char *const *names)
 {
     for (; *names; names++)
-        add_number(c, web_field_in(group, *names));
+        add_number(c, cli_field(group, *names));
 }
 
 /* A wheel turns too far between frames for its pose to be interpolated. So it gives its hub and its
  * axle in the chassis's frame, and the page spins it by its speed. */
 static void add_pose(const chooser *c, const dg_group *group, bool is_wheel)
 {
-    const dg_field *pose = web_field_in(group, "pose");
-    const dg_field *chassis = web_field_in(web_chassis_of(c->entrant->model), "pose");
+    const dg_field *pose = cli_field(group, "pose");
+    const dg_field *chassis = cli_field(cli_component(c->entrant->model, "chassis"), "pose");
     const char *const *parts = is_wheel ? NAMES("x", "y", "z", "axle_x", "axle_y", "axle_z")
                                         : NAMES("x", "y", "z", "qx", "qy", "qz", "qw");
-    *DG_PUSH(c->pool, c->channels->sources) =
+    *CLI_PUSH(c->channels->sources, web_source) =
         (web_source){c->entrant->vehicle, pose, is_wheel ? chassis : NULL};
     for (int i = 0; parts[i]; i++)
-        *DG_PUSH(c->pool, c->channels->list) = (web_channel){
-            .name = dg_format(c->pool, "%s.%s", dg_field_describe(pose)->path, parts[i]),
+        *CLI_PUSH(c->channels->list, web_channel) = (web_channel){
+            .name = cli_format(c->pool, "%s.%s", dg_field_describe(pose)->path, parts[i]),
             .unit = i < 3 ? "m" : "",
             .vehicle = c->index,
             .resolution = i < 3 ? LENGTH_RESOLUTION : TURN_RESOLUTION};
@@ -88,8 +70,8 @@ static bool has_shaft(const dg_group *group)
 static void add_component(const chooser *c, const dg_group *group)
 {
     const char *type = dg_group_describe(group)->type;
-    const bool is_wheel = dg_same(type, "wheel"), is_chassis = dg_same(type, "chassis");
-    if (is_wheel || is_chassis || dg_same(type, "body"))
+    const bool is_wheel = g_str_equal(type, "wheel"), is_chassis = g_str_equal(type, "chassis");
+    if (is_wheel || is_chassis || g_str_equal(type, "body"))
         add_pose(c, group, is_wheel);
     if (is_chassis)
         add_numbers(c, group, NAMES("vx", "ax", "ay"));
@@ -113,16 +95,16 @@ static void add_vehicle(const chooser *c)
         }
 }
 
-web_channels web_channels_of(dg_pool *pool, dg_scene *scene)
+web_channels web_channels_of(cli_pool *pool, dg_scene *scene)
 {
-    web_channels channels = {.scene = scene};
-    *DG_PUSH(pool, channels.list) =
+    web_channels channels = {scene, CLI_ARRAY(pool, web_channel), CLI_ARRAY(pool, web_source)};
+    *CLI_PUSH(channels.list, web_channel) =
         (web_channel){.name = "time", .unit = "s", .resolution = TIME_RESOLUTION};
     for (size_t i = 0; web_entrant(scene, i); i++)
         add_vehicle(&(chooser){pool, &channels, i, web_entrant(scene, i)});
     const dg_column *column;
     for (size_t i = 0; (column = dg_scene_column(scene, i)); i++)
-        *DG_PUSH(pool, channels.list) =
+        *CLI_PUSH(channels.list, web_channel) =
             (web_channel){.name = column->name,
                           .unit = column->unit,
                           .vehicle = column->entrant,
@@ -131,11 +113,16 @@ web_channels web_channels_of(dg_pool *pool, dg_scene *scene)
     return channels;
 }
 
-static dg_pose pose_of(const dg_vehicle *vehicle, const dg_field *field)
+/* Turns a vector by a quaternion (u, w), or by its inverse if `sense` is -1:
+ * v + 2 w (u x v) + 2 u x (u x v). */
+static void rotate(const double quaternion[4], double sense, double v[3])
 {
-    double n[7] = {0};
-    dg_get_numbers(vehicle, field, n, DG_COUNT(n), NULL);
-    return (dg_pose){dg_load(n), {n[3], n[4], n[5], n[6]}};
+    const double *u = quaternion, w = sense * quaternion[3];
+    double t[3];
+    for (int i = 0, j = 1, k = 2; i < 3; j = k, k = i++)
+        t[i] = 2 * (u[j] * v[k] - u[k] * v[j]);
+    for (int i = 0, j = 1, k = 2; i < 3; j = k, k = i++)
+        v[i] += w * t[i] + u[j] * t[k] - u[k] * t[j];
 }
 
 /* Returns how many numbers it gave. */
@@ -146,10 +133,16 @@ static size_t read_source(const web_source *source, double *numbers)
         dg_get_numbers(source->vehicle, source->field, numbers, 7, &count);
         return count;
     }
-    const dg_pose hub = dg_pose_between(pose_of(source->vehicle, source->chassis_pose),
-                                        pose_of(source->vehicle, source->field));
-    dg_store(numbers, hub.position);
-    dg_store(numbers + 3, dg_rotate(hub.rotation, (dg_vec){0, 1, 0}));
+    double chassis[7] = {0}, wheel[7] = {0}, *hub = numbers, *axle = numbers + 3;
+    dg_get_numbers(source->vehicle, source->chassis_pose, chassis, 7, NULL);
+    dg_get_numbers(source->vehicle, source->field, wheel, 7, NULL);
+    for (int i = 0; i < 3; i++) {
+        hub[i] = wheel[i] - chassis[i];
+        axle[i] = i == 1;
+    }
+    rotate(chassis + 3, -1, hub);
+    rotate(wheel + 3, 1, axle);
+    rotate(chassis + 3, -1, axle);
     return 6;
 }
 
@@ -157,7 +150,7 @@ void web_read_frame(const web_channels *channels, double time, double *frame)
 {
     const size_t columns = dg_scene_describe(channels->scene)->column_count;
     *frame++ = time;
-    DG_EACH (web_source, source, channels->sources)
+    CLI_EACH (web_source, source, channels->sources)
         frame += read_source(source, frame);
     if (columns)
         memcpy(frame, dg_scene_row(channels->scene), columns * sizeof *frame);

@@ -2,7 +2,7 @@
 #ifndef DG_APPS_WEB_CHANNELS_H
 #define DG_APPS_WEB_CHANNELS_H
 
-#include "apps/cli/cli.h"
+#include "apps/common/fields.h"
 
 /* Of a larger fleet, only these are drawn. */
 #define WEB_MAX_VEHICLES 12
@@ -26,16 +26,13 @@ typedef struct web_source {
 /* The time comes first, and the log's columns last. */
 typedef struct web_channels {
     dg_scene *scene;
-    DG_LIST_OF(web_channel) list;
-    DG_LIST_OF(web_source) sources;
+    GArray *list;    /* of web_channel */
+    GArray *sources; /* of web_source */
 } web_channels;
 
-web_channels web_channels_of(dg_pool *pool, dg_scene *scene);
+web_channels web_channels_of(cli_pool *pool, dg_scene *scene);
 void web_read_frame(const web_channels *channels, double time, double *frame);
 
-/* NULL if there is none. */
-const dg_field *web_field_in(const dg_group *group, const char *name);
-const dg_group *web_chassis_of(const dg_model *model);
 /* NULL past the last that is drawn. */
 const dg_entrant *web_entrant(const dg_scene *scene, size_t index);
 

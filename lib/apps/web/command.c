@@ -1,8 +1,9 @@
-/* `drivegraph serve`. */
+#include "apps/web/command.h"
+
 #include <math.h>
 
-#include "apps/web/web.h"
-#include "base/number.h"
+#include "apps/common/text.h"
+#include "apps/web/server.h"
 
 #define DEFAULT_PORT 8080
 #define MAX_PORT 65535
@@ -12,7 +13,7 @@ static int serve(cli_call *call)
     const char *given = cli_value(call, "--port");
     double port = DEFAULT_PORT;
     if (given &&
-        !(dg_parse_number(given, &port) && port >= 0 && port <= MAX_PORT && port == floor(port)))
+        !(cli_parse_number(given, &port) && port >= 0 && port <= MAX_PORT && port == floor(port)))
         return cli_complain(EXIT_BAD_INPUT, "--port: got '%s'; expected 0 to %d", given, MAX_PORT);
     return web_serve(call, (int)port);
 }

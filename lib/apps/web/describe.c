@@ -6,7 +6,7 @@ static const char *const DRAWN[] = {
     "width", "rest_transform", "anchor",         "axis", "mode",    "gear_ratios", NULL};
 
 typedef struct describer {
-    dg_pool *pool;
+    cli_pool *pool;
     const dg_vehicle *vehicle;
     const dg_vehicle *untuned; /* with the graph's own values */
 } describer;
@@ -14,9 +14,7 @@ typedef struct describer {
 static json_t *numbers_of(const describer *d, const dg_field *field)
 {
     size_t count = 0;
-    dg_get_numbers(d->vehicle, field, NULL, 0, &count);
-    double *numbers = DG_NEW(d->pool, double, count);
-    dg_get_numbers(d->vehicle, field, numbers, count, NULL);
+    const double *numbers = cli_numbers_of(d->pool, d->vehicle, field, &count);
     return web_numbers(numbers, count);
 }
 
@@ -26,7 +24,7 @@ static json_t *describe_component(const describer *d, const dg_group *group)
     json_t *values = json_object();
     const dg_field *field;
     for (size_t i = 0; (field = dg_group_field(group, i)); i++)
-        if (dg_word_index(DRAWN, dg_field_describe(field)->name) >= 0)
+        if (g_strv_contains(DRAWN, dg_field_describe(field)->name))
             json_object_set_new(values, dg_field_describe(field)->name, numbers_of(d, field));
     return json_pack("{ss ss so}", "path", info->path, "type", info->type, "values", values);
 }
@@ -35,7 +33,7 @@ static json_t *describe_value(const describer *d, const dg_field *field)
 {
     return json_pack("{sb so so}", "mixed", cli_is_mixed(d->pool, d->vehicle, field), "numbers",
                      numbers_of(d, field), "text",
-                     web_text(d->pool, cli_text_of(d->pool, d->vehicle, field)));
+                     cli_json_text(d->pool, cli_text_of(d->pool, d->vehicle, field)));
 }
 
 static json_t *describe_field(const describer *d, const dg_field *field)
@@ -43,19 +41,19 @@ static json_t *describe_field(const describer *d, const dg_field *field)
     const dg_field_info *info = dg_field_describe(field);
     json_t *choices = json_array();
     for (const char *const *choice = info->choices; choice && *choice; choice++)
-        json_array_append_new(choices, web_text(d->pool, *choice));
+        json_array_append_new(choices, cli_json_text(d->pool, *choice));
     json_t *described = json_pack(
         "{ss so so so ss ss so so so sb sb so}", "path", info->path, "label",
-        web_text(d->pool, info->label), "doc", web_text(d->pool, info->doc), "unit",
-        web_text(d->pool, info->unit), "role", cli_role_name(info->role), "type",
-        cli_type_name(info->type), "min", web_number(info->min), "max", web_number(info->max),
-        "choices", choices, "wired", info->wired, "array", info->array, "untuned",
-        web_text(d->pool, cli_text_of(d->pool, d->untuned, field)));
+        cli_json_text(d->pool, info->label), "doc", cli_json_text(d->pool, info->doc), "unit",
+        cli_json_text(d->pool, info->unit), "role", dg_role_name(info->role), "type",
+        dg_type_name(info->type), "min", cli_json_number(info->min), "max",
+        cli_json_number(info->max), "choices", choices, "wired", info->wired, "array", info->array,
+        "untuned", cli_json_text(d->pool, cli_text_of(d->pool, d->untuned, field)));
     json_object_update(described, web_keep(d->pool, describe_value(d, field)));
     return described;
 }
 
-json_t *web_describe_values(dg_pool *pool, const dg_entrant *entrant)
+json_t *web_describe_values(cli_pool *pool, const dg_entrant *entrant)
 {
     const describer d = {pool, entrant->vehicle, NULL};
     json_t *values = json_object();
@@ -77,8 +75,9 @@ static json_t *describe_interface(const describer *d, const dg_group *group)
     for (size_t i = 0; (field = dg_group_field(group, i)); i++)
         if (dg_field_describe(field)->role != DG_PORT)
             json_array_append_new(fields, describe_field(d, field));
-    return json_pack("{ss so so so}", "path", info->path, "label", web_text(d->pool, info->label),
-                     "doc", web_text(d->pool, info->doc), "fields", fields);
+    return json_pack("{ss so so so}", "path", info->path, "label",
+                     cli_json_text(d->pool, info->label), "doc", cli_json_text(d->pool, info->doc),
+                     "fields", fields);
 }
 
 /* The pairs of ports of one type that are joined. */
@@ -93,31 +92,24 @@ static json_t *describe_links(const dg_model *model, dg_type type)
     return links;
 }
 
-const char *web_tuning_of(dg_pool *pool, const dg_vehicle *vehicle)
+const char *web_tuning_of(cli_pool *pool, const dg_vehicle *vehicle)
 {
     size_t length = 0;
     if (dg_vehicle_get_tuning(vehicle, NULL, 0, &length, NULL) != DG_OK)
-        dg_pool_exhausted(pool);
-    char *text = DG_NEW(pool, char, length + 1);
+        cli_out_of_memory();
+    char *text = CLI_NEW(pool, char, length + 1);
     if (dg_vehicle_get_tuning(vehicle, text, length + 1, NULL, NULL) != DG_OK)
-        dg_pool_exhausted(pool);
+        cli_out_of_memory();
     return text;
 }
 
-static void destroy_vehicle(void *vehicle)
-{
-    dg_vehicle_destroy(vehicle);
-}
-
-static json_t *describe_vehicle(dg_pool *pool, const dg_entrant *entrant)
+static json_t *describe_vehicle(const dg_entrant *entrant)
 {
     const dg_model *model = entrant->model;
-    dg_pool *scratch = dg_pool_child(pool);
-    dg_vehicle *untuned = NULL;
-    void **owned = dg_pool_adopt(scratch, destroy_vehicle);
+    g_autoptr(cli_pool) scratch = cli_pool_new();
+    g_autoptr(dg_vehicle) untuned = NULL;
     if (dg_vehicle_create(model, &untuned, NULL) != DG_OK)
-        dg_pool_exhausted(pool);
-    *owned = untuned;
+        cli_out_of_memory();
 
     const describer d = {scratch, entrant->vehicle, untuned};
     json_t *components = json_array(), *interfaces = json_array();
@@ -126,28 +118,26 @@ static json_t *describe_vehicle(dg_pool *pool, const dg_entrant *entrant)
         json_array_append_new(components, describe_component(&d, group));
     for (size_t i = 0; (group = dg_model_interface(model, i)); i++)
         json_array_append_new(interfaces, describe_interface(&d, group));
-    json_t *described =
-        json_pack("{so so so so so so so}", "id", web_text(scratch, entrant->id), "label",
-                  web_text(scratch, dg_model_describe(model)->label), "components", components,
-                  "interfaces", interfaces, "shafts", describe_links(model, DG_SHAFT), "mounts",
-                  describe_links(model, DG_BODY), "tuning",
-                  web_text(scratch, web_tuning_of(scratch, entrant->vehicle)));
-    dg_pool_free(scratch);
-    return described;
+    return json_pack("{so so so so so so so}", "id", cli_json_text(scratch, entrant->id), "label",
+                     cli_json_text(scratch, dg_model_describe(model)->label), "components",
+                     components, "interfaces", interfaces, "shafts",
+                     describe_links(model, DG_SHAFT), "mounts", describe_links(model, DG_BODY),
+                     "tuning", cli_json_text(scratch, web_tuning_of(scratch, entrant->vehicle)));
 }
 
-json_t *web_describe_scene(dg_pool *pool, const web_channels *channels)
+json_t *web_describe_scene(cli_pool *pool, const web_channels *channels)
 {
     const dg_scene_info *info = dg_scene_describe(channels->scene);
     json_t *vehicles = json_array(), *list = json_array();
     for (size_t i = 0; web_entrant(channels->scene, i); i++)
-        json_array_append_new(vehicles, describe_vehicle(pool, web_entrant(channels->scene, i)));
-    DG_EACH (web_channel, channel, channels->list)
-        json_array_append_new(
-            list, json_pack("{so so sI sb sb}", "name", web_text(pool, channel->name), "unit",
-                            web_text(pool, channel->unit), "vehicle", (json_int_t)channel->vehicle,
-                            "logged", channel->logged, "discrete", channel->discrete));
-    return json_pack("{so sf sI so so}", "label", web_text(pool, info->label), "rate", info->rate,
-                     "fleetSize", (json_int_t)info->vehicle_count, "vehicles", vehicles, "channels",
-                     list);
+        json_array_append_new(vehicles, describe_vehicle(web_entrant(channels->scene, i)));
+    CLI_EACH (web_channel, channel, channels->list)
+        json_array_append_new(list, json_pack("{so so sI sb sb}", "name",
+                                              cli_json_text(pool, channel->name), "unit",
+                                              cli_json_text(pool, channel->unit), "vehicle",
+                                              (json_int_t)channel->vehicle, "logged",
+                                              channel->logged, "discrete", channel->discrete));
+    return json_pack("{so sf sI so so}", "label", cli_json_text(pool, info->label), "rate",
+                     info->rate, "fleetSize", (json_int_t)info->vehicle_count, "vehicles", vehicles,
+                     "channels", list);
 }

@@ -6,10 +6,10 @@
 #include "apps/web/json.h"
 
 /* Its vehicles with their present values, and its channels. */
-json_t *web_describe_scene(dg_pool *pool, const web_channels *channels);
+json_t *web_describe_scene(cli_pool *pool, const web_channels *channels);
 /* The part of that which changes as it runs, by the paths of the interfaces' fields. */
-json_t *web_describe_values(dg_pool *pool, const dg_entrant *entrant);
+json_t *web_describe_values(cli_pool *pool, const dg_entrant *entrant);
 /* What of a vehicle differs from its graph, as a tuning file. */
-const char *web_tuning_of(dg_pool *pool, const dg_vehicle *vehicle);
+const char *web_tuning_of(cli_pool *pool, const dg_vehicle *vehicle);
 
 #endif

@@ -6,12 +6,13 @@
 #include "apps/web/json.h"
 
 /* The pool owns it, and no two of its parts are one. NULL unless the text is a YAML mapping. */
-json_t *web_draft_read(dg_pool *pool, const char *text);
+json_t *web_draft_read(cli_pool *pool, const char *text);
 /* The text, changed so that it says `document`; NULL if that cannot be done. What refers to an
  * anchor keeps its own meaning. */
-const char *web_draft_write(dg_pool *pool, const char *text, json_t *document);
-/* On one line, with quotes only where they are needed. */
-const char *web_yaml_of(dg_pool *pool, json_t *value);
+const char *web_draft_write(cli_pool *pool, const char *text, json_t *document);
+/* These two are on one line, with quotes only where they are needed. */
+const char *web_yaml_scalar(cli_pool *pool, const char *text);
+const char *web_yaml_of(cli_pool *pool, json_t *value);
 
 /* The key's value, which becomes {} if it is absent or empty. */
 json_t *web_mapping_at(json_t *mapping, const char *key);

@@ -1,21 +1,21 @@
 #include "apps/web/edits.h"
 
+#include "apps/common/messages.h"
 #include "apps/web/draft.h"
-#include "base/errors.h"
 
 static const dg_entrant *entrant_of(const web_editor *e)
 {
-    return dg_scene_entrant(e->stage->scene, e->vehicle);
+    return dg_scene_entrant(e->sim->scene, e->vehicle);
 }
 
 json_t *web_edits_of(const web_editor *e)
 {
-    return web_mapping_at(e->stage->edits, entrant_of(e)->id);
+    return web_mapping_at(e->sim->edits, entrant_of(e)->id);
 }
 
 static json_t *originals_of(const web_editor *e)
 {
-    return web_mapping_at(e->stage->originals, entrant_of(e)->id);
+    return web_mapping_at(e->sim->originals, entrant_of(e)->id);
 }
 
 static json_t *target_texts(const web_editor *e, const dg_field *field)
@@ -25,7 +25,7 @@ static json_t *target_texts(const web_editor *e, const dg_field *field)
     for (size_t i = 0; (target = dg_field_target(field, i, NULL)); i++)
         json_object_set_new(
             texts, dg_field_describe(target)->path,
-            web_text(e->pool, cli_text_of(e->pool, entrant_of(e)->vehicle, target)));
+            cli_json_text(e->pool, cli_text_of(e->pool, entrant_of(e)->vehicle, target)));
     return texts;
 }
 
@@ -33,10 +33,11 @@ static json_t *target_texts(const web_editor *e, const dg_field *field)
 static bool check_editable(const dg_field_info *info, const char *text, dg_errors *errors)
 {
     if ((info->role != DG_INPUT && info->role != DG_PARAMETER) || info->type == DG_STRING)
-        return DG_FAIL(errors, DG_NOWHERE, "%s cannot be changed while it runs", info->path);
-    if (info->type == DG_TABLE && text[strspn(text, "0123456789.eE+-; ")] && !dg_same(text, "none"))
-        return DG_FAIL(errors, DG_NOWHERE,
-                       "%s: expected rows of numbers, as in '800 600; 1500 900'", info->path);
+        return cli_fail(errors, "%s cannot be changed while it runs", info->path);
+    if (info->type == DG_TABLE && text[strspn(text, "0123456789.eE+-; ")] &&
+        !g_str_equal(text, "none"))
+        return cli_fail(errors, "%s: expected rows of numbers, as in '800 600; 1500 900'",
+                        info->path);
     return true;
 }
 
@@ -49,13 +50,13 @@ static const dg_field *find_editable(const web_editor *e, const char *path, cons
 
 static bool restore(const web_editor *e, json_t *texts)
 {
-    DG_LIST_OF(dg_setting) settings = {0};
+    dg_setting *settings = CLI_NEW(e->pool, dg_setting, json_object_size(texts));
+    size_t count = 0;
     const char *path;
     json_t *text;
     json_object_foreach (texts, path, text)
-        *DG_PUSH(e->pool, settings) = (dg_setting){.path = path, .value = json_string_value(text)};
-    return dg_vehicle_apply(entrant_of(e)->vehicle, settings.items, settings.count, e->errors) ==
-           DG_OK;
+        settings[count++] = (dg_setting){.path = path, .value = json_string_value(text)};
+    return dg_vehicle_apply(entrant_of(e)->vehicle, settings, count, e->errors) == DG_OK;
 }
 
 static bool check_vehicle(const web_editor *e)
@@ -74,7 +75,7 @@ static bool make(const web_editor *e, const char *path, const char *text, bool c
         restore(e, before);
         return false;
     }
-    dg_scene_release(e->stage->scene, e->vehicle, field);
+    dg_scene_release(e->sim->scene, e->vehicle, field);
     if (dg_field_describe(field)->role == DG_INPUT)
         return true;
     json_object_update_missing(originals_of(e), before);
@@ -90,22 +91,22 @@ bool web_edit(const web_editor *e, const char *path, const char *text)
 
 bool web_replay_edits(const web_editor *e, dg_errors *dropped)
 {
-    const web_editor quietly = {e->pool, e->stage, e->vehicle, NULL};
+    const web_editor quietly = {e->pool, e->sim, e->vehicle, NULL};
     json_t *old = web_keep(e->pool, json_copy(web_edits_of(e))), *text;
     const char *path;
     json_object_clear(web_edits_of(e));
     json_object_foreach (old, path, text)
         if (!make(&quietly, path, json_string_value(text), false))
-            dg_report(dropped, DG_NOWHERE,
-                      "the change of %s to %s is dropped, since the graph no longer takes it", path,
-                      json_string_value(text));
+            cli_fail(dropped,
+                     "the change of %s to %s is dropped, since the graph no longer takes it", path,
+                     json_string_value(text));
     return check_vehicle(e);
 }
 
 /* Another edit may share some of its targets, so the others are made again. */
 bool web_revert(const web_editor *e, const char *path)
 {
-    const char *text = dg_copy(e->pool, json_string_value(json_object_get(web_edits_of(e), path)));
+    const char *text = cli_copy(e->pool, json_string_value(json_object_get(web_edits_of(e), path)));
     const dg_field *field = text ? find_editable(e, path, text) : NULL;
     if (!field)
         return !text;

@@ -2,23 +2,24 @@
 #ifndef DG_APPS_WEB_EDITS_H
 #define DG_APPS_WEB_EDITS_H
 
-#include "apps/web/stage.h"
+#include "apps/web/simulation.h"
 
 typedef struct web_editor {
-    dg_pool *pool;
-    web_stage *stage;
+    cli_pool *pool;
+    web_simulation *sim;
     size_t vehicle;
     dg_errors *errors;
 } web_editor;
 
-/* The vehicle's part of the stage's `edits`. */
+/* The vehicle's part of the simulation's `edits`. */
 json_t *web_edits_of(const web_editor *editor);
 /* Writes an input or a parameter. Only a parameter is remembered. */
 bool web_edit(const web_editor *editor, const char *path, const char *text);
 /* Gives a parameter back the values that it would have without its edit. */
 bool web_revert(const web_editor *editor, const char *path);
-/* Makes the edits in a stage that is newly loaded. Those that it has no place for are left out, and
- * reported in `dropped`. False and errors if the others do not go together with its files. */
+/* Makes the edits in a simulation that is newly loaded. Those that it has no place for are left
+ * out, and reported in `dropped`. False and errors if the others do not go together with its files.
+ */
 bool web_replay_edits(const web_editor *editor, dg_errors *dropped);
 /* They are saved, and so are edits no more. */
 void web_forget_edits(const web_editor *editor);

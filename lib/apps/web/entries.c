@@ -1,7 +1,7 @@
 #include "apps/web/entries.h"
 
+#include "apps/common/messages.h"
 #include "apps/web/draft.h"
-#include "formats/table/columns.h"
 
 /* One value of a mapping, which may be nested. */
 typedef struct line {
@@ -9,48 +9,45 @@ typedef struct line {
     json_t *parent;
 } line;
 
-typedef DG_LIST_OF(line) lines;
-
-static void collect(dg_pool *pool, json_t *mapping, const char *prefix, lines *found)
+static void collect(cli_pool *pool, json_t *mapping, const char *prefix, GArray *found)
 {
     const char *key;
     json_t *value;
     json_object_foreach (mapping, key, value) {
-        const char *path = dg_format(pool, "%s%s%s", prefix, *prefix ? "." : "", key);
+        const char *path = cli_format(pool, "%s%s%s", prefix, *prefix ? "." : "", key);
         if (json_is_object(value))
             collect(pool, value, path, found);
         else
-            *DG_PUSH(pool, *found) = (line){path, dg_copy(pool, key), mapping};
+            *CLI_PUSH(found, line) = (line){path, cli_copy(pool, key), mapping};
     }
 }
 
-static lines lines_of(dg_pool *pool, json_t *mapping)
+static GArray *lines_of(cli_pool *pool, json_t *mapping)
 {
-    lines found = {0};
-    collect(pool, mapping, "", &found);
+    GArray *found = CLI_ARRAY(pool, line);
+    collect(pool, mapping, "", found);
     return found;
 }
 
-dg_words web_paths_in(dg_pool *pool, json_t *mapping)
+GArray *web_paths_in(cli_pool *pool, json_t *mapping)
 {
-    const lines all = lines_of(pool, mapping);
-    dg_words paths = {0};
-    DG_EACH (line, each, all)
-        *DG_PUSH(pool, paths) = each->path;
+    const GArray *all = lines_of(pool, mapping);
+    GArray *paths = CLI_ARRAY(pool, const char *);
+    CLI_EACH (line, each, all)
+        g_array_append_val(paths, each->path);
     return paths;
 }
 
-web_fields web_fields_named(dg_pool *pool, const dg_model *model, const char *paths)
+GArray *web_fields_named(cli_pool *pool, const dg_model *model, const char *paths)
 {
-    const dg_words words = dg_split(pool, paths, DG_SPACE);
-    web_fields fields = {0};
-    DG_EACH (const char *, word, words) {
+    g_auto(GStrv) words = g_strsplit_set(paths, CLI_SPACE, 0);
+    GArray *fields = CLI_ARRAY(pool, const dg_field *);
+    for (char **word = words; *word; word++) {
         size_t count = 0;
         dg_model_match(model, *word, NULL, 0, &count, NULL);
-        const dg_field **found = DG_NEW(pool, const dg_field *, count);
+        const dg_field **found = CLI_NEW(pool, const dg_field *, count);
         dg_model_match(model, *word, found, count, &count, NULL);
-        for (size_t i = 0; i < count; i++)
-            *DG_PUSH(pool, fields) = found[i];
+        g_array_append_vals(fields, found, (guint)count);
     }
     return fields;
 }
@@ -59,15 +56,15 @@ web_fields web_fields_named(dg_pool *pool, const dg_model *model, const char *pa
 
 static const dg_model *model_of(const web_editor *e)
 {
-    return dg_scene_entrant(e->stage->scene, e->vehicle)->model;
+    return dg_scene_entrant(e->sim->scene, e->vehicle)->model;
 }
 
 static json_t *targets_of(const web_editor *e, const char *paths)
 {
-    const web_fields fields = web_fields_named(e->pool, model_of(e), paths);
+    const GArray *fields = web_fields_named(e->pool, model_of(e), paths);
     json_t *targets = web_keep(e->pool, json_object());
     const dg_field *target;
-    DG_EACH (const dg_field *, field, fields)
+    CLI_EACH (const dg_field *, field, fields)
         for (size_t i = 0; (target = dg_field_target(*field, i, NULL)); i++)
             json_object_set_new(targets, dg_field_describe(target)->path, json_true());
     return targets;
@@ -75,9 +72,9 @@ static json_t *targets_of(const web_editor *e, const char *paths)
 
 static json_t *targets_in(const web_editor *e, json_t *mapping)
 {
-    const lines all = lines_of(e->pool, mapping);
+    const GArray *all = lines_of(e->pool, mapping);
     json_t *targets = web_keep(e->pool, json_object());
-    DG_EACH (line, each, all)
+    CLI_EACH (line, each, all)
         json_object_update(targets, targets_of(e, each->path));
     return targets;
 }
@@ -94,7 +91,7 @@ static size_t count_shared(json_t *some, const json_t *others)
 
 static json_t *entry_of(const web_editor *e)
 {
-    return web_fleet_entry(e->stage->document, e->vehicle);
+    return web_fleet_entry(e->sim->document, e->vehicle);
 }
 
 /* Those of the interfaces. */
@@ -126,19 +123,20 @@ json_t *web_timed_parameters(const web_editor *e)
 /* Gives a line's value to each of its targets that is not edited, by that one's own path. */
 static bool spell_out(const web_editor *e, const line *old, const json_t *edited, json_t *mapping)
 {
-    const web_fields fields = web_fields_named(e->pool, model_of(e), old->path);
+    const GArray *fields = web_fields_named(e->pool, model_of(e), old->path);
     const dg_field *target;
     double scale;
-    DG_EACH (const dg_field *, field, fields)
+    CLI_EACH (const dg_field *, field, fields)
         for (size_t i = 0; (target = dg_field_target(*field, i, &scale)); i++) {
             const dg_field_info *info = dg_field_describe(target);
             if (json_object_get(edited, info->path))
                 continue;
-            if (scale != 1 || !dg_same(info->unit, dg_field_describe(*field)->unit))
-                return DG_FAIL(e->errors, DG_NOWHERE,
-                               "the scene's '%s' stands for a changed field, and for %s in another "
-                               "unit; give each its own line first",
-                               old->path, info->path);
+            if (scale != 1 || !g_str_equal(info->unit, dg_field_describe(*field)->unit))
+                return cli_fail(
+                    e->errors,
+                    "the scene's '%s' stands for a changed field, and for %s in another "
+                    "unit; give each its own line first",
+                    old->path, info->path);
             json_object_set_new(mapping, info->path,
                                 json_deep_copy(json_object_get(old->parent, old->key)));
         }
@@ -163,12 +161,12 @@ static bool make_way(const web_editor *e, const char *key, const char *path, jso
 {
     json_t *mapping = json_object_get(entry_of(e), key);
     const json_t *edited = targets_of(e, path);
-    const lines all = lines_of(e->pool, mapping);
+    const GArray *all = lines_of(e->pool, mapping);
     bool under_pattern = false, removed = false;
-    DG_EACH (line, old, all) {
+    CLI_EACH (line, old, all) {
         json_t *targets = targets_of(e, old->path);
         const size_t shared = count_shared(targets, edited);
-        if (shared && shared < json_object_size(targets) && dg_is_pattern(old->path)) {
+        if (shared && shared < json_object_size(targets) && strchr(old->path, '*')) {
             under_pattern = true;
         } else if (shared) {
             if (!spell_out(e, old, edited, mapping))
@@ -187,9 +185,9 @@ static bool make_way(const web_editor *e, const char *key, const char *path, jso
 /* As the log names it. */
 static const char *full_name(const web_editor *e, const char *path)
 {
-    const char *id = dg_scene_entrant(e->stage->scene, e->vehicle)->id;
-    const bool is_alone = dg_scene_describe(e->stage->scene)->vehicle_count == 1;
-    return is_alone ? path : dg_format(e->pool, "%s/%s", id, path);
+    const char *id = dg_scene_entrant(e->sim->scene, e->vehicle)->id;
+    const bool is_alone = dg_scene_describe(e->sim->scene)->vehicle_count == 1;
+    return is_alone ? path : cli_format(e->pool, "%s/%s", id, path);
 }
 
 static void take_notes(const web_editor *e, const char *path, json_t *notes)
@@ -205,6 +203,13 @@ static void take_notes(const web_editor *e, const char *path, json_t *notes)
                 notes, json_sprintf("The scene's event %zu still changes %s.", index + 1, name));
 }
 
+/* No number, with or without a unit, has a letter after its last dot; but for "1.e3". */
+static bool names_a_file(const char *text)
+{
+    const char *dot = strrchr(text, '.');
+    return dot && g_ascii_isalpha(dot[1]) && !cli_parse_number(text, &(double){0});
+}
+
 /* The lines of `set` that the panel could have written go too, or they would beat whatever the
  * tuning later says. One that names a file stays, since the tuning has only a copy of that. */
 static bool leave_to_tuning(const web_editor *e)
@@ -214,29 +219,28 @@ static bool leave_to_tuning(const web_editor *e)
     const char *path;
     json_object_foreach (set, path, value)
         if (json_object_get(parameters, path) && json_is_string(value) &&
-            !dg_names_a_file(json_string_value(value)) && !make_way(e, "set", path, value))
+            !names_a_file(json_string_value(value)) && !make_way(e, "set", path, value))
             return false;
     return true;
 }
 
-static void note_losses(const web_editor *e, dg_words old_paths, json_t *notes)
+static void note_losses(const web_editor *e, const GArray *old_paths, json_t *notes)
 {
-    dg_words left = web_paths_in(e->pool, json_object_get(entry_of(e), "set"));
-    *DG_PUSH(e->pool, left) = NULL;
-    DG_EACH (const char *, path, old_paths)
-        if (dg_word_index(left.items, *path) < 0)
+    const GArray *left = web_paths_in(e->pool, json_object_get(entry_of(e), "set"));
+    CLI_EACH (const char *, path, old_paths)
+        if (!g_strv_contains((const char *const *)left->data, *path))
             json_array_append_new(
                 notes, json_sprintf("The scene leaves %s to the tuning.", full_name(e, *path)));
 }
 
 bool web_enter_edits(const web_editor *e, bool in_tuning, json_t *notes)
 {
-    const dg_words old_paths = web_paths_in(e->pool, json_object_get(entry_of(e), "set"));
+    const GArray *old_paths = web_paths_in(e->pool, json_object_get(entry_of(e), "set"));
     const char *path;
     json_t *text;
     json_object_foreach (web_edits_of(e), path, text)
         take_notes(e, path, notes);
-    if (in_tuning && old_paths.count && !leave_to_tuning(e))
+    if (in_tuning && old_paths->len && !leave_to_tuning(e))
         return false;
     json_object_foreach (web_edits_of(e), path, text) {
         if (!make_way(e, "inputs", path, text) || !make_way(e, "set", path, text))

@@ -1,12 +1,13 @@
 #include "apps/web/folder.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <sys/stat.h>
 
-#include "formats/file/save.h"
+#include "apps/common/messages.h"
+#include "apps/common/saving.h"
 
 #define MAX_NAME 200
+#define USUAL_SIZE 16384
 
 const char *const web_yaml_endings[] = {".yaml", ".yml", NULL};
 const char *const web_terrain_endings[] = {".bin", ".asc", ".tif", ".tiff", ".png", ".obj", NULL};
@@ -17,17 +18,19 @@ bool web_check_name(const char *name, const char *const *endings, dg_errors *err
     for (const char *c = name; *c; c++)
         plain &= (unsigned char)*c >= ' ';
     if (!plain)
-        return DG_FAIL(errors, DG_NOWHERE,
-                       "'%.*s' is not the plain name of a file in the scene's folder", MAX_NAME,
-                       name);
-    char expected[80] = "";
-    dg_writer writer = {expected, sizeof expected, 0};
+        return cli_fail(errors, "'%.*s' is not the plain name of a file in the scene's folder",
+                        MAX_NAME, name);
+    g_autoptr(GString) expected = g_string_new("");
     for (const char *const *ending = endings; *ending; ending++) {
-        if (dg_has_extension(name, *ending))
+        if (cli_has_extension(name, *ending))
             return true;
-        dg_write(&writer, "%s%s", ending == endings ? "" : ending[1] ? ", " : " or ", *ending);
+        g_string_append_printf(expected, "%s%s",
+                               ending == endings ? ""
+                               : ending[1]       ? ", "
+                                                 : " or ",
+                               *ending);
     }
-    return DG_FAIL(errors, DG_NOWHERE, "got '%s'; expected a name that ends in %s", name, expected);
+    return cli_fail(errors, "got '%s'; expected a name that ends in %s", name, expected->str);
 }
 
 bool web_is_taken(const char *path)
@@ -39,35 +42,42 @@ bool web_is_taken(const char *path)
 bool web_same_file(const char *a, const char *b)
 {
     struct stat one, other;
-    return dg_same(a, b) || (stat(a, &one) == 0 && stat(b, &other) == 0 &&
-                             one.st_dev == other.st_dev && one.st_ino == other.st_ino);
+    return g_str_equal(a, b) || (stat(a, &one) == 0 && stat(b, &other) == 0 &&
+                                 one.st_dev == other.st_dev && one.st_ino == other.st_ino);
 }
 
-static void abandon(void *saving)
+const char *web_read_text(cli_pool *pool, const dg_context *context, const char *path,
+                          dg_errors *errors)
 {
-    dg_save_abandon(saving);
+    for (size_t capacity = USUAL_SIZE, length = 0;; capacity = length + 1) {
+        char *text = CLI_NEW(pool, char, capacity);
+        if (dg_read_file_text(context, path, text, capacity, &length, errors) != DG_OK)
+            return NULL;
+        if (length < capacity)
+            return text;
+    }
 }
 
 static bool cannot_write(const web_file *file, dg_errors *errors)
 {
-    return DG_FAIL(errors, DG_NOWHERE, "cannot write %s: %s", file->path, strerror(errno));
+    return cli_fail(errors, "cannot write %s: %s", file->path, strerror(errno));
 }
 
-/* Only the first is the one that was asked for by name; the others go with it. */
-bool web_write_files(dg_pool *pool, const web_files *files, bool overwrite, dg_errors *errors)
+bool web_write_files(cli_pool *pool, const web_files *files, bool overwrite, dg_errors *errors)
 {
-    dg_saving *savings = DG_NEW(pool, dg_saving, files->count);
+    cli_saving *savings[G_N_ELEMENTS(files->items)];
     for (size_t i = 0; i < files->count; i++) {
         const web_file *file = &files->items[i];
-        *dg_pool_adopt(pool, abandon) = &savings[i];
-        if (!dg_save_begin(&savings[i], file->path, overwrite || i ? DG_SAVE_OVER : DG_SAVE_NEW))
+        savings[i] =
+            cli_save_begin(pool, file->path, overwrite || i ? CLI_SAVE_OVER : CLI_SAVE_NEW);
+        if (!savings[i])
             return cannot_write(file, errors);
-        fwrite(file->content.bytes, 1, file->content.size, savings[i].stream);
-        if (!dg_flush(savings[i].stream))
+        fwrite(file->content.bytes, 1, file->content.size, savings[i]->stream);
+        if (!cli_flush(savings[i]->stream))
             return cannot_write(file, errors);
     }
     for (size_t i = 0; i < files->count; i++)
-        if (!dg_save_commit(&savings[i]))
+        if (!cli_save_commit(savings[i]))
             return cannot_write(&files->items[i], errors);
     return true;
 }
@@ -75,12 +85,9 @@ bool web_write_files(dg_pool *pool, const web_files *files, bool overwrite, dg_e
 json_t *web_list_files(const char *folder, const char *const *endings)
 {
     json_t *names = json_array();
-    DIR *listing = opendir(*folder ? folder : ".");
-    if (!listing)
-        return names;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (web_check_name(entry->d_name, endings, NULL))
-            json_array_append_new(names, json_string(entry->d_name));
-    closedir(listing);
+    g_autoptr(GDir) listing = g_dir_open(*folder ? folder : ".", 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (web_check_name(name, endings, NULL))
+            json_array_append_new(names, json_string(name));
     return names;
 }

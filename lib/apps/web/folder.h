@@ -3,7 +3,6 @@
 #define DG_APPS_WEB_FOLDER_H
 
 #include "apps/web/json.h"
-#include "base/errors.h"
 
 /* Lists of extensions, ending in NULL. */
 extern const char *const web_yaml_endings[], *const web_terrain_endings[];
@@ -13,7 +12,11 @@ typedef struct web_file {
     web_bytes content;
 } web_file;
 
-typedef DG_LIST_OF(web_file) web_files;
+/* The one that was asked for by name, and perhaps one that goes with it. */
+typedef struct web_files {
+    web_file items[2];
+    size_t count;
+} web_files;
 
 /* False and an error unless it is a plain name, not hidden, with one of the endings. */
 bool web_check_name(const char *name, const char *const *endings, dg_errors *errors);
@@ -21,8 +24,11 @@ bool web_check_name(const char *name, const char *const *endings, dg_errors *err
 bool web_is_taken(const char *path);
 /* They are spelled alike, or lead to one file. */
 bool web_same_file(const char *a, const char *b);
+/* As the library would read it, or NULL and an error. */
+const char *web_read_text(cli_pool *pool, const dg_context *context, const char *path,
+                          dg_errors *errors);
 /* None takes its place until all are written; a link is never followed. */
-bool web_write_files(dg_pool *pool, const web_files *files, bool overwrite, dg_errors *errors);
+bool web_write_files(cli_pool *pool, const web_files *files, bool overwrite, dg_errors *errors);
 /* `folder` is empty or ends in '/'. */
 json_t *web_list_files(const char *folder, const char *const *endings);
 

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "apps/cli/cli.h"
-
 /* A packed number is digits in base 32, the lowest first. Its last digit counts from '0', and the
  * others from 'P'. */
 #define DIGIT_BITS 5
@@ -14,23 +12,12 @@
 #define MAX_LEVEL 1e14 /* so that second differences stay exact in a double */
 #define DEFLATE_LEVEL 4
 
-json_t *web_number(double number)
-{
-    return isfinite(number) ? json_real(number + 0.0) : json_null();
-}
-
 json_t *web_numbers(const double *numbers, size_t count)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(list, web_number(numbers[i]));
+        json_array_append_new(list, cli_json_number(numbers[i]));
     return list;
-}
-
-json_t *web_text(dg_pool *pool, const char *text)
-{
-    json_t *string = json_string(text);
-    return string ? string : json_string(cli_utf8(pool, text));
 }
 
 static char *put_digits(char *at, uint64_t code)
@@ -45,9 +32,8 @@ static char *put_digits(char *at, uint64_t code)
  * 2 for -1, 3 for +1 and so on. 0 is a sample without a value. */
 json_t *web_pack(const double *samples, size_t count, size_t stride, double step)
 {
-    char *digits = malloc(count * MAX_DIGITS + 1), *end = digits;
-    if (!digits)
-        return NULL;
+    g_autofree char *digits = cli_allocated(g_try_malloc_n(count + 1, MAX_DIGITS));
+    char *end = digits;
     double base = NAN;
     int64_t level = 0, slope = 0;
     for (size_t i = 0; i < count; i++) {
@@ -63,40 +49,26 @@ json_t *web_pack(const double *samples, size_t count, size_t stride, double step
         slope += miss;
         level += slope;
     }
-    json_t *packed = json_pack("{sf sf ss%}", "base", isfinite(base) ? base : 0, "step", step,
-                               "digits", digits, (size_t)(end - digits));
-    free(digits);
-    return packed;
+    return json_pack("{sf sf ss%}", "base", isfinite(base) ? base : 0, "step", step, "digits",
+                     digits, (size_t)(end - digits));
 }
 
-static void release_json(void *json)
+json_t *web_keep(cli_pool *pool, json_t *json)
 {
-    json_decref(json);
+    return CLI_OWN(pool, cli_allocated(json), json_decref);
 }
 
-json_t *web_keep(dg_pool *pool, json_t *json)
+char *web_dump(cli_pool *pool, json_t *json)
 {
-    if (!json)
-        dg_pool_exhausted(pool);
-    *dg_pool_adopt(pool, release_json) = json;
-    return json;
+    return cli_own(pool, cli_allocated(json_dumps(web_keep(pool, json), WEB_JSON_FLAGS)), free);
 }
 
-char *web_dump(dg_pool *pool, json_t *json)
-{
-    void **text = dg_pool_adopt(pool, free);
-    *text = json_dumps(web_keep(pool, json), WEB_JSON_FLAGS);
-    if (!*text)
-        dg_pool_exhausted(pool);
-    return *text;
-}
-
-web_bytes web_deflate(dg_pool *pool, const char *text)
+web_bytes web_deflate(cli_pool *pool, const char *text)
 {
     const size_t length = strlen(text);
     uLongf size = compressBound(length);
-    unsigned char *bytes = DG_NEW(pool, unsigned char, size);
+    unsigned char *bytes = CLI_NEW(pool, unsigned char, size);
     if (compress2(bytes, &size, (const Bytef *)text, length, DEFLATE_LEVEL) != Z_OK)
-        dg_pool_exhausted(pool);
+        cli_out_of_memory();
     return (web_bytes){bytes, size};
 }

@@ -2,25 +2,20 @@
 #ifndef DG_APPS_WEB_JSON_H
 #define DG_APPS_WEB_JSON_H
 
-#include <jansson.h>
-
-#include "base/text.h"
+#include "apps/common/text.h"
 
 #define WEB_JSON_FLAGS (JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(11))
 
-/* null unless it is finite. */
-json_t *web_number(double number);
+/* With null for each that is not finite. */
 json_t *web_numbers(const double *numbers, size_t count);
-/* File names and messages need not be UTF-8. */
-json_t *web_text(dg_pool *pool, const char *text);
 
 /* Evenly spaced samples, rounded to multiples of `step`, in a form that deflates well:
  * {base, step, digits}. page/data/unpack.ts reads it. */
 json_t *web_pack(const double *samples, size_t count, size_t stride, double step);
 
-/* These hand `json` to the pool, and unwind if it is NULL. */
-json_t *web_keep(dg_pool *pool, json_t *json);
-char *web_dump(dg_pool *pool, json_t *json);
+/* These hand `json` to the pool, and take NULL for a want of memory. */
+json_t *web_keep(cli_pool *pool, json_t *json);
+char *web_dump(cli_pool *pool, json_t *json);
 
 typedef struct web_bytes {
     const unsigned char *bytes;
@@ -28,6 +23,6 @@ typedef struct web_bytes {
 } web_bytes;
 
 /* In zlib's format. */
-web_bytes web_deflate(dg_pool *pool, const char *text);
+web_bytes web_deflate(cli_pool *pool, const char *text);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "apps/common/messages.h"
 #include "apps/web/draft.h"
 #include "apps/web/folder.h"
 
@@ -22,19 +23,19 @@ static bool check_road(json_t *road, dg_errors *errors)
     const char *key;
     json_t *value;
     json_object_foreach (road, key, value) {
-        if (dg_word_index(SHAPE_KEYS, key) < 0 && dg_word_index(READING_KEYS, key) < 0 &&
-            dg_word_index(SURFACE_KEYS, key) < 0)
-            return DG_FAIL(errors, DG_NOWHERE, "'%s' is not a key of a ground", key);
-        if (dg_same(key, "terrain") &&
+        if (!g_strv_contains(SHAPE_KEYS, key) && !g_strv_contains(READING_KEYS, key) &&
+            !g_strv_contains(SURFACE_KEYS, key))
+            return cli_fail(errors, "'%s' is not a key of a ground", key);
+        if (g_str_equal(key, "terrain") &&
             !web_check_name(json_is_string(value) ? json_string_value(value) : "",
                             web_terrain_endings, errors))
             return false;
     }
     return json_object_size(road) ||
-           DG_FAIL(errors, DG_NOWHERE, "malformed request: expected the keys of a road");
+           cli_fail(errors, "malformed request: expected the keys of a road");
 }
 
-json_t *web_layout_of(dg_pool *pool, json_t *road, const json_t *earlier, dg_errors *errors)
+json_t *web_layout_of(cli_pool *pool, json_t *road, const json_t *earlier, dg_errors *errors)
 {
     const bool is_short = json_dumpb(road, NULL, 0, 0) <= MAX_ROAD;
     json_t *keys = is_short ? web_draft_read(pool, web_yaml_of(pool, road)) : NULL;
@@ -55,7 +56,8 @@ void web_line_up(json_t *layout, const dg_scene *scene, web_start at)
         const double values[] = {at.x - aside * sin(yaw), at.y + aside * cos(yaw), at.yaw,
                                  at.speed};
         const char *const units[] = {"", "", " deg", " km/h"};
-        for (size_t k = 0; k < DG_COUNT(values) && web_chassis_of(entrant->model); k++)
+        for (size_t k = 0; k < G_N_ELEMENTS(values) && cli_component(entrant->model, "chassis");
+             k++)
             if (fabs(values[k]) >= 1e-9)
                 json_object_set_new(start, START_KEYS[k],
                                     json_sprintf("%.10g%s", values[k], units[k]));
@@ -69,7 +71,7 @@ static void remove_keys(json_t *mapping, const char *const *keys)
 }
 
 /* A road's keys may also stand at the top level. */
-void web_lay_out(dg_pool *pool, const json_t *layout, json_t *document)
+void web_lay_out(cli_pool *pool, const json_t *layout, json_t *document)
 {
     json_t *road = web_mapping_at(document, "road"), *value, *entry;
     const char *key;
@@ -89,7 +91,7 @@ void web_lay_out(dg_pool *pool, const json_t *layout, json_t *document)
     json_array_foreach (json_object_get(document, "fleet"), index, entry) {
         const char *id = json_string_value(json_object_get(entry, "id"));
         json_t *start = json_object_get(json_object_get(layout, "starts"),
-                                        id ? id : dg_format(pool, "%zu", index));
+                                        id ? id : cli_format(pool, "%zu", index));
         if (start) {
             remove_keys(entry, START_KEYS);
             json_object_update(entry, start);

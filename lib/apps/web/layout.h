@@ -6,7 +6,6 @@
 
 #include "apps/web/channels.h"
 #include "apps/web/json.h"
-#include "base/errors.h"
 
 typedef struct web_start {
     double x, y, yaw, speed; /* m, deg and km/h */
@@ -14,9 +13,9 @@ typedef struct web_start {
 
 /* A layout of the page's road, with what it leaves of an earlier one, which may be NULL. The pool
  * owns it. NULL and an error if the page may not give such a road. */
-json_t *web_layout_of(dg_pool *pool, json_t *road, const json_t *earlier, dg_errors *errors);
+json_t *web_layout_of(cli_pool *pool, json_t *road, const json_t *earlier, dg_errors *errors);
 /* Side by side, and on the topmost ground. */
 void web_line_up(json_t *layout, const dg_scene *scene, web_start at);
-void web_lay_out(dg_pool *pool, const json_t *layout, json_t *document);
+void web_lay_out(cli_pool *pool, const json_t *layout, json_t *document);
 
 #endif

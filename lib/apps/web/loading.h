@@ -2,8 +2,9 @@
 #ifndef DG_APPS_WEB_LOADING_H
 #define DG_APPS_WEB_LOADING_H
 
+#include "apps/common/command.h"
 #include "apps/web/folder.h"
-#include "apps/web/stage.h"
+#include "apps/web/simulation.h"
 #include "apps/web/watch.h"
 
 #define WEB_BLAME_PAGE "the files load, but not with what is changed in the page"
@@ -12,7 +13,7 @@
 typedef struct web_version {
     const char *text;       /* stands in for the scene's file */
     json_t *layout;         /* see layout.h */
-    json_t *edits;          /* see stage.h */
+    json_t *edits;          /* see simulation.h */
     const web_files *files; /* stand in for others */
 } web_version;
 
@@ -28,17 +29,17 @@ void web_loader_open(web_loader *loader, const cli_call *call);
 void web_loader_close(web_loader *loader);
 
 /* Begins a load, by reading the scene's file. NULL and an error if it cannot. */
-const char *web_read_scene(web_loader *loader, dg_pool *pool, dg_errors *errors);
-/* A started stage, which the pool owns unless it is claimed; or NULL and errors. Edits that it has
+const char *web_read_scene(web_loader *loader, cli_pool *pool, dg_errors *errors);
+/* A started simulation, to which the pool holds a reference; or NULL and errors. Edits that it has
  * no place for are reported there too. */
-web_stage *web_rehearse(web_loader *loader, dg_pool *pool, web_version version, dg_errors *errors);
-/* Takes a stage from its pool. */
-web_stage *web_claim(web_stage *stage);
+web_simulation *web_load_version(web_loader *loader, cli_pool *pool, web_version version,
+                                 dg_errors *errors);
+
 /* The version's ground alone, for the caller to destroy; or NULL and errors. */
-dg_ground *web_load_ground(web_loader *loader, dg_pool *pool, web_version version,
+dg_ground *web_load_ground(web_loader *loader, cli_pool *pool, web_version version,
                            dg_errors *errors);
 /* web_draft_write, or NULL and an error. */
-const char *web_redraft(const web_loader *loader, dg_pool *pool, const char *text, json_t *document,
-                        dg_errors *errors);
+const char *web_redraft(const web_loader *loader, cli_pool *pool, const char *text,
+                        json_t *document, dg_errors *errors);
 
 #endif

@@ -1,9 +1,12 @@
-/* `drivegraph run --report`: records a run, and writes it into one page. */
-#include "apps/cli/curves.h"
+/* Records a run, and writes it into one page. */
+#include "apps/web/report.h"
+
+#include <math.h>
+
+#include "apps/common/dynamometer.h"
 #include "apps/web/assets.h"
 #include "apps/web/describe.h"
 #include "apps/web/terrain.h"
-#include "apps/web/web.h"
 
 #define FRAME_RATE 100 /* at most, Hz */
 #define MAX_FRAMES 20000
@@ -26,10 +29,10 @@ struct web_report {
     uint64_t steps, stride; /* one step in `stride` makes a frame */
 };
 
-static json_t *describe_curve(size_t vehicle, const dg_group *group, cli_curve curve)
+static json_t *describe_curve(size_t vehicle, const dg_group *group, const GArray *curve)
 {
     json_t *points = json_array();
-    DG_EACH (cli_curve_point, p, curve)
+    CLI_EACH (cli_curve_point, p, curve)
         json_array_append_new(points,
                               web_numbers((double[]){p->rpm, p->torque, p->power, p->braking}, 4));
     return json_pack("{sI ss so}", "vehicle", (json_int_t)vehicle, "path",
@@ -37,37 +40,37 @@ static json_t *describe_curve(size_t vehicle, const dg_group *group, cli_curve c
 }
 
 /* A component that cannot be put on a bench has no curve, which is no fault of the run. */
-static json_t *describe_curves(const cli_call *call, const dg_scene *scene)
+static json_t *describe_curves(const dg_scene *scene)
 {
     json_t *curves = json_array();
     const dg_entrant *entrant;
     const dg_group *group;
     for (size_t i = 0; (entrant = web_entrant(scene, i)); i++)
         for (size_t k = 0; (group = dg_model_component(entrant->model, k)); k++) {
-            const cli_call quiet = {.pool = dg_pool_child(call->pool)};
-            const cli_curve curve = cli_measure_curve(&quiet, entrant->vehicle, group, CURVE_ROWS);
-            if (curve.count)
-                json_array_append_new(curves, describe_curve(i, group, curve));
-            dg_pool_free(quiet.pool);
+            g_autoptr(cli_pool) pool = cli_pool_new();
+            const cli_bench *bench =
+                cli_has_curve(group) ? cli_open_bench(pool, entrant->vehicle, group, NULL) : NULL;
+            if (bench)
+                json_array_append_new(
+                    curves, describe_curve(i, group, cli_measure_curve(bench, CURVE_ROWS)));
         }
     return curves;
 }
 
 web_report *web_report_open(const cli_call *call, dg_scene *scene)
 {
-    dg_pool *pool = call->pool;
-    web_report *r = DG_NEW(pool, web_report, 1);
+    cli_pool *pool = call->pool;
+    web_report *r = CLI_NEW(pool, web_report, 1);
     r->call = call;
     r->channels = web_channels_of(pool, scene);
-    r->width = r->channels.list.count;
-    r->capacity =
-        2 * (size_t)(dg_clamp(MAX_SAMPLES / (double)r->width, MIN_FRAMES, MAX_FRAMES) / 2);
-    r->frames = DG_NEW(pool, double, (r->capacity + 1) * r->width);
+    r->width = r->channels.list->len;
+    r->capacity = 2 * (size_t)(CLAMP(MAX_SAMPLES / (double)r->width, MIN_FRAMES, MAX_FRAMES) / 2);
+    r->frames = CLI_NEW(pool, double, (r->capacity + 1) * r->width);
     r->stride = (uint64_t)ceil(dg_scene_describe(scene)->rate / FRAME_RATE);
     r->data = web_keep(pool, json_pack("{ss so so so}", "version", dg_version(), "scene",
                                        web_describe_scene(pool, &r->channels), "ground",
                                        web_describe_ground(pool, scene, MAX_TRIANGLES), "curves",
-                                       describe_curves(call, scene)));
+                                       describe_curves(scene)));
     return r;
 }
 
@@ -105,17 +108,17 @@ void web_report_observe(web_report *r)
 /* A power of ten. */
 static double step_for(const web_report *r, size_t index)
 {
-    const web_channel *channel = &r->channels.list.items[index];
+    const web_channel *channel = &g_array_index(r->channels.list, web_channel, index);
     if (channel->resolution > 0 || channel->discrete)
         return channel->discrete ? 1 : channel->resolution;
     double least = INFINITY, most = -INFINITY;
     for (size_t i = 0; i < r->count; i++)
         if (isfinite(frame_at(r, i)[index])) {
-            least = dg_min(least, frame_at(r, i)[index]);
-            most = dg_max(most, frame_at(r, i)[index]);
+            least = MIN(least, frame_at(r, i)[index]);
+            most = MAX(most, frame_at(r, i)[index]);
         }
-    const double range = least <= most ? dg_max(most - least, 1e-5 * fabs(most)) : 0;
-    return pow(10, ceil(log10(dg_clamp(range, 1e-8, 1e300))) - FIGURES);
+    const double range = least <= most ? MAX(most - least, 1e-5 * fabs(most)) : 0;
+    return pow(10, ceil(log10(CLAMP(range, 1e-8, 1e300))) - FIGURES);
 }
 
 static json_t *pack_frames(const web_report *r)
@@ -127,20 +130,20 @@ static json_t *pack_frames(const web_report *r)
 }
 
 /* The tiles around everywhere that a body has been. */
-static json_t *survey(const web_report *r)
+static json_t *sample_tiles(const web_report *r)
 {
-    dg_pool *pool = r->call->pool;
+    cli_pool *pool = r->call->pool;
     const json_t *ground = json_object_get(r->data, "ground");
     if (!json_is_null(json_object_get(ground, "triangles")) ||
         !json_is_null(json_object_get(ground, "loop")))
         return json_array();
-    DG_LIST_OF(dg_vec) places = {0};
+    GArray *places = CLI_ARRAY(pool, web_place);
     for (size_t k = 0; k < r->width; k++)
-        if (dg_has_extension(r->channels.list.items[k].name, ".pose.qx"))
+        if (cli_has_extension(g_array_index(r->channels.list, web_channel, k).name, ".pose.qx"))
             for (size_t i = 0; i < r->count; i++)
-                *DG_PUSH(pool, places) = dg_load(frame_at(r, i) + k - 3);
-    return web_survey_around(pool, dg_scene_ground(r->channels.scene), places.items, places.count,
-                             TILE_BUDGET);
+                *CLI_PUSH(places, web_place) =
+                    (web_place){frame_at(r, i)[k - 3], frame_at(r, i)[k - 2]};
+    return web_sample_around(pool, dg_scene_ground(r->channels.scene), places, TILE_BUDGET);
 }
 
 static web_bytes compress_to_fit(web_report *r)
@@ -156,24 +159,12 @@ static web_bytes compress_to_fit(web_report *r)
     }
 }
 
-static void write_base64(FILE *stream, web_bytes data)
-{
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t i = 0; i < data.size; i += 3) {
-        uint32_t bits = 0;
-        for (size_t k = 0; k < 3; k++)
-            bits = bits << 8 | (i + k < data.size ? data.bytes[i + k] : 0);
-        for (size_t k = 0; k < 4; k++)
-            putc_unlocked(i + k <= data.size ? digits[bits >> (18 - 6 * k) & 63] : '=', stream);
-    }
-}
-
 /* All that came from files is inside the base 64, so none of it can be taken for markup. */
 void web_report_write(web_report *r, FILE *stream, const char *problem)
 {
     record(r);
-    json_object_set_new(r->data, "problem", web_text(r->call->pool, problem));
-    json_object_set_new(r->data, "tiles", survey(r));
+    json_object_set_new(r->data, "problem", cli_json_text(r->call->pool, problem));
+    json_object_set_new(r->data, "tiles", sample_tiles(r));
     const web_bytes data = compress_to_fit(r);
     fputs(WEB_PAGE_HEAD, stream);
     fprintf(stream,
@@ -181,6 +172,7 @@ void web_report_write(web_report *r, FILE *stream, const char *problem)
             "img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'\">\n"
             "<style>%s</style>\n<body>\n<script id=\"report\" type=\"text/plain\">",
             (const char *)web_page_css);
-    write_base64(stream, data);
+    g_autofree char *base64 = g_base64_encode(data.bytes, data.size);
+    fputs(base64, stream);
     fprintf(stream, "</script>\n<script>%s</script>\n", (const char *)web_page_js);
 }

@@ -1,21 +1,23 @@
-/* `drivegraph serve`: HTTP on loopback. CivetWeb's threads only check and carry bytes, since their
+/* HTTP on loopback. CivetWeb's threads only check and carry bytes, since their
  * stacks are too small for a parser or for Lua; the main thread does the rest, between its steps.
  * The page only ever asks, so a browser that stalls or goes holds up nothing. */
+#include "apps/web/server.h"
+
 #include <civetweb.h>
 #include <errno.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/random.h>
-#include <time.h>
 
+#include "apps/common/output.h"
+#include "apps/common/signals.h"
 #include "apps/web/assets.h"
-#include "apps/web/requests.h"
-#include "apps/web/web.h"
-#include "base/errors.h"
+#include "apps/web/authoring.h"
+#include "apps/web/driving.h"
+#include "apps/web/saving.h"
 
 #define MAX_MESSAGE (64LL << 10) /* bytes */
 #define MAX_UPLOAD (256LL << 20)
-#define TICK_NANOSECONDS 2000000
+#define TICK_MICROSECONDS 2000
 #define API "/api/"
 #define TOKEN_BYTES ((size_t)16)
 
@@ -24,22 +26,15 @@ static const char PAGE[] = WEB_PAGE_HEAD "<link rel=\"stylesheet\" href=\"page.c
 
 /* One request, from its body to its answer. */
 typedef struct exchange {
-    struct exchange *next;
     web_handler *handler;
     const char *query;
     web_bytes body;
-    dg_pool pool;
-    web_session *session;
-    int status; /* 0 until it has been answered */
-    const char *answer;
+    GAsyncQueue *done; /* is given the exchange once it has been answered */
+    char *answer;      /* NULL if the body was not a JSON object */
 } exchange;
 
-/* It outlives main, as CivetWeb's threads do: stopping them takes seconds. */
-static struct {
-    pthread_mutex_t lock;
-    pthread_cond_t answered;
-    exchange *first; /* of those that wait */
-} queue = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL};
+/* Of exchanges. It outlives main, as CivetWeb's threads do: stopping them takes seconds. */
+static GAsyncQueue *waiting;
 
 /* "/TOKEN", with which every path must begin. A cookie would not do, since a browser sends it to
  * every port of the host, and so to other users' servers. */
@@ -60,7 +55,7 @@ static int respond(struct mg_connection *connection, int status, const char *typ
               "form-action 'none'; frame-ancestors 'none'\r\n\r\n",
               status, mg_get_response_code_text(connection, status), type, length,
               status == 200 ? "" : "Connection: close\r\n");
-    if (!dg_same(mg_get_request_info(connection)->request_method, "HEAD"))
+    if (!g_str_equal(mg_get_request_info(connection)->request_method, "HEAD"))
         mg_write(connection, body, length);
     return status;
 }
@@ -74,7 +69,7 @@ static int refuse(struct mg_connection *connection, int status, const char *why)
  * Any port will do, so that it can be reached through a tunnel. */
 static bool is_own_host(const char *host)
 {
-    if (!host || !(dg_starts_with(host, "127.0.0.1") || dg_starts_with(host, "localhost")))
+    if (!host || !(g_str_has_prefix(host, "127.0.0.1") || g_str_has_prefix(host, "localhost")))
         return false;
     const char *port = host + strlen("localhost");
     return !*port || (*port == ':' && port[1] && !port[1 + strspn(port + 1, "0123456789")]);
@@ -83,7 +78,7 @@ static bool is_own_host(const char *host)
 static bool is_own_origin(const char *origin, const char *host)
 {
     return !origin ||
-           (dg_starts_with(origin, "http://") && dg_same(origin + strlen("http://"), host));
+           (g_str_has_prefix(origin, "http://") && g_str_equal(origin + strlen("http://"), host));
 }
 
 /* Takes as long wherever the first difference is. */
@@ -101,39 +96,52 @@ static bool has_token(const char *uri)
 static bool has_type(struct mg_connection *connection, const char *wanted)
 {
     const char *type = mg_get_header(connection, "Content-Type");
-    return type && dg_starts_with(type, wanted) && strchr("; ", type[strlen(wanted)]);
-}
-
-static void await_answer(exchange *x)
-{
-    pthread_mutex_lock(&queue.lock);
-    exchange **end = &queue.first;
-    while (*end)
-        end = &(*end)->next;
-    *end = x;
-    while (!x->status)
-        pthread_cond_wait(&queue.answered, &queue.lock);
-    pthread_mutex_unlock(&queue.lock);
+    return type && g_str_has_prefix(type, wanted) && strchr("; ", type[strlen(wanted)]);
 }
 
 static int carry(struct mg_connection *connection, web_handler *handler, size_t size)
 {
     const char *query = mg_get_request_info(connection)->query_string;
-    unsigned char *body = malloc(size + 1);
+    g_autofree unsigned char *body = g_try_malloc(size + 1);
     size_t done = 0;
     if (!body)
         return refuse(connection, 500, "out of memory\n");
     for (int got; done < size && (got = mg_read(connection, body + done, size - done)) > 0;)
         done += (size_t)got;
-    exchange x = {.handler = handler, .query = query ? query : "", .body = {body, size}};
-    if (done == size)
-        await_answer(&x);
-    const int status = !x.status         ? refuse(connection, 400, "the message ended early\n")
-                       : x.status != 200 ? refuse(connection, x.status, x.answer)
-                                         : respond(connection, 200, "application/json", x.answer);
-    dg_pool_free(&x.pool);
-    free(body);
-    return status;
+    if (done < size)
+        return refuse(connection, 400, "the message ended early\n");
+    exchange x = {handler, query ? query : "", {body, size}, g_async_queue_new(), NULL};
+    g_async_queue_push(waiting, &x);
+    g_async_queue_pop(x.done);
+    g_async_queue_unref(x.done);
+    g_autofree char *answer = x.answer;
+    return answer ? respond(connection, 200, "application/json", answer)
+                  : refuse(connection, 400, "expected a JSON object\n");
+}
+
+static web_handler *find_handler(const char *name)
+{
+    static const struct {
+        const char *name;
+        web_handler *handler;
+    } handlers[] = {{"poll", web_poll},
+                    {"describe", web_get_scene},
+                    {"values", web_get_values},
+                    {"ground", web_get_ground},
+                    {"tiles", web_get_tiles},
+                    {"set", web_set},
+                    {"pause", web_pause},
+                    {"step", web_step},
+                    {"reset", web_reset},
+                    {"change-ground", web_change_ground},
+                    {"save-scene", web_save_scene},
+                    {"save-tuning", web_save_tuning},
+                    {"terrains", web_list_terrains},
+                    {"upload", web_upload_terrain}};
+    for (size_t i = 0; i < G_N_ELEMENTS(handlers); i++)
+        if (g_str_equal(handlers[i].name, name))
+            return handlers[i].handler;
+    return NULL;
 }
 
 /* A form on another site can post neither of the two types without asking first. */
@@ -141,7 +149,7 @@ static int serve_api(struct mg_connection *connection, web_handler *handler)
 {
     const struct mg_request_info *info = mg_get_request_info(connection);
     const bool is_upload = handler == web_upload_terrain;
-    if (!dg_same(info->request_method, "POST"))
+    if (!g_str_equal(info->request_method, "POST"))
         return refuse(connection, 405, "expected POST\n");
     if (!has_type(connection, is_upload ? "application/octet-stream" : "application/json"))
         return refuse(connection, 415, "the Content-Type is wrong\n");
@@ -165,16 +173,16 @@ static int serve_request(struct mg_connection *connection)
                       "Open the whole address that drivegraph serve printed. Its token is new at "
                       "each start.\n");
     uri += strlen(root);
-    web_handler *handler = dg_starts_with(uri, API) ? web_find_handler(uri + strlen(API)) : NULL;
+    web_handler *handler = g_str_has_prefix(uri, API) ? find_handler(uri + strlen(API)) : NULL;
     if (handler)
         return serve_api(connection, handler);
-    if (!dg_same(info->request_method, "GET") && !dg_same(info->request_method, "HEAD"))
+    if (!g_str_equal(info->request_method, "GET") && !g_str_equal(info->request_method, "HEAD"))
         return refuse(connection, 404, "there is no such request\n");
-    if (dg_same(uri, "/"))
+    if (g_str_equal(uri, "/"))
         return respond(connection, 200, "text/html", PAGE);
-    if (dg_same(uri, "/page.js"))
+    if (g_str_equal(uri, "/page.js"))
         return respond(connection, 200, "text/javascript", (const char *)web_page_js);
-    if (dg_same(uri, "/page.css"))
+    if (g_str_equal(uri, "/page.css"))
         return respond(connection, 200, "text/css", (const char *)web_page_css);
     return refuse(connection, 404, "there is no such page\n");
 }
@@ -188,76 +196,43 @@ static json_t *read_query(const char *query)
     mg_get_var(query, strlen(query), "name", name, sizeof name);
     mg_get_var(query, strlen(query), "overwrite", overwrite, sizeof overwrite);
     mg_get_var(query, strlen(query), "projection", projection, sizeof projection);
-    return json_pack("{ss sb sI}", "name", name, "overwrite", dg_same(overwrite, "true"),
+    return json_pack("{ss sb sI}", "name", name, "overwrite", g_str_equal(overwrite, "true"),
                      "projection", (json_int_t)strtoll(projection, NULL, 10));
 }
 
-static void destroy_errors(void *errors)
-{
-    dg_errors_destroy(errors);
-}
-
 /* A request that is understood but refused is answered with {error: TEXT}. */
-static void answer(void *argument)
+static char *answer(web_session *session, const exchange *x)
 {
-    exchange *x = argument;
-    const bool is_upload = x->handler == web_upload_terrain;
-    web_request request = {dg_pool_child(&x->pool), x->session, .body = x->body};
-    void **owned = dg_pool_adopt(request.pool, destroy_errors);
-    *owned = request.errors = dg_errors_create();
-    json_t *arguments = is_upload ? read_query(x->query)
-                                  : json_loadb((const char *)x->body.bytes, x->body.size, 0, NULL);
-    request.arguments = web_keep(request.pool, arguments ? arguments : json_null());
-    if (json_is_object(arguments)) {
-        json_t *result = x->handler(&request);
-        if (!result)
-            result =
-                json_pack("{so}", "error", web_text(request.pool, dg_errors_text(request.errors)));
-        x->answer = dg_copy(&x->pool, web_dump(request.pool, result));
-    }
-    dg_pool_free(request.pool);
+    g_autoptr(cli_pool) pool = cli_pool_new();
+    g_autoptr(dg_errors) errors = cli_allocated(dg_errors_create());
+    json_t *arguments = x->handler == web_upload_terrain
+                            ? read_query(x->query)
+                            : json_loadb((const char *)x->body.bytes, x->body.size, 0, NULL);
+    if (!arguments || !json_is_object(web_keep(pool, arguments)))
+        return NULL;
+    json_t *result = x->handler(&(web_request){pool, session, errors, arguments, x->body});
+    if (!result)
+        result = json_pack("{so}", "error", cli_json_text(pool, dg_errors_text(errors)));
+    return g_strdup(web_dump(pool, result));
 }
 
 /* Those that are waiting now; others wait until the clock has had its turn. */
 static void answer_requests(web_session *session)
 {
-    pthread_mutex_lock(&queue.lock);
-    exchange *next = queue.first;
-    queue.first = NULL;
-    pthread_mutex_unlock(&queue.lock);
-    for (exchange *x; (x = next);) {
-        next = x->next;
-        x->session = session;
-        const int status = !dg_pool_run(&x->pool, answer, x) ? 500 : x->answer ? 200 : 400;
-        if (status != 200)
-            x->answer = status == 400 ? "expected a JSON object\n" : "out of memory\n";
-        pthread_mutex_lock(&queue.lock);
-        x->status = status;
-        pthread_cond_broadcast(&queue.answered);
-        pthread_mutex_unlock(&queue.lock);
+    for (int count = g_async_queue_length(waiting); count > 0; count--) {
+        exchange *x = g_async_queue_pop(waiting);
+        g_autoptr(GAsyncQueue) done = g_async_queue_ref(x->done);
+        x->answer = answer(session, x);
+        g_async_queue_push(done, x);
     }
-}
-
-typedef struct ticking {
-    web_session *session;
-    dg_pool pool;
-} ticking;
-
-static void tick(void *argument)
-{
-    ticking *t = argument;
-    web_session_tick(t->session, &t->pool);
 }
 
 static void keep_time(web_session *session)
 {
     while (!cli_interrupted()) {
-        ticking t = {.session = session};
-        if (!dg_pool_run(&t.pool, tick, &t))
-            dg_report(session->problem, DG_NOWHERE, "out of memory");
-        dg_pool_free(&t.pool);
+        web_session_tick(session);
         answer_requests(session);
-        nanosleep(&(struct timespec){.tv_nsec = TICK_NANOSECONDS}, NULL);
+        g_usleep(TICK_MICROSECONDS);
     }
 }
 
@@ -274,7 +249,7 @@ static bool draw_token(void)
 static int listen_and_serve(web_session *session, const cli_call *call, int port)
 {
     const char *options[] = {"listening_ports",
-                             dg_format(call->pool, "127.0.0.1:%d", port),
+                             cli_format(call->pool, "127.0.0.1:%d", port),
                              "num_threads",
                              "16",
                              "enable_keep_alive",
@@ -287,6 +262,7 @@ static int listen_and_serve(web_session *session, const cli_call *call, int port
     struct mg_server_port bound = {0};
     if (!draw_token())
         return cli_complain(EXIT_FAILED, "cannot draw a random token: %s", strerror(errno));
+    waiting = g_async_queue_new();
     mg_init_library(0);
     struct mg_context *http =
         mg_start(&(struct mg_callbacks){.begin_request = serve_request}, NULL, options);
@@ -297,7 +273,7 @@ static int listen_and_serve(web_session *session, const cli_call *call, int port
     mg_get_server_ports(http, 1, &bound);
     cli_print(stdout, "Serving %s at http://127.0.0.1:%d%s/\nCtrl-C stops it.\n", call->operand,
               bound.port, root);
-    if (!dg_flush(stdout))
+    if (!cli_flush(stdout))
         return cli_cannot_write(NULL);
     keep_time(session);
     return EXIT_OK;

@@ -7,16 +7,16 @@
 typedef struct web_session {
     web_loader loader;
     const char *folder; /* empty, or ending in '/' */
-    char *text;         /* of the scene's file, as the stage was loaded from it */
+    char *text;         /* of the scene's file, as the simulation was loaded from it */
     bool is_graph;      /* was given a graph, so the text is made up and has no file yet */
     json_t *layout;     /* the ground that is not saved; NULL if there is none */
-    web_stage *stage;
+    web_simulation *sim;
     dg_errors *problem; /* why the files do not load, or the run has stopped */
     bool lacks_file;    /* that is because one has gone */
 
     /* These count up, so that a page can tell what to fetch again. */
     unsigned world;   /* the ground may be another */
-    unsigned run;     /* the stage is another */
+    unsigned run;     /* the simulation is another */
     unsigned edition; /* values have changed */
     unsigned reloads;
 
@@ -34,20 +34,20 @@ void web_session_close(web_session *session);
 /* Seconds on a steady clock. */
 double web_now(void);
 /* Catches up with the clock and with the files. */
-void web_session_tick(web_session *session, dg_pool *pool);
+void web_session_tick(web_session *session);
 void web_session_step(web_session *session);
 
 /* Begins a load: the scene's file as it is now, with all that is not saved. The text is NULL, with
  * an error, if the file cannot be read. */
-web_version web_session_version(web_session *session, dg_pool *pool, dg_errors *errors);
-/* web_rehearse, with mistakes in the scene's file reported on that file's own lines. */
-web_stage *web_session_rehearse(web_session *session, dg_pool *pool, web_version version,
-                                dg_errors *errors);
+web_version web_session_version(web_session *session, cli_pool *pool, dg_errors *errors);
+/* web_load_version, with mistakes in the scene's file reported on that file's own lines. */
+web_simulation *web_session_load(web_session *session, cli_pool *pool, web_version version,
+                                 dg_errors *errors);
 /* Starts again. If that fails, the old run goes on. */
-bool web_session_restart(web_session *session, dg_pool *pool, web_version version,
+bool web_session_restart(web_session *session, cli_pool *pool, web_version version,
                          dg_errors *errors);
 /* Goes on as the file that has just been saved, as `saved`, from a version with the text `from`. */
-void web_session_adopt(web_session *session, dg_pool *pool, const char *path, const char *from,
+void web_session_adopt(web_session *session, cli_pool *pool, const char *path, const char *from,
                        const char *saved);
 
 #endif

@@ -1,5 +1,6 @@
 #include "apps/web/terrain.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #define CELLS 32
@@ -9,9 +10,7 @@
  * so large that something may hide between them. */
 #define SMOOTH 4e-3
 #define TRUSTED_SIZE 32
-#define MAX_SURVEYED 12000 /* tiles of one size */
-
-typedef DG_LIST_OF(web_tile) web_tiles;
+#define MAX_SAMPLED 12000 /* tiles of one size */
 
 static double bend_of(const double *heights)
 {
@@ -27,7 +26,7 @@ static double bend_of(const double *heights)
     return bend;
 }
 
-json_t *web_survey_tile(const dg_ground *ground, web_tile tile)
+json_t *web_sample_tile(const dg_ground *ground, web_tile tile)
 {
     double heights[SIDE * SIDE];
     const double cell = (double)tile.size / CELLS;
@@ -41,10 +40,10 @@ json_t *web_survey_tile(const dg_ground *ground, web_tile tile)
             heights[j * SIDE + i] = found ? touch.point[2] : NAN;
         }
     const bool split = tile.size > WEB_SMALLEST_TILE &&
-                       !dg_same(dg_ground_describe(ground)->kind, "plane") &&
+                       !g_str_equal(dg_ground_describe(ground)->kind, "plane") &&
                        (tile.size > TRUSTED_SIZE || bend_of(heights) > SMOOTH);
     return json_pack("{s[iii] sb so}", "at", tile.size, tile.column, tile.row, "split", split,
-                     "heights", web_pack(heights, DG_COUNT(heights), 1, RESOLUTION));
+                     "heights", web_pack(heights, G_N_ELEMENTS(heights), 1, RESOLUTION));
 }
 
 /* ---- Tiles along a path ---- */
@@ -57,57 +56,57 @@ static int by_place(const void *a, const void *b)
 }
 
 /* Those of one size that hold a place, and their neighbours: sorted, and each once. */
-static web_tiles tiles_around(dg_pool *pool, const dg_vec *places, size_t count, int size)
+static GArray *tiles_around(cli_pool *pool, const GArray *places, int size)
 {
-    web_tiles all = {0}, unique = {0};
+    GArray *all = CLI_ARRAY(pool, web_tile), *unique = CLI_ARRAY(pool, web_tile);
     web_tile last = {0};
-    for (const dg_vec *place = places; place < places + count; place++) {
+    CLI_EACH (web_place, place, places) {
         if (!(fabs(place->x) + fabs(place->y) < 1e9))
             continue;
         const web_tile at = {size, (int)floor(place->x / size), (int)floor(place->y / size)};
         for (int k = 0; k < 9 && (!last.size || by_place(&at, &last)); k++)
-            *DG_PUSH(pool, all) = (web_tile){size, at.column + k % 3 - 1, at.row + k / 3 - 1};
+            *CLI_PUSH(all, web_tile) = (web_tile){size, at.column + k % 3 - 1, at.row + k / 3 - 1};
         last = at;
     }
-    dg_sort(all.items, all.count, sizeof *all.items, by_place);
-    DG_EACH (web_tile, tile, all)
-        if (tile == all.items || by_place(tile, tile - 1))
-            *DG_PUSH(pool, unique) = *tile;
+    g_array_sort(all, by_place);
+    CLI_EACH (web_tile, tile, all)
+        if (!unique->len || by_place(tile, tile - 1))
+            *CLI_PUSH(unique, web_tile) = *tile;
     return unique;
 }
 
 /* The quarters of those that are among the sorted `near`. */
-static web_tiles quarters_of(dg_pool *pool, web_tiles parents, web_tiles near)
+static GArray *quarters_of(cli_pool *pool, GArray *parents, GArray *near)
 {
-    web_tiles quarters = {0};
-    DG_EACH (web_tile, p, parents)
-        if (near.count && bsearch(p, near.items, near.count, sizeof *p, by_place))
+    GArray *quarters = CLI_ARRAY(pool, web_tile);
+    CLI_EACH (web_tile, p, parents)
+        if (g_array_binary_search(near, p, by_place, NULL))
             for (int k = 0; k < 4; k++)
-                *DG_PUSH(pool, quarters) =
+                *CLI_PUSH(quarters, web_tile) =
                     (web_tile){p->size / 2, 2 * p->column + k % 2, 2 * p->row + k / 2};
     return quarters;
 }
 
-json_t *web_survey_around(dg_pool *pool, const dg_ground *ground, const dg_vec *places,
-                          size_t count, size_t budget)
+json_t *web_sample_around(cli_pool *pool, const dg_ground *ground, const GArray *places,
+                          size_t budget)
 {
     json_t *kept = json_array();
-    web_tiles level = tiles_around(pool, places, count, WEB_LARGEST_TILE);
-    for (int size = WEB_LARGEST_TILE; level.count && level.count <= MAX_SURVEYED; size /= 2) {
-        json_t *surveyed = json_array();
-        web_tiles parents = {0};
-        DG_EACH (web_tile, tile, level) {
-            json_t *json = web_survey_tile(ground, *tile);
+    GArray *level = tiles_around(pool, places, WEB_LARGEST_TILE);
+    for (int size = WEB_LARGEST_TILE; level->len && level->len <= MAX_SAMPLED; size /= 2) {
+        json_t *sampled = json_array();
+        GArray *parents = CLI_ARRAY(pool, web_tile);
+        CLI_EACH (web_tile, tile, level) {
+            json_t *json = web_sample_tile(ground, *tile);
             if (json_is_true(json_object_get(json, "split")))
-                *DG_PUSH(pool, parents) = *tile;
-            json_array_append_new(surveyed, json);
+                *CLI_PUSH(parents, web_tile) = *tile;
+            json_array_append_new(sampled, json);
         }
-        const size_t cost = web_deflate(pool, web_dump(pool, surveyed)).size;
+        const size_t cost = web_deflate(pool, web_dump(pool, sampled)).size;
         if (cost > budget)
             break;
         budget -= cost;
-        json_array_extend(kept, surveyed);
-        level = quarters_of(pool, parents, tiles_around(pool, places, count, size));
+        json_array_extend(kept, sampled);
+        level = quarters_of(pool, parents, tiles_around(pool, places, size));
     }
     return kept;
 }
@@ -120,12 +119,12 @@ static const char *soil_name(const dg_soil *soil)
     static const char *const names[] = {"sand", "clay", "snow"};
     const char *best = "rigid";
     double least = INFINITY;
-    for (size_t i = 0; soil && i < DG_COUNT(names); i++) {
+    for (size_t i = 0; soil && i < G_N_ELEMENTS(names); i++) {
         const dg_soil *known = dg_soil_named(names[i]);
         const double distance =
             fabs(known->n - soil->n) + fabs(known->friction_angle - soil->friction_angle);
         best = distance < least ? names[i] : best;
-        least = dg_min(least, distance);
+        least = MIN(least, distance);
     }
     return best;
 }
@@ -141,23 +140,23 @@ static json_t *describe_areas(const dg_ground *ground)
     return areas;
 }
 
-static json_t *describe_notes(dg_pool *pool, const dg_ground *ground)
+static json_t *describe_notes(cli_pool *pool, const dg_ground *ground)
 {
     json_t *notes = json_array();
     const dg_error *note;
     for (size_t i = 0; (note = dg_ground_note(ground, i)); i++)
-        json_array_append_new(notes, web_text(pool, note->message));
+        json_array_append_new(notes, cli_json_text(pool, note->message));
     return notes;
 }
 
 /* Nine series: x, y and z of each corner. */
-static json_t *describe_triangles(dg_pool *pool, const dg_ground *ground, size_t most)
+static json_t *describe_triangles(cli_pool *pool, const dg_ground *ground, size_t most)
 {
     double corners[3][3];
     if (!dg_ground_get_triangle(ground, 0, corners) ||
         dg_ground_get_triangle(ground, most, corners))
         return json_null();
-    double *numbers = DG_NEW(pool, double, 9 * most);
+    double *numbers = CLI_NEW(pool, double, 9 * most);
     size_t count = 0;
     for (; dg_ground_get_triangle(ground, count, corners); count++)
         memcpy(numbers + 9 * count, corners, sizeof corners);
@@ -178,20 +177,20 @@ static json_t *describe_loop(const dg_ground *ground, double x_inside)
     if (!found[0] || !found[1])
         return json_null();
     const double radius = (at[1].point[0] - at[0].point[0]) / (at[0].normal[0] - at[1].normal[0]);
-    const dg_vec center = dg_add_scaled(dg_load(at[0].point), radius, dg_load(at[0].normal));
-    return json_pack("{sf sf sf}", "x", center.x, "z", center.z, "radius", radius);
+    return json_pack("{sf sf sf}", "x", at[0].point[0] + radius * at[0].normal[0], "z",
+                     at[0].point[2] + radius * at[0].normal[2], "radius", radius);
 }
 
-json_t *web_describe_ground(dg_pool *pool, const dg_scene *scene, size_t max_triangles)
+json_t *web_describe_ground(cli_pool *pool, const dg_scene *scene, size_t max_triangles)
 {
     const dg_ground *ground = dg_scene_ground(scene);
     const char *kind = dg_ground_describe(ground)->kind;
     const dg_entrant *first = dg_scene_entrant(scene, 0);
     double start[3] = {0};
-    dg_get_numbers(first->vehicle, web_field_in(web_chassis_of(first->model), "pose"), start,
-                   DG_COUNT(start), NULL);
+    dg_get_numbers(first->vehicle, cli_field(cli_component(first->model, "chassis"), "pose"), start,
+                   G_N_ELEMENTS(start), NULL);
     return json_pack("{ss so so so so so}", "kind", kind, "notes", describe_notes(pool, ground),
                      "start", web_numbers(start, 3), "areas", describe_areas(ground), "triangles",
                      describe_triangles(pool, ground, max_triangles), "loop",
-                     dg_same(kind, "loop") ? describe_loop(ground, start[0]) : json_null());
+                     g_str_equal(kind, "loop") ? describe_loop(ground, start[0]) : json_null());
 }

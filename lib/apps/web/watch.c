@@ -22,6 +22,12 @@ static bool has_stamp(const char *path, const json_t *stamp)
     return same;
 }
 
+static bool refuse(dg_errors *errors, const char *path, const char *why)
+{
+    dg_errors_add(errors, path, 0, why);
+    return false;
+}
+
 void web_watch_seek(web_watch *watch, const char *path)
 {
     if (!json_object_get(watch->sought, path))
@@ -36,7 +42,7 @@ bool web_watch_check_steady(const web_watch *watch, dg_errors *errors)
     json_t *stamp;
     json_object_foreach (watch->sought, path, stamp)
         if (!has_stamp(path, stamp))
-            return DG_FAIL(errors, ((dg_where){path, 0}), "it changed while it was being read");
+            return refuse(errors, path, "it changed while it was being read");
     return true;
 }
 
@@ -46,8 +52,7 @@ bool web_watch_check_present(const web_watch *watch, dg_errors *errors)
     json_t *stamp;
     json_object_foreach (watch->sought, path, stamp)
         if (json_is_null(stamp) && json_is_array(json_object_get(watch->used, path)))
-            return DG_FAIL(errors, ((dg_where){path, 0}),
-                           "the file has gone; nothing is loaded in its place");
+            return refuse(errors, path, "the file has gone; nothing is loaded in its place");
     return true;
 }
 
@@ -58,9 +63,9 @@ web_change web_watch_compare(const web_watch *watch, const char *except)
     json_t *stamp;
     json_object_foreach (watch->sought, path, stamp) {
         const json_t *old = json_object_get(watch->used, path);
-        if (json_equal(stamp, old) || dg_same(path, except))
+        if (json_equal(stamp, old) || g_str_equal(path, except))
             continue;
-        if (!dg_has_extension(path, ".lua") || !json_is_array(stamp) || !json_is_array(old))
+        if (!cli_has_extension(path, ".lua") || !json_is_array(stamp) || !json_is_array(old))
             return WEB_FILES_CHANGED;
         change = WEB_SCRIPTS_CHANGED;
     }

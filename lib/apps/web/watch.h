@@ -3,7 +3,6 @@
 #define DG_APPS_WEB_WATCH_H
 
 #include "apps/web/json.h"
-#include "base/errors.h"
 
 typedef enum web_change {
     WEB_UNCHANGED,

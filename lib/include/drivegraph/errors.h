@@ -24,6 +24,9 @@ typedef struct dg_error {
 DG_API dg_errors *dg_errors_create(void);
 DG_API void dg_errors_destroy(dg_errors *errors);
 DG_API void dg_errors_clear(dg_errors *errors);
+/* Appends one of the host's own, unless it repeats one. Both texts are copied; `file` may be NULL.
+ */
+DG_API void dg_errors_add(dg_errors *errors, const char *file, int line, const char *message);
 /* NULL past the last. */
 DG_API const dg_error *dg_errors_at(const dg_errors *errors, size_t index);
 /* All of them, as lines "FILE:LINE: message" that are safe to print. Valid until the list changes.

@@ -51,8 +51,12 @@ cli_groups cli_find_drives(dg_pool *pool, const dg_model *model, const char *typ
     return found;
 }
 
-const dg_group *cli_find_drive(dg_pool *pool, const dg_model *model, const char *type)
+/* FNV-1a, closed by the size, so that pieces do not run together. */
+uint64_t cli_digest(uint64_t hash, const void *bytes, size_t size)
 {
-    const cli_groups found = cli_find_drives(pool, model, type);
-    return found.count ? found.items[0] : NULL;
+    const uint64_t basis = 0xcbf29ce484222325, prime = 0x100000001b3;
+    hash ^= basis;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * prime;
+    return (hash ^ size) * prime;
 }

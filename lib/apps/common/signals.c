@@ -1,27 +1,33 @@
-/* Ctrl-C, a request to end, and a terminal that has gone. */
+#include "apps/common/signals.h"
+
+#include <glib.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
-
-#include "apps/cli/cli.h"
 
 #define MAX_GUARDED 8
 /* `timeout` and a closing terminal send their signal twice, so one this soon is an echo, ms. */
 #define ECHO_TIME 1000
 
 /* A handler may run on any thread, so all of these are atomic. */
-static const dg_saving *_Atomic guarded[MAX_GUARDED];
+static const char *_Atomic guarded[MAX_GUARDED];
 static atomic_bool patient;
 static atomic_llong interrupted_at; /* ms; 0 if it has not been */
 
-static void end_now(int number)
+static void remove_unfinished(void)
 {
     for (size_t i = 0; i < MAX_GUARDED; i++) {
-        const dg_saving *saving = guarded[i];
-        if (saving)
-            unlink(saving->temporary);
+        const char *path = guarded[i];
+        if (path)
+            unlink(path);
     }
+}
+
+static void end_now(int number)
+{
+    remove_unfinished();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -38,12 +44,12 @@ static void interrupt(int number)
 }
 
 /* Writes are restarted, so that no row is torn. What nohup or a shell has ignored stays so. */
-void cli_handle_signals(void)
+static void catch_signals(void)
 {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART}, before;
     sigemptyset(&action.sa_mask);
-    for (size_t i = 0; i < DG_COUNT(numbers); i++)
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
         if (sigaction(numbers[i], NULL, &before) == 0 &&
             (before.sa_handler != SIG_IGN || (patient && numbers[i] != SIGHUP)))
             sigaction(numbers[i], &action, NULL);
@@ -51,11 +57,17 @@ void cli_handle_signals(void)
     signal(SIGXFSZ, SIG_IGN);
 }
 
+void cli_handle_signals(void)
+{
+    atexit(remove_unfinished);
+    catch_signals();
+}
+
 /* A script's background job ignores SIGINT, but can still be asked to stop with `kill -INT`. */
 void cli_defer_interrupts(void)
 {
     patient = true;
-    cli_handle_signals();
+    catch_signals();
 }
 
 bool cli_interrupted(void)
@@ -63,24 +75,18 @@ bool cli_interrupted(void)
     return interrupted_at != 0;
 }
 
-bool cli_guard(const dg_saving *saving)
+void cli_guard(const char *path)
 {
-    if (!*saving->temporary)
-        return true;
-    for (size_t i = 0; i < MAX_GUARDED; i++)
-        if (guarded[i] && dg_same(guarded[i]->path, saving->path))
-            return false;
     for (size_t i = 0; i < MAX_GUARDED; i++)
         if (!guarded[i]) {
-            guarded[i] = saving;
+            guarded[i] = path;
             break;
         }
-    return true;
 }
 
-void cli_unguard(const dg_saving *saving)
+void cli_unguard(const char *path)
 {
     for (size_t i = 0; i < MAX_GUARDED; i++)
-        if (guarded[i] == saving)
+        if (guarded[i] == path)
             guarded[i] = NULL;
 }

@@ -1,8 +1,8 @@
-/* The page of `run --report`. The web part provides it, or else says that it was not built. */
-#ifndef DG_APPS_CLI_PAGE_H
-#define DG_APPS_CLI_PAGE_H
+/* The page of `run --report`. A build without the web part has absent.c in its place. */
+#ifndef DG_APPS_WEB_REPORT_H
+#define DG_APPS_WEB_REPORT_H
 
-#include "apps/cli/cli.h"
+#include "apps/common/command.h"
 
 typedef struct web_report web_report;
 

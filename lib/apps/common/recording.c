@@ -1,16 +1,18 @@
 /* The library asks a context's `read` about each place where it looks for a file, until it finds
  * it. That is enough to learn what it reads. Nothing here may unwind through the library, so the
  * copies are not in a pool. */
+#include "apps/common/recording.h"
+
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "apps/cli/cli.h"
-#include "formats/file/files.h"
+#include "apps/common/output.h"
+#include "apps/common/text.h"
 
 static const cli_recorded *find(const cli_recording *recording, const char *path)
 {
     for (size_t i = 0; i < recording->count; i++)
-        if (dg_same(recording->files[i].path, path))
+        if (g_str_equal(recording->files[i].path, path))
             return &recording->files[i];
     return NULL;
 }
@@ -54,7 +56,7 @@ static bool read_file(void *user, const char *path, const void **bytes, size_t *
     struct stat status;
     cli_note_input(path);
     /* A search may end in nothing, as that for a grid's .prj does. */
-    if (recording->sought && !dg_same(dg_base_name(recording->sought), dg_base_name(path))) {
+    if (recording->sought && !g_str_equal(cli_base_name(recording->sought), cli_base_name(path))) {
         free(recording->sought);
         recording->sought = NULL;
     }
@@ -79,37 +81,22 @@ static void release(void *argument)
     free(recording->sought);
 }
 
-static void destroy_context(void *context)
-{
-    dg_context_destroy(context);
-}
-
 cli_recording *cli_record(cli_call *call)
 {
-    cli_recording *recording = DG_NEW(call->pool, cli_recording, 1);
-    *dg_pool_adopt(call->pool, release) = recording;
-    void **owned = dg_pool_adopt(call->pool, destroy_context);
+    cli_recording *recording = CLI_NEW(call->pool, cli_recording, 1);
+    cli_own(call->pool, recording, release);
     call->context_def.read = read_file;
     call->context_def.user = recording;
     if (dg_context_create(&call->context_def, &call->context, NULL) != DG_OK)
-        dg_pool_exhausted(call->pool);
-    *owned = call->context;
+        cli_out_of_memory();
+    CLI_OWN(call->pool, call->context, dg_context_destroy);
     return recording;
 }
 
 void cli_end_recording(const cli_call *call, cli_recording *recording)
 {
+    (void)call;
     if (recording->incomplete)
-        dg_pool_exhausted(call->pool);
+        cli_out_of_memory();
     recording->ended = true;
-}
-
-/* FNV-1a, closed by the size, so that pieces do not run together. */
-uint64_t cli_digest(uint64_t hash, const void *bytes, size_t size)
-{
-    const uint64_t basis = 0xcbf29ce484222325, prime = 0x100000001b3;
-    hash ^= basis;
-    for (size_t i = 0; i < size; i++)
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * prime;
-    return (hash ^ size) * prime;
 }

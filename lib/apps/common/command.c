@@ -1,33 +1,27 @@
-/* A command's words and its help, both from one table of options. */
-#include <ctype.h>
+#include "apps/common/command.h"
 
-#include "apps/cli/cli.h"
+#include <string.h>
 
 #define HELP_WIDTH 78
 
-const cli_command *const cli_commands[] = {
-#define COMMAND(name) &cli_##name,
-#include "apps/cli/commands.h"
-    NULL};
-
-static const cli_option *find_option(const cli_command *command, const char *name)
+static const cli_option *find_option(cli_pool *pool, const cli_command *command, const char *name)
 {
-    dg_hint hint = {.word = name};
+    GArray *known = CLI_ARRAY(pool, const char *);
     for (const cli_option *option = command->options; option && option->name; option++) {
-        if (dg_same(option->name, name) || (option->alias && dg_same(option->alias, name)))
+        if (g_str_equal(option->name, name) || (option->alias && g_str_equal(option->alias, name)))
             return option;
-        dg_hint_offer(&hint, option->name);
+        g_array_append_val(known, option->name);
     }
     cli_complain(EXIT_BAD_INPUT, "%s has no option '%s'%s", command->name, name,
-                 dg_hint_text(&hint));
+                 cli_hint(pool, name, known));
     return NULL;
 }
 
 static bool is_joined(const cli_command *command, const char *word)
 {
     for (const cli_option *option = command->options; option && option->name; option++)
-        if (option->alias && option->value && dg_starts_with(word, option->alias))
-            return isdigit((unsigned char)word[strlen(option->alias)]);
+        if (option->alias && option->value && g_str_has_prefix(word, option->alias))
+            return g_ascii_isdigit(word[strlen(option->alias)]);
     return false;
 }
 
@@ -38,7 +32,8 @@ static bool parse_option(const cli_command *command, char ***word, cli_call *cal
     const bool joined = is_joined(command, **word);
     const size_t length = strcspn(**word, joined ? "0123456789" : "=");
     const char *value = (**word)[length] ? **word + length + !joined : NULL;
-    const cli_option *option = find_option(command, dg_copy_part(call->pool, **word, length));
+    const cli_option *option =
+        find_option(call->pool, command, cli_copy_part(call->pool, **word, length));
     if (!option)
         return false;
     if (option->value && !value && (*word)[1])
@@ -48,7 +43,7 @@ static bool parse_option(const cli_command *command, char ***word, cli_call *cal
                      value ? "takes no value" : "needs a value: ", value ? "" : option->value);
         return false;
     }
-    *DG_PUSH(call->pool, call->options) = (cli_given){option, value ? value : ""};
+    call->options.items[call->options.count++] = (cli_given){option, value ? value : ""};
     return true;
 }
 
@@ -56,8 +51,9 @@ bool cli_parse(const cli_command *command, char **words, cli_call *call)
 {
     const bool takes_two = strchr(command->operand, ' ') != NULL;
     bool options_ended = false;
+    call->options.items = CLI_NEW(call->pool, cli_given, g_strv_length(words));
     for (char **word = words; *word; word++) {
-        if (!options_ended && dg_same(*word, "--")) {
+        if (!options_ended && g_str_equal(*word, "--")) {
             options_ended = true;
         } else if (!options_ended && **word == '-' && (*word)[1]) {
             if (!parse_option(command, &word, call))
@@ -83,8 +79,8 @@ bool cli_parse(const cli_command *command, char **words, cli_call *call)
 const char *cli_value(const cli_call *call, const char *name)
 {
     const char *value = NULL;
-    DG_EACH (cli_given, given, call->options)
-        if (dg_same(given->option->name, name))
+    CLI_EACH_OPTION (given, call)
+        if (g_str_equal(given->option->name, name))
             value = given->value;
     return value;
 }
@@ -105,10 +101,9 @@ void cli_print_help(const cli_command *command)
     printf("Usage: drivegraph %s%s%s%s\n%s.\n", command->name, *command->operand ? " " : "",
            command->operand, command->options ? " [OPTION]..." : "", command->summary);
     for (const cli_option *option = command->options; option && option->name; option++) {
-        char form[64] = "";
-        dg_write(&(dg_writer){form, sizeof form, 0}, "%s%s%s %s",
-                 option->alias ? option->alias : "", option->alias ? ", " : "", option->name,
-                 option->value ? option->value : "");
+        g_autofree char *form = g_strdup_printf("%s%s%s %s", option->alias ? option->alias : "",
+                                                option->alias ? ", " : "", option->name,
+                                                option->value ? option->value : "");
         printf("%s  %-22s%s\n", option == command->options ? "\n" : "", form, option->help);
     }
     if (command->choices.of)
@@ -124,7 +119,21 @@ bool cli_read_setting(const cli_call *call, const cli_given *given, dg_setting *
                      given->option->value);
         return false;
     }
-    const char *path = dg_trimmed(call->pool, given->value, (size_t)(equals - given->value));
+    const char *path =
+        g_strstrip(cli_copy_part(call->pool, given->value, (size_t)(equals - given->value)));
     *setting = (dg_setting){path, equals + 1, given->option->name, 0};
     return true;
+}
+
+int cli_report(const cli_call *call, dg_status status)
+{
+    const char *line = dg_errors_text(call->errors);
+    for (size_t i = 0; *line; i++) {
+        const dg_error *error = dg_errors_at(call->errors, i);
+        const size_t length = strcspn(line, "\n");
+        fprintf(stderr, "%s%.*s\n", error && error->file ? "" : "drivegraph: ", (int)length, line);
+        line += length + (line[length] != '\0');
+    }
+    dg_errors_clear(call->errors);
+    return status == DG_OK ? EXIT_OK : status == DG_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED;
 }

@@ -1,0 +1,9 @@
+#include "apps/cli/commands.h"
+
+#include "apps/fmi/command.h"
+#include "apps/web/command.h"
+
+const cli_command *const cli_commands[] = {
+    &cli_run,       &cli_serve, &cli_check,  &cli_describe, &cli_curves, &cli_diagram,
+    &cli_manoeuvre, &cli_sweep, &cli_ground, &cli_bake,     &cli_tire,   &cli_reconfigure,
+    &cli_new,       &cli_fmu,   &cli_schema, NULL};

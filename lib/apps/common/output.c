@@ -1,0 +1,139 @@
+#include "apps/common/output.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "apps/common/messages.h"
+#include "apps/common/text.h"
+
+/* The library tells of inputs on any thread. */
+static GMutex lock;
+static GHashTable *inputs;
+static GSList *unfinished; /* of cli_saving */
+
+/* The same for every path to one file. NULL unless it is a regular one. */
+static char *identity_of(const char *path)
+{
+    struct stat file;
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode)
+               ? g_strdup_printf("%ju:%ju", (uintmax_t)file.st_dev, (uintmax_t)file.st_ino)
+               : NULL;
+}
+
+void cli_note_input(const char *path)
+{
+    char *identity = identity_of(path);
+    g_mutex_lock(&lock);
+    if (!inputs)
+        inputs = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (identity)
+        g_hash_table_add(inputs, identity);
+    g_mutex_unlock(&lock);
+}
+
+int cli_check_output(const char *path)
+{
+    g_autofree char *identity = identity_of(path);
+    g_mutex_lock(&lock);
+    const bool is_input = identity && inputs && g_hash_table_contains(inputs, identity);
+    g_mutex_unlock(&lock);
+    return is_input ? cli_complain(EXIT_BAD_INPUT,
+                                   "%s is an input; the output needs a file of its own", path)
+                    : EXIT_OK;
+}
+
+int cli_cannot_write(const char *path)
+{
+    return cli_complain(EXIT_FAILED, "cannot write %s: %s", path ? path : "the output",
+                        strerror(errno ? errno : EIO));
+}
+
+static bool is_under_way(const char *path)
+{
+    for (const GSList *link = unfinished; link; link = link->next)
+        if (g_str_equal(((const cli_saving *)link->data)->path, path))
+            return true;
+    return false;
+}
+
+static void release(void *saving)
+{
+    cli_save_abandon(saving);
+    unfinished = g_slist_remove(unfinished, saving);
+}
+
+int cli_open(cli_pool *pool, cli_output *output, const char *path)
+{
+    *output = (cli_output){0};
+    if (!path || g_str_equal(path, "-")) {
+        output->stream = stdout;
+        return EXIT_OK;
+    }
+    if (cli_check_output(path) != EXIT_OK)
+        return EXIT_BAD_INPUT;
+    cli_saving *saving = cli_save_begin(pool, path, CLI_SAVE_THROUGH);
+    if (!saving)
+        return cli_cannot_write(path);
+    if (saving->temporary && is_under_way(saving->path)) {
+        release(saving);
+        return cli_complain(EXIT_BAD_INPUT,
+                            "%s is named twice; each output needs a file of its own", path);
+    }
+    unfinished = g_slist_prepend(unfinished, cli_own(pool, saving, release));
+    *output = (cli_output){saving->stream, path, saving};
+    return EXIT_OK;
+}
+
+int cli_write_binary(cli_pool *pool, const char *path, const void *bytes, size_t size)
+{
+    cli_output output;
+    const int exit_status = cli_open(pool, &output, path);
+    if (!output.stream)
+        return exit_status;
+    if (isatty(fileno(output.stream)))
+        return cli_complain(EXIT_BAD_INPUT, "the output is not text; send it to a file or a pipe");
+    fwrite(bytes, 1, size, output.stream);
+    return cli_close(&output);
+}
+
+int cli_close(cli_output *output)
+{
+    const bool written = output->saving ? cli_save_commit(output->saving) : cli_flush(stdout);
+    const int exit_status = written ? EXIT_OK : cli_cannot_write(output->path);
+    cli_discard(output);
+    return exit_status;
+}
+
+/* "run.csv" becomes "run.incomplete.csv", so that it opens in the same program. */
+static const char *name_beside(cli_pool *pool, const char *path)
+{
+    const char *name = cli_base_name(path), *dot = strrchr(name, '.');
+    const char *end = dot && dot > name ? dot : name + strlen(name);
+    return cli_format(pool, "%.*s.incomplete%s", (int)(end - path), path, end);
+}
+
+int cli_close_incomplete(cli_pool *pool, cli_output *output)
+{
+    cli_saving *saving = output->saving;
+    struct stat earlier;
+    if (!saving || !saving->temporary || stat(saving->path, &earlier) != 0 || !earlier.st_size)
+        return cli_close(output);
+    const char *kept = output->path, *beside = name_beside(pool, saving->path);
+    output->path = saving->path = beside;
+    int exit_status = cli_check_output(beside);
+    if (exit_status == EXIT_OK)
+        exit_status = cli_close(output);
+    cli_discard(output);
+    if (exit_status == EXIT_OK)
+        cli_complain(0, "%s stays as it was; what there is of this run is in %s", kept,
+                     cli_base_name(beside));
+    return exit_status;
+}
+
+void cli_discard(cli_output *output)
+{
+    if (output->saving)
+        release(output->saving);
+    *output = (cli_output){0};
+}

@@ -1,0 +1,94 @@
+/* For a host's own tools: to spell, read and write things as the library does. Text is stored as by
+ * dg_get_text, and is the same in every locale. */
+#ifndef DRIVEGRAPH_TOOLS_H
+#define DRIVEGRAPH_TOOLS_H
+
+#include "model.h"
+
+DG_BEGIN_API
+
+/* ---- Spelling ---- */
+
+/* "input", "real" and so on; NULL for a value that is none of the enum's. */
+DG_API const char *dg_role_name(dg_role role);
+DG_API const char *dg_type_name(dg_type type);
+/* What a field takes: "0 to 1", "above 0", "open, locked", or "" for anything. */
+DG_API dg_status dg_range_text(const dg_field *field, char *text, size_t capacity, size_t *length);
+/* The end of a message about a `word` that is not among the `known`, which end in NULL:
+ * "; did you mean 'x'?", or else "; expected one of x, y, z". */
+DG_API dg_status dg_suggest(const char *word, const char *const *known, char *text, size_t capacity,
+                            size_t *length);
+
+enum {
+    DG_NUMBER_SIZE = 32
+};
+
+/* The shortest of 15, 16 and 17 digits that reads back exactly, as in logs and saved files. */
+DG_API dg_status dg_number_text(double value, char text[DG_NUMBER_SIZE]);
+/* Reads "80 km/h", or a bare number, into `unit` ("" for none). `what` begins any message. */
+DG_API dg_status dg_parse_quantity(const char *text, const char *unit, const char *what,
+                                   double *value, dg_errors *errors);
+
+/* A unit is `factor` times the product of these, each to its power. */
+typedef struct dg_unit_info {
+    size_t size;
+    double factor;
+    int kg, m, s, rad, A;
+} dg_unit_info;
+
+DG_API dg_status dg_unit_describe(const char *unit, dg_unit_info *info, dg_errors *errors);
+
+/* Between a transform's unit quaternion, x y z w, and the roll, pitch and yaw that files and logs
+ * have for it. */
+DG_API dg_status dg_rotation_to_angles(const double quaternion[4], double angles[3]);
+DG_API dg_status dg_rotation_from_angles(const double angles[3], double quaternion[4]);
+
+/* ---- Files. Each is looked for here, along the search path, and among the shipped files. ---- */
+
+/* The path at which it is found. */
+DG_API dg_status dg_find_file(const dg_context *context, const char *file, char *path,
+                              size_t capacity, size_t *length, dg_errors *errors);
+/* Its text in UTF-8, from any encoding that a scene may have. */
+DG_API dg_status dg_read_file_text(const dg_context *context, const char *file, char *text,
+                                   size_t capacity, size_t *length, dg_errors *errors);
+
+typedef struct dg_csv dg_csv;
+
+typedef struct dg_csv_def {
+    size_t size;
+    const char *file;
+    size_t column_count;
+    const char *const *columns; /* headings, or numbers from "1" */
+    const char *const *units;   /* that each is wanted in, and is in unless the file says */
+} dg_csv_def;
+
+typedef struct dg_csv_info {
+    const char *file; /* where it was found */
+    size_t row_count;
+    const double *numbers; /* row after row */
+    const int *lines;      /* where each row stands */
+} dg_csv_info;
+
+/* Some columns of a table, in any form that a table's file may have. Its others may hold anything.
+ */
+DG_API dg_status dg_csv_load(const dg_context *context, const dg_csv_def *def, dg_csv **csv,
+                             dg_errors *errors);
+DG_API void dg_csv_destroy(dg_csv *csv);
+DG_API const dg_csv_info *dg_csv_describe(const dg_csv *csv);
+
+/* ---- Heightmaps ---- */
+
+typedef struct dg_bake_def {
+    size_t size;
+    const double *x, *y; /* two each, from and to [the ground's own, or -100 to 100] */
+    double cell;         /* between samples [its own, or 1/512 of the longer side] */
+} dg_bake_def;
+
+/* A ground's topmost heights, as the bytes of a .bin terrain. Stores how many those are in `size`,
+ * and samples the ground only if they fit in `capacity`. */
+DG_API dg_status dg_ground_bake(const dg_ground *ground, const dg_bake_def *def, void *bytes,
+                                size_t capacity, size_t *size, dg_errors *errors);
+
+DG_END_API
+
+#endif

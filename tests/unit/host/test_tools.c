@@ -1,0 +1,121 @@
+/* What the API has for a host's own tools. */
+#include "rig.h"
+
+static char buffer[100];
+static size_t length;
+
+START_TEST(roles_types_and_ranges_are_spelled)
+{
+    ck_assert_str_eq(dg_role_name(DG_PARAMETER), "parameter");
+    ck_assert_str_eq(dg_type_name(DG_TRANSFORM), "transform");
+    ck_assert(!dg_role_name((dg_role)99) && !dg_type_name((dg_type)-1));
+    add_file("s.lua", "parameter('a', {min = 0, max = 2.5}) parameter('b', {choices = {'x', 'y'}})"
+                      "parameter('c', {})");
+    load("<script name='s' file='s.lua'/>");
+    assert_ok(dg_range_text(field("s.a"), buffer, 5, &length));
+    ck_assert(dg_same(buffer, "0 to") && length == strlen("0 to 2.5"));
+    assert_ok(dg_range_text(field("s.b"), buffer, sizeof buffer, NULL));
+    ck_assert_str_eq(buffer, "x, y");
+    assert_ok(dg_range_text(field("s.c"), buffer, sizeof buffer, NULL));
+    ck_assert_str_eq(buffer, "");
+}
+
+START_TEST(a_host_s_messages_are_like_the_library_s)
+{
+    const char *const known[] = {"braking", "grade", NULL};
+    assert_ok(dg_suggest("brakign", known, buffer, sizeof buffer, NULL));
+    ck_assert_str_eq(buffer, "; did you mean 'braking'?");
+    assert_ok(dg_suggest("slalom", known, buffer, sizeof buffer, NULL));
+    ck_assert_str_eq(buffer, "; expected one of braking, grade");
+    dg_errors_add(rig.errors, "a.txt", 3, "100 %s\n\033[2J");
+    dg_errors_add(rig.errors, "a.txt", 3, "100 %s\n\033[2J");
+    dg_errors_add(rig.errors, NULL, 0, "late");
+    ck_assert_str_eq(dg_errors_text(rig.errors), "a.txt:3: 100 %s ?[2J\nlate\n");
+}
+
+START_TEST(numbers_and_units_are_read_and_written)
+{
+    double value = 0;
+    assert_ok(dg_parse_quantity("72 km/h", "m/s", "--speed", &value, rig.errors));
+    assert_close(value, 20, 1e-15);
+    ck_assert(dg_parse_quantity("3 kg", "m/s", "--speed", &value, rig.errors) == DG_BAD_INPUT);
+    assert_errors("--speed|kg");
+    ck_assert(dg_parse_quantity("3", "furlong", "--speed", &value, rig.errors) == DG_BAD_INPUT);
+    assert_errors("'furlong' is not a unit");
+    assert_close(value, 20, 1e-15);
+
+    assert_ok(dg_number_text(0.1 + 0.2, buffer));
+    ck_assert_str_eq(buffer, "0.30000000000000004");
+    dg_unit_info unit = {.size = sizeof unit};
+    assert_ok(dg_unit_describe("kN*m/rad", &unit, rig.errors));
+    ck_assert(unit.factor == 1000 && unit.kg == 1 && unit.m == 2 && unit.s == -2 &&
+              unit.rad == -1 && unit.A == 0);
+}
+
+/* A quarter turn about x and then one about z is a third of a turn about (1, 1, 1). */
+START_TEST(rotations_are_yaw_after_pitch_after_roll)
+{
+    double quaternion[4], angles[3];
+    assert_ok(dg_rotation_from_angles((double[]){DG_PI / 2, 0, DG_PI / 2}, quaternion));
+    for (int i = 0; i < 4; i++)
+        assert_near(quaternion[i], 0.5, 1e-15);
+    assert_ok(dg_rotation_to_angles((double[]){0.5, 0.5, 0.5, 0.5}, angles));
+    for (int i = 0; i < 3; i++)
+        assert_near(angles[i], i == 1 ? 0 : DG_PI / 2, 1e-15);
+}
+
+START_TEST(files_are_found_and_decoded)
+{
+    char path[4096];
+    assert_ok(dg_find_file(rig.context, "awd_4x4.xml", path, sizeof path, NULL, rig.errors));
+    ck_assert(strstr(path, "/graphs/awd_4x4.xml"));
+    add_bytes("wide.yaml", "\xff\xfe\xe9\0:\0", 6);
+    assert_ok(dg_read_file_text(rig.context, "wide.yaml", buffer, 9, &length, rig.errors));
+    ck_assert(dg_same(buffer, "\xc3\xa9:") && length == 3);
+    ck_assert(dg_find_file(rig.context, "awd_4x5.xml", NULL, 0, NULL, rig.errors) == DG_BAD_INPUT);
+    assert_errors("cannot find the file 'awd_4x5.xml'");
+}
+
+START_TEST(columns_are_picked_and_converted)
+{
+    add_file("runs.csv", "name;load [kN];speed [km/h]\na;1,5;36\n\nb;2;72\n");
+    const char *columns[] = {"speed", "2"};
+    const dg_csv_def def = {sizeof def, "runs.csv", 2, columns, (const char *[]){"m/s", "N"}};
+    dg_csv *csv = NULL;
+    assert_ok(dg_csv_load(rig.context, &def, &csv, rig.errors));
+    const dg_csv_info *info = dg_csv_describe(csv);
+    ck_assert(info->row_count == 2 && info->lines[0] == 2 && info->lines[1] == 4);
+    for (int i = 0; i < 4; i++)
+        assert_close(info->numbers[i], ((double[]){10, 1500, 20, 2000})[i], 1e-15);
+    dg_csv_destroy(csv);
+    columns[0] = "sped";
+    ck_assert(dg_csv_load(rig.context, &def, &csv, rig.errors) == DG_BAD_INPUT && !csv);
+    assert_errors("runs.csv:1|did you mean 'speed'");
+}
+
+START_TEST(a_baked_ground_reads_back)
+{
+    char bytes[40 + 8 * 5 * 3] = "untouched";
+    dg_bake_def def = {sizeof def, (double[]){-2, 2}, (double[]){1, 3}, 1};
+    use_road("{surface: x * y / 4}");
+    assert_ok(dg_ground_bake(rig.ground, &def, bytes, sizeof bytes - 1, &length, rig.errors));
+    ck_assert(length == sizeof bytes && dg_same(bytes, "untouched"));
+    assert_ok(dg_ground_bake(rig.ground, &def, bytes, sizeof bytes, &length, rig.errors));
+    add_bytes("baked.bin", bytes, sizeof bytes);
+    use_road("{terrain: baked.bin}");
+    assert_near(ground_at(1.5, 2.5).point[2], 1.5 * 2.5 / 4, 1e-12);
+    def.cell = 1e-4;
+    ck_assert(dg_ground_bake(rig.ground, &def, NULL, 0, &length, rig.errors) == DG_BAD_INPUT);
+    assert_errors("40001 x 20001 samples");
+}
+
+SUITE(tools)
+{
+    tcase_add_test(tests, roles_types_and_ranges_are_spelled);
+    tcase_add_test(tests, a_host_s_messages_are_like_the_library_s);
+    tcase_add_test(tests, numbers_and_units_are_read_and_written);
+    tcase_add_test(tests, rotations_are_yaw_after_pitch_after_roll);
+    tcase_add_test(tests, files_are_found_and_decoded);
+    tcase_add_test(tests, columns_are_picked_and_converted);
+    tcase_add_test(tests, a_baked_ground_reads_back);
+}
