@@ -46,6 +46,10 @@ static const char *label_for(dg_pool *pool, const char *name)
 
 dg_field *dg_field_add(dg_pool *pool, dg_group *group, const dg_spec *spec)
 {
+    DG_ASSERT(spec->name && spec->role <= DG_PORT && spec->type <= DG_SUSPENSION);
+    DG_ASSERT((spec->role == DG_PORT) == (spec->type >= DG_SHAFT));
+    DG_ASSERT(!spec->derived || spec->role == DG_OUTPUT);
+    DG_ASSERT(spec->type != DG_ENUM || spec->choices);
     dg_field *field = DG_NEW(pool, dg_field, 1);
     field->info = (dg_field_info){
         .path = dg_format(pool, "%s.%s", group->info.path, spec->name),

@@ -3,6 +3,7 @@
 #define DG_FIELDS_FIELD_H
 
 #include "base/array.h"
+#include "base/assert.h"
 #include "base/units.h"
 #include "formats/file/files.h"
 
@@ -117,6 +118,7 @@ static inline bool dg_is_indirect(dg_type type)
 /* A string's value holds its text, and after that what `load` made of the file. NULL if nothing. */
 static inline const void *dg_content_of(const dg_array *string)
 {
+    DG_ASSERT(string->count > 0);
     const size_t text =
         string->count > 1 ? strlen((const char *)string->numbers) / sizeof(double) + 1 : 1;
     return string->count > text ? string->numbers + text : NULL;

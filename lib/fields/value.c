@@ -133,6 +133,7 @@ double dg_value_scale(const dg_field *from, const dg_field *to, size_t index)
 
 dg_value dg_value_convert(dg_pool *pool, const dg_field *from, const dg_field *to, dg_value value)
 {
+    DG_ASSERT(from->info.type == to->info.type);
     if (from->info.type == DG_STRING)
         return value;
     double *numbers = DG_NEW(pool, double, value.count);

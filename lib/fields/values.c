@@ -29,6 +29,7 @@ static DG_WIDE void copy_lines(unsigned char *to, const unsigned char *from, con
 void dg_values_begin_backup(dg_values *values, unsigned char *backup, const dg_lines *now,
                             const dg_lines *later)
 {
+    DG_ASSERT(!values->backup && (uintptr_t)backup % DG_CACHE_LINE == 0);
     copy_lines(backup, values->block, now);
     values->backup = backup;
     values->unsaved = later;
@@ -117,6 +118,8 @@ static double arriving(dg_values *values, const dg_field *via, const dg_field *f
 void dg_values_write_numbers(dg_values *values, const dg_field *via, const dg_field *field,
                              size_t first, dg_value value)
 {
+    DG_ASSERT(!dg_is_indirect(field->info.type) && via->info.type == field->info.type);
+    DG_ASSERT(first * dg_type_width(field->info.type) + value.count <= dg_field_width(field));
     double *numbers =
         dg_numbers_at(values->block, field->offset) + first * dg_type_width(field->info.type);
     for (size_t i = 0; i < value.count; i++) {
@@ -174,6 +177,7 @@ static bool write_arrays(dg_values *values, const dg_field *via, dg_value value)
 
 bool dg_values_write(dg_values *values, const dg_field *field, dg_value value)
 {
+    DG_ASSERT(field->info.role != DG_PORT && field->targets.count > 0);
     if (dg_is_indirect(field->info.type))
         return write_arrays(values, field, value);
     const size_t elements = value.count / dg_type_width(field->info.type);

@@ -26,6 +26,7 @@ typedef struct dg_values {
 
 static inline double *dg_numbers_at(unsigned char *block, size_t offset)
 {
+    DG_ASSERT(offset % sizeof(double) == 0);
     return (double *)(void *)(block + offset);
 }
 
@@ -37,6 +38,7 @@ static inline const dg_array **dg_array_at(unsigned char *block, size_t offset)
 /* The value of a component's field, valid until it is written. */
 static inline dg_value dg_value_of(unsigned char *block, const dg_field *field)
 {
+    DG_ASSERT(field->info.role != DG_PORT);
     if (!dg_is_indirect(field->info.type))
         return (dg_value){dg_numbers_at(block, field->offset), dg_field_width(field)};
     const dg_array *array = *dg_array_at(block, field->offset);

@@ -100,6 +100,10 @@ void dg_describe_type(dg_pool *pool, const dg_component_type *type, dg_group *gr
 {
     if (!group->info.path)
         group->info = (dg_group_info){type->name, type->name, type->name, type->doc, NULL, 0};
-    for (size_t i = 0; i < type->field_count; i++)
-        dg_field_add(pool, group, &type->fields[i]);
+    DG_ASSERT(type->state_from <= type->size);
+    for (const dg_spec *spec = type->fields; spec < type->fields + type->field_count; spec++) {
+        DG_ASSERT(spec->offset < type->size && !dg_group_find(group, spec->name));
+        DG_ASSERT(!spec->derived || type->derive);
+        dg_field_add(pool, group, spec);
+    }
 }

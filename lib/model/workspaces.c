@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/assert.h"
 #include "base/threads.h"
 
 struct dg_workspaces {
@@ -41,6 +42,7 @@ bool dg_workspaces_provide(dg_workspaces *workspaces, size_t size)
 
 void *dg_workspace_borrow(dg_workspaces *workspaces, size_t size)
 {
+    DG_ASSERT(workspaces->provided > 0);
     void *block = NULL;
     for (size_t i = 0; !block && i < workspaces->count; i++)
         block = workspaces->idle[i] ? atomic_exchange(&workspaces->idle[i], NULL) : NULL;

@@ -89,6 +89,7 @@ bool dg_publish_unloaded(dg_vehicle *vehicle, dg_errors *errors)
 
 void dg_means_add(dg_vehicle *vehicle, dg_means *means, double h)
 {
+    DG_ASSERT(h > 0 && means->sums);
     dg_values_back_up(&vehicle->values);
     dg_derive_all(vehicle);
     double *sum = means->sums;

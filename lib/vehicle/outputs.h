@@ -17,6 +17,7 @@ void dg_derive_all(const dg_vehicle *vehicle);
 /* The value of a component's field, valid until the vehicle changes. */
 static inline dg_value dg_read_value(const dg_vehicle *vehicle, const dg_field *field)
 {
+    DG_ASSERT(field->group->model == vehicle->model);
     if (field->derived)
         dg_derive(vehicle, vehicle->model->parts.items[field->group->index]);
     return dg_value_of(vehicle->state, field);

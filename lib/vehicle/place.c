@@ -112,6 +112,7 @@ static bool touch(const placer *p)
 /* One step towards equilibrium. Stores how far it moved. */
 static bool relax(const placer *p, double *moved)
 {
+    DG_ASSERT(p->normal.z > 0);
     const dg_vec before = center_of(p), up = p->body->axes.z;
     const dg_solve_calls *calls = &p->vehicle->model->settling;
     dg_step step = p->step;

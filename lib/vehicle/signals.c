@@ -13,6 +13,7 @@ static double combine(dg_combine how, double so_far, double next)
  */
 static bool gather(unsigned char *block, const dg_link *link, double numbers[7], dg_value *value)
 {
+    DG_ASSERT(link->sources.count > 0 && link->size <= sizeof(dg_pose));
     const dg_source *sources = link->sources.items;
     if (dg_is_indirect(link->field->info.type)) {
         const dg_array *array = *dg_array_at(block, sources->offset);
@@ -104,6 +105,7 @@ static bool is_idle(const dg_vehicle *vehicle, size_t script)
 
 bool dg_run_signals(dg_vehicle *vehicle, dg_callback callback, dg_errors *errors)
 {
+    DG_ASSERT(vehicle->values.backup);
     unsigned char *const block = vehicle->state;
     DG_EACH (dg_task, task, vehicle->model->tasks) {
         if (copy_number(block, task))

@@ -26,6 +26,7 @@ static double advance_clock(step_clock *clock, double dt)
 
 static bool run_stages(dg_vehicle *vehicle, double dt, step_clock *clock, dg_errors *errors)
 {
+    DG_ASSERT(vehicle->phase == DG_RUNNING && dt > 0);
     const dg_solve_calls *calls = &vehicle->model->stepping;
     dg_means means = {vehicle->scratch.sums[0], 0};
 
@@ -46,6 +47,7 @@ static bool run_stages(dg_vehicle *vehicle, double dt, step_clock *clock, dg_err
             return false;
         if (substep.h < whole)
             dg_means_add(vehicle, &means, substep.h);
+        DG_ASSERT(substep.h > 0 && substep.h <= left);
         left -= substep.h;
     }
     dg_means_publish(vehicle, &means);

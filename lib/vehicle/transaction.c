@@ -1,6 +1,5 @@
 #include "vehicle/transaction.h"
 
-#include "base/assert.h"
 #include "vehicle/outputs.h"
 #include "vehicle/scratch.h"
 

@@ -58,6 +58,7 @@ struct dg_vehicle {
 
 static inline void *dg_self(const dg_vehicle *vehicle, const dg_part *part)
 {
+    DG_ASSERT(part->group.model == vehicle->model);
     return vehicle->state + part->offset;
 }
 

@@ -71,7 +71,7 @@ bool dg_compile(dg_model *model, const char *file, const char *xml, dg_errors *e
     dg_assign_values(&c);
     dg_build_mechanics(&c);
     dg_aim_crossings(&c);
-    dg_introduce_partners(&c);
+    dg_find_supplies(&c);
     dg_reframe_wires(&c);
     dg_order_signals(&c);
     dg_schedule_calls(&c);

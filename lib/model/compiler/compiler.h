@@ -89,7 +89,7 @@ void dg_assign_values(dg_compiler *c);
 void dg_build_mechanics(dg_compiler *c);
 /* Finds the rotor whose axis each crossing's shaft has. */
 void dg_aim_crossings(dg_compiler *c);
-void dg_introduce_partners(dg_compiler *c);
+void dg_find_supplies(dg_compiler *c);
 void dg_reframe_wires(dg_compiler *c);
 void dg_order_signals(dg_compiler *c);
 /* Lists what a step calls, and the outputs that it checks. */
@@ -114,6 +114,7 @@ void dg_declare_crossings(dg_compiler *c, const dg_part *part);
 /* Its shaft or its body, once ports are numbered. */
 static inline int *dg_port_at(const dg_model *model, const dg_field *port)
 {
+    DG_ASSERT(port->info.role == DG_PORT && port->offset < model->values_size);
     return (int *)(void *)(model->values + port->offset);
 }
 
@@ -146,6 +147,7 @@ bool dg_flag(dg_compiler *c, const dg_node *node, const char *name);
 
 static inline dg_part *dg_part_of(const dg_model *model, const dg_field *field)
 {
+    DG_ASSERT(&model->parts.items[field->group->index]->group == field->group);
     return model->parts.items[field->group->index];
 }
 

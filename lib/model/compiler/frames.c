@@ -79,6 +79,7 @@ void dg_reframe_wires(dg_compiler *c)
 
 dg_pose dg_reframe(const dg_reframing *reframing, const unsigned char *block, dg_pose transform)
 {
+    DG_ASSERT(reframing->body->type->is_body && reframing->frame->type->is_body);
     const dg_pose on_body = dg_pose_times(reframing->placement, transform);
     if (reframing->body == reframing->frame)
         return on_body;

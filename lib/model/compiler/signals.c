@@ -34,6 +34,7 @@ static void depend(planner *p, job *first, job *then)
 
 static job **link_slot(planner *p, const dg_field *field, size_t element)
 {
+    DG_ASSERT(element < field->info.length);
     if (!p->by_field[field->index])
         p->by_field[field->index] = DG_NEW(p->c->pool, job *, field->info.length);
     return &p->by_field[field->index][element];
@@ -162,6 +163,7 @@ static void run(planner *p, job *first)
     *DG_PUSH(p->c->pool, ready) = first;
     for (size_t i = 0; i < ready.count; i++) {
         job *j = ready.items[i];
+        DG_ASSERT(!j->done && !j->waiting);
         j->done = true;
         *DG_PUSH(p->c->pool, model->tasks) = task_of(j->link, model->scripts.count);
         if (j->script)

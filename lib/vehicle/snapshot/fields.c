@@ -152,6 +152,7 @@ static void load_text(dg_restoring *r, const dg_field *field, size_t offset, dg_
 /* A value that nothing has written yet need not be a valid one. A wire's is soon replaced. */
 static void load(dg_restoring *r, const dg_field *field, size_t offset, dg_cursor record)
 {
+    DG_ASSERT(fits(field, record));
     if (holds(field, record, value_at(r->spare->state, field, offset)))
         return;
     if (is_text(field)) {

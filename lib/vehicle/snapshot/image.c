@@ -106,6 +106,7 @@ static void link_arrays(const dg_image *image, dg_values *values)
 /* What tuning derives is outside the block, so the next step tunes again. That changes no bit. */
 static void put_mechanics(const dg_image *image, dg_vehicle *vehicle)
 {
+    DG_ASSERT(image->model == vehicle->model && image->state.size == vehicle->state_size);
     const dg_model *model = vehicle->model;
     memcpy(vehicle->state, image->state.data, vehicle->state_size);
     DG_EACH (dg_part *, part, model->physical)

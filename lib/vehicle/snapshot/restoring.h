@@ -43,6 +43,7 @@ typedef struct dg_restoring {
 
 static inline dg_match *dg_match_of(const dg_restoring *r, const dg_part *part)
 {
+    DG_ASSERT(part->group.model == r->spare->model);
     return &r->matches[part->group.index];
 }
 

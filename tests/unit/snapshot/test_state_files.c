@@ -48,7 +48,8 @@ static void compare(const dg_actor *original, const dg_actor *twin, const char *
         if (field->info.role == DG_PORT)
             continue;
         const dg_value a = dg_read_value(original->entrant.vehicle, field);
-        const dg_value b = dg_read_value(twin->entrant.vehicle, field);
+        const dg_value b =
+            dg_read_value(twin->entrant.vehicle, twin->entrant.model->fields.items[i]);
         if (a.count != b.count || memcmp(a.numbers, b.numbers, a.count * sizeof(double)) != 0)
             ck_abort_msg("%s at %g s: %s/%s is %.17g, and after a restore %.17g. Some state is "
                          "missing from a SAVED table (components/sdk/saved.h), or from "

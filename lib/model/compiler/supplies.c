@@ -1,5 +1,5 @@
-/* Introduces the parts that must agree within a step, which a wire is too late for: a battery and
- * its motors, and a gearbox and what drives it. */
+/* Tells each battery its motors, and each gearbox what drives it. They must agree within a step,
+ * which a wire is too late for. */
 #include "electric/circuit.h"
 #include "model/compiler/compiler.h"
 
@@ -153,7 +153,7 @@ static void join_gearboxes(dg_compiler *c)
             add_supplies(c, *part, feeds, *part, NULL);
 }
 
-void dg_introduce_partners(dg_compiler *c)
+void dg_find_supplies(dg_compiler *c)
 {
     if (c->errors->raised)
         return;
