@@ -33,6 +33,8 @@ include examples/files.am
 include graphs/files.am
 include lib/analysis/files.am
 include lib/analysis/manoeuvre/files.am
+include lib/analysis/sweep/files.am
+include lib/apps/cli/manoeuvre/files.am
 include lib/apps/common/files.am
 include lib/base/files.am
 include lib/fields/files.am
@@ -95,5 +97,5 @@ include tests/snapshots/Makefile.am
 include tests/validation/Makefile.am
 include lib/apps/fmi/Makefile.am
 include lib/apps/python/Makefile.am
-include lib/analysis/sweep/Makefile.am
+include lib/apps/cli/sweep/Makefile.am
 include lib/apps/web/Makefile.am

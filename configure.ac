@@ -62,7 +62,7 @@ AC_SUBST([OPTIONAL_CFLAGS])
 AC_SUBST([COMMAND_LIBS])
 m4_include([lib/apps/fmi/configure.m4])
 m4_include([lib/apps/python/configure.m4])
-m4_include([lib/analysis/sweep/configure.m4])
+m4_include([lib/apps/cli/sweep/configure.m4])
 m4_include([lib/apps/web/configure.m4])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])

@@ -2,7 +2,7 @@
 #ifndef DG_BASE_THREADS_H
 #define DG_BASE_THREADS_H
 
-#include <stddef.h>
+#include "drivegraph.h"
 
 #define DG_MAX_THREADS 4096
 
@@ -14,9 +14,6 @@ typedef struct dg_job {
     void (*run)(struct dg_job *job);
     struct dg_job *next; /* the pool's */
 } dg_job;
-
-/* The CPUs that the calling thread may run on, which taskset, mpirun or a scheduler may narrow. */
-size_t dg_cpu_count(void);
 
 /* Starts as many of `threads` as the system allows, which may be none. NULL if memory runs out. */
 dg_thread_pool *dg_thread_pool_create(size_t threads);

@@ -72,9 +72,7 @@ static bool apply(dg_scene_reader *r, dg_actor *actor, const dg_setting *setting
     for (const dg_setting *s = settings; count && s < settings + count; s++) {
         dg_spend(r->pool, (dg_where){s->file, s->line},
                  dg_is_pattern(s->path) ? actor->entrant.model->parts.count : 1);
-        *DG_PUSH(r->pool, actor->settings) =
-            (dg_setting){dg_copy(r->pool, s->path), dg_copy(r->pool, s->value),
-                         dg_copy(r->pool, s->file), s->line};
+        *DG_PUSH(r->pool, actor->settings) = *dg_copy_settings(r->pool, s, 1);
     }
     return succeeded(r, dg_vehicle_apply(actor->entrant.vehicle, settings, count, r->errors));
 }

@@ -15,6 +15,15 @@ dg_status dg_run_reader(dg_scene_reader *r, void (*job)(void *), void *argument,
     return status;
 }
 
+dg_setting *dg_copy_settings(dg_pool *pool, const dg_setting *settings, size_t count)
+{
+    dg_setting *copy = DG_NEW(pool, dg_setting, count);
+    for (size_t i = 0; i < count; i++)
+        copy[i] = (dg_setting){dg_copy(pool, settings[i].path), dg_copy(pool, settings[i].value),
+                               dg_copy(pool, settings[i].file), settings[i].line};
+    return copy;
+}
+
 dg_lookup dg_lookup_in(dg_scene_reader *r, const dg_model *model, dg_where where)
 {
     return (dg_lookup){.pool = r->pool, .errors = r->errors, .scope = model->root, .where = where};

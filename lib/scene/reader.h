@@ -43,6 +43,8 @@ typedef struct dg_scene_reader {
 /* Runs `job` in the reader's pool, and hands on the errors that it raised. */
 dg_status dg_run_reader(dg_scene_reader *r, void (*job)(void *), void *argument, dg_errors *errors);
 
+dg_setting *dg_copy_settings(dg_pool *pool, const dg_setting *settings, size_t count);
+
 dg_lookup dg_lookup_in(dg_scene_reader *r, const dg_model *model, dg_where where);
 /* False and an error for a field that cannot be written while the vehicle runs. */
 bool dg_check_adjustable(dg_scene_reader *r, const dg_field *field, dg_where where);

@@ -6,7 +6,8 @@ EXTRA_DIST += tests/api/examples.sh tests/api/headers.sh
 AM_TESTS_ENVIRONMENT += CC='$(CC)' CXX='$(CXX)' EXTRA_CFLAGS='$(EXTRA_CFLAGS)'; \
 	export CC CXX EXTRA_CFLAGS;
 
-check_PROGRAMS += examples/own_component examples/own_terrain
+check_PROGRAMS += examples/analysis examples/own_component examples/own_terrain
+examples_analysis_LDADD = libdrivegraph.la
 examples_own_component_LDADD = libdrivegraph.la
 examples_own_terrain_LDADD = libdrivegraph.la
 
@@ -25,6 +26,7 @@ tests_api_stepping_LDADD = libcore.la -ldl
 check_PROGRAMS += tests/api/threads
 tests_api_threads_LDADD = libcore.la
 
-api_tidy_files = examples/own_component.c examples/own_terrain.c tests/api/allocations.c \
+api_tidy_files = examples/analysis.c \
+	examples/own_component.c examples/own_terrain.c tests/api/allocations.c \
 	tests/api/allocator.c tests/api/workloads.c tests/api/stepping.c tests/api/threads.c \
 	tests/python/baseline.c

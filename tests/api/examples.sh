@@ -30,6 +30,15 @@ the_hosts_retarder_holds_the_8x8_and_fades() {
     at 120 '($2 / $1 / (1 - $3 / 1200) / first - 1)^2 < 0.015^2' "$cold"
 }
 
+# From 80 km/h a slide takes v^2 / (2 mu g), which is 25.2 m / mu.
+the_analysis_tests_the_brakes_and_sweeps_the_friction() {
+    exits 0 "$BUILD/examples/analysis"
+    holds out 'Braking' 'From: 80.0 km/h'
+    awk '/^On/ { n += ($6 * $2 / 25.2 - 1)^2 < 0.25^2 } END { exit n != 4 }' out ||
+        fail "expected four slides of about 25.2 m / mu: $(cat out)"
+}
+
+check the_analysis_tests_the_brakes_and_sweeps_the_friction
 check the_pickup_climbs_onto_the_hosts_ice
 check the_hosts_retarder_holds_the_8x8_and_fades
 finish

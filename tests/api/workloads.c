@@ -204,6 +204,31 @@ static dg_status run_a_scene(double *result, dg_errors *errors)
     return status;
 }
 
+static dg_status sweep_a_scene(double *result, dg_errors *errors)
+{
+    const dg_scene_def scene = {.size = sizeof scene, .file = "scene.yaml"};
+    const dg_sweep_axis axis = {.path = "s.inertia", .values = "3"};
+    const dg_sweep_def def = {.size = sizeof def, .scene = &scene, .axes = &axis, .axis_count = 1};
+    const dg_sweep_row *row = NULL;
+    dg_sweep *sweep = NULL;
+    dg_status status = dg_sweep_load(context, &def, &sweep, errors);
+    THEN(dg_sweep_submit(sweep, 0, 1, errors));
+    THEN(dg_sweep_collect(sweep, INFINITY, &row, errors));
+    *result = row ? row->values[1] : 0;
+    dg_sweep_destroy(sweep);
+    return status;
+}
+
+static dg_status prepare_a_manoeuvre(double *result, dg_errors *errors)
+{
+    const dg_manoeuvre_def def = {.size = sizeof def, .name = "tilt-table", .mu = "0.5"};
+    dg_manoeuvre *manoeuvre = NULL;
+    const dg_status status = dg_manoeuvre_create(cart, &def, &manoeuvre, errors);
+    *result = manoeuvre ? dg_manoeuvre_describe(manoeuvre)->vehicle->figures->value : 0;
+    dg_manoeuvre_destroy(manoeuvre);
+    return status;
+}
+
 static dg_status load_terrain(double *result, dg_errors *errors)
 {
     static const char *const roads[] = {"terrain: ground.obj", "terrain: ground.asc",
@@ -270,6 +295,8 @@ const workload workloads[] = {
     {"rewinding a vehicle", rewind_a_vehicle, DG_OK},
     {"reloading a script", reload_a_script, DG_OK},
     {"running a scene", run_a_scene, DG_OK},
+    {"sweeping a scene", sweep_a_scene, DG_OK},
+    {"preparing a manoeuvre", prepare_a_manoeuvre, DG_OK},
     {"loading terrain", load_terrain, DG_OK},
     {"loading a tyre", load_a_tire, DG_OK},
     {"posing a joint", pose_a_joint, DG_OK},

@@ -5,7 +5,7 @@
 # shellcheck source=sweep_harness.sh
 . "$SOURCE/tests/cli/sweep_harness.sh"
 
-module=$BUILD/lib/analysis/sweep/.libs/mpi.so
+module=$BUILD/lib/apps/cli/sweep/.libs/mpi.so
 if [ ! -f "$module" ] || ! command -v mpirun >/dev/null; then
     echo "skipped: Open MPI was not found (libopenmpi-dev and openmpi-bin)"
     exit 77

@@ -21,7 +21,9 @@ class Declarations(unittest.TestCase):
     def test_every_function_of_the_c_api_survives_nulls(self):
         """This reads the headers, so it covers a function from the day that it is added."""
         take_no_pointer = {"dg_errors_create", "dg_role_name", "dg_type_name", "dg_version"}
-        for name in set(EXPORTS) - take_no_pointer - {"dg_errors_text"}:
+        for name in (
+            set(EXPORTS) - take_no_pointer - {"dg_errors_text", "dg_cpu_count", "dg_manoeuvre_name"}
+        ):
             with self.subTest(name):
                 function = getattr(lib, name)
                 kind = ffi.typeof(function)

@@ -1,9 +1,4 @@
-/* Tells a graph's author what a test needs, in lines that can be pasted into the graph. */
-#include "analysis/manoeuvre/subject.h"
-
-const char *const CONTROL_NAMES[CONTROLS] = {"throttle",       "brake_input", "steering_input",
-                                             "gear_selection", "clutch",      "handbrake",
-                                             "low_range",      "lock_torque"};
+#include "analysis/manoeuvre/advice.h"
 
 /* What to build where no component has an input for a control to lead to. */
 static const struct {
@@ -18,20 +13,20 @@ static const struct {
 };
 
 /* The paths of the free inputs that have a control's name, separated by spaces. */
-static const char *free_inputs(const subject *car, dg_pool *pool, control which)
+static const char *free_inputs(const vehicle_parts *car, dg_pool *pool, control which)
 {
     const char *paths = "";
     const dg_group *group;
     for (size_t i = 0; (group = dg_model_component(car->model, i)); i++) {
-        const dg_field *field = cli_field(group, CONTROL_NAMES[which]);
-        const dg_field_info *info = field ? dg_field_describe(field) : NULL;
+        const dg_field *field = field_of(group, dg_control_names[which]);
+        const dg_field_info *info = field ? &field->info : NULL;
         if (info && info->role == DG_INPUT && !info->wired)
             paths = dg_format(pool, "%s%s%s", paths, *paths ? " " : "", info->path);
     }
     return paths;
 }
 
-static bool is_needed(const subject *car, control which, unsigned needs)
+static bool is_needed(const vehicle_parts *car, control which, unsigned needs)
 {
     if (which == GEAR)
         return car->gearbox.selection &&
@@ -41,13 +36,13 @@ static bool is_needed(const subject *car, control which, unsigned needs)
                                       : NEEDS_STEERING);
 }
 
-static const char *advise_on_controls(const subject *car, dg_pool *pool, unsigned needs)
+static const char *advise_on_controls(const vehicle_parts *car, dg_pool *pool, unsigned needs)
 {
     const char *names = "", *inputs = "", *parts = "";
     for (control which = THROTTLE; which <= GEAR; which++) {
         if (car->controls[which] || !is_needed(car, which, needs))
             continue;
-        const char *targets = free_inputs(car, pool, which), *name = CONTROL_NAMES[which];
+        const char *targets = free_inputs(car, pool, which), *name = dg_control_names[which];
         names = dg_format(pool, "%s%s%s", names, *names ? ", " : "", name);
         inputs = dg_format(pool, "%s\n    <input name=\"%s\" to=\"%s\"/>", inputs, name,
                            *targets ? targets : MISSING_PARTS[which].target);
@@ -66,7 +61,7 @@ static const char *advise_on_controls(const subject *car, dg_pool *pool, unsigne
                      inputs, parts);
 }
 
-advice subject_advise(const subject *car, dg_pool *pool, unsigned needs)
+advice dg_advise(const vehicle_parts *car, dg_pool *pool, unsigned needs)
 {
     const char *file = dg_model_file(car->model, 0);
     if (!car->chassis)

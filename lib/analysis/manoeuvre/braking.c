@@ -1,5 +1,5 @@
 /* Stops in neutral: at full pedal, and at the hardest steady pedal that locks no wheel. */
-#include "analysis/manoeuvre/tests.h"
+#include "analysis/manoeuvre/flat_out.h"
 
 #define PEDAL_TIME 0.2   /* to press it, s */
 #define TIME_LIMIT 120.0 /* s */
@@ -12,19 +12,19 @@
 typedef struct stop {
     double pedal, distance, time, deceleration, yaw;
     const char *first_locked; /* a wheel's path, or NULL */
-    const char *mishap;       /* that ended it, or NULL */
+    const char *instability;  /* that ended it, or NULL */
     bool stopped;
 } stop;
 
-static const char *locked_wheel(const track *site)
+static const char *locked_wheel(const test_site *site)
 {
-    DG_EACH (const subject_wheel, wheel, site->car.wheels)
-        if (track_read(site, wheel->slip_ratio) < LOCKED_SLIP)
+    DG_EACH (const wheel_part, wheel, site->car.wheels)
+        if (site_read(site, wheel->slip_ratio) < LOCKED_SLIP)
             return wheel->path;
     return NULL;
 }
 
-static void note_distance_at(const track *site, double speed, double *distance)
+static void note_distance_at(const test_site *site, double speed, double *distance)
 {
     const motion *now = &site->now, *before = &site->before;
     if (isnan(*distance) && fabs(now->speed) <= speed)
@@ -34,16 +34,16 @@ static void note_distance_at(const track *site, double speed, double *distance)
 
 /* The mean fully developed deceleration is that between 80 % and 10 % of the speed. A search gives
  * up a stop as soon as a wheel locks. */
-static stop brake_from(track *site, double speed, double pedal, bool searching)
+static stop brake_from(test_site *site, double speed, double pedal, bool searching)
 {
-    driver self =
-        driver_start(site, &(outset){.speed = speed, .in_neutral = true, .traced = !searching});
+    robot self = dg_robot_start(
+        site, &(run_start){.speed = speed, .in_neutral = true, .traced = !searching});
     stop result = {.pedal = pedal};
     double locked_for = 0, from = NAN, to = NAN;
     while (!result.stopped && site->now.time < TIME_LIMIT && !(searching && result.first_locked)) {
         self.brake = pedal * dg_min((site->now.time + site->h / 2) / PEDAL_TIME, 1);
-        driver_hold_heading(&self);
-        if (!driver_step(&self) || (result.mishap = site->mishap))
+        dg_robot_hold_heading(&self);
+        if (!dg_robot_step(&self) || (result.instability = site->instability))
             break;
         const bool counts = site->now.speed > dg_min(LOCK_SPEED, speed / 2);
         const char *locked = counts ? locked_wheel(site) : NULL;
@@ -62,22 +62,22 @@ static stop brake_from(track *site, double speed, double pedal, bool searching)
     return result;
 }
 
-static stop brake_short_of_locking(track *site, double speed, const char **first_locked)
+static stop brake_short_of_locking(test_site *site, double speed, const char **first_locked)
 {
     double low = 0, high = 1;
     for (int i = 0; i < HALVINGS; i++) {
         const stop tried = brake_from(site, speed, (low + high) / 2, true);
-        *(tried.first_locked || tried.mishap ? &high : &low) = tried.pedal;
+        *(tried.first_locked || tried.instability ? &high : &low) = tried.pedal;
         *first_locked = tried.first_locked ? tried.first_locked : *first_locked;
     }
     return brake_from(site, speed, low, false);
 }
 
-void test_braking(track *site, sheet *page)
+static void test_braking(test_site *site, sheet *page)
 {
-    const double speed = test_speed(site);
+    const double speed = dg_test_speed(site);
     const stop full = brake_from(site, speed, 1, false);
-    if (!full.stopped && !full.mishap) {
+    if (!full.stopped && !full.instability) {
         SHEET_REFUSE(page,
                      "it has not stopped after %.0f s at full pedal; see that brake_input "
                      "reaches the wheels' braking_torque",
@@ -85,26 +85,30 @@ void test_braking(track *site, sheet *page)
         return;
     }
     const char *first_locked = full.first_locked;
-    stop best =
-        first_locked || full.mishap ? brake_short_of_locking(site, speed, &first_locked) : full;
-    if (!best.stopped && full.mishap) {
+    stop best = first_locked || full.instability
+                    ? brake_short_of_locking(site, speed, &first_locked)
+                    : full;
+    if (!best.stopped && full.instability) {
         SHEET_REFUSE(page, "at full pedal it %s, and no lighter pedal stops it cleanly",
-                     full.mishap);
+                     full.instability);
         return;
     }
     if (!best.stopped)
         best.distance = best.time = best.deceleration = best.pedal = NAN;
-    sheet_add(page, "speed", "From", AS_SPEED, speed);
-    sheet_add(page, "distance", "Distance, no wheel locked", AS_DISTANCE, best.distance);
-    sheet_add(page, "time", "Time", AS_TIME, best.time);
-    sheet_add(page, "deceleration", "Mean developed deceleration", AS_ACCELERATION,
-              best.deceleration);
-    sheet_add(page, "pedal", "Pedal", AS_PERCENT, best.pedal);
-    sheet_add(page, "full_pedal_distance", "Distance at full pedal", AS_DISTANCE,
-              full.mishap ? NAN : full.distance);
-    if (full.mishap)
-        SHEET_NOTE(page, "At full pedal it %s.", full.mishap);
+    dg_sheet_add(page, "speed", "From", AS_SPEED, speed);
+    dg_sheet_add(page, "distance", "Distance, no wheel locked", AS_DISTANCE, best.distance);
+    dg_sheet_add(page, "time", "Time", AS_TIME, best.time);
+    dg_sheet_add(page, "deceleration", "Mean developed deceleration", AS_ACCELERATION,
+                 best.deceleration);
+    dg_sheet_add(page, "pedal", "Pedal", AS_PERCENT, best.pedal);
+    dg_sheet_add(page, "full_pedal_distance", "Distance at full pedal", AS_DISTANCE,
+                 full.instability ? NAN : full.distance);
+    if (full.instability)
+        SHEET_NOTE(page, "At full pedal it %s.", full.instability);
     if (first_locked)
         SHEET_NOTE(page, "With more pedal, %s locks first.%s", first_locked,
-                   full.yaw > 20 * DEGREE && !full.mishap ? " At full pedal it slews round." : "");
+                   full.yaw > 20 * DEGREE && !full.instability ? " At full pedal it slews round."
+                                                               : "");
 }
+
+const procedure dg_braking_procedure = {"braking", "Braking", test_braking, NEEDS_BRAKES, "speed"};

@@ -5,7 +5,7 @@
 /* A pivot below this share of its diagonal is rounding error. */
 #define SINGULAR 1e-13
 
-void fit_add(fit *problem, const double *factors, double value)
+void dg_fit_add(fit *problem, const double *factors, double value)
 {
     for (int i = 0; i < problem->terms; i++) {
         problem->right[i] += factors[i] * value;
@@ -15,7 +15,7 @@ void fit_add(fit *problem, const double *factors, double value)
 }
 
 /* The matrix is positive definite, so Gauss-Jordan elimination needs no pivoting. */
-bool fit_solve(const fit *problem, double *solution)
+bool dg_fit_solve(const fit *problem, double *solution)
 {
     fit work = *problem;
     bool determined = true;

@@ -13,8 +13,8 @@ typedef struct fit {
 } fit;
 
 /* Asks that factors . solution = value. */
-void fit_add(fit *problem, const double *factors, double value);
+void dg_fit_add(fit *problem, const double *factors, double value);
 /* False, with NaN throughout, if what was asked does not determine it. */
-bool fit_solve(const fit *problem, double *solution);
+bool dg_fit_solve(const fit *problem, double *solution);
 
 #endif

@@ -1,6 +1,4 @@
-/* Acceleration and top speed, which come from one run at full throttle. Other tests learn from it
- * how fast the vehicle can go, and in which gears. */
-#include "analysis/manoeuvre/tests.h"
+#include "analysis/manoeuvre/flat_out.h"
 
 #define TIME_LIMIT 600.0 /* s */
 #define WINDOW 5.0       /* over which the speed is averaged, s */
@@ -30,7 +28,7 @@ typedef struct flat_out {
     bool steady, stalled, lost;
 } flat_out;
 
-static void take_times(flat_out *run, const track *site)
+static void take_times(flat_out *run, const test_site *site)
 {
     const motion *now = &site->now, *before = &site->before;
     for (size_t i = 0; i < DG_COUNT(MARKS); i++)
@@ -45,20 +43,20 @@ static void take_times(flat_out *run, const track *site)
     run->acceleration = dg_lerp(run->acceleration, now->ax, site->h / (site->h + SMOOTHING));
     run->peak_acceleration = dg_max(run->peak_acceleration, run->acceleration);
 
-    run->spin_time += track_wheelspin(site) > SPINNING ? site->h : 0;
-    run->lost = site->mishap || fabs(now->yaw) > 1;
+    run->spin_time += dg_site_wheelspin(site) > SPINNING ? site->h : 0;
+    run->lost = site->instability || fabs(now->yaw) > 1;
 }
 
 /* Returns the mean speed. */
-static double drive_one_window(driver *self, flat_out *run)
+static double drive_one_window(robot *self, flat_out *run)
 {
-    track *site = self->site;
+    test_site *site = self->site;
     const double end = site->now.time + WINDOW;
     double sum = 0, steps = 0;
-    for (; site->now.time < end && !run->lost && driver_step(self); steps++) {
-        driver_hold_heading(self);
+    for (; site->now.time < end && !run->lost && dg_robot_step(self); steps++) {
+        dg_robot_hold_heading(self);
         if (run->careful)
-            driver_accelerate(self);
+            dg_robot_accelerate(self);
         take_times(run, site);
 
         sum += site->now.speed;
@@ -67,17 +65,17 @@ static double drive_one_window(driver *self, flat_out *run)
 }
 
 /* From idle, until the speed is steady, or has passed `enough` with the sprint done. */
-static flat_out *drive_once(track *site, double enough, bool careful, bool traced)
+static flat_out *drive_once(test_site *site, double enough, bool careful, bool traced)
 {
-    flat_out *run = DG_NEW(site->call->pool, flat_out, 1);
+    flat_out *run = DG_NEW(site->pool, flat_out, 1);
     run->careful = careful;
     run->upshift_speeds = site->upshift_speeds =
-        DG_NEW(site->call->pool, double, site->car.gearbox.count + 2);
+        DG_NEW(site->pool, double, site->car.gearbox.count + 2);
     run->sprint_time = run->sprint_speed = NAN;
     for (size_t i = 0; i < DG_COUNT(MARKS); i++)
         run->mark_times[i] = NAN;
 
-    driver self = driver_start(site, &(outset){.traced = traced});
+    robot self = dg_robot_start(site, &(run_start){.traced = traced});
     self.throttle = 1;
     self.racing = true;
     for (int calm = 0; site->status == DG_OK && site->now.time < TIME_LIMIT && !run->lost;) {
@@ -90,14 +88,14 @@ static flat_out *drive_once(track *site, double enough, bool careful, bool trace
                                      : run->steady && speed < STANDSTILL)
             break;
     }
-    run->gear = track_read(site, site->car.gearbox.gear);
-    run->rpm = track_read(site, site->car.engine.rpm);
-    run->stalled = track_read(site, site->car.engine.firing) == 0;
+    run->gear = site_read(site, site->car.gearbox.gear);
+    run->rpm = site_read(site, site->car.engine.rpm);
+    run->stalled = site_read(site, site->car.engine.firing) == 0;
     return run;
 }
 
 /* If a wheel spins, a second run shows whether easing the throttle is quicker. */
-static const flat_out *drive_flat_out(track *site, double enough, bool traced)
+static const flat_out *drive_flat_out(test_site *site, double enough, bool traced)
 {
     flat_out *run = drive_once(site, enough, false, traced);
     if (run->lost || run->spin_time > SPIN_TIME) {
@@ -109,7 +107,7 @@ static const flat_out *drive_flat_out(track *site, double enough, bool traced)
     return site->flat_out = run;
 }
 
-static bool has_moved(const track *site, const flat_out *run, sheet *page)
+static bool has_moved(const test_site *site, const flat_out *run, sheet *page)
 {
     if (run->lost)
         SHEET_REFUSE(page,
@@ -117,11 +115,10 @@ static bool has_moved(const track *site, const flat_out *run, sheet *page)
     else if (run->peak_speed > STANDSTILL)
         return site->status == DG_OK;
     else if (run->stalled && !site->car.controls[CLUTCH] && site->car.clutch_speed)
-        SHEET_REFUSE(
-            page,
-            "its engine stalls; add to vehicle_control:\n"
-            "    <input name=\"clutch\" to=\"%s.engagement\"/>",
-            dg_group_describe(cli_find_drive(page->pool, site->car.model, "clutch"))->path);
+        SHEET_REFUSE(page,
+                     "its engine stalls; add to vehicle_control:\n"
+                     "    <input name=\"clutch\" to=\"%s.engagement\"/>",
+                     site->car.clutch_speed->group->info.path);
     else if (run->stalled)
         SHEET_REFUSE(page, "its engine is not firing; leave `running` true, and give an engine "
                            "that can stall a <torque_converter> or a <clutch>");
@@ -132,49 +129,49 @@ static bool has_moved(const track *site, const flat_out *run, sheet *page)
     return false;
 }
 
-static double ample_speed(const track *site)
+static double ample_speed(const test_site *site)
 {
     return RESERVE * dg_max(STANDARD_SPEED, site->speed);
 }
 
-double reachable_speed(track *site, sheet *page)
+double dg_reachable_speed(test_site *site, sheet *page)
 {
     const flat_out *run =
         site->flat_out ? site->flat_out : drive_flat_out(site, ample_speed(site), false);
     return has_moved(site, run, page) ? run->peak_speed : 0;
 }
 
-double test_speed(track *site)
+double dg_test_speed(test_site *site)
 {
     if (site->speed > 0)
         return site->speed;
-    sheet unused = {.pool = site->call->pool};
-    const bool driven = !subject_advise(&site->car, unused.pool, NEEDS_DRIVE).text;
-    const double most = driven ? reachable_speed(site, &unused) / RESERVE : 0;
+    sheet unused = {.pool = site->pool};
+    const bool driven = !dg_advise(&site->car, unused.pool, NEEDS_DRIVE).text;
+    const double most = driven ? dg_reachable_speed(site, &unused) / RESERVE : 0;
     if (most <= 0)
         return STANDARD_SPEED;
     const double step = most >= 40 * KMH ? 20 * KMH : most >= 10 * KMH ? 5 * KMH : KMH / 2;
     return dg_min(STANDARD_SPEED, step * floor(most / step));
 }
 
-void test_acceleration(track *site, sheet *page)
+static void test_acceleration(test_site *site, sheet *page)
 {
     const flat_out *run = drive_flat_out(site, ample_speed(site), true);
     if (!has_moved(site, run, page))
         return;
     for (size_t i = 0; i < DG_COUNT(MARKS); i++)
-        sheet_add(page, MARKS[i].key, MARKS[i].label, AS_TIME, run->mark_times[i]);
-    sheet_add(page, "time_to_400_m", "400 m", AS_TIME, run->sprint_time);
-    sheet_add(page, "speed_at_400_m", "Speed at 400 m", AS_SPEED, run->sprint_speed);
-    sheet_add(page, "peak_acceleration", "Peak acceleration", AS_ACCELERATION,
-              run->peak_acceleration);
+        dg_sheet_add(page, MARKS[i].key, MARKS[i].label, AS_TIME, run->mark_times[i]);
+    dg_sheet_add(page, "time_to_400_m", "400 m", AS_TIME, run->sprint_time);
+    dg_sheet_add(page, "speed_at_400_m", "Speed at 400 m", AS_SPEED, run->sprint_speed);
+    dg_sheet_add(page, "peak_acceleration", "Peak acceleration", AS_ACCELERATION,
+                 run->peak_acceleration);
     if (run->careful)
         SHEET_NOTE(page, "The throttle is eased against wheelspin.");
     else if (run->spin_time > SPIN_TIME)
         SHEET_NOTE(page, "A wheel spins for %.1f s.", run->spin_time);
 }
 
-void test_top_speed(track *site, sheet *page)
+static void test_top_speed(test_site *site, sheet *page)
 {
     const bool known = site->flat_out && site->flat_out->steady;
     const flat_out *run = known ? site->flat_out : drive_flat_out(site, 1000 * KMH, true);
@@ -185,9 +182,15 @@ void test_top_speed(track *site, sheet *page)
                      run->speed / KMH, site->car.chassis->info->path);
         return;
     }
-    sheet_add(page, "speed", "Top speed", AS_SPEED, run->peak_speed);
-    sheet_add(page, "gear", "Gear", AS_COUNT, run->gear);
-    sheet_add(page, "engine_speed", "Engine speed", AS_RPM, run->rpm);
+    dg_sheet_add(page, "speed", "Top speed", AS_SPEED, run->peak_speed);
+    dg_sheet_add(page, "gear", "Gear", AS_COUNT, run->gear);
+    dg_sheet_add(page, "engine_speed", "Engine speed", AS_RPM, run->rpm);
     const bool fades = run->speed < 0.99 * run->peak_speed;
-    sheet_add(page, "sustained_speed", "Sustained speed", AS_SPEED, fades ? run->speed : NAN);
+    dg_sheet_add(page, "sustained_speed", "Sustained speed", AS_SPEED, fades ? run->speed : NAN);
 }
+
+const procedure dg_acceleration_procedure = {"acceleration", "Acceleration", test_acceleration,
+                                             NEEDS_DRIVE, ""};
+
+const procedure dg_top_speed_procedure = {"top-speed", "Top speed", test_top_speed, NEEDS_DRIVE,
+                                          ""};

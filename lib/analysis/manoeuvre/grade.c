@@ -1,6 +1,6 @@
 /* The steepest grade on which it can move off, in its lowest gear with every differential locked.
  */
-#include "analysis/manoeuvre/tests.h"
+#include "analysis/manoeuvre/flat_out.h"
 
 #define STEEPEST (70 * DEGREE)
 #define GRADE_HALVINGS 10
@@ -19,9 +19,10 @@ typedef enum outcome {
     TIPS
 } outcome;
 
-static outcome attempt(track *site, double grade, double throttle, bool traced)
+static outcome attempt(test_site *site, double grade, double throttle, bool traced)
 {
-    driver self = driver_start(site, &(outset){.grade = grade, .crawling = true, .traced = traced});
+    robot self =
+        dg_robot_start(site, &(run_start){.grade = grade, .crawling = true, .traced = traced});
     const motion *now = &site->now;
     double start = 0;
     bool spins = false;
@@ -29,16 +30,16 @@ static outcome attempt(track *site, double grade, double throttle, bool traced)
     while (now->time < HOLD_TIME + TIME_LIMIT) {
         const bool holding = now->time < HOLD_TIME;
         self.brake = holding;
-        track_work(site, HANDBRAKE, holding);
-        driver_hold_heading(&self);
-        if (!driver_step(&self))
+        dg_site_work(site, HANDBRAKE, holding);
+        dg_robot_hold_heading(&self);
+        if (!dg_robot_step(&self))
             break;
         start = holding ? dg_min(now->x, 0) : start;
         const double climbed = (now->x - start) / cos(grade);
-        spins = fabs(now->speed) < 3 && track_wheelspin(site) > SPINNING;
+        spins = fabs(now->speed) < 3 && dg_site_wheelspin(site) > SPINNING;
         if (fabs(now->pitch + grade) > REARING)
             return TIPS;
-        if (site->mishap) /* as when it slides back onto its trailer */
+        if (site->instability) /* as when it slides back onto its trailer */
             return SPINS;
         if (!holding && climbed > CLIMB && now->speed > 0)
             return CLIMBS;
@@ -52,7 +53,7 @@ static outcome attempt(track *site, double grade, double throttle, bool traced)
 
 /* Where full throttle is too much, it looks for one between too much and too little. `least` is a
  * throttle known to be too little; `used` gets the one that climbs. */
-static outcome attempt_with_care(track *site, double grade, double *least, double *used)
+static outcome attempt_with_care(test_site *site, double grade, double *least, double *used)
 {
     const outcome flat_out = attempt(site, grade, 1, false);
     double low = *least, high = 1, throttle = 1;
@@ -70,7 +71,7 @@ static outcome attempt_with_care(track *site, double grade, double *least, doubl
     return CLIMBS;
 }
 
-void test_grade(track *site, sheet *page)
+static void test_grade(test_site *site, sheet *page)
 {
     static const char *const LIMITS[] = {[CLIMBS] = "No steeper grade is tried.",
                                          [LACKS_TORQUE] = "Torque is the limit.",
@@ -84,11 +85,13 @@ void test_grade(track *site, sheet *page)
         *(result == CLIMBS ? &low : &high) = grade;
         limit = result == CLIMBS ? limit : result;
     }
-    if (low == 0 && reachable_speed(site, page) <= 0)
+    if (low == 0 && dg_reachable_speed(site, page) <= 0)
         return;
-    if (site->trace)
+    if (site->def.trace)
         attempt(site, low, throttle, true);
-    sheet_add(page, "grade", "Steepest grade", AS_PERCENT, tan(low));
-    sheet_add(page, "angle", "Angle", AS_ANGLE, low);
+    dg_sheet_add(page, "grade", "Steepest grade", AS_PERCENT, tan(low));
+    dg_sheet_add(page, "angle", "Angle", AS_ANGLE, low);
     SHEET_NOTE(page, "%s", LIMITS[limit]);
 }
+
+const procedure dg_grade_procedure = {"grade", "Steepest grade", test_grade, NEEDS_DRIVE, ""};

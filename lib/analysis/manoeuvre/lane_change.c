@@ -4,21 +4,21 @@
  * one. Learning is Levenberg-Marquardt on how far the margins fall short of a small allowance. The
  * margins' slopes are measured on the vehicle itself, so any kind of steering will do. */
 #include "analysis/manoeuvre/fit.h"
+#include "analysis/manoeuvre/flat_out.h"
 #include "analysis/manoeuvre/lanes.h"
-#include "analysis/manoeuvre/tests.h"
 
 #define FIRST_SPEED (40 * KMH)
 #define FIRST_RISE (8 * KMH)
 #define LAST_RISE (0.9 * KMH)
-#define PRACTICE_RATE 50.0   /* Hz; the run that counts is at the track's */
+#define PRACTICE_RATE 50.0   /* Hz; the run that counts is at the site's */
 #define ALLOWANCE 0.04       /* m */
-#define SURVEYS 4            /* of the slopes, at one speed */
+#define JACOBIANS 4          /* how often the slopes are measured at one speed */
 #define NUDGE 0.01           /* of a choice's scale */
 #define LEAST_DAMPING 0.01   /* m of margin for a change of one scale */
 #define USUAL_CURVATURE 0.05 /* 1/m */
 
 typedef struct learner {
-    track *site;
+    test_site *site;
     lane lanes[LANES];
     double rate;
     double scales[CHOICES];
@@ -34,18 +34,18 @@ static double shortfall(const passage *run)
     return run->finished ? sum : INFINITY;
 }
 
-static passage rehearse(const learner *pupil, const plan *line)
+static passage try_plan(const learner *pupil, const plan *line)
 {
-    return lanes_drive(pupil->site, pupil->lanes, line, pupil->rate, false);
+    return dg_lanes_drive(pupil->site, pupil->lanes, line, pupil->rate, false);
 }
 
-static void survey(learner *pupil, const plan *line, const passage *run)
+static void measure_slopes(learner *pupil, const plan *line, const passage *run)
 {
     for (int k = 0; k < CHOICES; k++) {
         plan nudged = *line;
         const double nudge = line->choices[k] > 0 ? -NUDGE : NUDGE; /* away from full lock */
         nudged.choices[k] += nudge * pupil->scales[k];
-        const passage other = rehearse(pupil, &nudged);
+        const passage other = try_plan(pupil, &nudged);
         for (int i = 0; i < MARGINS; i++)
             pupil->slopes[i][k] = other.finished ? (other.margins[i] - run->margins[i]) / nudge : 0;
     }
@@ -68,10 +68,10 @@ static plan improve(const learner *pupil, const plan *line, const passage *run, 
         fit problem = {.terms = CHOICES};
         for (int i = 0; i < MARGINS; i++)
             if (foreseen_margin(pupil, run, i, change) < ALLOWANCE)
-                fit_add(&problem, pupil->slopes[i], ALLOWANCE - run->margins[i]);
+                dg_fit_add(&problem, pupil->slopes[i], ALLOWANCE - run->margins[i]);
         for (int k = 0; k < CHOICES; k++)
             problem.matrix[k][k] += damping * damping;
-        if (!fit_solve(&problem, aim))
+        if (!dg_fit_solve(&problem, aim))
             break;
         for (int k = 0; k < CHOICES; k++)
             change[k] = dg_lerp(change[k], aim[k], 3.0 / (pass + 6));
@@ -84,19 +84,19 @@ static plan improve(const learner *pupil, const plan *line, const passage *run, 
 
 /* Practises at the plan's speed until a run is clean, or it stops getting better. Old slopes serve
  * for as long as they lead somewhere. */
-static passage practise(learner *pupil, plan *line, int surveys)
+static passage practise(learner *pupil, plan *line, int jacobians)
 {
-    passage run = rehearse(pupil, line);
+    passage run = try_plan(pupil, line);
     double damping = 10 * LEAST_DAMPING;
     bool stale = !pupil->has_slopes;
     for (int misses = 0; run.finished && !run.clean && misses < 4;) {
-        if (stale && surveys-- == 0)
+        if (stale && jacobians-- == 0)
             break;
         if (stale)
-            survey(pupil, line, &run);
+            measure_slopes(pupil, line, &run);
         const bool fresh = stale || misses > 0;
         const plan tried = improve(pupil, line, &run, damping);
-        const passage result = rehearse(pupil, &tried);
+        const passage result = try_plan(pupil, &tried);
         const double gain = shortfall(&result) / shortfall(&run);
         if (gain < 1 || result.clean) {
             *line = tried;
@@ -114,21 +114,21 @@ static passage practise(learner *pupil, plan *line, int surveys)
 }
 
 /* The steering input for a unit of curvature at a speed; not positive if it does not turn left. */
-static double input_for_curvature(track *site, double speed)
+static double input_for_curvature(test_site *site, double speed)
 {
     const double input = 0.1;
-    driver self = driver_start(site, &(outset){.speed = speed});
+    robot self = dg_robot_start(site, &(run_start){.speed = speed});
     self.steering = input;
     do
-        driver_hold_speed(&self, speed);
-    while (driver_step(&self) && site->now.time < 2);
+        dg_robot_hold_speed(&self, speed);
+    while (dg_robot_step(&self) && site->now.time < 2);
     return site->now.yaw_rate > 1e-4 * speed ? input * site->now.speed / site->now.yaw_rate : 0;
 }
 
 /* From each lane's middle to the next, over four spacings: one way for a knot, then the other. */
 static plan first_plan(learner *pupil, double speed, double input_per_curvature)
 {
-    const subject *car = &pupil->site->car;
+    const vehicle_parts *car = &pupil->site->car;
     plan line = {.speed = speed, .choices[KNOTS] = -(car->left + car->right) / 2};
     for (int i = 0; i + 1 < LANES; i++) {
         const lane *from = &pupil->lanes[i], *to = from + 1;
@@ -151,7 +151,7 @@ static void go_faster(learner *pupil, plan *best, double most)
     for (double rise = FIRST_RISE; rise > LAST_RISE && best->speed < most;) {
         plan line = *best;
         line.speed = dg_min(best->speed + rise, most);
-        if (practise(pupil, &line, SURVEYS).clean)
+        if (practise(pupil, &line, JACOBIANS).clean)
             *best = line;
         else
             rise /= 2;
@@ -161,11 +161,11 @@ static void go_faster(learner *pupil, plan *best, double most)
 /* Learning needs a run that reaches the exit, so a plan that does not is toned down. */
 static passage learn_from_scratch(learner *pupil, plan *line)
 {
-    for (int i = 0; i < 4 && !rehearse(pupil, line).finished; i++)
+    for (int i = 0; i < 4 && !try_plan(pupil, line).finished; i++)
         for (int k = 0; k < KNOTS; k++)
             line->choices[k] /= 2;
     pupil->has_slopes = false;
-    return practise(pupil, line, 3 * SURVEYS);
+    return practise(pupil, line, 3 * JACOBIANS);
 }
 
 /* The first clean run at a few falling speeds, or else the nearest miss. */
@@ -184,7 +184,7 @@ static passage find_way_through(learner *pupil, double speed, double input_per_c
     return nearest;
 }
 
-/* Repeats a clean plan at the track's own rate, a little slower if need be. */
+/* Repeats a clean plan at the site's own rate, a little slower if need be. */
 static passage confirm(learner *pupil, plan *line)
 {
     pupil->rate = pupil->site->rate;
@@ -198,26 +198,26 @@ static passage confirm(learner *pupil, plan *line)
 
 static void report(sheet *page, const learner *pupil, const passage *run)
 {
-    sheet_add(page, "entry_speed", "Highest clean entry speed", AS_SPEED, run->entry_speed);
-    sheet_add(page, "exit_speed", "Exit speed", AS_SPEED, run->exit_speed);
-    sheet_add(page, "peak_lateral_acceleration", "Peak lateral acceleration", AS_ACCELERATION,
-              run->peak_ay);
-    sheet_add(page, "peak_roll", "Peak roll", AS_ANGLE, run->peak_roll);
+    dg_sheet_add(page, "entry_speed", "Highest clean entry speed", AS_SPEED, run->entry_speed);
+    dg_sheet_add(page, "exit_speed", "Exit speed", AS_SPEED, run->exit_speed);
+    dg_sheet_add(page, "peak_lateral_acceleration", "Peak lateral acceleration", AS_ACCELERATION,
+                 run->peak_ay);
+    dg_sheet_add(page, "peak_roll", "Peak roll", AS_ANGLE, run->peak_roll);
     for (int i = 0; i < LANES; i++) {
         const lane *each = &pupil->lanes[i];
-        const figure cells[] = {{"start", "Lane from", AS_LENGTH, each->start},
-                                {"end", "To", AS_LENGTH, each->start + each->length},
-                                {"right", "Right edge", AS_LENGTH, each->right},
-                                {"left", "Left edge", AS_LENGTH, each->right + each->width}};
-        sheet_add_row(page, cells, DG_COUNT(cells));
+        const cell cells[] = {{"start", "Lane from", AS_LENGTH, each->start},
+                              {"end", "To", AS_LENGTH, each->start + each->length},
+                              {"right", "Right edge", AS_LENGTH, each->right},
+                              {"left", "Left edge", AS_LENGTH, each->right + each->width}};
+        dg_sheet_add_row(page, cells, DG_COUNT(cells));
     }
     if (run->margins[MARGINS - 1] < ALLOWANCE)
         SHEET_NOTE(page, "It is close to lifting the wheels of one side.");
 }
 
-void test_lane_change(track *site, sheet *page)
+static void test_lane_change(test_site *site, sheet *page)
 {
-    const double reach = reachable_speed(site, page);
+    const double reach = dg_reachable_speed(site, page);
     if (reach <= 0)
         return;
     const double most = site->speed > 0 ? dg_min(site->speed, reach) : reach;
@@ -229,15 +229,15 @@ void test_lane_change(track *site, sheet *page)
         return;
     }
     learner pupil = {.site = site, .rate = dg_min(PRACTICE_RATE, site->rate)};
-    lanes_lay_out(pupil.lanes, site->car.left - site->car.right);
+    dg_lanes_lay_out(pupil.lanes, site->car.left - site->car.right);
     plan line;
     passage run = find_way_through(&pupil, speed, input_per_curvature, &line);
     if (run.clean) {
         go_faster(&pupil, &line, most);
         run = confirm(&pupil, &line);
     }
-    if (site->trace)
-        lanes_drive(site, pupil.lanes, &line, pupil.rate, true);
+    if (site->def.trace)
+        dg_lanes_drive(site, pupil.lanes, &line, pupil.rate, true);
     if (!run.clean) {
         SHEET_REFUSE(
             page, "no clean run was found; in the nearest, from %.0f km/h, %s", line.speed / KMH,
@@ -251,3 +251,6 @@ void test_lane_change(track *site, sheet *page)
         SHEET_NOTE(page, "That is %s.",
                    most < reach ? "the speed that was asked for" : "its top speed");
 }
+
+const procedure dg_lane_change_procedure = {"lane-change", "Lane change, ISO 3888-2",
+                                            test_lane_change, NEEDS_HANDLING | NEEDS_BOX, "speed"};

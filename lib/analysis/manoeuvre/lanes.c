@@ -7,7 +7,7 @@
 #define LEAST_LOAD 0.02  /* below which a side counts as lifted */
 
 /* The side lane is 1 m clear of the first, and the last is in line with the first's right edge. */
-void lanes_lay_out(lane lanes[LANES], double vehicle_width)
+void dg_lanes_lay_out(lane lanes[LANES], double vehicle_width)
 {
     const double first = 1.1 * vehicle_width + 0.25;
     lanes[0] = (lane){0, 12, -first / 2, first};
@@ -34,11 +34,12 @@ static void mark(const lane lanes[LANES], dg_vec a, dg_vec b, double *margins)
 
 /* Marks each outline's edges, and the way that its corners have come since the last step, so that
  * nothing slips between two steps. Returns the x of the rearmost corner. */
-static double sweep(const track *site, const lane lanes[LANES], dg_vec (*last)[4], double *margins)
+static double sweep(const test_site *site, const lane lanes[LANES], dg_vec (*last)[4],
+                    double *margins)
 {
     double tail = INFINITY;
     dg_vec corners[4];
-    for (size_t i = 0; subject_outline(&site->car, site->vehicle, i, corners); i++)
+    for (size_t i = 0; dg_outline(&site->car, site->vehicle, i, corners); i++)
         for (int k = 0; k < 4; k++) {
             mark(lanes, corners[k], corners[(k + 1) % 4], margins);
             if (site->now.time > 0)
@@ -57,9 +58,9 @@ static double steering_at(const plan *line, double x)
     return dg_lerp(knot < 0 ? 0 : line->choices[knot], line->choices[knot + 1], place - knot);
 }
 
-static void watch(const track *site, passage *run)
+static void watch(const test_site *site, passage *run)
 {
-    const double load = dg_min(track_side_load(site, 1), track_side_load(site, -1));
+    const double load = dg_min(dg_site_side_load(site, 1), dg_site_side_load(site, -1));
     double *margin = &run->margins[MARGINS - 1];
     *margin = dg_min(*margin, LOAD_AS_ROOM * (load - LEAST_LOAD));
     run->peak_ay = dg_max(run->peak_ay, fabs(site->now.ay));
@@ -67,34 +68,34 @@ static void watch(const track *site, passage *run)
     run->exit_speed = site->now.speed;
 }
 
-passage lanes_drive(track *site, const lane lanes[LANES], const plan *line, double rate,
-                    bool traced)
+passage dg_lanes_drive(test_site *site, const lane lanes[LANES], const plan *line, double rate,
+                       bool traced)
 {
-    const subject *car = &site->car;
+    const vehicle_parts *car = &site->car;
     const motion *now = &site->now;
-    const outset start = {.x = -car->nose - APPROACH,
-                          .y = line->choices[KNOTS],
-                          .speed = line->speed,
-                          .rate = rate,
-                          .traced = traced};
-    dg_pool *pool = dg_pool_child(site->call->pool);
+    const run_start start = {.x = -car->nose - APPROACH,
+                             .y = line->choices[KNOTS],
+                             .speed = line->speed,
+                             .rate = rate,
+                             .traced = traced};
+    dg_pool *pool = dg_pool_child(site->pool);
     dg_vec(*last)[4] = dg_alloc(pool, car->wheels.count + car->bodies.count, sizeof *last);
-    driver self = driver_start(site, &start);
+    robot self = dg_robot_start(site, &start);
     passage run = {.clearance = INFINITY, .entry_speed = line->speed};
     for (int i = 0; i < MARGINS; i++)
         run.margins[i] = INFINITY;
-    while (site->status == DG_OK && now->time < TIME_LIMIT && now->speed > 0.1 && !site->mishap &&
-           fabs(now->yaw) < 1.2 && fabs(now->roll) < 0.6) {
+    while (site->status == DG_OK && now->time < TIME_LIMIT && now->speed > 0.1 &&
+           !site->instability && fabs(now->yaw) < 1.2 && fabs(now->roll) < 0.6) {
         run.finished = sweep(site, lanes, last, run.margins) > lanes[2].start + lanes[2].length;
         if (run.finished)
             break;
         self.throttle = self.brake = 0;
         if (now->x + car->nose < RELEASE) {
-            driver_hold_speed(&self, line->speed);
+            dg_robot_hold_speed(&self, line->speed);
             run.entry_speed = now->speed;
         }
         self.steering = steering_at(line, now->x + now->speed * site->h / 2);
-        if (driver_step(&self))
+        if (dg_robot_step(&self))
             watch(site, &run);
     }
     dg_pool_free(pool);

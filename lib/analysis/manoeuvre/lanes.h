@@ -2,7 +2,7 @@
 #ifndef DG_ANALYSIS_MANOEUVRE_LANES_H
 #define DG_ANALYSIS_MANOEUVRE_LANES_H
 
-#include "analysis/manoeuvre/driver.h"
+#include "analysis/manoeuvre/robot.h"
 
 #define LANES 3
 #define GATES_PER_LANE 13 /* where its edges are checked: at most a metre apart */
@@ -33,8 +33,8 @@ typedef struct passage {
     double entry_speed, exit_speed, peak_ay, peak_roll;
 } passage;
 
-void lanes_lay_out(lane lanes[LANES], double vehicle_width);
-passage lanes_drive(track *site, const lane lanes[LANES], const plan *line, double rate,
-                    bool traced);
+void dg_lanes_lay_out(lane lanes[LANES], double vehicle_width);
+passage dg_lanes_drive(test_site *site, const lane lanes[LANES], const plan *line, double rate,
+                       bool traced);
 
 #endif

@@ -1,15 +1,16 @@
-/* What a test found, and how it is printed. */
+/* What a test found, as it is written down. */
 #ifndef DG_ANALYSIS_MANOEUVRE_SHEET_H
 #define DG_ANALYSIS_MANOEUVRE_SHEET_H
 
-#include "apps/cli/cli.h"
 #include "base/geometry.h"
+#include "base/text.h"
+#include "drivegraph.h"
 
 #define GRAVITY 9.81
 #define KMH (1 / 3.6)
 #define DEGREE (DG_PI / 180)
 
-/* Figures are kept in SI, as JSON gives them. Text shows each kind in its customary unit. */
+/* Figures are kept in SI, and each kind has its customary unit. */
 typedef enum quantity {
     AS_COUNT,
     AS_COEFFICIENT,
@@ -33,37 +34,28 @@ typedef enum quantity {
     AS_FORCE_BY_SPEED_SQUARED
 } quantity;
 
-typedef struct figure {
+typedef struct cell {
     const char *key, *label;
     quantity kind;
     double value; /* NaN where it does not apply */
-} figure;
+} cell;
 
 typedef struct sheet {
     dg_pool *pool;
-    const char *name, *title;
-    DG_LIST_OF(figure) figures;
+    DG_LIST_OF(dg_figure) figures;
     dg_words notes;
-    const char *refusal;      /* why there are no figures, or NULL */
-    DG_LIST_OF(figure) cells; /* of a table, row after row */
+    const char *refusal;         /* why there are no figures, or NULL */
+    DG_LIST_OF(dg_figure) cells; /* of a table, row after row */
     size_t columns;
 } sheet;
 
-typedef struct booklet {
-    const char *graph, *label;
-    double rate, mu;
-    sheet vehicle;
-    DG_LIST_OF(sheet) tests;
-} booklet;
-
-void sheet_add(sheet *page, const char *key, const char *label, quantity kind, double value);
-void sheet_add_row(sheet *page, const figure *cells, size_t count);
+void dg_sheet_add(sheet *page, const char *key, const char *label, quantity kind, double value);
+void dg_sheet_add_row(sheet *page, const cell *cells, size_t count);
 #define SHEET_NOTE(page, ...) \
     (*DG_PUSH((page)->pool, (page)->notes) = dg_format((page)->pool, __VA_ARGS__))
 #define SHEET_REFUSE(page, ...) ((page)->refusal = dg_format((page)->pool, __VA_ARGS__))
 
-/* One test in full, or several as a data sheet. */
-void booklet_print(const booklet *book);
-void booklet_print_json(const booklet *book);
+/* Of a sheet with a refusal, that alone. */
+dg_test_result dg_sheet_result(const sheet *page, const char *name, const char *title);
 
 #endif

@@ -1,7 +1,7 @@
 /* ISO 4138, at constant radius, each way: steady steps of lateral acceleration for the gradients,
  * then a slow rise in speed to the limit. */
 #include "analysis/manoeuvre/fit.h"
-#include "analysis/manoeuvre/tests.h"
+#include "analysis/manoeuvre/flat_out.h"
 #include "analysis/manoeuvre/turn.h"
 
 #define STANDARD_RADIUS 100.0 /* m */
@@ -22,12 +22,12 @@ typedef struct circle_run {
 
 static void rise_to_limit(turn *bend, circle_run *run)
 {
-    const track *site = bend->self->site;
+    const test_site *site = bend->self->site;
     const motion *now = &site->now;
     const double radius = 1 / fabs(bend->curvature);
     double ay = run->limit;
     for (double level = ay; run->ending == TURN_HELD; level += RISE * site->h) {
-        run->ending = turn_step(bend, sqrt(level * radius));
+        run->ending = dg_turn_step(bend, sqrt(level * radius));
         ay = dg_lerp(ay, fabs(now->ay / cos(now->sideslip)), site->h / (site->h + SMOOTHING));
         if (fabs(now->yaw_rate / (now->speed * bend->curvature) - 1) < ON_CIRCLE)
             run->limit = dg_max(run->limit, ay);
@@ -37,23 +37,24 @@ static void rise_to_limit(turn *bend, circle_run *run)
 }
 
 /* Near the limit a step may be too much, so the rise begins anew from the last one that held. */
-static circle_run drive_circle(track *site, double curvature)
+static circle_run drive_circle(test_site *site, double curvature)
 {
     const double radius = 1 / fabs(curvature);
-    driver self = driver_start(site, &(outset){.speed = sqrt(LEVEL_STEP * radius), .traced = true});
+    robot self =
+        dg_robot_start(site, &(run_start){.speed = sqrt(LEVEL_STEP * radius), .traced = true});
     turn bend = {.self = &self, .curvature = curvature};
     circle_run run = {0};
     while (run.count < LEVELS && run.ending == TURN_HELD) {
         const double speed = sqrt((run.count + 1) * LEVEL_STEP * radius);
-        run.ending = turn_settle(&bend, speed, &run.points[run.count]);
+        run.ending = dg_turn_settle(&bend, speed, &run.points[run.count]);
         if (run.ending == TURN_HELD)
             run.limit = run.points[run.count++].ay;
     }
     if (run.count > 0 && run.ending != TURN_HELD) {
         turn_point last = run.points[run.count - 1];
-        self = driver_start(site, &(outset){.speed = last.speed, .traced = true});
+        self = dg_robot_start(site, &(run_start){.speed = last.speed, .traced = true});
         bend = (turn){&self, curvature, .trim = copysign(run.points->steering_input, curvature)};
-        run.ending = turn_settle(&bend, last.speed, &last);
+        run.ending = dg_turn_settle(&bend, last.speed, &last);
     }
     rise_to_limit(&bend, &run);
     return run;
@@ -89,9 +90,9 @@ static line fit_line(const turn_point *points, int count, size_t member)
     fit problem = {.terms = count > 3 ? 3 : 2};
     double terms[3];
     for (int i = 0; i < count; i++)
-        fit_add(&problem, (const double[]){1, points[i].ay, pow(points[i].ay, 3)},
-                *(const double *)((const char *)&points[i] + member));
-    fit_solve(&problem, terms);
+        dg_fit_add(&problem, (const double[]){1, points[i].ay, pow(points[i].ay, 3)},
+                   *(const double *)((const char *)&points[i] + member));
+    dg_fit_solve(&problem, terms);
     return (line){terms[0], terms[1]};
 }
 
@@ -104,35 +105,35 @@ static void add_gradients(sheet *page, const turn_point *points, int count, doub
     const line steer = steered ? fit_line(points, linear, angle) : (line){NAN, NAN};
     const double speed = sqrt(steer.at_zero * radius / fabs(steer.slope));
     const bool neutral = speed > 400 * KMH;
-    sheet_add(page, "understeer_gradient", "Understeer gradient", AS_GRADIENT, steer.slope);
-    sheet_add(page, "understeer_gradient_at_4", "The same at 4 m/s^2", AS_GRADIENT,
-              steered && count == LEVELS ? fit_line(points + LEVELS - 3, 3, angle).slope : NAN);
-    sheet_add(page, "roll_gradient", "Roll gradient", AS_GRADIENT,
-              fit_line(points, linear, offsetof(turn_point, roll)).slope);
-    sheet_add(page, "sideslip_gradient", "Sideslip gradient", AS_GRADIENT,
-              fit_line(points, linear, offsetof(turn_point, sideslip)).slope);
-    sheet_add(page, "characteristic_speed", "Characteristic speed", AS_SPEED,
-              steer.slope > 0 && !neutral ? speed : NAN);
-    sheet_add(page, "critical_speed", "Critical speed", AS_SPEED,
-              steer.slope < 0 && !neutral ? speed : NAN);
+    dg_sheet_add(page, "understeer_gradient", "Understeer gradient", AS_GRADIENT, steer.slope);
+    dg_sheet_add(page, "understeer_gradient_at_4", "The same at 4 m/s^2", AS_GRADIENT,
+                 steered && count == LEVELS ? fit_line(points + LEVELS - 3, 3, angle).slope : NAN);
+    dg_sheet_add(page, "roll_gradient", "Roll gradient", AS_GRADIENT,
+                 fit_line(points, linear, offsetof(turn_point, roll)).slope);
+    dg_sheet_add(page, "sideslip_gradient", "Sideslip gradient", AS_GRADIENT,
+                 fit_line(points, linear, offsetof(turn_point, sideslip)).slope);
+    dg_sheet_add(page, "characteristic_speed", "Characteristic speed", AS_SPEED,
+                 steer.slope > 0 && !neutral ? speed : NAN);
+    dg_sheet_add(page, "critical_speed", "Critical speed", AS_SPEED,
+                 steer.slope < 0 && !neutral ? speed : NAN);
     if (!steered)
         SHEET_NOTE(page, "It turns with no steer angle, so it has no understeer gradient.");
 }
 
 static void add_row(sheet *page, const turn_point *at)
 {
-    const figure cells[] = {{"lateral_acceleration", "Lateral", AS_ACCELERATION, at->ay},
-                            {"speed", "Speed", AS_SPEED, at->speed},
-                            {"steering_input", "Input", AS_COEFFICIENT, at->steering_input},
-                            {"steer_angle", "Steer angle", AS_SMALL_ANGLE, at->steer_angle},
-                            {"roll", "Roll", AS_SMALL_ANGLE, at->roll},
-                            {"sideslip", "Sideslip", AS_SMALL_ANGLE, at->sideslip}};
-    sheet_add_row(page, cells, DG_COUNT(cells));
+    const cell cells[] = {{"lateral_acceleration", "Lateral", AS_ACCELERATION, at->ay},
+                          {"speed", "Speed", AS_SPEED, at->speed},
+                          {"steering_input", "Input", AS_COEFFICIENT, at->steering_input},
+                          {"steer_angle", "Steer angle", AS_SMALL_ANGLE, at->steer_angle},
+                          {"roll", "Roll", AS_SMALL_ANGLE, at->roll},
+                          {"sideslip", "Sideslip", AS_SMALL_ANGLE, at->sideslip}};
+    dg_sheet_add_row(page, cells, DG_COUNT(cells));
 }
 
-void test_steady_circle(track *site, sheet *page)
+static void test_steady_circle(test_site *site, sheet *page)
 {
-    const double reach = reachable_speed(site, page);
+    const double reach = dg_reachable_speed(site, page);
     if (reach <= 0)
         return;
     const double usual = reach > 1.2 * STANDARD_SPEED ? STANDARD_RADIUS : SMALL_RADIUS;
@@ -142,11 +143,11 @@ void test_steady_circle(track *site, sheet *page)
     const int count = runs[0].count < runs[1].count ? runs[0].count : runs[1].count;
     if (count < 2) {
         SHEET_REFUSE(page, "on a radius of %g m it %s at %g m/s^2; %s", radius,
-                     turn_failure(worse->ending), (count + 1) * LEVEL_STEP,
+                     dg_turn_failure(worse->ending), (count + 1) * LEVEL_STEP,
                      worse->ending == TURN_LACKS_POWER
-                         ? "give a smaller --radius"
+                         ? "give a smaller radius"
                          : "see that a positive steering_input turns it left, or give another "
-                           "--radius");
+                           "radius");
         return;
     }
     turn_point points[LEVELS];
@@ -154,9 +155,12 @@ void test_steady_circle(track *site, sheet *page)
         points[level] = mean_point(runs, level, radius);
         add_row(page, &points[level]);
     }
-    sheet_add(page, "radius", "Radius", AS_DISTANCE, radius);
-    sheet_add(page, "max_lateral_acceleration", "Most lateral acceleration", AS_ACCELERATION,
-              worse->limit);
+    dg_sheet_add(page, "radius", "Radius", AS_DISTANCE, radius);
+    dg_sheet_add(page, "max_lateral_acceleration", "Most lateral acceleration", AS_ACCELERATION,
+                 worse->limit);
     add_gradients(page, points, count, radius);
-    SHEET_NOTE(page, "At the limit it %s.", turn_failure(worse->ending));
+    SHEET_NOTE(page, "At the limit it %s.", dg_turn_failure(worse->ending));
 }
+
+const procedure dg_steady_circle_procedure = {"steady-circle", "Steady circle, ISO 4138",
+                                              test_steady_circle, NEEDS_HANDLING, "radius"};

@@ -1,7 +1,7 @@
 /* ISO 7401's step input, each way. A steady turn finds the input that gives the lateral
  * acceleration, and the gain. The step to it is then made with the throttle held still. */
 #include "analysis/manoeuvre/fit.h"
-#include "analysis/manoeuvre/tests.h"
+#include "analysis/manoeuvre/flat_out.h"
 #include "analysis/manoeuvre/turn.h"
 
 #define STANDARD_LEVEL 4.0 /* m/s^2; halved for a vehicle that cannot hold it */
@@ -38,8 +38,8 @@ static response analyse(const double *samples, int count, double h)
     double line[2], last = 0;
     response found = {.time = NAN, .peak_time = NAN};
     for (int i = (int)(STEADY_FROM / h); i < count; i++)
-        fit_add(&trend, (const double[]){1, (i + 0.5) * h}, samples[i]);
-    fit_solve(&trend, line);
+        dg_fit_add(&trend, (const double[]){1, (i + 0.5) * h}, samples[i]);
+    dg_fit_solve(&trend, line);
     for (int i = 0; i < count; i++) {
         const double time = (i + 0.5) * h, share = samples[i] / (line[0] + line[1] * time);
         if (isnan(found.time) && share >= RESPONDED)
@@ -55,32 +55,32 @@ static response analyse(const double *samples, int count, double h)
     return found;
 }
 
-static driver run_up(track *site, double speed, bool traced)
+static robot run_up(test_site *site, double speed, bool traced)
 {
-    driver self = driver_start(site, &(outset){.speed = speed, .traced = traced});
+    robot self = dg_robot_start(site, &(run_start){.speed = speed, .traced = traced});
     do {
-        driver_hold_speed(&self, speed);
-        driver_hold_heading(&self);
-    } while (driver_step(&self) && site->now.time < RUN_UP);
+        dg_robot_hold_speed(&self, speed);
+        dg_robot_hold_heading(&self);
+    } while (dg_robot_step(&self) && site->now.time < RUN_UP);
     return self;
 }
 
-static turn_state make_step(track *site, double speed, int way, step_run *run)
+static turn_state make_step(test_site *site, double speed, int way, step_run *run)
 {
-    driver self = run_up(site, speed, true);
+    robot self = run_up(site, speed, true);
     const motion straight = site->now;
     const double from = self.steering, to = way * run->steady.steering_input;
     const int count = (int)(RECORD_TIME / site->h);
-    double *yaw_rates = DG_NEW(site->call->pool, double, count);
-    double *laterals = DG_NEW(site->call->pool, double, count);
+    double *yaw_rates = DG_NEW(site->pool, double, count);
+    double *laterals = DG_NEW(site->pool, double, count);
     for (int i = 0; i < count; i++) {
         self.steering = dg_lerp(from, to, dg_min((i + 0.5) * site->h / RAMP_TIME, 1));
-        if (!driver_step(&self))
+        if (!dg_robot_step(&self))
             return TURN_UNSETTLED;
         if (fabs(site->now.roll) > 0.5 || fabs(site->now.sideslip) > 30 * DEGREE)
             return fabs(site->now.roll) > 0.5 ? TURN_LIFTS : TURN_SPINS;
-        if (site->mishap)
-            return TURN_MISHAP;
+        if (site->instability)
+            return TURN_UNSTABLE;
         yaw_rates[i] = site->now.yaw_rate;
         laterals[i] = site->now.ay;
     }
@@ -91,14 +91,14 @@ static turn_state make_step(track *site, double speed, int way, step_run *run)
     return TURN_HELD;
 }
 
-static turn_state step_both_ways(track *site, double speed, double level, step_run runs[2])
+static turn_state step_both_ways(test_site *site, double speed, double level, step_run runs[2])
 {
     turn_state state = TURN_HELD;
     for (int i = 0; i < 2 && state == TURN_HELD; i++) {
         const int way = i ? -1 : 1;
-        driver self = driver_start(site, &(outset){.speed = speed});
+        robot self = dg_robot_start(site, &(run_start){.speed = speed});
         turn bend = {.self = &self, .curvature = way * level / (speed * speed)};
-        state = turn_settle(&bend, speed, &runs[i].steady);
+        state = dg_turn_settle(&bend, speed, &runs[i].steady);
         if (state == TURN_HELD)
             state = make_step(site, speed, way, &runs[i]);
     }
@@ -111,24 +111,25 @@ static void add_response(sheet *page, const step_run runs[2], int signal)
     const char *label = signal == YAW_RATE ? "Yaw rate" : "Lateral";
     const response *a = &runs[0].responses[signal], *b = &runs[1].responses[signal];
     dg_pool *pool = page->pool;
-    sheet_add(page, dg_format(pool, "%s_response_time", key),
-              dg_format(pool, "%s response time", label), AS_SHORT_TIME, (a->time + b->time) / 2);
-    sheet_add(page, dg_format(pool, "%s_peak_time", key), dg_format(pool, "%s peak time", label),
-              AS_SHORT_TIME, (a->peak_time + b->peak_time) / 2);
-    sheet_add(page, dg_format(pool, "%s_overshoot", key), dg_format(pool, "%s overshoot", label),
-              AS_PERCENT, (a->overshoot + b->overshoot) / 2);
+    dg_sheet_add(page, dg_format(pool, "%s_response_time", key),
+                 dg_format(pool, "%s response time", label), AS_SHORT_TIME,
+                 (a->time + b->time) / 2);
+    dg_sheet_add(page, dg_format(pool, "%s_peak_time", key), dg_format(pool, "%s peak time", label),
+                 AS_SHORT_TIME, (a->peak_time + b->peak_time) / 2);
+    dg_sheet_add(page, dg_format(pool, "%s_overshoot", key), dg_format(pool, "%s overshoot", label),
+                 AS_PERCENT, (a->overshoot + b->overshoot) / 2);
 }
 
-void test_step_steer(track *site, sheet *page)
+static void test_step_steer(test_site *site, sheet *page)
 {
-    if (reachable_speed(site, page) <= 0)
+    if (dg_reachable_speed(site, page) <= 0)
         return;
-    const double speed = test_speed(site);
+    const double speed = dg_test_speed(site);
     double level = site->lateral > 0 ? site->lateral : STANDARD_LEVEL;
     step_run runs[2] = {0};
     turn_state state = step_both_ways(site, speed, level, runs);
     if (state != TURN_HELD)
-        SHEET_NOTE(page, "At %g m/s^2 it %s.", level, turn_failure(state));
+        SHEET_NOTE(page, "At %g m/s^2 it %s.", level, dg_turn_failure(state));
     while (state != TURN_HELD && site->lateral <= 0 && level > LOWEST_LEVEL) {
         level /= 2;
         state = step_both_ways(site, speed, level, runs);
@@ -136,21 +137,25 @@ void test_step_steer(track *site, sheet *page)
     if (state != TURN_HELD) {
         SHEET_REFUSE(page,
                      "at %.0f km/h and %g m/s^2 it %s; see that a positive steering_input "
-                     "turns it left, or give another --speed or --lateral",
-                     speed / KMH, level, turn_failure(state));
+                     "turns it left, or give another speed or lateral acceleration",
+                     speed / KMH, level, dg_turn_failure(state));
         return;
     }
     const turn_point *a = &runs[0].steady, *b = &runs[1].steady;
-    sheet_add(page, "speed", "Speed", AS_SPEED, (a->speed + b->speed) / 2);
-    sheet_add(page, "lateral_acceleration", "Lateral acceleration", AS_ACCELERATION,
-              (a->ay + b->ay) / 2);
-    sheet_add(page, "steer_angle", "Steer angle", AS_SMALL_ANGLE,
-              a->steer_angle != 0 ? (a->steer_angle + b->steer_angle) / 2 : NAN);
-    sheet_add(page, "yaw_rate", "Yaw rate", AS_TURN_RATE, (a->yaw_rate + b->yaw_rate) / 2);
-    sheet_add(page, "yaw_rate_gain", "Yaw rate gain", AS_GAIN, (runs[0].gain + runs[1].gain) / 2);
+    dg_sheet_add(page, "speed", "Speed", AS_SPEED, (a->speed + b->speed) / 2);
+    dg_sheet_add(page, "lateral_acceleration", "Lateral acceleration", AS_ACCELERATION,
+                 (a->ay + b->ay) / 2);
+    dg_sheet_add(page, "steer_angle", "Steer angle", AS_SMALL_ANGLE,
+                 a->steer_angle != 0 ? (a->steer_angle + b->steer_angle) / 2 : NAN);
+    dg_sheet_add(page, "yaw_rate", "Yaw rate", AS_TURN_RATE, (a->yaw_rate + b->yaw_rate) / 2);
+    dg_sheet_add(page, "yaw_rate_gain", "Yaw rate gain", AS_GAIN,
+                 (runs[0].gain + runs[1].gain) / 2);
     add_response(page, runs, YAW_RATE);
     add_response(page, runs, LATERAL);
     if (dg_max(runs[0].responses[YAW_RATE].sway, runs[1].responses[YAW_RATE].sway) > SWAYING)
         SHEET_NOTE(page, "It still sways %g s after the step, so the times are rough.",
                    STEADY_FROM);
 }
+
+const procedure dg_step_steer_procedure = {"step-steer", "Step steer, ISO 7401", test_step_steer,
+                                           NEEDS_HANDLING, "speed lateral"};

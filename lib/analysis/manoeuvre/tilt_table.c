@@ -1,5 +1,5 @@
 /* Tilts the ground sideways under the standing vehicle, each way, until it would fall. */
-#include "analysis/manoeuvre/tests.h"
+#include "analysis/manoeuvre/procedure.h"
 
 #define GRIP 10.0 /* friction, in place of a rail beside the lower wheels */
 #define STEEPEST (80 * DEGREE)
@@ -16,41 +16,41 @@ typedef struct tilt {
     const char *fallen; /* a body that went over by itself, or NULL */
 } tilt;
 
-static const subject_wheel *lightest_wheel(const track *site, int side)
+static const wheel_part *lightest_wheel(const test_site *site, int side)
 {
-    const subject_wheel *lightest = NULL;
-    DG_EACH (const subject_wheel, wheel, site->car.wheels)
+    const wheel_part *lightest = NULL;
+    DG_EACH (const wheel_part, wheel, site->car.wheels)
         if (side_of(wheel) == side &&
-            (!lightest || track_read(site, wheel->load) < track_read(site, lightest->load)))
+            (!lightest || site_read(site, wheel->load) < site_read(site, lightest->load)))
             lightest = wheel;
     return lightest;
 }
 
-static const char *falling_body(const track *site, double bank)
+static const char *falling_body(const test_site *site, double bank)
 {
-    DG_EACH (const subject_body, body, site->car.bodies)
-        if (fabs(track_read(site, body->roll) - bank) > FALLING)
+    DG_EACH (const body_part, body, site->car.bodies)
+        if (fabs(site_read(site, body->roll) - bank) > FALLING)
             return body->info->path;
     return NULL;
 }
 
 /* `side` is the one that rises. */
-static tilt raise_side(track *site, int side)
+static tilt raise_side(test_site *site, int side)
 {
-    driver self =
-        driver_start(site, &(outset){.friction = GRIP, .in_neutral = true, .traced = true});
+    robot self =
+        dg_robot_start(site, &(run_start){.friction = GRIP, .in_neutral = true, .traced = true});
     const double usual_load = site->car.mass * GRAVITY / (double)site->car.wheels.count;
     tilt found = {NAN, NAN, NULL, NULL};
     double rate = 0, wanted = FASTEST;
     self.brake = 1;
-    track_work(site, HANDBRAKE, 1);
+    dg_site_work(site, HANDBRAKE, 1);
     for (double angle = 0; angle < STEEPEST && fabs(site->now.y) < SLIDING + fabs(site->now.z);) {
         angle += rate * site->h;
-        if (!track_lay_ground(site, 0, side * angle, GRIP) || !driver_step(&self))
+        if (!dg_site_lay_ground(site, 0, side * angle, GRIP) || !dg_robot_step(&self))
             break;
-        const subject_wheel *lightest = lightest_wheel(site, side);
-        const double least = track_read(site, lightest->load) / usual_load;
-        const double all = track_side_load(site, side);
+        const wheel_part *lightest = lightest_wheel(site, side);
+        const double least = site_read(site, lightest->load) / usual_load;
+        const double all = dg_site_side_load(site, side);
         if (least <= 0 && !found.first_wheel)
             found = (tilt){angle, NAN, lightest->path, NULL};
         found.fallen = all > 0 ? falling_body(site, side * angle) : NULL;
@@ -64,7 +64,7 @@ static tilt raise_side(track *site, int side)
     return found;
 }
 
-void test_tilt_table(track *site, sheet *page)
+static void test_tilt_table(test_site *site, sheet *page)
 {
     if (!lightest_wheel(site, 1) || !lightest_wheel(site, -1)) {
         SHEET_REFUSE(page, "it needs wheels on both sides of its centre of mass");
@@ -81,12 +81,15 @@ void test_tilt_table(track *site, sheet *page)
                      STEEPEST / DEGREE, site->car.chassis->info->path);
         return;
     }
-    sheet_add(page, "angle", "Overturning angle", AS_ANGLE, worse->overturn);
-    sheet_add(page, "ratio", "Tilt-table ratio, its tangent", AS_COEFFICIENT, tan(worse->overturn));
-    sheet_add(page, "first_lift_angle", "First wheel lifts", AS_ANGLE, worse->first_lift);
+    dg_sheet_add(page, "angle", "Overturning angle", AS_ANGLE, worse->overturn);
+    dg_sheet_add(page, "ratio", "Tilt-table ratio, its tangent", AS_COEFFICIENT,
+                 tan(worse->overturn));
+    dg_sheet_add(page, "first_lift_angle", "First wheel lifts", AS_ANGLE, worse->first_lift);
     if (worse->fallen)
         SHEET_NOTE(page, "%s falls while other upper wheels still carry load.", worse->fallen);
     if (better->overturn > worse->overturn + 0.5 * DEGREE)
         SHEET_NOTE(page, "That is to the %s; the other way it stands until %.1f deg.",
                    to_left ? "left" : "right", better->overturn / DEGREE);
 }
+
+const procedure dg_tilt_table_procedure = {"tilt-table", "Tilt table", test_tilt_table, 0, ""};

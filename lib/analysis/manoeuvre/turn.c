@@ -12,14 +12,15 @@
 #define TIME_LIMIT 40.0 /* s */
 #define CURVATURE_TOLERANCE 0.005
 #define SPEED_TOLERANCE 0.02
-#define ACCELERATION_TOLERANCE 0.03 /* m/s^2 */
+#define ACCELERATION_TOLERANCE 0.01 /* m/s^2; the load that more shifts would show as understeer \
+                                     */
 
 #define WIDE 0.1           /* the share of the curvature that is missing */
 #define PATIENCE 8.0       /* s */
 #define SPUN (20 * DEGREE) /* of sideslip, beyond that of rolling round the curve */
 #define SPINNING_WHEEL 0.3 /* slip ratio */
 
-const char *turn_failure(turn_state state)
+const char *dg_turn_failure(turn_state state)
 {
     static const char *const FAILURES[] = {[TURN_HELD] = "holds the turn",
                                            [TURN_UNSETTLED] = "does not settle",
@@ -28,7 +29,8 @@ const char *turn_failure(turn_state state)
                                            [TURN_RUNS_WIDE] = "runs wide",
                                            [TURN_SPINS] = "oversteers and spins",
                                            [TURN_LIFTS] = "lifts its inner wheels",
-                                           [TURN_MISHAP] = "jack-knifes, or overturns its trailer"};
+                                           [TURN_UNSTABLE] =
+                                               "jack-knifes, or overturns its trailer"};
     return FAILURES[state];
 }
 
@@ -46,38 +48,38 @@ static void steer(turn *bend)
     bend->self->steering = dg_clamp(bend->trim + STEERING_GAIN * error, -1, 1);
 }
 
-turn_state turn_step(turn *bend, double speed)
+turn_state dg_turn_step(turn *bend, double speed)
 {
-    driver *self = bend->self;
-    const track *site = self->site;
+    robot *self = bend->self;
+    const test_site *site = self->site;
     const motion *now = &site->now;
     steer(bend);
     bend->pace = bend->pace > 0 ? dg_min(bend->pace + GENTLE * site->h, speed) : speed;
-    driver_choose_gear(self, speed);
-    driver_hold_speed(self, bend->pace);
-    if (!driver_step(self))
+    dg_robot_choose_gear(self, speed);
+    dg_robot_hold_speed(self, bend->pace);
+    if (!dg_robot_step(self))
         return TURN_UNSETTLED;
 
     const bool slow = self->throttle == 1 && now->speed < (1 - SPEED_TOLERANCE) * speed;
     const bool losing = slow && (now->speed - site->before.speed) / site->h < 0.02;
     bend->slow_time = losing ? bend->slow_time + site->h : 0;
     bend->wide_time = missing_share(bend) > WIDE ? bend->wide_time + site->h : 0;
-    if (track_side_load(site, bend->curvature > 0 ? 1 : -1) <= 0 || fabs(now->roll) > 0.5)
+    if (dg_site_side_load(site, bend->curvature > 0 ? 1 : -1) <= 0 || fabs(now->roll) > 0.5)
         return TURN_LIFTS;
     if (fabs(now->sideslip) > SPUN + fabs(bend->curvature * site->car.rear_axle))
         return TURN_SPINS;
-    if (site->mishap)
-        return TURN_MISHAP;
+    if (site->instability)
+        return TURN_UNSTABLE;
     if (bend->wide_time > PATIENCE)
         return TURN_RUNS_WIDE;
     if (bend->slow_time > PATIENCE / 2)
-        return track_wheelspin(site) > SPINNING_WHEEL ? TURN_SPINS_WHEEL : TURN_LACKS_POWER;
+        return dg_site_wheelspin(site) > SPINNING_WHEEL ? TURN_SPINS_WHEEL : TURN_LACKS_POWER;
     return TURN_HELD;
 }
 
 static bool is_steady(const turn *bend, double speed)
 {
-    const track *site = bend->self->site;
+    const test_site *site = bend->self->site;
     return fabs(missing_share(bend)) < CURVATURE_TOLERANCE &&
            fabs(site->now.speed - speed) < SPEED_TOLERANCE * speed &&
            fabs(site->now.speed - site->before.speed) < ACCELERATION_TOLERANCE * site->h;
@@ -97,14 +99,14 @@ static void average(const turn *bend, turn_point *mean, int count)
     mean->sideslip = dg_lerp(mean->sideslip, way * now->sideslip, share);
 }
 
-turn_state turn_settle(turn *bend, double speed, turn_point *point)
+turn_state dg_turn_settle(turn *bend, double speed, turn_point *point)
 {
-    const track *site = bend->self->site;
+    const test_site *site = bend->self->site;
     const double deadline = site->now.time + TIME_LIMIT;
     int count = 0;
     *point = (turn_point){0};
     for (double steady_for = 0; steady_for < STEADY_TIME;) {
-        const turn_state state = turn_step(bend, speed);
+        const turn_state state = dg_turn_step(bend, speed);
         if (state != TURN_HELD)
             return state;
         if (site->now.time > deadline)

@@ -2,7 +2,7 @@
 #ifndef DG_ANALYSIS_MANOEUVRE_TURN_H
 #define DG_ANALYSIS_MANOEUVRE_TURN_H
 
-#include "analysis/manoeuvre/driver.h"
+#include "analysis/manoeuvre/robot.h"
 
 typedef enum turn_state {
     TURN_HELD,
@@ -12,12 +12,12 @@ typedef enum turn_state {
     TURN_RUNS_WIDE,
     TURN_SPINS,
     TURN_LIFTS,
-    TURN_MISHAP
+    TURN_UNSTABLE
 } turn_state;
 
 /* Start with the first two, and the rest zero. */
 typedef struct turn {
-    driver *self;
+    robot *self;
     double curvature; /* positive to the left, 1/m */
     double trim;      /* the steering input that it has found to give that */
     double first_trim;
@@ -31,10 +31,10 @@ typedef struct turn_point {
 } turn_point;
 
 /* One step at a speed. Anything but TURN_HELD means that the turn is lost. */
-turn_state turn_step(turn *bend, double speed);
+turn_state dg_turn_step(turn *bend, double speed);
 /* Drives until it has been steady for three seconds. */
-turn_state turn_settle(turn *bend, double speed, turn_point *point);
+turn_state dg_turn_settle(turn *bend, double speed, turn_point *point);
 /* To follow "it", as in "runs wide". */
-const char *turn_failure(turn_state state);
+const char *dg_turn_failure(turn_state state);
 
 #endif

@@ -1,5 +1,5 @@
 /* Circles at full lock and walking pace, each way. */
-#include "analysis/manoeuvre/tests.h"
+#include "analysis/manoeuvre/flat_out.h"
 
 #define PACE (4 * KMH)
 #define SETTLING_TURN DG_PI /* before any is measured */
@@ -12,15 +12,15 @@ typedef struct circles {
     double wheel, kerb, wall, inner; /* diameters */
 } circles;
 
-static bool turn_to(driver *self, double yaw)
+static bool turn_to(robot *self, double yaw)
 {
     const motion *now = &self->site->now;
     const double deadline = now->time + TIME_LIMIT;
     do
-        driver_hold_speed(self, PACE);
-    while (driver_step(self) && !self->site->mishap && fabs(now->yaw) < yaw &&
+        dg_robot_hold_speed(self, PACE);
+    while (dg_robot_step(self) && !self->site->instability && fabs(now->yaw) < yaw &&
            now->time < deadline);
-    return fabs(now->yaw) >= yaw && !self->site->mishap;
+    return fabs(now->yaw) >= yaw && !self->site->instability;
 }
 
 /* The point that stays put in the turn from one pose to another: on the bisector of the chord. */
@@ -50,11 +50,11 @@ static double distance_to(const dg_vec corners[4])
     return turns == 4 || turns == -4 ? 0 : least;
 }
 
-static circles measure_about(const track *site, dg_vec center)
+static circles measure_about(const test_site *site, dg_vec center)
 {
     circles found = {.inner = INFINITY};
     dg_vec corners[4];
-    for (size_t i = 0; subject_outline(&site->car, site->vehicle, i, corners); i++) {
+    for (size_t i = 0; dg_outline(&site->car, site->vehicle, i, corners); i++) {
         double furthest = 0;
         for (int k = 0; k < 4; k++) {
             corners[k] = seen_from(center, corners[k]);
@@ -70,18 +70,18 @@ static circles measure_about(const track *site, dg_vec center)
     return found;
 }
 
-static double articulation(const track *site)
+static double articulation(const test_site *site)
 {
     double sum = 0;
-    DG_EACH (const subject_hitch, hitch, site->car.hitches)
-        sum += fabs(track_read(site, hitch->angle));
+    DG_EACH (const hitch_part, hitch, site->car.hitches)
+        sum += fabs(site_read(site, hitch->angle));
     return sum;
 }
 
 /* A long trailer takes several turns to find its track, or to fold. */
-static bool drive_circle(track *site, int way, circles *found)
+static bool drive_circle(test_site *site, int way, circles *found)
 {
-    driver self = driver_start(site, &(outset){.traced = true});
+    robot self = dg_robot_start(site, &(run_start){.traced = true});
     self.steering = way;
     if (!turn_to(&self, SETTLING_TURN))
         return false;
@@ -97,21 +97,21 @@ static bool drive_circle(track *site, int way, circles *found)
     return false;
 }
 
-static void explain_failure(track *site, sheet *page)
+static void explain_failure(test_site *site, sheet *page)
 {
     const motion end = site->now;
-    if (site->mishap || fabs(end.yaw) >= MOST_TURN)
-        SHEET_REFUSE(
-            page, "at full lock it %s, so it has no steady circle; --set a smaller steering angle",
-            site->mishap ? site->mishap : "keeps swinging its trailer");
-    else if (end.distance > 1 || reachable_speed(site, page) > 0)
+    if (site->instability || fabs(end.yaw) >= MOST_TURN)
+        SHEET_REFUSE(page,
+                     "at full lock it %s, so it has no steady circle; set a smaller steering angle",
+                     site->instability ? site->instability : "keeps swinging its trailer");
+    else if (end.distance > 1 || dg_reachable_speed(site, page) > 0)
         SHEET_REFUSE(page,
                      "at full lock it turns by only %.0f deg in %.0f m; see that "
                      "steering_input reaches the wheels' steering_angle",
                      fabs(end.yaw) / DEGREE, end.distance);
 }
 
-void test_turning_circle(track *site, sheet *page)
+static void test_turning_circle(test_site *site, sheet *page)
 {
     circles left, right;
     if (!drive_circle(site, 1, &left) || !drive_circle(site, -1, &right)) {
@@ -120,13 +120,16 @@ void test_turning_circle(track *site, sheet *page)
     }
     const circles *wider = left.wheel > right.wheel ? &left : &right;
     const bool boxed = site->car.chassis->has_box;
-    sheet_add(page, "diameter", "Outer wheel's diameter", AS_LENGTH, wider->wheel);
-    sheet_add(page, "kerb_to_kerb", "Kerb to kerb", AS_LENGTH, wider->kerb);
-    sheet_add(page, "wall_to_wall", "Wall to wall", AS_LENGTH, boxed ? wider->wall : NAN);
-    sheet_add(page, "inner_diameter", "Clear inner diameter", AS_LENGTH, wider->inner);
+    dg_sheet_add(page, "diameter", "Outer wheel's diameter", AS_LENGTH, wider->wheel);
+    dg_sheet_add(page, "kerb_to_kerb", "Kerb to kerb", AS_LENGTH, wider->kerb);
+    dg_sheet_add(page, "wall_to_wall", "Wall to wall", AS_LENGTH, boxed ? wider->wall : NAN);
+    dg_sheet_add(page, "inner_diameter", "Clear inner diameter", AS_LENGTH, wider->inner);
     if (fabs(left.wheel - right.wheel) > 0.01 * wider->wheel)
         SHEET_NOTE(page, "That is to the %s; the other way, the outer wheel's is %.2f m.",
                    wider == &left ? "left" : "right", dg_min(left.wheel, right.wheel));
     if (!boxed)
         SHEET_NOTE(page, "For wall to wall, give %s a size.", site->car.chassis->info->path);
 }
+
+const procedure dg_turning_circle_procedure = {"turning-circle", "Turning circle",
+                                               test_turning_circle, NEEDS_HANDLING, ""};

@@ -1,8 +1,9 @@
-/* The values of --vary and --sample: lists, ranges and distributions. */
-#include <math.h>
+#include "analysis/sweep/axes.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "analysis/sweep/sweep.h"
+#include "base/bytes.h"
 #include "base/geometry.h"
 #include "base/number.h"
 #include "base/random.h"
@@ -18,20 +19,19 @@ typedef struct axis_reader {
     const char *shared_unit; /* of the last value, if no other has one */
 } axis_reader;
 
-#define REJECT(r, format, ...)                                                     \
-    DG_FAIL((r)->reader.errors, ((dg_where){(r)->axis->option, 0}), "%s: " format, \
-            (r)->axis->path, __VA_ARGS__)
+#define REJECT(r, format, ...) \
+    DG_FAIL((r)->reader.errors, (r)->axis->where, "%s: " format, (r)->axis->path, __VA_ARGS__)
 
 /* A key of the scene has no field to tell, so it goes by its values. */
-bool sweep_is_numeric(const sweep_axis *axis)
+bool dg_axis_is_numeric(const sweep_axis *axis)
 {
-    const dg_field_info *field = axis->field;
+    const dg_field_info *field = axis->field ? &axis->field->info : NULL;
     return field ? field->type <= DG_INTEGER && !field->array : axis->unit != NULL;
 }
 
 static bool is_whole(const sweep_axis *axis)
 {
-    return axis->field ? axis->field->type == DG_INTEGER : dg_same(axis->path, "seed");
+    return axis->field ? axis->field->info.type == DG_INTEGER : dg_same(axis->path, "seed");
 }
 
 /* To 15 digits, so that a tenth of the way from 0 to 3 is 0.3. */
@@ -48,8 +48,7 @@ static sweep_value value_of(dg_pool *pool, const sweep_axis *axis, double number
     const bool is_slope = !axis->field && dg_same(axis->unit, "%") &&
                           (dg_same(axis->path, "grade") || dg_same(axis->path, "bank"));
     const double declared = is_slope ? atan(number * axis->scale) : number * axis->scale;
-    return (sweep_value){dg_format(pool, "%s %s", dg_exact(number).text, axis->unit),
-                         dg_copy(pool, dg_exact(declared).text)};
+    return (sweep_value){dg_format(pool, "%s %s", dg_exact(number).text, axis->unit), declared};
 }
 
 /* Splits at the commas that are outside of double quotes, and drops the quotes. */
@@ -103,7 +102,7 @@ static bool check_commas(axis_reader *r, const char *text, dg_words items)
     if (strstr(text, ", ") || strchr(text, '"'))
         return true;
     dg_unit unit;
-    if (r->axis->field && dg_unit_parse(r->axis->field->unit, &unit, NULL))
+    if (r->axis->field && dg_unit_parse(r->axis->field->info.unit, &unit, NULL))
         dg_loose_unit(r->shared_unit, strlen(r->shared_unit), unit, &scale);
     for (size_t i = 1; i < items.count; i++) {
         const char *before = items.items[i - 1], *item = items.items[i];
@@ -138,9 +137,8 @@ static bool read_number(axis_reader *r, const char *text, const char *usual_unit
         return REJECT(r, "'%s' is not a finite number", text);
     axis->unit = *unit ? unit : usual_unit;
     if (axis->field)
-        return dg_quantity_parse(&r->reader, axis->path, axis->field->unit,
-                                 dg_format(r->pool, "1 %s", axis->unit),
-                                 (dg_where){axis->option, 0}, &axis->scale);
+        return dg_quantity_parse(&r->reader, axis->path, axis->field->info.unit,
+                                 dg_format(r->pool, "1 %s", axis->unit), axis->where, &axis->scale);
     dg_unit parsed;
     if (!dg_unit_parse(axis->unit, &parsed, NULL))
         return REJECT(r, "'%s' is not a known unit", axis->unit);
@@ -197,16 +195,15 @@ static bool add_item(axis_reader *r, const char *text)
     sweep_axis *axis = r->axis;
     bool truth;
     double number;
-    if (!sweep_is_numeric(axis) || dg_same(text, "none")) {
+    if (!dg_axis_is_numeric(axis) || dg_same(text, "none")) {
         const bool is_bool =
-            axis->field && axis->field->type == DG_BOOL && dg_bool_parse(text, &truth);
-        *DG_PUSH(r->pool, axis->values) = (sweep_value){text, !is_bool ? cli_csv_cell(r->pool, text)
-                                                              : truth  ? "1"
-                                                                       : "0"};
+            axis->field && axis->field->info.type == DG_BOOL && dg_bool_parse(text, &truth);
+        *DG_PUSH(r->pool, axis->values) = (sweep_value){text, is_bool ? (double)truth : NAN};
         return true;
     }
     if (strstr(text, "+-"))
-        return REJECT(r, "'%s' is a distribution, so it goes by itself after --sample", text);
+        return REJECT(r, "'%s' is a distribution, so it is sampled by itself, as after --sample",
+                      text);
     if (strstr(text, "..") || strchr(text, ':'))
         return add_range(r, text);
     if (!read_number(r, text, r->shared_unit, &number))
@@ -238,18 +235,18 @@ static bool looks_numeric(dg_pool *pool, const char *text)
     return unit_in(text, &number) && dg_unit_parse(unit_in(text, &number), &unit, NULL);
 }
 
-bool sweep_read_axis(const cli_call *call, sweep_axis *axis, const char *text)
+bool dg_axis_read(dg_pool *pool, sweep_axis *axis, const char *text, dg_errors *errors)
 {
-    axis_reader r = {{.pool = call->pool, .errors = call->errors}, call->pool, axis, ""};
+    axis_reader r = {{.pool = pool, .errors = errors}, pool, axis, ""};
     dg_words items = {0};
     if (!split(&r, text, &items) || !items.count)
         return false;
     const char *first = items.items[0];
     axis->unit = looks_numeric(r.pool, first) ? "" : NULL;
     r.shared_unit = find_shared_unit(items);
-    if (sweep_is_numeric(axis) && !check_commas(&r, text, items))
+    if (dg_axis_is_numeric(axis) && !check_commas(&r, text, items))
         return false;
-    if (axis->is_sampled && sweep_is_numeric(axis) && items.count == 1 && !strchr(first, ':'))
+    if (axis->is_sampled && dg_axis_is_numeric(axis) && items.count == 1 && !strchr(first, ':'))
         axis->spread = strstr(first, "+-")   ? SWEEP_NORMAL
                        : strstr(first, "..") ? SWEEP_UNIFORM
                                              : SWEEP_LISTED;
@@ -269,9 +266,11 @@ bool sweep_read_axis(const cli_call *call, sweep_axis *axis, const char *text)
 
 /* A draw depends on the seed, the path and the sample's number alone, so that more samples or
  * other axes leave it as it was. */
-sweep_value sweep_draw(dg_pool *pool, const sweep_axis *axis, uint64_t seed, size_t sample)
+sweep_value dg_axis_draw(dg_pool *pool, const sweep_axis *axis, uint64_t seed, size_t sample)
 {
-    uint64_t state = cli_digest(dg_random_bits(&seed), axis->path, strlen(axis->path));
+    const size_t length = strlen(axis->path);
+    uint64_t state = dg_hash_bytes(dg_random_bits(&seed) ^ DG_FIRST_HASH, axis->path, length);
+    state = dg_hash_bytes(state, &(unsigned char){(unsigned char)length}, 1);
     state = dg_random_bits(&state) ^ sample;
     state = dg_random_bits(&state);
     const double u = dg_random_share(&state), v = dg_random_share(&state);

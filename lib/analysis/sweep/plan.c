@@ -1,277 +1,198 @@
-/* From the command's options to a plan. What cannot be read is refused here; a number that is out
- * of range fails only its own runs. */
-#include <inttypes.h>
-#include <math.h>
+#include "analysis/sweep/plan.h"
 
-#include "analysis/sweep/sweep.h"
-#include "base/errors.h"
 #include "base/number.h"
+#include "model/model.h"
+#include "scene/load.h"
 
 static const char *const STATISTICS[] = {"last", "min", "max", "mean", NULL};
 
-const char *sweep_statistic_name(size_t index)
-{
-    return index < SWEEP_STATISTICS ? STATISTICS[index] : NULL;
-}
+typedef struct planner {
+    dg_pool *pool;
+    sweep_plan *plan;
+    dg_errors *errors;
+} planner;
 
-bool sweep_read_count(const cli_call *call, const char *option, uint64_t least, uint64_t most,
-                      uint64_t *value)
-{
-    const char *text = cli_value(call, option);
-    double number;
-    if (!text)
-        return true;
-    if (!dg_parse_number(text, &number) || number != floor(number) || number < (double)least ||
-        number > (double)most) {
-        cli_complain(EXIT_BAD_INPUT,
-                     "%s: got '%s'; expected a whole number from %" PRIu64 " to %" PRIu64, option,
-                     text, least, most);
-        return false;
-    }
-    *value = (uint64_t)number;
-    return true;
-}
-
-static bool read_statistics(const cli_call *call, sweep_plan *plan)
+static bool read_statistics(const planner *p, const char *given)
 {
     bool wanted[SWEEP_STATISTICS] = {false};
-    const char *given = cli_value(call, "--stats");
-    const dg_words words = dg_split(call->pool, given ? given : "", "," DG_SPACE);
+    const dg_words words = dg_split(p->pool, given ? given : "", "," DG_SPACE);
     DG_EACH (const char *, word, words) {
         const int index = dg_word_index(STATISTICS, *word);
         if (index < 0) {
             dg_hint hint = {.word = *word};
             dg_hint_offer_all(&hint, STATISTICS);
-            cli_complain(EXIT_BAD_INPUT, "--stats: there is no '%s'%s", *word, dg_hint_text(&hint));
-            return false;
+            return DG_FAIL(p->errors, DG_NOWHERE, "there is no statistic '%s'%s", *word,
+                           dg_hint_text(&hint));
         }
         if (!wanted[index])
-            *DG_PUSH(call->pool, plan->statistics) = (sweep_statistic)index;
+            *DG_PUSH(p->pool, p->plan->statistics) = (sweep_statistic)index;
         wanted[index] = true;
     }
     if (!words.count)
-        *DG_PUSH(call->pool, plan->statistics) = SWEEP_LAST;
+        *DG_PUSH(p->pool, p->plan->statistics) = SWEEP_LAST;
     return true;
 }
 
-/* Loads the scene with one more setting, only to see whether it can be. */
-static bool try_value(const cli_call *call, const sweep_plan *plan, const sweep_axis *axis,
-                      const char *text)
+dg_status dg_load_variant(dg_pool *pool, const sweep_plan *plan, const dg_setting *more,
+                          size_t count, dg_scene **scene, dg_errors *errors)
 {
-    dg_scene_def def = plan->scene;
-    dg_setting *settings = DG_NEW(call->pool, dg_setting, def.setting_count + 1);
-    for (size_t i = 0; i < def.setting_count; i++)
-        settings[i] = def.settings[i];
-    settings[def.setting_count++] = (dg_setting){axis->path, text, axis->option, 0};
+    dg_scene_def def = plan->def;
+    const size_t shared = def.setting_count;
+    dg_setting *settings = DG_NEW(pool, dg_setting, shared + count);
+    for (size_t i = 0; i < shared + count; i++)
+        settings[i] = i < shared ? def.settings[i] : more[i - shared];
     def.settings = settings;
+    def.setting_count += count;
+    const dg_status status = dg_scene_load_like(plan->context, &def, plan->scene, scene, errors);
+    if (status == DG_NO_MEMORY)
+        dg_pool_exhausted(pool);
+    return status;
+}
+
+/* Loads the scene with one more setting, only to see whether it can be. */
+static bool try_value(const planner *p, const sweep_axis *axis, const char *text)
+{
+    const dg_setting setting = {axis->path, text, axis->where.file, 0};
     dg_scene *scene = NULL;
-    const dg_status status = dg_scene_load(call->context, &def, &scene, call->errors);
+    const dg_status status = dg_load_variant(p->pool, p->plan, &setting, 1, &scene, p->errors);
     dg_scene_destroy(scene);
     return status == DG_OK;
 }
 
 static const dg_field *first_writable(dg_pool *pool, const dg_model *model, const char *path)
 {
-    size_t count = 0;
-    dg_model_match(model, path, NULL, 0, &count, NULL);
-    const dg_field **fields = DG_NEW(pool, const dg_field *, count);
-    dg_model_match(model, path, fields, count, &count, NULL);
-    for (size_t i = 0; i < count; i++) {
-        const dg_field_info *info = dg_field_describe(fields[i]);
-        if (!info->wired && info->role < DG_OUTPUT)
-            return fields[i];
-    }
+    dg_fields fields = {0};
+    dg_resolve(&(dg_lookup){.pool = pool, .scope = model->root}, path, &fields);
+    DG_EACH (dg_field *, field, fields)
+        if (!(*field)->info.wired && (*field)->info.role < DG_OUTPUT)
+            return *field;
     return NULL;
 }
 
-static double usual_value(const dg_model *model, const dg_field *field)
-{
-    dg_vehicle *vehicle = NULL;
-    double value = 0;
-    if (dg_vehicle_create(model, &vehicle, NULL) == DG_OK)
-        dg_get(vehicle, field, &value);
-    dg_vehicle_destroy(vehicle);
-    return value;
-}
-
 /* A path that means no field, or none that can be written, is left to the scene to explain. */
-static bool find_field(const cli_call *call, const sweep_plan *plan, const dg_scene *scene,
-                       sweep_axis *axis)
+static bool find_field(const planner *p, sweep_axis *axis)
 {
     const char *slash = strchr(axis->path, '/'), *path = slash ? slash + 1 : axis->path;
-    const char *id = dg_copy_part(call->pool, axis->path, strcspn(axis->path, "/"));
+    const char *id = dg_copy_part(p->pool, axis->path, strcspn(axis->path, "/"));
     const dg_entrant *entrant;
     axis->usual = dg_same(path, "mu") ? 1 : 0;
     if (!strpbrk(path, ".*"))
         return true;
-    for (size_t i = 0; (entrant = dg_scene_entrant(scene, i)); i++) {
+    for (size_t i = 0; (entrant = dg_scene_entrant(p->plan->scene, i)); i++) {
         if (slash && !dg_same(id, entrant->id))
             continue;
-        const dg_field *field = first_writable(call->pool, entrant->model, path);
-        axis->field = field ? dg_field_describe(field) : NULL;
+        const dg_field *field = first_writable(p->pool, entrant->model, path);
+        axis->field = field;
+        axis->entrant = i;
         if (!field)
             break;
-        axis->usual = usual_value(entrant->model, field);
+        if (dg_axis_is_numeric(axis))
+            axis->usual =
+                *dg_value_of(entrant->model->values, field->targets.items[0].field).numbers;
     }
-    if (!axis->field && try_value(call, plan, axis, "0"))
-        dg_report(call->errors, (dg_where){axis->option, 0}, "%s cannot be varied", axis->path);
+    if (!axis->field && try_value(p, axis, "0"))
+        dg_report(p->errors, axis->where, "%s cannot be varied", axis->path);
     return axis->field != NULL;
 }
 
-static bool check_unique(const cli_call *call, const sweep_plan *plan, const sweep_axis *axis)
+static bool check_unique(const planner *p, const sweep_axis *axis)
 {
+    const dg_scene_def *def = &p->plan->def;
     const char *other = NULL;
-    for (const sweep_axis *earlier = plan->axes.items; earlier < axis; earlier++)
-        other = dg_same(earlier->path, axis->path) ? earlier->option : other;
-    for (size_t i = 0; i < plan->scene.setting_count; i++)
-        other = dg_same(plan->scene.settings[i].path, axis->path) ? "--set" : other;
-    if ((plan->scene.rate && dg_same(axis->path, "rate")) ||
-        (plan->scene.duration && dg_same(axis->path, "duration")))
-        other = dg_format(call->pool, "--%s", axis->path);
-    return !other || DG_FAIL(call->errors, ((dg_where){axis->option, 0}), "%s is also given by %s",
-                             axis->path, other);
+    for (const sweep_axis *earlier = p->plan->axes.items; earlier < axis; earlier++)
+        if (dg_same(earlier->path, axis->path))
+            other = earlier->where.file ? earlier->where.file : "another axis";
+    for (size_t i = 0; i < def->setting_count; i++)
+        if (dg_same(def->settings[i].path, axis->path))
+            other = def->settings[i].file ? def->settings[i].file : "a setting";
+    if ((def->rate && dg_same(axis->path, "rate")) ||
+        (def->duration && dg_same(axis->path, "duration")))
+        other = "an option of its own";
+    return !other || DG_FAIL(p->errors, axis->where, "%s is also given by %s", axis->path, other);
 }
 
-/* Trying each value that is not a number also records the files that it names. */
-static bool read_axis(const cli_call *call, sweep_plan *plan, const dg_scene *scene,
-                      const cli_given *given)
+/* Trying each value that is not a number also shows the context the files that it names. */
+static bool read_axis(const planner *p, const dg_sweep_axis *given)
 {
-    dg_setting setting;
-    if (!cli_read_setting(call, given, &setting))
+    sweep_axis *axis = DG_PUSH(p->pool, p->plan->axes);
+    *axis = (sweep_axis){.path = dg_copy(p->pool, given->path),
+                         .where.file = dg_copy(p->pool, given->file),
+                         .is_sampled = given->sampled};
+    if (!check_unique(p, axis) || !find_field(p, axis) ||
+        !dg_axis_read(p->pool, axis, given->values, p->errors))
         return false;
-    sweep_axis *axis = DG_PUSH(call->pool, plan->axes);
-    *axis = (sweep_axis){.option = setting.file,
-                         .path = setting.path,
-                         .is_sampled = dg_same(setting.file, "--sample")};
-    if (!check_unique(call, plan, axis) || !find_field(call, plan, scene, axis) ||
-        !sweep_read_axis(call, axis, setting.value))
-        return false;
-    if (sweep_is_numeric(axis) && axis->field)
+    if (dg_axis_is_numeric(axis) && axis->field)
         return true;
-    if (sweep_is_numeric(axis)) /* only a load tells whether the key exists, and its unit */
-        return try_value(call, plan, axis,
+    if (dg_axis_is_numeric(axis)) /* only a load tells whether the key exists, and its unit */
+        return try_value(p, axis,
                          axis->values.count
                              ? axis->values.items[0].text
-                             : dg_format(call->pool, "%s %s", dg_exact(axis->a).text, axis->unit));
+                             : dg_format(p->pool, "%s %s", dg_exact(axis->a).text, axis->unit));
     bool valid = true;
     DG_EACH (sweep_value, value, axis->values)
-        valid &= try_value(call, plan, axis, value->text);
+        valid &= try_value(p, axis, value->text);
     return valid;
 }
 
-static int count_runs(const cli_call *call, sweep_plan *plan)
+static bool count_runs(const planner *p, size_t samples)
 {
-    uint64_t samples = 1;
+    sweep_plan *plan = p->plan;
     bool any_sampled = false;
-    DG_EACH (sweep_axis, axis, plan->axes)
-        any_sampled |= axis->is_sampled;
-    if (!plan->axes.count)
-        return cli_complain(EXIT_BAD_INPUT,
-                            "sweep needs --vary or --sample; see drivegraph sweep --help");
-    if (any_sampled && !cli_value(call, "--samples"))
-        return cli_complain(EXIT_BAD_INPUT, "--sample needs --samples N, to say how many");
-    if (!any_sampled && (cli_value(call, "--samples") || cli_value(call, "--seed")))
-        return cli_complain(EXIT_BAD_INPUT, "--samples and --seed need a --sample; for the "
-                                            "scene's own seed, use --set seed=N");
-    if (!sweep_read_count(call, "--samples", 1, SWEEP_MAX_RUNS, &samples) ||
-        !sweep_read_count(call, "--seed", 0, (uint64_t)1 << 53, &plan->seed))
-        return EXIT_BAD_INPUT;
-    plan->runs = plan->samples = (size_t)samples;
+    plan->runs = plan->samples = samples ? samples : 1;
     for (size_t i = plan->axes.count; i--;) {
         sweep_axis *axis = &plan->axes.items[i];
         const size_t count = axis->is_sampled ? 1 : axis->values.count;
         if (count > SWEEP_MAX_RUNS / plan->runs)
-            return cli_complain(EXIT_BAD_INPUT, "that is more than %d runs", SWEEP_MAX_RUNS);
+            return DG_FAIL(p->errors, DG_NOWHERE, "that is more than %d runs", SWEEP_MAX_RUNS);
         axis->stride = plan->runs;
         plan->runs *= count;
+        any_sampled |= axis->is_sampled;
     }
-    return EXIT_OK;
+    return any_sampled == (samples > 0) ||
+           DG_FAIL(p->errors, DG_NOWHERE, "a sampled axis and a number of samples need each other");
 }
 
-static void write_header(dg_pool *pool, dg_writer *header, const sweep_plan *plan,
-                         const dg_scene *scene)
+static void name_columns(const planner *p)
 {
-    const dg_column *column;
+    sweep_plan *plan = p->plan;
     DG_EACH (const sweep_axis, axis, plan->axes)
-        dg_write(header, "%s,", cli_csv_cell(pool, axis->path));
-    for (size_t i = 0; (column = dg_scene_column(scene, i)); i++) {
+        *DG_PUSH(p->pool, plan->columns) = (dg_column){
+            axis->path, axis->field ? axis->field->info.unit : "", axis->field, axis->entrant};
+    const dg_column *logged;
+    for (size_t i = 0; (logged = dg_scene_column(plan->scene, i)); i++) {
         bool is_varied = false;
         DG_EACH (const sweep_axis, axis, plan->axes)
-            is_varied |= dg_same(axis->path, column->name);
-        DG_EACH (const sweep_statistic, statistic, plan->statistics)
-            if (*statistic == SWEEP_LAST && !is_varied)
-                dg_write(header, "%s,", cli_csv_cell(pool, column->name));
-            else
-                dg_write(header, "%s,",
-                         cli_csv_cell(
-                             pool, dg_format(pool, "%s.%s", column->name, STATISTICS[*statistic])));
+            is_varied |= dg_same(axis->path, logged->name);
+        DG_EACH (const sweep_statistic, statistic, plan->statistics) {
+            dg_column *column = DG_PUSH(p->pool, plan->columns);
+            *column = *logged;
+            if (*statistic != SWEEP_LAST || is_varied)
+                column->name = dg_format(p->pool, "%s.%s", logged->name, STATISTICS[*statistic]);
+        }
     }
-    dg_write(header, "time,error");
+    *DG_PUSH(p->pool, plan->columns) = (dg_column){.name = "time", .unit = "s"};
 }
 
-static const char *make_header(dg_pool *pool, const sweep_plan *plan, const dg_scene *scene)
+bool dg_plan_sweep(dg_pool *pool, sweep_plan *plan, const dg_sweep_def *def, dg_errors *errors)
 {
-    dg_writer header = {0};
-    write_header(pool, &header, plan, scene);
-    header = (dg_writer){DG_NEW(pool, char, header.length + 1), header.length + 1, 0};
-    write_header(pool, &header, plan, scene);
-    return header.text;
-}
-
-static uint64_t digest_text(uint64_t hash, const char *text)
-{
-    return cli_digest(hash, text, text ? strlen(text) : 0);
-}
-
-/* Files count by their contents, so that they may be elsewhere on another machine. */
-static uint64_t take_fingerprint(dg_pool *pool, const sweep_plan *plan, const cli_recording *files)
-{
-    const dg_scene_def *def = &plan->scene;
-    uint64_t hash = digest_text(0, dg_format(pool, "%s %zu %zu %" PRIu64 " %s", dg_version(),
-                                             plan->runs, plan->samples, plan->seed, plan->header));
-    hash = digest_text(digest_text(hash, def->rate), def->duration);
-    for (size_t i = 0; i < def->setting_count; i++)
-        hash = digest_text(digest_text(hash, def->settings[i].path), def->settings[i].value);
-    DG_EACH (const sweep_axis, axis, plan->axes) {
-        hash = digest_text(hash, dg_format(pool, "%s %d %a %a", axis->option, (int)axis->spread,
-                                           axis->a, axis->b));
-        hash = digest_text(hash, axis->unit);
-        DG_EACH (const sweep_value, value, axis->values)
-            hash = digest_text(hash, value->text);
-    }
-    for (size_t i = 0; i < files->count; i++)
-        hash = cli_digest(hash, files->files[i].bytes, files->files[i].size);
-    return hash;
-}
-
-static void destroy_scene(void *scene)
-{
-    dg_scene_destroy(scene);
-}
-
-int sweep_make_plan(cli_call *call, sweep_plan *plan)
-{
-    if (!read_statistics(call, plan) || !cli_read_scene_options(call, &plan->scene))
-        return EXIT_BAD_INPUT;
-    cli_recording *files = cli_record(call);
-    plan->context = call->context;
-    dg_scene *scene = NULL;
-    void **owned = dg_pool_adopt(call->pool, destroy_scene);
-    const dg_status loaded = dg_scene_load(call->context, &plan->scene, &scene, call->errors);
-    *owned = scene;
-    if (loaded != DG_OK)
-        return cli_report(call, loaded);
-
+    const planner p = {pool, plan, errors};
+    dg_scene_def *own = &plan->def;
+    *own = (dg_scene_def){.size = sizeof *own,
+                          .file = dg_copy(pool, own->file),
+                          .rate = dg_copy(pool, own->rate),
+                          .duration = dg_copy(pool, own->duration),
+                          .log = dg_copy(pool, own->log),
+                          .settings = dg_copy_settings(pool, own->settings, own->setting_count),
+                          .setting_count = own->setting_count};
+    plan->seed = def->seed;
+    if (!read_statistics(&p, def->statistics) ||
+        dg_load_variant(pool, plan, NULL, 0, &plan->scene, errors) != DG_OK)
+        return false;
     bool valid = true;
-    DG_EACH (cli_given, given, call->options)
-        if (dg_same(given->option->name, "--vary") || dg_same(given->option->name, "--sample"))
-            valid &= read_axis(call, plan, scene, given);
-    const int status = valid ? count_runs(call, plan) : cli_report(call, DG_BAD_INPUT);
-    if (status != EXIT_OK)
-        return status;
-    cli_end_recording(call, files);
-    plan->columns = dg_scene_describe(scene)->column_count;
-    plan->header = make_header(call->pool, plan, scene);
-    plan->fingerprint = take_fingerprint(call->pool, plan, files);
-    return EXIT_OK;
+    for (size_t i = 0; i < def->axis_count; i++)
+        valid &= read_axis(&p, &def->axes[i]);
+    if (!valid || !count_runs(&p, def->samples))
+        return false;
+    name_columns(&p);
+    return true;
 }

@@ -1,5 +1,7 @@
 #include "apps/cli/commands.h"
 
+#include "apps/cli/manoeuvre/command.h"
+#include "apps/cli/sweep/command.h"
 #include "apps/fmi/command.h"
 #include "apps/web/command.h"
 

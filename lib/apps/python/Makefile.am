@@ -10,10 +10,12 @@ python_sources = \
 	lib/apps/python/drivegraph/graph.py \
 	lib/apps/python/drivegraph/ground.py \
 	lib/apps/python/drivegraph/log.py \
+	lib/apps/python/drivegraph/manoeuvres.py \
 	lib/apps/python/drivegraph/model.py \
 	lib/apps/python/drivegraph/py.typed \
 	lib/apps/python/drivegraph/scene.py \
 	lib/apps/python/drivegraph/snapshot.py \
+	lib/apps/python/drivegraph/sweeps.py \
 	lib/apps/python/drivegraph/values.py \
 	lib/apps/python/drivegraph/vehicle.py
 python_stubs = lib/apps/python/drivegraph/_declarations.pyi lib/apps/python/drivegraph/_paths.pyi
@@ -21,7 +23,7 @@ python_stubs = lib/apps/python/drivegraph/_declarations.pyi lib/apps/python/driv
 EXTRA_DIST += $(python_sources) $(python_stubs) lib/apps/python/bind.py lib/apps/python/pyproject.toml \
 	lib/apps/install/paths.py.in \
 	tests/python/run.sh tests/python/bench.py tests/python/support.py \
-	tests/python/test_copies.py tests/python/test_messages.py \
+	tests/python/test_analysis.py tests/python/test_copies.py tests/python/test_messages.py \
 	tests/python/test_fleets.py tests/python/test_library.py tests/python/test_manual.py \
 	tests/python/test_models.py tests/python/test_runs.py tests/python/test_vehicles.py
 TESTS += tests/python/run.sh

@@ -18,7 +18,7 @@ typedef struct dg_fleet_def {
     size_t input_count;
     const dg_field *const *outputs;
     size_t output_count;
-    size_t threads; /* the caller's included [one for each CPU that it may run on] */
+    size_t threads; /* the caller's included [dg_cpu_count] */
 } dg_fleet_def;
 
 typedef struct dg_fleet_info {
@@ -26,6 +26,9 @@ typedef struct dg_fleet_info {
     size_t input_width, output_width; /* numbers for each vehicle */
     size_t threads;
 } dg_fleet_info;
+
+/* The CPUs that the calling thread may run on, which taskset, mpirun or a scheduler may narrow. */
+DG_API size_t dg_cpu_count(void);
 
 /* The vehicles stay the caller's, to use between the fleet's steps. Its threads do not survive a
  * fork. */

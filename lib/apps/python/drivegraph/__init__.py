@@ -21,9 +21,11 @@ from .fleet import Fleet
 from .graph import Graph, Node
 from .ground import Ground
 from .log import Log
+from .manoeuvres import DataSheet, Result, manoeuvre
 from .model import Model
 from .scene import Scene
 from .snapshot import Snapshot
+from .sweeps import sweep
 from .vehicle import Statistics, Vehicle
 
 __version__ = _to_str(_lib.dg_version())
@@ -32,6 +34,7 @@ __all__ = [
     "BadInputError",
     "Cause",
     "Context",
+    "DataSheet",
     "Error",
     "Field",
     "Fleet",
@@ -42,10 +45,13 @@ __all__ = [
     "MisuseError",
     "Model",
     "Node",
+    "Result",
     "Scene",
     "SimulationError",
     "Snapshot",
     "Statistics",
     "UnknownFieldError",
     "Vehicle",
+    "manoeuvre",
+    "sweep",
 ]

@@ -50,7 +50,7 @@ def doubles(array: Array) -> Pointer:
     return ffi.from_buffer("double[]", array)
 
 
-def sized(name: str, **members: object) -> Pointer:
+def sized(name: str, /, **members: object) -> Pointer:
     """Makes a struct that begins with its size. The caller keeps what it points to alive."""
     return ffi.new(f"{name} *", {"size": ffi.sizeof(name), **members})
 

@@ -33,7 +33,7 @@ class Fleet:
         vehicles: All of one Model, if there are inputs or outputs.
         inputs, outputs: Paths, patterns or fields. Each takes a column for each of its numbers: a
             vector three, and a transform seven.
-        threads: By default, one for each core. The results do not depend on it.
+        threads: By default, one for each CPU that it may use. The results do not depend on it.
 
     Attributes:
         inputs, outputs: The fields, in the order of their columns.

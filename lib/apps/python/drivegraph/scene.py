@@ -8,15 +8,26 @@ from typing import NoReturn
 import numpy as np
 
 from . import snapshot
-from ._native import FileName, Pointer, call, create, each, ffi, lib, own, sized, to_c, to_str
+from ._native import FileName, Pointer, call, create, each, ffi, lib, own, sized, to_str
 from .context import Context, handle_of, tell_notes
 from .errors import Error
 from .ground import Ground
 from .log import Log
 from .model import Model
 from .snapshot import Snapshot
-from .values import Value, settings_of, spell
+from .values import Value, settings_of, texts_of
 from .vehicle import Vehicle
+
+
+def scene_def(
+    file: FileName, log: Sequence[str] | None, settings: Mapping[str, Value] | None, **clock: Value
+) -> tuple[Pointer, object]:
+    """Returns a dg_scene_def, and what must live as long as it is used."""
+    paths = log if log is None or isinstance(log, str) else ",".join(log)
+    members = texts_of(file=file, log=paths, **clock)
+    lines, texts = settings_of(settings or {})
+    definition = sized("dg_scene_def", **members, settings=lines, setting_count=len(lines))
+    return definition, (members, lines, texts)
 
 
 class _Starter:
@@ -56,12 +67,9 @@ class Scene:
         settings: Mapping[str, Value] | None = None,
         context: Context | None = None,
     ) -> None:
-        paths = log if log is None or isinstance(log, str) else ",".join(log)
-        texts = {"file": file, "rate": rate, "duration": duration, "every": every, "log": paths}
-        members = {name: to_c(spell(text)) for name, text in texts.items() if text is not None}
-        lines, _texts = settings_of(settings or {})
-        definition = sized("dg_scene_def", **members, settings=lines, setting_count=len(lines))
-
+        definition, _texts = scene_def(
+            file, log, settings, rate=rate, duration=duration, every=every
+        )
         owner = handle_of(context)
         self._grounds: list[list[Ground | None]] = []  # that its vehicles are given
         needs = owner, self._grounds

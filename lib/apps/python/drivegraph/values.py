@@ -32,6 +32,11 @@ def spell(value: Value) -> str:
     return "; ".join(" ".join(repr(number).removesuffix(".0") for number in row) for row in rows)
 
 
+def texts_of(**values: Value) -> dict[str, Pointer]:
+    """Returns a C string for each value that is not None."""
+    return {name: to_c(spell(value)) for name, value in values.items() if value is not None}
+
+
 def settings_of(values: Mapping[str, Value]) -> tuple[Pointer, object]:
     """Returns an array of dg_setting, and what must live as long as it is used."""
     texts = [(to_c(path), to_c(spell(value))) for path, value in values.items()]

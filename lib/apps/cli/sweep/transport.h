@@ -1,6 +1,6 @@
 /* The little that a sweep needs of MPI. A module supplies it; a failure there ends every rank. */
-#ifndef DG_ANALYSIS_SWEEP_TRANSPORT_H
-#define DG_ANALYSIS_SWEEP_TRANSPORT_H
+#ifndef DG_APPS_CLI_SWEEP_TRANSPORT_H
+#define DG_APPS_CLI_SWEEP_TRANSPORT_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/sweep/transport.h"
+#include "apps/cli/sweep/transport.h"
 
 #define TAG 0
 

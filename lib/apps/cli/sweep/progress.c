@@ -1,16 +1,13 @@
-#include <time.h>
-#include <unistd.h>
+#include "apps/cli/sweep/progress.h"
 
-#include "analysis/sweep/sweep.h"
+#include <unistd.h>
 
 #define BAR_DELAY 0.5 /* a sweep that is shorter than this shows no bar unasked, s */
 #define BAR_PERIOD 0.1
 
 static double seconds(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return 1e-6 * (double)g_get_monotonic_time();
 }
 
 sweep_progress sweep_progress_begin(const cli_call *call, const sweep_results *results)
@@ -23,14 +20,14 @@ sweep_progress sweep_progress_begin(const cli_call *call, const sweep_results *r
                             .inherited = results->done};
 }
 
-static void write_time(dg_writer *line, double time)
+static void write_time(GString *line, double time)
 {
     if (time < 100)
-        dg_write(line, "%.0f s", time);
+        g_string_append_printf(line, "%.0f s", time);
     else if (time < 6000)
-        dg_write(line, "%.0f min", time / 60);
+        g_string_append_printf(line, "%.0f min", time / 60);
     else
-        dg_write(line, "%.1f h", time / 3600);
+        g_string_append_printf(line, "%.1f h", time / 3600);
 }
 
 void sweep_progress_show(sweep_progress *bar, const sweep_results *results)
@@ -39,27 +36,25 @@ void sweep_progress_show(sweep_progress *bar, const sweep_results *results)
     const double elapsed = bar->wanted ? seconds() - bar->began : 0;
     if (!bar->wanted || elapsed < bar->due)
         return;
-    const size_t width = sizeof full - 1, runs = results->plan->runs;
+    const size_t width = sizeof full - 1, runs = results->runs;
     const size_t fresh = results->done - bar->inherited;
-    char text[128];
-    dg_writer line = {text, sizeof text, 0};
-    dg_write(&line, "[%-*.*s] %zu of %zu runs", (int)width, (int)(width * results->done / runs),
-             full, results->done, runs);
+    g_autoptr(GString) line = g_string_new("");
+    g_string_append_printf(line, "[%-*.*s] %zu of %zu runs", (int)width,
+                           (int)(width * results->done / runs), full, results->done, runs);
     if (results->failed)
-        dg_write(&line, ", %zu failed", results->failed);
+        g_string_append_printf(line, ", %zu failed", results->failed);
     if (fresh) {
-        dg_write(&line, ", ");
-        write_time(&line, elapsed * (double)(runs - results->done) / (double)fresh);
-        dg_write(&line, " to go");
+        g_string_append_printf(line, ", ");
+        write_time(line, elapsed * (double)(runs - results->done) / (double)fresh);
+        g_string_append_printf(line, " to go");
     }
-    fprintf(stderr, "\r%s\033[K", text);
+    fprintf(stderr, "\r%s\033[K", line->str);
     bar->due = elapsed + BAR_PERIOD;
     bar->shown = true;
 }
 
-void sweep_progress_hide(sweep_progress *bar)
+void sweep_progress_hide(const sweep_progress *bar)
 {
     if (bar->shown)
         fputs("\r\033[K", stderr);
-    bar->shown = false;
 }

@@ -1,9 +1,9 @@
-/* The vehicle under test: the controls and parts that its graph has, and what it lacks. */
-#ifndef DG_ANALYSIS_MANOEUVRE_SUBJECT_H
-#define DG_ANALYSIS_MANOEUVRE_SUBJECT_H
+/* The vehicle under test: the controls and parts that its graph has. */
+#ifndef DG_ANALYSIS_MANOEUVRE_PARTS_H
+#define DG_ANALYSIS_MANOEUVRE_PARTS_H
 
-#include "apps/cli/cli.h"
 #include "base/geometry.h"
+#include "scene/access.h"
 
 /* The inputs of `vehicle_control` that a test works. */
 typedef enum control {
@@ -18,36 +18,38 @@ typedef enum control {
     CONTROLS
 } control;
 
-typedef struct subject_body {
+extern const char *const dg_control_names[CONTROLS];
+
+typedef struct body_part {
     const dg_group_info *info;
     const dg_field *pose, *roll, *box_load;
     bool has_box;
     dg_vec size, center;
-} subject_body;
+} body_part;
 
 /* A joint that a trailer swings about: upright, and worked by nothing. */
-typedef struct subject_hitch {
-    const char *mishap;
+typedef struct hitch_part {
+    const char *instability;
     const dg_field *angle;
     double min, max; /* at which it has jack-knifed */
-} subject_hitch;
+} hitch_part;
 
-typedef struct subject_wheel {
+typedef struct wheel_part {
     const char *path;
     const dg_field *pose, *load, *slip_ratio, *steering_angle;
     double width;
     dg_vec hub; /* at rest, from the ground below the chassis's centre of mass */
-} subject_wheel;
+} wheel_part;
 
 /* The handles of a part that it lacks are NULL, and read as NaN. */
-typedef struct subject {
+typedef struct vehicle_parts {
     const dg_model *model;
     const dg_group_info *interface; /* `vehicle_control`, or NULL */
     const dg_field *controls[CONTROLS];
-    DG_LIST_OF(subject_body) bodies;
-    DG_LIST_OF(subject_wheel) wheels;
-    DG_LIST_OF(subject_hitch) hitches;
-    const subject_body *chassis;
+    DG_LIST_OF(body_part) bodies;
+    DG_LIST_OF(wheel_part) wheels;
+    DG_LIST_OF(hitch_part) hitches;
+    const body_part *chassis;
     const dg_field *x, *y, *z, *yaw, *pitch, *velocity[3], *acceleration[3];
     struct {
         const dg_field *rpm, *torque, *limiting, *firing;
@@ -64,58 +66,43 @@ typedef struct subject {
 
     /* At rest on level ground. Lengths are along the road from the chassis's centre of mass. */
     double mass, front_axle, rear_axle, nose, tail, left, right;
-} subject;
-
-/* What a test asks of a graph. */
-enum {
-    NEEDS_DRIVE = 1,
-    NEEDS_BRAKES = 2,
-    NEEDS_STEERING = 4,
-    NEEDS_NEUTRAL = 8,
-    NEEDS_BOX = 16
-};
-
-/* subject.c */
+} vehicle_parts;
 
 /* `vehicle` supplies the values, and need not have started. */
-void subject_find_parts(subject *car, dg_pool *pool, const dg_vehicle *vehicle);
+void dg_find_parts(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehicle);
 /* `vehicle` stands at the origin. */
-void subject_measure(subject *car, const dg_vehicle *vehicle);
-double subject_read(const dg_vehicle *vehicle, const dg_field *field);
-dg_pose subject_pose(const dg_vehicle *vehicle, const dg_field *field);
+void dg_measure_at_rest(vehicle_parts *car, const dg_vehicle *vehicle);
+/* By component: whether ports of one type join it to a component of the type `from`, but not by way
+ * of `barrier`, which may be NULL. */
+const bool *dg_find_joined(dg_pool *pool, const dg_model *model, dg_type port, const char *from,
+                           const dg_group *barrier);
 
-static inline bool is_on_axle(const subject_wheel *wheel, double axle)
+/* NULL if there is no such field, or no group. */
+static inline const dg_field *field_of(const dg_group *group, const char *name)
+{
+    return group ? dg_group_find(group, name) : NULL;
+}
+
+static inline dg_pose read_pose(const dg_vehicle *vehicle, const dg_field *field)
+{
+    const double *n = dg_read_value(vehicle, field).numbers;
+    return (dg_pose){dg_load(n), {n[3], n[4], n[5], n[6]}};
+}
+
+static inline bool is_on_axle(const wheel_part *wheel, double axle)
 {
     return fabs(wheel->hub.x - axle) < 0.1;
 }
 
 /* 1 on the left, -1 on the right and 0 on the centre line. */
-static inline int side_of(const subject_wheel *wheel)
+static inline int side_of(const wheel_part *wheel)
 {
     return (wheel->hub.y > 0.05) - (wheel->hub.y < -0.05);
 }
 
 /* The four corners, in the world and in order around it, of each tyre's tread across the road and
  * then of each box's floor. False past the last. */
-bool subject_outline(const subject *car, const dg_vehicle *vehicle, size_t index,
-                     dg_vec corners[4]);
-
-/* mishaps.c */
-
-void subject_find_hitches(subject *car, dg_pool *pool, const dg_vehicle *vehicle);
-/* What has spoilt a run, to follow "it", as in "overturns"; or NULL. */
-const char *subject_mishap(const subject *car, const dg_vehicle *vehicle, double grade);
-
-/* advice.c */
-
-extern const char *const CONTROL_NAMES[CONTROLS];
-
-typedef struct advice {
-    const char *text; /* what to add; NULL if nothing is lacking */
-    const char *file;
-    int line;
-} advice;
-
-advice subject_advise(const subject *car, dg_pool *pool, unsigned needs);
+bool dg_outline(const vehicle_parts *car, const dg_vehicle *vehicle, size_t index,
+                dg_vec corners[4]);
 
 #endif

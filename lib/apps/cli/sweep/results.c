@@ -6,33 +6,66 @@
  *
  * CHECK is a hash of RUN and ROW, so a line that a crash tore is only a run to do again. FILE
  * itself is written when all rows are there. */
+#include "apps/cli/sweep/results.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "analysis/sweep/sweep.h"
+#include "apps/common/text.h"
+
+#define CHECK_LENGTH 8
 
 static void release(void *argument)
 {
     sweep_results *results = argument;
-    for (size_t run = 0; run < results->plan->runs; run++)
-        free(results->rows[run]);
+    for (size_t run = 0; run < results->runs; run++)
+        g_free(results->rows[run]);
     if (results->journal)
         fclose(results->journal);
 }
 
-static uint32_t check_of(size_t run, const char *row)
+char *sweep_line_of(const dg_sweep *sweep, const dg_sweep_row *row)
 {
-    return (uint32_t)(cli_digest(run, row, strlen(row)) >> 24);
+    g_autoptr(cli_pool) pool = cli_pool_new();
+    GString *line = g_string_new("");
+    for (size_t i = 0; i < dg_sweep_describe(sweep)->column_count; i++) {
+        if (row->texts[i])
+            g_string_append(line, cli_csv_cell(pool, row->texts[i]));
+        else if (!isnan(row->values[i]))
+            g_string_append(line, cli_number(row->values[i]).text);
+        g_string_append_c(line, ',');
+    }
+    return g_string_free(g_string_append(line, row->error ? cli_csv_cell(pool, row->error) : ""),
+                         FALSE);
 }
 
-static void keep(sweep_results *results, size_t run, char *row)
+static const char *header_of(cli_pool *pool, const dg_sweep *sweep)
 {
-    results->rows[run] = row;
+    GString *line = g_string_new("");
+    const dg_column *column;
+    for (size_t i = 0; (column = dg_sweep_column(sweep, i)); i++)
+        g_string_append_printf(line, "%s,", cli_csv_cell(pool, column->name));
+    return CLI_OWN(pool, g_string_free(g_string_append(line, "error"), FALSE), g_free);
+}
+
+/* The journal's line for a row, for the caller to free. */
+static char *entry_of(size_t run, const char *row)
+{
+    g_autofree char *plain = g_strdup_printf("%zu,%s", run, row);
+    g_autofree char *check = g_compute_checksum_for_string(G_CHECKSUM_MD5, plain, -1);
+    return g_strdup_printf("%zu,%.*s,%s", run, CHECK_LENGTH, check, row);
+}
+
+/* The last cell is the error. */
+static void keep(sweep_results *results, size_t run, const char *row)
+{
+    results->rows[run] = g_strdup(row);
     results->done++;
-    results->failed += sweep_row_failed(row);
+    results->failed += !g_str_has_suffix(row, ",");
 }
 
 static void recover_row(sweep_results *results, char *line)
@@ -40,11 +73,11 @@ static void recover_row(sweep_results *results, char *line)
     char *end = NULL;
     line[strcspn(line, "\n")] = '\0';
     const size_t run = strtoull(line, &end, 10);
-    if (*end != ',' || run >= results->plan->runs || results->rows[run])
+    if (strlen(end) < CHECK_LENGTH + 2 || run >= results->runs || results->rows[run])
         return;
-    const unsigned long check = strtoul(end + 1, &end, 16);
-    char *row = *end == ',' && check == check_of(run, end + 1) ? strdup(end + 1) : NULL;
-    if (row)
+    const char *row = end + CHECK_LENGTH + 2;
+    g_autofree char *entry = entry_of(run, row);
+    if (g_str_equal(entry, line))
         keep(results, run, row);
 }
 
@@ -53,7 +86,8 @@ static bool recover(sweep_results *results, const char *title)
 {
     char *line = NULL;
     size_t capacity = 0;
-    const bool is_ours = getline(&line, &capacity, results->journal) < 0 || dg_same(line, title);
+    const bool is_ours =
+        getline(&line, &capacity, results->journal) < 0 || g_str_equal(line, title);
     while (is_ours && getline(&line, &capacity, results->journal) > 0)
         recover_row(results, line);
     free(line);
@@ -67,12 +101,11 @@ static bool is_in_use(FILE *journal)
     return fcntl(fileno(journal), F_SETLK, &whole) != 0 && (errno == EACCES || errno == EAGAIN);
 }
 
-static int open_journal(const cli_call *call, sweep_results *results)
+static int open_journal(const cli_call *call, uint64_t fingerprint, sweep_results *results)
 {
-    const sweep_plan *plan = results->plan;
     const char *path = results->journal_path;
     const char *title =
-        dg_format(call->pool, "# drivegraph sweep 1 %016" PRIx64 "\n", plan->fingerprint);
+        cli_format(call->pool, "# drivegraph sweep 1 %016" PRIx64 "\n", fingerprint);
     FILE *journal = results->journal = fopen(path, "a+");
     if (!journal)
         return cli_cannot_write(path);
@@ -87,9 +120,9 @@ static int open_journal(const cli_call *call, sweep_results *results)
                             "another release; to discard it, add --restart",
                             path);
     if (results->done)
-        cli_complain(EXIT_OK, "resuming: %zu of %zu runs are done", results->done, plan->runs);
+        cli_complain(EXIT_OK, "resuming: %zu of %zu runs are done", results->done, results->runs);
     if (fseek(journal, -1, SEEK_END) != 0)
-        fprintf(journal, "%srun,check,%s\n", title, plan->header);
+        fprintf(journal, "%srun,check,%s\n", title, results->header);
     else if (fgetc(journal) != '\n' && fseek(journal, 0, SEEK_END) == 0)
         fputc('\n', journal);
     if (fseek(journal, 0, SEEK_END) == 0 && !ferror(journal))
@@ -104,46 +137,46 @@ static int open_output(const cli_call *call, sweep_results *results)
 {
     const int status = cli_open(call->pool, &results->output, results->path);
     if (status == EXIT_OK)
-        fprintf(results->output.stream, "%s\n", results->plan->header);
+        fprintf(results->output.stream, "%s\n", results->header);
     return status;
 }
 
-int sweep_results_open(const cli_call *call, const sweep_plan *plan, sweep_results *results)
+int sweep_results_open(const cli_call *call, const dg_sweep *sweep, uint64_t fingerprint,
+                       sweep_results *results)
 {
-    *results = (sweep_results){.plan = plan,
-                               .rows = DG_NEW(call->pool, char *, plan->runs),
+    const size_t runs = dg_sweep_describe(sweep)->run_count;
+    *results = (sweep_results){.header = header_of(call->pool, sweep),
+                               .rows = CLI_NEW(call->pool, char *, runs),
+                               .runs = runs,
                                .path = cli_value(call, "--output")};
-    *dg_pool_adopt(call->pool, release) = results;
-    if (!results->path || dg_same(results->path, "-") || dg_is_stream(results->path))
+    cli_own(call->pool, results, release);
+    if (!results->path || g_str_equal(results->path, "-") || cli_is_stream(results->path))
         return open_output(call, results);
-    results->journal_path = dg_format(call->pool, "%s.partial", results->path);
+    results->journal_path = cli_format(call->pool, "%s.partial", results->path);
     if (cli_check_output(results->path) != EXIT_OK ||
         cli_check_output(results->journal_path) != EXIT_OK)
         return EXIT_BAD_INPUT;
     if (access(results->path, W_OK) != 0 && errno != ENOENT)
         return cli_cannot_write(results->path);
-    return open_journal(call, results);
+    return open_journal(call, fingerprint, results);
 }
 
 static void print_rows_in_order(sweep_results *results)
 {
-    for (; results->printed < results->plan->runs && results->rows[results->printed];
-         results->printed++)
+    for (; results->printed < results->runs && results->rows[results->printed]; results->printed++)
         fprintf(results->output.stream, "%s\n", results->rows[results->printed]);
 }
 
-int sweep_results_add(sweep_results *results, sweep_outcome outcome)
+int sweep_results_add(sweep_results *results, size_t run, const char *line)
 {
-    if (!outcome.row)
-        return cli_complain(EXIT_FAILED, "out of memory; try fewer --jobs");
-    keep(results, outcome.run, outcome.row);
+    keep(results, run, line);
     if (results->journal) {
-        fprintf(results->journal, "%zu,%08" PRIx32 ",%s\n", outcome.run,
-                check_of(outcome.run, outcome.row), outcome.row);
-        return dg_flush(results->journal) ? EXIT_OK : cli_cannot_write(results->journal_path);
+        g_autofree char *entry = entry_of(run, line);
+        fprintf(results->journal, "%s\n", entry);
+        return cli_flush(results->journal) ? EXIT_OK : cli_cannot_write(results->journal_path);
     }
     print_rows_in_order(results);
-    return dg_flush(results->output.stream) ? EXIT_OK : cli_cannot_write(results->output.path);
+    return cli_flush(results->output.stream) ? EXIT_OK : cli_cannot_write(results->output.path);
 }
 
 int sweep_results_finish(const cli_call *call, sweep_results *results)
@@ -151,7 +184,7 @@ int sweep_results_finish(const cli_call *call, sweep_results *results)
     if (results->journal && open_output(call, results) != EXIT_OK)
         return EXIT_FAILED;
     print_rows_in_order(results);
-    const bool has_results = results->failed < results->plan->runs;
+    const bool has_results = results->failed < results->runs;
     if ((has_results ? cli_close(&results->output)
                      : cli_close_incomplete(call->pool, &results->output)) != EXIT_OK)
         return EXIT_FAILED;
@@ -159,6 +192,6 @@ int sweep_results_finish(const cli_call *call, sweep_results *results)
         unlink(results->journal_path);
     if (results->failed)
         return cli_complain(EXIT_FAILED, "%zu of %zu runs failed; the column 'error' says why",
-                            results->failed, results->plan->runs);
+                            results->failed, results->runs);
     return EXIT_OK;
 }

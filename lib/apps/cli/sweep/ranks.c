@@ -1,14 +1,16 @@
 /* MPI is loaded only when a launcher's variables say that this process is one of several. */
+#include "apps/cli/sweep/ranks.h"
+
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#include "analysis/sweep/sweep.h"
+#include "apps/common/layout.h"
 
 /* How many processes were started: 0 if they are several but it is not said. */
 static long count_launched(void)
 {
     static const char *const sizes[] = {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"};
-    for (size_t i = 0; i < DG_COUNT(sizes); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(sizes); i++) {
         const char *size = getenv(sizes[i]);
         if (size)
             return strtol(size, NULL, 10);
@@ -19,7 +21,7 @@ static long count_launched(void)
 /* Open MPI's own plug-ins expect its symbols to be global. */
 static const sweep_transport *load_transport(const cli_call *call)
 {
-    const char *path = cli_find_module(call, "lib/analysis/sweep/.libs/mpi.so");
+    const char *path = cli_find_module(call, "lib/apps/cli/sweep/.libs/mpi.so");
     if (!path) {
         cli_complain(EXIT_FAILED, "to run under mpirun, install Open MPI (libopenmpi-dev), then "
                                   "configure and build drivegraph again");
