@@ -95,7 +95,7 @@ static void compare_structs(const dg_actor *original, const dg_actor *twin, cons
     DG_EACH (dg_part *, each, model->physical) {
         const dg_part *part = *each;
         const unsigned char *a = dg_self(original->entrant.vehicle, part);
-        const unsigned char *b = dg_self(twin->entrant.vehicle, part);
+        const unsigned char *b = twin->entrant.vehicle->state + part->offset;
         for (size_t at = 0; at + WORD <= part->type->size; at += WORD)
             if (memcmp(a + at, b + at, WORD) != 0 && !is_pointer(model, part->offset + at) &&
                 !is_padded(part->type->saved, at) &&
