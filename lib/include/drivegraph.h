@@ -24,6 +24,7 @@
 #include "drivegraph/ground.h"
 #include "drivegraph/manoeuvre.h"
 #include "drivegraph/model.h"
+#include "drivegraph/package.h"
 #include "drivegraph/posture.h"
 #include "drivegraph/scene.h"
 #include "drivegraph/snapshot.h"

@@ -48,6 +48,11 @@ const dg_sources *dg_sources_of(const dg_context *context)
     return context ? &context->sources : usual_sources();
 }
 
+void dg_set_store(dg_context *context, const dg_file_store *store)
+{
+    context->sources.store = store;
+}
+
 const dg_script_options *dg_script_options_of(const dg_context *context)
 {
     return &(context ? context : &DEFAULTS)->script_options;
@@ -76,9 +81,12 @@ static void fill(void *argument)
     dg_pool *pool = &context->pool;
     const dg_context_def *def = &context->def;
     dg_script_options *scripts = &context->script_options;
-    context->sources =
-        (dg_sources){dg_copy(pool, def->search_path), dg_copy(pool, def->data_directory), def->read,
-                     def->user, def->note};
+    context->sources = (dg_sources){dg_copy(pool, def->search_path),
+                                    dg_copy(pool, def->data_directory),
+                                    def->read,
+                                    def->user,
+                                    def->note,
+                                    NULL};
     if (!def->data_directory)
         context->sources.data_directory = usual_sources()->data_directory;
     scripts->print = def->print;

@@ -5,6 +5,7 @@
 #include "model/model.h"
 
 const dg_sources *dg_sources_of(const dg_context *context);
+void dg_set_store(dg_context *context, const dg_file_store *store);
 const dg_script_options *dg_script_options_of(const dg_context *context);
 /* The types that a context's graphs may use, ending in NULL. */
 const dg_component_type *const *dg_types_of(const dg_context *context);

@@ -48,7 +48,7 @@ static void read_ground(void *argument)
     dg_file file;
     dg_terrain_format format;
     if (l->def.road) {
-        file = (dg_file){"road", "road", l->def.road, strlen(l->def.road)};
+        file = (dg_file){.path = "road", .bytes = l->def.road, .size = strlen(l->def.road)};
         dg_read_road(r, NULL, dg_yaml_read(&r->reader, &file));
         return;
     }

@@ -1,5 +1,4 @@
-/* Any ground as a raw heightmap: two counts of 32 bits, the origin, the cells, and the heights row
- * after row, all little-endian. */
+/* Any ground as a raw heightmap. */
 #include <math.h>
 
 #include "formats/terrain/terrain.h"
@@ -51,28 +50,11 @@ static bool lay_out(const dg_ground_info *info, const dg_bake_def *def, dg_grid 
     return true;
 }
 
-static void put_word(unsigned char **at, uint64_t bits)
-{
-    for (int shift = 0; shift < 64; shift += 8)
-        *(*at)++ = (unsigned char)(bits >> shift);
-}
-
-static void put_real(unsigned char **at, double number)
-{
-    uint64_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    put_word(at, bits);
-}
-
 /* A place without ground is NaN, which is read back as a gap. */
-static dg_status sample(const dg_ground *ground, const dg_grid *grid, unsigned char *at,
+static dg_status sample(const dg_ground *ground, const dg_grid *grid, dg_bytes *out,
                         dg_errors *errors)
 {
-    put_word(&at, grid->nx | (uint64_t)grid->ny << 32);
-    put_real(&at, grid->x0);
-    put_real(&at, grid->y0);
-    put_real(&at, grid->dx);
-    put_real(&at, grid->dy);
+    dg_bin_write(out, grid);
     for (size_t j = 0; j < grid->ny; j++)
         for (size_t i = 0; i < grid->nx; i++) {
             dg_touch touch;
@@ -82,7 +64,7 @@ static dg_status sample(const dg_ground *ground, const dg_grid *grid, unsigned c
                                  grid->y0 + (double)j * grid->dy, INFINITY, &touch, &found, errors);
             if (status != DG_OK)
                 return status;
-            put_real(&at, found ? touch.point[2] + 0.0 : NAN);
+            dg_put_real(out, found ? touch.point[2] + 0.0 : NAN);
         }
     return DG_OK;
 }
@@ -99,5 +81,6 @@ dg_status dg_ground_bake(const dg_ground *ground, const dg_bake_def *def, void *
     if (!lay_out(dg_ground_describe(ground), &whole, &grid, errors))
         return DG_BAD_INPUT;
     *size = (HEADER_WORDS + grid.nx * grid.ny) * sizeof(uint64_t);
-    return bytes && *size <= capacity ? sample(ground, &grid, bytes, errors) : DG_OK;
+    dg_bytes out = {.data = bytes, .capacity = capacity};
+    return *size <= capacity ? sample(ground, &grid, &out, errors) : DG_OK;
 }

@@ -45,6 +45,14 @@ dg_status dg_suggest(const char *word, const char *const *known, char *text, siz
     return DG_OK;
 }
 
+dg_status dg_sanitize_text(char *text, const char *allowed)
+{
+    if (!text || !allowed)
+        return DG_MISUSE;
+    dg_make_printable(text, allowed);
+    return DG_OK;
+}
+
 dg_status dg_number_text(double value, char text[DG_NUMBER_SIZE])
 {
     if (!text)

@@ -24,7 +24,8 @@ static void read_tuning(batch *t)
     const dg_yaml *mapping =
         t->file
             ? dg_yaml_load_tuning(&t->reader, t->file, DG_NOWHERE)
-            : dg_yaml_read(&t->reader, &(dg_file){"tuning", "tuning", t->text, strlen(t->text)});
+            : dg_yaml_read(&t->reader,
+                           &(dg_file){.path = "tuning", .bytes = t->text, .size = strlen(t->text)});
     const dg_settings settings = dg_yaml_settings(&t->reader, mapping, "a tuning");
     t->settings = settings.items;
     t->count = settings.count;

@@ -247,6 +247,16 @@ static dg_status load_terrain(double *result, dg_errors *errors)
     return status;
 }
 
+static dg_status package_a_scene(double *result, dg_errors *errors)
+{
+    dg_package *package = NULL;
+    const dg_scene_def def = {.size = sizeof def, .file = "scene.yaml"};
+    const dg_status status = dg_package_create(context, &def, &package, errors);
+    *result = package ? (double)dg_package_entry_at(package, 0)->size : 0;
+    dg_package_destroy(package);
+    return status;
+}
+
 static dg_status load_a_tire(double *result, dg_errors *errors)
 {
     dg_tire *tire = NULL;
@@ -297,6 +307,7 @@ const workload workloads[] = {
     {"running a scene", run_a_scene, DG_OK},
     {"sweeping a scene", sweep_a_scene, DG_OK},
     {"preparing a manoeuvre", prepare_a_manoeuvre, DG_OK},
+    {"packaging a scene", package_a_scene, DG_OK},
     {"loading terrain", load_terrain, DG_OK},
     {"loading a tyre", load_a_tire, DG_OK},
     {"posing a joint", pose_a_joint, DG_OK},

@@ -103,8 +103,7 @@ a_grid_is_stored_as_it_was_read() {
         exits 0 drivegraph fmu flat.yaml
         exits 0 drivegraph bake flat.yaml -o flat.bin
         unzip -p flat.fmu "resources/*-${terrain%%,*}" | cmp - flat.bin
-        unzip -p flat.fmu resources/manifest | tr '\0' ' ' >records
-        holds records 'sought own.xml own.xml'
+        unzip -p flat.fmu 'resources/*-own.xml' | cmp - own.xml
     done
 }
 

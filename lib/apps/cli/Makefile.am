@@ -13,7 +13,6 @@ CLEANFILES += source-tree
 drivegraph_SOURCES = lib/apps/cli/main.c $(command_sources)
 nodist_drivegraph_SOURCES = lib/apps/install/routes.c
 command_sources += \
-	lib/apps/cli/cli.h \
 	lib/apps/cli/commands.c \
 	lib/apps/cli/commands.h \
 	lib/apps/cli/curves.c \
@@ -24,7 +23,6 @@ command_sources += \
 	lib/apps/cli/describe_markdown.h \
 	lib/apps/cli/diagram.c \
 	lib/apps/cli/ground.c \
-	lib/apps/cli/legacy.c \
 	lib/apps/cli/new.c \
 	lib/apps/cli/reconfigure.c \
 	lib/apps/cli/run.c \

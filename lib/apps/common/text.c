@@ -34,6 +34,11 @@ cli_digits cli_number(double value)
     return digits;
 }
 
+const char *cli_counted(cli_pool *pool, size_t count, const char *noun)
+{
+    return cli_format(pool, "%zu %s%s", count, noun, count == 1 ? "" : "s");
+}
+
 bool cli_parse_number(const char *text, double *value)
 {
     char *end = NULL;
@@ -52,17 +57,7 @@ const char *cli_utf8(cli_pool *pool, const char *text)
 
 char *cli_make_printable(char *text, const char *allowed)
 {
-    char *out = text;
-    for (const char *c = text, *next; *c; c = next) {
-        const gunichar code = g_utf8_get_char_validated(c, -1);
-        next = g_unichar_validate(code) ? g_utf8_next_char(c) : c + 1;
-        if (!g_unichar_validate(code) || (g_unichar_iscntrl(code) && !strchr(allowed, *c)))
-            *out++ = '?';
-        else
-            while (c < next)
-                *out++ = *c++;
-    }
-    *out = '\0';
+    dg_sanitize_text(text, allowed);
     return text;
 }
 

@@ -30,13 +30,14 @@ typedef struct cli_digits {
 
 /* Digits that read back exactly. */
 cli_digits cli_number(double value);
+/* "1 wheel", "2 wheels". */
+const char *cli_counted(cli_pool *pool, size_t count, const char *noun);
 /* A finite decimal number, and nothing else. */
 bool cli_parse_number(const char *text, double *value);
 
 /* A script's texts and files' names may be any bytes. */
 const char *cli_utf8(cli_pool *pool, const char *text);
-/* Turns all that a terminal would obey into '?', in place: control characters, C1 included, but for
- * those in `allowed`, and bytes that are not UTF-8. */
+/* dg_sanitize_text, which returns the text. */
 char *cli_make_printable(char *text, const char *allowed);
 /* On one line, quoted if need be, and after a ' if a spreadsheet would take it for a formula. */
 const char *cli_csv_cell(cli_pool *pool, const char *text);

@@ -6,31 +6,35 @@ EXTRA_DIST += lib/apps/fmi/notices.in tests/fmi/bench.xml tests/fmi/compare.py t
 if HAVE_FMI
 command_sources += \
 	lib/apps/fmi/archive.c \
+	lib/apps/fmi/archive.h \
 	lib/apps/fmi/description.c \
+	lib/apps/fmi/description.h \
 	lib/apps/fmi/export.c \
-	lib/apps/fmi/manifest.h \
-	lib/apps/fmi/packing.c \
-	lib/apps/fmi/places.c \
 	lib/apps/fmi/variables.c \
 	lib/apps/fmi/variables.h
 
 fmu_runtime = \
 	lib/apps/fmi/access.c \
+	lib/apps/fmi/fmi2.h \
 	lib/apps/fmi/instance.c \
-	lib/apps/fmi/resources.c \
-	lib/apps/fmi/standins.c \
+	lib/apps/fmi/instance.h \
+	lib/apps/fmi/linkage.c \
 	lib/apps/fmi/state.c \
-	lib/apps/fmi/stepping.c
+	lib/apps/fmi/stepping.c \
+	lib/apps/fmi/stepping.h
 
 # The binary that goes into every FMU. Libtool would link all of the library and all that it needs;
-# from a plain archive, the linker takes only what is used.
+# from a plain archive, the linker takes only what is used. The two ways to libxml2 and to the
+# libraries of images and maps are closed: see linkage.c.
+fmu_omissions = -Wl,--defsym=dg_xml_read=fmu_omitted,--defsym=dg_grid_read=fmu_omitted
 fmudir = $(pkglibdir)
 fmu_PROGRAMS = lib/apps/fmi/fmu.so
-lib_apps_fmi_fmu_so_SOURCES = $(fmu_runtime) lib/apps/fmi/variables.c lib/apps/fmi/fmi2.h lib/apps/fmi/instance.h
+lib_apps_fmi_fmu_so_SOURCES = $(fmu_runtime) lib/apps/fmi/variables.c
 lib_apps_fmi_fmu_so_CFLAGS = $(AM_CFLAGS) -fPIC
 lib_apps_fmi_fmu_so_LDADD = .libs/libcore.a $(FMU_LIBS)
 lib_apps_fmi_fmu_so_DEPENDENCIES = libcore.la
-lib_apps_fmi_fmu_so_LINK = $(CC) $(lib_apps_fmi_fmu_so_CFLAGS) $(CFLAGS) $(FMU_LDFLAGS) $(LDFLAGS) -o $@
+lib_apps_fmi_fmu_so_LINK = $(CC) $(lib_apps_fmi_fmu_so_CFLAGS) $(CFLAGS) $(FMU_LDFLAGS) $(fmu_omissions) \
+	$(LDFLAGS) -o $@
 
 fmu_DATA = lib/apps/fmi/notices.txt
 lib/apps/fmi/notices.txt: lib/apps/fmi/notices.in LICENSE lib/apps/fmi/$(am__dirstamp)

@@ -1,7 +1,7 @@
 /* Reading and writing variables. A call stops at the first that is refused. */
 #include <stdlib.h>
 
-#include "apps/fmi/instance.h"
+#include "apps/fmi/stepping.h"
 
 static bool is_whole_call(const fmu *unit, const void *ids, size_t count, const void *values)
 {
@@ -12,8 +12,7 @@ static bool is_whole_call(const fmu *unit, const void *ids, size_t count, const 
 
 static const fmu_variable *find(const fmu *unit, unsigned id, fmu_type type)
 {
-    const fmu_variable *variable =
-        id < unit->variables.all.count ? &unit->variables.all.items[id] : NULL;
+    const fmu_variable *variable = id < unit->variables.count ? &unit->variables.items[id] : NULL;
     if (variable && (variable->type == FMU_ENUMERATION ? FMU_INTEGER : variable->type) == type)
         return variable;
     fmu_say(unit, FMU_ERROR, "no %s has the value reference %u", fmu_type_names[type], id);
@@ -35,7 +34,8 @@ static const fmu_variable *find_to_write(fmu *unit, unsigned id, fmu_type type)
     if (!variable || !fmu_allows(unit, "setting a variable", FMU_ANY_PHASE & ~FMU_TERMINATED))
         return NULL;
     if (variable->role == DG_OUTPUT) {
-        fmu_say(unit, FMU_ERROR, "%s is an output, so it cannot be set", variable->name);
+        fmu_say(unit, FMU_ERROR, "%s%s is an output, so it cannot be set", variable->info->path,
+                variable->suffix);
         return NULL;
     }
     return fmu_report(unit, fmu_end_preview(unit)) == FMU_OK ? variable : NULL;
@@ -62,8 +62,8 @@ static fmu_status set_number(fmu *unit, unsigned id, fmu_type type, double value
     if (status != DG_OK || dg_vehicle_statistics(unit->vehicle)->saturations == limited)
         return fmu_report(unit, status);
     if (!unit->slots[id].warned)
-        fmu_say(unit, FMU_WARNING, "%s: %g is out of range, and was limited; this is said once",
-                variable->name, value);
+        fmu_say(unit, FMU_WARNING, "%s%s: %g is out of range, and was limited; this is said once",
+                variable->info->path, variable->suffix, value);
     unit->slots[id].warned = true;
     return FMU_WARNING;
 }
@@ -89,7 +89,7 @@ static const char *get_text(fmu *unit, unsigned id)
     if (!text)
         return NULL;
     char **kept = &unit->slots[id].text;
-    if (*kept && dg_same(*kept, text)) {
+    if (*kept && strcmp(*kept, text) == 0) {
         free(text);
     } else {
         free(*kept);
@@ -104,7 +104,7 @@ static fmu_status set_text(fmu *unit, unsigned id, const char *text)
     char *present = variable ? text_of(unit, variable) : NULL;
     if (!present)
         return FMU_ERROR;
-    const bool unchanged = text && dg_same(text, present);
+    const bool unchanged = text && strcmp(text, present) == 0;
     free(present);
     return unchanged
                ? FMU_OK

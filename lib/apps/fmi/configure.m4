@@ -5,14 +5,14 @@ have_fmi=no
 AS_IF([test "$with_fmi" != no && test "$enable_shared" = yes],
   [PKG_CHECK_MODULES([ZIP], [libzip >= 1.0 libxml-2.0], [have_fmi=yes], [have_fmi=no])])
 
-dnl See standins.c for what is wrapped, and why.
+dnl See linkage.c for what is wrapped, and why.
 AC_SUBST([FMU_LDFLAGS], ["-shared -Wl,-z,defs,--exclude-libs,ALL,--strip-debug"])
-FMU_LDFLAGS="$FMU_LDFLAGS -Wl,--wrap=dg_file_load,--wrap=stdin,--wrap=stdout,--wrap=stderr"
+FMU_LDFLAGS="$FMU_LDFLAGS -Wl,--wrap=stdin,--wrap=stdout,--wrap=stderr"
 AC_SUBST([FMU_LIBS], [-Wl,-Bstatic])
 for flag in `$PKG_CONFIG --libs $LUA_MODULE yaml-0.1`; do
   AS_CASE([$flag], [-lm|-ldl], [], [FMU_LIBS="$FMU_LIBS $flag"])
 done
-FMU_LIBS="$FMU_LIBS -Wl,-Bdynamic,--as-needed -lm -lpthread"
+FMU_LIBS="$FMU_LIBS -Wl,-Bdynamic,--as-needed -lm -lpthread -ldl"
 
 AS_IF([test "$have_fmi" = yes], [
   AC_MSG_CHECKING([whether Lua and libyaml can be linked into an FMU])

@@ -1,30 +1,24 @@
-/* modelDescription.xml: all that an importer knows of the FMU. */
+#include "apps/fmi/description.h"
+
 #include <math.h>
 
-#include "apps/fmi/export.h"
-#include "apps/fmi/manifest.h"
-#include "base/map.h"
-#include "base/number.h"
-#include "base/units.h"
-#include "formats/xml/writer.h"
+#include "apps/common/fields.h"
+#include "apps/common/text.h"
 
-typedef struct writer {
-    const fmu_export *export;
-    dg_pool *pool;
-    FILE *xml;
-} writer;
+typedef fmu_description writer;
 
 /* A script's texts may be any bytes, and XML takes only UTF-8 without control characters. */
 static void put_attribute(const writer *w, const char *name, const char *value)
 {
     fprintf(w->xml, " %s=\"", name);
-    for (const char *c = cli_utf8(w->pool, value); *c; c++) {
-        const size_t forbidden = dg_xml_forbidden(c);
+    for (const char *c = cli_utf8(w->pool, value); *c; c = g_utf8_next_char(c)) {
+        const gunichar code = g_utf8_get_char(c);
         if (strchr("&<>\"\t\r\n", *c))
             fprintf(w->xml, "&#%d;", *c);
+        else if (code < ' ' || code == 0xfffe || code == 0xffff)
+            fputc(' ', w->xml);
         else
-            fputc(forbidden ? ' ' : *c, w->xml);
-        c += forbidden ? forbidden - 1 : 0;
+            fwrite(c, 1, (size_t)(g_utf8_next_char(c) - c), w->xml);
     }
     fputc('"', w->xml);
 }
@@ -38,7 +32,7 @@ static void put_unless_empty(const writer *w, const char *name, const char *valu
 static void put_number(const writer *w, const char *name, fmu_type type, double value)
 {
     if (type == FMU_REAL)
-        fprintf(w->xml, " %s=\"%s\"", name, dg_exact(value).text);
+        fprintf(w->xml, " %s=\"%s\"", name, cli_number(value).text);
     else if (type == FMU_BOOLEAN)
         fprintf(w->xml, " %s=\"%s\"", name, value != 0 ? "true" : "false");
     else
@@ -47,12 +41,11 @@ static void put_number(const writer *w, const char *name, fmu_type type, double 
 
 static void put_opening(const writer *w)
 {
-    const fmu_export *export = w->export;
-    const dg_model_info *model = dg_model_describe(dg_scene_entrant(export->scene, 0)->model);
+    const dg_model_info *model = dg_model_describe(dg_scene_entrant(w->scene, 0)->model);
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<fmiModelDescription fmiVersion=\"2.0\"",
           w->xml);
     put_attribute(w, "modelName", model->name);
-    put_attribute(w, "guid", export->guid);
+    put_attribute(w, "guid", w->guid);
     put_unless_empty(w, "description", model->doc && *model->doc ? model->doc : model->label);
     fprintf(
         w->xml,
@@ -60,53 +53,49 @@ static void put_opening(const writer *w)
         "  <CoSimulation modelIdentifier=\"%s\" canHandleVariableCommunicationStepSize=\"true\"\n"
         "    canNotUseMemoryManagementFunctions=\"true\" canGetAndSetFMUstate=\"true\"\n"
         "    canSerializeFMUstate=\"true\"/>\n",
-        dg_version(), export->identifier);
+        dg_version(), w->identifier);
 }
 
 static void put_unit(const writer *w, const char *name)
 {
-    static const char *const bases[DG_DIMENSIONS] = {[DG_MASS] = "kg",
-                                                     [DG_LENGTH] = "m",
-                                                     [DG_TIME] = "s",
-                                                     [DG_ANGLE] = "rad",
-                                                     [DG_CURRENT] = "A"};
-    dg_unit unit;
-    dg_unit_parse(name, &unit, NULL);
+    static const char *const bases[] = {"kg", "m", "s", "rad", "A"};
+    dg_unit_info unit = {.size = sizeof unit, .factor = 1};
+    dg_unit_describe(name, &unit, NULL);
+    const int powers[] = {unit.kg, unit.m, unit.s, unit.rad, unit.A};
     fputs("    <Unit", w->xml);
     put_attribute(w, "name", name);
     fputs("><BaseUnit", w->xml);
-    for (int i = 0; i < DG_DIMENSIONS; i++)
-        if (unit.power[i])
-            put_number(w, bases[i], FMU_INTEGER, unit.power[i]);
-    if (unit.scale != 1)
-        put_number(w, "factor", FMU_REAL, unit.scale);
+    for (size_t i = 0; i < G_N_ELEMENTS(bases); i++)
+        if (powers[i])
+            put_number(w, bases[i], FMU_INTEGER, powers[i]);
+    if (unit.factor != 1)
+        put_number(w, "factor", FMU_REAL, unit.factor);
     fputs("/></Unit>\n", w->xml);
 }
 
 /* The schema allows no empty list, here or below. */
 static void put_units(const writer *w)
 {
-    dg_map seen = {0};
-    DG_EACH (fmu_variable, variable, w->export->variables.all) {
-        if (variable->type != FMU_REAL || !*variable->unit || dg_map_get(&seen, variable->unit))
-            continue;
-        fputs(seen.count ? "" : "  <UnitDefinitions>\n", w->xml);
-        dg_map_put(w->pool, &seen, variable->unit, variable);
-        put_unit(w, variable->unit);
-    }
-    fputs(seen.count ? "  </UnitDefinitions>\n" : "", w->xml);
+    GHashTable *seen = cli_table(w->pool);
+    FMU_EACH (variable, w->variables)
+        if (variable->type == FMU_REAL && *variable->unit &&
+            g_hash_table_add(seen, (char *)variable->unit)) {
+            fputs(g_hash_table_size(seen) > 1 ? "" : "  <UnitDefinitions>\n", w->xml);
+            put_unit(w, variable->unit);
+        }
+    fputs(g_hash_table_size(seen) ? "  </UnitDefinitions>\n" : "", w->xml);
 }
 
 /* A type may not share a variable's name. */
 static const char *type_name_of(const writer *w, const fmu_variable *variable)
 {
-    return dg_format(w->pool, "%s.choices", variable->info->path);
+    return cli_format(w->pool, "%s.choices", variable->info->path);
 }
 
 static void put_types(const writer *w)
 {
     bool any = false;
-    DG_EACH (const fmu_variable, variable, w->export->variables.all) {
+    FMU_EACH (variable, w->variables) {
         if (variable->type != FMU_ENUMERATION || variable->first)
             continue;
         fputs(any ? "    <SimpleType" : "  <TypeDefinitions>\n    <SimpleType", w->xml);
@@ -125,7 +114,7 @@ static void put_types(const writer *w)
 
 static void put_experiment(const writer *w)
 {
-    const dg_scene_info *scene = dg_scene_describe(w->export->scene);
+    const dg_scene_info *scene = dg_scene_describe(w->scene);
     fputs("  <LogCategories>\n"
           "    <Category name=\"" FMU_LOG_ERROR "\" description=\"Why a call failed\"/>\n"
           "    <Category name=\"" FMU_LOG_WARNING "\" description=\"Inputs that were limited\"/>\n"
@@ -153,7 +142,7 @@ static void put_limits(const writer *w, const fmu_variable *variable)
 
 static void put_type(const writer *w, const fmu_variable *variable)
 {
-    const fmu_variables *variables = &w->export->variables;
+    const fmu_variables *variables = &w->variables;
     const bool is_set = variable->role != DG_OUTPUT;
     fprintf(w->xml, "      <%s", fmu_type_names[variable->type]);
     if (variable->type == FMU_ENUMERATION)
@@ -163,9 +152,7 @@ static void put_type(const writer *w, const fmu_variable *variable)
     if (is_set && variable->type <= FMU_INTEGER && variable->info->type != DG_TRANSFORM)
         put_limits(w, variable);
     if (is_set && variable->type == FMU_STRING)
-        put_attribute(
-            w, "start",
-            fmu_setting_of(w->export, cli_text_of(w->pool, variables->vehicle, variable->field)));
+        put_attribute(w, "start", cli_text_of(w->pool, variables->vehicle, variable->field));
     else if (is_set)
         put_number(w, "start", variable->type, fmu_get_number(variables, variable));
     fputs("/>\n", w->xml);
@@ -177,7 +164,7 @@ static const char *describe(const writer *w, const fmu_variable *variable)
     const dg_field_info *info = variable->info;
     const char *doc = info->doc && *info->doc ? info->doc : info->label ? info->label : "";
     return variable->type == FMU_STRING && *info->unit
-               ? dg_format(w->pool, "%s%s[%s]", doc, *doc ? " " : "", info->unit)
+               ? cli_format(w->pool, "%s%s[%s]", doc, *doc ? " " : "", info->unit)
                : doc;
 }
 
@@ -192,9 +179,10 @@ static void put_variable(const writer *w, const fmu_variable *variable, size_t r
                               : variable->type == FMU_REAL    ? "continuous"
                                                               : "discrete";
     fprintf(w->xml,
-            "    <ScalarVariable name=\"%s\" valueReference=\"%zu\" causality=\"%s\" "
+            "    <ScalarVariable name=\"%s%s\" valueReference=\"%zu\" causality=\"%s\" "
             "variability=\"%s\"",
-            variable->name, reference, causalities[variable->role], variability);
+            variable->info->path, variable->suffix, reference, causalities[variable->role],
+            variability);
     put_unless_empty(w, "description", describe(w, variable));
     fputs(">\n", w->xml);
     put_type(w, variable);
@@ -212,34 +200,30 @@ static bool follows_steps_alone(const fmu_variable *variable)
 static void put_outputs(const writer *w, const char *list, bool while_running)
 {
     bool any = false;
-    DG_EACH (const fmu_variable, variable, w->export->variables.all) {
+    FMU_EACH (variable, w->variables) {
         if (variable->role != DG_OUTPUT)
             continue;
         if (!any)
             fprintf(w->xml, "    <%s>\n", list);
         any = true;
-        fprintf(w->xml, "      <Unknown index=\"%td\"%s/>\n",
-                variable - w->export->variables.all.items + 1,
+        fprintf(w->xml, "      <Unknown index=\"%td\"%s/>\n", variable - w->variables.items + 1,
                 while_running && follows_steps_alone(variable) ? " dependencies=\"\"" : "");
     }
     if (any)
         fprintf(w->xml, "    </%s>\n", list);
 }
 
-void fmu_describe(fmu_export *export)
+void fmu_describe(const fmu_description *w)
 {
-    fmu_draft *draft = fmu_draft_begin(export->pool);
-    const writer w = {export, export->pool, draft->stream};
-    put_opening(&w);
-    put_units(&w);
-    put_types(&w);
-    put_experiment(&w);
-    fputs("  <ModelVariables>\n", w.xml);
-    for (size_t i = 0; i < export->variables.all.count; i++)
-        put_variable(&w, &export->variables.all.items[i], i);
-    fputs("  </ModelVariables>\n  <ModelStructure>\n", w.xml);
-    put_outputs(&w, "Outputs", true);
-    put_outputs(&w, "InitialUnknowns", false);
-    fputs("  </ModelStructure>\n</fmiModelDescription>\n", w.xml);
-    *DG_PUSH(w.pool, export->entries) = fmu_draft_end(w.pool, draft, "modelDescription.xml");
+    put_opening(w);
+    put_units(w);
+    put_types(w);
+    put_experiment(w);
+    fputs("  <ModelVariables>\n", w->xml);
+    for (size_t i = 0; i < w->variables.count; i++)
+        put_variable(w, &w->variables.items[i], i);
+    fputs("  </ModelVariables>\n  <ModelStructure>\n", w->xml);
+    put_outputs(w, "Outputs", true);
+    put_outputs(w, "InitialUnknowns", false);
+    fputs("  </ModelStructure>\n</fmiModelDescription>\n", w->xml);
 }

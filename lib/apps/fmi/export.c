@@ -1,100 +1,40 @@
-/* Loads the vehicle as `run` would, and gathers an FMU around the files that this reads. */
+/* An FMU is a package of the scene, the binary that loads it, and a description. */
 #include "apps/fmi/export.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
-#include "formats/file/files.h"
+#include "apps/common/layout.h"
+#include "apps/common/loading.h"
+#include "apps/common/text.h"
+#include "apps/fmi/archive.h"
+#include "apps/fmi/description.h"
 
-static void release_draft(void *argument)
+/* The scene is loaded again from the package, as the FMU will load it. */
+static int load(const cli_call *call, dg_package **package, fmu_description *d)
 {
-    fmu_draft *draft = argument;
-    if (draft->stream)
-        fclose(draft->stream);
-    free(draft->bytes);
-}
-
-fmu_draft *fmu_draft_begin(dg_pool *pool)
-{
-    fmu_draft *draft = DG_NEW(pool, fmu_draft, 1);
-    *dg_pool_adopt(pool, release_draft) = draft;
-    draft->stream = open_memstream(&draft->bytes, &draft->size);
-    if (!draft->stream)
-        dg_pool_exhausted(pool);
-    return draft;
-}
-
-fmu_entry fmu_draft_end(dg_pool *pool, fmu_draft *draft, const char *name)
-{
-    if (fflush(draft->stream) != 0 || ferror(draft->stream))
-        dg_pool_exhausted(pool);
-    return (fmu_entry){name, draft->bytes, draft->size};
-}
-
-static const char *stem_of(dg_pool *pool, const char *path)
-{
-    const char *name = dg_base_name(path), *dot = strrchr(name, '.');
-    return dg_copy_part(pool, name, dot ? (size_t)(dot - name) : strlen(name));
-}
-
-/* It names the binary, and must be a name in C. Importers like it to be that of the FMU too. */
-static const char *identifier_of(dg_pool *pool, const char *stem)
-{
-    char *name = dg_format(pool, "%s%s", isalpha((unsigned char)*stem) ? "" : "vehicle_", stem);
-    for (char *c = name; *c; c++)
-        if (!isalnum((unsigned char)*c))
-            *c = '_';
-    return name;
-}
-
-static bool add_module(fmu_export *export, const char *built, const char *name)
-{
-    const char *path = cli_find_module(export->call, built);
-    dg_reader reader = {
-        .pool = export->pool, .errors = export->call->errors, .sources = &(dg_sources){0}};
-    dg_file file;
-    if (!path || !dg_file_load(&reader, path, DG_NOWHERE, &file))
-        return false;
-    *DG_PUSH(export->pool, export->entries) = (fmu_entry){name, file.bytes, file.size};
-    return true;
-}
-
-static bool add_binary(fmu_export *export)
-{
-    const char *name =
-        dg_format(export->pool, "binaries/linux%zu/%s.so", 8 * sizeof(void *), export->identifier);
-    return add_module(export, "lib/apps/fmi/fmu.so", name) &&
-           add_module(export, "lib/apps/fmi/notices.txt", "documentation/licenses/license.txt");
-}
-
-static void print_summary(const fmu_export *export, const char *path)
-{
-    size_t counts[DG_PORT] = {0};
-    DG_EACH (const fmu_variable, variable, export->variables.all)
-        counts[variable->role == DG_CONSTANT ? DG_PARAMETER : variable->role]++;
-    const size_t inputs = counts[DG_INPUT], parameters = counts[DG_PARAMETER];
-    cli_print(stdout, "%s: %zu input%s, %zu parameter%s and %zu output%s, at %g Hz\n", path, inputs,
-              inputs == 1 ? "" : "s", parameters, parameters == 1 ? "" : "s", counts[DG_OUTPUT],
-              counts[DG_OUTPUT] == 1 ? "" : "s", dg_scene_describe(export->scene)->rate);
-    if (!dg_scene_describe(export->scene)->is_graph)
-        puts("The scene's inputs, driver and events only set it up; the importer drives.");
-}
-
-static int load(cli_call *call, fmu_export *export)
-{
+    dg_scene_def def;
+    dg_context *context = NULL;
     dg_scene *scene = NULL;
-    const int status = cli_load_scene(call, &scene);
-    if (status != EXIT_OK)
-        return status;
+    if (!cli_read_scene_options(call, &def))
+        return EXIT_BAD_INPUT;
+    dg_status status = dg_package_create(call->context, &def, package, call->errors);
+    if (CLI_OWN(call->pool, *package, dg_package_destroy))
+        status = dg_context_create(NULL, &context, call->errors);
+    if (CLI_OWN(call->pool, context, dg_context_destroy))
+        status = dg_package_mount(*package, context);
+    if (status == DG_OK)
+        status = dg_scene_load(context, dg_package_scene(*package), &scene, call->errors);
+    if (!(d->scene = CLI_OWN(call->pool, scene, dg_scene_destroy)))
+        return cli_report(call, status);
     const size_t vehicles = dg_scene_describe(scene)->vehicle_count;
     if (vehicles != 1)
         return cli_complain(EXIT_BAD_INPUT,
                             "%s has %zu vehicles; an FMU is of one, and an "
                             "importer may make several of it",
                             call->operand, vehicles);
-    export->scene = scene;
-    export->variables = fmu_list_variables(call->pool, scene, cli_value(call, "--log"));
-    if (!export->variables.all.count)
+    if (!fmu_list_variables(scene, def.log, CLI_OWN(call->pool, &d->variables, fmu_free_variables)))
+        cli_out_of_memory();
+    if (!d->variables.count)
         return cli_complain(EXIT_BAD_INPUT,
                             "%s has no interfaces, so its FMU would have no "
                             "variables; add an <interface>, or outputs with --log",
@@ -102,29 +42,97 @@ static int load(cli_call *call, fmu_export *export)
     return EXIT_OK;
 }
 
+/* It names the binary, and must be a name in C. Importers like it to be that of the FMU too. */
+static const char *identifier_of(cli_pool *pool, const char *stem)
+{
+    char *name = cli_format(pool, "%s%s", g_ascii_isalpha(*stem) ? "" : "vehicle_", stem);
+    return g_strcanon(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS, '_');
+}
+
+static bool add_module(const cli_call *call, GArray *entries, const char *built, const char *name)
+{
+    const char *path = cli_find_module(call, built);
+    g_autoptr(GError) error = NULL;
+    char *bytes = NULL;
+    size_t size = 0;
+    if (!path || !g_file_get_contents(path, &bytes, &size, &error))
+        return path && cli_fail(call->errors, "%s", error->message);
+    *CLI_PUSH(entries, dg_package_entry) =
+        (dg_package_entry){name, cli_own(call->pool, bytes, g_free), size};
+    return true;
+}
+
+/* A hash of the contents, in the usual form, so the same vehicle always makes the same FMU. */
+static const char *guid_of(cli_pool *pool, const GArray *entries)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
+    CLI_EACH (const dg_package_entry, entry, entries) {
+        g_checksum_update(sum, (const guchar *)&entry->size, sizeof entry->size);
+        g_checksum_update(sum, entry->bytes, (gssize)entry->size);
+    }
+    const char *hex = g_checksum_get_string(sum);
+    return cli_format(pool, "{%.8s-%.4s-%.4s-%.4s-%.12s}", hex, hex + 8, hex + 12, hex + 16,
+                      hex + 20);
+}
+
+static void add_contents(GArray *entries, const dg_package *package, fmu_description *d)
+{
+    const dg_package_entry *entry;
+    for (size_t i = 0; (entry = dg_package_entry_at(package, i)); i++)
+        *CLI_PUSH(entries, dg_package_entry) = (dg_package_entry){
+            cli_format(d->pool, "resources/%s", entry->name), entry->bytes, entry->size};
+    d->guid = guid_of(d->pool, entries);
+    *CLI_PUSH(entries, dg_package_entry) =
+        (dg_package_entry){"resources/" FMU_GUID_FILE, d->guid, FMU_GUID_LENGTH};
+
+    char *xml = NULL;
+    size_t size = 0;
+    d->xml = cli_allocated(open_memstream(&xml, &size));
+    fmu_describe(d);
+    if (ferror(d->xml) || fclose(d->xml) != 0)
+        cli_out_of_memory();
+    *CLI_PUSH(entries, dg_package_entry) =
+        (dg_package_entry){"modelDescription.xml", cli_own(d->pool, xml, free), size};
+}
+
+static void print_summary(const fmu_description *d, const char *path)
+{
+    size_t counts[DG_PORT] = {0};
+    FMU_EACH (variable, d->variables)
+        counts[variable->role == DG_CONSTANT ? DG_PARAMETER : variable->role]++;
+    cli_print(stdout, "%s: %s, %s and %s, at %g Hz\n", path,
+              cli_counted(d->pool, counts[DG_INPUT], "input"),
+              cli_counted(d->pool, counts[DG_PARAMETER], "parameter"),
+              cli_counted(d->pool, counts[DG_OUTPUT], "output"), dg_scene_describe(d->scene)->rate);
+    if (!dg_scene_describe(d->scene)->is_graph)
+        puts("The scene's inputs, driver and events only set it up; the importer drives.");
+}
+
 int fmu_write(cli_call *call)
 {
-    dg_pool *pool = call->pool;
-    fmu_export export = {.call = call, .pool = pool};
-    cli_recording *files = cli_record(call);
-    const int status = load(call, &export);
-    if (status != EXIT_OK)
-        return status;
-    cli_end_recording(call, files);
-    export.files = files;
+    cli_pool *pool = call->pool;
+    fmu_description *d = CLI_NEW(pool, fmu_description, 1);
+    dg_package *package = NULL;
+    d->pool = pool;
+    int exit_status = load(call, &package, d);
+    if (exit_status != EXIT_OK)
+        return exit_status;
 
-    const char *path = cli_value(call, "--output");
-    const char *own_name = stem_of(pool, dg_graph_file_name(pool, call->operand));
-    path = path ? path : dg_format(pool, "%s.fmu", own_name);
-    const bool is_piped = dg_same(path, "-");
-    export.identifier = identifier_of(pool, is_piped ? own_name : stem_of(pool, path));
-    if (!add_binary(&export))
+    const char *own_name = cli_stem(pool, dg_package_scene(package)->file);
+    const char *given = cli_value(call, "--output");
+    const char *path = given ? given : cli_format(pool, "%s.fmu", own_name);
+    const bool is_piped = g_str_equal(path, "-");
+    d->identifier = identifier_of(pool, is_piped ? own_name : cli_stem(pool, path));
+    GArray *entries = CLI_ARRAY(pool, dg_package_entry);
+    const char *binary =
+        cli_format(pool, "binaries/linux%zu/%s.so", 8 * sizeof(void *), d->identifier);
+    if (!add_module(call, entries, "lib/apps/fmi/fmu.so", binary) ||
+        !add_module(call, entries, "lib/apps/fmi/notices.txt",
+                    "documentation/licenses/license.txt"))
         return cli_report(call, DG_FAILED);
-    if (!fmu_pack(&export))
-        return EXIT_BAD_INPUT;
-    fmu_describe(&export);
-    const int saved = fmu_save(&export, path);
-    if (saved == EXIT_OK && !is_piped)
-        print_summary(&export, path);
-    return saved;
+    add_contents(entries, package, d);
+    exit_status = fmu_write_archive(pool, entries, path);
+    if (exit_status == EXIT_OK && !is_piped)
+        print_summary(d, path);
+    return exit_status;
 }

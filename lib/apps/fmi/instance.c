@@ -1,20 +1,15 @@
 /* Making an instance, and speaking to the importer. */
 #include "apps/fmi/instance.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-
-#include "apps/fmi/manifest.h"
+#include <strings.h>
 
 #define LINE_SIZE 1024
-
-typedef struct request {
-    fmu *unit;
-    const char *guid, *uri;
-    dg_status status;
-} request;
 
 const char *fmi2GetTypesPlatform(void)
 {
@@ -34,7 +29,8 @@ fmu_status fmu_say(const fmu *unit, fmu_status status, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    for (const char *c = dg_make_printable(line, "\t\n"); *c; *end++ = *c++)
+    dg_sanitize_text(line, "\t\n");
+    for (const char *c = line; *c; *end++ = *c++)
         if (*c == '%' || *c == '#')
             *end++ = *c;
     *end = '\0';
@@ -82,44 +78,84 @@ static void print_script_line(void *user, const char *path, const char *line)
 static void log_note(void *user, const dg_error *note)
 {
     fmu *unit = user;
-    const size_t count = unit->notes.count;
-    dg_report(&unit->notes, (dg_where){note->file, note->line}, "%s", note->message);
-    if (unit->notes.count > count)
+    size_t count = 0;
+    while (dg_errors_at(unit->notes, count))
+        count++;
+    dg_errors_add(unit->notes, note->file, note->line, note->message);
+    if (dg_errors_at(unit->notes, count))
         fmu_say(unit, FMU_WARNING, "%s:%d: %s", note->file, note->line, note->message);
 }
 
-static dg_status load(fmu *unit, const char *guid, const char *uri)
+/* "file:///a%20b", "file://localhost/a%20b" and "file:/a%20b" all mean "/a b". */
+static bool find_folder(const char *uri, char folder[PATH_MAX])
+{
+    static const char *const starts[] = {"file://localhost/", "file:///", "file:/", NULL};
+    const char *const *start = starts;
+    while (*start && strncasecmp(uri, *start, strlen(*start)) != 0)
+        start++;
+    if (!*start || strlen(uri) >= PATH_MAX)
+        return false;
+    for (const char *c = uri + strlen(*start) - 1; *c; c++) {
+        const bool escaped =
+            *c == '%' && isxdigit((unsigned char)c[1]) && isxdigit((unsigned char)c[2]);
+        *folder++ = (char)(escaped ? strtol((char[]){c[1], c[2], '\0'}, NULL, 16) : *c);
+        c += escaped ? 2 : 0;
+    }
+    *folder = '\0';
+    return true;
+}
+
+static bool read_guid(fmu *unit, const char *folder)
+{
+    char path[PATH_MAX + sizeof FMU_GUID_FILE];
+    sprintf(path, "%s/" FMU_GUID_FILE, folder);
+    FILE *stream = fopen(path, "r");
+    const bool read = stream && fread(unit->guid, FMU_GUID_LENGTH, 1, stream) == 1;
+    if (stream)
+        fclose(stream);
+    return read;
+}
+
+static dg_status load_scene(fmu *unit, const char *folder)
 {
     dg_errors *errors = unit->errors;
-    const fmu_resources *resources = &unit->resources;
-    unit->name = dg_copy(&unit->pool, unit->name);
-    if (!fmu_read_resources(&unit->pool, uri, &unit->resources, errors))
-        return DG_BAD_INPUT;
-    if (!dg_same(guid, resources->guid))
-        return DG_REFUSE(errors, DG_BAD_INPUT, "the GUID '%s' is of another FMU; this one is %s",
-                         guid, resources->guid);
     const dg_context_def def = {.size = sizeof def,
                                 .search_path = "",
-                                .data_directory = resources->folder,
+                                .data_directory = folder,
                                 .print = print_script_line,
                                 .user = unit,
                                 .note = log_note};
+    const dg_scene_def *scene = dg_package_scene(unit->package);
     dg_status status;
     if ((status = dg_context_create(&def, &unit->context, errors)) != DG_OK ||
-        (status = dg_scene_load(unit->context, &resources->scene, &unit->scene, errors)) != DG_OK ||
+        (status = dg_package_mount(unit->package, unit->context)) != DG_OK ||
+        (status = dg_scene_load(unit->context, scene, &unit->scene, errors)) != DG_OK ||
         (status = dg_snapshot_create(&unit->unstarted, errors)) != DG_OK ||
         (status = dg_snapshot_create(&unit->pristine, errors)) != DG_OK)
         return status;
-    unit->variables = fmu_list_variables(&unit->pool, unit->scene, resources->scene.log);
+    if (!fmu_list_variables(unit->scene, scene->log, &unit->variables) ||
+        !(unit->slots = calloc(unit->variables.count, sizeof *unit->slots))) {
+        fmu_say(unit, FMU_ERROR, "out of memory");
+        return DG_NO_MEMORY;
+    }
     unit->vehicle = unit->variables.vehicle;
-    unit->slots = DG_NEW(&unit->pool, fmu_slot, unit->variables.all.count);
     return dg_vehicle_save(unit->vehicle, unit->pristine, errors);
 }
 
-static void serve(void *argument)
+static fmu_status load(fmu *unit, const char *guid, const char *uri)
 {
-    request *r = argument;
-    r->status = load(r->unit, r->guid, r->uri);
+    char folder[PATH_MAX];
+    if (!find_folder(uri, folder))
+        return fmu_say(unit, FMU_ERROR,
+                       "the resources are said to be at '%s'; expected file:///FOLDER", uri);
+    if (fmu_report(unit, dg_package_read(folder, &unit->package, unit->errors)) != FMU_OK)
+        return FMU_ERROR;
+    if (!read_guid(unit, folder))
+        return fmu_say(unit, FMU_ERROR, "the FMU is damaged; unpack it again");
+    if (strcmp(guid, unit->guid) != 0)
+        return fmu_say(unit, FMU_ERROR, "the GUID '%s' is of another FMU; this one is %s", guid,
+                       unit->guid);
+    return fmu_report(unit, load_scene(unit, folder));
 }
 
 fmu *fmi2Instantiate(const char *name, fmu_interface interface, const char *guid,
@@ -127,7 +163,7 @@ fmu *fmi2Instantiate(const char *name, fmu_interface interface, const char *guid
                      int logging)
 {
     (void)visible;
-    const fmu draft = {.name = name ? name : "",
+    const fmu draft = {.name = (char *)(name ? name : ""),
                        .callbacks = callbacks ? *callbacks : (fmu_callbacks){0},
                        .logs_scripts = logging,
                        .phase = FMU_INSTANTIATED,
@@ -136,16 +172,18 @@ fmu *fmi2Instantiate(const char *name, fmu_interface interface, const char *guid
         fmu_say(&draft, FMU_ERROR, "this FMU is for co-simulation, and not for model exchange");
         return NULL;
     }
-    request r = {malloc(sizeof(fmu)), guid ? guid : "", resources_uri ? resources_uri : "", DG_OK};
-    if (r.unit) {
-        *r.unit = draft;
-        r.unit->errors = dg_errors_create();
+    fmu *unit = malloc(sizeof *unit);
+    if (unit) {
+        *unit = draft;
+        unit->name = strdup(draft.name);
+        unit->errors = dg_errors_create();
+        unit->notes = dg_errors_create();
     }
-    if (!r.unit || !r.unit->errors || !dg_pool_run(&r.unit->pool, serve, &r))
+    if (!unit || !unit->name || !unit->errors || !unit->notes)
         fmu_say(&draft, FMU_ERROR, "out of memory");
-    else if (fmu_report(r.unit, r.status) == FMU_OK)
-        return r.unit;
-    fmi2FreeInstance(r.unit);
+    else if (load(unit, guid ? guid : "", resources_uri ? resources_uri : "") == FMU_OK)
+        return unit;
+    fmi2FreeInstance(unit);
     return NULL;
 }
 
@@ -153,30 +191,33 @@ void fmi2FreeInstance(fmu *unit)
 {
     if (!unit)
         return;
-    for (size_t i = 0; unit->slots && i < unit->variables.all.count; i++)
+    for (size_t i = 0; unit->slots && i < unit->variables.count; i++)
         free(unit->slots[i].text);
+    free(unit->slots);
+    fmu_free_variables(&unit->variables);
     dg_snapshot_destroy(unit->pristine);
     dg_snapshot_destroy(unit->unstarted);
     dg_scene_destroy(unit->scene);
     dg_context_destroy(unit->context);
+    dg_package_destroy(unit->package);
     dg_errors_destroy(unit->errors);
-    dg_errors_clear(&unit->notes);
-    dg_pool_free(&unit->pool);
+    dg_errors_destroy(unit->notes);
+    free(unit->name);
     free(unit);
 }
 
 /* Errors and warnings explain a status, so they are never turned off. */
 fmu_status fmi2SetDebugLogging(fmu *unit, int logging, size_t count, const char *const categories[])
 {
-    static const char *const known[] = {FMU_LOG_SCRIPTS, FMU_LOG_WARNING, FMU_LOG_ERROR, NULL};
     if (!unit)
         return FMU_ERROR;
     bool for_scripts = count == 0;
     for (size_t i = 0; i < count; i++) {
         const char *category = categories && categories[i] ? categories[i] : "";
-        if (dg_word_index(known, category) < 0)
+        if (strcmp(category, FMU_LOG_SCRIPTS) == 0)
+            for_scripts = true;
+        else if (strcmp(category, FMU_LOG_WARNING) != 0 && strcmp(category, FMU_LOG_ERROR) != 0)
             return fmu_say(unit, FMU_ERROR, "the log has no category '%s'", category);
-        for_scripts |= dg_same(category, FMU_LOG_SCRIPTS);
     }
     if (for_scripts)
         unit->logs_scripts = logging;

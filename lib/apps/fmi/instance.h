@@ -2,22 +2,10 @@
 #ifndef DG_APPS_FMI_INSTANCE_H
 #define DG_APPS_FMI_INSTANCE_H
 
+#include <string.h>
+
 #include "apps/fmi/fmi2.h"
 #include "apps/fmi/variables.h"
-#include "base/map.h"
-#include "formats/xml/reader.h"
-
-typedef struct fmu_file {
-    dg_file file;
-    const dg_node *root; /* if it is XML */
-} fmu_file;
-
-typedef struct fmu_resources {
-    const char *folder, *guid;
-    dg_scene_def scene;
-    DG_LIST_OF(fmu_file *) files;
-    dg_map by_path, by_search;
-} fmu_resources;
 
 /* Bits, so that a call can name all those in which it is allowed. */
 typedef enum fmu_phase {
@@ -35,14 +23,14 @@ typedef struct fmu_slot {
 } fmu_slot;
 
 struct fmu {
-    dg_pool pool;
-    const char *name;
+    char *name;
+    char guid[FMU_GUID_LENGTH + 1];
     fmu_callbacks callbacks;
     bool logs_scripts;
     dg_errors *errors;
-    dg_errors notes; /* those that have been logged */
+    dg_errors *notes; /* those that have been logged */
 
-    fmu_resources resources;
+    dg_package *package;
     dg_context *context;
     dg_scene *scene;
     dg_vehicle *vehicle;
@@ -57,21 +45,12 @@ struct fmu {
     dg_snapshot *pristine;
 };
 
-/* instance.c */
-
 /* Logs a line, and returns `status`. */
-fmu_status fmu_say(const fmu *unit, fmu_status status, const char *format, ...) DG_PRINTF(3, 4);
+fmu_status fmu_say(const fmu *unit, fmu_status status, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
 /* Logs and clears the instance's errors, and returns the status that goes with the library's. */
 fmu_status fmu_report(const fmu *unit, dg_status status);
 /* False, with a line in the log, unless the instance is in one of these phases. */
 bool fmu_allows(const fmu *unit, const char *call, unsigned phases);
-
-/* resources.c */
-bool fmu_read_resources(dg_pool *pool, const char *uri, fmu_resources *resources,
-                        dg_errors *errors);
-
-/* stepping.c */
-dg_status fmu_begin_preview(fmu *unit);
-dg_status fmu_end_preview(fmu *unit);
 
 #endif

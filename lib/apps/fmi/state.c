@@ -1,17 +1,18 @@
 /* An FMU state is a snapshot of the vehicle, with the instance's phase and clock. Serialized, it is
  * a line of text and then the bytes of a state file, which has a check of its own:
  *
- *     drivegraph FMU state 1 PHASE TIME CHECK
+ *     drivegraph FMU state GUID PHASE TIME CHECK
  *
- * All three are in hexadecimal. CHECK is a hash of the rest of the line and of the GUID. */
+ * The last three are in hexadecimal. CHECK is the complement of the sum of the two before it. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "apps/fmi/instance.h"
+#include "apps/fmi/stepping.h"
 
-#define TITLE "drivegraph FMU state 1 "
-#define HEADER_SIZE (sizeof TITLE - 1 + sizeof "P TTTTTTTTTTTTTTTT CCCCCCCCCCCCCCCC")
+#define TITLE "drivegraph FMU state "
+#define NUMBERS_AT (sizeof TITLE + FMU_GUID_LENGTH)
+#define HEADER_SIZE (NUMBERS_AT + sizeof "P TTTTTTTTTTTTTTTT CCCCCCCCCCCCCCCC")
 
 struct fmu_state {
     dg_snapshot *snapshot;
@@ -28,9 +29,8 @@ static header header_of(const fmu *unit, unsigned phase, double time)
     header line;
     uint64_t bits;
     memcpy(&bits, &time, sizeof bits);
-    dg_writer writer = {line.text, sizeof line.text, 0};
-    dg_write(&writer, TITLE "%x %016" PRIx64, phase & FMU_ANY_PHASE, bits);
-    dg_write(&writer, " %016" PRIx64 "\n", dg_hash(line.text) ^ dg_hash(unit->resources.guid));
+    snprintf(line.text, sizeof line.text, TITLE "%s %x %016" PRIx64 " %016" PRIx64 "\n", unit->guid,
+             phase & FMU_ANY_PHASE, bits, ~(bits + phase));
     return line;
 }
 
@@ -51,8 +51,9 @@ static void destroy(fmu_state *state)
 static dg_status create(const fmu *unit, fmu_state **state)
 {
     *state = calloc(1, sizeof **state);
-    return *state ? dg_snapshot_create(&(*state)->snapshot, unit->errors)
-                  : DG_OUT_OF_MEMORY(unit->errors);
+    if (!*state)
+        fmu_say(unit, FMU_ERROR, "out of memory");
+    return *state ? dg_snapshot_create(&(*state)->snapshot, unit->errors) : DG_NO_MEMORY;
 }
 
 /* One that the importer passes in is used again. */
@@ -136,11 +137,11 @@ static bool read_header(const fmu *unit, const char *bytes, size_t size, fmu_sta
         return false;
     memcpy(line.text, bytes, HEADER_SIZE);
     char *end = NULL;
-    const unsigned phase = (unsigned)strtoul(line.text + strlen(TITLE), &end, 16);
+    const unsigned phase = (unsigned)strtoul(line.text + NUMBERS_AT, &end, 16);
     const uint64_t bits = strtoull(end, NULL, 16);
     memcpy(&state->time, &bits, sizeof bits);
     state->phase = (fmu_phase)phase;
-    return dg_same(line.text, header_of(unit, phase, state->time).text);
+    return strcmp(line.text, header_of(unit, phase, state->time).text) == 0;
 }
 
 fmu_status fmi2DeSerializeFMUstate(fmu *unit, const char bytes[], size_t size, fmu_state **state)
@@ -150,8 +151,10 @@ fmu_status fmi2DeSerializeFMUstate(fmu *unit, const char bytes[], size_t size, f
         return FMU_ERROR;
     fmu_state *read = NULL;
     dg_status status = create(unit, &read);
-    if (status == DG_OK && !read_header(unit, bytes, size, read))
-        status = DG_REFUSE(unit->errors, DG_BAD_INPUT, "the state is damaged, or of another FMU");
+    if (status == DG_OK && !read_header(unit, bytes, size, read)) {
+        fmu_say(unit, FMU_ERROR, "the state is damaged, or of another FMU");
+        status = DG_BAD_INPUT;
+    }
     if (status == DG_OK)
         status = dg_snapshot_decode(read->snapshot, bytes + HEADER_SIZE, size - HEADER_SIZE,
                                     unit->errors);

@@ -1,6 +1,7 @@
 /* An instance's life, from its initialization to its end. */
-#include "apps/fmi/instance.h"
-#include "scene/scene.h"
+#include "apps/fmi/stepping.h"
+
+#include <math.h>
 
 /* Spans that differ by less than this share of a step are the same. */
 #define SAME_SPAN 1e-6
@@ -11,10 +12,10 @@
 /* The scene has set the vehicle up, and has no further part. */
 static dg_status start(const fmu *unit)
 {
-    return dg_vehicle_start(unit->vehicle, &unit->scene->fleet.items[0].placement, unit->errors);
+    return dg_vehicle_start(unit->vehicle, dg_scene_entrant(unit->scene, 0)->placement,
+                            unit->errors);
 }
 
-/* While initializing, an importer may read outputs and then still set what they depend on. */
 dg_status fmu_begin_preview(fmu *unit)
 {
     if (unit->previewing || unit->phase > FMU_INITIALIZING)
@@ -115,7 +116,7 @@ fmu_status fmi2Reset(fmu *unit)
     if (!unit ||
         fmu_report(unit, dg_vehicle_restore(unit->vehicle, unit->pristine, unit->errors)) != FMU_OK)
         return FMU_ERROR;
-    for (size_t i = 0; i < unit->variables.all.count; i++)
+    for (size_t i = 0; i < unit->variables.count; i++)
         unit->slots[i].warned = false;
     unit->phase = FMU_INSTANTIATED;
     unit->previewing = false;

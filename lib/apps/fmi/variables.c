@@ -1,9 +1,10 @@
 #include "apps/fmi/variables.h"
 
 #include <limits.h>
-
-#include "base/geometry.h"
-#include "fields/field.h"
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 #define FIRST_ANGLE 3
 
@@ -15,7 +16,8 @@ static fmu_type type_of(const dg_vehicle *vehicle, const dg_field *field, dg_rol
     const dg_field_info *info = dg_field_describe(field);
     double first = 0;
     dg_get_numbers(vehicle, field, &first, 1, NULL);
-    if (dg_is_indirect(info->type) || (role != DG_OUTPUT && isnan(first)))
+    if (info->type == DG_LIST || info->type == DG_TABLE || info->type == DG_STRING ||
+        (role != DG_OUTPUT && isnan(first)))
         return FMU_STRING;
     return info->type == DG_INTEGER ? FMU_INTEGER
            : info->type == DG_BOOL  ? FMU_BOOLEAN
@@ -23,71 +25,77 @@ static fmu_type type_of(const dg_vehicle *vehicle, const dg_field *field, dg_rol
                                     : FMU_REAL;
 }
 
-static void add_field(dg_pool *pool, fmu_variables *variables, const dg_field *field, dg_role role)
+static bool add_field(fmu_variables *variables, const dg_field *field, dg_role role)
 {
     static const char *const parts[] = {".x", ".y", ".z", ".roll", ".pitch", ".yaw"};
     const dg_field_info *info = dg_field_describe(field);
-    fmu_variable variable = {
-        info->path, "", type_of(variables->vehicle, field, role), role, field, info, 0, 0};
-    if (variable.type == FMU_STRING) {
-        *DG_PUSH(pool, variables->all) = variable;
-        return;
+    const fmu_type type = type_of(variables->vehicle, field, role);
+    const bool is_text = type == FMU_STRING;
+    const size_t width = is_text                      ? 1
+                         : info->type == DG_TRANSFORM ? 7
+                         : info->type == DG_VECTOR    ? 3
+                                                      : 1;
+    const size_t part_count = width == 7 ? 6 : width, length = is_text ? 1 : info->length;
+    fmu_variable *items =
+        realloc(variables->items, (variables->count + length * part_count + 1) * sizeof *items);
+    if (!items)
+        return false;
+    variables->items = items;
+    for (size_t i = 0; i < length * part_count; i++) {
+        const size_t element = i / part_count, part = i % part_count;
+        const char *unit = part < FIRST_ANGLE ? info->unit : "rad";
+        fmu_variable *v = &items[variables->count++];
+        *v = (fmu_variable){"", unit, type, role, field, info, element * width, part};
+        const int used = info->array && !is_text ? sprintf(v->suffix, "[%zu]", element + 1) : 0;
+        sprintf(v->suffix + used, "%s", part_count > 1 ? parts[part] : "");
     }
-    const size_t width = dg_type_width(info->type);
-    const size_t part_count = info->type == DG_TRANSFORM ? DG_COUNT(parts) : width;
-    for (size_t element = 0; element < info->length; element++)
-        for (variable.part = 0; variable.part < part_count; variable.part++) {
-            const char *index = info->array ? dg_format(pool, "[%zu]", element + 1) : "";
-            variable.name = dg_format(pool, "%s%s%s", info->path, index,
-                                      part_count > 1 ? parts[variable.part] : "");
-            variable.unit = variable.part < FIRST_ANGLE ? info->unit : "rad";
-            variable.first = element * width;
-            *DG_PUSH(pool, variables->all) = variable;
-        }
-    if (width * info->length > variables->width)
-        variables->width = width * info->length;
+    if (width * length > variables->width)
+        variables->width = width * length;
+    return true;
 }
 
-static void add_interface(dg_pool *pool, fmu_variables *variables, const dg_group *interface)
+static bool add_interface(fmu_variables *variables, const dg_group *interface)
 {
     const dg_field *field;
     for (size_t i = 0; (field = dg_group_field(interface, i)); i++) {
         const dg_field_info *info = dg_field_describe(field);
-        if (info->role != DG_PORT)
-            add_field(pool, variables, field, info->wired ? DG_OUTPUT : info->role);
+        if (info->role != DG_PORT &&
+            !add_field(variables, field, info->wired ? DG_OUTPUT : info->role))
+            return false;
     }
+    return true;
 }
 
 static bool is_listed(const fmu_variables *variables, const dg_field *field)
 {
-    DG_EACH (const fmu_variable, variable, variables->all)
+    FMU_EACH (variable, *variables)
         if (variable->field == field)
             return true;
     return false;
 }
 
-fmu_variables fmu_list_variables(dg_pool *pool, const dg_scene *scene, bool log_given)
+bool fmu_list_variables(const dg_scene *scene, bool log_given, fmu_variables *variables)
 {
     const dg_entrant *entrant = dg_scene_entrant(scene, 0);
-    fmu_variables variables = {.vehicle = entrant->vehicle};
+    *variables = (fmu_variables){.vehicle = entrant->vehicle, .width = 1};
     const dg_group *interface;
     for (size_t i = 0; (interface = dg_model_interface(entrant->model, i)); i++)
-        if (!strchr(dg_group_describe(interface)->path, '.')) /* not of an assembly */
-            add_interface(pool, &variables, interface);
+        if (!strchr(dg_group_describe(interface)->path, '.') && /* not of an assembly */
+            !add_interface(variables, interface))
+            return false;
     const dg_column *column;
     const bool logs = log_given || !dg_scene_describe(scene)->is_graph;
     for (size_t i = 0; logs && (column = dg_scene_column(scene, i)); i++)
-        if (!is_listed(&variables, column->field))
-            add_field(pool, &variables, column->field, DG_OUTPUT);
-    variables.numbers = DG_NEW(pool, double, variables.width);
-    return variables;
+        if (!is_listed(variables, column->field) && !add_field(variables, column->field, DG_OUTPUT))
+            return false;
+    variables->numbers = calloc(variables->width, sizeof(double));
+    return variables->numbers != NULL;
 }
 
-static void read_angles(const double *transform, double angles[3])
+void fmu_free_variables(fmu_variables *variables)
 {
-    const dg_axes axes =
-        dg_axes_of((dg_quat){transform[3], transform[4], transform[5], transform[6]});
-    dg_store(angles, dg_angles_of(&axes));
+    free(variables->items);
+    free(variables->numbers);
 }
 
 double fmu_get_number(const fmu_variables *variables, const fmu_variable *variable)
@@ -97,7 +105,7 @@ double fmu_get_number(const fmu_variables *variables, const fmu_variable *variab
     dg_get_numbers(variables->vehicle, variable->field, variables->numbers, variables->width, NULL);
     if (variable->part < FIRST_ANGLE)
         return element[variable->part];
-    read_angles(element, angles);
+    dg_rotation_to_angles(element + FIRST_ANGLE, angles);
     return angles[variable->part - FIRST_ANGLE];
 }
 
@@ -111,10 +119,9 @@ dg_status fmu_set_number(const fmu_variables *variables, const fmu_variable *var
     if (variable->part < FIRST_ANGLE) {
         element[variable->part] = value;
     } else {
-        read_angles(element, angles);
+        dg_rotation_to_angles(element + FIRST_ANGLE, angles);
         angles[variable->part - FIRST_ANGLE] = value;
-        const dg_quat q = dg_quat_from_angles(dg_load(angles));
-        memcpy(element + FIRST_ANGLE, (double[]){q.x, q.y, q.z, q.w}, sizeof(double[4]));
+        dg_rotation_from_angles(angles, element + FIRST_ANGLE);
     }
     return dg_set_numbers(variables->vehicle, variable->field, variables->numbers, count, errors);
 }

@@ -3,8 +3,16 @@
 #ifndef DG_APPS_FMI_VARIABLES_H
 #define DG_APPS_FMI_VARIABLES_H
 
-#include "base/text.h"
-#include "drivegraph.h"
+#include <drivegraph.h>
+
+/* In resources/, beside the package. */
+#define FMU_GUID_FILE "guid"
+#define FMU_GUID_LENGTH 38
+
+/* The categories of the log. */
+#define FMU_LOG_ERROR "logStatusError"
+#define FMU_LOG_WARNING "logStatusWarning"
+#define FMU_LOG_SCRIPTS "logScripts"
 
 typedef enum fmu_type {
     FMU_REAL,
@@ -17,7 +25,8 @@ typedef enum fmu_type {
 extern const char *const fmu_type_names[];
 
 typedef struct fmu_variable {
-    const char *name, *unit;
+    char suffix[32]; /* of its name, after the field's path: "[2].x" */
+    const char *unit;
     fmu_type type;
     dg_role role; /* an output, for whatever the importer may only read */
     const dg_field *field;
@@ -27,14 +36,21 @@ typedef struct fmu_variable {
 } fmu_variable;
 
 typedef struct fmu_variables {
-    DG_LIST_OF(fmu_variable) all;
+    fmu_variable *items;
+    size_t count;
     dg_vehicle *vehicle;
     double *numbers; /* room for the widest field */
     size_t width;
 } fmu_variables;
 
-/* The graph's own interfaces; and what is logged, if it is a scene or `log_given`. */
-fmu_variables fmu_list_variables(dg_pool *pool, const dg_scene *scene, bool log_given);
+#define FMU_EACH(variable, variables)                      \
+    for (const fmu_variable *variable = (variables).items; \
+         variable && variable < (variables).items + (variables).count; variable++)
+
+/* The graph's own interfaces; and what is logged, if it is a scene or `log_given`. False if memory
+ * runs out. Free them in either case. */
+bool fmu_list_variables(const dg_scene *scene, bool log_given, fmu_variables *variables);
+void fmu_free_variables(fmu_variables *variables);
 
 /* These two are for any variable but a string. */
 double fmu_get_number(const fmu_variables *variables, const fmu_variable *variable);

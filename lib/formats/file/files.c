@@ -91,7 +91,7 @@ static outcome read_disk(const search *s, const char *path)
 
     char real[PATH_MAX];
     const char *identity = realpath(path, real) ? dg_copy(s->reader->pool, real) : path;
-    *s->file = (dg_file){path, identity, bytes, size};
+    *s->file = (dg_file){.path = path, .identity = identity, .bytes = bytes, .size = size};
     return FOUND;
 }
 
@@ -107,7 +107,8 @@ static outcome look_in(search *s, const char *folder)
         return read_disk(s, path);
     if (is_too_large(s, path, size))
         return UNREADABLE;
-    *s->file = (dg_file){path, path, dg_copy_part(pool, bytes, size), size};
+    *s->file = (dg_file){
+        .path = path, .identity = path, .bytes = dg_copy_part(pool, bytes, size), .size = size};
     return FOUND;
 }
 
@@ -185,6 +186,12 @@ static outcome look_everywhere(search *s)
     static const char *const shipped[DG_SHIPPED_FOLDERS] = {"graphs", "components", "scripts"};
     dg_pool *pool = s->reader->pool;
     const dg_sources *sources = s->reader->sources;
+    const dg_file_store *store = sources->store;
+    const dg_file *stored = store && store->find ? store->find(store, s->name, s->named_at) : NULL;
+    if (stored) {
+        *s->file = *stored;
+        return FOUND;
+    }
     if (s->name[0] == '/')
         return look_in(s, "");
 
@@ -227,6 +234,7 @@ static void remember(dg_reader *reader, const char *key, const dg_file *file)
     if (!dg_map_get(&reader->paths, file->path))
         *DG_PUSH(reader->pool, reader->files) = file->path;
     dg_map_put(reader->pool, &reader->paths, file->path, kept);
+    dg_spend(reader->pool, (dg_where){file->path, 1}, 0);
 }
 
 bool dg_file_load(dg_reader *reader, const char *name, dg_where named_at, dg_file *file)
@@ -237,18 +245,19 @@ bool dg_file_load(dg_reader *reader, const char *name, dg_where named_at, dg_fil
     search s = {reader, portable, named_at, file, {0}};
     const char *key = dg_format(reader->pool, "%s\n%s", folder_beside(&s), portable);
     const dg_file *known = dg_map_get(&reader->named, key);
-    if (known) {
-        *file = *known;
-        return true;
-    }
-    const outcome result = look_everywhere(&s);
+    const outcome result = known ? FOUND : look_everywhere(&s);
     if (result == ABSENT)
         report_absent(&s);
-    if (result == FOUND) {
+    if (result != FOUND)
+        return false;
+    if (known)
+        *file = *known;
+    else
         remember(reader, key, file);
-        dg_spend(reader->pool, (dg_where){file->path, 1}, 0);
-    }
-    return result == FOUND;
+    const dg_file_store *store = reader->sources->store;
+    if (store && store->keep && !store->keep(store, portable, named_at, file))
+        dg_pool_exhausted(reader->pool);
+    return true;
 }
 
 bool dg_file_load_sidecar(dg_reader *reader, const dg_file *beside, const char *extension,

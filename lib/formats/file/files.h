@@ -8,6 +8,26 @@
 
 #define DG_MAX_FILE_SIZE ((size_t)64 << 20)
 
+typedef struct dg_file {
+    const char *path;
+    const char *identity; /* the same for every path to one file */
+    const char *bytes;
+    size_t size;
+    /* These two are of a file that comes decoded, from a package. */
+    const dg_node *root;
+    bool is_raw_grid;
+} dg_file;
+
+/* Takes part in every search. Either member may be NULL. */
+typedef struct dg_file_store dg_file_store;
+struct dg_file_store {
+    /* Is asked first. */
+    const dg_file *(*find)(const dg_file_store *store, const char *name, dg_where named_at);
+    /* Is told what was found. False if memory ran out. */
+    bool (*keep)(const dg_file_store *store, const char *name, dg_where named_at,
+                 const dg_file *file);
+};
+
 /* Where files come from. NULL members take the defaults of dg_context_def. */
 typedef struct dg_sources {
     const char *search_path;
@@ -15,6 +35,7 @@ typedef struct dg_sources {
     dg_read_fn *read;
     void *user;
     dg_note_fn *note;
+    const dg_file_store *store;
 } dg_sources;
 
 #define DG_SHIPPED_FOLDERS 3
@@ -34,13 +55,6 @@ typedef struct dg_reader {
     size_t max_size;     /* of a file; 0 for DG_MAX_FILE_SIZE */
     dg_subfolders shipped[DG_SHIPPED_FOLDERS];
 } dg_reader;
-
-typedef struct dg_file {
-    const char *path;
-    const char *identity; /* the same for every path to one file */
-    const char *bytes;
-    size_t size;
-} dg_file;
 
 /* Looks beside the file that names it, along the search path, then among the shipped files. */
 bool dg_file_load(dg_reader *reader, const char *name, dg_where named_at, dg_file *file);

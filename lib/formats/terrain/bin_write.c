@@ -1,24 +1,13 @@
 /* Writes the raw heightmaps that bin.c reads. */
 #include "formats/terrain/terrain.h"
 
-static void write_little_endian(FILE *stream, uint64_t bits, int bytes)
+void dg_bin_write(dg_bytes *out, const dg_grid *grid)
 {
-    for (int i = 0; i < bytes; i++)
-        putc_unlocked((int)(bits >> 8 * i & 0xff), stream);
-}
-
-static void write_reals(FILE *stream, const double *numbers, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits;
-        memcpy(&bits, &numbers[i], sizeof bits);
-        write_little_endian(stream, bits, sizeof bits);
-    }
-}
-
-void dg_bin_write(FILE *stream, const dg_grid *grid)
-{
-    write_little_endian(stream, grid->nx | (uint64_t)grid->ny << 32, 8);
-    write_reals(stream, (const double[]){grid->x0, grid->y0, grid->dx, grid->dy}, 4);
-    write_reals(stream, grid->heights, grid->nx * grid->ny);
+    dg_put_word(out, grid->nx | (uint64_t)grid->ny << 32);
+    dg_put_real(out, grid->x0);
+    dg_put_real(out, grid->y0);
+    dg_put_real(out, grid->dx);
+    dg_put_real(out, grid->dy);
+    for (size_t i = 0; grid->heights && i < grid->nx * grid->ny; i++)
+        dg_put_real(out, grid->heights[i]);
 }

@@ -81,6 +81,8 @@ bool dg_terrain_read(const dg_terrain_reader *r, dg_terrain_format format, dg_te
     *terrain = (dg_terrain){0};
     if (!r->file->size)
         return DG_BAD_FILE(r, "the file is empty");
+    if (r->file->is_raw_grid)
+        return dg_bin_read(r, &terrain->grid);
     return format == DG_TERRAIN_OBJ ? dg_obj_read(r, &terrain->triangles)
                                     : dg_grid_read(r, format, &terrain->grid);
 }

@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "base/bytes.h"
 #include "base/terrain.h"
 #include "formats/file/files.h"
 
@@ -67,8 +68,8 @@ bool dg_terrain_read(const dg_terrain_reader *r, dg_terrain_format format, dg_te
 /* A unit of length as surveys spell it, such as "Meters" or "US survey foot". */
 bool dg_length_named(const char *name, double *metres);
 
-/* As a raw heightmap, which is read back bit for bit. */
-void dg_bin_write(FILE *stream, const dg_grid *grid);
+/* As a raw heightmap, which is read back bit for bit. Of a grid without heights, the header. */
+void dg_bin_write(dg_bytes *out, const dg_grid *grid);
 
 /* Gives each sample that is NaN a height from the samples around it. Returns how many there were;
  * if that is all of them, they stay NaN. */

@@ -18,6 +18,9 @@ DG_API dg_status dg_range_text(const dg_field *field, char *text, size_t capacit
  * "; did you mean 'x'?", or else "; expected one of x, y, z". */
 DG_API dg_status dg_suggest(const char *word, const char *const *known, char *text, size_t capacity,
                             size_t *length);
+/* Turns all that a terminal would obey into '?', in place: control characters, but for those in
+ * `allowed`, and bytes that are not UTF-8. For what scripts print, and the labels in files. */
+DG_API dg_status dg_sanitize_text(char *text, const char *allowed);
 
 enum {
     DG_NUMBER_SIZE = 32

@@ -6,7 +6,10 @@ const dg_node *dg_load_document(dg_compiler *c, const dg_attribute *naming, cons
     static const dg_node faulty;
     dg_file file;
     if (c->xml) {
-        file = (dg_file){dg_copy(c->pool, naming->value), "", c->xml, strlen(c->xml)};
+        file = (dg_file){.path = dg_copy(c->pool, naming->value),
+                         .identity = "",
+                         .bytes = c->xml,
+                         .size = strlen(c->xml)};
         *DG_PUSH(c->pool, c->reader.files) = file.path;
         c->xml = NULL;
     } else if (!dg_file_load(&c->reader, naming->value, naming->where, &file)) {
@@ -15,7 +18,7 @@ const dg_node *dg_load_document(dg_compiler *c, const dg_attribute *naming, cons
     *identity = file.identity;
     const dg_node *root = dg_map_get(&c->documents, file.identity);
     if (!root) {
-        root = dg_xml_read(&c->reader, &file);
+        root = file.root ? file.root : dg_xml_read(&c->reader, &file);
         dg_map_put(c->pool, &c->documents, file.identity, (void *)(root ? root : &faulty));
     }
     return root == &faulty ? NULL : root;

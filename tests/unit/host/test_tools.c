@@ -1,4 +1,7 @@
 /* What the API has for a host's own tools. */
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "rig.h"
 
 static char buffer[100];
@@ -31,6 +34,9 @@ START_TEST(a_host_s_messages_are_like_the_library_s)
     dg_errors_add(rig.errors, "a.txt", 3, "100 %s\n\033[2J");
     dg_errors_add(rig.errors, NULL, 0, "late");
     ck_assert_str_eq(dg_errors_text(rig.errors), "a.txt:3: 100 %s ?[2J\nlate\n");
+    char line[] = "a\tb\033[2J\xff\n";
+    assert_ok(dg_sanitize_text(line, "\n"));
+    ck_assert_str_eq(line, "a?b?[2J?\n");
 }
 
 START_TEST(numbers_and_units_are_read_and_written)
@@ -109,6 +115,87 @@ START_TEST(a_baked_ground_reads_back)
     assert_errors("40001 x 20001 samples");
 }
 
+/* Two folders each have a part.xml, and a setting names a file by its whole path. */
+static dg_package *make_package(void)
+{
+    add_file("scene.yaml", "{road: {terrain: g.asc}, fleet: [{blueprint: a/top.xml}]}");
+    add_file("g.asc", "ncols 2 nrows 2 xllcenter 0 yllcenter 0 cellsize 9 5 5 -9999 5");
+    add_graph("a/top.xml", "<shaft name='s' file='part.xml'/><assembly name='n' file='/b/n.xml'/>"
+                           "<script name='c' file='c.lua'/>");
+    add_graph("/b/n.xml", "<shaft name='s' file='part.xml'/>");
+    add_file("a/part.xml", "<shaft inertia='2'/>");
+    add_file("/b/part.xml", "<shaft inertia='3'/>");
+    add_file("a/c.lua", "parameter('t', {type = 'table'})");
+    add_file("/b/t.csv", "0,7\n1,8\n");
+    const dg_scene_def def = {.size = sizeof def,
+                              .file = "scene.yaml",
+                              .rate = "50",
+                              .settings = &(dg_setting){"c.t", "/b/t.csv#1,2", NULL, 0},
+                              .setting_count = 1};
+    dg_package *package = NULL;
+    assert_ok(dg_package_create(rig.context, &def, &package, rig.errors));
+    return package;
+}
+
+/* Through a folder, with the manifest cut short by so many bytes. */
+static dg_status write_and_read(dg_package *made, size_t lost, dg_package **read)
+{
+    char folder[] = "/tmp/package-XXXXXX";
+    const dg_package_entry *entry;
+    ck_assert(mkdtemp(folder));
+    for (size_t i = 0; (entry = dg_package_entry_at(made, i)); i++) {
+        FILE *stream = fopen(text("%s/%s", folder, entry->name), "wb");
+        fwrite(entry->bytes, 1, entry->size - (i ? 0 : lost), stream);
+        fclose(stream);
+    }
+    const dg_status status = dg_package_read(folder, read, rig.errors);
+    for (size_t i = 0; (entry = dg_package_entry_at(made, i)); i++)
+        unlink(text("%s/%s", folder, entry->name));
+    rmdir(folder);
+    dg_package_destroy(made);
+    return status;
+}
+
+static const char *text_in(const dg_scene *scene, const char *path)
+{
+    const dg_entrant *entrant = dg_scene_entrant(scene, 0);
+    const dg_field *found = NULL;
+    assert_ok(dg_model_find(entrant->model, path, &found, rig.errors));
+    assert_ok(dg_get_text(entrant->vehicle, found, buffer, sizeof buffer, NULL));
+    return buffer;
+}
+
+START_TEST(a_package_loads_without_its_files)
+{
+    dg_package *package = NULL;
+    dg_context *elsewhere = NULL;
+    dg_scene *scene = NULL;
+    dg_touch touch;
+    assert_ok(write_and_read(make_package(), 0, &package));
+    assert_ok(dg_context_create(NULL, &elsewhere, rig.errors));
+    assert_ok(dg_package_mount(package, elsewhere));
+    assert_ok(dg_scene_load(elsewhere, dg_package_scene(package), &scene, rig.errors));
+    ck_assert(dg_scene_describe(scene)->rate == 50);
+    ck_assert_str_eq(text_in(scene, "s.inertia"), "2");
+    ck_assert_str_eq(text_in(scene, "n.s.inertia"), "3");
+    ck_assert_str_eq(text_in(scene, "c.t"), "0 7; 1 8");
+    ck_assert(!strstr(dg_package_scene(package)->settings->value, "/b/"));
+    assert_ok(dg_ground_sample(dg_scene_ground(scene), 0, 0, 9, &touch, &(bool){0}, rig.errors));
+    assert_near(touch.point[2], 5, 1e-12);
+    dg_scene_destroy(scene);
+    dg_context_destroy(elsewhere);
+    dg_package_destroy(package);
+}
+
+START_TEST(a_damaged_package_is_refused)
+{
+    dg_package *made = make_package(), *read = NULL;
+    const size_t size = dg_package_entry_at(made, 0)->size;
+    ck_assert(write_and_read(made, (size_t[]){1, size / 2, size}[_i], &read) == DG_BAD_INPUT);
+    ck_assert(!read);
+    assert_errors("the package is damaged");
+}
+
 SUITE(tools)
 {
     tcase_add_test(tests, roles_types_and_ranges_are_spelled);
@@ -118,4 +205,6 @@ SUITE(tools)
     tcase_add_test(tests, files_are_found_and_decoded);
     tcase_add_test(tests, columns_are_picked_and_converted);
     tcase_add_test(tests, a_baked_ground_reads_back);
+    tcase_add_test(tests, a_package_loads_without_its_files);
+    tcase_add_loop_test(tests, a_damaged_package_is_refused, 0, 3);
 }

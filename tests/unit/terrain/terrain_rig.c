@@ -22,7 +22,8 @@ bool try_terrain(const char *name, const void *bytes, size_t size)
     dg_reader reader = {.pool = dg_pool_child(test_pool()),
                         .errors = rig.errors,
                         .sources = &(dg_sources){.read = offer_file}};
-    const dg_file file = {name, name, dg_copy_part(reader.pool, bytes, size), size};
+    const dg_file file = {
+        .path = name, .bytes = dg_copy_part(reader.pool, bytes, size), .size = size};
     const dg_terrain_reader r = {&reader, test_pool(), dg_errors_create(), &file, land.options};
     dg_terrain terrain = {0};
     dg_terrain_format format;
