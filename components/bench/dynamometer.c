@@ -1,7 +1,8 @@
 #include "sdk/component.h"
 
 typedef struct dynamometer {
-    int shaft, mount, element, rotor;
+    int shaft, mount, rotor;
+    const dg_element *element;
     double speed;
     double torque, power;
 } self_type;
@@ -18,36 +19,39 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const char *const ROW_NAMES[] = {"shaft 1 hold", NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *dyno = self;
-    dyno->element = dg_declare_element(declaration->layout, DG_ROWS_ONLY, &dyno->shaft, 1, 1);
+    dyno->element = dg_declare_element(declaration->layout, &dyno->shaft, 1, 1);
     dyno->rotor = dg_declare_rotor(declaration->layout, dyno->shaft, DG_NO_BODY);
 }
 
 static void tune(void *self, dg_system *system)
 {
     const self_type *dyno = self;
-    system->rotors[dyno->rotor].imposed = true;
+    dg_set_rotor(system, dyno->rotor, (dg_rotor){.imposed = true});
 }
 
 static bool start(void *self, dg_start *start)
 {
     const self_type *dyno = self;
-    return start->stage != DG_IMPOSED || dg_wish_speed(&start->wishes, dyno->shaft, dyno->speed);
+    return start->stage != DG_IMPOSED ||
+           dg_prescribe_speed(&start->conditions, dyno->shaft, dyno->speed);
 }
 
 static void describe(void *self, const dg_step *step)
 {
     const self_type *dyno = self;
-    dg_set_row(dg_element_at(step->system, dyno->element), 0, (const double[]){1},
+    dg_add_row(step->system, dyno->element, 0, (const double[]){1},
                (dg_row_law){.min = -INFINITY, .max = INFINITY, .target = dyno->speed});
 }
 
 static void publish(void *self, const dg_system *system)
 {
     self_type *dyno = self;
-    dyno->torque = -dg_row_force(dg_element_at(system, dyno->element), 0);
+    dyno->torque = -dg_row_force(system, dyno->element, 0);
     dyno->power = dyno->torque * system->speeds[dyno->shaft];
 }
 
@@ -55,6 +59,7 @@ const dg_component_type dg_dynamometer_type = {
     .name = "dynamometer",
     .doc = "Holds a shaft at a given speed, and measures the torque that this takes.",
     DG_FIELD_TABLE(FIELDS),
+    .row_names = ROW_NAMES,
     .declare = declare,
     .tune = tune,
     .start = start,

@@ -38,7 +38,7 @@ static bool start(void *self, dg_start *start)
 {
     const self_type *shaft = self;
     return start->stage != DG_IMPOSED || isnan(shaft->initial_speed) ||
-           dg_wish_speed(&start->wishes, shaft->shaft, shaft->initial_speed);
+           dg_prescribe_speed(&start->conditions, shaft->shaft, shaft->initial_speed);
 }
 
 static void reset(void *self)

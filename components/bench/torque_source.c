@@ -1,7 +1,8 @@
 #include "sdk/housing.h"
 
 typedef struct torque_source {
-    int shaft, element;
+    int shaft;
+    const dg_element *element;
     dg_housing housing;
 
     double torque;
@@ -21,7 +22,7 @@ static const dg_spec FIELDS[] = {
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *source = self;
-    source->element = dg_declare_element(declaration->layout, DG_FORCES, &source->shaft, 1, 0);
+    source->element = dg_declare_element(declaration->layout, &source->shaft, 1, 0);
     dg_housing_declare(&source->housing, declaration, source->shaft);
 }
 
@@ -34,7 +35,7 @@ static void tune(void *self, dg_system *system)
 static void describe(void *self, const dg_step *step)
 {
     const self_type *source = self;
-    dg_element_at(step->system, source->element)->force[0] = source->torque;
+    dg_add_force(step->system, source->element, 0, source->torque);
 }
 
 static void publish(void *self, const dg_system *system)

@@ -80,6 +80,11 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+#define CONTACT_ROWS(n) "contact " #n " normal", "contact " #n " along", "contact " #n " across"
+static const char *const ROW_NAMES[] = {CONTACT_ROWS(1), CONTACT_ROWS(2), CONTACT_ROWS(3),
+                                        CONTACT_ROWS(4), CONTACT_ROWS(5), CONTACT_ROWS(6),
+                                        CONTACT_ROWS(7), CONTACT_ROWS(8), NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *part = self;
@@ -104,21 +109,14 @@ static void check(const void *self, dg_writer *fault)
                         "would have none");
 }
 
-static void add_products(double inertia[3][3], dg_vec products)
-{
-    inertia[0][1] = inertia[1][0] += products.x;
-    inertia[0][2] = inertia[2][0] += products.y;
-    inertia[1][2] = inertia[2][1] += products.z;
-}
-
 static void tune(void *self, dg_system *system)
 {
     self_type *part = self;
     dg_box_tune(&part->box, system, part->mass, part->center_of_mass, part->inertia);
     system->bodies[part->body].home = dg_home_of(part);
-    system->bodies[part->body].own_center = part->center_of_mass;
-    dg_add_mass(system, part->body, part->mass, part->center_of_mass, part->inertia);
-    add_products(system->bodies[part->body].inertia, part->products_of_inertia);
+    dg_set_mass(
+        system, system->layout->bodies.items[part->body].mass,
+        (dg_mass){part->mass, part->center_of_mass, part->inertia, part->products_of_inertia});
 }
 
 static void reset(void *self)
@@ -143,14 +141,17 @@ static void temper_acceleration(dg_body *body, double last_h, double h)
     body->angular_acceleration = dg_scale(body->angular_acceleration, 2 * last_h / h);
 }
 
+static void prepare_box(void *self, const dg_step *step, const dg_ground_query *ground)
+{
+    dg_box_prepare(&((self_type *)self)->box, step, ground);
+}
+
 static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
 {
     self_type *part = self;
-    if (!step->settling) {
-        temper_acceleration(&step->system->bodies[part->body], part->last_h, step->h);
-        part->last_h = step->h;
-    }
-    dg_box_prepare(&part->box, step, ground);
+    temper_acceleration(&step->system->bodies[part->body], part->last_h, step->h);
+    part->last_h = step->h;
+    prepare_box(self, step, ground);
 }
 
 /* Drag is -c v with c = rho CdA |v0| / 2, taken at the end of the step. */
@@ -159,10 +160,10 @@ static void describe(void *self, const dg_step *step)
     self_type *part = self;
     const double *velocity = dg_body_speeds(step->system, part->body);
     const double damping = AIR_DENSITY / 2 * part->drag_area * dg_length(dg_load(velocity));
-    dg_element *element = dg_body_forces(step->system, part->body);
+    const dg_element *element = step->system->layout->bodies.items[part->body].element;
     for (int i = 0; i < 3; i++) {
-        element->force[i] -= damping * velocity[i];
-        element->matrix[i * 6 + i] += step->h * damping;
+        dg_add_force(step->system, element, i, -damping * velocity[i]);
+        dg_add_matrix(step->system, element, i, i, step->h * damping);
     }
     dg_box_describe(&part->box, step);
 }
@@ -212,12 +213,15 @@ static void publish(void *self, const dg_system *system)
     part->yaw_rate = spin.z;
 }
 
+static const dg_settling SETTLING = {
+    .prepare = prepare_box, .describe = describe, .review = review};
+
 #define BODY_TYPE(its_name, its_doc)                                                               \
     {                                                                                              \
         .name = its_name, .doc = its_doc, DG_FIELD_TABLE(FIELDS), .saved = SAVED, .is_body = true, \
         .touches = DG_BOX_TOUCHES, .declare = declare, .check = check, .tune = tune,               \
         .reset = reset, .probe = probe, .prepare = prepare, .describe = describe,                  \
-        .review = review, .publish = publish                                                       \
+        .review = review, .publish = publish, .row_names = ROW_NAMES, .settling = &SETTLING        \
     }
 
 const dg_component_type dg_chassis_type =

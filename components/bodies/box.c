@@ -23,7 +23,7 @@ void dg_box_declare(dg_box *box, int body, dg_layout *layout)
     int coordinates[6];
     dg_body_coordinates(layout, body, coordinates);
     box->body = body;
-    box->element = dg_declare_element(layout, DG_ROWS_ONLY, coordinates, 6, DG_BOX_TOUCHES * ROWS);
+    box->element = dg_declare_element(layout, coordinates, 6, DG_BOX_TOUCHES * ROWS);
 }
 
 /* Along x, the mass lies at a mean square distance of (Iyy + Izz - Ixx) / 2 m from its centre. No
@@ -36,10 +36,10 @@ static double least_size(double mass, double others, double own)
 /* The body whose wheels keep this one off the ground, or DG_NO_BODY if there are no wheels. */
 static int carrier_of(int body, const dg_layout *layout)
 {
-    if (layout->bodies.items[body].has_wheels)
+    if (layout->bodies.items[body].has_running_gear)
         return body;
     DG_EACH (dg_body_shape, other, layout->bodies)
-        if (other->has_wheels)
+        if (other->has_running_gear)
             return 0;
     return DG_NO_BODY;
 }
@@ -149,28 +149,29 @@ void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *gro
             box->contacts[i] = (dg_box_contact){.tread = DG_IDLE_TREAD};
 }
 
-static void set_row(dg_element *element, int row, const dg_box_contact *contact, dg_vec direction,
-                    dg_row_law law, const dg_step *step)
+static void set_row(const dg_element *element, int row, const dg_box_contact *contact,
+                    dg_vec direction, dg_row_law law, const dg_step *step)
 {
     double jacobian[6];
     dg_store(jacobian, direction);
     dg_store(jacobian + 3, dg_cross(contact->point, direction));
     law.target += step->settling ? 0 : dg_dot(contact->ground_velocity, direction);
-    dg_set_row(element, row, jacobian, law);
+    dg_add_row(step->system, element, row, jacobian, law);
 }
 
 /* A box that is wedged cannot come back out of all that it is in, and rigid rows would try with any
  * force. So a row gives its recovery up at a blow of WEDGING_SPEED. */
 static dg_row_law normal_law(const dg_box *box, double depth, const dg_step *step)
 {
-    dg_row_law law = dg_barrier(-depth, step);
+    dg_row_law law =
+        step->settling ? dg_settling_barrier(-depth, step->h) : dg_barrier(-depth, step->h);
     if (depth > 0 && !step->settling)
         law.compliance =
             law.target * step->h / (step->system->bodies[box->body].mass * WEDGING_SPEED);
     return law;
 }
 
-static void describe_contact(const dg_box *box, dg_element *element, int index,
+static void describe_contact(const dg_box *box, const dg_element *element, int index,
                              const dg_laws laws[2], const dg_step *step)
 {
     const dg_box_contact *contact = &box->contacts[index];
@@ -185,7 +186,7 @@ static void describe_contact(const dg_box *box, dg_element *element, int index,
                                 laws[k].compliance[lane]};
         set_row(element, row, contact, dg_from_axes(&contact->axes, (dg_vec){n.x, n.y, 0}), law,
                 step);
-        dg_guess_force(element, row, tread->force.x * n.x + tread->force.y * n.y);
+        dg_guess_force(step->system, element, row, tread->force.x * n.x + tread->force.y * n.y);
     }
 }
 
@@ -196,7 +197,7 @@ DG_INLINE dg_treads treads_from(dg_box_contact *first)
 
 static DG_WIDE void describe(dg_box *box, const dg_step *step)
 {
-    dg_element *element = dg_element_at(step->system, box->element);
+    const dg_element *element = box->element;
     for (int first = 0; first < DG_BOX_TOUCHES; first += 4) {
         const dg_treads treads = treads_from(box->contacts + first);
         dg_laws laws[2];
@@ -216,17 +217,17 @@ void dg_box_describe(dg_box *box, const dg_step *step)
 /* A contact that was not found has no rows, and so stays idle. */
 static DG_WIDE bool review(dg_box *box, const dg_step *step)
 {
-    const dg_element *element = dg_element_at(step->system, box->element);
+    const dg_element *element = box->element;
     dg_mask repeat = {0};
     for (int first = 0; first < DG_BOX_TOUCHES; first += 4) {
         dg_planar4 force = {{0}, {0}}, yielded = force;
         dg_quad load = {0};
         for (int lane = 0, row = first * ROWS; lane < 4; lane++, row += ROWS) {
-            box->load += load[lane] = dg_row_force(element, row + NORMAL);
-            force.x[lane] = dg_row_force(element, row + ALONG);
-            force.y[lane] = dg_row_force(element, row + ACROSS);
-            yielded.x[lane] = dg_row_slip(element, row + ALONG);
-            yielded.y[lane] = dg_row_slip(element, row + ACROSS);
+            box->load += load[lane] = dg_row_force(step->system, element, row + NORMAL);
+            force.x[lane] = dg_row_force(step->system, element, row + ALONG);
+            force.y[lane] = dg_row_force(step->system, element, row + ACROSS);
+            yielded.x[lane] = dg_row_slip(step->system, element, row + ALONG);
+            yielded.y[lane] = dg_row_slip(step->system, element, row + ACROSS);
         }
         dg_treads treads = treads_from(box->contacts + first);
         repeat |= dg_treads_review(&treads, step, force, yielded, load);

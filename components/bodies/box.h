@@ -21,7 +21,8 @@ typedef struct dg_box {
 
     dg_vec size, center; /* those, or a stand-in's; the size is NaN if there is neither */
     int carrier;         /* of a stand-in: the body that has the wheels; else DG_NO_BODY */
-    int body, element;
+    int body;
+    const dg_element *element;
     bool touching;
     dg_box_contact contacts[DG_BOX_TOUCHES]; /* one for each octant */
 } dg_box;

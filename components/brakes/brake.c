@@ -8,7 +8,8 @@ enum {
 static const char *const KINDS[] = {"friction", "retarder", NULL};
 
 typedef struct brake {
-    int shaft, element;
+    int shaft;
+    const dg_element *element;
     dg_housing housing;
     double kind, max_torque, max_power, full_rpm, inertia;
     dg_flow out;
@@ -34,10 +35,12 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const char *const ROW_NAMES[] = {"pads 1 friction", NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *brake = self;
-    brake->element = dg_declare_element(declaration->layout, DG_ROWS_ONLY, &brake->shaft, 1, 1);
+    brake->element = dg_declare_element(declaration->layout, &brake->shaft, 1, 1);
     dg_housing_declare(&brake->housing, declaration, brake->shaft);
 }
 
@@ -53,7 +56,7 @@ static void describe(void *self, const dg_step *step)
     const double torque = brake->engagement * brake->max_torque;
     const double limit =
         dg_power_limited(torque, brake->max_power, step->system->speeds[brake->shaft]);
-    dg_set_row(dg_element_at(step->system, brake->element), 0, (const double[]){1},
+    dg_add_row(step->system, brake->element, 0, (const double[]){1},
                brake->kind == RETARDER ? dg_viscous(torque / (brake->full_rpm * DG_RPM), limit)
                                        : dg_friction(limit));
 }
@@ -61,8 +64,7 @@ static void describe(void *self, const dg_step *step)
 static void derive(void *self, const dg_system *system)
 {
     self_type *brake = self;
-    brake->out =
-        dg_flow_of(system->speeds[brake->shaft], -dg_last_force(system, brake->element, 0));
+    brake->out = dg_flow_of(system->speeds[brake->shaft], -dg_row_force(system, brake->element, 0));
 }
 
 const dg_component_type dg_brake_type = {
@@ -70,6 +72,7 @@ const dg_component_type dg_brake_type = {
     .doc = "Slows any shaft, as a friction brake or as a retarder.",
     DG_FIELD_TABLE(FIELDS),
     DG_STATE_FROM(engagement),
+    .row_names = ROW_NAMES,
     .declare = declare,
     .tune = tune,
     .describe = describe,

@@ -17,13 +17,15 @@ enum {
 static const double DIFFERENCE[] = {1, -1};
 
 typedef struct clutch {
-    int input, output, element;
+    int input, output;
+    const dg_element *element;
     dg_housing housing;
     double kind, max_torque, wear, wear_energy, closing_rate, engage_rpm, full_rpm, inertia;
 
     double engagement;
     dg_flow in, out;
     double slip_speed, worn, heat;
+    double sense;     /* -1 if its rows act against a backward slip, and else 1 */
     double capacity;  /* in this solve, N m */
     bool slipping;    /* forwards, so that a centrifugal clutch's grip acts back on its speed */
     dg_tangent shoes; /* less that grip, as a torque on the input */
@@ -67,11 +69,13 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+static const char *const ROW_NAMES[] = {"plates 1 grip", "plates 1 catch", NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *clutch = self;
     const int shafts[] = {clutch->input, clutch->output};
-    clutch->element = dg_declare_element(declaration->layout, DG_FORCES, shafts, 2, ROWS);
+    clutch->element = dg_declare_element(declaration->layout, shafts, 2, ROWS);
     dg_housing_declare(&clutch->housing, declaration, clutch->input);
 }
 
@@ -126,8 +130,9 @@ static bool start(void *self, dg_start *start)
     const self_type *clutch = self;
     double slope;
     if (start->stage == DG_ENGAGED &&
-        capacity_at(clutch, start->wishes.system->speeds[clutch->output], &slope) > 0)
-        dg_wish(&start->wishes, (const int[]){clutch->input, clutch->output}, DIFFERENCE, 2, 0);
+        capacity_at(clutch, start->conditions.system->speeds[clutch->output], &slope) > 0)
+        dg_prescribe(&start->conditions, (const int[]){clutch->input, clutch->output}, DIFFERENCE,
+                     2, 0);
     return true;
 }
 
@@ -139,38 +144,44 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
 }
 
 /* One row keeps the slip under an exponential, and one stops it at zero. Both only take energy. */
-static void describe_lock_ratio(const self_type *clutch, const dg_step *step, dg_element *element)
+static void describe_lock_ratio(const self_type *clutch, const dg_step *step,
+                                const dg_element *element)
 {
     const double slip = step->system->speeds[clutch->input] - step->system->speeds[clutch->output];
-    const double e = clutch->engagement, sign = slip < 0 ? -1 : 1, closing[] = {sign, -sign};
+    const double e = clutch->engagement;
     const double left = e < 1 ? fabs(slip) * exp(-clutch->closing_rate * e / (1 - e) * step->h) : 0;
-    dg_set_row(element, GRIP, closing, (dg_row_law){.min = -clutch->capacity, .target = left});
-    dg_set_row(element, CATCH, closing, (dg_row_law){.max = clutch->capacity});
+    const double closing[] = {clutch->sense, -clutch->sense};
+    dg_add_row(step->system, element, GRIP, closing,
+               (dg_row_law){.min = -clutch->capacity, .target = left});
+    dg_add_row(step->system, element, CATCH, closing, (dg_row_law){.max = clutch->capacity});
 }
 
 /* While the shoes slip, the change of their grip with speed is a smooth force beside the row. */
-static void describe_shoes(self_type *clutch, const dg_step *step, dg_element *element,
+static void describe_shoes(self_type *clutch, const dg_step *step, const dg_element *element,
                            double slope)
 {
     const double start = step->system->speeds[clutch->input];
     const double extra =
         dg_tangent_fit(&clutch->shoes, -clutch->capacity, -slope, start) + clutch->capacity;
-    for (ptrdiff_t i = 0; i < 2; i++) {
-        element->force[i] = DIFFERENCE[i] * extra;
-        element->matrix[2 * i] = -DIFFERENCE[i] * step->h * clutch->shoes.slope;
+    for (int i = 0; i < 2; i++) {
+        dg_add_force(step->system, element, i, DIFFERENCE[i] * extra);
+        dg_add_matrix(step->system, element, i, 0, -DIFFERENCE[i] * step->h * clutch->shoes.slope);
     }
 }
 
 static void describe(void *self, const dg_step *step)
 {
     self_type *clutch = self;
-    dg_element *element = dg_element_at(step->system, clutch->element);
+    const dg_element *element = clutch->element;
     double slope;
     clutch->capacity = capacity_at(clutch, clutch->shoes.speed, &slope);
+    const double *speeds = step->system->speeds;
+    clutch->sense =
+        clutch->kind == LOCK_RATIO && speeds[clutch->input] < speeds[clutch->output] ? -1 : 1;
     if (clutch->kind == LOCK_RATIO)
         describe_lock_ratio(clutch, step, element);
     else
-        dg_set_row(element, GRIP, DIFFERENCE, dg_friction(clutch->capacity));
+        dg_add_row(step->system, element, GRIP, DIFFERENCE, dg_friction(clutch->capacity));
     if (clutch->slipping)
         describe_shoes(clutch, step, element, slope);
     else
@@ -196,7 +207,9 @@ static bool review(void *self, const dg_step *step)
 static double passed_torque(const self_type *clutch, const dg_system *system)
 {
     const double extra = clutch->kind == CENTRIFUGAL ? clutch->shoes.torque + clutch->capacity : 0;
-    return dg_rows_on(dg_element_at(system, clutch->element), 1) - extra;
+    const double held =
+        dg_row_force(system, clutch->element, GRIP) + dg_row_force(system, clutch->element, CATCH);
+    return 0 - clutch->sense * held - extra;
 }
 
 static void advance(void *self, const dg_step *step)
@@ -225,6 +238,7 @@ const dg_component_type dg_clutch_type = {
     DG_STATE_FROM(engagement),
     .saved = SAVED,
     .passes_drive = true,
+    .row_names = ROW_NAMES,
     .declare = declare,
     .check = check,
     .tune = tune,

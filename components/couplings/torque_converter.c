@@ -13,7 +13,8 @@ enum {
 static const double DIFFERENCE[] = {1, -1};
 
 typedef struct torque_converter {
-    int input, output, element;
+    int input, output;
+    const dg_element *element;
     dg_housing housing;
     double stall_rpm, stall_torque, torque_multiplication, coupling_band, inertia;
     const dg_array *capacity_table, *torque_ratio_table;
@@ -64,11 +65,13 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+static const char *const ROW_NAMES[] = {"lockup 1 friction", NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *converter = self;
     const int shafts[] = {converter->input, converter->output};
-    converter->element = dg_declare_element(declaration->layout, DG_FORCES, shafts, 2, 1);
+    converter->element = dg_declare_element(declaration->layout, shafts, 2, 1);
     dg_housing_declare(&converter->housing, declaration, converter->input);
 }
 
@@ -104,12 +107,12 @@ static void reset(void *self)
 static bool start(void *self, dg_start *start)
 {
     const self_type *converter = self;
-    const double turbine = start->wishes.system->speeds[converter->output];
+    const double turbine = start->conditions.system->speeds[converter->output];
     if (start->stage == DG_ENGAGED && converter->lockup_torque > 0)
-        dg_wish(&start->wishes, (const int[]){converter->input, converter->output}, DIFFERENCE, 2,
-                0);
+        dg_prescribe(&start->conditions, (const int[]){converter->input, converter->output},
+                     DIFFERENCE, 2, 0);
     if (start->stage == DG_COUPLED && turbine > 0)
-        dg_wish_speed(&start->wishes, converter->input, turbine);
+        dg_prescribe_speed(&start->conditions, converter->input, turbine);
     return true;
 }
 
@@ -217,13 +220,13 @@ static void describe(void *self, const dg_step *step)
         take_secant(converter);
     make_stable(converter->slope, converter->lockup_torque > 0);
 
-    dg_element *element = dg_element_at(step->system, converter->element);
+    const dg_element *element = converter->element;
     for (int i = 0; i < 2; i++) {
-        element->force[i] = on_tangent(converter, i, step->system->speeds);
+        dg_add_force(step->system, element, i, on_tangent(converter, i, step->system->speeds));
         for (int j = 0; j < 2; j++)
-            element->matrix[2 * i + j] = -step->h * converter->slope[i][j];
+            dg_add_matrix(step->system, element, i, j, -step->h * converter->slope[i][j]);
     }
-    dg_set_row(element, 0, DIFFERENCE, dg_friction(converter->lockup_torque));
+    dg_add_row(step->system, element, 0, DIFFERENCE, dg_friction(converter->lockup_torque));
 }
 
 static bool review(void *self, const dg_step *step)
@@ -245,7 +248,7 @@ static void publish(void *self, const dg_system *system)
 {
     self_type *converter = self;
     const double pump = system->speeds[converter->input];
-    const double lockup = dg_row_force(dg_element_at(system, converter->element), 0);
+    const double lockup = dg_row_force(system, converter->element, 0);
     converter->speed_ratio = fabs(pump) > 1e-6 ? system->speeds[converter->output] / pump : 0;
     converter->in = dg_flow_of(pump, -converter->torque[PUMP] - lockup);
     converter->out =
@@ -260,6 +263,7 @@ const dg_component_type dg_torque_converter_type = {
     DG_STATE_FROM(lockup_torque),
     .saved = SAVED,
     .passes_drive = true,
+    .row_names = ROW_NAMES,
     .declare = declare,
     .check = check,
     .tune = tune,

@@ -38,17 +38,20 @@ static void declare(void *self, const dg_declaration *declaration)
         dg_custom_port *port = dg_custom_at(instance, *field);
         port->frame = declaration->in_graph;
         if ((*field)->info.type == DG_SHAFT) {
-            port->rotor = dg_declare_rotor(layout, port->index, DG_NO_BODY);
+            port->load = dg_declare_rotor(layout, port->index, DG_NO_BODY);
             coordinates[count++] = port->index;
         } else if (port->index != DG_NO_BODY) {
+            port->load = dg_declare_mass(layout, port->index);
             port->frame = dg_pose_between(declaration->bodies[port->index], port->frame);
             dg_body_coordinates(layout, port->index, coordinates + count);
             count += 6;
+        } else {
+            port->load = layout->bodies.count ? dg_declare_mass(layout, 0) : -1;
         }
     }
-    instance->element = count ? dg_declare_element(layout, DG_FORCES, coordinates, count,
-                                                   (int)def_of(self)->hold_count)
-                              : -1;
+    instance->element =
+        count ? dg_declare_element(layout, coordinates, count, (int)def_of(self)->hold_count)
+              : NULL;
 }
 
 /* Nothing can be written in `tune`, so the instance stays as it is. */
@@ -62,9 +65,13 @@ static void check(const void *self, dg_writer *fault)
 static void tune(void *self, dg_system *system)
 {
     dg_component component = enter(self, DG_IN_TUNE, system, 0);
-    DG_EACH (dg_field *, field, component.instance->type->group.fields)
+    DG_EACH (dg_field *, field, component.instance->type->group.fields) {
+        const dg_custom_port *port = dg_custom_at(self, *field);
         if ((*field)->info.type == DG_SHAFT)
-            system->rotors[((dg_custom_port *)dg_custom_at(self, *field))->rotor] = (dg_rotor){0};
+            dg_set_rotor(system, port->load, (dg_rotor){0});
+        else if ((*field)->info.type == DG_BODY && port->load >= 0)
+            dg_set_mass(system, port->load, (dg_mass){0});
+    }
     if (def_of(self)->tune)
         def_of(self)->tune(&component, def_of(self)->user);
 }
@@ -105,9 +112,9 @@ static bool start(void *self, dg_start *start)
     const dg_type_def *def = def_of(self);
     if (start->stage != DG_GEARED || !def->describe || !def->hold_count || *instance->fault)
         return true;
-    publish(self, start->wishes.system);
-    dg_component component = enter(self, DG_IN_DESCRIBE, start->wishes.system, USUAL_STEP);
-    component.wishes = &start->wishes;
+    publish(self, start->conditions.system);
+    dg_component component = enter(self, DG_IN_DESCRIBE, start->conditions.system, USUAL_STEP);
+    component.conditions = &start->conditions;
     def->describe(&component, USUAL_STEP, def->user);
     memset(instance->fault, 0, sizeof instance->fault);
     return true;

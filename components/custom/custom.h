@@ -17,13 +17,13 @@ typedef struct dg_custom_type {
 /* An instance begins with this, and its fields follow. */
 typedef struct dg_custom {
     const dg_custom_type *type;
-    int element;     /* over the speeds of its connected ports; -1 if there are none */
-    char fault[116]; /* why this step must fail; empty between steps */
+    const dg_element *element; /* over the speeds of its connected ports; NULL if there are none */
+    char fault[120];           /* why this step must fail; empty between steps */
 } dg_custom;
 
 typedef struct dg_custom_port {
-    int index;     /* of its shaft, or of its body or DG_NO_BODY */
-    int rotor;     /* on a shaft */
+    int index; /* of its shaft, or of its body or DG_NO_BODY */
+    int load;  /* its rotor on a shaft, or its mass on a body; -1 if there is no body to bear it */
     dg_pose frame; /* the component's, in the body's or else in the world */
 } dg_custom_port;
 
@@ -42,7 +42,7 @@ struct dg_component {
     dg_system *system; /* NULL in `reset`, and when `tune` only checks */
     double h;
     dg_writer fault;
-    dg_wishes *wishes; /* in a `describe` that is only asked for its rigid holds; or NULL */
+    dg_conditions *conditions; /* in a `describe` that is only asked for its rigid holds; or NULL */
 };
 
 static inline void *dg_custom_at(dg_custom *instance, const dg_field *field)

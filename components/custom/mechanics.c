@@ -68,18 +68,19 @@ void dg_component_add_inertia(dg_component *self, size_t port, double inertia)
 {
     const dg_custom_port *shaft = port_to_load(self, __func__, port, DG_SHAFT, inertia);
     if (shaft)
-        self->system->rotors[shaft->rotor].inertia += inertia;
+        dg_set_rotor(self->system, shaft->load,
+                     (dg_rotor){.inertia = self->system->rotors[shaft->load].inertia + inertia});
 }
 
 /* The chassis carries the mass of a port that is not connected. */
 static void add_mass(dg_system *system, const dg_custom_port *port, double mass, dg_vec point)
 {
-    const dg_vec at = dg_pose_apply(port->frame, point);
-    if (port->index != DG_NO_BODY)
-        dg_add_mass(system, port->index, mass, at, DG_ZERO);
-    else if (system->layout->bodies.count)
-        dg_add_mass(system, 0, mass, dg_pose_apply(dg_pose_inverse(system->bodies->home), at),
-                    DG_ZERO);
+    if (port->load < 0)
+        return;
+    dg_mass added = {mass, .at = dg_pose_apply(port->frame, point)};
+    if (port->index == DG_NO_BODY)
+        added.at = dg_pose_apply(dg_pose_inverse(system->bodies->home), added.at);
+    dg_set_mass(system, port->load, dg_join_masses(system->masses[port->load], added));
 }
 
 void dg_component_add_mass(dg_component *self, size_t port, double mass, const double at[3])
@@ -135,11 +136,12 @@ void dg_component_add_force(dg_component *self, const double *along, double forc
         return;
     }
     const int count = find_jacobian(self, __func__, along, jacobian);
-    for (int i = 0; i < count && !self->wishes; i++) {
-        dg_element *element = dg_element_at(self->system, self->instance->element);
-        element->force[i] += jacobian[i] * force;
+    for (int i = 0; i < count && !self->conditions; i++) {
+        const dg_element *element = self->instance->element;
+        dg_add_force(self->system, element, i, jacobian[i] * force);
         for (int k = 0; k < count; k++)
-            element->matrix[i * count + k] += self->h * damping * jacobian[i] * jacobian[k];
+            dg_add_matrix(self->system, element, i, k,
+                          self->h * damping * jacobian[i] * jacobian[k]);
     }
 }
 
@@ -152,8 +154,8 @@ static bool has_hold(dg_component *self, const char *call, size_t hold, unsigned
     return hold < self->instance->type->def.hold_count;
 }
 
-/* Bodies have their speeds already, so only a hold among shafts is a wish. */
-static void wish(const dg_component *self, const double *jacobian, double target)
+/* Bodies have their speeds already, so only a hold among shafts is a condition. */
+static void prescribe(const dg_component *self, const double *jacobian, double target)
 {
     int shafts[DG_MAX_CUSTOM_SPEEDS], count = 0;
     double weights[DG_MAX_CUSTOM_SPEEDS];
@@ -167,7 +169,7 @@ static void wish(const dg_component *self, const double *jacobian, double target
                     return;
         }
     }
-    dg_wish(self->wishes, shafts, weights, count, target);
+    dg_prescribe(self->conditions, shafts, weights, count, target);
 }
 
 void dg_component_hold(dg_component *self, size_t hold, const double *along, double target,
@@ -180,16 +182,16 @@ void dg_component_hold(dg_component *self, size_t hold, const double *along, dou
         DG_CUSTOM_FAIL(self, "%s: expected a finite target, and min <= 0 <= max", __func__);
     if (self->fault.length || !find_jacobian(self, __func__, along, jacobian))
         return;
-    if (!self->wishes)
-        dg_set_row(dg_element_at(self->system, self->instance->element), (int)hold, jacobian,
+    if (!self->conditions)
+        dg_add_row(self->system, self->instance->element, (int)hold, jacobian,
                    (dg_row_law){.min = min, .max = max, .target = target});
     else if (isinf(min) && isinf(max))
-        wish(self, jacobian, target);
+        prescribe(self, jacobian, target);
 }
 
 double dg_component_held(dg_component *self, size_t hold)
 {
-    return has_hold(self, __func__, hold, AFTER_SOLVING) && self->instance->element >= 0
-               ? dg_row_force(dg_element_at(self->system, self->instance->element), (int)hold)
+    return has_hold(self, __func__, hold, AFTER_SOLVING) && self->instance->element
+               ? dg_row_force(self->system, self->instance->element, (int)hold)
                : 0;
 }

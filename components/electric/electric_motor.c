@@ -11,7 +11,8 @@
 #define OVERDRAFT 1e-3
 
 typedef struct electric_motor {
-    int shaft, element;
+    int shaft;
+    const dg_element *element;
     dg_housing housing;
     double max_torque, max_power, max_rpm, efficiency, inertia;
 
@@ -56,11 +57,13 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+static const char *const ROW_NAMES[] = {"shaft 1 braking", NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *motor = self;
     motor->mover = (dg_prime_mover){.shaft = motor->shaft, .stall_speed = NAN};
-    motor->element = dg_declare_element(declaration->layout, DG_FORCES, &motor->shaft, 1, 1);
+    motor->element = dg_declare_element(declaration->layout, &motor->shaft, 1, 1);
     dg_housing_declare(&motor->housing, declaration, motor->shaft);
     motor->terminal = (dg_terminal){.share = {1, 1}, .allowed = {INFINITY, INFINITY}};
 }
@@ -172,22 +175,20 @@ void dg_motor_ask(void *self, const dg_system *system)
 static void describe(void *self, const dg_step *step)
 {
     self_type *motor = self;
-    dg_element *element = dg_element_at(step->system, motor->element);
+    const dg_element *element = motor->element;
     double slope;
     const double estimate = motor->drive.speed, torque = drive_torque(motor, estimate, &slope);
-    element->force[0] =
-        dg_tangent_fit(&motor->drive, torque, slope, step->system->speeds[motor->shaft]);
-    element->matrix[0] = -step->h * motor->drive.slope;
+    dg_tangent_describe(&motor->drive, torque, slope, step, element);
 
     const double against = way_at(motor, estimate) == DG_RETURNED ? fabs(torque) : 0;
     const double braking =
         supplied(motor, DG_RETURNED, against + wanted_braking(motor, estimate), estimate);
-    dg_set_row(element, 0, (const double[]){1}, dg_friction(braking - against));
+    dg_add_row(step->system, element, 0, (const double[]){1}, dg_friction(braking - against));
 }
 
 static double torque_of(const self_type *motor, const dg_system *system)
 {
-    return motor->drive.torque + dg_row_force(dg_element_at(system, motor->element), 0);
+    return motor->drive.torque + dg_row_force(system, motor->element, 0);
 }
 
 static double electric_power_of(const self_type *motor, double power)
@@ -239,6 +240,7 @@ const dg_component_type dg_electric_motor_type = {
     DG_STATE_FROM(throttle),
     .saved = SAVED,
     .prime_mover = offsetof(self_type, mover),
+    .row_names = ROW_NAMES,
     .declare = declare,
     .tune = tune,
     .reset = reset,

@@ -1,10 +1,10 @@
 /* The net torque is throttle * full - (1 - throttle) * braking. The first term is a smooth force.
  * The second is dry friction, so that it can stop the engine but never reverse it. The idle
  * governor, the limiter and the starter are one-sided rows. */
-#include "base/random.h"
 #include "engines/brochure.h"
 #include "sdk/flow.h"
 #include "sdk/housing.h"
+#include "sdk/library.h"
 #include "sdk/prime_mover.h"
 #include "sdk/tangent.h"
 
@@ -33,7 +33,8 @@ static const char *const IDLE_CONTROLS[] = {"active", "passive", NULL};
 static const char *const LIMITER_MODES[] = {"cut", "taper", NULL};
 
 typedef struct engine {
-    int shaft, element;
+    int shaft;
+    const dg_element *element;
     dg_housing housing;
     const dg_array *torque_table, *braking_torque_table;
     dg_brochure brochure;
@@ -138,11 +139,14 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+static const char *const ROW_NAMES[] = {"crank 1 friction", "crank 1 governor", "crank 1 limiter",
+                                        "crank 1 starter", NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *engine = self;
     engine->mover.shaft = engine->shaft;
-    engine->element = dg_declare_element(declaration->layout, DG_FORCES, &engine->shaft, 1, ROWS);
+    engine->element = dg_declare_element(declaration->layout, &engine->shaft, 1, ROWS);
     dg_housing_declare(&engine->housing, declaration, engine->shaft);
 }
 
@@ -200,7 +204,7 @@ static bool start(void *self, dg_start *start)
     engine->random = start->seed;
     if (start->stage == DG_IDLING && engine->running && start->first_guess &&
         start->first_guess[engine->shaft] < idle)
-        dg_wish_speed(&start->wishes, engine->shaft, idle);
+        dg_prescribe_speed(&start->conditions, engine->shaft, idle);
     return true;
 }
 
@@ -284,25 +288,23 @@ static void describe(void *self, const dg_step *step)
 {
     static const double one[] = {1};
     self_type *engine = self;
-    dg_element *element = dg_element_at(step->system, engine->element);
+    const dg_element *element = engine->element;
     engine->open = engine->mover.interrupted ? 0 : engine->open;
     double slope;
     const double estimate = engine->drive.speed, full = full_torque(engine, estimate, &slope);
     const double drive = drive_torque(engine, estimate, full, &slope);
-    element->force[0] =
-        dg_tangent_fit(&engine->drive, drive, slope, step->system->speeds[engine->shaft]);
-    element->matrix[0] = -step->h * engine->drive.slope;
+    dg_tangent_describe(&engine->drive, drive, slope, step, element);
 
     const double braking = braking_torque(engine, estimate), closed = 1 - engine->open;
     const double friction = closed * braking + (engine->firing ? 0 : engine->stalled_friction);
     const double indicated = dg_max(full + braking, 0);
-    dg_set_row(element, FRICTION, one, dg_friction(friction));
-    dg_set_row(element, LIMITER, one, limiter_law(engine, engine->open * indicated));
+    dg_add_row(step->system, element, FRICTION, one, dg_friction(friction));
+    dg_add_row(step->system, element, LIMITER, one, limiter_law(engine, engine->open * indicated));
     if (engine->firing && engine->idle_control == ACTIVE)
-        dg_set_row(element, GOVERNOR, one,
+        dg_add_row(step->system, element, GOVERNOR, one,
                    (dg_row_law){.max = closed * indicated, .target = engine->idle_rpm * DG_RPM});
     if (engine->cranking > 0)
-        dg_set_row(element, STARTER, one, starter_law(engine, friction));
+        dg_add_row(step->system, element, STARTER, one, starter_law(engine, friction));
 }
 
 static bool review(void *self, const dg_step *step)
@@ -317,11 +319,11 @@ static bool review(void *self, const dg_step *step)
 static void advance(void *self, const dg_step *step)
 {
     self_type *engine = self;
-    const dg_element *element = dg_element_at(step->system, engine->element);
+    const dg_element *element = engine->element;
     const double speed = step->system->speeds[engine->shaft],
-                 held_back = dg_row_force(element, LIMITER);
+                 held_back = dg_row_force(step->system, element, LIMITER);
     const double indicated = engine->drive.torque + engine->open * braking_torque(engine, speed) +
-                             dg_row_force(element, GOVERNOR) + held_back;
+                             dg_row_force(step->system, element, GOVERNOR) + held_back;
     engine->fuel_rate = engine->specific_consumption * dg_max(indicated * speed, 0);
     engine->fuel_used += step->h * engine->fuel_rate;
     engine->mover.interrupted = false;
@@ -335,8 +337,10 @@ static void publish(void *self, const dg_system *system)
 {
     self_type *engine = self;
     const double speed = system->speeds[engine->shaft];
-    engine->out = dg_flow_of(speed, engine->drive.torque +
-                                        dg_rows_on(dg_element_at(system, engine->element), 0));
+    double torque = engine->drive.torque;
+    for (int row = 0; row < ROWS; row++)
+        torque += dg_row_force(system, engine->element, row);
+    engine->out = dg_flow_of(speed, torque);
     engine->rpm = speed / DG_RPM;
     engine->firing = fires_at(engine, speed);
 }
@@ -350,6 +354,7 @@ const dg_component_type dg_engine_type = {
     DG_STATE_FROM(running),
     .saved = SAVED,
     .prime_mover = offsetof(self_type, mover),
+    .row_names = ROW_NAMES,
     .declare = declare,
     .check = check,
     .tune = tune,

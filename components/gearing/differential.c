@@ -21,7 +21,8 @@ enum {
 static const double DIFFERENCE[] = {1, -1};
 
 typedef struct differential {
-    int input, output_a, output_b, mesh, element;
+    int input, output_a, output_b, mesh;
+    const dg_element *element;
     dg_housing housing;
     double kind, ratio, split, inertia, efficiency;
     double viscosity, preload, power_ramp, coast_ramp, pack_friction, bias_ratio;
@@ -29,9 +30,8 @@ typedef struct differential {
     double torque_a, torque_b, slip_speed, transfer_torque;
 
     double lock_torque;
-    double mesh_torque; /* taken from the input, N m */
-    double loss;        /* friction at the outputs' common speed, N m */
-    double bias[2];     /* what its kind can move towards a, and towards b, N m */
+    double loss;    /* friction at the outputs' common speed, N m */
+    double bias[2]; /* what its kind can move towards a, and towards b, N m */
 } self_type;
 
 /* clang-format off */
@@ -83,12 +83,14 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+static const char *const ROW_NAMES[] = {"case 1 lock", "case 1 drag", "case 1 loss", NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *diff = self;
     const int shafts[] = {diff->input, diff->output_a, diff->output_b};
     diff->mesh = dg_declare_mesh(declaration->layout, shafts, 3);
-    diff->element = dg_declare_element(declaration->layout, DG_ROWS_ONLY, shafts + 1, 2, ROWS);
+    diff->element = dg_declare_element(declaration->layout, shafts + 1, 2, ROWS);
     dg_housing_declare(&diff->housing, declaration, diff->input);
 }
 
@@ -103,7 +105,7 @@ static void tune(void *self, dg_system *system)
 static void reset(void *self)
 {
     self_type *diff = self;
-    diff->mesh_torque = diff->loss = diff->bias[0] = diff->bias[1] = 0;
+    diff->loss = diff->bias[0] = diff->bias[1] = 0;
 }
 
 static double lock_limit(const self_type *diff)
@@ -117,20 +119,21 @@ static bool start(void *self, dg_start *start)
 {
     const self_type *diff = self;
     if (start->stage == DG_ENGAGED && lock_limit(diff) > 0)
-        dg_wish(&start->wishes, (const int[]){diff->output_a, diff->output_b}, DIFFERENCE, 2, 0);
+        dg_prescribe(&start->conditions, (const int[]){diff->output_a, diff->output_b}, DIFFERENCE,
+                     2, 0);
     return true;
 }
 
 static void describe(void *self, const dg_step *step)
 {
     const self_type *diff = self;
-    dg_element *element = dg_element_at(step->system, diff->element);
+    const dg_element *element = diff->element;
     const double lock = lock_limit(diff);
-    dg_set_row(element, LOCK, DIFFERENCE,
+    dg_add_row(step->system, element, LOCK, DIFFERENCE,
                (dg_row_law){.min = -lock - diff->bias[1], .max = lock + diff->bias[0]});
-    dg_set_row(element, DRAG, DIFFERENCE,
+    dg_add_row(step->system, element, DRAG, DIFFERENCE,
                dg_viscous(diff->kind == VISCOUS ? diff->viscosity : 0, INFINITY));
-    dg_set_row(element, LOSS, (const double[]){diff->split, 1 - diff->split},
+    dg_add_row(step->system, element, LOSS, (const double[]){diff->split, 1 - diff->split},
                dg_friction(diff->loss));
 }
 
@@ -150,19 +153,19 @@ static double bias_towards(const self_type *diff, int side, double torque)
 static bool review(void *self, const dg_step *step)
 {
     self_type *diff = self;
-    const dg_element *element = dg_element_at(step->system, diff->element);
-    diff->mesh_torque = dg_mesh_force(step->system, diff->mesh);
-    const double torque = diff->ratio * diff->mesh_torque,
-                 net = torque + dg_row_force(element, LOSS);
+    const dg_element *element = diff->element;
+    const double torque = diff->ratio * dg_mesh_force(step->system, diff->mesh),
+                 net = torque + dg_row_force(step->system, element, LOSS);
     bool repeat = dg_revise_loss(&diff->loss, diff->efficiency, torque,
                                  step->system->solved[diff->input], step->system, diff->output_a);
     if (diff->kind != CLUTCH_PACK && diff->kind != TORSEN && diff->bias[0] + diff->bias[1] == 0)
         return repeat;
     for (int side = 0; side < 2; side++) {
         const double bias = bias_towards(diff, side, net);
-        const bool matters = dg_row_is_saturated(element, LOCK) ||
-                             dg_row_force(element, LOCK) == 0 ||
-                             fabs(dg_row_force(element, LOCK)) > lock_limit(diff) + bias;
+        const bool matters =
+            dg_row_is_saturated(step->system, element, LOCK) ||
+            dg_row_force(step->system, element, LOCK) == 0 ||
+            fabs(dg_row_force(step->system, element, LOCK)) > lock_limit(diff) + bias;
         repeat |= dg_revise(&diff->bias[side], bias, bias) && matters;
     }
     return repeat;
@@ -171,15 +174,14 @@ static bool review(void *self, const dg_step *step)
 static void derive(void *self, const dg_system *system)
 {
     self_type *diff = self;
+    diff->in = dg_flow_of(system->speeds[diff->input], dg_mesh_force(system, diff->mesh));
     const double a = system->speeds[diff->output_a], b = system->speeds[diff->output_b];
-    const double torque =
-        diff->ratio * diff->mesh_torque + dg_last_force(system, diff->element, LOSS);
+    const double torque = diff->ratio * diff->in.torque + dg_row_force(system, diff->element, LOSS);
     diff->transfer_torque =
-        dg_last_force(system, diff->element, LOCK) + dg_last_force(system, diff->element, DRAG);
+        dg_row_force(system, diff->element, LOCK) + dg_row_force(system, diff->element, DRAG);
     diff->torque_a = diff->split * torque + diff->transfer_torque;
     diff->torque_b = torque - diff->torque_a;
     diff->slip_speed = a - b;
-    diff->in = dg_flow_of(system->speeds[diff->input], diff->mesh_torque);
     diff->out =
         (dg_flow){diff->in.speed / diff->ratio, torque, diff->torque_a * a + diff->torque_b * b};
 }
@@ -192,6 +194,7 @@ const dg_component_type dg_differential_type = {
     DG_STATE_FROM(lock_torque),
     .saved = SAVED,
     .passes_drive = true,
+    .row_names = ROW_NAMES,
     .declare = declare,
     .tune = tune,
     .reset = reset,

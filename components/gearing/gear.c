@@ -2,13 +2,13 @@
 #include "sdk/housing.h"
 
 typedef struct gear {
-    int input, output, mesh, element;
+    int input, output, mesh;
+    const dg_element *element;
     dg_housing housing;
     double ratio, efficiency, inertia;
     dg_flow in, out;
 
-    double mesh_torque; /* taken from the input, N m */
-    double loss;        /* friction at the output, N m */
+    double loss; /* friction at the output, N m */
 } self_type;
 
 /* clang-format off */
@@ -31,11 +31,13 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+static const char *const ROW_NAMES[] = {"output 1 loss", NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *gear = self;
     gear->mesh = dg_declare_mesh(declaration->layout, (const int[]){gear->input, gear->output}, 2);
-    gear->element = dg_declare_element(declaration->layout, DG_ROWS_ONLY, &gear->output, 1, 1);
+    gear->element = dg_declare_element(declaration->layout, &gear->output, 1, 1);
     dg_housing_declare(&gear->housing, declaration, gear->input);
 }
 
@@ -56,39 +58,39 @@ static void tune(void *self, dg_system *system)
 static void reset(void *self)
 {
     self_type *gear = self;
-    gear->mesh_torque = gear->loss = 0;
+    gear->loss = 0;
 }
 
 static void describe(void *self, const dg_step *step)
 {
     const self_type *gear = self;
-    dg_set_row(dg_element_at(step->system, gear->element), 0, (const double[]){1},
-               dg_friction(gear->loss));
+    dg_add_row(step->system, gear->element, 0, (const double[]){1}, dg_friction(gear->loss));
 }
 
 static bool review(void *self, const dg_step *step)
 {
     self_type *gear = self;
-    gear->mesh_torque = dg_mesh_force(step->system, gear->mesh);
-    return dg_revise_loss(&gear->loss, gear->efficiency, gear->ratio * gear->mesh_torque,
-                          step->system->solved[gear->output], step->system, gear->output);
+    const double torque = gear->ratio * dg_mesh_force(step->system, gear->mesh);
+    return dg_revise_loss(&gear->loss, gear->efficiency, torque, step->system->solved[gear->output],
+                          step->system, gear->output);
 }
 
 static void derive(void *self, const dg_system *system)
 {
     self_type *gear = self;
-    const double loss = dg_last_force(system, gear->element, 0);
-    gear->in = dg_flow_of(system->speeds[gear->input], gear->mesh_torque);
-    gear->out = dg_flow_of(system->speeds[gear->output], gear->ratio * gear->mesh_torque + loss);
+    const double loss = dg_row_force(system, gear->element, 0);
+    gear->in = dg_flow_of(system->speeds[gear->input], dg_mesh_force(system, gear->mesh));
+    gear->out = dg_flow_of(system->speeds[gear->output], gear->ratio * gear->in.torque + loss);
 }
 
 const dg_component_type dg_gear_type = {
     .name = "gear",
     .doc = "A fixed, rigid ratio between two shafts.",
     DG_FIELD_TABLE(FIELDS),
-    DG_STATE_FROM(mesh_torque),
+    DG_STATE_FROM(loss),
     .saved = SAVED,
     .passes_drive = true,
+    .row_names = ROW_NAMES,
     .declare = declare,
     .check = check,
     .tune = tune,

@@ -23,25 +23,26 @@ static dg_row_law one_way(double sign, double target)
         .min = sign < 0 ? -INFINITY : 0, .max = sign < 0 ? 0 : INFINITY, .target = target};
 }
 
-void dg_shift_describe(const dg_shift *shift, dg_element *clutch, double ratio, double output_speed)
+dg_row_law dg_shift_law(const dg_shift *shift, double output_speed, double *carrying)
 {
     if (is_in_gap(shift))
-        return;
+        return dg_friction(0);
     const double sign = shift->first_slip < 0 ? -1 : 1;
     const double slip = shift->first_slip * (1 - (shift->elapsed - shift->gap) / shift->duration);
-    const double old_slip = slip + (ratio - shift->old_ratio) * output_speed;
+    const double old_slip = slip + (*carrying - shift->old_ratio) * output_speed;
     if (!shift->offgoing_carries)
-        dg_set_row(clutch, 0, (const double[]){1, -ratio}, one_way(-sign, slip));
-    else if (shift->old_ratio != 0 && sign * old_slip < 0)
-        dg_set_row(clutch, 0, (const double[]){1, -shift->old_ratio}, one_way(sign, old_slip));
-    else /* nothing holds the input back, until the oncoming clutch stops slipping */
-        dg_set_row(clutch, 0, (const double[]){1, -ratio}, one_way(sign, 0));
+        return one_way(-sign, slip);
+    /* Nothing may hold the input back, until the oncoming clutch stops slipping. */
+    if (shift->old_ratio == 0 || sign * old_slip >= 0)
+        return one_way(sign, 0);
+    *carrying = shift->old_ratio;
+    return one_way(sign, old_slip);
 }
 
 /* A clutch that carries nothing was the wrong one of the two. */
-bool dg_shift_review(dg_shift *shift, const dg_element *clutch)
+bool dg_shift_review(dg_shift *shift, bool carried_nothing)
 {
-    if (!shift->active || shift->handed_over || !dg_row_is_saturated(clutch, 0))
+    if (!shift->active || shift->handed_over || !carried_nothing)
         return false;
     shift->offgoing_carries = !shift->offgoing_carries;
     shift->handed_over = true;

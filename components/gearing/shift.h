@@ -22,10 +22,10 @@ typedef struct dg_shift {
 
 /* Moves on by a step. `slip` is across the oncoming clutch at its start. */
 void dg_shift_advance(dg_shift *shift, double h, double slip);
-/* The row of an element over the input and the output. */
-void dg_shift_describe(const dg_shift *shift, dg_element *clutch, double ratio,
-                       double output_speed);
+/* The law of the row input - carrying * output. `carrying` is the new gear's ratio, and becomes the
+ * old one's if that clutch carries the torque. */
+dg_row_law dg_shift_law(const dg_shift *shift, double output_speed, double *carrying);
 /* True if the other clutch must take over, in another solve. */
-bool dg_shift_review(dg_shift *shift, const dg_element *clutch);
+bool dg_shift_review(dg_shift *shift, bool carried_nothing);
 
 #endif

@@ -6,7 +6,7 @@
 #define USUAL_SLIP 0.08
 /* A doubtful gear is taken only with the load below this share of the torque that it gives. */
 #define EASED 0.85
-/* A change of throttle that counts as the driver's wish. */
+/* A change of throttle that counts as deliberate. */
 #define DELIBERATE 0.15
 /* A throttle that stays within this is being held, and will not rise to make up for a shift. */
 #define HELD 0.02

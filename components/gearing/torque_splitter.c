@@ -9,14 +9,14 @@ enum {
 static const double DIFFERENCE[] = {1, -1};
 
 typedef struct torque_splitter {
-    int input, output_a, output_b, mesh, element;
+    int input, output_a, output_b, mesh;
+    const dg_element *element;
     dg_housing housing;
     double preload, viscosity, inertia;
     dg_flow in, out;
     double torque_a, torque_b, slip_speed;
 
     double lock_torque;
-    double mesh_torque; /* taken from the input, N m */
 } self_type;
 
 /* clang-format off */
@@ -40,12 +40,14 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
+static const char *const ROW_NAMES[] = {"coupling 1 pack", "coupling 1 drag", NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *splitter = self;
     const int shafts[] = {splitter->input, splitter->output_a, splitter->output_b};
     splitter->mesh = dg_declare_mesh(declaration->layout, shafts, 2);
-    splitter->element = dg_declare_element(declaration->layout, DG_ROWS_ONLY, shafts + 1, 2, ROWS);
+    splitter->element = dg_declare_element(declaration->layout, shafts + 1, 2, ROWS);
     dg_housing_declare(&splitter->housing, declaration, splitter->input);
 }
 
@@ -56,34 +58,23 @@ static void tune(void *self, dg_system *system)
     dg_housing_tune(&splitter->housing, system, splitter->inertia);
 }
 
-static void reset(void *self)
-{
-    self_type *splitter = self;
-    splitter->mesh_torque = 0;
-}
-
 static void describe(void *self, const dg_step *step)
 {
     const self_type *splitter = self;
-    dg_element *element = dg_element_at(step->system, splitter->element);
-    dg_set_row(element, PACK, DIFFERENCE, dg_friction(splitter->preload + splitter->lock_torque));
-    dg_set_row(element, DRAG, DIFFERENCE, dg_viscous(splitter->viscosity, INFINITY));
-}
-
-static bool review(void *self, const dg_step *step)
-{
-    self_type *splitter = self;
-    splitter->mesh_torque = dg_mesh_force(step->system, splitter->mesh);
-    return false;
+    const dg_element *element = splitter->element;
+    dg_add_row(step->system, element, PACK, DIFFERENCE,
+               dg_friction(splitter->preload + splitter->lock_torque));
+    dg_add_row(step->system, element, DRAG, DIFFERENCE, dg_viscous(splitter->viscosity, INFINITY));
 }
 
 static void derive(void *self, const dg_system *system)
 {
     self_type *splitter = self;
-    splitter->in = dg_flow_of(system->speeds[splitter->input], splitter->mesh_torque);
-    splitter->torque_b = 0 - dg_last_force(system, splitter->element, PACK) -
-                         dg_last_force(system, splitter->element, DRAG);
-    splitter->torque_a = splitter->mesh_torque - splitter->torque_b;
+    splitter->in =
+        dg_flow_of(system->speeds[splitter->input], dg_mesh_force(system, splitter->mesh));
+    splitter->torque_b = 0 - dg_row_force(system, splitter->element, PACK) -
+                         dg_row_force(system, splitter->element, DRAG);
+    splitter->torque_a = splitter->in.torque - splitter->torque_b;
     splitter->slip_speed = splitter->in.speed - system->speeds[splitter->output_b];
     splitter->out = splitter->in;
     splitter->out.power -= splitter->torque_b * splitter->slip_speed;
@@ -96,10 +87,9 @@ const dg_component_type dg_torque_splitter_type = {
     DG_FIELD_TABLE(FIELDS),
     DG_STATE_FROM(lock_torque),
     .passes_drive = true,
+    .row_names = ROW_NAMES,
     .declare = declare,
     .tune = tune,
-    .reset = reset,
     .describe = describe,
-    .review = review,
     .derive = derive,
 };

@@ -17,7 +17,8 @@ enum {
 static const double DIFFERENCE[] = {0, 1, -1};
 
 typedef struct transfer_case {
-    int input, front, rear, element;
+    int input, front, rear;
+    const dg_element *element;
     dg_housing housing;
     double high_ratio, low_ratio, split, range_speed, efficiency, inertia;
 
@@ -62,11 +63,13 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+static const char *const ROW_NAMES[] = {"case 1 drive", "case 1 lock", "case 1 loss", NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *box = self;
     const int shafts[] = {box->input, box->front, box->rear};
-    box->element = dg_declare_element(declaration->layout, DG_ROWS_ONLY, shafts, 3, ROWS);
+    box->element = dg_declare_element(declaration->layout, shafts, 3, ROWS);
     dg_housing_declare(&box->housing, declaration, box->input);
 }
 
@@ -112,7 +115,8 @@ static bool start(void *self, dg_start *start)
     double jacobian[3];
     drive_jacobian(box, jacobian);
     if (start->stage == DG_GEARED)
-        dg_wish(&start->wishes, (const int[]){box->input, box->front, box->rear}, jacobian, 3, 0);
+        dg_prescribe(&start->conditions, (const int[]){box->input, box->front, box->rear}, jacobian,
+                     3, 0);
     return true;
 }
 
@@ -127,20 +131,20 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
 static void describe(void *self, const dg_step *step)
 {
     const self_type *box = self;
-    dg_element *element = dg_element_at(step->system, box->element);
+    const dg_element *element = box->element;
     double jacobian[3];
     drive_jacobian(box, jacobian);
-    dg_set_row(element, DRIVE, jacobian, dg_friction(INFINITY));
-    dg_set_row(element, LOCK, DIFFERENCE, dg_friction(box->front_drive ? box->lock_torque : 0));
-    dg_set_row(element, LOSS, (const double[]){0, front_share(box), 1 - front_share(box)},
-               dg_friction(box->loss));
+    dg_add_row(step->system, element, DRIVE, jacobian, dg_friction(INFINITY));
+    dg_add_row(step->system, element, LOCK, DIFFERENCE,
+               dg_friction(box->front_drive ? box->lock_torque : 0));
+    dg_add_row(step->system, element, LOSS,
+               (const double[]){0, front_share(box), 1 - front_share(box)}, dg_friction(box->loss));
 }
 
 static bool review(void *self, const dg_step *step)
 {
     self_type *box = self;
-    const double torque =
-        -ratio_of(box) * dg_row_force(dg_element_at(step->system, box->element), DRIVE);
+    const double torque = -ratio_of(box) * dg_row_force(step->system, box->element, DRIVE);
     return dg_revise_loss(&box->loss, box->efficiency, torque, step->system->solved[box->input],
                           step->system, box->rear);
 }
@@ -148,10 +152,12 @@ static bool review(void *self, const dg_step *step)
 static void publish(void *self, const dg_system *system)
 {
     self_type *box = self;
-    const dg_element *element = dg_element_at(system, box->element);
-    box->torque_front = dg_rows_on(element, FRONT);
-    box->torque_rear = dg_rows_on(element, REAR);
-    box->in = dg_flow_of(system->speeds[box->input], -dg_rows_on(element, INPUT));
+    const double drive = dg_row_force(system, box->element, DRIVE),
+                 lock = dg_row_force(system, box->element, LOCK);
+    const double torque = dg_row_force(system, box->element, LOSS) - ratio_of(box) * drive;
+    box->torque_front = front_share(box) * torque + lock;
+    box->torque_rear = torque - box->torque_front;
+    box->in = dg_flow_of(system->speeds[box->input], -drive);
     box->out = (dg_flow){box->in.speed / ratio_of(box), box->torque_front + box->torque_rear,
                          box->torque_front * system->speeds[box->front] +
                              box->torque_rear * system->speeds[box->rear]};
@@ -165,6 +171,7 @@ const dg_component_type dg_transfer_case_type = {
     DG_STATE_FROM(low_range),
     .saved = SAVED,
     .passes_drive = true,
+    .row_names = ROW_NAMES,
     .declare = declare,
     .check = check,
     .tune = tune,

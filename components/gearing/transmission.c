@@ -29,7 +29,8 @@ enum {
 };
 
 typedef struct transmission {
-    int input, output, clutch_element, output_element;
+    int input, output;
+    const dg_element *clutch_element, *output_element;
     dg_housing housing;
     const dg_array *gear_ratios, *reverse_ratios;
     double mode, schedule, shift_time, synchronizer_time, shift_delay, efficiency, inertia,
@@ -43,8 +44,9 @@ typedef struct transmission {
     bool rising; /* the last shift was to a higher gear */
     dg_shift shift;
     dg_shift_memory memory;
-    double wait; /* until it may shift by itself again, s */
-    double loss; /* friction at the output, N m */
+    double carrying; /* the ratio of the clutch that is in the solve */
+    double wait;     /* until it may shift by itself again, s */
+    double loss;     /* friction at the output, N m */
 } self_type;
 
 /* clang-format off */
@@ -130,13 +132,15 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+static const char *const ROW_NAMES[] = {"clutch 1 friction", "output 1 loss", "output 1 pawl",
+                                        NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *box = self;
     dg_layout *layout = declaration->layout;
-    box->clutch_element =
-        dg_declare_element(layout, DG_ROWS_ONLY, (const int[]){box->input, box->output}, 2, 1);
-    box->output_element = dg_declare_element(layout, DG_ROWS_ONLY, &box->output, 1, OUTPUT_ROWS);
+    box->clutch_element = dg_declare_element(layout, (const int[]){box->input, box->output}, 2, 1);
+    box->output_element = dg_declare_element(layout, &box->output, 1, OUTPUT_ROWS);
     dg_housing_declare(&box->housing, declaration, box->input);
 }
 
@@ -331,15 +335,15 @@ static bool start(void *self, dg_start *start)
     self_type *box = self;
     if (start->stage != DG_ENGAGED)
         return true;
-    const double output_speed = start->wishes.system->speeds[box->output];
+    const double output_speed = start->conditions.system->speeds[box->output];
     read_controls(box, output_speed);
-    box->gear = choose_gear(box, 0, start->wishes.system, 0);
+    box->gear = choose_gear(box, 0, start->conditions.system, 0);
     box->ratio = ratio_of(box, (int)box->gear);
     if (box->parked)
-        dg_wish_speed(&start->wishes, box->output, 0);
+        dg_prescribe_speed(&start->conditions, box->output, 0);
     if (box->gear != 0)
-        dg_wish(&start->wishes, (const int[]){box->input, box->output},
-                (const double[]){1, -box->ratio}, 2, 0);
+        dg_prescribe(&start->conditions, (const int[]){box->input, box->output},
+                     (const double[]){1, -box->ratio}, 2, 0);
     return true;
 }
 
@@ -385,34 +389,37 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
 
 static void describe(void *self, const dg_step *step)
 {
-    const self_type *box = self;
-    dg_element *clutch = dg_element_at(step->system, box->clutch_element);
-    dg_element *output = dg_element_at(step->system, box->output_element);
-    if (box->shift.active)
-        dg_shift_describe(&box->shift, clutch, box->ratio, step->system->speeds[box->output]);
-    else if (box->gear != 0)
-        dg_set_row(clutch, 0, (const double[]){1, -box->ratio}, dg_friction(INFINITY));
-    dg_set_row(output, LOSS, (const double[]){1}, dg_friction(box->loss));
-    dg_set_row(output, PAWL, (const double[]){1}, dg_friction(box->parked ? INFINITY : 0));
+    static const double one[] = {1};
+    self_type *box = self;
+    const dg_system *system = step->system;
+    box->carrying = box->ratio;
+    const dg_row_law law =
+        box->shift.active ? dg_shift_law(&box->shift, system->speeds[box->output], &box->carrying)
+                          : dg_friction(box->gear != 0 ? INFINITY : 0);
+    dg_add_row(system, box->clutch_element, 0, (const double[]){1, -box->carrying}, law);
+    dg_add_row(system, box->output_element, LOSS, one, dg_friction(box->loss));
+    dg_add_row(system, box->output_element, PAWL, one, dg_friction(box->parked ? INFINITY : 0));
 }
 
 static bool review(void *self, const dg_step *step)
 {
     self_type *box = self;
-    const dg_element *clutch = dg_element_at(step->system, box->clutch_element);
-    const bool loss_moved =
-        dg_revise_loss(&box->loss, box->efficiency, dg_rows_on(clutch, 1),
-                       step->system->solved[box->output], step->system, box->output);
-    return dg_shift_review(&box->shift, clutch) || loss_moved;
+    const dg_system *system = step->system;
+    const double torque = -box->carrying * dg_row_force(system, box->clutch_element, 0);
+    const bool loss_moved = dg_revise_loss(&box->loss, box->efficiency, torque,
+                                           system->solved[box->output], system, box->output);
+    return dg_shift_review(&box->shift, dg_row_is_saturated(system, box->clutch_element, 0)) ||
+           loss_moved;
 }
 
 static void publish(void *self, const dg_system *system)
 {
     self_type *box = self;
-    const dg_element *clutch = dg_element_at(system, box->clutch_element);
-    const double held = dg_rows_on(dg_element_at(system, box->output_element), 0);
-    box->in = dg_flow_of(system->speeds[box->input], -dg_rows_on(clutch, 0));
-    box->out = dg_flow_of(system->speeds[box->output], dg_rows_on(clutch, 1) + held);
+    const double taken = -dg_row_force(system, box->clutch_element, 0);
+    const double held = dg_row_force(system, box->output_element, LOSS) +
+                        dg_row_force(system, box->output_element, PAWL);
+    box->in = dg_flow_of(system->speeds[box->input], taken);
+    box->out = dg_flow_of(system->speeds[box->output], box->carrying * taken + held);
     box->shifting = box->shift.active;
     box->shift_progress =
         box->shift.active ? box->shift.elapsed / (box->shift.gap + box->shift.duration) : 1;
@@ -427,6 +434,7 @@ const dg_component_type dg_transmission_type = {
     DG_STATE_FROM(gear_selection),
     .saved = SAVED,
     .passes_drive = true,
+    .row_names = ROW_NAMES,
     .declare = declare,
     .check = check,
     .tune = tune,

@@ -2,8 +2,8 @@
 #ifndef DG_COMPONENTS_JOINT_H
 #define DG_COMPONENTS_JOINT_H
 
-#include "physics/solver/joint.h"
 #include "sdk/component.h"
+#include "sdk/library.h"
 
 /* A slide or a twist, with what acts along it. */
 typedef struct dg_freedom {
@@ -12,7 +12,8 @@ typedef struct dg_freedom {
 } dg_freedom;
 
 typedef struct dg_joint_part {
-    int parent, child, element;
+    int parent, child;
+    const dg_element *element;
     dg_vec anchor, axis;
     double locked, max_swing;
     dg_freedom slide, twist;
@@ -67,5 +68,7 @@ void dg_joint_prepare(void *self, const dg_step *step, const dg_ground_query *gr
 void dg_joint_describe(void *self, const dg_step *step);
 bool dg_joint_review(void *self, const dg_step *step);
 void dg_joint_advance(void *self, const dg_step *step);
+extern const dg_settling dg_joint_settling;
+extern const char *const dg_joint_row_names[];
 
 #endif

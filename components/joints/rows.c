@@ -1,7 +1,5 @@
 /* A joint in the solve. Its rows hold where the step will end, and not the speeds with which it
  * begins: c + h (J v1 + curving) = 0. That is SHAKE, which neither drifts nor damps. */
-#include <string.h>
-
 #include "joints/joint.h"
 
 /* A solve is repeated if it would leave the joint further apart than this, in metres or radians. */
@@ -15,18 +13,28 @@
 /* A joint is never closed in less than this time, in seconds: rounding would become force. */
 #define LEAST_HORIZON 2.5e-4
 
+#define FREEDOM_ROWS(name) \
+    name " 1 low_stop", name " 1 high_stop", name " 1 motor", name " 1 spring"
+const char *const dg_joint_row_names[] = {"hold 1 slide",        "hold 1 side_y",
+                                          "hold 1 side_z",       "hold 1 twist",
+                                          "hold 1 swing_y",      "hold 1 swing_z",
+                                          FREEDOM_ROWS("slide"), FREEDOM_ROWS("twist"),
+                                          "swing 1 stop",        NULL};
+
+/* dg_barrier, or dg_settling_barrier. */
+typedef dg_row_law barrier_fn(double gap, double h);
+
 static int row_of(int coordinate, int row)
 {
     return DG_JOINT_COORDINATES + (coordinate == DG_TWIST) * DG_FREEDOM_ROWS + row;
 }
 
 /* J v, for the system's `speeds` or its `solved`. */
-static double rate_of(const dg_joint_part *part, const dg_system *system, int coordinate,
-                      const double *speeds)
+static double rate_of(const dg_joint_part *part, int coordinate, const double *speeds)
 {
-    return dg_joint_times(&system->layout->elements.items[part->element],
-                          part->jacobians[coordinate], speeds)
-        .sum;
+    const int *at = part->element->coordinates;
+    const double *jacobian = part->jacobians[coordinate];
+    return dg_dot6(jacobian, speeds + at[0]) + dg_dot6(jacobian + 6, speeds + at[6]);
 }
 
 static double fastest_spin(const dg_joint_part *part, const dg_system *system, const double *speeds)
@@ -49,15 +57,14 @@ static DG_WIDE double foresee(dg_joint_part *part, const dg_step *step, const do
     const dg_system *system = step->system;
     const dg_vec origin = system->bodies[part->parent].position;
     double ahead[DG_JOINT_COORDINATES], shift = 0;
-    ahead[DG_TWIST] =
-        part->joint.values[DG_TWIST] + step->h * rate_of(part, system, DG_TWIST, speeds);
+    ahead[DG_TWIST] = part->joint.values[DG_TWIST] + step->h * rate_of(part, DG_TWIST, speeds);
     dg_joint_measure(&part->joint, dg_body_ahead(system, part->parent, speeds, step->h, origin),
                      dg_body_ahead(system, part->child, speeds, step->h, origin), ahead);
     const double wildness = step->h * fastest_spin(part, system, speeds) / (2 * MAX_TURN);
     const double trust = dg_fade(wildness * wildness);
     for (int i = 0; i < DG_JOINT_COORDINATES; i++) {
-        const double curving = trust * ((ahead[i] - part->joint.values[i]) / step->h -
-                                        rate_of(part, system, i, speeds));
+        const double curving =
+            trust * ((ahead[i] - part->joint.values[i]) / step->h - rate_of(part, i, speeds));
         if (!dg_is_freedom(&part->joint, i) || part->locked)
             shift = dg_max(shift, step->h * fabs(curving - part->curving[i]));
         part->curving[i] = curving;
@@ -84,15 +91,12 @@ void dg_joint_prepare(void *self, const dg_step *step, const dg_ground_query *gr
     foresee(part, step, step->system->speeds);
 }
 
-/* `law` is for the coordinate's own mean speed, times `sign`. */
-static void set_row(const dg_joint_part *part, dg_element *element, int row, int coordinate,
-                    double sign, dg_row_law law)
+/* `law` is for the coordinate's own mean speed. */
+static void add_row(const dg_joint_part *part, const dg_step *step, int row, int coordinate,
+                    dg_row_law law)
 {
-    DG_UNROLL
-    for (int i = 0; i < DG_JOINT_SPEEDS; i++)
-        dg_jacobian_at(element, row)[i] = sign * part->jacobians[coordinate][i];
-    law.target -= sign * part->curving[coordinate];
-    dg_set_law(element, row, law);
+    law.target -= part->curving[coordinate];
+    dg_add_row(step->system, part->element, row, part->jacobians[coordinate], law);
 }
 
 /* A loop is usually held more than once over. Rigid rows would turn the least disagreement into a
@@ -112,97 +116,102 @@ static double give_of(const dg_joint_part *part, const dg_system *system, int co
 /* A long step leaves the speeds on the chord of the joint's path, and the joint up to TOLERANCE
  * apart. Mending both within a much shorter step would take a force without bound, so that step
  * mends only its share of them, over a horizon. */
-static double horizon_of(const dg_joint_part *part, const dg_step *step)
-{
-    const double horizon = dg_max(part->horizon, LEAST_HORIZON);
-    return step->settling || step->whole >= horizon ? step->h : horizon;
-}
-
 static void hold(const dg_joint_part *part, const dg_step *step, int c, double place)
 {
-    const dg_system *system = step->system;
-    const double horizon = horizon_of(part, step), share = step->h / horizon;
+    const double least = dg_max(part->horizon, LEAST_HORIZON);
+    const double horizon = step->whole >= least ? step->h : least, share = step->h / horizon;
     const double speed = (place - part->joint.values[c]) / horizon;
     dg_row_law law = dg_friction(INFINITY);
-    law.compliance = share * give_of(part, system, c) / horizon;
-    law.target = step->settling ? speed : dg_clamp(speed, -DG_RECOVERY_SPEED, DG_RECOVERY_SPEED);
+    law.compliance = share * give_of(part, step->system, c) / horizon;
+    law.target = dg_clamp(speed, -DG_RECOVERY_SPEED, DG_RECOVERY_SPEED);
     if (share < 1)
         law.target =
-            dg_lerp(rate_of(part, system, c, system->speeds) - part->curving[c], law.target, share);
-    set_row(part, dg_element_at(system, part->element), c, c, 1, law);
+            dg_lerp(rate_of(part, c, step->system->speeds) - part->curving[c], law.target, share);
+    add_row(part, step, c, c, law);
+}
+
+static void add_stops(const dg_joint_part *part, const dg_step *step, int c, barrier_fn *barrier)
+{
+    const dg_freedom *f = dg_freedom_of(part, c);
+    if (!isnan(f->min))
+        add_row(part, step, row_of(c, DG_LOW_STOP), c,
+                barrier(part->joint.values[c] - f->min, step->h));
+    if (isnan(f->max))
+        return;
+    double back[DG_JOINT_SPEEDS];
+    for (int i = 0; i < DG_JOINT_SPEEDS; i++)
+        back[i] = -part->jacobians[c][i];
+    dg_row_law law = barrier(f->max - part->joint.values[c], step->h);
+    law.target += part->curving[c];
+    dg_add_row(step->system, part->element, row_of(c, DG_HIGH_STOP), back, law);
+}
+
+/* The force is stiffness (rest - position) - slope v1. */
+static void add_spring(const dg_joint_part *part, const dg_step *step, int c, double position,
+                       double slope)
+{
+    const dg_freedom *f = dg_freedom_of(part, c);
+    dg_row_law law = dg_viscous(slope, INFINITY);
+    law.target = law.compliance * f->stiffness * (f->rest - position);
+    add_row(part, step, row_of(c, DG_SPRING), c, law);
 }
 
 /* Like the suspension's, the spring acts at x0 + h (v1 - v0) / 4 and the damper at v1. */
-static dg_row_law spring_law(const dg_freedom *f, const dg_step *step, double position)
-{
-    const double k = f->stiffness, h = step->h;
-    const double slope = step->settling ? h * k : h * k / 4 + f->damping;
-    dg_row_law law = dg_viscous(slope, INFINITY);
-    law.target =
-        law.compliance * k * (f->rest - position + (step->settling ? 0 : h * f->speed / 4));
-    return law;
-}
-
 static void describe_freedom(const dg_joint_part *part, const dg_step *step, int c)
 {
-    dg_element *element = dg_element_at(step->system, part->element);
     const dg_freedom *f = dg_freedom_of(part, c);
-    const double position = part->joint.values[c];
-    if (!isnan(f->min))
-        set_row(part, element, row_of(c, DG_LOW_STOP), c, 1, dg_barrier(position - f->min, step));
-    if (!isnan(f->max))
-        set_row(part, element, row_of(c, DG_HIGH_STOP), c, -1, dg_barrier(f->max - position, step));
-    if (f->motor_limit > 0) {
-        dg_row_law motor = dg_friction(f->motor_limit);
-        motor.target = step->settling ? 0 : f->motor_speed;
-        set_row(part, element, row_of(c, DG_MOTOR), c, 1, motor);
-    }
-    if (f->stiffness > 0 || f->damping > 0)
-        set_row(part, element, row_of(c, DG_SPRING), c, 1, spring_law(f, step, position));
+    add_stops(part, step, c, dg_barrier);
+    add_row(part, step, row_of(c, DG_MOTOR), c,
+            (dg_row_law){-f->motor_limit, f->motor_limit, .target = f->motor_speed});
+    add_spring(part, step, c, part->joint.values[c] - step->h * f->speed / 4,
+               step->h * f->stiffness / 4 + f->damping);
 }
 
 /* In the swing's own measure, 2 tan(angle / 2). Near the middle it has no direction to stop. */
-static void describe_cone(const dg_joint_part *part, const dg_step *step)
+static void add_cone(const dg_joint_part *part, const dg_step *step, barrier_fn *barrier)
 {
     const double *swing = &part->joint.values[DG_SWING_Y];
     const double size = dg_hypot(swing[0], swing[1]);
     if (isnan(part->max_swing) || size < 1e-6)
         return;
     double jacobian[DG_JOINT_SPEEDS] = {0};
-    dg_row_law law = dg_barrier(2 * tan(part->max_swing / 2) - size, step);
+    dg_row_law law = barrier(2 * tan(part->max_swing / 2) - size, step->h);
     for (int k = 0; k < 2; k++) {
         for (int i = 0; i < DG_JOINT_SPEEDS; i++)
             jacobian[i] -= swing[k] / size * part->jacobians[DG_SWING_Y + k][i];
         law.target += swing[k] / size * part->curving[DG_SWING_Y + k];
     }
-    dg_set_row(dg_element_at(step->system, part->element), DG_JOINT_ROWS - 1, jacobian, law);
+    dg_add_row(step->system, part->element, DG_JOINT_ROWS - 1, jacobian, law);
 }
 
 /* On the child, along one coordinate, from all the rows of the last solve. */
-static double force_along(const dg_element *element, int c)
+static double force_along(const dg_joint_part *part, const dg_system *system, int c)
 {
+    const double held = dg_row_force(system, part->element, c);
     if (c != DG_SLIDE && c != DG_TWIST)
-        return dg_row_force(element, c);
-    return dg_row_force(element, c) + dg_row_force(element, row_of(c, DG_LOW_STOP)) -
-           dg_row_force(element, row_of(c, DG_HIGH_STOP)) +
-           dg_row_force(element, row_of(c, DG_MOTOR)) + dg_row_force(element, row_of(c, DG_SPRING));
+        return held;
+    double forces[DG_FREEDOM_ROWS];
+    for (int row = 0; row < DG_FREEDOM_ROWS; row++)
+        forces[row] = dg_row_force(system, part->element, row_of(c, row));
+    return held + forces[DG_LOW_STOP] - forces[DG_HIGH_STOP] + forces[DG_MOTOR] + forces[DG_SPRING];
 }
 
 /* Of the three coordinates from `first` on. */
-static double resultant(const dg_element *element, int first)
+static double resultant(const dg_joint_part *part, const dg_system *system, int first)
 {
-    return dg_length((dg_vec){force_along(element, first), force_along(element, first + 1),
-                              force_along(element, first + 2)});
+    return dg_length((dg_vec){force_along(part, system, first),
+                              force_along(part, system, first + 1),
+                              force_along(part, system, first + 2)});
 }
 
 /* A force F at an arm r pulls a body into line like a spring of r F, which the rows do not know. */
 static void stiffen_bodies(const dg_joint_part *part, dg_system *system)
 {
-    const dg_element *element = dg_element_at(system, part->element);
-    const double force = resultant(element, DG_SLIDE), torque = resultant(element, DG_TWIST);
+    const double force = resultant(part, system, DG_SLIDE),
+                 torque = resultant(part, system, DG_TWIST);
     const double sliding =
         dg_is_freedom(&part->joint, DG_SLIDE)
-            ? dg_hypot(force_along(element, DG_SIDE_Y), force_along(element, DG_SIDE_Z))
+            ? dg_hypot(force_along(part, system, DG_SIDE_Y), force_along(part, system, DG_SIDE_Z))
             : 0;
     for (int i = 0; i < 2; i++) {
         dg_body *body = &system->bodies[i ? part->child : part->parent];
@@ -220,12 +229,12 @@ void dg_joint_describe(void *self, const dg_step *step)
     for (int c = 0; c < DG_JOINT_COORDINATES; c++) {
         if (!dg_is_freedom(&part->joint, c))
             hold(part, step, c, 0);
-        else if (part->locked || (step->settling && !(part->settles >> c & 1)))
+        else if (part->locked)
             hold(part, step, c, part->held[c]);
         else if (dg_freedom_of(part, c))
             describe_freedom(part, step, c);
         else if (c == DG_SWING_Y)
-            describe_cone(part, step);
+            add_cone(part, step, dg_barrier);
     }
 }
 
@@ -234,20 +243,60 @@ bool dg_joint_review(void *self, const dg_step *step)
     return foresee(self, step, step->system->solved) > TOLERANCE;
 }
 
+/* Those of its coordinates that are `free`, as bits, take their lock along. */
+static void move_on(dg_joint_part *part, const dg_step *step, unsigned free)
+{
+    const dg_system *system = step->system;
+    measure(part, system, step->h * rate_of(part, DG_TWIST, system->speeds));
+    part->slide.force = force_along(part, system, DG_SLIDE);
+    part->twist.force = force_along(part, system, DG_TWIST);
+    part->load = resultant(part, system, DG_SLIDE);
+    for (int c = 0; c < DG_JOINT_COORDINATES; c++)
+        if (!part->locked && free >> c & 1)
+            part->held[c] = part->joint.values[c];
+}
+
 void dg_joint_advance(void *self, const dg_step *step)
 {
     dg_joint_part *part = self;
-    const dg_element *element = dg_element_at(step->system, part->element);
     const double slide = part->joint.values[DG_SLIDE], twist = part->joint.values[DG_TWIST];
-    measure(part, step->system,
-            step->h * rate_of(part, step->system, DG_TWIST, step->system->speeds));
-    part->slide.speed = step->settling ? 0 : (part->joint.values[DG_SLIDE] - slide) / step->h;
-    part->twist.speed = step->settling ? 0 : (part->joint.values[DG_TWIST] - twist) / step->h;
-    part->slide.force = force_along(element, DG_SLIDE);
-    part->twist.force = force_along(element, DG_TWIST);
-    part->load = resultant(element, DG_SLIDE);
-    part->horizon = step->settling ? 0 : dg_max(step->h / 2, part->horizon - step->h / 4);
-    for (int c = 0; c < DG_JOINT_COORDINATES; c++)
-        if (!part->locked && (!step->settling || part->settles >> c & 1))
-            part->held[c] = part->joint.values[c];
+    move_on(part, step, ~0U);
+    part->slide.speed = (part->joint.values[DG_SLIDE] - slide) / step->h;
+    part->twist.speed = (part->joint.values[DG_TWIST] - twist) / step->h;
+    part->horizon = dg_max(step->h / 2, part->horizon - step->h / 4);
 }
+
+/* It closes at once, its motors hold, and its springs are fully implicit. */
+static void describe_settling(void *self, const dg_step *step)
+{
+    const dg_joint_part *part = self;
+    stiffen_bodies(part, step->system);
+    for (int c = 0; c < DG_JOINT_COORDINATES; c++) {
+        const dg_freedom *f = dg_freedom_of(part, c);
+        const bool is_free = dg_is_freedom(&part->joint, c);
+        if (!is_free || part->locked || !(part->settles >> c & 1)) {
+            const double error = (is_free ? part->held[c] : 0) - part->joint.values[c];
+            add_row(part, step, c, c,
+                    (dg_row_law){-INFINITY, INFINITY, error / step->h,
+                                 give_of(part, step->system, c) / step->h});
+        } else if (f) {
+            add_stops(part, step, c, dg_settling_barrier);
+            add_row(part, step, row_of(c, DG_MOTOR), c, dg_friction(f->motor_limit));
+            add_spring(part, step, c, part->joint.values[c], step->h * f->stiffness);
+        } else if (c == DG_SWING_Y) {
+            add_cone(part, step, dg_settling_barrier);
+        }
+    }
+}
+
+static void advance_settling(void *self, const dg_step *step)
+{
+    dg_joint_part *part = self;
+    move_on(part, step, part->settles);
+    part->slide.speed = part->twist.speed = part->horizon = 0;
+}
+
+const dg_settling dg_joint_settling = {.prepare = dg_joint_prepare,
+                                       .describe = describe_settling,
+                                       .review = dg_joint_review,
+                                       .advance = advance_settling};

@@ -162,7 +162,7 @@ static void publish(void *self, const dg_system *system)
         .is_joint = true, .declare = declare_##its_name, .check = check, .tune = tune,         \
         .reset = reset, .pace = dg_joint_pace, .prepare = dg_joint_prepare,                    \
         .describe = dg_joint_describe, .review = dg_joint_review, .advance = dg_joint_advance, \
-        .publish = publish                                                                     \
+        .publish = publish, .row_names = dg_joint_row_names, .settling = &dg_joint_settling    \
     }
 
 const dg_component_type dg_hinge_type = JOINT_TYPE(

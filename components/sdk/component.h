@@ -15,8 +15,11 @@
 #define DG_COMPONENTS_SDK_COMPONENT_H
 
 #include "fields/field.h"
-#include "physics/solver/gang.h"
+#include "physics/solver/batch.h"
+#include "physics/solver/body.h"
+#include "physics/solver/mesh.h"
 #include "physics/solver/start.h"
+#include "physics/solver/tuning.h"
 #include "sdk/saved.h"
 
 /* Begins a dg_spec for a member of the struct that the file calls `self_type`. */
@@ -38,7 +41,7 @@ typedef struct dg_step {
     int solves_left; /* that reviews may still ask for, after this one */
 } dg_step;
 
-/* The order in which wishes for initial speeds are heard. */
+/* The order in which initial speeds are prescribed. */
 typedef enum dg_stage {
     DG_IMPOSED, /* stated outright; two that disagree are an error */
     DG_ROLLING,
@@ -50,7 +53,7 @@ typedef enum dg_stage {
 } dg_stage;
 
 typedef struct dg_start {
-    dg_wishes wishes;
+    dg_conditions conditions;
     dg_stage stage;
     /* All stages run twice. The second time, this has the speeds from the first. */
     const double *first_guess;
@@ -88,7 +91,11 @@ typedef struct dg_component_type {
     bool passes_drive;     /* from its `input` to its other shafts, at its `ratio` or else at 1 */
     bool is_unversioned;   /* its fields may change at any time, so snapshots record their forms */
     size_t prime_mover;    /* of an engine or a motor: where its dg_prime_mover is; else 0 */
-    size_t touches;        /* the most that its probe has room for */
+    /* Of all its rows, for state files, in the order in which it declares them, and ending in NULL.
+     * Release 1.0 numbered them, so a new one goes last. */
+    const char *const *row_names;
+    bool is_dependent; /* its `check` or `tune` reads other components' parameters */
+    size_t touches;    /* the most that its probe has room for */
 
     /* Once for the model, on a zeroed struct: for a type that is made at run time. */
     void (*create)(void *self, const struct dg_component_type *type);
@@ -99,7 +106,7 @@ typedef struct dg_component_type {
     int (*leader)(const void *self);
     /* Whenever its parameters change: writes what is wrong with them together, if anything is. */
     void (*check)(const void *self, dg_writer *fault);
-    /* Whenever any component's parameters change: gives its masses and ratios. */
+    /* Then: gives its masses and ratios. */
     void (*tune)(void *self, dg_system *system);
     /* When the vehicle is placed: forgets its state. */
     void (*reset)(void *self);
@@ -150,20 +157,28 @@ static inline bool dg_check_below(dg_writer *fault, const char *name, double val
 #define DG_RECOVERY_SPEED 0.5
 
 /* A rigid stop, for a row whose speed opens the gap: it may close within the step, and no more. */
-static inline dg_row_law dg_barrier(double gap, const dg_step *step)
+static inline dg_row_law dg_barrier(double gap, double h)
 {
-    const double recovery = dg_min(-gap / dg_max(step->h, DG_RECOVERY_TIME), DG_RECOVERY_SPEED);
-    return (dg_row_law){.max = INFINITY,
-                        .target = gap < 0 && !step->settling ? recovery : -gap / step->h};
+    const double recovery = dg_min(-gap / dg_max(h, DG_RECOVERY_TIME), DG_RECOVERY_SPEED);
+    return (dg_row_law){.max = INFINITY, .target = gap < 0 ? recovery : -gap / h};
 }
 
-/* The same, for four. */
-DG_INLINE dg_laws dg_barriers(dg_quad gap, const dg_step *step)
+DG_INLINE dg_laws dg_barriers(dg_quad gap, double h)
 {
-    dg_laws laws = {.max = dg_splat(INFINITY)};
-    for (int i = 0; i < 4; i++)
-        laws.target[i] = dg_barrier(gap[i], step).target;
-    return laws;
+    const dg_quad target =
+        -gap / dg_pick(gap < 0, dg_splat(dg_max(h, DG_RECOVERY_TIME)), dg_splat(h));
+    return (dg_laws){.max = dg_splat(INFINITY), .target = dg_at_most(target, DG_RECOVERY_SPEED)};
+}
+
+/* For settling, in which what has gone past comes back at once. */
+static inline dg_row_law dg_settling_barrier(double gap, double h)
+{
+    return (dg_row_law){.max = INFINITY, .target = -gap / h};
+}
+
+DG_INLINE dg_laws dg_settling_barriers(dg_quad gap, double h)
+{
+    return (dg_laws){.max = dg_splat(INFINITY), .target = -gap / h};
 }
 
 /* The built-in types, sorted by name and ending in NULL. */

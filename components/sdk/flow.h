@@ -40,10 +40,4 @@ static inline dg_flow dg_flow_of(double speed, double torque)
     return (dg_flow){speed, torque, speed * torque};
 }
 
-/* What a row applied in the last solve. Unlike dg_row_force, it needs no workspace. */
-static inline double dg_last_force(const dg_system *system, int element, int row)
-{
-    return system->row_forces[system->layout->elements.items[element].first_row + row];
-}
-
 #endif

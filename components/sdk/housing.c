@@ -4,17 +4,16 @@ void dg_housing_declare(dg_housing *housing, const dg_declaration *declaration, 
 {
     housing->placement = declaration->placement;
     housing->rotor = dg_declare_rotor(declaration->layout, shaft, housing->mount);
+    if (housing->mount != DG_NO_BODY)
+        housing->mass = dg_declare_mass(declaration->layout, housing->mount);
 }
 
 void dg_housing_tune(const dg_housing *housing, dg_system *system, double inertia)
 {
     const dg_axes axes = dg_axes_of(housing->placement.rotation);
     const dg_vec axis = dg_from_axes(&axes, dg_normalized(housing->shaft_axis));
-    system->rotors[housing->rotor] = (dg_rotor){.inertia = inertia, .axis = axis};
-    if (housing->mount == DG_NO_BODY)
-        return;
-    const dg_vec at = isnan(housing->mount_position.x)
-                          ? system->bodies[housing->mount].own_center
-                          : dg_pose_apply(housing->placement, housing->mount_position);
-    dg_add_mass(system, housing->mount, housing->shaft_mass, at, DG_ZERO);
+    const dg_vec at = dg_pose_apply(housing->placement, housing->mount_position);
+    dg_set_rotor(system, housing->rotor, (dg_rotor){.inertia = inertia, .axis = axis});
+    if (housing->mount != DG_NO_BODY)
+        dg_set_mass(system, housing->mass, (dg_mass){housing->shaft_mass, .at = at});
 }

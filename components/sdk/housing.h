@@ -5,7 +5,7 @@
 #include "sdk/component.h"
 
 typedef struct dg_housing {
-    int mount, rotor;
+    int mount, rotor, mass;
     double shaft_mass;
     dg_vec mount_position, shaft_axis;
     dg_pose placement;

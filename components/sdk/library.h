@@ -7,6 +7,7 @@
 #include "fields/value.h"
 #include "physics/collision/probe.h"
 #include "physics/solver/joint.h"
+#include "physics/solver/six.h"
 #include "physics/tire/secant.h"
 
 #endif

@@ -11,6 +11,14 @@ double dg_tangent_fit(dg_tangent *tangent, double torque, double slope, double s
     return torque + tangent->slope * (start_speed - tangent->speed);
 }
 
+void dg_tangent_describe(dg_tangent *tangent, double torque, double slope, const dg_step *step,
+                         const dg_element *element)
+{
+    const double start = step->system->speeds[*element->coordinates];
+    dg_add_force(step->system, element, 0, dg_tangent_fit(tangent, torque, slope, start));
+    dg_add_matrix(step->system, element, 0, 0, -step->h * tangent->slope);
+}
+
 bool dg_tangent_review(dg_tangent *tangent, double speed, double torque)
 {
     const double leap = speed - tangent->speed;

@@ -11,6 +11,10 @@ enum {
 
 typedef dg_axle self_type;
 
+typedef struct terms {
+    double force[N], matrix[N * N];
+} terms;
+
 static const char *const KINDS[] = {[DG_INDEPENDENT] = "independent", [DG_SOLID] = "solid", NULL};
 
 /* clang-format off */
@@ -77,7 +81,7 @@ static void declare(void *self, const dg_declaration *declaration)
     for (int end = 0; end < 2; end++)
         coordinates[LEFT + end] =
             dg_declare_travel((void *)((char *)self + axle->ends[end]), declaration->layout);
-    axle->element = dg_declare_element(declaration->layout, DG_FORCES, coordinates, N, 0);
+    axle->element = dg_declare_element(declaration->layout, coordinates, N, 0);
 }
 
 int dg_declare_opposite(dg_wheel *wheel, dg_layout *layout)
@@ -172,7 +176,7 @@ static bool probe(void *self, const dg_step *step, dg_ground_query *query)
 }
 
 /* Adds a force that resists the motion `left` * left travel + `right` * right travel. */
-static void resist(dg_element *element, double left, double right, dg_resistance resistance)
+static void resist(terms *element, double left, double right, dg_resistance resistance)
 {
     const double share[] = {left, right};
     for (int i = 0; i < 2; i++) {
@@ -196,7 +200,7 @@ static dg_stroke between(dg_stroke left, dg_stroke right, double s)
 }
 
 static void describe_springs(const dg_axle *axle, const pair *p, const dg_step *step,
-                             dg_element *element)
+                             terms *element)
 {
     const double spring = own_share(axle->spring_spacing, p);
     const double damper = own_share(axle->damper_spacing, p);
@@ -228,7 +232,7 @@ static void add_products(double *matrix, double weight, const double *a, const d
 /* What a hub's swing adds to its Coriolis and centripetal forces, and what all the forces on it do
  * to the swing. Without them, a beam that tramps would gain energy. */
 static void describe_swinging_hub(const dg_axle *axle, const pair *p, int end,
-                                  const dg_system *system, dg_element *element)
+                                  const dg_system *system, terms *element)
 {
     const dg_wheel *wheel = dg_axle_end(axle, end);
     const dg_vec across = across_of(axle, p), line = wheel->guide.line;
@@ -253,7 +257,7 @@ static void describe_swinging_hub(const dg_axle *axle, const pair *p, int end,
 /* Each hub also moves sideways, at `swing` v. With `own` v for its sideways speed without that, the
  * energy gains mass (own v + swing v / 2) swing v. */
 static void describe_swing(const dg_axle *axle, const pair *p, const dg_system *system,
-                           dg_element *element)
+                           terms *element)
 {
     const dg_vec across = across_of(axle, p);
     const double left = p->left->mass, right = p->right->mass, mass = left + right;
@@ -276,7 +280,7 @@ static void describe_swing(const dg_axle *axle, const pair *p, const dg_system *
 }
 
 /* While it settles, the rows leave out what each tread's force does to the other travel. */
-static void describe_jacking(const dg_axle *axle, dg_element *element)
+static void describe_jacking(const dg_axle *axle, terms *element)
 {
     for (int end = 0; end < 2; end++) {
         const dg_wheel *wheel = dg_axle_end(axle, end);
@@ -291,7 +295,7 @@ static void describe(void *self, const dg_step *step)
 {
     const dg_axle *axle = self;
     const pair p = pair_of(axle, step->system);
-    dg_element *element = dg_element_at(step->system, axle->element);
+    terms sum = {{0}, {0}}, *element = &sum;
     describe_springs(axle, &p, step, element);
     resist(element, p.per_track, -p.per_track,
            (dg_resistance){anti_roll_torque(axle, &p),
@@ -301,6 +305,11 @@ static void describe(void *self, const dg_step *step)
         describe_swing(axle, &p, step->system, element);
     if (step->settling)
         describe_jacking(axle, element);
+    for (int i = axle->kind == DG_SOLID ? 0 : LEFT; i < N; i++) {
+        dg_add_force(step->system, axle->element, i, sum.force[i]);
+        for (int j = axle->kind == DG_SOLID ? 0 : LEFT; j < N; j++)
+            dg_add_matrix(step->system, axle->element, i, j, sum.matrix[i * N + j]);
+    }
 }
 
 static bool review(void *self, const dg_step *step)
@@ -334,6 +343,7 @@ const dg_component_type dg_axle_type = {
     .doc = "Joins the suspensions of two wheels: anti-roll, a roll centre, roll steer, and springs "
            "that stand inboard. With its defaults it changes nothing.",
     DG_FIELD_TABLE(FIELDS),
+    .is_dependent = true,
     .declare = declare,
     .check = check,
     .probe = probe,

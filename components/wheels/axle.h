@@ -11,7 +11,7 @@ enum {
 
 typedef struct dg_axle {
     int ends[2]; /* left and right: the distance to each wheel's struct */
-    int element;
+    const dg_element *element;
     double kind, anti_roll_stiffness, anti_roll_damping, spring_spacing, damper_spacing;
     double roll_center_height, roll_steer, roll_inertia;
     const dg_array *heave_steer_table;

@@ -17,16 +17,22 @@
 typedef struct patches {
     dg_contact *const *each;
     dg_mask found;
-    dg_gang *gang;
+    dg_batch *gang;
+    int first; /* of its rows */
     dg_vec4 point, normal, forward, ground_velocity, tread_line, cross_line;
     dg_quad arm;
 } patches;
+
+DG_INLINE void add_rows(const patches *p, int row, dg_mask on, dg_laws law)
+{
+    dg_add_rows(p->gang, p->first + row, on, p->gang->rows[p->first + row].jacobian, law);
+}
 
 /* The speed along `direction` of the tread at `point`. `ahead` is forward . direction. */
 DG_INLINE dg_quad *set_jacobian(const dg_wheels *w, const patches *p, int row, dg_vec4 point,
                                 dg_vec4 direction, dg_quad ahead)
 {
-    dg_quad *jacobian = p->gang->rows[row].jacobian;
+    dg_quad *jacobian = p->gang->rows[p->first + row].jacobian;
     dg_store4(jacobian, direction);
     dg_store4(jacobian + 3, dg_cross4(point, direction));
     jacobian[DG_TRAVEL] = dg_dot4(p->tread_line, direction);
@@ -98,16 +104,16 @@ DG_INLINE void describe_rim(const dg_wheels *w, const patches *p, const dg_step 
         ((gap + step->h * rate < (step->settling ? INFINITY : RIM_MARGIN)) | (share < SIDEWALL));
     if (!dg_any(near))
         return;
-    dg_laws law = dg_barriers(gap, step);
+    dg_laws law = step->settling ? dg_settling_barriers(gap, step->h) : dg_barriers(gap, step->h);
     law.target += set_normal(w, p, step, DG_RIM);
-    dg_set_laws(p->gang, DG_RIM, near, law);
+    add_rows(p, DG_RIM, near, law);
 }
 
 DG_INLINE void describe_normal(const dg_wheels *w, const patches *p, const dg_step *step)
 {
     const double *speeds = step->system->speeds;
     const dg_quad rising = set_normal(w, p, step, DG_NORMAL), depth = DG_GATHER(p->each, depth);
-    const dg_quad *jacobian = p->gang->rows[DG_NORMAL].jacobian;
+    const dg_quad *jacobian = p->gang->rows[p->first + DG_NORMAL].jacobian;
     dg_quad rate = jacobian[DG_TRAVEL] * dg_own_speeds(w, speeds, DG_TRAVEL) - rising;
     DG_UNROLL
     for (int i = 0; i < 6; i++)
@@ -116,7 +122,7 @@ DG_INLINE void describe_normal(const dg_wheels *w, const patches *p, const dg_st
         rate += jacobian[DG_OPPOSITE] * dg_own_speeds(w, speeds, DG_OPPOSITE);
     dg_laws law = spring_laws(w, p, step, depth, rate);
     law.target += rising;
-    dg_set_laws(p->gang, DG_NORMAL, p->found, law);
+    add_rows(p, DG_NORMAL, p->found, law);
     describe_rim(w, p, step, rate);
 }
 
@@ -137,11 +143,11 @@ DG_INLINE dg_vec4 matching_velocity(const dg_wheels *w, const patches *p, const 
 /* Held treads that scrub would stop the suspension from settling. Their rows then leave the scrub
  * out, and the links' share of the last force acts instead, as with the brake on. */
 DG_INLINE void describe_jacking(const dg_wheels *w, const patches *p, dg_planar4 force,
-                                dg_gang *first)
+                                dg_batch *first)
 {
     const dg_vec4 up = DG_GATHER_VEC(w->each, rest_axes.z);
     for (int row = DG_ALONG; row <= DG_ACROSS; row++) {
-        dg_quad *jacobian = p->gang->rows[row].jacobian;
+        dg_quad *jacobian = p->gang->rows[p->first + row].jacobian;
         jacobian[DG_TRAVEL] = dg_dot4(up, (dg_vec4){jacobian[0], jacobian[1], jacobian[2]});
         jacobian[DG_OPPOSITE] = dg_splat(0);
     }
@@ -165,8 +171,9 @@ DG_INLINE void describe_grip(const dg_wheels *w, const patches *p, const dg_trea
         const dg_vec4 direction = dg_add_scaled4(dg_scale4(p->forward, n.x), n.y, left);
         set_jacobian(w, p, DG_ALONG + i, point, direction, n.x);
         laws[i].target += dg_dot4(ground, direction);
-        dg_set_laws(p->gang, DG_ALONG + i, p->found, laws[i]);
-        dg_guess_forces(p->gang, DG_ALONG + i, treads->force.x * n.x + treads->force.y * n.y);
+        add_rows(p, DG_ALONG + i, p->found, laws[i]);
+        dg_guess_forces(p->gang, p->first + DG_ALONG + i,
+                        treads->force.x * n.x + treads->force.y * n.y);
     }
 }
 
@@ -174,19 +181,19 @@ DG_INLINE void describe_grip(const dg_wheels *w, const patches *p, const dg_trea
  * not the body. The soil's is dry friction on the hub's advance. */
 DG_INLINE void describe_resistance(const dg_wheels *w, const patches *p, dg_quad load)
 {
-    dg_quad *jacobian = p->gang->rows[DG_ROLLING_RESISTANCE].jacobian;
+    dg_quad *jacobian = p->gang->rows[p->first + DG_ROLLING_RESISTANCE].jacobian;
     dg_store4(jacobian, dg_splat_vec(DG_ZERO));
     dg_store4(jacobian + 3, DG_GATHER_VEC(w->each, axle));
     jacobian[DG_TRAVEL] = jacobian[DG_OPPOSITE] = dg_splat(0);
     jacobian[DG_SPIN] = dg_splat(1);
     const dg_quad arm = DG_GATHER(w->each, rolling_resistance) * DG_GATHER(w->each, radius);
-    dg_set_laws(p->gang, DG_ROLLING_RESISTANCE, p->found, dg_frictions(arm * load));
+    add_rows(p, DG_ROLLING_RESISTANCE, p->found, dg_frictions(arm * load));
 
     dg_laws law = dg_frictions(DG_GATHER(p->each, rut.resistance));
     if (dg_any(law.max > 0)) {
         set_jacobian(w, p, DG_COMPACTION, DG_GATHER_VEC(w->each, hub), p->forward, dg_splat(0));
         law.target = dg_dot4(p->ground_velocity, p->forward);
-        dg_set_laws(p->gang, DG_COMPACTION, p->found, law);
+        add_rows(p, DG_COMPACTION, p->found, law);
     }
 }
 
@@ -206,7 +213,8 @@ DG_INLINE void describe_patches(const dg_wheels *w, int which, const dg_step *st
     const dg_mask found = dg_contacts_of(w, which, c);
     patches p = {c,
                  found,
-                 dg_gang_at(step->system, w->each[0]->gangs[which]),
+                 dg_batch_of(step->system, w->shape),
+                 which * DG_CONTACT_ROWS,
                  .point = DG_GATHER_VEC(c, point),
                  .normal = DG_GATHER_VEC(c, normal),
                  .forward = DG_GATHER_VEC(c, forward),
@@ -218,7 +226,7 @@ DG_INLINE void describe_patches(const dg_wheels *w, int which, const dg_step *st
         swing_patches(w, &p);
     describe_normal(w, &p, step);
 
-    dg_gang *first = dg_gang_at(step->system, *w->each[0]->gangs);
+    dg_batch *first = p.gang;
     const dg_vec4 torque = {first->force[3], first->force[4], first->force[5]};
     dg_store4(first->force + 3, dg_add_scaled4(torque, DG_GATHER(p.each, moment), p.normal));
     const dg_treads treads = DG_TREADS_OF(p.each);
@@ -252,15 +260,17 @@ static DG_WIDE bool review(const dg_wheel *leader, const dg_step *step)
             continue;
         dg_contact *c[4];
         const dg_mask found = dg_contacts_of(&w, which, c);
-        const dg_gang *gang = dg_gang_at(step->system, leader->gangs[which]);
-        const dg_bundle *along = &gang->rows[DG_ALONG].bundle,
-                        *across = &gang->rows[DG_ACROSS].bundle;
+        const dg_batch *gang = dg_batch_of(step->system, w.shape);
+        const int first = which * DG_CONTACT_ROWS;
         dg_treads treads = DG_TREADS_OF(c);
-        repeat |=
-            found & dg_treads_review(&treads, step, (dg_planar4){along->force, across->force},
-                                     (dg_planar4){along->slip, across->slip},
-                                     dg_row_forces(gang, DG_NORMAL) + dg_row_forces(gang, DG_RIM));
-        DG_SCATTER(c, compaction, dg_row_forces(gang, DG_COMPACTION));
+        repeat |= found & dg_treads_review(&treads, step,
+                                           (dg_planar4){dg_row_forces(gang, first + DG_ALONG),
+                                                        dg_row_forces(gang, first + DG_ACROSS)},
+                                           (dg_planar4){dg_row_slips(gang, first + DG_ALONG),
+                                                        dg_row_slips(gang, first + DG_ACROSS)},
+                                           dg_row_forces(gang, first + DG_NORMAL) +
+                                               dg_row_forces(gang, first + DG_RIM));
+        DG_SCATTER(c, compaction, dg_row_forces(gang, first + DG_COMPACTION));
     }
     return dg_any(repeat);
 }

@@ -10,7 +10,7 @@ typedef struct dg_wheels {
     dg_wheel *each[4]; /* spare lanes repeat the last */
     int count;
     bool solid;
-    const dg_gang_shape *shape;
+    const dg_batch_shape *shape;
     dg_body *body;
     const double *speeds; /* the body's */
 } dg_wheels;
@@ -20,7 +20,7 @@ DG_INLINE dg_wheels dg_wheels_of(const void *leader, const dg_system *system)
     const dg_wheel *first = leader;
     dg_wheels w = {.count = first->lanes,
                    .solid = first->opposite,
-                   .shape = &system->layout->gangs.items[*first->gangs],
+                   .shape = &system->layout->batches.items[first->batch],
                    .body = &system->bodies[first->mount]};
     w.speeds = system->speeds + w.shape->body;
     DG_UNROLL

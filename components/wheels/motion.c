@@ -3,29 +3,16 @@
 #include "wheels/gang.h"
 #include "wheels/tread_rows.h"
 
-DG_INLINE dg_quad brake_torques(const dg_wheels *w, const dg_system *system)
-{
-    dg_quad torque;
-    DG_UNROLL
-    for (int i = 0; i < 4; i++)
-        torque[i] = dg_row_force(dg_element_at(system, w->each[i]->brake_element), 0);
-    return torque;
-}
-
 /* A shaft gives whatever the brakes, the ground and the wheel's inertia do not account for. */
 DG_INLINE void balance_torques(const dg_wheels *w, const dg_step *step, dg_quad spin, dg_quad rate)
 {
-    const dg_quad brake = brake_torques(w, step->system);
+    const dg_batch *batch = dg_batch_of(step->system, w->shape);
+    const dg_quad brake = dg_row_forces(batch, DG_BRAKE_ROW);
     const dg_quad gain =
         (spin - DG_GATHER(w->each, speed)) * (1 / step->h) +
         dg_dot4(dg_splat_vec(w->body->angular_acceleration), DG_GATHER_VEC(w->each, axle));
-    dg_quad torque =
-        DG_GATHER(w->each, inertia) * gain + DG_GATHER(w->each, spin_damping) * spin - brake;
-    for (int which = 0; which < DG_WHEEL_TOUCHES; which++) {
-        const dg_gang *gang = dg_gang_at(step->system, w->each[0]->gangs[which]);
-        for (int row = DG_ALONG; gang->described && row <= DG_ROLLING_RESISTANCE; row++)
-            torque -= gang->rows[row].jacobian[DG_SPIN] * gang->rows[row].bundle.force;
-    }
+    dg_quad torque = DG_GATHER(w->each, inertia) * gain + DG_GATHER(w->each, spin_damping) * spin -
+                     dg_rows_on(batch, DG_SPIN);
     DG_SCATTER(w->each, torque, torque);
     DG_SCATTER(w->each, brake_power,
                dg_abs4(brake * (spin - DG_GATHER(w->each, caliper_turn) * rate)));

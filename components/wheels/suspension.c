@@ -129,7 +129,7 @@ static dg_resistance other_springs(const dg_wheel *wheel, const dg_step *step)
 }
 
 DG_INLINE void describe_springs(const dg_wheels *w, const hubs *at, const dg_step *step,
-                                dg_gang *gang)
+                                dg_batch *gang)
 {
     const dg_quad k = DG_GATHER(w->each, suspension_stiffness),
                   drag = DG_GATHER(w->each, spin_damping);
@@ -153,22 +153,29 @@ DG_INLINE void describe_springs(const dg_wheels *w, const hubs *at, const dg_ste
     gang->matrix[DG_UPPER(DG_SPIN, DG_SPIN)] = step->h * drag;
 }
 
-static void describe_stops(const dg_wheel *wheel, const dg_step *step)
+DG_INLINE void describe_stops(const dg_wheels *w, const dg_step *step, dg_batch *batch)
 {
-    const dg_element *stops = dg_element_at(step->system, wheel->stop_element);
-    const double gaps[] = {[DG_BUMP] = wheel->bump_travel - wheel->travel,
-                           [DG_DROOP] = wheel->droop_travel + wheel->travel};
-    for (int row = 0; row < DG_STOPS; row++)
-        if (!isnan(gaps[row]))
-            dg_set_row(stops, row, &(double){row == DG_BUMP ? -1 : 1}, dg_barrier(gaps[row], step));
+    const dg_quad travel = DG_GATHER(w->each, travel);
+    const dg_quad gaps[] = {[DG_BUMP] = DG_GATHER(w->each, bump_travel) - travel,
+                            [DG_DROOP] = DG_GATHER(w->each, droop_travel) + travel};
+    for (int row = 0; row < DG_STOPS; row++) {
+        const dg_quad jacobian[DG_BATCH_SIZE] = {[DG_TRAVEL] = dg_splat(row == DG_BUMP ? -1 : 1)};
+        dg_add_rows(batch, DG_STOP_ROWS + row, dg_first_lanes(w->count) & (gaps[row] < INFINITY),
+                    jacobian,
+                    step->settling ? dg_settling_barriers(gaps[row], step->h)
+                                   : dg_barriers(gaps[row], step->h));
+    }
 }
 
-static void describe_brake(const dg_wheel *wheel, const dg_step *step)
+DG_INLINE void describe_brakes(const dg_wheels *w, dg_batch *batch)
 {
-    const double torque = wheel->braking_torque + wheel->handbrake * wheel->handbrake_torque;
-    if (torque > 0 && !step->settling)
-        dg_set_row(dg_element_at(step->system, wheel->brake_element), 0,
-                   (const double[]){1, -wheel->caliper_turn}, dg_friction(torque));
+    const dg_quad torque = DG_GATHER(w->each, braking_torque) +
+                           DG_GATHER(w->each, handbrake) * DG_GATHER(w->each, handbrake_torque);
+    if (!dg_any(torque > 0))
+        return;
+    const dg_quad jacobian[DG_BATCH_SIZE] = {
+        [DG_TRAVEL] = -DG_GATHER(w->each, caliper_turn), [DG_SPIN] = dg_splat(1)};
+    dg_add_rows(batch, DG_BRAKE_ROW, dg_first_lanes(w->count), jacobian, dg_frictions(torque));
 }
 
 static DG_WIDE void describe(const dg_wheel *leader, const dg_step *step)
@@ -182,16 +189,14 @@ static DG_WIDE void describe(const dg_wheel *leader, const dg_step *step)
                      .place = DG_GATHER_VEC(w.each, hub),
                      .line = DG_GATHER_VEC(w.each, guide.line),
                      .axle = DG_GATHER_VEC(w.each, axle)};
-    dg_gang *gang = dg_gang_at(system, *leader->gangs);
-    gang->forceful = true;
+    dg_batch *gang = dg_batch_at(system, leader->batch);
     describe_inertia(&at, w.solid, gang->matrix);
     describe_weight(&w, &at, system->gravity, gang->force);
     describe_springs(&w, &at, step, gang);
-    for (int i = 0; i < w.count; i++) {
-        describe_brake(w.each[i], step);
-        if (leader->near_stop || step->solves_left == 0)
-            describe_stops(w.each[i], step);
-    }
+    if (!step->settling)
+        describe_brakes(&w, gang);
+    if (leader->near_stop || step->solves_left == 0)
+        describe_stops(&w, step, gang);
 }
 
 void dg_suspensions_describe(void *leader, const dg_step *step)

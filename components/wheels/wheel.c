@@ -13,15 +13,21 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+#define CONTACT_ROWS(n)                                                       \
+    "contact " #n " normal", "contact " #n " along", "contact " #n " across", \
+        "contact " #n " rolling", "contact " #n " rim", "contact " #n " compaction"
+static const char *const ROW_NAMES[] = {CONTACT_ROWS(1), CONTACT_ROWS(2),    "stop 1 bump",
+                                        "stop 1 droop",  "brake 1 friction", NULL};
+
 static void join_gang(dg_wheel *wheel, dg_layout *layout, const int *coordinates, int count)
 {
-    dg_wheel *leader = dg_gang_with_room(layout, coordinates, count);
-    for (int i = 0; !leader && i < DG_WHEEL_TOUCHES; i++)
-        wheel->gangs[i] = dg_declare_gang(layout, i ? NULL : wheel);
-    leader = leader ? leader : wheel;
+    dg_wheel *leader = dg_batch_with_room(layout, wheel->mount, count);
+    if (!leader) {
+        wheel->batch = dg_declare_batch(layout, wheel->mount, count, DG_WHEEL_ROWS);
+        layout->batches.items[wheel->batch].leader = leader = wheel;
+    }
     wheel->leader = (int)((char *)leader - (char *)wheel);
-    for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
-        dg_declare_ganged(layout, leader->gangs[i], coordinates, count);
+    dg_declare_lane(layout, leader->batch, coordinates + DG_TRAVEL);
     for (int lane = leader->lanes++; lane < 4; lane++)
         leader->mates[lane] = (int)((char *)wheel - (char *)leader);
 }
@@ -35,20 +41,16 @@ static void declare(void *self, const dg_declaration *declaration)
 {
     dg_wheel *wheel = self;
     dg_layout *layout = declaration->layout;
-    int coordinates[DG_GANG_SIZE];
+    int coordinates[DG_BATCH_SIZE];
     dg_body_coordinates(layout, wheel->mount, coordinates);
     coordinates[DG_TRAVEL] = dg_declare_travel(wheel, layout);
     coordinates[DG_SPIN] = wheel->shaft;
     coordinates[DG_OPPOSITE] = wheel->opposite = dg_declare_opposite(wheel, layout);
     join_gang(wheel, layout, coordinates, DG_OPPOSITE + (wheel->opposite != 0));
     wheel->query = declaration->query;
-    wheel->stop_element = dg_declare_element(layout, DG_ROWS_ONLY, &wheel->rate, 1, DG_STOPS);
-    wheel->brake_element =
-        dg_declare_element(layout, DG_ROWS_ONLY, (const int[]){wheel->shaft, wheel->rate}, 2, 1);
     wheel->rotor = dg_declare_rotor(layout, wheel->shaft, DG_NO_BODY);
     wheel->placement = declaration->placement;
-    dg_keep_shaft(layout, wheel->shaft);
-    layout->bodies.items[wheel->mount].has_wheels = true;
+    layout->bodies.items[wheel->mount].has_running_gear = true;
 }
 
 static void check(const void *self, dg_writer *fault)
@@ -75,8 +77,8 @@ static void tune(void *self, dg_system *system)
     reshape(wheel, dg_pose_times(wheel->placement, wheel->transform));
     wheel->rest_transform.rotation = dg_quat_normalized(wheel->rest_transform.rotation);
     wheel->rest_axes = dg_axes_of(wheel->rest_transform.rotation);
-    system->rotors[wheel->rotor].inertia = wheel->inertia;
-    system->rotors[wheel->rotor].axis = wheel->rest_axes.y;
+    dg_set_rotor(system, wheel->rotor,
+                 (dg_rotor){.inertia = wheel->inertia, .axis = wheel->rest_axes.y});
     dg_guide_tune(wheel);
 }
 
@@ -99,12 +101,12 @@ static bool start(void *self, dg_start *start)
     const dg_vec forward =
         contact->found ? contact->forward : dg_cross(wheel->axle, wheel->rest_axes.z);
     const dg_vec velocity =
-        dg_sub(dg_hub_velocity(wheel, start->wishes.system), contact->ground_velocity);
-    const dg_vec spin = dg_load(dg_body_speeds(start->wishes.system, wheel->mount) + 3);
+        dg_sub(dg_hub_velocity(wheel, start->conditions.system), contact->ground_velocity);
+    const dg_vec spin = dg_load(dg_body_speeds(start->conditions.system, wheel->mount) + 3);
     const double radius =
         wheel->radius - wheel->rolling_radius_loss * dg_flattening(wheel, contact);
-    dg_wish_speed(&start->wishes, wheel->shaft,
-                  dg_dot(velocity, forward) / radius - dg_dot(spin, wheel->axle));
+    dg_prescribe_speed(&start->conditions, wheel->shaft,
+                       dg_dot(velocity, forward) / radius - dg_dot(spin, wheel->axle));
     return true;
 }
 
@@ -143,6 +145,7 @@ const dg_component_type dg_wheel_type = {
     DG_FIELD_TABLE(FIELDS),
     .saved = SAVED,
     .touches = DG_WHEEL_TOUCHES,
+    .row_names = ROW_NAMES,
     .declare = declare,
     .leader = leader_of,
     .check = check,

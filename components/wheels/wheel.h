@@ -28,6 +28,11 @@ enum {
     DG_DROOP,
     DG_STOPS
 };
+/* The rows of its batch: each contact's, the stops, and the brake. */
+#define DG_CONTACT_ROWS 6
+#define DG_STOP_ROWS (DG_WHEEL_TOUCHES * DG_CONTACT_ROWS)
+#define DG_BRAKE_ROW (DG_STOP_ROWS + DG_STOPS)
+#define DG_WHEEL_ROWS (DG_BRAKE_ROW + 1)
 enum {
     DG_COULOMB,
     DG_MAGIC_FORMULA,
@@ -91,13 +96,12 @@ typedef struct dg_guide {
 
 typedef struct dg_wheel {
     int shaft, mount, rate, rotor;
-    int suspension;              /* the distance to its axle's struct; 0 without one */
-    int opposite;                /* on a solid axle, the other wheel's `rate`; else 0 */
-    int query;                   /* its place among the vehicle's */
-    int leader;                  /* the distance to it */
-    int lanes, mates[4];         /* if it leads a gang: how many, and the distance to each */
-    int gangs[DG_WHEEL_TOUCHES]; /* then, one for each contact; the first has their forces too */
-    int stop_element, brake_element;
+    int suspension;      /* the distance to its axle's struct; 0 without one */
+    int opposite;        /* on a solid axle, the other wheel's `rate`; else 0 */
+    int query;           /* its place among the vehicle's */
+    int leader;          /* the distance to it */
+    int lanes, mates[4]; /* if it leads a gang: how many, and the distance to each */
+    int batch;           /* then */
 
     double steering_angle, braking_torque, handbrake, suspension_force;
     dg_pose transform;

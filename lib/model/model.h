@@ -10,7 +10,7 @@
 
 /* How many of each a layout has so far. */
 typedef struct dg_layout_mark {
-    int coordinates, elements, meshes;
+    int coordinates, elements, meshes, rotors;
 } dg_layout_mark;
 
 /* A component: physical if it has a type, a script if it has a program. */
@@ -91,6 +91,7 @@ typedef DG_LIST_OF(dg_call) dg_calls;
 /* The calls around the solver. Stepping has one set, and settling another. */
 typedef struct dg_solve_calls {
     dg_calls prepare, describe, review, advance;
+    bool (*solve)(dg_system *system);
 } dg_solve_calls;
 
 /* What a component or an assembly is called in earlier snapshots. */
@@ -111,6 +112,7 @@ struct dg_model {
     dg_parts physical;       /* bodies first */
     dg_parts bodies, joints; /* in the layout's order: the chassis is body 0 */
     dg_parts probing;        /* those of them that have a probe */
+    dg_parts dependent;      /* those that are retuned with any other */
     dg_parts fallible;       /* those that can fail a step */
     dg_parts scripts;        /* in signal order */
     const dg_part *chassis;

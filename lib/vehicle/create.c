@@ -1,6 +1,7 @@
 /* Making a vehicle, and the settings that it has besides its fields. */
 #include <stdlib.h>
 
+#include "physics/solver/storage.h"
 #include "vehicle/scratch.h"
 #include "vehicle/transaction.h"
 

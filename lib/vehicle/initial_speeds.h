@@ -7,6 +7,7 @@
 /* In a transaction. False if two imposed speeds disagree. */
 bool dg_start_shafts(dg_vehicle *vehicle, dg_errors *errors);
 /* The same around the `speeds` of the coordinates that are `known`, which overrule all else. */
-void dg_start_other_shafts(dg_vehicle *vehicle, const double *speeds, const bool *known);
+bool dg_start_other_shafts(dg_vehicle *vehicle, const double *speeds, const bool *known,
+                           dg_errors *errors);
 
 #endif

@@ -16,8 +16,8 @@ static dg_joint_part *joint_at(const dg_vehicle *vehicle, size_t index)
 static bool is_suspension(const dg_vehicle *vehicle, size_t index)
 {
     const dg_joint_part *part = joint_at(vehicle, index);
-    return vehicle->model->layout.joints.items[index].carries_wheels || part->slide.stiffness > 0 ||
-           part->twist.stiffness > 0;
+    return vehicle->model->layout.joints.items[index].carries_running_gear ||
+           part->slide.stiffness > 0 || part->twist.stiffness > 0;
 }
 
 static bool is_in_suspension(const dg_vehicle *vehicle, size_t index)
@@ -45,7 +45,7 @@ void dg_free_joints(dg_vehicle *vehicle)
     for (size_t i = 0; i < vehicle->model->joints.count; i++) {
         dg_joint_part *part = joint_at(vehicle, i);
         const dg_joint_shape *shape = &vehicle->model->layout.joints.items[i];
-        const bool steers = shape->carries_wheels || !shape->loop;
+        const bool steers = shape->carries_running_gear || !shape->loop;
         const unsigned kept = part->posed | (steers ? find_indifferent(part, &vehicle->system) : 0);
         /* What holds the rest of its loop holds a joint that closes one. */
         part->settles = is_in_suspension(vehicle, i) || !shape->in_tree ? ~kept : 0;

@@ -97,10 +97,9 @@ bool dg_solve_speeds(dg_vehicle *vehicle, const dg_solve_calls *calls, dg_step *
 {
     DG_ASSERT(step->h > 0 && step->system->work);
     const bool may_halve = vehicle->model->joints.count && calls == &vehicle->model->stepping;
-    step->system->shafts_held = step->settling;
     for (step->solves_left = MAX_SOLVES; step->solves_left-- > 0;) {
         describe(vehicle, calls, step);
-        if (!dg_solve(step->system))
+        if (!calls->solve(step->system))
             return DG_FAIL(errors, DG_NOWHERE,
                            "the equations of motion have no finite solution; look for a force, a "
                            "stiffness or a mass that is out of all proportion");

@@ -81,12 +81,6 @@ bool dg_publish(dg_vehicle *vehicle, dg_errors *errors)
            (is_all_finite(vehicle) || report_non_finite(vehicle, errors));
 }
 
-bool dg_publish_unloaded(dg_vehicle *vehicle, dg_errors *errors)
-{
-    dg_describe_begin(&vehicle->system, vehicle->system.h);
-    return dg_publish(vehicle, errors);
-}
-
 void dg_means_add(dg_vehicle *vehicle, dg_means *means, double h)
 {
     DG_ASSERT(h > 0 && means->sums);

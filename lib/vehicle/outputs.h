@@ -7,8 +7,6 @@
 
 /* In a transaction, after a solve. False if one is not finite. */
 bool dg_publish(dg_vehicle *vehicle, dg_errors *errors);
-/* The same where there has been no solve, as after placing: all forces are zero. */
-bool dg_publish_unloaded(dg_vehicle *vehicle, dg_errors *errors);
 
 /* These leave a vehicle as it seems to be, so it may be const. */
 void dg_derive(const dg_vehicle *vehicle, const dg_part *part);

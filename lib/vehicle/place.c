@@ -194,7 +194,7 @@ bool dg_place(dg_vehicle *vehicle, const dg_placement *placement, dg_errors *err
     const bool placed =
         dg_tune_all(vehicle, errors) && (!vehicle->model->chassis || place_chassis(&p));
     vehicle->system.factorizations = factorizations;
-    return placed && dg_start_shafts(vehicle, errors) && dg_publish_unloaded(vehicle, errors);
+    return placed && dg_start_shafts(vehicle, errors) && dg_publish(vehicle, errors);
 }
 
 /* The mean normal under the wheels that are in the ground; zero if none is. */
@@ -228,5 +228,5 @@ bool dg_bring_to_rest(dg_vehicle *vehicle, bool settles, dg_errors *errors)
     const bool rests = !settles || !stands || (settle(&p) && touch(&p));
     vehicle->system.factorizations = factorizations;
     dg_system_rest(&vehicle->system);
-    return rests && dg_start_shafts(vehicle, errors) && dg_publish_unloaded(vehicle, errors);
+    return rests && dg_start_shafts(vehicle, errors) && dg_publish(vehicle, errors);
 }

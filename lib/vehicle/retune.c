@@ -32,33 +32,20 @@ bool dg_check_parameters(const dg_vehicle *vehicle, bool *all_known, dg_errors *
     return valid;
 }
 
-static bool is_retuned(const dg_vehicle *vehicle)
+/* A body's mass is in the state, which may have been put back without what it was summed from. */
+static bool tune(dg_vehicle *vehicle, const dg_part *part, dg_errors *errors)
 {
-    if (!memchr(vehicle->values.retuned, true, vehicle->model->parts.count))
+    if (!dg_check_part(vehicle, part, errors))
         return false;
-    DG_EACH (dg_part *, part, vehicle->model->physical)
-        if (vehicle->values.retuned[(*part)->group.index])
-            return true;
-    return false;
+    if (part->type->tune)
+        part->type->tune(dg_self(vehicle, part), &vehicle->system);
+    vehicle->system.masses_changed |= part->type->is_body;
+    vehicle->values.retuned[part->group.index] = false;
+    return true;
 }
 
-bool dg_tune_all(dg_vehicle *vehicle, dg_errors *errors)
+static bool end_tuning(dg_system *system, dg_errors *errors)
 {
-    dg_system *system = &vehicle->system;
-    const dg_field *loose = vehicle->model->loose_mount;
-    if (loose)
-        return DG_FAIL(errors, dg_group_where(loose->group),
-                       "%s is not connected; this graph is an assembly, to be used in another",
-                       loose->info.path);
-    dg_tuning_begin(system);
-    DG_EACH (dg_part *, each, vehicle->model->physical) {
-        const dg_part *part = *each;
-        if (!dg_check_part(vehicle, part, errors))
-            return false;
-        if (part->type->tune)
-            part->type->tune(dg_self(vehicle, part), system);
-        vehicle->values.retuned[part->group.index] = false;
-    }
     const int massless = dg_tuning_end(system);
     if (massless < 0)
         return true;
@@ -71,5 +58,28 @@ bool dg_tune_all(dg_vehicle *vehicle, dg_errors *errors)
 
 bool dg_retune(dg_vehicle *vehicle, dg_errors *errors)
 {
-    return !is_retuned(vehicle) || dg_tune_all(vehicle, errors);
+    const dg_model *model = vehicle->model;
+    bool *retuned = vehicle->values.retuned, any = false;
+    if (!memchr(retuned, true, model->parts.count) && !vehicle->system.shafts_changed)
+        return true;
+    DG_EACH (dg_part *, part, model->physical)
+        if (retuned[(*part)->group.index] && !(any = tune(vehicle, *part, errors)))
+            return false;
+    DG_EACH (dg_part *, part, model->dependent)
+        if (any && !tune(vehicle, *part, errors))
+            return false;
+    return end_tuning(&vehicle->system, errors);
+}
+
+bool dg_tune_all(dg_vehicle *vehicle, dg_errors *errors)
+{
+    const dg_field *loose = vehicle->model->loose_mount;
+    if (loose)
+        return DG_FAIL(errors, dg_group_where(loose->group),
+                       "%s is not connected; this graph is an assembly, to be used in another",
+                       loose->info.path);
+    DG_EACH (dg_part *, part, vehicle->model->physical)
+        vehicle->values.retuned[(*part)->group.index] = true;
+    vehicle->system.shafts_changed = true;
+    return dg_retune(vehicle, errors);
 }

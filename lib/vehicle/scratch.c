@@ -1,5 +1,7 @@
 #include "vehicle/scratch.h"
 
+#include "physics/solver/storage.h"
+
 static void carve(dg_vehicle *vehicle, dg_carver *carver)
 {
     const dg_model *model = vehicle->model;
@@ -7,12 +9,11 @@ static void carve(dg_vehicle *vehicle, dg_carver *carver)
     dg_scratch *scratch = &vehicle->scratch;
     scratch->queries = DG_CARVE(carver, dg_ground_query, model->probing.count);
     scratch->asked = DG_CARVE(carver, dg_ground_query *, model->probing.count);
-    scratch->sums[0] = DG_CARVE(carver, double, 2 * means + model->layout.coordinates.count);
+    scratch->sums[0] = DG_CARVE(carver, double, 2 * means);
     dg_touch *touches = DG_CARVE(carver, dg_touch, model->touch_count);
     if (!touches)
         return;
     scratch->sums[1] = scratch->sums[0] + means;
-    scratch->first_guess = scratch->sums[1] + means;
     for (size_t i = 0; i < model->probing.count; i++) {
         const size_t capacity = model->probing.items[i]->type->touches;
         scratch->queries[i] = (dg_ground_query){.touches = touches, .capacity = capacity};

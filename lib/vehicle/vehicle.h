@@ -4,6 +4,7 @@
 
 #include "model/context.h"
 #include "physics/ground/ground.h"
+#include "physics/solver/solve.h"
 #include "script/binding/runtime.h"
 
 typedef enum dg_phase {
@@ -28,8 +29,7 @@ typedef struct dg_scratch {
     dg_ground_query *queries; /* one for each component with a probe */
     dg_ground_query **asked;  /* those in use */
     size_t asked_count;
-    double *sums[2];     /* of the model's `means`: over substeps, and over a long step */
-    double *first_guess; /* of the initial speeds */
+    double *sums[2]; /* of the model's `means`: over substeps, and over a long step */
 } dg_scratch;
 
 struct dg_vehicle {

@@ -1,6 +1,7 @@
 /* Joins the ports, and lets each component declare its mechanics. */
 #include "model/compiler/compiler.h"
 #include "model/compiler/ports.h"
+#include "physics/solver/pattern.h"
 
 /* Notes the body that carries it, and returns its placement on that. */
 static dg_pose find_placement(const dg_model *model, dg_part *part)
@@ -17,7 +18,7 @@ static dg_pose find_placement(const dg_model *model, dg_part *part)
 static dg_layout_mark mark_of(const dg_layout *layout)
 {
     return (dg_layout_mark){(int)layout->coordinates.count, (int)layout->elements.count,
-                            (int)layout->meshes.count};
+                            (int)layout->meshes.count, (int)layout->rotors.count};
 }
 
 static void declare(dg_compiler *c, dg_part *part, dg_pose placement, const dg_pose *bodies)
@@ -35,6 +36,8 @@ static void declare(dg_compiler *c, dg_part *part, dg_pose placement, const dg_p
         *DG_PUSH(c->pool, model->probing) = part;
     if (part->type->is_joint)
         *DG_PUSH(c->pool, model->joints) = part;
+    if (part->type->is_dependent)
+        *DG_PUSH(c->pool, model->dependent) = part;
 }
 
 /* In an assembly, a body may wait for the graph that uses it. */

@@ -181,7 +181,7 @@ static void aim(const dg_model *model, dg_crossing *crossing)
     for (int side = 0; side < 2; side++) {
         dg_part *const *part = model->physical.items;
         DG_EACH (dg_rotor_shape, rotor, layout->rotors) {
-            while ((*part)->end.elements <= rotor->element)
+            while ((*part)->end.rotors <= rotor - layout->rotors.items)
                 part++;
             const int rank = authority(model, *part, rotor, crossing->shafts[side]);
             if (rank <= best)

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "model/compiler/compiler.h"
+#include "physics/solver/solve.h"
 
 #define ADD_CALL(list, callbacks, name)                              \
     if ((callbacks)->name)                                           \
@@ -56,6 +57,8 @@ static void list_calls(dg_compiler *c)
     DG_PUSH(c->pool, model->publish);
     end_calls(c, &model->stepping);
     end_calls(c, &model->settling);
+    model->stepping.solve = dg_solve;
+    model->settling.solve = dg_solve_held;
 }
 
 static int holds_offset(const void *offset, const void *part)

@@ -60,7 +60,8 @@ int dg_layout_tree(dg_layout *layout)
         if (!joint->in_tree)
             mark_loop(layout, depths, joint);
     for (int i = 0; i < (int)layout->bodies.count; i++)
-        for (int at = i; at && layout->bodies.items[i].has_wheels; at = body_above(layout, at))
-            layout->joints.items[layout->bodies.items[at].joint].carries_wheels = true;
+        for (int at = i; at && layout->bodies.items[i].has_running_gear;
+             at = body_above(layout, at))
+            layout->joints.items[layout->bodies.items[at].joint].carries_running_gear = true;
     return DG_NO_BODY;
 }

@@ -1,31 +1,7 @@
-/* Rigid bodies. Each step is solved in the body's axes as they are at its start, where the body's
- * inertia is constant. */
-#include <string.h>
-
-#include "physics/solver/internal.h"
+#include "physics/solver/body.h"
 
 /* In radians a step. */
 #define BRISK_TURN 0.05
-
-/* inertia += mass (|r|^2 1 - r r') */
-static void add_point_inertia(double inertia[3][3], double mass, dg_vec at)
-{
-    const double r[] = {at.x, at.y, at.z};
-    for (int i = 0; i < 3; i++)
-        for (int j = 0; j < 3; j++)
-            inertia[i][j] += mass * ((i == j ? dg_dot(at, at) : 0) - r[i] * r[j]);
-}
-
-void dg_add_mass(dg_system *system, int index, double mass, dg_vec at, dg_vec inertia)
-{
-    dg_body *body = &system->bodies[index];
-    body->mass += mass;
-    body->first_moment = dg_add_scaled(body->first_moment, mass, at);
-    add_point_inertia(body->inertia, mass, at);
-    body->inertia[0][0] += inertia.x;
-    body->inertia[1][1] += inertia.y;
-    body->inertia[2][2] += inertia.z;
-}
 
 void dg_body_move(dg_body *body, dg_quat rotation, dg_vec point, dg_vec position)
 {
@@ -70,65 +46,52 @@ dg_pose dg_body_ahead(const dg_system *system, int index, const double *speeds, 
     return (dg_pose){dg_sub(center, dg_rotate(rotation, body->center)), rotation};
 }
 
-/* The centre of mass may move within the body; the body's frame keeps its place and its motion. */
-static void recenter(dg_body *body, double *speeds)
-{
-    const dg_vec center = dg_scale(body->first_moment, 1 / body->mass);
-    const dg_vec shift = dg_sub(center, body->center);
-    body->position = dg_body_point(body, center);
-    body->center = center;
-    dg_store(speeds, dg_add(dg_load(speeds), dg_cross(dg_load(speeds + 3), shift)));
-    add_point_inertia(body->inertia, -body->mass, center);
-}
-
-void dg_bodies_tune(dg_system *system, double *matrix)
-{
-    const dg_layout *layout = system->layout;
-    for (int i = 0; i < (int)layout->bodies.count; i++) {
-        dg_body *body = &system->bodies[i];
-        recenter(body, dg_body_speeds(system, i));
-        double own[36] = {0};
-        for (ptrdiff_t k = 0; k < 3; k++) {
-            own[k * 6 + k] = body->mass;
-            memcpy(&own[(k + 3) * 6 + 3], body->inertia[k], sizeof body->inertia[k]);
-        }
-        dg_add_matrix(system, &layout->elements.items[layout->bodies.items[i].inertia], own,
-                      matrix);
-    }
-}
-
-static void add_rotor_momenta(dg_system *system)
+/* A rotor's energy is I (speed + w . axis)^2 / 2, which gives the body its reaction torque. */
+static void describe_rotors(dg_system *system, double *matrix)
 {
     const dg_rotor *rotor = system->rotors;
     DG_EACH (dg_rotor_shape, shape, system->layout->rotors) {
+        matrix[shape->diagonal] += rotor->inertia;
         if (shape->body != DG_NO_BODY) {
-            const dg_vec spin = dg_load(dg_body_speeds(system, shape->body) + 3);
-            const double speed = system->speeds[shape->shaft] + dg_dot(spin, rotor->axis);
-            dg_body *body = &system->bodies[shape->body];
-            body->momentum = dg_add_scaled(body->momentum, rotor->inertia * speed, rotor->axis);
+            const dg_vec moment = dg_scale(rotor->axis, rotor->inertia);
+            double *row = matrix + shape->border + 3;
+            const dg_vec sum = dg_add(dg_load(row), moment),
+                         other = dg_add(dg_load(row + 6), moment);
+            dg_vec *momentum = &system->bodies[shape->body].momentum;
+            *momentum = dg_add_scaled(*momentum, system->speeds[shape->shaft], moment);
+            dg_store(row, sum);
+            dg_store(row + 6, other);
         }
         rotor++;
     }
 }
 
-/* The gyroscopic torque L x w, with w taken in the middle of the step so that it does no work. L is
- * foreseen there, to keep angular momentum, and leaves out the part of the inertia that is the same
- * about every axis, which gives no torque. */
-static void add_gyroscopic(dg_element *element, const dg_body *body, dg_vec spin, double h)
+static dg_vec times(double matrix[3][3], dg_vec v)
+{
+    return (dg_vec){dg_dot(dg_load(matrix[0]), v), dg_dot(dg_load(matrix[1]), v),
+                    dg_dot(dg_load(matrix[2]), v)};
+}
+
+/* Its inertia, and the gyroscopic torque L x w, which it returns. That takes w in the middle of the
+ * step, so that it does no work. L is foreseen there, to keep angular momentum, and leaves out the
+ * part of the inertia that is the same about every axis, which gives no torque. */
+static dg_vec describe_inertia(dg_body *body, double rotors[3][3], dg_vec spin, double h,
+                               double *restrict block)
 {
     const dg_vec middle = dg_add_scaled(spin, h / 2, body->angular_acceleration);
     const double round = (body->inertia[0][0] + body->inertia[1][1] + body->inertia[2][2]) / 3;
-    const dg_vec own = {dg_dot(dg_load(body->inertia[0]), middle),
-                        dg_dot(dg_load(body->inertia[1]), middle),
-                        dg_dot(dg_load(body->inertia[2]), middle)};
-    const dg_vec l = dg_add(dg_add_scaled(own, -round, middle), body->momentum);
-    const double cross[3][3] = {{0, -l.z, l.y}, {l.z, 0, -l.x}, {-l.y, l.x, 0}};
-    dg_store(element->force + 3, dg_add(dg_load(element->force + 3), dg_cross(l, spin)));
+    const dg_vec l = dg_add(dg_add_scaled(times(body->inertia, middle), -round, middle),
+                            dg_add(body->momentum, times(rotors, spin)));
+    const dg_vec k = dg_scale(l, h / 2);
+    const double cross[3][3] = {{0, -k.z, k.y}, {k.z, 0, -k.x}, {-k.y, k.x, 0}};
     DG_UNROLL
-    for (int i = 0; i < 3; i++)
+    for (int i = 0; i < 3; i++) {
+        block[7 * i] += body->mass;
         DG_UNROLL
-    for (int j = 0; j < 3; j++)
-        element->matrix[(i + 3) * 6 + j + 3] -= h / 2 * cross[i][j];
+        for (int j = 0; j < 3; j++)
+            block[(i + 3) * 6 + j + 3] += body->inertia[i][j] + rotors[i][j] - cross[i][j];
+    }
+    return dg_cross(l, spin);
 }
 
 /* A light link under a heavy load would shake faster than the step can follow. It gets just the
@@ -136,7 +99,8 @@ static void add_gyroscopic(dg_element *element, const dg_body *body, dg_vec spin
  * much again acts a step late, which damps in proportion to the square of the frequency. Such
  * inertia would lend energy to a link that whirls or has just been jerked, so for that it becomes a
  * damper. */
-static void steady(dg_element *element, const dg_body *body, const double *speeds, double h)
+static void steady(const dg_body *body, const double *speeds, double h, double *block,
+                   double *forces)
 {
     const double jerk = h * dg_length(body->angular_acceleration);
     const double whirl = 1 - dg_fade(h * (dg_length(dg_load(speeds + 3)) + jerk) / BRISK_TURN);
@@ -147,26 +111,35 @@ static void steady(dg_element *element, const dg_body *body, const double *speed
         const double lack = i < 3
                                 ? 2 * h * h * body->moving_stiffness - body->mass
                                 : 2 * h * h * body->turning_stiffness - body->inertia[i - 3][i - 3];
-        element->matrix[i * 6 + i] += dg_max(lack, 0);
-        element->force[i] -=
-            dg_max(lack, 0) * dg_lerp(last[i] / 2, i < 3 ? 0 : speeds[i] / h, whirl);
+        block[i * 6 + i] += dg_max(lack, 0);
+        forces[i] -= dg_max(lack, 0) * dg_lerp(last[i] / 2, i < 3 ? 0 : speeds[i] / h, whirl);
+    }
+}
+
+static DG_WIDE void describe(dg_system *system)
+{
+    const dg_equations to = system->work->smooth;
+    describe_rotors(system, to.matrix);
+    for (size_t i = 0; i < system->layout->bodies.count; i++) {
+        const dg_body_shape *shape = &system->layout->bodies.items[i];
+        dg_body *body = &system->bodies[i];
+        const double *speeds = system->speeds + shape->first;
+        double *block = to.matrix + *shape->element->slots, *forces = to.forces + shape->first;
+        const dg_vec force =
+            dg_into_axes(&body->axes, dg_add_scaled(body->push_force, body->mass, system->gravity));
+        const dg_vec torque = dg_add(dg_into_axes(&body->axes, body->push_torque),
+                                     describe_inertia(body, system->rotor_inertias[i],
+                                                      dg_load(speeds + 3), system->h, block));
+        dg_store(forces, dg_add(dg_load(forces), force));
+        dg_store(forces + 3, dg_add(dg_load(forces + 3), torque));
+        if (body->turning_stiffness > 0)
+            steady(body, speeds, system->h, block, forces);
     }
 }
 
 void dg_bodies_describe(dg_system *system)
 {
-    add_rotor_momenta(system);
-    for (int i = 0; i < (int)system->layout->bodies.count; i++) {
-        dg_body *body = &system->bodies[i];
-        dg_element *element = dg_body_forces(system, i);
-        const dg_vec force = dg_add_scaled(body->push_force, body->mass, system->gravity);
-        dg_store(element->force, dg_add(dg_load(element->force), dg_into_axes(&body->axes, force)));
-        dg_store(element->force + 3,
-                 dg_add(dg_load(element->force + 3), dg_into_axes(&body->axes, body->push_torque)));
-        add_gyroscopic(element, body, dg_load(dg_body_speeds(system, i) + 3), system->h);
-        if (body->turning_stiffness > 0)
-            steady(element, body, dg_body_speeds(system, i), system->h);
-    }
+    describe(system);
 }
 
 /* Symplectic Euler: the new velocity moves the body, and is then expressed in its new axes. */

@@ -4,7 +4,7 @@
 #ifndef DG_PHYSICS_SOLVER_JOINT_H
 #define DG_PHYSICS_SOLVER_JOINT_H
 
-#include "physics/solver/system.h"
+#include "physics/solver/body.h"
 
 enum {
     DG_SLIDE, /* the child's anchor, along x, y and z */

@@ -1,183 +1,157 @@
-/* Finishes a layout: numbers the unknowns, and finds where each element goes in the matrix. */
 #include "physics/solver/layout.h"
 
-/* Adds a coordinate's terms to a list, once each. `seen` marks the list's members by `stamp`. */
-static void add_terms(dg_layout *layout, dg_indices *list, int coordinate, int *seen, int stamp)
-{
-    DG_EACH (int, term, layout->coordinates.items[coordinate].terms)
-        if (seen[*term] != stamp) {
-            seen[*term] = stamp;
-            *DG_PUSH(layout->pool, *list) = *term;
-        }
-}
+#include <string.h>
 
-static int number_unknowns(dg_layout *layout)
-{
-    int count = 0;
-    DG_EACH (dg_coordinate, coordinate, layout->coordinates)
-        if (coordinate->unknown >= 0) {
-            *DG_PUSH(layout->pool, coordinate->terms) = coordinate->unknown = count++;
-            layout->shaft_unknowns += coordinate->owner != NULL;
-        }
-    return count;
-}
+#include "base/assert.h"
 
-static void find_terms(dg_layout *layout, int unknown_count)
-{
-    int *seen = DG_NEW(layout->pool, int, unknown_count);
-    for (size_t i = layout->eliminated.count; i-- > 0;) {
-        const dg_mesh *mesh = &layout->meshes.items[layout->eliminated.items[i]];
-        dg_indices *terms = &layout->coordinates.items[mesh->shafts[mesh->follower]].terms;
-        for (int k = 0; k < mesh->count; k++)
-            if (k != mesh->follower)
-                add_terms(layout, terms, mesh->shafts[k], seen, (int)i + 1);
-    }
-    DG_EACH (dg_coordinate, coordinate, layout->coordinates) {
-        coordinate->first_weight = layout->weight_count;
-        layout->weight_count += (int)coordinate->terms.count;
-    }
-}
-
-/* The unknowns that each element depends on. NULL if those are so many that the matrix could not be
- * assembled in real time. */
-static dg_indices *find_supports(dg_layout *layout, dg_couplings *couplings)
-{
-    dg_indices *supports = DG_NEW(layout->pool, dg_indices, layout->elements.count + 1);
-    int *seen = DG_NEW(layout->pool, int, couplings->size);
-    size_t entries = 0;
-    for (size_t e = 0; e < layout->elements.count; e++) {
-        const dg_shape *shape = &layout->elements.items[e];
-        for (int i = 0; i < shape->count; i++)
-            add_terms(layout, &supports[e], shape->coordinates[i], seen, (int)e + 1);
-        entries += supports[e].count * supports[e].count;
-        if (entries > (size_t)8 * DG_MAX_UNKNOWNS * DG_MAX_UNKNOWNS)
-            return NULL;
-        dg_couple(couplings, supports[e].items, (int)supports[e].count);
-    }
-    return supports;
-}
-
-/* Wheels' travels come first and their spins next, so that a gang has two bands to itself. */
-static dg_indices find_leading(dg_layout *layout, int unknown_count)
-{
-    dg_indices leading = {0};
-    int *seen = DG_NEW(layout->pool, int, unknown_count);
-    for (int i = 0; i < 2; i++)
-        DG_EACH (dg_gang_shape, gang, layout->gangs)
-            for (int lane = 0; lane < gang->lanes; lane++)
-                add_terms(layout, &leading, gang->own[i][lane], seen, 1);
-    return leading;
-}
-
-static void renumber(dg_layout *layout, int count, const int *renumbered)
+static const int *copy_of(dg_layout *layout, const int *coordinates, int count)
 {
     for (int i = 0; i < count; i++)
-        DG_PUSH(layout->pool, layout->unknowns);
-    DG_EACH (dg_coordinate, coordinate, layout->coordinates) {
-        DG_EACH (int, term, coordinate->terms)
-            *term = renumbered[*term];
-        if (coordinate->unknown >= 0) {
-            coordinate->unknown = renumbered[coordinate->unknown];
-            layout->unknowns.items[coordinate->unknown] =
-                (int)(coordinate - layout->coordinates.items);
-        }
+        DG_ASSERT(coordinates[i] >= 0 && coordinates[i] < (int)layout->coordinates.count);
+    return memcpy(DG_NEW(layout->pool, int, count), coordinates, (size_t)count * sizeof(int));
+}
+
+int dg_declare_shaft(dg_layout *layout, const void *owner)
+{
+    *DG_PUSH(layout->pool, layout->coordinates) = (dg_coordinate){owner, DG_NO_BODY};
+    return (int)layout->coordinates.count - 1;
+}
+
+int dg_declare_coordinate(dg_layout *layout)
+{
+    return dg_declare_shaft(layout, NULL);
+}
+
+int dg_declare_body(dg_layout *layout)
+{
+    const int body = (int)layout->bodies.count;
+    int six[6];
+    for (int i = 0; i < 6; i++) {
+        six[i] = dg_declare_coordinate(layout);
+        layout->coordinates.items[six[i]].body = body;
     }
+    const dg_body_shape shape = {.first = six[0],
+                                 .mass = dg_declare_mass(layout, body),
+                                 .element = dg_declare_element(layout, six, 6, 0)};
+    *DG_PUSH(layout->pool, layout->bodies) = shape;
+    return body;
 }
 
-static void find_slots(dg_layout *layout, dg_shape *shape)
+void dg_body_coordinates(const dg_layout *layout, int body, int *coordinates)
 {
-    const dg_coordinate *all = layout->coordinates.items;
-    const int count = shape->count;
-    shape->direct = true;
-    for (int i = 0; i < count; i++)
-        shape->direct &= all[shape->coordinates[i]].unknown >= 0;
-    int *slots = shape->direct ? DG_NEW(layout->pool, int, count *count) : NULL;
-    for (int i = 0; slots && i < count * count; i++)
-        slots[i] = dg_pattern_slot(&layout->pattern, all[shape->coordinates[i / count]].unknown,
-                                   all[shape->coordinates[i % count]].unknown);
-    shape->slots = slots;
+    for (int i = 0; i < 6; i++)
+        coordinates[i] = layout->bodies.items[body].first + i;
 }
 
-static void find_tiles(dg_layout *layout, dg_shape *shape, dg_indices support,
-                       const int *renumbered)
+int dg_declare_mass(dg_layout *layout, int body)
 {
-    bool used[DG_MAX_UNKNOWNS / 4] = {false};
-    DG_EACH (int, unknown, support)
-        used[renumbered[*unknown] / 4] = true;
-    for (int band = 0; band < layout->pattern.band_count; band++)
-        if (used[band])
-            *DG_PUSH(layout->pool, shape->bands) = band;
-    const int *bands = shape->bands.items;
-    const size_t count = shape->bands.count;
-    int *tile = DG_NEW(layout->pool, int, count *(count + 1) / 2);
-    shape->tiles = tile;
-    for (size_t i = 0; i < count; i++)
-        for (size_t j = i; j < count; j++)
-            *tile++ = dg_pattern_tile(&layout->pattern, bands[i], bands[j]);
+    DG_ASSERT(body != DG_NO_BODY);
+    *DG_PUSH(layout->pool, layout->masses) = body;
+    return (int)layout->masses.count - 1;
 }
 
-static void reserve_description(dg_layout *layout, dg_shape *shape)
+int dg_declare_rotor(dg_layout *layout, int shaft, int body)
 {
-    const int index = (int)(shape - layout->elements.items);
-    if (shape->kind == DG_INERTIA || shape->kind == DG_GANGED)
-        return;
-    *DG_PUSH(layout->pool, layout->singles) = (dg_single){index, shape->kind == DG_FORCES};
-    shape->stride = 4 + shape->count;
-    shape->rows_at = layout->rows_length;
-    layout->rows_length += shape->row_count * shape->stride;
-    layout->single_rows += shape->row_count;
-    if (shape->kind == DG_FORCES) {
-        shape->forces_at = layout->forces_length;
-        layout->forces_length += shape->count * (shape->count + 1);
-        if (!shape->direct)
-            *DG_PUSH(layout->pool, layout->indirect) = index;
+    DG_ASSERT(layout->coordinates.items[shaft].owner);
+    *DG_PUSH(layout->pool, layout->rotors) = (dg_rotor_shape){.shaft = shaft, .body = body};
+    return (int)layout->rotors.count - 1;
+}
+
+int dg_declare_mesh(dg_layout *layout, const int *shafts, int count)
+{
+    const dg_mesh mesh = {count, layout->coefficient_count,
+                          .shafts = copy_of(layout, shafts, count)};
+    *DG_PUSH(layout->pool, layout->meshes) = mesh;
+    layout->coefficient_count += count;
+    return (int)layout->meshes.count - 1;
+}
+
+int dg_declare_crossing(dg_layout *layout, dg_crossing crossing)
+{
+    const int mesh = dg_declare_mesh(layout, crossing.shafts, 2);
+    dg_crossing *own = layout->meshes.items[mesh].crossing = DG_NEW(layout->pool, dg_crossing, 1);
+    *own = crossing;
+    own->rotor = -1;
+    return mesh;
+}
+
+static dg_element *new_element(dg_layout *layout, const int *coordinates, int count, int rows)
+{
+    dg_element *element = DG_NEW(layout->pool, dg_element, 1);
+    *element = (dg_element){count, copy_of(layout, coordinates, count), .row_count = rows};
+    return *DG_PUSH(layout->pool, layout->elements) = element;
+}
+
+static bool are_whole_bodies(const dg_layout *layout, const int *coordinates, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const int body = layout->coordinates.items[coordinates[i - i % 6]].body;
+        if (body == DG_NO_BODY || layout->coordinates.items[coordinates[i]].body != body ||
+            coordinates[i] != coordinates[i - i % 6] + i % 6)
+            return false;
     }
+    return count % 6 == 0;
 }
 
-static void find_direct_gangs(dg_layout *layout)
+const dg_element *dg_declare_element(dg_layout *layout, const int *coordinates, int count, int rows)
 {
-    DG_EACH (dg_gang_shape, gang, layout->gangs) {
-        gang->direct = true;
-        for (int lane = 0; lane < 4; lane++)
-            gang->direct &= layout->elements.items[gang->elements[lane]].direct;
-        layout->has_indirect_gang |= !gang->direct;
-    }
+    dg_element *element = new_element(layout, coordinates, count, rows);
+    element->on_bodies = are_whole_bodies(layout, coordinates, count);
+    element->first_row = layout->row_count;
+    element->first_jacobian = layout->jacobian_count;
+    layout->row_count += rows;
+    layout->single_rows += rows;
+    layout->jacobian_count += rows * count;
+    return element;
 }
 
-static void find_inertia(dg_layout *layout)
+const dg_element *dg_declare_joint(dg_layout *layout, int parent, int child, int rows)
 {
-    int first = layout->pattern.band_count - 1;
-    DG_EACH (dg_shape, shape, layout->elements)
-        if (shape->kind == DG_INERTIA && shape->bands.count && *shape->bands.items < first)
-            first = *shape->bands.items;
-    layout->inertia_from = first < 0 ? 0 : layout->pattern.bands[first].offset;
+    int coordinates[DG_JOINT_SPEEDS];
+    dg_body_coordinates(layout, parent, coordinates);
+    dg_body_coordinates(layout, child, coordinates + 6);
+    *DG_PUSH(layout->pool, layout->joints) = (dg_joint_shape){.parent = parent, .child = child};
+    return dg_declare_element(layout, coordinates, DG_JOINT_SPEEDS, rows);
 }
 
-bool dg_layout_finish(dg_layout *layout)
+int dg_declare_batch(dg_layout *layout, int body, int size, int rows)
 {
-    if (layout->coordinates.count > DG_MAX_COORDINATES || layout->meshes.count > DG_MAX_COORDINATES)
-        return false;
-    dg_eliminate_meshes(layout);
-    const int count = number_unknowns(layout);
-    if (count > DG_MAX_UNKNOWNS)
-        return false;
-    find_terms(layout, count);
+    DG_ASSERT(size == DG_BATCH_SIZE || size == DG_BATCH_SIZE - 1);
+    DG_ASSERT(rows <= 32);
+    *DG_PUSH(layout->pool, layout->batches) =
+        (dg_batch_shape){.size = size,
+                         .row_count = rows,
+                         .first_row = layout->row_count,
+                         .body = layout->bodies.items[body].first};
+    layout->row_count += 4 * rows;
+    return (int)layout->batches.count - 1;
+}
 
-    dg_couplings couplings = dg_couplings_new(layout->pool, count);
-    const dg_indices *supports = find_supports(layout, &couplings);
-    if (!supports)
-        return false;
-    const dg_indices leading = find_leading(layout, count);
-    int *renumbered = DG_NEW(layout->pool, int, count);
-    layout->pattern =
-        dg_pattern_build(layout->pool, &couplings, leading.items, (int)leading.count, renumbered);
-    renumber(layout, count, renumbered);
-    DG_EACH (dg_shape, shape, layout->elements) {
-        find_slots(layout, shape);
-        find_tiles(layout, shape, *supports++, renumbered);
-        reserve_description(layout, shape);
-    }
-    find_direct_gangs(layout);
-    find_inertia(layout);
-    return true;
+void dg_declare_lane(dg_layout *layout, int batch, const int *own)
+{
+    dg_batch_shape *shape = &layout->batches.items[batch];
+    DG_ASSERT(shape->lanes < 4);
+    int coordinates[DG_BATCH_SIZE] = {shape->body};
+    for (int i = 0; i < shape->size - 6; i++)
+        for (int lane = shape->lanes; lane < 4; lane++)
+            shape->own[i][lane] = coordinates[1 + i] = own[i];
+    dg_element *element = new_element(layout, coordinates, shape->size - 5, shape->row_count);
+    element->is_lane = true;
+    element->first_row = shape->first_row + shape->lanes++;
+}
+
+void *dg_batch_with_room(const dg_layout *layout, int body, int size)
+{
+    DG_EACH (dg_batch_shape, shape, layout->batches)
+        if (shape->lanes < 4 && shape->size == size &&
+            shape->body == layout->bodies.items[body].first)
+            return shape->leader;
+    return NULL;
+}
+
+int dg_declare_scratch(dg_layout *layout, size_t size)
+{
+    const size_t offset = layout->scratch_size, quad = 4 * sizeof(double);
+    layout->scratch_size += (size + quad - 1) / quad * quad;
+    return (int)offset;
 }

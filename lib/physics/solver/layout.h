@@ -1,70 +1,50 @@
 /* The structure of a mechanical system, fixed when a graph is compiled and shared by its vehicles.
  *
  * A coordinate is a speed that components can name: one of a body's six, a suspension's rate or a
- * shaft's speed. A mesh ties shafts rigidly, and makes one of them follow the others. The
- * coordinates that are left are the unknowns. An element is a force law over a few coordinates. */
+ * shaft's speed. An element is a force law over a few coordinates, and a mesh ties shafts rigidly.
+ * Components declare these, and pattern.h works out the rest. */
 #ifndef DG_PHYSICS_SOLVER_LAYOUT_H
 #define DG_PHYSICS_SOLVER_LAYOUT_H
 
-#include "physics/solver/pattern.h"
+#include "base/pool.h"
 
 #define DG_NO_BODY (-1)
 #define DG_MAX_UNKNOWNS 1024
 #define DG_MAX_COORDINATES 4096
-#define DG_MAX_MESH 3
-#define DG_JOINT_SPEEDS 12 /* the parent's six, then the child's */
-#define DG_MAX_ROWS 64     /* of one element */
-/* The most coordinates and rows of an element in a gang; see gang.h. */
-#define DG_GANG_SIZE 9
-#define DG_GANG_ROWS 6
+#define DG_JOINT_SPEEDS 12   /* the parent's six, then the child's */
+#define DG_CROSSING_SPEEDS 8 /* the two shafts, then each body's angular velocity */
+#define DG_BATCH_SIZE 9      /* the most coordinates of a lane; see batch.h */
 
 typedef DG_LIST_OF(int) dg_indices;
 
 typedef struct dg_coordinate {
     const void *owner; /* of a shaft, for messages; NULL for any other coordinate */
-    bool kept;         /* better an unknown than a follower */
-    int unknown;       /* -1 for a follower */
-    dg_indices terms;  /* the unknowns that it is a weighted sum of */
-    int first_weight;
+    int body;          /* that it is one of the six of, or DG_NO_BODY */
 } dg_coordinate;
 
-typedef enum dg_element_kind {
-    DG_ROWS_ONLY,
-    DG_FORCES,  /* also has a matrix and forces, described anew for each solve */
-    DG_INERTIA, /* only says what a body or a rotor couples */
-    DG_GANGED   /* is described with its gang */
-} dg_element_kind;
-
-typedef struct dg_shape {
-    dg_element_kind kind;
+typedef struct dg_element {
     int count;
     const int *coordinates;
-    int row_count;
+    int row_count, first_row; /* among all the system's rows */
+    bool is_lane;             /* of a batch: its rows are four apart, and it has nothing below */
 
-    int first_row;
-    int rows_at, forces_at; /* in the workspace, counted in numbers */
-    int stride;             /* of its rows there: a law, and a Jacobian */
-    bool direct;            /* its coordinates are all unknowns */
-    bool joins;             /* they are a joint's, for which the solver has loops of its own */
-    const int *slots;       /* if it is direct: of each pair of its coordinates, in the matrix */
-    dg_indices bands;       /* those of the unknowns that it depends on, rising */
-    const int *tiles;       /* of each of those bands with itself, and with each later one */
-} dg_shape;
+    bool on_bodies;     /* its coordinates are those of whole bodies, which go six at a time */
+    int first_jacobian; /* in the workspace */
+    const int *slots;   /* of each pair of its coordinates, in the matrix */
+} dg_element;
 
-/* An element that is described by itself. */
-typedef struct dg_single {
-    int element;
-    bool forceful;
-} dg_single;
+/* Spare lanes repeat the last one. */
+typedef struct dg_batch_shape {
+    int lanes, size, row_count, first_row;
+    int body;                      /* the first of its coordinates */
+    int own[DG_BATCH_SIZE - 6][4]; /* the others, for each lane */
+    void *leader;                  /* for whoever declares it; see dg_batch_with_room */
 
-typedef struct dg_gang_shape {
-    int lanes, size;
-    int elements[4], first_rows[4];
-    int body;                     /* the first of its coordinates */
-    int own[DG_GANG_SIZE - 6][4]; /* the others, for each lane */
-    bool direct;                  /* in every lane */
-    void *leader;                 /* for whoever declares it; see dg_gang_with_room */
-} dg_gang_shape;
+    bool condensed; /* each lane's first own coordinate is private, and eliminated in the lane */
+    int offset;     /* of its dg_batch among the workspace's, in bytes */
+    int block, borders[DG_BATCH_SIZE - 6][4];           /* in the matrix */
+    int slots[DG_BATCH_SIZE - 6][DG_BATCH_SIZE - 6][4]; /* of each pair of own coordinates */
+} dg_batch_shape;
 
 /* One shaft on two bodies, whose two coordinates are each relative to their own. With n its axis
  * and w a body's angular velocity, speed + w . n is the same on both. */
@@ -73,93 +53,103 @@ typedef struct dg_crossing {
     int rotor, rotor_side; /* n is this rotor's axis, in that body; -1 for no rotor */
 } dg_crossing;
 
-#define DG_CROSSING_SPEEDS 8 /* the two shafts, then each body's angular velocity */
-
 /* sum(coefficient * speed) = 0 over its shafts. */
 typedef struct dg_mesh {
-    int count;
-    int shafts[DG_MAX_MESH];
-    int follower; /* an index into `shafts`, or -1 if it closes a loop and is kept as a row */
-    int element;  /* holds that row */
-    dg_crossing *crossing; /* or NULL. A crossing is always a row, with its bodies' terms too. */
+    int count, first_coefficient;
+    const int *shafts;
+    dg_crossing *crossing;     /* or NULL */
+    const dg_element *element; /* of a crossing, or a mesh that closes a loop: its rigid row */
+    int upstream;              /* otherwise, an index into `shafts`; see `peeled` */
 } dg_mesh;
 
 /* Inertia on a shaft, turning relative to a body or to the world. */
 typedef struct dg_rotor_shape {
-    int shaft, body, element;
+    int shaft, body;
+    int diagonal, border; /* in the matrix */
 } dg_rotor_shape;
 
 typedef struct dg_body_shape {
     int first; /* of six coordinates: its velocity and angular velocity, in its own axes */
-    int inertia, forces;
+    int mass;  /* its own, among the `masses` */
     int joint; /* that it hangs by in the tree, unless it is the first */
-    bool has_wheels;
+    bool has_running_gear;
+    const dg_element *element; /* for forces on it alone */
 } dg_body_shape;
 
 typedef struct dg_joint_shape {
     int parent, child;
-    bool in_tree;        /* or else it closes a loop */
-    bool carries_wheels; /* below it in the tree */
-    int loop;            /* from 1; 0 if it is on none */
+    bool in_tree;              /* or else it closes a loop */
+    bool carries_running_gear; /* below it in the tree */
+    int loop;                  /* from 1; 0 if it is on none */
 } dg_joint_shape;
+
+/* One step of the elimination: a scalar coordinate, or a body's six. Its entries of the matrix lie
+ * together, and are those that couple it to itself and to later nodes:
+ *
+ *     a scalar   the diagonal; the row over `count` scalars; the column over them; and for each
+ *                body a border, which is six numbers of the row and six of the column
+ *     a body     the 6 x 6 diagonal block; and for each body, the block of the row and of the
+ * column
+ */
+typedef struct dg_pivot {
+    int coordinate, at;
+    int count, body_count;
+    const int *later;   /* the scalars' coordinates, rising, and then the bodies' first ones */
+    const int *targets; /* where those nodes meet each other in the matrix */
+    int mesh;           /* that it follows; -1 for an unknown */
+    int first_gain;     /* of a follower: one for each later scalar, and then 1 / coefficient */
+} dg_pivot;
 
 typedef struct dg_layout {
     dg_pool *pool;
     DG_LIST_OF(dg_coordinate) coordinates;
-    DG_LIST_OF(dg_shape) elements;
-    DG_LIST_OF(dg_gang_shape) gangs;
+    DG_LIST_OF(dg_element *) elements;
+    DG_LIST_OF(dg_batch_shape) batches;
     DG_LIST_OF(dg_mesh) meshes;
     DG_LIST_OF(dg_rotor_shape) rotors;
     DG_LIST_OF(dg_body_shape) bodies;
     DG_LIST_OF(dg_joint_shape) joints;
+    dg_indices masses; /* the body that carries each */
+    int row_count, single_rows, jacobian_count, coefficient_count;
+    size_t scratch_size;
 
     dg_indices descent; /* the bodies, each after the one that it hangs from */
     int loop_count;
 
-    dg_indices eliminated; /* meshes; each one's follower appears only in earlier ones */
-    dg_indices unknowns;   /* the coordinate that each one is */
-    DG_LIST_OF(dg_single) singles;
-    dg_indices indirect; /* the elements of DG_FORCES that are not direct */
-    bool has_indirect_gang;
-    int shaft_unknowns, weight_count, row_count, single_rows;
-    int inertia_from;               /* bodies and rotors have nothing in the matrix before this */
-    int rows_length, forces_length; /* of all elements' descriptions */
-    size_t scratch_size;
-    dg_pattern pattern;
+    dg_indices peeled;     /* meshes; each one's upstream shaft appears in no later one */
+    dg_indices row_meshes; /* the others */
+    DG_LIST_OF(dg_pivot) scalars, blocks; /* in the order of elimination: the bodies come last */
+    int matrix_length, gain_count;
+    size_t batches_size;
 } dg_layout;
 
 /* Each returns the number by which the system knows the new thing. */
 int dg_declare_body(dg_layout *layout);
 int dg_declare_shaft(dg_layout *layout, const void *owner);
 int dg_declare_coordinate(dg_layout *layout);
-int dg_declare_element(dg_layout *layout, dg_element_kind kind, const int *coordinates, int count,
-                       int rows);
-int dg_declare_gang(dg_layout *layout, void *leader);
-/* Declares an element in the gang's next lane. */
-void dg_declare_ganged(dg_layout *layout, int gang, const int *coordinates, int count);
-/* The leader of a gang that has a lane left for such an element, or NULL. */
-void *dg_gang_with_room(const dg_layout *layout, const int *coordinates, int count);
+int dg_declare_mass(dg_layout *layout, int body);
+int dg_declare_rotor(dg_layout *layout, int shaft, int body);
 int dg_declare_mesh(dg_layout *layout, const int *shafts, int count);
 /* Returns a mesh. It has no rotor yet. */
 int dg_declare_crossing(dg_layout *layout, dg_crossing crossing);
-int dg_declare_rotor(dg_layout *layout, int shaft, int body);
-/* Returns an element over the parent's six coordinates and the child's. */
-int dg_declare_joint(dg_layout *layout, int parent, int child, int rows);
+int dg_declare_batch(dg_layout *layout, int body, int size, int rows);
 
+const dg_element *dg_declare_element(dg_layout *layout, const int *coordinates, int count,
+                                     int rows);
+/* Its element is over the parent's six coordinates and the child's. */
+const dg_element *dg_declare_joint(dg_layout *layout, int parent, int child, int rows);
+/* Fills the batch's next lane. `own` are its coordinates after the body's. */
+void dg_declare_lane(dg_layout *layout, int batch, const int *own);
+/* The leader of such a batch that has a lane left, or NULL. */
+void *dg_batch_with_room(const dg_layout *layout, int body, int size);
 /* Room for what a component needs only within a step. Returns its offset in the system's `scratch`,
  * which is not zeroed. */
 int dg_declare_scratch(dg_layout *layout, size_t size);
-/* Asks that a shaft stay an unknown, which makes the elements on it cheaper. */
-void dg_keep_shaft(dg_layout *layout, int shaft);
+
 /* Stores the body's six coordinates. */
 void dg_body_coordinates(const dg_layout *layout, int body, int *coordinates);
 
 /* Finds the tree and the loops. Returns a body that no joints lead to, or DG_NO_BODY. */
 int dg_layout_tree(dg_layout *layout);
-/* Eliminates the meshes and analyses the matrix. False if the system is past the limits above. */
-bool dg_layout_finish(dg_layout *layout);
-
-/* The first half of that. */
-void dg_eliminate_meshes(dg_layout *layout);
 
 #endif

@@ -1,18 +1,38 @@
-/* One solve: from the elements' descriptions to new speeds. */
+#include "physics/solver/solve.h"
+
 #include <string.h>
 
-#include "physics/solver/internal.h"
+#include "physics/solver/active_set.h"
+#include "physics/solver/batch.h"
+#include "physics/solver/body.h"
+#include "physics/solver/mesh.h"
+#include "physics/solver/scalars.h"
+
+/* The inertia that holds a shaft still, in kg m^2. */
+#define HOLDING_INERTIA 1e15
+
+/* In pieces: for a large block the C library uses a string instruction, which is slow to start. */
+static void clear(void *memory, size_t size)
+{
+    const size_t piece = 2048;
+    for (size_t at = 0; at < size; at += piece)
+        memset((char *)memory + at, 0, size - at < piece ? size - at : piece);
+}
 
 void dg_describe_begin(dg_system *system, double h)
 {
     const dg_layout *layout = system->layout;
     dg_workspace *work = system->work;
+    DG_ASSERT(work && !system->masses_changed && !system->shafts_changed);
     system->h = h;
-    memset(work->forces, 0, (size_t)layout->forces_length * sizeof(double));
-    memset(work->described, 0, layout->elements.count * sizeof(uint64_t));
-    for (size_t i = 0; i < layout->gangs.count; i++) {
-        work->gangs[i].described = work->gangs[i].guessed = 0;
-        work->gangs[i].forceful = false;
+    clear(work->smooth.matrix,
+          dg_equations_size(layout) + (size_t)layout->row_count * sizeof *work->places);
+    work->row_count = 0;
+    DG_EACH (dg_batch_shape, shape, layout->batches) {
+        dg_batch *batch = dg_batch_of(system, shape);
+        batch->row_forces = (dg_quad *)(system->row_forces + shape->first_row);
+        batch->described = 0;
+        batch->size = shape->size;
     }
     for (size_t i = 0; i < layout->bodies.count; i++) {
         dg_body *body = &system->bodies[i];
@@ -21,42 +41,65 @@ void dg_describe_begin(dg_system *system, double h)
     }
 }
 
-/* After a ratio changes, the followers must jump to T u0. Charging that jump to the momentum
- * balance makes the step an inelastic impact, which adds no energy. */
-static void remesh(dg_system *system)
+static DG_WIDE void add_accelerations(const dg_system *system)
 {
     const size_t count = system->layout->coordinates.count;
-    dg_workspace *work = system->work;
-    work->meshed = memcpy(system->solved, system->speeds, count * sizeof(double));
-    dg_meshes_follow(system, system->solved);
-    for (size_t i = 0; i < count; i++)
-        work->change[i] = system->speeds[i] - work->meshed[i];
-    dg_add_momenta(system, work->change, 1 / system->h, work->impulse);
+    const double *speeds = system->speeds, *a = system->work->whole.forces, h = system->h;
+    double *solved = system->solved;
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4)
+        DG_QUAD(solved + i) = DG_QUAD(speeds + i) + h * DG_QUAD(a + i);
+    for (; i < count; i++)
+        solved[i] = speeds[i] + h * a[i];
+}
+
+static bool solve(dg_system *system)
+{
+    DG_ASSERT(system->h > 0);
+    dg_bodies_describe(system);
+    if (!dg_solve_rows(system))
+        return false;
+    add_accelerations(system);
+    dg_scalars_follow(system, system->solved);
+    return true;
 }
 
 bool dg_solve(dg_system *system)
 {
-    const dg_layout *layout = system->layout;
-    dg_workspace *work = system->work;
-    dg_bodies_describe(system);
     dg_meshes_describe(system);
-    memset(work->impulse, 0, layout->coordinates.count * sizeof(double));
-    work->meshed = system->speeds;
-    work->recovered = false;
-    if (system->remeshed)
-        remesh(system);
-    dg_activate_rows(system);
-    if (!dg_solve_rows(system))
-        return false;
-    DG_EACH (int, coordinate, layout->unknowns)
-        system->solved[*coordinate] = system->speeds[*coordinate] + work->change[*coordinate];
-    dg_meshes_follow(system, system->solved);
-    return true;
+    return solve(system);
+}
+
+/* The meshes that are rows stay off: held shafts must not hold the joints that they cross. */
+bool dg_solve_held(dg_system *system)
+{
+    DG_EACH (dg_pivot, node, system->layout->scalars)
+        if (system->layout->coordinates.items[node->coordinate].owner)
+            system->work->smooth.matrix[node->at] += HOLDING_INERTIA;
+    return solve(system);
 }
 
 void dg_commit(dg_system *system)
 {
     dg_bodies_move(system);
     memcpy(system->speeds, system->solved, system->layout->coordinates.count * sizeof(double));
-    system->remeshed = false;
+}
+
+void dg_system_rest(dg_system *system)
+{
+    const dg_layout *layout = system->layout;
+    memset(system->speeds, 0, layout->coordinates.count * sizeof(double));
+    memset(system->mesh_forces, 0, layout->meshes.count * sizeof(double));
+    dg_forget_rows(system);
+    for (size_t i = 0; i < layout->bodies.count; i++) {
+        dg_body *body = &system->bodies[i];
+        body->mean_velocity = body->acceleration = body->angular_acceleration = DG_ZERO;
+    }
+    dg_end_pushes(system);
+}
+
+void dg_end_pushes(dg_system *system)
+{
+    for (size_t i = 0; i < system->layout->bodies.count; i++)
+        system->bodies[i].push_force = system->bodies[i].push_torque = DG_ZERO;
 }

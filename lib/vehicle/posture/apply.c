@@ -39,7 +39,7 @@ static bool apply(dg_vehicle *vehicle, const void *what, dg_errors *errors)
     dg_bodies_carry(&vehicle->system, reference->position,
                     dg_from_axes(&reference->axes, dg_load(speeds)),
                     dg_from_axes(&reference->axes, dg_load(speeds + 3)));
-    return dg_publish_unloaded(vehicle, errors);
+    return dg_publish(vehicle, errors);
 }
 
 dg_status dg_posture_apply(const dg_posture *posture, dg_vehicle *vehicle, unsigned flags,

@@ -62,8 +62,7 @@ static bool start_all(const dg_restoring *r, unsigned char *kept)
     if (!dg_find_contacts(spare, &step, 0, r->errors))
         return false;
     dg_prepare(spare, &spare->model->settling, &step);
-    dg_start_other_shafts(spare, saved, r->known);
-    if (!dg_publish_unloaded(spare, r->errors))
+    if (!dg_start_other_shafts(spare, saved, r->known, r->errors) || !dg_publish(spare, r->errors))
         return false;
     dg_derive_all(spare);
     for (size_t i = 0; i < layout->coordinates.count; i++)

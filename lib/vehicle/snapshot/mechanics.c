@@ -137,12 +137,9 @@ void dg_read_mechanics(dg_restoring *r, const dg_part *part)
 static double inertia_on(const dg_system *system, const dg_part *part, int shaft)
 {
     double inertia = 0;
-    for (size_t i = 0; i < system->layout->rotors.count; i++) {
-        const dg_rotor_shape *rotor = &system->layout->rotors.items[i];
-        if (rotor->shaft == shaft && rotor->element >= part->first.elements &&
-            rotor->element < part->end.elements)
+    for (int i = part->first.rotors; i < part->end.rotors; i++)
+        if (system->layout->rotors.items[i].shaft == shaft)
             inertia += system->rotors[i].inertia;
-    }
     return inertia;
 }
 

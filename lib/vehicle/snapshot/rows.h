@@ -5,7 +5,5 @@
 #include "vehicle/snapshot/restoring.h"
 
 void dg_archive_rows(dg_archive *archive, const dg_system *system, const dg_part *part);
-/* For checking that a type has a name for each row that it declares. */
-size_t dg_count_named_rows(const char *type);
 
 #endif

@@ -2,7 +2,12 @@
 #include "base/random.h"
 #include "base/trig.h"
 #include "physics/ground/heights.h"
-#include "physics/solver/internal.h"
+#include "physics/solver/body.h"
+#include "physics/solver/mesh.h"
+#include "physics/solver/pattern.h"
+#include "physics/solver/solve.h"
+#include "physics/solver/storage.h"
+#include "physics/solver/tuning.h"
 #include "rig.h"
 
 START_TEST(sines_and_arctangents_are_the_c_library_s)
@@ -24,37 +29,102 @@ START_TEST(sines_and_arctangents_are_the_c_library_s)
     assert_close(dg_atan4(dg_splat(-1e-200), dg_splat(1))[0], -1e-200, 1e-15);
 }
 
-/* An unsymmetric matrix with a random pattern and a heavy diagonal, of `_i` unknowns. */
-START_TEST(tiles_solve_a_sparse_system)
+#define HEAVY 100.0
+#define STEP 0.1
+
+static int below(uint64_t *random, size_t limit)
+{
+    return (int)((double)limit * dg_random_share(random));
+}
+
+/* Up to four bodies and `shafts` shafts. Elements join coordinates at random, and meshes each have
+ * a new shaft and up to four earlier ones. */
+static dg_layout *random_layout(int shafts, uint64_t *random)
+{
+    dg_layout *layout = DG_NEW(test_pool(), dg_layout, 1);
+    layout->pool = test_pool();
+    for (int i = 0; i < shafts % 5; i++)
+        dg_declare_body(layout);
+    const int first = (int)layout->coordinates.count;
+    for (int i = 0; i < shafts; i++) {
+        int meshed[5] = {dg_declare_shaft(layout, layout)};
+        dg_declare_rotor(layout, *meshed, DG_NO_BODY);
+        for (int k = 1; k < 5; k++)
+            meshed[k] = first + below(random, (size_t)i);
+        if (i % 2)
+            dg_declare_mesh(layout, meshed, 2 + below(random, 4));
+        const size_t count = layout->coordinates.count;
+        dg_declare_element(layout, (const int[]){below(random, count), below(random, count)}, 2, 0);
+    }
+    ck_assert(dg_layout_finish(layout));
+    return layout;
+}
+
+/* Every inertia is HEAVY. The shafts' speeds do not suit the meshes. */
+static dg_system random_system(const dg_layout *layout, uint64_t *random)
+{
+    dg_system system = {0};
+    dg_carver carver = {dg_alloc(test_pool(), 1, 1 << 16), 0};
+    dg_system_carve(&system, layout, &carver, &carver);
+    char *memory = dg_alloc(test_pool(), 1, dg_system_lend(&system, NULL) + 64);
+    dg_system_lend(&system, memory + -(uintptr_t)memory % 64);
+    DG_EACH (dg_body_shape, body, layout->bodies)
+        dg_set_mass(&system, body->mass, (dg_mass){HEAVY, .moments = {HEAVY, HEAVY, HEAVY}});
+    for (int i = 0; i < (int)layout->rotors.count; i++) {
+        dg_set_rotor(&system, i, (dg_rotor){.inertia = HEAVY});
+        system.speeds[layout->rotors.items[i].shaft] = dg_random_share(random);
+    }
+    for (int i = 0; i < (int)layout->meshes.count; i++)
+        dg_set_mesh(&system, i, (const double[]){-1, 0.5 + dg_random_share(random), 0.7, 1.1, 0.9});
+    ck_assert_int_eq(dg_tuning_end(&system), -1);
+    return system;
+}
+
+static double acceleration(const dg_system *system, int coordinate)
+{
+    return (system->solved[coordinate] - system->speeds[coordinate]) / STEP;
+}
+
+/* Unsymmetric, and different for each element. */
+static double entry_of(size_t element, int i, int j)
+{
+    return 5 * sin(7.0 * (double)element + 3 * i + j);
+}
+
+START_TEST(the_solution_of_a_sparse_system_meets_its_equations)
 {
     uint64_t random = (uint64_t)_i;
-    dg_couplings couplings = dg_couplings_new(test_pool(), _i);
-    int(*pairs)[2] = dg_alloc(test_pool(), (size_t)_i, sizeof *pairs);
-    int *order = DG_NEW(test_pool(), int, _i);
-    for (int i = 0; i < _i; i++) {
-        pairs[i][0] = i;
-        pairs[i][1] = (int)(_i * dg_random_share(&random));
-        dg_couple(&couplings, pairs[i], 2);
+    const dg_layout *layout = random_layout(_i, &random);
+    dg_system system = random_system(layout, &random);
+    double *unbalanced = DG_NEW(test_pool(), double, layout->coordinates.count);
+    dg_describe_begin(&system, STEP);
+    for (size_t e = 0; e < layout->elements.count; e++)
+        for (int k = 0; k < 4; k++) {
+            dg_add_matrix(&system, layout->elements.items[e], k / 2, k % 2,
+                          entry_of(e, k / 2, k % 2));
+            dg_add_force(&system, layout->elements.items[e], k / 2, 100 * k);
+        }
+    ck_assert(dg_solve(&system));
+    for (size_t e = 0; e < layout->elements.count; e++)
+        for (int k = 0; k < 4; k++) {
+            const int *at = layout->elements.items[e]->coordinates;
+            unbalanced[at[k / 2]] +=
+                100 * k - entry_of(e, k / 2, k % 2) * acceleration(&system, at[k % 2]);
+        }
+    for (int m = 0; m < (int)layout->meshes.count; m++) {
+        const dg_mesh *mesh = &layout->meshes.items[m];
+        const double *c = dg_coefficients_of(&system, mesh);
+        double slip = 0;
+        for (int k = 0; k < mesh->count; k++) {
+            unbalanced[mesh->shafts[k]] += c[k] * dg_mesh_force(&system, m);
+            slip += c[k] * system.solved[mesh->shafts[k]];
+        }
+        assert_near(slip, 0, 1e-14);
     }
-    const dg_pattern pattern = dg_pattern_build(test_pool(), &couplings, NULL, 0, order);
-    double *matrix = DG_NEW(test_pool(), double, pattern.length);
-    double *vector = DG_NEW(test_pool(), double, pattern.size);
-    for (int i = 0; i < pattern.size; i++) {
-        matrix[dg_pattern_diagonal(&pattern, i)] = 10;
-        vector[i] = 10 * sin(i);
-    }
-    for (int i = 0; i < 2 * _i; i++) {
-        const int row = order[pairs[i / 2][i % 2]], column = order[pairs[i / 2][1 - i % 2]];
-        const double entry = dg_random_share(&random) - 0.5;
-        matrix[dg_pattern_slot(&pattern, row, column)] += entry;
-        vector[row] += entry * sin(column);
-    }
-    ck_assert(dg_factor(&pattern, matrix));
-    dg_substitute(&pattern, matrix, vector);
-    for (int i = 0; i < pattern.size; i++)
-        assert_near(vector[i], sin(i), 1e-14);
-    matrix[0] = _i % 2 ? -1 : NAN;
-    ck_assert(!dg_factor(&pattern, matrix));
+    for (int i = 0; i < (int)layout->coordinates.count; i++)
+        assert_near(unbalanced[i], HEAVY * acceleration(&system, i), 1e-9);
+    dg_add_matrix(&system, *layout->elements.items, 0, 0, _i % 2 ? -1e9 : NAN);
+    ck_assert(!dg_solve(&system));
 }
 
 static const dg_ground_shape *rolling_grid(double cell)
@@ -124,6 +194,6 @@ START_TEST(a_heightmap_s_short_cuts_agree_with_its_search)
 SUITE(kernels)
 {
     tcase_add_test(tests, sines_and_arctangents_are_the_c_library_s);
-    tcase_add_loop_test(tests, tiles_solve_a_sparse_system, 1, 41);
+    tcase_add_loop_test(tests, the_solution_of_a_sparse_system_meets_its_equations, 1, 41);
     tcase_add_loop_test(tests, a_heightmap_s_short_cuts_agree_with_its_search, 0, 2);
 }

@@ -161,10 +161,12 @@ static void assert_rows_named(const dg_model *model, const dg_part *part)
 {
     size_t rows = 0;
     for (int i = part->first.elements; i < part->end.elements; i++)
-        rows += (size_t)model->layout.elements.items[i].row_count;
-    if (rows != dg_count_named_rows(part->type->name))
-        ck_abort_msg("a <%s> has %zu rows; name each in lib/vehicle/snapshot/rows.c",
-                     part->type->name, rows);
+        rows += (size_t)model->layout.elements.items[i]->row_count;
+    size_t named = 0;
+    while (part->type->row_names && part->type->row_names[named])
+        named++;
+    if (rows != named)
+        ck_abort_msg("a <%s> has %zu rows; name each in its row_names", part->type->name, rows);
 }
 
 START_TEST(those_scenes_have_every_type_with_its_rows_named)
