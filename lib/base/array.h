@@ -48,6 +48,4 @@ static inline double dg_curve_at(const dg_array *curve, double x, double *slope)
     return point[1] + rise * (x - point[0]);
 }
 
-#define dg_table_at dg_curve_at
-
 #endif

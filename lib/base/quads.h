@@ -93,6 +93,22 @@ DG_INLINE bool dg_any(dg_mask mask)
     return halves[0] | halves[1];
 }
 
+/* A bit for each lane, the first lowest. */
+DG_INLINE unsigned dg_bits(dg_mask mask)
+{
+#ifdef __SSE__
+    typedef float floats __attribute__((vector_size(16)));
+    const union {
+        dg_mask whole;
+        floats halves[2];
+    } split = {mask};
+    return (unsigned)__builtin_ia32_movmskps(
+        __builtin_ia32_shufps(split.halves[0], split.halves[1], 0x88));
+#else
+    return (unsigned)((mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8));
+#endif
+}
+
 DG_INLINE double dg_quad_sum(dg_quad q)
 {
     const dg_quad halves = q + (dg_quad){q[2], q[3], q[0], q[1]};
@@ -144,6 +160,29 @@ DG_INLINE dg_quad dg_at_most(dg_quad q, double most)
 DG_INLINE dg_vec4 dg_splat_vec(dg_vec v)
 {
     return (dg_vec4){dg_splat(v.x), dg_splat(v.y), dg_splat(v.z)};
+}
+
+DG_INLINE dg_vec4 dg_vec4_of(dg_vec a, dg_vec b, dg_vec c, dg_vec d)
+{
+    return (dg_vec4){{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}};
+}
+
+DG_INLINE dg_vec dg_lane(const dg_vec4 *v, int lane)
+{
+    return (dg_vec){v->x[lane], v->y[lane], v->z[lane]};
+}
+
+DG_INLINE void dg_set_lane(dg_vec4 *v, int lane, dg_vec value)
+{
+    v->x[lane] = value.x;
+    v->y[lane] = value.y;
+    v->z[lane] = value.z;
+}
+
+DG_INLINE dg_vec4 dg_pick4(dg_mask which, dg_vec4 if_true, dg_vec4 if_false)
+{
+    return (dg_vec4){dg_pick(which, if_true.x, if_false.x), dg_pick(which, if_true.y, if_false.y),
+                     dg_pick(which, if_true.z, if_false.z)};
 }
 
 DG_INLINE void dg_store4(dg_quad *quads, dg_vec4 v)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "base/bytes.h"
 #include "base/number.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
@@ -32,13 +33,9 @@ int dg_word_index(const char *const *words, const char *word)
     return -1;
 }
 
-/* FNV-1a */
 uint64_t dg_hash(const char *text)
 {
-    uint64_t hash = 0xcbf29ce484222325;
-    for (; *text; text++)
-        hash = (hash ^ (unsigned char)*text) * 0x100000001b3;
-    return hash;
+    return dg_hash_bytes(DG_FIRST_HASH, text, strlen(text));
 }
 
 /* Backtracking only to the latest `*`, and from there only to the latest `**`, is enough, and

@@ -119,7 +119,7 @@ static const dg_ground_shape *read_shape(dg_scene_reader *r, const dg_yaml *road
         return is_level ? &dg_level_plane.shape : dg_plane_shape(r->pool, grade, bank);
     if (l.count == 1 && is_level)
         return l.shapes[0];
-    if (dg_is_height_function(l.shapes[0]))
+    if (l.shapes[0]->heightfield)
         return dg_sum_shape(r->pool, l.shapes, l.count, grade, bank);
     /* A mesh is sloped as it is read. */
     const bool is_sloped = is_level || l.keys[0]->read == dg_read_terrain;

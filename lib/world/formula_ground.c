@@ -1,9 +1,10 @@
-/* Heights from a Lua expression. Vehicles on several threads take turns at its one Lua state. */
+/* Heights from a Lua expression. Plain arithmetic is compiled; Lua has the rest, and any place that
+ * has no height. Vehicles on several threads take turns at its one state. */
 #include "world/formula_ground.h"
 
 #include <pthread.h>
 
-#include "physics/ground/heights.h"
+#include "physics/ground/expression.h"
 #include "script/sandbox.h"
 
 /* Nothing is known about its features, so it is sampled this finely, in metres. */
@@ -29,7 +30,7 @@ typedef struct machine {
 } machine;
 
 typedef struct formula {
-    dg_heights heights;
+    dg_expression *compiled; /* or NULL */
     dg_where where;
     machine *machine;
 } formula;
@@ -73,9 +74,18 @@ static bool is_height(double z)
     return fabs(z) <= DG_MAX_COORDINATE;
 }
 
-static double height_at(const dg_heights *heights, double x, double y)
+static void tangents(const void *user, const dg_discs *discs, bool bounded, dg_tangents *out)
 {
-    machine *m = ((const formula *)heights)->machine;
+    dg_expression_tangents(((const formula *)user)->compiled, discs, bounded, out);
+}
+
+static double height_at(void *user, double x, double y)
+{
+    const formula *f = user;
+    const double compiled = f->compiled ? dg_expression_at(f->compiled, x, y) : NAN;
+    if (is_height(compiled))
+        return compiled;
+    machine *m = f->machine;
     pthread_mutex_lock(&m->lock);
     if (call(m, evaluate, x, y, NULL) && isnan(m->z))
         call(m, evaluate, x + ASIDE, y + ASIDE, NULL);
@@ -103,9 +113,9 @@ static bool try_call(const formula *f, lua_CFunction function, double x, double 
     return succeeded;
 }
 
-static void explain(const dg_ground_shape *shape, dg_errors *errors)
+static void explain(const void *user, dg_errors *errors)
 {
-    const formula *f = (const formula *)shape;
+    const formula *f = user;
     machine *m = f->machine;
     pthread_mutex_lock(&m->lock);
     if (try_call(f, evaluate, m->failed_x, m->failed_y, errors))
@@ -141,12 +151,17 @@ const dg_ground_shape *dg_formula_shape(dg_reader *reader, const char *expressio
 {
     dg_pool *pool = reader->pool;
     formula *f = DG_NEW(pool, formula, 1);
-    *f = (formula){dg_heights_of("surface", height_at, DETAIL, INFINITY), where,
-                   open_machine(pool, options)};
-    f->heights.shape.explain = explain;
+    *f = (formula){dg_expression_parse(pool, expression), where, open_machine(pool, options)};
+    const dg_heightfield field = {height_at,
+                                  f,
+                                  DETAIL,
+                                  INFINITY,
+                                  .has_cliff = dg_sample_for_cliff,
+                                  .tangents = f->compiled ? tangents : NULL,
+                                  .explain = explain};
     f->machine->source =
         dg_format(pool, "%sfunction surface(x, y) return (%s\n) end", PREAMBLE, expression);
     return try_call(f, compile, 0, 0, reader->errors) && try_call(f, evaluate, 0, 0, reader->errors)
-               ? &f->heights.shape
+               ? dg_heightfield_shape(pool, "surface", &field)
                : NULL;
 }

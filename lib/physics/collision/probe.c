@@ -13,21 +13,6 @@ dg_vec dg_box_corner(const dg_ground_query *box, int octant)
     return corner;
 }
 
-double dg_box_span(const dg_ground_query *box, dg_vec direction)
-{
-    double span = 0;
-    for (int i = 0; i < 3; i++)
-        span += box->extent[i] * fabs(dg_dot(dg_load(box->axes[i]), direction));
-    return span;
-}
-
-dg_vec dg_probe_region(const dg_ground_query *query)
-{
-    return (dg_vec){dg_box_span(query, (dg_vec){1, 0, 0}) + query->reach,
-                    dg_box_span(query, (dg_vec){0, 1, 0}) + query->reach,
-                    dg_box_span(query, DG_UP) + query->reach};
-}
-
 dg_vec dg_probe_start(const dg_ground_query *query)
 {
     const dg_axes axes = dg_probe_axes(query);
@@ -48,8 +33,9 @@ dg_vec dg_felt_normal(const dg_ground_query *box, dg_vec local, dg_vec normal)
 
 void dg_offer_touch(dg_deepest *deepest, dg_vec local, dg_vec point, dg_vec normal, double depth)
 {
-    struct dg_candidate *best = &deepest->in[dg_octant_of(local)];
+    const int octant = dg_octant_of(local);
     const double score = depth + OUTWARD_BIAS * (fabs(local.x) + fabs(local.y) + fabs(local.z));
-    if (!best->found || score > best->score)
-        *best = (struct dg_candidate){true, score, depth, local, point, normal};
+    if (!(deepest->found >> octant & 1) || score > deepest->in[octant].score)
+        deepest->in[octant] = (struct dg_candidate){score, depth, local, point, normal};
+    deepest->found |= 1U << octant;
 }

@@ -4,7 +4,8 @@
 
 #include <string.h>
 
-#include "base/geometry.h"
+#include "base/assert.h"
+#include "base/quads.h"
 #include "drivegraph.h"
 
 #define DG_WHEEL_TOUCHES 2
@@ -12,6 +13,19 @@
 
 /* A wheel's second touch stands at least this far above the plane of its first, in metres. */
 #define DG_LEAST_LEDGE 1e-3
+
+/* Four wheels, in the world's frame. Spare lanes repeat a real one. */
+typedef struct dg_wheel_probes {
+    dg_vec4 center, axle;
+    dg_quad radius, reach;
+} dg_wheel_probes;
+
+/* One touch for each, on ground at rest. */
+typedef struct dg_wheel_touches {
+    dg_vec4 point, normal;
+    dg_quad friction;
+    const dg_soil *soil[4];
+} dg_wheel_touches;
 
 static inline dg_axes dg_probe_axes(const dg_ground_query *query)
 {
@@ -30,6 +44,7 @@ static inline void dg_aim_probe(dg_ground_query *query, dg_vec center, const dg_
 
 static inline void dg_add_touch(dg_ground_query *query, dg_vec point, dg_vec normal, double depth)
 {
+    DG_ASSERT(query->count < query->capacity);
     dg_touch *touch = &query->touches[query->count++];
     dg_store(touch->point, point);
     dg_store(touch->normal, normal);
@@ -69,11 +84,35 @@ static inline int dg_octant_of(dg_vec local)
 
 /* In the world. */
 dg_vec dg_box_corner(const dg_ground_query *box, int octant);
+
 /* How far the box extends from its centre, along a unit vector. */
-double dg_box_span(const dg_ground_query *box, dg_vec direction);
+static inline double dg_box_span(const dg_ground_query *box, dg_vec direction)
+{
+    const dg_axes axes = dg_probe_axes(box);
+    const dg_vec own = dg_into_axes(&axes, direction);
+    return dg_dot(dg_load(box->extent), (dg_vec){fabs(own.x), fabs(own.y), fabs(own.z)});
+}
 
 /* Half of the box along the world's axes that holds a probe's own box and its reach. */
-dg_vec dg_probe_region(const dg_ground_query *query);
+static inline dg_vec dg_probe_region(const dg_ground_query *query)
+{
+    dg_vec half = {query->reach, query->reach, query->reach};
+    DG_UNROLL
+    for (int k = 0; k < 3; k++) {
+        const double *axis = query->axes[k];
+        half = dg_add_scaled(half, query->extent[k],
+                             (dg_vec){fabs(axis[0]), fabs(axis[1]), fabs(axis[2])});
+    }
+    return half;
+}
+
+/* The axis of a box that is nearest to the vertical. */
+static inline int dg_upright_axis(const dg_ground_query *box)
+{
+    const int level = fabs(box->axes[0][2]) > fabs(box->axes[1][2]) ? 0 : 1;
+    return fabs(box->axes[level][2]) > fabs(box->axes[2][2]) ? level : 2;
+}
+
 /* Its centre as the step begins. */
 dg_vec dg_probe_start(const dg_ground_query *query);
 
@@ -81,10 +120,10 @@ dg_vec dg_probe_start(const dg_ground_query *query);
  * the box's axes. */
 dg_vec dg_felt_normal(const dg_ground_query *box, dg_vec local, dg_vec normal);
 
-/* The deepest touch so far in each octant of a box. All zero is none. */
+/* The deepest touch so far in each octant of a box. */
 typedef struct dg_deepest {
+    unsigned found; /* a bit for each octant */
     struct dg_candidate {
-        bool found;
         double score, depth;
         dg_vec local, point, normal;
     } in[DG_BOX_TOUCHES];

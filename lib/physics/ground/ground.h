@@ -1,5 +1,5 @@
 /* A ground answers queries. A built-in one is a shape, which finds the touches, under materials,
- * which complete them; it is asked in the same way as a host's. */
+ * which complete them. A host's is a callback. */
 #ifndef DG_PHYSICS_GROUND_GROUND_H
 #define DG_PHYSICS_GROUND_GROUND_H
 
@@ -17,11 +17,11 @@ typedef struct dg_patch {
 } dg_patch;
 
 struct dg_ground {
-    dg_ground_fn *answer;
+    dg_ground_fn *answer; /* a host's */
     void *user;
     dg_ground_info info;
 
-    const dg_ground_shape *shape;
+    const dg_ground_shape *shape; /* NULL for a host's */
     dg_material material;
     DG_LIST_OF(dg_patch) patches; /* later ones lie on top */
     dg_errors *notes;
@@ -39,6 +39,10 @@ void dg_ground_set_shape(dg_ground *ground, const dg_ground_shape *shape);
 /* Clears the answers, asks, and checks what comes back. False and an error if it is unusable. */
 bool dg_ground_ask(const dg_ground *ground, dg_ground_query *const *queries, size_t count,
                    dg_errors *errors);
+/* A short cut for four wheels. Returns the lanes, as bits, that have exactly one touch, the same as
+ * dg_ground_ask would give. The others are left to that. */
+unsigned dg_ground_ask_wheels(const dg_ground *ground, const dg_wheel_probes *wheels,
+                              dg_wheel_touches *touches);
 /* The first ground below `from`. `touch` has no normal if there is none. */
 bool dg_ground_plumb(const dg_ground *ground, dg_vec from, dg_touch *touch, dg_errors *errors);
 

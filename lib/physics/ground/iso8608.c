@@ -6,7 +6,7 @@
 #include <complex.h>
 
 #include "base/random.h"
-#include "physics/ground/heights.h"
+#include "physics/ground/shape.h"
 
 #define LOWEST 0.011
 #define HIGHEST 4.0
@@ -14,19 +14,15 @@
 #define PER_METRE 32.0 /* eight samples for the shortest wave */
 #define PERIOD (SAMPLES / PER_METRE)
 
-typedef struct road {
-    dg_heights heights;
-    double profile[SAMPLES + 3]; /* from one sample before the period to two after it */
-} road;
-
-/* A Catmull-Rom spline, so that the slope is continuous. */
-static double height_at(const dg_heights *heights, double x, double y)
+/* A Catmull-Rom spline, so that the slope is continuous. The profile runs from one sample before
+ * the period to two after it. */
+static double height_at(void *profile, double x, double y)
 {
     (void)y;
     const double place = dg_clamp(x, -DG_MAX_COORDINATE, DG_MAX_COORDINATE) * PER_METRE;
     const int64_t whole = (int64_t)place - (place < 0);
     const double t = place - (double)whole;
-    const double *z = ((const road *)heights)->profile + ((uint64_t)whole & (SAMPLES - 1));
+    const double *z = (const double *)profile + ((uint64_t)whole & (SAMPLES - 1));
     return z[1] + t / 2 *
                       (z[2] - z[0] +
                        t * (2 * z[0] - 5 * z[1] + 4 * z[2] - z[3] +
@@ -73,14 +69,12 @@ const dg_ground_shape *dg_iso8608_shape(dg_pool *pool, int road_class, uint64_t 
     draw_terms(terms, road_class, seed);
     transform(terms);
 
-    road *r = DG_NEW(pool, road, 1);
-    double top = 0;
-    for (size_t i = 0; i < DG_COUNT(r->profile); i++) {
-        r->profile[i] = creal(terms[(i + SAMPLES - 1) % SAMPLES]);
-        top = dg_max(top, r->profile[i]);
+    double *profile = DG_NEW(pool, double, SAMPLES + 3), top = 0;
+    for (size_t i = 0; i < SAMPLES + 3; i++) {
+        profile[i] = creal(terms[(i + SAMPLES - 1) % SAMPLES]);
+        top = dg_max(top, profile[i]);
     }
-    r->heights = dg_heights_of("ISO 8608 road", height_at, 1 / (2 * HIGHEST), top);
-    r->heights.has_cliff = NULL;
     dg_pool_free(scratch);
-    return &r->heights.shape;
+    const dg_heightfield field = {height_at, profile, .detail = 1 / (2 * HIGHEST), .top = top};
+    return dg_heightfield_shape(pool, "ISO 8608 road", &field);
 }

@@ -15,7 +15,7 @@ static double depth_of(const loop *l, dg_vec point, dg_vec *normal)
     return distance - l->radius;
 }
 
-static void meet_wheel(const dg_ground_shape *shape, dg_ground_query *query)
+static void collide_wheel(const dg_ground_shape *shape, dg_ground_query *query)
 {
     dg_vec normal;
     const dg_vec hub = dg_load(query->center);
@@ -24,7 +24,7 @@ static void meet_wheel(const dg_ground_shape *shape, dg_ground_query *query)
 }
 
 /* The wall is hollow everywhere, so only corners can touch it. */
-static void meet_box(const dg_ground_shape *shape, dg_ground_query *query)
+static void collide_box(const dg_ground_shape *shape, dg_ground_query *query)
 {
     for (int i = 0; i < DG_BOX_TOUCHES; i++) {
         dg_vec normal;
@@ -36,7 +36,7 @@ static void meet_box(const dg_ground_shape *shape, dg_ground_query *query)
 }
 
 /* Only its lower half can be stood on. */
-static void meet_plumb(const dg_ground_shape *shape, dg_ground_query *query)
+static void collide_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 {
     const loop *l = (const loop *)shape;
     const dg_vec from = dg_load(query->center);
@@ -49,9 +49,10 @@ static void meet_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 const dg_ground_shape *dg_loop_shape(dg_pool *pool, double center_x, double center_z, double radius)
 {
     loop *l = DG_NEW(pool, loop, 1);
-    *l = (loop){{.wheel = meet_wheel, .box = meet_box, .plumb = meet_plumb, .info.kind = "loop"},
-                center_x,
-                center_z,
-                radius};
+    *l = (loop){
+        {.wheel = collide_wheel, .box = collide_box, .plumb = collide_plumb, .info.kind = "loop"},
+        center_x,
+        center_z,
+        radius};
     return &l->shape;
 }

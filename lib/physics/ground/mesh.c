@@ -1,5 +1,6 @@
 /* Grounds of triangles, and plumb lines onto them. */
-#include "physics/ground/mesh.h"
+#include "physics/collision/bvh.h"
+#include "physics/ground/shape.h"
 
 /* A plumb line this close to a triangle meets it, so that none slips through a seam. In metres. */
 #define SEAM 1e-7
@@ -8,15 +9,19 @@
 /* How far a step extends each way, in metres. */
 #define STEP_EXTENT 1e6
 
+typedef struct mesh {
+    dg_ground_shape shape;
+    dg_bvh bvh;
+} mesh;
+
 typedef struct plumb {
-    dg_search search;
+    dg_triangle_search search;
     double from, z; /* `z` is the highest ground so far */
     dg_vec normal;
 } plumb;
 
-static void visit(dg_search *search, const dg_vec corners[3])
+static void drop_onto(plumb *p, const dg_vec corners[3])
 {
-    plumb *p = (plumb *)search;
     const dg_vec wound = dg_normalized(dg_triangle_normal(corners));
     if (fabs(wound.z) < WALL)
         return;
@@ -33,61 +38,53 @@ static void visit(dg_search *search, const dg_vec corners[3])
     }
 }
 
-static void meet_plumb(const dg_ground_shape *shape, dg_ground_query *query)
+static void visit(dg_triangle_search *search, const dg_triangle4 *triangles)
+{
+    for (int lane = 0; lane < triangles->count; lane++) {
+        dg_vec corners[3];
+        dg_triangle_in_lane(triangles, lane, corners);
+        drop_onto((plumb *)search, corners);
+    }
+}
+
+static dg_triangle_source source_of(const dg_ground_shape *shape)
+{
+    return dg_bvh_source(&((const mesh *)shape)->bvh);
+}
+
+static void collide_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 {
     const dg_vec foot = {query->center[0], query->center[1], 0};
-    plumb p = {{foot, {SEAM, SEAM, INFINITY}, NULL, visit}, query->center[2], -INFINITY, DG_UP};
-    dg_hierarchy_search(dg_tree_of(shape), &p.search);
+    plumb p = {{foot, {SEAM, SEAM, INFINITY}, DG_ALL_SPACE, {SEAM, SEAM}, .visit = visit},
+               query->center[2],
+               -INFINITY,
+               DG_UP};
+    const dg_triangle_source source = source_of(shape);
+    source.search(source.triangles, &p.search);
     if (isfinite(p.z))
         dg_add_touch(query, (dg_vec){foot.x, foot.y, p.z}, p.normal, 0);
 }
 
-static void search_tree(void *tree, dg_search *search)
+static void collide_wheel(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    dg_hierarchy_search(tree, search);
+    dg_collide_wheel_triangles(source_of(shape), query);
 }
 
-void dg_mesh_meet_wheel(const dg_ground_shape *shape, dg_ground_query *query)
+static void collide_box(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    dg_facets_meet_wheel((dg_facets){search_tree, (void *)dg_tree_of(shape)}, query);
+    dg_collide_box_triangles(source_of(shape), query);
 }
 
-static void meet_box(const dg_ground_shape *shape, dg_ground_query *query)
+dg_ground_shape *dg_mesh_shape(dg_pool *pool, const dg_triangles *triangles)
 {
-    dg_facets_meet_box((dg_facets){search_tree, (void *)dg_tree_of(shape)}, query);
-}
-
-static dg_ground_info describe(const dg_triangles *triangles)
-{
-    dg_ground_info info = {.kind = "mesh",
-                           .bounded = true,
-                           .min = {INFINITY, INFINITY, INFINITY},
-                           .max = {-INFINITY, -INFINITY, -INFINITY}};
-    for (size_t i = 0; i < 3 * triangles->count; i++) {
-        double vertex[3];
-        dg_store(vertex, triangles->vertices[triangles->corners[i / 3][i % 3]]);
-        for (int k = 0; k < 3; k++) {
-            info.min[k] = dg_min(info.min[k], vertex[k]);
-            info.max[k] = dg_max(info.max[k], vertex[k]);
-        }
-    }
-    return info;
-}
-
-static dg_ground_shape *make_mesh(dg_pool *pool, const dg_triangles *triangles)
-{
-    const dg_ground_info info = describe(triangles);
-    const dg_vec middle = dg_scale(dg_add(dg_load(info.min), dg_load(info.max)), 0.5);
-    dg_mesh_ground *mesh = DG_NEW(pool, dg_mesh_ground, 1);
-    mesh->shape = (dg_ground_shape){
-        .wheel = dg_mesh_meet_wheel, .box = meet_box, .plumb = meet_plumb, .info = info};
-    mesh->tree = dg_hierarchy_build(pool, triangles, middle);
-    return &mesh->shape;
-}
-
-const dg_ground_shape *dg_mesh_shape(dg_pool *pool, const dg_triangles *triangles)
-{
-    return make_mesh(pool, triangles);
+    mesh *m = DG_NEW(pool, mesh, 1);
+    m->bvh = dg_bvh_build(pool, triangles);
+    m->shape = (dg_ground_shape){collide_wheel, collide_box, collide_plumb,
+                                 .info = {.kind = "mesh", .bounded = true},
+                                 .triangles = &m->bvh.triangles};
+    dg_store(m->shape.info.min, m->bvh.low);
+    dg_store(m->shape.info.max, m->bvh.high);
+    return &m->shape;
 }
 
 /* Three rectangles, so that its face is a real wall. */
@@ -102,7 +99,7 @@ const dg_ground_shape *dg_step_shape(dg_pool *pool, double x, double height)
         if (i < 6 && (height != 0 || i / 2 != 1))
             memcpy(step.corners[step.count++], (uint32_t[]){i, i + 1, i + 2}, sizeof *step.corners);
     }
-    dg_ground_shape *shape = make_mesh(pool, &step);
+    dg_ground_shape *shape = dg_mesh_shape(pool, &step);
     shape->info = (dg_ground_info){.kind = "step"};
     return shape;
 }

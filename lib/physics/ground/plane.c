@@ -6,13 +6,23 @@ static dg_vec normal_of(const dg_ground_shape *shape)
     return ((const dg_plane *)shape)->normal;
 }
 
-static void meet_wheel(const dg_ground_shape *shape, dg_ground_query *query)
+static void collide_wheel(const dg_ground_shape *shape, dg_ground_query *query)
 {
     const dg_vec normal = normal_of(shape), hub = dg_load(query->center);
     dg_add_touch(query, dg_add_scaled(hub, -dg_dot(hub, normal), normal), normal, 0);
 }
 
-static void meet_box(const dg_ground_shape *shape, dg_ground_query *query)
+static DG_WIDE unsigned collide_wheels(const dg_ground_shape *shape, const dg_wheel_probes *wheels,
+                                       dg_wheel_touches *touches)
+{
+    const dg_vec4 normal = dg_splat_vec(normal_of(shape));
+    const dg_quad height = dg_dot4(wheels->center, normal);
+    touches->normal = normal;
+    touches->point = dg_add_scaled4(wheels->center, -height, normal);
+    return dg_bits(dg_abs4(height) < INFINITY);
+}
+
+static void collide_box(const dg_ground_shape *shape, dg_ground_query *query)
 {
     const dg_vec normal = normal_of(shape);
     if (dg_dot(dg_load(query->center), normal) - dg_box_span(query, normal) > query->reach)
@@ -25,7 +35,7 @@ static void meet_box(const dg_ground_shape *shape, dg_ground_query *query)
     }
 }
 
-static void meet_plumb(const dg_ground_shape *shape, dg_ground_query *query)
+static void collide_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 {
     const dg_vec normal = normal_of(shape), from = dg_load(query->center);
     const double z = 0 - (from.x * normal.x + from.y * normal.y) / normal.z;
@@ -33,8 +43,12 @@ static void meet_plumb(const dg_ground_shape *shape, dg_ground_query *query)
         dg_add_touch(query, (dg_vec){from.x, from.y, z}, normal, 0);
 }
 
-const dg_plane dg_level_plane = {
-    {.wheel = meet_wheel, .box = meet_box, .plumb = meet_plumb, .info.kind = "plane"}, {0, 0, 1}};
+const dg_plane dg_level_plane = {{.wheel = collide_wheel,
+                                  .box = collide_box,
+                                  .plumb = collide_plumb,
+                                  .wheels = collide_wheels,
+                                  .info.kind = "plane"},
+                                 {0, 0, 1}};
 
 const dg_ground_shape *dg_plane_shape(dg_pool *pool, double grade, double bank)
 {

@@ -2,24 +2,23 @@
 #ifndef DG_PHYSICS_GROUND_SHAPE_H
 #define DG_PHYSICS_GROUND_SHAPE_H
 
-#include "base/errors.h"
 #include "base/terrain.h"
-#include "physics/collision/probe.h"
+#include "physics/collision/heightfield.h"
 
 typedef struct dg_ground_shape dg_ground_shape;
 
 /* Adds touches to the query: their points, normals and depths. */
-typedef void dg_meet_fn(const dg_ground_shape *shape, dg_ground_query *query);
+typedef void dg_collide_fn(const dg_ground_shape *shape, dg_ground_query *query);
 
 /* The first member of each shape's own struct. */
 struct dg_ground_shape {
-    dg_meet_fn *wheel, *box, *plumb;
-    /* A short cut for four wheels, which may repeat. It leaves those that it cannot answer without
-     * a touch. May be NULL. */
-    void (*wheels)(const dg_ground_shape *shape, dg_ground_query *const four[4]);
-    /* Reports why an answer was not finite. May be NULL. */
-    void (*explain)(const dg_ground_shape *shape, dg_errors *errors);
+    dg_collide_fn *wheel, *box, *plumb;
+    /* A short cut for four wheels. Returns the lanes that it has answered, as bits. May be NULL. */
+    unsigned (*wheels)(const dg_ground_shape *shape, const dg_wheel_probes *wheels,
+                       dg_wheel_touches *touches);
     dg_ground_info info;
+    const dg_heightfield *heightfield; /* if it is one */
+    const dg_triangles *triangles;     /* if it is a mesh */
 };
 
 typedef struct dg_plane {
@@ -35,6 +34,8 @@ const dg_ground_shape *dg_plane_shape(dg_pool *pool, double grade, double bank);
 const dg_ground_shape *dg_loop_shape(dg_pool *pool, double center_x, double center_z,
                                      double radius);
 
+/* It keeps a copy of `field`. */
+dg_ground_shape *dg_heightfield_shape(dg_pool *pool, const char *kind, const dg_heightfield *field);
 /* z = height exp(-r^2 / sigma^2) */
 const dg_ground_shape *dg_hill_shape(dg_pool *pool, const double center[2], double height,
                                      double sigma);
@@ -55,14 +56,12 @@ const dg_ground_shape *dg_grid_shape(dg_pool *pool, const dg_grid *grid);
 
 #define DG_MAX_LAYERS 3
 
-/* All but a plane, a loop, a step and a mesh are. */
-bool dg_is_height_function(const dg_ground_shape *shape);
-/* The sum of a plane and some of those, with the kind and the extent of the first. */
+/* The sum of a plane and some heightfields, with the kind and the extent of the first. */
 const dg_ground_shape *dg_sum_shape(dg_pool *pool, const dg_ground_shape *const *parts,
                                     size_t count, double grade, double bank);
 
 /* Triangles, solid from both sides. It keeps them, in another order. */
-const dg_ground_shape *dg_mesh_shape(dg_pool *pool, const dg_triangles *triangles);
+dg_ground_shape *dg_mesh_shape(dg_pool *pool, const dg_triangles *triangles);
 /* z = 0 before x, and `height` after it. */
 const dg_ground_shape *dg_step_shape(dg_pool *pool, double x, double height);
 

@@ -2,7 +2,7 @@
  * sweeps in the step. The corners of what is left are where a corner of the box meets the triangle,
  * where their edges cross, and where a corner of the triangle meets the face. Depths are judged on
  * the box as it stands: what it has yet to reach is not inside it. */
-#include "physics/ground/mesh.h"
+#include "physics/collision/triangles.h"
 
 #define MAX_CORNERS 8 /* three, and one more for each of four cuts, and one to spare */
 /* An edge that the box overlaps by less than this is slid over, and not run into. In metres. */
@@ -16,7 +16,8 @@ typedef struct polygon {
 } polygon;
 
 typedef struct box {
-    dg_search search;
+    dg_triangle_search search;
+    const dg_ground_query *swept;
     dg_ground_query now; /* the box as the step begins */
     dg_axes axes;
     dg_deepest deepest;
@@ -130,7 +131,7 @@ static polygon within_outline(const box *b, const polygon *triangle, int axis)
 
 /* A sheet on edge has no top to be stood on, so a belly that is well over it rests on the sheet
  * itself. The sheet faces the box's `side` of `axis`. */
-static void meet_belly(box *b, const polygon *triangle, int axis, double side)
+static void collide_belly(box *b, const polygon *triangle, int axis, double side)
 {
     for (int k = 0; k < 6; k++) {
         const double down = k % 2 ? 1 : -1;
@@ -145,7 +146,7 @@ static void meet_belly(box *b, const polygon *triangle, int axis, double side)
     }
 }
 
-static void meet_face(box *b, const polygon *triangle, const double *facing)
+static void collide_face(box *b, const polygon *triangle, const double *facing)
 {
     int axis = 0;
     for (int k = 1; k < 3; k++)
@@ -156,21 +157,15 @@ static void meet_face(box *b, const polygon *triangle, const double *facing)
     if (p.count && !has_shorter_way_out(b, &p, axis, m.depth, m.depth + advance_of(b, axis, side)))
         offer(b, &m);
     else
-        meet_belly(b, triangle, axis, side);
+        collide_belly(b, triangle, axis, side);
 }
 
-static void visit(dg_search *search, const dg_vec corners[3])
+static void collide_triangle(box *b, const dg_vec corners[3])
 {
-    box *b = (box *)search;
     const dg_vec travel = dg_load(b->now.travel);
     polygon p = {.count = 3};
     for (int i = 0; i < 3; i++)
         dg_store(p.corners[i], dg_add_scaled(dg_into_axes(&b->axes, corners[i]), 0.5, travel));
-    for (int k = 0; k < 6; k++) {
-        const double side = k % 2 ? 1 : -1;
-        if (intrusion(b, &p, k / 2, side) + advance_of(b, k / 2, side) < -b->now.reach)
-            return;
-    }
     const dg_vec normal = dg_normalized(dg_triangle_normal(corners));
     const dg_vec own = dg_into_axes(&b->axes, normal);
     const double distance = dg_dot(dg_load(p.corners[0]), own);
@@ -180,21 +175,54 @@ static void visit(dg_search *search, const dg_vec corners[3])
         return;
     double facing[3];
     dg_store(facing, towards);
-    meet_face(b, &p, facing);
+    collide_face(b, &p, facing);
 }
 
-void dg_facets_meet_box(dg_facets facets, dg_ground_query *query)
+/* The triangles that no face of the swept box keeps out of reach, as bits. */
+static DG_WIDE unsigned within_reach(const dg_ground_query *swept, const dg_triangle4 *triangles)
 {
-    box b = {.search = {dg_load(query->center), dg_probe_region(query), NULL, visit},
-             .now = *query,
-             .axes = dg_probe_axes(query)};
+    dg_mask is_near = ~(dg_mask){0};
+    for (int k = 0; k < 3; k++) {
+        const dg_vec4 axis = dg_splat_vec(dg_load(swept->axes[k])), *corners = triangles->corners;
+        const dg_quad a = dg_dot4(corners[0], axis), b = dg_dot4(corners[1], axis);
+        const dg_quad c = dg_dot4(corners[2], axis);
+        const double limit = swept->extent[k] + swept->reach;
+        is_near &= (dg_min4(a, dg_min4(b, c)) <= limit) & (dg_max4(a, dg_max4(b, c)) >= -limit);
+    }
+    return dg_bits(is_near) % (1U << triangles->count);
+}
+
+static void visit(dg_triangle_search *search, const dg_triangle4 *triangles)
+{
+    box *b = (box *)search;
+    for (unsigned lanes = within_reach(b->swept, triangles); lanes; lanes &= lanes - 1) {
+        dg_vec corners[3];
+        dg_triangle_in_lane(triangles, __builtin_ctz(lanes), corners);
+        collide_triangle(b, corners);
+    }
+}
+
+void dg_collide_box_triangles(dg_triangle_source source, dg_ground_query *query)
+{
+    const int upright = dg_upright_axis(query);
+    const dg_vec up = dg_scale(dg_load(query->axes[upright]), copysign(1, query->axes[upright][2]));
+    const dg_vec region = dg_probe_region(query);
+    box b;
+    b.search = (dg_triangle_search){.center = dg_load(query->center),
+                                    .extent = region,
+                                    .half_space = {up, -query->extent[upright] - query->reach},
+                                    .column = {region.x, region.y},
+                                    .visit = visit};
+    b.swept = query;
+    b.now = *query;
+    b.axes = dg_probe_axes(query);
+    b.deepest.found = 0;
     dg_store(b.now.center, dg_probe_start(query));
     for (int k = 0; k < 3; k++)
         b.now.extent[k] -= fabs(query->travel[k]) / 2;
-    facets.search(facets.source, &b.search);
-    for (int i = 0; i < DG_BOX_TOUCHES; i++) {
-        const struct dg_candidate *best = &b.deepest.in[i];
-        if (best->found)
-            dg_add_touch(query, best->point, best->normal, best->depth);
+    source.search(source.triangles, &b.search);
+    for (unsigned octants = b.deepest.found; octants; octants &= octants - 1) {
+        const struct dg_candidate *best = &b.deepest.in[__builtin_ctz(octants)];
+        dg_add_touch(query, best->point, best->normal, best->depth);
     }
 }

@@ -1,6 +1,6 @@
-/* A box on heights. Each face that looks down is sampled on a coarse lattice, and if the ground
- * comes near it, on a fine one. */
-#include "physics/ground/heights.h"
+/* A box on a heightfield. Each face that looks down is sampled on a coarse lattice, and if the
+ * ground comes near it, on a fine one. */
+#include "physics/collision/heightfield.h"
 
 /* Spacings, in metres. The coarse one follows the ground's detail between these limits. */
 #define LEAST_COARSE 0.5
@@ -19,7 +19,7 @@ typedef struct lattice {
 } lattice;
 
 typedef struct box {
-    dg_survey survey;
+    dg_sampler sampler;
     const dg_ground_query *query;
     dg_axes axes;
     dg_deepest deepest;
@@ -50,7 +50,7 @@ static void measure(box *b, int axis, double side, double spacing, lattice *l)
     for (int i = 0; i <= l->cells[0]; i++)
         for (int j = 0; j <= l->cells[1]; j++) {
             const dg_vec point = dg_add_scaled(dg_add_scaled(first, i, u), j, v);
-            l->gaps[i][j] = point.z - dg_survey_at(&b->survey, point.x, point.y);
+            l->gaps[i][j] = point.z - dg_sample_height(&b->sampler, point.x, point.y);
         }
 }
 
@@ -77,21 +77,21 @@ static void offer(box *b, dg_vec local, double gap)
 }
 
 /* The corners across the box from that face can meet a steep slope. */
-static void meet_far_corners(box *b, int axis, double side)
+static void collide_far_corners(box *b, int axis, double side)
 {
     for (int i = 0; i < DG_BOX_TOUCHES; i++) {
         if ((i >> axis & 1) == (side > 0))
             continue;
         const dg_vec corner = dg_box_corner(b->query, i);
         offer(b, dg_into_axes(&b->axes, dg_sub(corner, dg_load(b->query->center))),
-              corner.z - dg_survey_at(&b->survey, corner.x, corner.y));
+              corner.z - dg_sample_height(&b->sampler, corner.x, corner.y));
     }
 }
 
-static void meet_face(box *b, int axis, double side)
+static void collide_face(box *b, int axis, double side)
 {
     lattice l;
-    measure(b, axis, side, dg_clamp(b->survey.heights->detail, LEAST_COARSE, MOST_COARSE), &l);
+    measure(b, axis, side, dg_clamp(b->sampler.field->detail, LEAST_COARSE, MOST_COARSE), &l);
     if (least_gap(&l) > SLANT * b->query->reach)
         return;
     measure(b, axis, side, FINE, &l);
@@ -99,31 +99,56 @@ static void meet_face(box *b, int axis, double side)
         for (int j = 0; j <= l.cells[1]; j++)
             offer(b, dg_add_scaled(dg_add_scaled(l.first, i, l.step[0]), j, l.step[1]),
                   l.gaps[i][j]);
-    meet_far_corners(b, axis, side);
+    collide_far_corners(b, axis, side);
 }
 
 /* A candidate holds a point of the box and its vertical depth. Only the winners need a normal. */
 static void add_touch(box *b, const struct dg_candidate *at, dg_ground_query *query)
 {
-    const dg_vec own = dg_survey_normal(&b->survey, dg_add_scaled(at->point, at->depth, DG_UP));
+    const dg_vec own = dg_sample_normal(&b->sampler, dg_add_scaled(at->point, at->depth, DG_UP));
     const dg_vec felt = dg_felt_normal(query, at->local, dg_into_axes(&b->axes, own));
     const dg_vec normal = dg_length(felt) > 0 ? dg_from_axes(&b->axes, felt) : own;
     const double depth = at->depth * dg_max(normal.z, own.z);
     dg_add_touch(query, dg_add_scaled(at->point, depth, normal), normal, depth);
 }
 
-void dg_heights_meet_box(const dg_ground_shape *shape, dg_ground_query *query)
+/* By its tangent in each quarter of the rectangle, and how far it can curve up from that. */
+static DG_WIDE bool are_tangents_below(const dg_heightfield *field, const dg_ceiling *c)
 {
-    const dg_heights *heights = (const dg_heights *)shape;
-    if (query->center[2] - dg_box_span(query, DG_UP) - query->reach > heights->top ||
-        dg_meet_cliffs(heights, query))
+    const double half_x = c->half[0] / 2, half_y = c->half[1] / 2, r = dg_hypot(half_x, half_y);
+    const dg_quad dx = half_x * (dg_quad){-1, 1, -1, 1}, dy = half_y * (dg_quad){-1, -1, 1, 1};
+    dg_tangents t;
+    field->tangents(field->user, &(dg_discs){c->center.x + dx, c->center.y + dy, dg_splat(r)}, true,
+                    &t);
+    const dg_quad highest = t.z + dg_abs4(t.slope_x - c->slope[0]) * half_x +
+                            dg_abs4(t.slope_y - c->slope[1]) * half_y +
+                            (t.crease + t.curvature * r / 2) * r;
+    return dg_bits(highest < c->center.z + c->slope[0] * dx + c->slope[1] * dy) == 15;
+}
+
+/* Whether the ground is out of reach below the plane of its underside. */
+static bool is_clear(const dg_heightfield *field, const dg_ground_query *query)
+{
+    const int upright = dg_upright_axis(query);
+    const double *up = query->axes[upright], per_z = 1 / up[2];
+    const dg_vec region = dg_probe_region(query);
+    dg_ceiling underside = {
+        dg_load(query->center), {-up[0] * per_z, -up[1] * per_z}, {region.x, region.y}};
+    underside.center.z -= (query->extent[upright] + query->reach) * fabs(per_z);
+    return query->center[2] - region.z > field->top ||
+           (field->is_below ? field->is_below(field->user, &underside)
+                            : field->tangents && are_tangents_below(field, &underside));
+}
+
+void dg_collide_box_heightfield(const dg_heightfield *field, dg_ground_query *query)
+{
+    if (is_clear(field, query) || dg_collide_cliffs(field, query))
         return;
-    box b = {.survey = {heights, 0}, .query = query, .axes = dg_probe_axes(query)};
+    box b = {.sampler = {field, 0}, .query = query, .axes = dg_probe_axes(query)};
     for (int axis = 0; axis < 3; axis++)
         if (-fabs(query->axes[axis][2]) < DOWNWARD)
-            meet_face(&b, axis, query->axes[axis][2] > 0 ? -1 : 1);
-    for (int i = 0; i < DG_BOX_TOUCHES; i++)
-        if (b.deepest.in[i].found)
-            add_touch(&b, &b.deepest.in[i], query);
-    dg_survey_end(&b.survey, query);
+            collide_face(&b, axis, query->axes[axis][2] > 0 ? -1 : 1);
+    for (unsigned octants = b.deepest.found; octants; octants &= octants - 1)
+        add_touch(&b, &b.deepest.in[__builtin_ctz(octants)], query);
+    dg_sampler_finish(&b.sampler, query);
 }
