@@ -3,13 +3,18 @@
 #define _DEFAULT_SOURCE
 #include "base/heap.h"
 
+#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
+#include "base/assert.h"
+
 #define GRAIN ((size_t)8)
+#define LINE (8 * GRAIN) /* a cache line, and what one byte of the bits stands for */
 #define LEAST_RESERVE ((size_t)64 << 10)
 #define LEAST_ANNEX ((size_t)16 << 10)
+#define MOST_COALESCED ((size_t)48 << 10)
 #define SMALL_CLASSES 32
 #define SMALL_LIMIT (GRAIN * SMALL_CLASSES)
 
@@ -21,6 +26,11 @@ struct dg_free_block {
 struct dg_annex {
     struct dg_annex *earlier;
     dg_region region; /* which includes this */
+};
+
+struct dg_saved_line {
+    unsigned char bytes[LINE];
+    uint32_t index, bits;
 };
 
 static size_t class_size(int index)
@@ -46,8 +56,13 @@ bool dg_heap_create(dg_heap *heap, size_t expected, size_t capacity)
 {
     const size_t most = (size_t)1 << 30;
     *heap = (dg_heap){.capacity = capacity < most ? capacity : most};
-    heap->block.size = expected + LEAST_RESERVE < heap->capacity ? expected : heap->capacity;
-    return !heap->block.size || (heap->block.base = malloc(heap->block.size));
+    const size_t size = expected + LEAST_RESERVE < heap->capacity ? expected : heap->capacity;
+    if (size < LINE)
+        return true;
+    heap->block.size = size / LINE * LINE;
+    heap->top = heap->block.used = (size / LINE + GRAIN - 1) / GRAIN * GRAIN;
+    heap->block.base = aligned_alloc(LINE, heap->block.size);
+    return heap->block.base && memset(heap->block.base, 0, heap->block.used);
 }
 
 static void unmap_annexes(dg_heap *heap, const struct dg_annex *kept)
@@ -86,6 +101,26 @@ bool dg_heap_holds(const dg_heap *heap, const void *address)
     return annex || is_within(&heap->block, address);
 }
 
+/* Annexes have no bits: a heap that has one is always copied whole. */
+static void mark(dg_heap *heap, const void *block, size_t size, bool is_volatile)
+{
+    if (heap->annex || !size)
+        return;
+    DG_ASSERT(is_within(&heap->block, block));
+    const size_t first = (size_t)((const unsigned char *)block - heap->block.base) / GRAIN;
+    const size_t end = first + (size + GRAIN - 1) / GRAIN;
+    for (size_t at = first; at < end; at = (at | 7) + 1) {
+        const unsigned bits = (end - at < 8 ? (1U << (end - at)) - 1 : 0xff) << at % 8;
+        unsigned char *byte = &heap->block.base[at / 8];
+        *byte = (unsigned char)(is_volatile ? *byte | bits : *byte & ~bits);
+    }
+}
+
+void dg_heap_make_stable(dg_heap *heap, const void *block, size_t size)
+{
+    mark(heap, block, size, false);
+}
+
 /* Returns any multiple of the grain to the free lists, largest pieces first. */
 static void release(dg_heap *heap, unsigned char *memory, size_t size)
 {
@@ -102,8 +137,10 @@ static void release(dg_heap *heap, unsigned char *memory, size_t size)
 
 static void *extend(dg_heap *heap, dg_region *region, size_t size)
 {
-    heap->top += size;
     region->used += size;
+    heap->annexed += region == &heap->block ? 0 : size;
+    if (heap->top < heap->block.used + heap->annexed)
+        heap->top = heap->block.used + heap->annexed;
     return region->base + region->used - size;
 }
 
@@ -141,38 +178,65 @@ static void *reuse(dg_heap *heap, int index)
     return NULL;
 }
 
-/* Free blocks are never joined again, so they are split only to put off the first annex, and when
- * the capacity is spent. */
+/* Joins the free blocks that are neighbours, and gives back those at the top. */
+static void coalesce(dg_heap *heap)
+{
+    bool is_free[MOST_COALESCED / GRAIN];
+    unsigned char *const base = heap->block.base;
+    size_t end = heap->block.used / GRAIN;
+    DG_ASSERT(!heap->annex && end <= sizeof is_free);
+    memset(is_free, false, end);
+    for (int i = 0; i < DG_HEAP_CLASSES; i++)
+        for (; heap->free[i]; heap->free[i] = heap->free[i]->next)
+            memset(is_free + ((unsigned char *)heap->free[i] - base) / GRAIN, true,
+                   class_size(i) / GRAIN);
+    while (is_free[end - 1])
+        end--;
+    heap->block.used = end * GRAIN;
+    for (const bool *run = is_free, *after;
+         (run = memchr(run, true, end - (size_t)(run - is_free))); run = after) {
+        after = memchr(run, false, end - (size_t)(run - is_free));
+        release(heap, base + (size_t)(run - is_free) * GRAIN, (size_t)(after - run) * GRAIN);
+    }
+    heap->freed = 0;
+}
+
+/* A small heap is kept tight. Once there is an annex, free blocks are never joined again, so they
+ * are split only when the capacity is spent. */
 static void *acquire(dg_heap *heap, int index)
 {
     const size_t size = class_size(index);
-    struct dg_free_block *block = heap->free[index];
-    if (block) {
-        heap->free[index] = block->next;
-        return block;
+    const bool has_room = size <= heap->capacity - heap->block.size - heap->annexed;
+    void *reused = heap->free[index] || !heap->annex || !has_room ? reuse(heap, index) : NULL;
+    if (!reused && !heap->annex && heap->freed >= size && heap->block.used <= MOST_COALESCED) {
+        coalesce(heap);
+        reused = reuse(heap, index);
     }
+    if (reused)
+        return reused;
     if (size <= heap->block.size - heap->block.used)
         return extend(heap, &heap->block, size);
-    const size_t annexed = heap->top - heap->block.used;
-    const bool has_room = size <= heap->capacity - heap->block.size - annexed;
-    void *reused = has_room && annexed ? NULL : reuse(heap, index);
-    return reused || !has_room ? reused : extend_annex(heap, size);
+    return has_room ? extend_annex(heap, size) : NULL;
 }
 
 void *dg_heap_resize(dg_heap *heap, void *block, size_t old_size, size_t new_size)
 {
+    dg_heap_touch(heap);
     if (new_size > heap->capacity)
         return NULL;
     const size_t had = block ? class_size(class_of(old_size)) : 0;
     const size_t needs = new_size ? class_size(class_of(new_size)) : 0;
-    if (needs == had)
-        return block;
-    void *moved = needs ? acquire(heap, class_of(new_size)) : NULL;
+    void *moved = needs == had ? block : needs ? acquire(heap, class_of(new_size)) : NULL;
     if (needs && !moved)
         return NULL;
+    mark(heap, block, had, false);
+    mark(heap, moved, new_size, true);
+    if (needs == had)
+        return block;
     if (moved && block)
         memcpy(moved, block, old_size < new_size ? old_size : new_size);
     release(heap, block, had);
+    heap->freed += had;
     return moved;
 }
 
@@ -190,18 +254,20 @@ static bool reserve_spare(dg_heap *heap, size_t size)
 }
 
 /* The spare pages get the rest of the block, and then each annex, which begins with its extent. */
-bool dg_heap_save(dg_heap *heap, dg_heap_copy *copy, unsigned char *room, size_t size)
+static bool save_whole(dg_heap *heap, dg_heap_copy *copy)
 {
-    const size_t head = heap->block.used < size ? heap->block.used : size;
+    const size_t head = heap->block.used < copy->room.size ? heap->block.used : copy->room.size;
     const size_t tail = heap->block.used - head;
     size_t spilt = tail;
     for (const struct dg_annex *annex = heap->annex; annex; annex = annex->earlier)
         spilt += annex->region.used;
     if (!reserve_spare(heap, spilt))
         return false;
+    heap->deferred = NULL;
+    copy->is_whole = true;
     copy->heap = *heap;
-    copy->head = memcpy(room, heap->block.base, head);
-    copy->head_size = head;
+    copy->room.used = head;
+    memcpy(copy->room.base, heap->block.base, head);
     if (!spilt)
         return true;
     unsigned char *at =
@@ -211,19 +277,79 @@ bool dg_heap_save(dg_heap *heap, dg_heap_copy *copy, unsigned char *room, size_t
     return true;
 }
 
-void dg_heap_roll_back(dg_heap *heap, const dg_heap_copy *copy)
+/* Returns where they end. */
+static struct dg_saved_line *save_lines(const dg_region *block, struct dg_saved_line *line)
+{
+    const unsigned char *const base = block->base;
+    const size_t count = (block->used + LINE - 1) / LINE;
+    for (size_t first = 0; first < count; first += sizeof(uint64_t)) {
+        uint64_t word;
+        memcpy(&word, base + first, sizeof word);
+        for (word = le64toh(word); word; line++) {
+            const size_t byte = (size_t)__builtin_ctzll(word) / 8, index = first + byte;
+            word &= ~(uint64_t)0 << 8 << 8 * byte;
+            line->index = (uint32_t)index;
+            line->bits = base[index];
+            memcpy(line->bytes, base + index * LINE, LINE);
+        }
+    }
+    return line;
+}
+
+bool dg_heap_save(dg_heap *heap, dg_heap_copy *copy, dg_region room, bool may_defer)
+{
+    DG_ASSERT(!heap->deferred);
+    const size_t most = (heap->block.used / LINE + 1) * sizeof *copy->lines;
+    heap->idle_saves++;
+    copy->room = room;
+    copy->is_whole = false;
+    copy->lines = copy->lines_end = (struct dg_saved_line *)(void *)room.base;
+    if (!may_defer || heap->annex || most > room.size)
+        return save_whole(heap, copy);
+    copy->lines_end = save_lines(&heap->block, copy->lines);
+    copy->room.base = (unsigned char *)copy->lines_end;
+    copy->room.size -= (size_t)(copy->room.base - room.base);
+    if (heap->block.used > copy->room.size &&
+        !reserve_spare(heap, heap->block.used - copy->room.size))
+        return false;
+    heap->deferred = copy;
+    return true;
+}
+
+/* A deferred copy has room enough, and so cannot fail. */
+void dg_heap_touch(dg_heap *heap)
+{
+    heap->idle_saves = 0;
+    if (heap->deferred)
+        save_whole(heap, heap->deferred);
+    DG_ASSERT(!heap->deferred);
+}
+
+static void restore_whole(dg_heap *heap, const dg_heap_copy *copy)
 {
     unmap_annexes(heap, copy->heap.annex);
     *heap = copy->heap;
-    const size_t tail = heap->block.used - copy->head_size;
-    memcpy(heap->block.base, copy->head, copy->head_size);
+    const size_t head = copy->room.used, tail = heap->block.used - head;
+    memcpy(heap->block.base, copy->room.base, head);
     if (!heap->spare.base)
         return;
-    memcpy(heap->block.base + copy->head_size, heap->spare.base, tail);
+    memcpy(heap->block.base + head, heap->spare.base, tail);
     const unsigned char *at = heap->spare.base + tail;
     for (struct dg_annex *annex = heap->annex; annex; annex = annex->earlier) {
         memcpy(annex, at, sizeof *annex);
         memcpy(annex, at, annex->region.used);
         at += annex->region.used;
     }
+}
+
+/* The lines are the older copy, so they go last. Their stable bytes are left out, or a value that
+ * straddles two lines could be half of each age. */
+void dg_heap_roll_back(dg_heap *heap, const dg_heap_copy *copy)
+{
+    if (copy->is_whole)
+        restore_whole(heap, copy);
+    for (const struct dg_saved_line *line = copy->lines; line != copy->lines_end; line++)
+        for (size_t i = 0; i < LINE; i += GRAIN)
+            if (line->bits >> i / GRAIN & 1)
+                memcpy(heap->block.base + line->index * LINE + i, line->bytes + i, GRAIN);
 }

@@ -16,12 +16,16 @@ typedef struct dg_region {
 } dg_region;
 
 typedef struct dg_heap {
-    dg_region block;
+    dg_region block;        /* which begins with a bit for each 8 of its bytes that are volatile */
     struct dg_annex *annex; /* the latest */
     dg_region spare;        /* pages for a copy of all that */
     size_t capacity;
-    size_t top;  /* how many bytes have ever been handed out */
-    bool denied; /* the system refused the latest annex that was asked for */
+    size_t top;                    /* the most bytes that it has ever spanned */
+    size_t annexed;                /* those outside the block */
+    size_t freed;                  /* since free blocks were last joined */
+    bool denied;                   /* the system refused the latest annex that was asked for */
+    unsigned idle_saves;           /* since it was last touched */
+    struct dg_heap_copy *deferred; /* a copy that has only the volatile blocks so far */
     struct dg_free_block *free[DG_HEAP_CLASSES];
 } dg_heap;
 
@@ -33,17 +37,29 @@ bool dg_heap_holds(const dg_heap *heap, const void *address);
 /* As realloc, but the caller remembers the size. A new size of 0 frees. NULL when it is full. */
 void *dg_heap_resize(dg_heap *heap, void *block, size_t old_size, size_t new_size);
 
+/* A block is volatile until this declares it stable: any change to it that a rollback must undo
+ * comes after the heap has been touched. dg_heap_resize touches it too. */
+void dg_heap_make_stable(dg_heap *heap, const void *block, size_t size);
+void dg_heap_touch(dg_heap *heap);
+
 /* All that a heap holds at one moment. */
 typedef struct dg_heap_copy {
+    struct dg_saved_line *lines, *lines_end; /* those that have volatile bytes */
+    dg_region room;                          /* for the head of its block */
+    bool is_whole;                           /* so it has that, and what follows here */
     dg_heap heap;
-    const unsigned char *head; /* of its block */
-    size_t head_size;
 } dg_heap_copy;
 
 /* Into `room` as far as it goes, and then into the spare pages, so only the latest copy is good.
- * False if the system refuses those. */
-bool dg_heap_save(dg_heap *heap, dg_heap_copy *copy, unsigned char *room, size_t size);
+ * False if the system refuses those. If it `may_defer`, the stable blocks of a small heap are
+ * copied only if it is touched before dg_heap_drop_copy. */
+bool dg_heap_save(dg_heap *heap, dg_heap_copy *copy, dg_region room, bool may_defer);
 /* Every block is then as it was, at its old address. */
 void dg_heap_roll_back(dg_heap *heap, const dg_heap_copy *copy);
+
+static inline void dg_heap_drop_copy(dg_heap *heap)
+{
+    heap->deferred = NULL;
+}
 
 #endif

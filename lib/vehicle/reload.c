@@ -1,4 +1,5 @@
 /* Reads a vehicle's scripts again, and checks that they still suit its model. */
+#include "script/state/reload.h"
 #include "vehicle/outputs.h"
 #include "vehicle/vehicle.h"
 
@@ -29,17 +30,11 @@ static bool same_form(const dg_spec *a, const dg_spec *b)
            a->range.max == b->range.max && same_choices(a->choices, b->choices);
 }
 
-static const dg_spec *find_spec(const dg_program *program, const char *name)
-{
-    const dg_name *slot = dg_name_slot(&program->names, name, strlen(name));
-    return slot->text ? &program->fields.items[slot->field] : NULL;
-}
-
 static void check_fields(const dg_program *old, const dg_program *new, dg_errors *errors)
 {
     const dg_where where = {new->path, 0};
     DG_EACH (dg_spec, spec, new->fields) {
-        const dg_spec *earlier = find_spec(old, spec->name);
+        const dg_spec *earlier = dg_map_get(&old->names, spec->name);
         if (!earlier)
             dg_report(errors, where, "it declares a new field, %s" WHOLE_GRAPH, spec->name);
         else if (!same_form(earlier, spec))
@@ -47,7 +42,7 @@ static void check_fields(const dg_program *old, const dg_program *new, dg_errors
                       spec->name);
     }
     DG_EACH (dg_spec, spec, old->fields)
-        if (!find_spec(new, spec->name))
+        if (!dg_map_get(&new->names, spec->name))
             dg_report(errors, where, "it no longer declares %s" WHOLE_GRAPH, spec->name);
 }
 

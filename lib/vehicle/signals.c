@@ -99,7 +99,7 @@ static bool run_script(dg_vehicle *vehicle, size_t script, dg_callback callback,
 /* Such as one that only places wheels. Its outputs change when it is retuned, and not otherwise. */
 static bool is_idle(const dg_vehicle *vehicle, size_t script)
 {
-    const bool *has = vehicle->runtime.instances[script].has;
+    const uint16_t *has = vehicle->runtime.instances[script].callbacks;
     return !has[DG_PRE_STEP] && !has[DG_POST_STEP] && !*is_retuned(vehicle, script);
 }
 

@@ -65,6 +65,7 @@ static bool attempt(dg_vehicle *vehicle, unsigned char *workspace, const checkpo
     const bool done = j->run(vehicle, j->argument, errors);
     if (!done)
         roll_back(vehicle, kept);
+    dg_runtime_drop_checkpoint(&vehicle->runtime);
     vehicle->values.backup = NULL;
     vehicle->values.unsaved = NULL;
     dg_scratch_take_back(vehicle);

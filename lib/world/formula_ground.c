@@ -5,7 +5,8 @@
 #include <pthread.h>
 
 #include "physics/ground/expression.h"
-#include "script/sandbox.h"
+#include "script/sandbox/library.h"
+#include "script/sandbox/sandbox.h"
 
 /* Nothing is known about its features, so it is sampled this finely, in metres. */
 #define DETAIL 0.125
@@ -140,7 +141,7 @@ static machine *open_machine(dg_pool *pool, const dg_script_options *options)
     *owned = m;
     m->options = (dg_script_options){.instructions = options->instructions, .memory = MEMORY};
     if (!dg_heap_create(&m->heap, MEMORY, MEMORY) ||
-        !dg_sandbox_open(&m->sandbox, &m->heap, &m->options, dg_catalogue_new(pool)))
+        !dg_sandbox_open(&m->sandbox, &m->heap, &m->options, dg_library_new(pool)))
         dg_pool_exhausted(pool);
     m->sandbox.owner = m;
     return m;

@@ -1,332 +1,237 @@
-/* A script's view of its fields. Nothing is copied: each read and write goes to the vehicle.
- *
- * An array, a list or a table is seen through a view. self.inputs and its like keep those as their
- * user values. */
-#include "script/binding/instance.h"
+/* Each read and write that comes here goes to the vehicle. */
+#include "script/binding/access.h"
 
-typedef struct role_fields {
-    const dg_names *names;
-    const dg_group *group;
-    dg_role role;
-} role_fields;
+#include "script/binding/convert.h"
+#include "script/binding/slots.h"
 
-static const dg_class FIELDS, VIEW;
+enum {
+    OBJECT = 1,
+    KEY,
+    VALUE
+}; /* the arguments of a metamethod */
 
-static dg_values *values_of(lua_State *lua)
+/* The first three are in the order of ROLES. */
+static const char *const MEMBERS[] = {"inputs", "parameters", "outputs", "state",
+                                      "time",   "dt",         NULL};
+static const dg_role ROLES[] = {DG_INPUT, DG_PARAMETER, DG_OUTPUT};
+
+enum {
+    STATE = 3,
+    TIME,
+    DT
+};
+
+const char *dg_member_for(uint64_t role)
 {
-    return ((const dg_runtime *)dg_sandbox_of(lua)->owner)->values;
+    for (size_t i = 0; i < DG_COUNT(ROLES); i++)
+        if (ROLES[i] == role)
+            return MEMBERS[i];
+    return NULL;
 }
 
-static dg_value value_of(lua_State *lua, const dg_field *field)
+bool dg_has_view(const dg_field *field)
 {
-    return dg_value_of(values_of(lua)->block, field);
+    return field->info.array || field->info.type == DG_LIST || field->info.type == DG_TABLE;
 }
 
-static int push_element(lua_State *lua, const dg_field_info *info, const double *numbers)
+/* ---- Handles ---- */
+
+void dg_push_handle(lua_State *lua, int handle)
 {
-    switch (info->type) {
-    case DG_INTEGER:
-        lua_pushinteger(lua, (lua_Integer)dg_clamp(*numbers, -0x1p62, 0x1p62));
-        break;
-    case DG_BOOL:
-        lua_pushboolean(lua, *numbers != 0);
-        break;
-    case DG_ENUM:
-        lua_pushstring(lua, info->choices[(size_t)*numbers]);
-        break;
-    case DG_STRING:
-        lua_pushstring(lua, (const char *)numbers);
-        break;
-    case DG_VECTOR:
-        dg_push_vector(lua, dg_load(numbers), true);
-        break;
-    case DG_TRANSFORM:
-        dg_push_transform(
-            lua, (dg_pose){dg_load(numbers), {numbers[3], numbers[4], numbers[5], numbers[6]}});
-        break;
-    default:
-        lua_pushnumber(lua, *numbers);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is never followed */
+    lua_pushlightuserdata(lua, (void *)(uintptr_t)handle);
+}
+
+int dg_to_handle(lua_State *lua, int index)
+{
+    if (lua_islightuserdata(lua, index)) {
+        const uintptr_t number = (uintptr_t)lua_touserdata(lua, index);
+        const size_t fields = dg_running_instance(lua)->group->fields.count;
+        return number >= DG_SELF_HANDLE && number < DG_VIEW_HANDLE + fields ? (int)number : 0;
     }
-    return 1;
+    const int *handle = dg_to_object(lua, index, &dg_handle_class);
+    return handle ? *handle : 0;
 }
 
-/* Converts the value on top of the stack. False if it has the wrong type. */
-static bool to_element(lua_State *lua, const dg_field_info *info, double numbers[7])
+const dg_field *dg_viewed_field(lua_State *lua, int handle)
 {
-    dg_pose pose;
-    const int type = lua_type(lua, -1);
-    switch (info->type) {
-    case DG_BOOL:
-        *numbers = lua_toboolean(lua, -1);
-        return type == LUA_TBOOLEAN;
-    case DG_ENUM:
-        *numbers = type == LUA_TSTRING ? dg_word_index(info->choices, lua_tostring(lua, -1)) : -1;
-        dg_charge(lua, *numbers * (1 + dg_weight(lua, -1)) / 8);
-        return *numbers >= 0;
-    case DG_VECTOR:
-    case DG_TRANSFORM:
-        if (!(info->type == DG_VECTOR ? dg_to_vector(lua, -1, &pose.position)
-                                      : dg_to_transform(lua, -1, &pose)))
-            return false;
-        memcpy(numbers, &pose, dg_type_width(info->type) * sizeof(double));
-        return true;
-    default:
-        *numbers = lua_tonumber(lua, -1);
-        return type == LUA_TNUMBER;
+    const dg_group *group = dg_running_instance(lua)->group;
+    DG_ASSERT(handle < DG_VIEW_HANDLE + (int)group->fields.count);
+    return handle >= DG_VIEW_HANDLE ? group->fields.items[handle - DG_VIEW_HANDLE] : NULL;
+}
+
+/* Of a metamethod's object. The table behind `self` has none. */
+static int own_handle(lua_State *lua)
+{
+    if (!lua_istable(lua, OBJECT))
+        return dg_to_handle(lua, OBJECT);
+    lua_rawgetp(lua, OBJECT, &dg_handle_class);
+    const int handle = dg_to_handle(lua, -1);
+    lua_pop(lua, 1);
+    return handle ? handle : DG_SELF_HANDLE;
+}
+
+/* ---- Self ---- */
+
+/* Most scripts never ask for one. */
+void dg_push_state(lua_State *lua, int self)
+{
+    if (lua_getiuservalue(lua, self, DG_OWN_STATE) == LUA_TTABLE)
+        return;
+    lua_pop(lua, 1);
+    lua_newtable(lua);
+    lua_pushvalue(lua, -1);
+    lua_setiuservalue(lua, self, DG_OWN_STATE);
+}
+
+void dg_set_state(lua_State *lua, int self)
+{
+    DG_ASSERT(lua_istable(lua, -1) && dg_to_object(lua, self, &dg_handle_class));
+    dg_heap_touch(dg_sandbox_of(lua)->heap);
+    if (luaL_getmetafield(lua, self, "__index") == LUA_TTABLE) {
+        lua_pushvalue(lua, -2);
+        lua_setfield(lua, -2, MEMBERS[STATE]);
     }
+    lua_pop(lua, 1);
+    lua_setiuservalue(lua, self, DG_OWN_STATE);
 }
 
-/* For comparing a wrong word with one that might have been meant. */
-static void charge_hint(lua_State *lua, int word, const char *candidate)
+static int check_member(lua_State *lua, const char *advice)
 {
-    dg_charge(lua, 50 + (double)(lua_rawlen(lua, word) + strlen(candidate)) / 64);
+    const char *name = luaL_checkstring(lua, KEY);
+    const int member = dg_word_index(MEMBERS, name);
+    if (member >= 0)
+        return member;
+    dg_hint hint = {.word = name};
+    dg_hint_offer_all(&hint, MEMBERS);
+    return luaL_error(lua, "self has no '%s'%s", name, hint.nearest ? dg_hint_text(&hint) : advice);
 }
 
-static int refuse_value(lua_State *lua, const dg_field_info *info, const char *expected)
+static void get_member(lua_State *lua)
 {
-    const char *got = luaL_typename(lua, -1);
-    if (info->type != DG_ENUM || lua_type(lua, -1) != LUA_TSTRING)
-        return luaL_error(lua, "%s: got a %s value; expected %s", info->path, got,
-                          expected ? expected
-                                   : lua_pushfstring(lua, "type %s", dg_type_names[info->type]));
-    dg_hint hint = {.word = lua_tostring(lua, -1)};
-    for (const char *const *choice = info->choices; *choice; choice++) {
-        charge_hint(lua, -1, *choice);
-        dg_hint_offer(&hint, *choice);
-    }
-    return luaL_error(lua, "%s: '%s' is not one of its choices%s", info->path, hint.word,
+    const int member = check_member(lua, "");
+    if (member < STATE)
+        dg_push_handle(lua, DG_ROLE_HANDLE + (int)ROLES[member]);
+    else if (member == STATE)
+        dg_push_state(lua, OBJECT);
+    else
+        lua_pushnumber(lua, member == TIME ? dg_runtime_of(lua)->time : dg_runtime_of(lua)->dt);
+}
+
+static void set_member(lua_State *lua)
+{
+    const int member = check_member(lua, "; keep the script's own data in self.state");
+    if (member != STATE)
+        luaL_error(lua, "self.%s cannot be replaced", MEMBERS[member]);
+    luaL_checktype(lua, VALUE, LUA_TTABLE);
+    dg_set_state(lua, OBJECT);
+}
+
+/* ---- Fields ---- */
+
+/* Returns the place of the field that the key names. */
+static int check_field(lua_State *lua, int handle)
+{
+    const dg_role role = (dg_role)(handle - DG_ROLE_HANDLE);
+    const dg_program *program = dg_running_instance(lua)->program;
+    const char *name = luaL_checkstring(lua, KEY);
+    const dg_spec *spec = dg_map_get(&program->names, name);
+    if (spec && spec->role == role)
+        return (int)(spec - program->fields.items);
+    if (spec)
+        luaL_error(lua, "'%s' is in self.%s, not self.%s", name, dg_member_for(spec->role),
+                   dg_member_for(role));
+    dg_watch(dg_sandbox_of(lua));
+    dg_hint hint = {.word = name};
+    DG_EACH (dg_spec, other, program->fields)
+        if (other->role == role)
+            dg_hint_offer(&hint, other->name);
+    return luaL_error(lua, "no %s '%s' is declared%s", dg_role_names[role], name,
                       dg_hint_text(&hint));
 }
 
-static void check_form(lua_State *lua, const dg_field *field, dg_value value)
+/* What waits in the slots was written first. A bad value stays there until the callback ends. */
+static const dg_field *catch_up(lua_State *lua, const dg_field *field)
 {
-    if (dg_value_check_form(field, value, DG_NOWHERE, NULL))
-        return;
-    char message[256] = "";
-    dg_errors errors = {0};
-    dg_value_check_form(field, value, DG_NOWHERE, &errors);
-    dg_write(&(dg_writer){message, sizeof message, 0}, "%s",
-             errors.count ? errors.items->message : field->info.path);
-    dg_errors_clear(&errors);
-    luaL_error(lua, "%s", message);
+    const dg_instance *instance = dg_running_instance(lua);
+    if (instance->slots && field->info.role == DG_OUTPUT && dg_has_slots(field))
+        dg_store_outputs(dg_runtime_of(lua)->values, instance);
+    return field;
 }
 
-static void write_any_element(lua_State *lua, const dg_field *field, size_t element)
+static int get(lua_State *lua)
 {
-    double numbers[7];
-    const dg_value value = {numbers, dg_type_width(field->info.type)};
-    if (!to_element(lua, &field->info, numbers))
-        refuse_value(lua, &field->info, NULL);
-    else if (field->info.type != DG_REAL || !isfinite(numbers[0]))
-        check_form(lua, field, value);
-    dg_values_write_numbers(values_of(lua), field, field, element, value);
-}
-
-/* Nearly every write is of a real within its range, which needs no more than a store. */
-static inline void write_element(lua_State *lua, const dg_field *field, size_t element)
-{
-    const dg_field_info *info = &field->info;
-    const double number =
-        info->type == DG_REAL && lua_type(lua, -1) == LUA_TNUMBER ? lua_tonumber(lua, -1) : NAN;
-    if (isfinite(number) && number >= info->min && number <= info->max)
-        dg_numbers_at(values_of(lua)->block, field->offset)[element] = number;
-    else
-        write_any_element(lua, field, element);
-}
-
-static lua_Integer sequence_length(lua_State *lua, const dg_field *field)
-{
-    if (!lua_istable(lua, -1) && !dg_to_view(lua, -1))
-        refuse_value(lua, &field->info, "a sequence, such as { 1, 2 }");
-    const lua_Integer length = luaL_len(lua, -1);
-    dg_charge(lua, (double)length * (1 + dg_weight(lua, -1)));
-    return length > 0 ? length : 0;
-}
-
-static void write_array(lua_State *lua, const dg_field *field)
-{
-    const lua_Integer length = sequence_length(lua, field);
-    if ((size_t)length != field->info.length)
-        luaL_error(lua, "%s: got %I elements; it is wired to %I", field->info.path, length,
-                   (lua_Integer)field->info.length);
-    for (lua_Integer i = 0; i < length; i++) {
-        if (lua_geti(lua, -1, i + 1) == LUA_TTABLE)
-            dg_charge(lua, 6 * dg_weight(lua, -1));
-        write_element(lua, field, (size_t)i);
-        lua_pop(lua, 1);
+    const int handle = own_handle(lua);
+    const dg_field *field = dg_viewed_field(lua, handle);
+    if (field) {
+        const lua_Unsigned item = (lua_Unsigned)luaL_checkinteger(lua, KEY) - 1;
+        if (item >= dg_item_count(lua, field))
+            return 0;
+        dg_push_item(lua, catch_up(lua, field), item);
+    } else if (handle == DG_SELF_HANDLE) {
+        get_member(lua);
+    } else {
+        const int view = DG_VIEW_HANDLE + check_field(lua, handle);
+        field = dg_viewed_field(lua, view);
+        if (dg_has_view(field))
+            dg_push_handle(lua, view);
+        else
+            dg_push_item(lua, catch_up(lua, field), 0);
     }
-}
-
-static double number_at(lua_State *lua, const dg_field *field, lua_Integer index)
-{
-    if (lua_geti(lua, -1, index) != LUA_TNUMBER)
-        refuse_value(lua, &field->info, "numbers");
-    const double number = lua_tonumber(lua, -1);
-    lua_pop(lua, 1);
-    return number;
-}
-
-/* Replaces the value on top of the stack by a buffer that holds its numbers. */
-static dg_value to_numbers(lua_State *lua, const dg_field *field)
-{
-    const bool is_string = field->info.type == DG_STRING, is_table = field->info.type == DG_TABLE;
-    if (is_string && lua_type(lua, -1) != LUA_TSTRING)
-        refuse_value(lua, &field->info, NULL);
-    const size_t count = is_string ? strlen(lua_tostring(lua, -1)) / sizeof(double) + 1
-                                   : (size_t)sequence_length(lua, field) * (is_table ? 2 : 1);
-    double *numbers =
-        memset(lua_newuserdatauv(lua, count * sizeof(double), 0), 0, count * sizeof(double));
-    lua_insert(lua, -2);
-    if (is_string)
-        memcpy(numbers, lua_tostring(lua, -1), strlen(lua_tostring(lua, -1)));
-    for (size_t i = 0; i < count && !is_string; i++) {
-        if (is_table && lua_geti(lua, -1, (lua_Integer)(i / 2) + 1) != LUA_TTABLE)
-            refuse_value(lua, &field->info, "rows, such as { { 0, 1 }, { 2, 3 } }");
-        if (is_table)
-            dg_charge(lua, dg_weight(lua, -1));
-        numbers[i] = number_at(lua, field, (lua_Integer)(is_table ? i % 2 : i) + 1);
-        lua_pop(lua, is_table ? 1 : 0);
-    }
-    lua_pop(lua, 1);
-    return (dg_value){numbers, count};
-}
-
-static void write_indirect(lua_State *lua, const dg_field *field)
-{
-    const dg_value value = to_numbers(lua, field);
-    check_form(lua, field, value);
-    if (!dg_values_write(values_of(lua), field, value))
-        luaL_error(lua, "%s: there is no room for it in the scripts' memory", field->info.path);
-}
-
-static inline void check_is_output(lua_State *lua, const dg_field *field)
-{
-    if (field->info.role != DG_OUTPUT)
-        luaL_error(lua, "%s is declared with %s(); a script can write only its outputs",
-                   field->info.path, dg_role_names[field->info.role]);
-}
-
-/* ---- self.inputs, self.parameters, self.outputs ---- */
-
-static int refuse_name(lua_State *lua)
-{
-    const role_fields *fields = lua_touserdata(lua, 1);
-    const char *role = dg_role_names[fields->role];
-    dg_hint hint = {.word = luaL_checkstring(lua, 2)};
-    DG_EACH (dg_field *, field, fields->group->fields)
-        charge_hint(lua, 2, (*field)->info.name);
-    const dg_field *other = dg_group_find(fields->group, hint.word);
-    if (other)
-        return luaL_error(lua, "'%s' is in self.%ss, not self.%ss", hint.word,
-                          dg_role_names[other->info.role], role);
-    DG_EACH (dg_field *, field, fields->group->fields)
-        if ((*field)->info.role == fields->role)
-            dg_hint_offer(&hint, (*field)->info.name);
-    return luaL_error(lua, "no %s '%s' is declared%s", role, hint.word, dg_hint_text(&hint));
-}
-
-/* The field that the key names, and the number of its view. */
-static inline const dg_field *look_up(lua_State *lua, int *view)
-{
-    const role_fields *fields = lua_touserdata(lua, 1);
-    size_t length = 0;
-    const char *text = lua_tolstring(lua, 2, &length);
-    const dg_name *name = dg_name_slot(fields->names, text ? text : "", length);
-    if (!name->text || name->role != fields->role)
-        refuse_name(lua);
-    *view = name->view;
-    return fields->group->fields.items[name->field];
-}
-
-static const dg_field *viewed(lua_State *lua, int index)
-{
-    return *(const dg_field **)lua_touserdata(lua, index);
-}
-
-static int get_field(lua_State *lua)
-{
-    int view;
-    const dg_field *field = look_up(lua, &view);
-    if (view)
-        lua_getiuservalue(lua, 1, view);
-    else if (field->info.type == DG_REAL)
-        lua_pushnumber(lua, *dg_numbers_at(values_of(lua)->block, field->offset));
-    else
-        push_element(lua, &field->info, value_of(lua, field).numbers);
     return 1;
 }
 
-static int set_field(lua_State *lua)
+static void set_element(lua_State *lua, const dg_field *field)
 {
-    int view;
-    const dg_field *field = look_up(lua, &view);
-    check_is_output(lua, field);
-    if (field->info.array)
-        write_array(lua, field);
-    else if (dg_is_indirect(field->info.type))
-        write_indirect(lua, field);
-    else
-        write_element(lua, field, 0);
+    const lua_Integer index = luaL_checkinteger(lua, KEY);
+    if (!field->info.array)
+        luaL_error(lua, "%s: assign the whole %s", field->info.path,
+                   dg_type_names[field->info.type]);
+    if (index < 1 || (size_t)index > field->info.length)
+        luaL_error(lua, "%s has no element %I; it is wired to %I", field->info.path, index,
+                   (lua_Integer)field->info.length);
+    dg_write_element(lua, field, (size_t)index - 1);
+}
+
+static int set(lua_State *lua)
+{
+    const int handle = own_handle(lua);
+    if (handle == DG_SELF_HANDLE) {
+        set_member(lua);
+        return 0;
+    }
+    const bool is_view = handle >= DG_VIEW_HANDLE;
+    const dg_field *field =
+        dg_viewed_field(lua, is_view ? handle : DG_VIEW_HANDLE + check_field(lua, handle));
+    if (field->info.role != DG_OUTPUT)
+        luaL_error(lua, "%s is declared with %s(); a script can write only its outputs",
+                   field->info.path, dg_role_names[field->info.role]);
+    (is_view ? set_element : dg_write_field)(lua, catch_up(lua, field));
     return 0;
 }
 
-/* ---- Views of arrays, lists and tables ---- */
+/* ---- Views ---- */
 
-static size_t item_width(const dg_field *field)
+static const dg_field *check_view(lua_State *lua)
 {
-    return field->info.type == DG_TABLE ? 2 : dg_type_width(field->info.type);
-}
-
-static lua_Integer item_count(lua_State *lua, const dg_field *field)
-{
-    return (lua_Integer)(field->info.array ? field->info.length
-                                           : value_of(lua, field).count / item_width(field));
+    const dg_field *field = dg_viewed_field(lua, dg_to_handle(lua, OBJECT));
+    if (!field)
+        luaL_error(lua, "this is not an array, a list or a table");
+    return field;
 }
 
 static int view_length(lua_State *lua)
 {
-    lua_pushinteger(lua, item_count(lua, viewed(lua, 1)));
+    lua_pushinteger(lua, (lua_Integer)dg_item_count(lua, check_view(lua)));
     return 1;
-}
-
-static int view_get(lua_State *lua)
-{
-    const dg_field *field = viewed(lua, 1);
-    const lua_Integer index = luaL_checkinteger(lua, 2);
-    if (index < 1 || index > item_count(lua, field))
-        return 0;
-    const double *numbers = value_of(lua, field).numbers + (size_t)(index - 1) * item_width(field);
-    if (field->info.type != DG_TABLE)
-        return push_element(lua, &field->info, numbers);
-    lua_createtable(lua, 2, 0);
-    for (int i = 0; i < 2; i++) {
-        lua_pushnumber(lua, numbers[i]);
-        lua_rawseti(lua, -2, i + 1);
-    }
-    return 1;
-}
-
-static int view_set(lua_State *lua)
-{
-    const dg_field *field = viewed(lua, 1);
-    const lua_Integer index = luaL_checkinteger(lua, 2);
-    check_is_output(lua, field);
-    if (!field->info.array)
-        return luaL_error(lua, "%s: assign the whole %s", field->info.path,
-                          dg_type_names[field->info.type]);
-    if (index < 1 || (size_t)index > field->info.length)
-        return luaL_error(lua, "%s has no element %I; it is wired to %I", field->info.path, index,
-                          item_count(lua, field));
-    write_element(lua, field, (size_t)index - 1);
-    return 0;
 }
 
 static int view_call(lua_State *lua)
 {
-    const dg_field *field = viewed(lua, 1);
+    const dg_field *field = check_view(lua);
     if (field->info.type != DG_TABLE)
         return luaL_error(lua, "%s is not a table, so it cannot be called", field->info.path);
-    const dg_array *table = *dg_array_at(values_of(lua)->block, field->offset);
+    const dg_array *table = *dg_array_at(dg_runtime_of(lua)->values->block, field->offset);
     const double x = luaL_checknumber(lua, 2);
     lua_pushnumber(lua, isnan(x) ? x : dg_curve_at(table, x, NULL));
     return 1;
@@ -341,50 +246,16 @@ static int view_next(lua_State *lua)
 
 static int view_pairs(lua_State *lua)
 {
+    check_view(lua);
     lua_pushcfunction(lua, view_next);
     lua_pushvalue(lua, 1);
     lua_pushinteger(lua, 0);
     return 3;
 }
 
-static const luaL_Reg FIELDS_METHODS[] = {
-    {"__index", get_field}, {"__newindex", set_field}, {NULL, NULL}};
-static const luaL_Reg VIEW_METHODS[] = {{"__index", view_get},   {"__newindex", view_set},
-                                        {"__len", view_length},  {"__call", view_call},
-                                        {"__pairs", view_pairs}, {NULL, NULL}};
-static const dg_class FIELDS = {"fields", FIELDS_METHODS}, VIEW = {"field", VIEW_METHODS};
-
-static bool is_viewed(const dg_field *field, dg_role role)
-{
-    return field->info.role == role && dg_has_view(field->info.type, field->info.array);
-}
-
-void dg_push_fields(lua_State *lua, const dg_instance *instance, dg_role role)
-{
-    int views = 0;
-    DG_EACH (dg_field *, field, instance->group->fields)
-        views += is_viewed(*field, role);
-    *(role_fields *)lua_newuserdatauv(lua, sizeof(role_fields), views) =
-        (role_fields){&instance->program->names, instance->group, role};
-    dg_set_class(lua, &FIELDS);
-    views = 0;
-    DG_EACH (dg_field *, field, instance->group->fields)
-        if (is_viewed(*field, role)) {
-            *(const dg_field **)lua_newuserdatauv(lua, sizeof(const dg_field *), 0) = *field;
-            dg_set_class(lua, &VIEW);
-            lua_setiuservalue(lua, -2, ++views);
-        }
-}
-
-bool dg_to_fields(lua_State *lua, int index, dg_role *role)
-{
-    const role_fields *fields = dg_to_class(lua, index, &FIELDS);
-    if (fields)
-        *role = fields->role;
-    return fields != NULL;
-}
-
-const dg_field *dg_to_view(lua_State *lua, int index)
-{
-    return dg_to_class(lua, index, &VIEW) ? viewed(lua, index) : NULL;
-}
+/* Each list is the tail of the one before. */
+static const luaL_Reg METHODS[] = {{"__call", view_call},  {"__pairs", view_pairs},
+                                   {"__len", view_length}, {"__index", get},
+                                   {"__newindex", set},    {NULL, NULL}};
+const luaL_Reg *const dg_view_methods = METHODS + 1, *const dg_proxy_methods = METHODS + 3;
+const dg_class dg_handle_class = {NULL, METHODS};

@@ -1,117 +1,82 @@
-/* An instance inside Lua. Its anchor is a table that holds all that it is made of:
+/* One vehicle's scripts: a sandbox, with an instance in it for each script component.
  *
- *     self, its globals, each callback, each function, each variable
+ * An instance's `self` holds all that it is made of, as user values:
  *
- * The functions are those that its top level made, in an order that is the same on every run. The
- * variables are their upvalues, once each. Those two never change, so everything else is data. */
-#ifndef DG_SCRIPT_INSTANCE_H
-#define DG_SCRIPT_INSTANCE_H
+ *     self.state, its globals, each function, each callback
+ *
+ * The functions are those that its top level made, and its variables are their upvalues, once each.
+ * Which those are never changes, so everything else is data. */
+#ifndef DG_SCRIPT_BINDING_INSTANCE_H
+#define DG_SCRIPT_BINDING_INSTANCE_H
 
-#include "script/binding/runtime.h"
+#include "fields/values.h"
+#include "script/binding/program.h"
+#include "script/sandbox/sandbox.h"
 
 enum {
-    DG_SELF = 1,
+    DG_OWN_STATE = 1,
     DG_OWN_GLOBALS,
-    DG_FIRST_CALLBACK,
-    DG_FIRST_FUNCTION = DG_FIRST_CALLBACK + DG_CALLBACKS
+    DG_FIRST_FUNCTION
 };
 
-/* The anchors stay at the bottom of the stack, above the sandbox's handler. */
-static inline int dg_anchor_of(size_t instance)
+typedef struct dg_variable {
+    uint16_t function; /* a user value */
+    uint8_t upvalue;
+} dg_variable;
+
+typedef struct dg_instance {
+    dg_caller caller;
+    uint64_t saved_random;            /* its generator at the latest checkpoint */
+    uint16_t callbacks[DG_CALLBACKS]; /* user values; 0 for those that it lacks */
+    uint16_t function_count;
+    int lines[DG_CALLBACKS];
+    int variable_count;
+    dg_variable *variables;
+    struct dg_slots *slots; /* NULL unless it runs in each step */
+
+    const dg_program *program;
+    const dg_group *group;
+    dg_code reloaded; /* in the vehicle's heap; once there is any, it replaces the program's */
+} dg_instance;
+
+typedef struct dg_runtime {
+    dg_sandbox sandbox;
+    dg_values *values;
+    dg_instance *instances; /* the owner fills in each one's program and group */
+    size_t count;
+    double time, dt;
+    bool muted; /* its sandbox is, from the moment that it opens */
+} dg_runtime;
+
+static inline const dg_code *dg_code_of(const dg_instance *instance)
+{
+    return instance->reloaded.size ? &instance->reloaded : &instance->program->code;
+}
+
+/* Each `self` stays at the bottom of the stack. */
+static inline int dg_place_of_self(size_t instance)
 {
     return DG_HANDLER + 1 + (int)instance;
 }
 
-/* runtime.c */
-
-/* Runs the top level of the instance's code, and pushes a new anchor. */
-bool dg_instantiate(dg_runtime *runtime, dg_instance *instance, uint64_t seed, dg_errors *errors);
-/* Lets go of the code that was loaded for that, which instances can share until then. */
-void dg_forget_chunk(lua_State *lua, const dg_code *code);
-bool dg_call_back(dg_sandbox *sandbox, dg_instance *instance, int anchor, dg_callback callback,
-                  dg_errors *errors);
-
-/* self.c */
-
-void dg_push_self(lua_State *lua, const dg_instance *instance);
-/* Pushes the table of `inputs`, `parameters`, `outputs` and `state` that is behind `self`. */
-void dg_push_members(lua_State *lua, int anchor);
-/* The member for each role of field; ends in NULL. */
-extern const char *const dg_member_names[];
-extern const dg_role dg_member_roles[];
-#define DG_FIELD_MEMBERS 3
-
-/* access.c */
-
-/* Pushes what a script sees as self.inputs, self.parameters or self.outputs. */
-void dg_push_fields(lua_State *lua, const dg_instance *instance, dg_role role);
-/* Whether the value at `index` is one of those three. */
-bool dg_to_fields(lua_State *lua, int index, dg_role *role);
-/* The array, list or table field that the value at `index` stands for, or NULL. */
-const dg_field *dg_to_view(lua_State *lua, int index);
-
-/* census.c */
-
-/* Pushes an anchor for the globals at `globals`, with all but `self` filled in. */
-void dg_push_anchor(lua_State *lua, dg_instance *instance, int globals);
-/* Pushes the function that has a variable, and returns which of its upvalues that is. */
-int dg_push_owner(lua_State *lua, const dg_instance *instance, int anchor, int variable);
-
-/* scopes.c */
-
-/* Where a script keeps things by name. */
-enum {
-    DG_IN_STATE,
-    DG_IN_GLOBALS,
-    DG_IN_LOCALS,
-    DG_SCOPES
-};
-
-/* Pushes a table for each, of which the last is a copy. Returns where the first is. */
-int dg_push_scopes(lua_State *lua, const dg_instance *instance, int anchor);
-/* Writes such a copy back. */
-void dg_set_locals(lua_State *lua, const dg_instance *instance, int anchor, int locals);
-/* Replaces the name on top of the stack by its key in that copy: the name, a space, and how many
- * variables have had it so far, which the table at `taken` counts. */
-void dg_make_local_key(lua_State *lua, int taken);
-/* Pushes a table that has `true` under the key of each variable. */
-void dg_push_declared(lua_State *lua, const dg_instance *instance, int anchor);
-
-/* state.c */
-
-/* Fills the empty `bytes` with an instance's data, marking what cannot be saved as such. */
-bool dg_sketch(dg_sandbox *sandbox, dg_instance *instance, int anchor, dg_bytes *bytes,
-               dg_errors *errors);
-
-/* merge.c */
-
-bool dg_merge(dg_sandbox *sandbox, dg_instance *heir, int anchor, const dg_legacy *legacy,
-              dg_errors *errors);
-
-/* entries.c */
-
-typedef struct dg_entry {
-    int key; /* on the stack, with its value after it */
-    int rank;
-    uint64_t bits; /* of a number or a boolean, or a string's length */
-    const char *text;
-} dg_entry;
-
-typedef struct dg_entries {
-    size_t count;
-    dg_entry *items;
-    dg_entry few[16];
-} dg_entries;
-
-static inline bool dg_is_within(lua_State *lua, int key, lua_Integer length)
+/* These two are for use inside a call. */
+static inline dg_runtime *dg_runtime_of(lua_State *lua)
 {
-    return length && lua_isinteger(lua, key) &&
-           (lua_Unsigned)lua_tointeger(lua, key) - 1 < (lua_Unsigned)length;
+    return dg_sandbox_of(lua)->owner;
 }
 
-/* Pushes the entries of a table, but for those from 1 to `length`, and lists them in an order that
- * is the same on every run. Keys that are objects have no such order, and come last. */
-void dg_push_entries(lua_State *lua, int table, lua_Integer length, dg_entries *entries);
-bool dg_has_order(const dg_entry *entry);
+static inline dg_instance *dg_running_instance(lua_State *lua)
+{
+    DG_ASSERT(dg_sandbox_of(lua)->caller);
+    return (dg_instance *)dg_sandbox_of(lua)->caller;
+}
+
+/* Pushes the function that has a variable, and returns which of its upvalues that is. */
+static inline int dg_push_owner(lua_State *lua, const dg_instance *instance, int self, int variable)
+{
+    DG_ASSERT(variable < instance->variable_count);
+    lua_getiuservalue(lua, self, instance->variables[variable].function);
+    return instance->variables[variable].upvalue;
+}
 
 #endif

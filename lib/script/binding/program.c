@@ -1,7 +1,11 @@
 /* Compiles a script, and runs its top level once to learn its fields and callbacks. */
+#include "script/binding/program.h"
+
 #include "base/bytes.h"
 #include "fields/value.h"
+#include "script/sandbox/library.h"
 #include "script/sandbox/sandbox.h"
+#include "script/sandbox/vectors.h"
 
 #define MAX_FIELDS 1000
 #define USUAL_MEMORY ((size_t)64 << 10)
@@ -257,21 +261,6 @@ static void load(void *context)
     dg_sandbox_call(&l->sandbox, &l->caller, 0, 0, "loading", l->reader->errors);
 }
 
-static void index_names(dg_pool *pool, dg_program *program)
-{
-    int views[DG_PORT + 1] = {0};
-    size_t size = 4;
-    while (size < 4 * program->fields.count)
-        size *= 2;
-    program->names = (dg_names){DG_NEW(pool, dg_name, size), size - 1};
-    DG_EACH (dg_spec, spec, program->fields) {
-        const size_t length = strlen(spec->name);
-        *dg_name_slot(&program->names, spec->name, length) =
-            (dg_name){spec->name, length, spec->role, (int)(spec - program->fields.items),
-                      dg_has_view(spec->type, spec->array) ? ++views[spec->role] : 0};
-    }
-}
-
 uint64_t dg_source_hash(const char *source)
 {
     uint64_t hash = DG_FIRST_HASH;
@@ -291,19 +280,20 @@ const dg_program *dg_program_load(dg_reader *reader, const dg_file *file,
     if (!l.source)
         return NULL;
     l.program->path = file->path;
-    l.program->catalogue = dg_catalogue_new(reader->pool);
+    l.program->library = dg_library_new(reader->pool);
     const size_t raised = reader->errors->raised;
 
     /* The state lives in the heap alone, so destroying that is all the cleaning up there is. */
     const dg_locale outer = dg_locale_enter();
     const bool had_memory = dg_heap_create(&l.heap, USUAL_MEMORY, options->memory) &&
-                            dg_sandbox_open(&l.sandbox, &l.heap, options, l.program->catalogue) &&
+                            dg_sandbox_open(&l.sandbox, &l.heap, options, l.program->library) &&
                             dg_pool_run(reader->pool, load, &l);
     dg_heap_destroy(&l.heap);
     dg_locale_leave(outer);
     if (!had_memory)
         dg_pool_exhausted(reader->pool);
     l.program->code = (dg_code){l.code.items, l.code.count, dg_source_hash(l.source)};
-    index_names(reader->pool, l.program);
+    DG_EACH (dg_spec, spec, l.program->fields)
+        dg_map_put(reader->pool, &l.program->names, spec->name, spec);
     return reader->errors->raised == raised ? l.program : NULL;
 }

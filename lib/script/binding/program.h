@@ -1,8 +1,10 @@
 /* A Lua file, compiled once for a model, with the fields that it declares. */
-#ifndef DG_SCRIPT_PROGRAM_H
-#define DG_SCRIPT_PROGRAM_H
+#ifndef DG_SCRIPT_BINDING_PROGRAM_H
+#define DG_SCRIPT_BINDING_PROGRAM_H
 
-#include "script/binding/names.h"
+#include "base/map.h"
+#include "fields/field.h"
+#include "script/sandbox/options.h"
 
 typedef enum dg_callback {
     DG_ON_START,
@@ -15,13 +17,6 @@ typedef enum dg_callback {
 
 extern const char *const dg_callback_names[];
 
-typedef struct dg_script_options {
-    int instructions; /* for one callback */
-    size_t memory;    /* for one vehicle */
-    dg_print_fn *print;
-    void *user;
-} dg_script_options;
-
 /* Bytecode. It was compiled here, so it can be trusted. */
 typedef struct dg_code {
     char *bytes;
@@ -32,9 +27,9 @@ typedef struct dg_code {
 typedef struct dg_program {
     const char *path;
     dg_code code;
-    const struct dg_catalogue *catalogue;
+    const struct dg_library *library;
     DG_LIST_OF(dg_spec) fields;
-    dg_names names;
+    dg_map names; /* of those */
     bool has[DG_CALLBACKS];
 } dg_program;
 

@@ -1,4 +1,8 @@
-#include "script/binding/instance.h"
+#include "script/binding/runtime.h"
+
+#include "script/binding/access.h"
+#include "script/binding/self.h"
+#include "script/binding/slots.h"
 
 /* Bytes of Lua, a little above what the shipped scripts take: for the state, for each instance,
  * and for each byte of code. */
@@ -26,7 +30,6 @@ static void push_chunk(lua_State *lua, const dg_code *code)
     if (lua_rawgetp(lua, LUA_REGISTRYINDEX, code->bytes) != LUA_TNIL)
         return;
     lua_pop(lua, 1);
-    dg_note_code(lua, code->size);
     if (luaL_loadbufferx(lua, code->bytes, code->size, "=script", "b") != LUA_OK)
         lua_error(lua);
     lua_pushvalue(lua, -1);
@@ -43,14 +46,17 @@ void dg_forget_chunk(lua_State *lua, const dg_code *code)
     }
 }
 
+/* Code is stable, and so is the data of a script that does not run in each step. */
 static int instantiate(lua_State *lua)
 {
     dg_instance *instance = lua_touserdata(lua, 1);
+    dg_push_handle(lua, DG_SELF_HANDLE);
+    dg_set_class(lua, &dg_handle_class); /* which is then that of all light userdata */
     push_chunk(lua, dg_code_of(instance));
+    const bool *has = instance->program->has;
+    instance->caller.is_stable = !has[DG_PRE_STEP] && !has[DG_POST_STEP];
     dg_run_chunk(lua);
-    dg_push_anchor(lua, instance, 2);
-    dg_push_self(lua, instance);
-    lua_rawseti(lua, -2, DG_SELF);
+    dg_push_self(lua, instance, lua_gettop(lua));
     return 1;
 }
 
@@ -64,7 +70,13 @@ bool dg_instantiate(dg_runtime *runtime, dg_instance *instance, uint64_t seed, d
 {
     dg_sandbox *sandbox = &runtime->sandbox;
     const char *path = instance->group->info.path;
-    instance->caller = (dg_caller){instance->program->path, path, dg_hash(path) + seed, 1};
+    instance->caller =
+        (dg_caller){instance->program->path,
+                    path,
+                    dg_hash(path) + seed,
+                    .line = 1,
+                    .fuel = dg_fuel_for(sandbox->options, dg_code_of(instance)->size),
+                    .is_stable = true};
     if (!lua_checkstack(sandbox->lua, DG_SPARE_SLOTS))
         return DG_FAIL(errors, DG_NOWHERE, "the scripts' memory budget is too small for %s", path);
     lua_pushcfunction(sandbox->lua, instantiate);
@@ -75,13 +87,13 @@ bool dg_instantiate(dg_runtime *runtime, dg_instance *instance, uint64_t seed, d
     return made;
 }
 
-/* Among the instances whose anchor is still nil; NULL if there are none. */
+/* Among the instances whose `self` is still nil; NULL if there are none. */
 static const dg_code *largest_waiting(const dg_runtime *runtime)
 {
     const dg_code *largest = NULL;
     for (size_t i = 0; i < runtime->count; i++) {
         const dg_code *code = dg_code_of(&runtime->instances[i]);
-        if (lua_isnil(runtime->sandbox.lua, dg_anchor_of(i)) &&
+        if (lua_isnil(runtime->sandbox.lua, dg_place_of_self(i)) &&
             (!largest || code->size > largest->size))
             largest = code;
     }
@@ -92,17 +104,17 @@ static const dg_code *largest_waiting(const dg_runtime *runtime)
 static bool instantiate_all(dg_runtime *runtime, uint64_t seed, dg_errors *errors)
 {
     lua_State *lua = runtime->sandbox.lua;
-    lua_settop(lua, dg_anchor_of(runtime->count - 1));
+    lua_settop(lua, dg_place_of_self(runtime->count - 1));
     for (const dg_code *code; (code = largest_waiting(runtime));) {
         for (size_t i = 0; i < runtime->count; i++) {
             if (dg_code_of(&runtime->instances[i]) != code)
                 continue;
             if (!dg_instantiate(runtime, &runtime->instances[i], seed, errors))
                 return false;
-            lua_replace(lua, dg_anchor_of(i));
+            lua_replace(lua, dg_place_of_self(i));
         }
         dg_forget_chunk(lua, code);
-        dg_collect(lua);
+        dg_collect(&runtime->sandbox);
     }
     return true;
 }
@@ -114,11 +126,12 @@ bool dg_runtime_open(dg_runtime *runtime, const dg_script_options *options, uint
     if (!runtime->count)
         return true;
     if (!dg_sandbox_open(sandbox, &runtime->values->heap, options,
-                         runtime->instances->program->catalogue) ||
+                         runtime->instances->program->library) ||
         !lua_checkstack(sandbox->lua, (int)runtime->count + DG_SPARE_SLOTS))
         return DG_FAIL(errors, DG_NOWHERE, "the scripts' memory budget is too small to start Lua");
     sandbox->owner = runtime;
     sandbox->muted = runtime->muted;
+    dg_collect_early(sandbox, true);
     return instantiate_all(runtime, seed, errors);
 }
 
@@ -127,20 +140,49 @@ void dg_runtime_close(dg_runtime *runtime)
     dg_sandbox_close(&runtime->sandbox);
 }
 
-bool dg_call_back(dg_sandbox *sandbox, dg_instance *instance, int anchor, dg_callback callback,
-                  dg_errors *errors)
+static inline bool call(dg_runtime *runtime, dg_instance *instance, int self, dg_callback callback,
+                        dg_errors *errors)
 {
-    instance->caller.line = instance->lines[callback];
-    lua_rawgeti(sandbox->lua, anchor, DG_FIRST_CALLBACK + callback);
-    lua_rawgeti(sandbox->lua, anchor, DG_SELF);
-    return dg_sandbox_call(sandbox, &instance->caller, 1, 0, dg_callback_names[callback], errors);
+    lua_getiuservalue(runtime->sandbox.lua, self, instance->callbacks[callback]);
+    lua_pushvalue(runtime->sandbox.lua, self);
+    return dg_sandbox_call(&runtime->sandbox, &instance->caller, 1, 0, dg_callback_names[callback],
+                           errors);
 }
 
-bool dg_runtime_invoke(dg_runtime *runtime, size_t instance, dg_callback callback,
-                       dg_errors *errors)
+/* A slot does not tell which line wrote it. The failure will be undone, so the callback can run
+ * once more, with each write checked as it is made. */
+static void report_output(dg_runtime *runtime, dg_instance *instance, int self,
+                          dg_callback callback, const dg_field *output, dg_errors *errors)
 {
-    return dg_call_back(&runtime->sandbox, &runtime->instances[instance], dg_anchor_of(instance),
-                        callback, errors);
+    const bool was_muted = runtime->sandbox.muted;
+    dg_errors found = {0};
+    runtime->sandbox.muted = true;
+    dg_bypass_slots(instance);
+    call(runtime, instance, self, callback, &found);
+    dg_fill_slots(runtime, instance);
+    runtime->sandbox.muted = was_muted;
+    if (found.count && dg_starts_with(found.items->message, output->info.path))
+        dg_errors_move(errors, &found, DG_NOWHERE);
+    else
+        dg_report(errors, (dg_where){instance->caller.file, instance->lines[callback]},
+                  "%s: expected a finite value of type %s (in %s of %s)", output->info.path,
+                  dg_type_names[output->info.type], dg_callback_names[callback],
+                  instance->caller.path);
+    dg_errors_clear(&found);
+}
+
+bool dg_call_back(dg_runtime *runtime, dg_instance *instance, int self, dg_callback callback,
+                  dg_errors *errors)
+{
+    DG_ASSERT(instance->callbacks[callback]);
+    instance->caller.line = instance->lines[callback];
+    if (instance->slots)
+        dg_fill_slots(runtime, instance);
+    const bool returned = call(runtime, instance, self, callback, errors);
+    const dg_field *refused = instance->slots ? dg_store_outputs(runtime->values, instance) : NULL;
+    if (refused && errors)
+        report_output(runtime, instance, self, callback, refused, errors);
+    return returned && !refused;
 }
 
 bool dg_runtime_checkpoint(dg_runtime *runtime, dg_script_checkpoint *checkpoint,
@@ -148,20 +190,18 @@ bool dg_runtime_checkpoint(dg_runtime *runtime, dg_script_checkpoint *checkpoint
 {
     checkpoint->is_open = runtime->sandbox.lua != NULL;
     checkpoint->arrays = runtime->values->owned;
-    checkpoint->budget = runtime->sandbox.budget;
     for (size_t i = 0; i < runtime->count; i++)
-        runtime->instances[i].kept_random = runtime->instances[i].caller.random;
+        runtime->instances[i].saved_random = runtime->instances[i].caller.random;
     return !checkpoint->is_open ||
-           dg_heap_save(&runtime->values->heap, &checkpoint->heap, room, size);
+           dg_sandbox_save(&runtime->sandbox, &checkpoint->heap, (dg_region){room, size, 0});
 }
 
 void dg_runtime_roll_back(dg_runtime *runtime, const dg_script_checkpoint *checkpoint)
 {
     if (!checkpoint->is_open)
         return;
-    dg_heap_roll_back(&runtime->values->heap, &checkpoint->heap);
+    dg_sandbox_roll_back(&runtime->sandbox, &checkpoint->heap);
     runtime->values->owned = checkpoint->arrays;
-    runtime->sandbox.budget = checkpoint->budget;
     for (size_t i = 0; i < runtime->count; i++)
-        runtime->instances[i].caller.random = runtime->instances[i].kept_random;
+        runtime->instances[i].caller.random = runtime->instances[i].saved_random;
 }

@@ -1,67 +1,182 @@
-/* `self` holds nothing, so that every write is seen. It stands in front of a table of members, so
- * that reading them stays inside the interpreter. */
-#include "script/binding/instance.h"
+/* A script that runs in each step gets proxies in place of light userdata. A proxy holds nothing,
+ * so that every access goes to its __index or __newindex. One of those is a table with the slots in
+ * it: the first for what the script may read, the second for its outputs. Whatever that table lacks
+ * goes on to the functions in access.c. */
+#include "script/binding/self.h"
 
-const char *const dg_member_names[] = {"inputs", "parameters", "outputs", "state",
-                                       "time",   "dt",         NULL};
-const dg_role dg_member_roles[DG_FIELD_MEMBERS] = {DG_INPUT, DG_PARAMETER, DG_OUTPUT};
+#include "script/binding/access.h"
+#include "script/binding/functions.h"
+#include "script/binding/slots.h"
 
-static int refuse_member(lua_State *lua, const char *problem)
+/* Filling more would cost a callback more than it is likely to gain. */
+#define MOST_SLOTS 1024
+
+/* ---- Proxies ---- */
+
+static void push_proxy(lua_State *lua, int handle)
 {
-    dg_hint hint = {.word = luaL_checkstring(lua, 2)};
-    if (dg_word_index(dg_member_names, hint.word) >= 0)
-        return luaL_error(lua, "self.%s cannot be replaced", hint.word);
-    dg_hint_offer_all(&hint, dg_member_names);
-    return luaL_error(lua, "self has no '%s'%s", hint.word,
-                      hint.nearest || !problem ? dg_hint_text(&hint) : problem);
-}
-
-static int get_clock(lua_State *lua)
-{
-    const dg_runtime *runtime = dg_sandbox_of(lua)->owner;
-    const char *name = luaL_checkstring(lua, 2);
-    if (!dg_same(name, *name == 'd' ? "dt" : "time"))
-        return refuse_member(lua, NULL);
-    lua_pushnumber(lua, *name == 'd' ? runtime->dt : runtime->time);
-    return 1;
-}
-
-static int set_member(lua_State *lua)
-{
-    if (!dg_same(luaL_checkstring(lua, 2), "state"))
-        return refuse_member(lua, "; keep the script's own data in self.state");
-    luaL_checktype(lua, 3, LUA_TTABLE);
-    lua_getiuservalue(lua, 1, 1);
-    lua_replace(lua, 1);
-    lua_rawset(lua, 1);
-    return 0;
-}
-
-static const luaL_Reg WRITING[] = {{"__newindex", set_member}, {NULL, NULL}};
-static const luaL_Reg CLOCK[] = {{"__index", get_clock}, {NULL, NULL}};
-static const dg_class MEMBERS = {NULL, CLOCK};
-
-void dg_push_self(lua_State *lua, const dg_instance *instance)
-{
-    lua_newuserdatauv(lua, 0, 1);
-    dg_push_metatable(lua, WRITING, 1);
-    lua_createtable(lua, 0, DG_FIELD_MEMBERS + 1);
-    for (size_t i = 0; i < DG_FIELD_MEMBERS; i++) {
-        dg_push_fields(lua, instance, dg_member_roles[i]);
-        lua_setfield(lua, -2, dg_member_names[i]);
-    }
-    lua_newtable(lua);
-    lua_setfield(lua, -2, "state");
-    dg_set_class(lua, &MEMBERS);
-    lua_pushvalue(lua, -1);
-    lua_setiuservalue(lua, -4, 1);
-    lua_setfield(lua, -2, "__index");
+    *(int *)dg_push_object(lua, &dg_handle_class, sizeof handle, 0) = handle;
+    dg_push_metatable(lua, handle >= DG_VIEW_HANDLE ? dg_view_methods : dg_proxy_methods, 0);
     lua_setmetatable(lua, -2);
 }
 
-void dg_push_members(lua_State *lua, int anchor)
+/* Pushes a new table, as that metamethod of the proxy on top of the stack. */
+static void push_table(lua_State *lua, const char *event, size_t length, int keys)
 {
-    lua_rawgeti(lua, anchor, DG_SELF);
-    lua_getiuservalue(lua, -1, 1);
-    lua_replace(lua, -2);
+    const int handle = dg_to_handle(lua, -1);
+    lua_getmetatable(lua, -1);
+    lua_createtable(lua, (int)length, keys + (handle != DG_SELF_HANDLE));
+    if (handle != DG_SELF_HANDLE) {
+        dg_push_handle(lua, handle);
+        lua_rawsetp(lua, -2, &dg_handle_class);
+    }
+    lua_pushvalue(lua, -1);
+    lua_setfield(lua, -3, event);
+    lua_remove(lua, -2);
+}
+
+/* It gets its metatable last, so that filling it in calls nothing. */
+static void pop_table(lua_State *lua, const dg_instance *instance)
+{
+    dg_find_slots(lua, instance->slots, instance->group->fields.count);
+    dg_set_class(lua, &dg_handle_class);
+    lua_pop(lua, 1);
+}
+
+static void push_view(lua_State *lua, const dg_instance *instance, size_t index)
+{
+    const dg_field *field = instance->group->fields.items[index];
+    if (!dg_has_slots(field)) {
+        dg_push_handle(lua, DG_VIEW_HANDLE + (int)index);
+        return;
+    }
+    push_proxy(lua, DG_VIEW_HANDLE + (int)index);
+    push_table(lua, field->info.role == DG_OUTPUT ? "__newindex" : "__index", field->info.length,
+               0);
+    instance->slots->fields[index] = dg_sequence_slots(lua);
+    pop_table(lua, instance);
+}
+
+static bool belongs(const dg_field *field, dg_role role, bool is_written)
+{
+    return field->info.role == role &&
+           (dg_has_view(field) ? !is_written
+                               : dg_has_slots(field) && is_written == (role == DG_OUTPUT));
+}
+
+/* To the proxy for a role, which is on top of the stack. */
+static void add_fields(lua_State *lua, const dg_instance *instance, dg_role role, bool is_written)
+{
+    int count = 0;
+    DG_EACH (dg_field *, field, instance->group->fields)
+        count += belongs(*field, role, is_written);
+    if (!count)
+        return;
+    push_table(lua, is_written ? "__newindex" : "__index", 0, count);
+    for (size_t i = 0; i < instance->group->fields.count; i++) {
+        const dg_field *field = instance->group->fields.items[i];
+        if (!belongs(field, role, is_written))
+            continue;
+        if (dg_has_view(field))
+            push_view(lua, instance, i);
+        else
+            lua_pushlightuserdata(lua, &instance->slots->fields[i]);
+        lua_setfield(lua, -2, field->info.name);
+    }
+    pop_table(lua, instance);
+}
+
+/* To `self`, which is on top of the stack. */
+static void add_members(lua_State *lua, const dg_instance *instance)
+{
+    const int self = lua_gettop(lua);
+    luaL_checkstack(lua, LUA_MINSTACK, NULL);
+    dg_push_metatable(lua, dg_proxy_methods, 0);
+    lua_setmetatable(lua, self);
+    push_table(lua, "__index", 0, 6);
+    for (dg_role role = 0; role <= DG_PORT; role++)
+        if (dg_member_for(role)) {
+            push_proxy(lua, DG_ROLE_HANDLE + (int)role);
+            add_fields(lua, instance, role, false);
+            add_fields(lua, instance, role, true);
+            lua_setfield(lua, -2, dg_member_for(role));
+        }
+    dg_push_state(lua, self);
+    lua_setfield(lua, -2, "state");
+    lua_pushlightuserdata(lua, &instance->slots->time);
+    lua_setfield(lua, -2, "time");
+    lua_pushlightuserdata(lua, &instance->slots->dt);
+    lua_setfield(lua, -2, "dt");
+    pop_table(lua, instance);
+    for (size_t i = 0; i < instance->group->fields.count; i++)
+        DG_ASSERT(!instance->slots->fields[i] == !dg_has_slots(instance->group->fields.items[i]));
+    dg_fill_slots(dg_runtime_of(lua), instance);
+}
+
+/* ---- Self ---- */
+
+/* In bytes; 0 if it gets none. */
+static size_t size_of_slots(const dg_instance *instance)
+{
+    size_t count = 0;
+    DG_EACH (dg_field *, field, instance->group->fields)
+        count += dg_has_slots(*field) ? (*field)->info.length : 0;
+    const bool steps = instance->callbacks[DG_PRE_STEP] || instance->callbacks[DG_POST_STEP];
+    return steps && count <= MOST_SLOTS
+               ? sizeof(dg_slots) + instance->group->fields.count * sizeof(dg_slot *)
+               : 0;
+}
+
+/* Returns how many user values that makes. */
+static int push_callbacks(lua_State *lua, dg_instance *instance, int globals)
+{
+    int count = DG_FIRST_FUNCTION - 1 + instance->function_count;
+    luaL_checkstack(lua, DG_CALLBACKS + DG_SPARE_SLOTS, NULL);
+    for (int i = 0; i < DG_CALLBACKS; i++) {
+        lua_pushstring(lua, dg_callback_names[i]);
+        instance->callbacks[i] = lua_rawget(lua, globals) == LUA_TFUNCTION ? (uint16_t)++count : 0;
+        instance->lines[i] = dg_line_defined(lua);
+        lua_pop(lua, instance->callbacks[i] ? 0 : 1);
+    }
+    return count;
+}
+
+void dg_push_self(lua_State *lua, dg_instance *instance, int globals)
+{
+    const bool was_stable = instance->caller.is_stable;
+    instance->caller.is_stable = true;
+    const int first = dg_push_functions(lua, instance, globals);
+    const int user_values = push_callbacks(lua, instance, globals), self = lua_gettop(lua) + 1;
+
+    /* Its data is its handle, its slots and its variables. */
+    const size_t head = sizeof(dg_slot *), slots = size_of_slots(instance);
+    const size_t size = head + slots + (size_t)instance->variable_count * sizeof(dg_variable);
+    unsigned char *data = memset(dg_push_object(lua, &dg_handle_class, size, user_values), 0, size);
+    *(int *)(void *)data = DG_SELF_HANDLE;
+    instance->slots = slots ? (dg_slots *)(void *)(data + head) : NULL;
+    dg_variable *variable = instance->variables = (dg_variable *)(void *)(data + head + slots);
+
+    uint16_t function = DG_FIRST_FUNCTION - 1;
+    for (int i = first; i < self; i++)
+        if (lua_isfunction(lua, i)) {
+            lua_pushvalue(lua, i);
+            lua_setiuservalue(lua, self, ++function);
+        } else {
+            *variable++ = (dg_variable){function, (uint8_t)lua_tointeger(lua, i)};
+        }
+    DG_ASSERT(function == user_values &&
+              variable - instance->variables == instance->variable_count);
+    lua_pushvalue(lua, globals);
+    lua_setiuservalue(lua, self, DG_OWN_GLOBALS);
+    lua_replace(lua, globals + 1);
+    lua_settop(lua, globals + 1);
+
+    instance->caller.is_stable = was_stable;
+    if (!instance->slots)
+        return;
+    dg_push_state(lua, globals + 1);
+    lua_pop(lua, 1);
+    instance->caller.is_stable = true;
+    add_members(lua, instance);
+    instance->caller.is_stable = was_stable;
 }

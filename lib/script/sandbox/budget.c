@@ -1,61 +1,225 @@
-/* Lua counts instructions, but one of them can compare two megabytes or copy a long list of values.
- * So the hook looks in now and then, and prices the instructions since its last look by what the
- * running function holds. The gaps are uneven, so that no loop keeps in step with them. */
+#include "script/sandbox/budget.h"
+
 #include <time.h>
 
-#include "script/sandbox/sandbox.h"
+#include "base/geometry.h"
+#include "script/sandbox/fuel.h"
 
-#define USUAL_INTERVAL 1024
-/* Looks come sooner once there are long strings: at most this many of their bytes apart. */
-#define BYTES_BETWEEN_LOOKS ((uint32_t)1 << 24)
-/* Bytes of traffic for each instruction of the budget, or for each byte of memory if that is more.
- */
-#define TRAFFIC_RATIO 64
+/* What a call may have without the hook. At worst that takes about as long as the limit on time. */
+#define UNWATCHED_INSTRUCTIONS 100000
+#define UNWATCHED_CHARGES 10000
+#define UNWATCHED_TRAFFIC 65536
+#define UNWATCHED_MEMORY ((size_t)128 << 10)
+#define UNWATCHED_STRING 2048
+
+/* Instructions between two calls of the hook. */
+#define INTERVAL 256
+#define INTERVAL_WITH_LONG_STRINGS 8
+#define LONG_STRING ((size_t)64 << 10)
+#define ENDLESS_FUEL ((lua_Integer)1 << 40)
+
+#define TRAFFIC_RATIO 64 /* bytes for each instruction of the budget, or each byte of memory */
 #define SECONDS_AN_INSTRUCTION 5e-7
 #define LEAST_SECONDS 5
-#define UNTIMED_WORK 10000 /* so that ordinary callbacks never read the clock */
-#define LARGE_BLOCK 1024
-/* Lua follows __index and __newindex no further than this. */
-#define LONGEST_CHAIN 2000
-
-/* How many of each go to an instruction. */
-#define COMPARED_BYTES 4096
-#define ZERO_BYTES 8 /* `<` starts anew after each */
-#define NUMERAL_BYTES 32
-#define LINKS 8
-#define VALUES 64
-#define CALLS 16
-
-static void look_in(lua_State *lua, lua_Debug *frame);
+#define SECONDS_BETWEEN_READINGS 0.01 /* of the thread's clock, which takes a system call */
+#define MANY_ARGUMENTS 32
+/* Lua's first block begins with the running thread. What follows changes only as it allocates. */
+#define THREAD_BYTES 256
 
 static double traffic_limit(const dg_sandbox *sandbox)
 {
     return TRAFFIC_RATIO * dg_max(sandbox->options->instructions, (double)sandbox->heap->capacity);
 }
 
-static double time_limit(const dg_sandbox *sandbox)
+static double time_limit(const dg_script_options *options)
 {
-    return dg_max(SECONDS_AN_INSTRUCTION * sandbox->options->instructions, LEAST_SECONDS);
+    return options->seconds > 0
+               ? options->seconds
+               : dg_max(SECONDS_AN_INSTRUCTION * options->instructions, LEAST_SECONDS);
+}
+
+static bool is_large(const dg_sandbox *sandbox)
+{
+    return sandbox->longest_string > UNWATCHED_STRING || sandbox->heap->top > UNWATCHED_MEMORY;
+}
+
+int dg_current_line(lua_State *lua)
+{
+    lua_Debug frame;
+    for (int level = 0; lua_getstack(lua, level, &frame); level++)
+        if (lua_getinfo(lua, "l", &frame) && frame.currentline > 0)
+            return frame.currentline;
+    return 0;
+}
+
+/* A collection starts when memory has grown to this many percent. */
+void dg_collect_early(dg_sandbox *sandbox, bool early)
+{
+    sandbox->collects_early = early;
+    lua_gc(sandbox->lua, LUA_GCINC, early ? 104 : 200, 0, 0);
+}
+
+/* ---- The hook ---- */
+
+/* The instructions since the last time, without those that took fuel. */
+static double count_instructions(lua_State *lua, lua_Debug *frame, dg_budget *budget)
+{
+    lua_getinfo(lua, "f", frame);
+    lua_getupvalue(lua, -1, DG_FUEL);
+    const double run = lua_gethookcount(lua), fuel = lua_tonumber(lua, -1);
+    const double taken = dg_max(budget->fuel - fuel, 0);
+    budget->fuel = fuel;
+    return dg_max(run - DG_FUEL_INSTRUCTIONS * taken, run / 8);
+}
+
+/* A library function may read each of its arguments, and all of them may be one long string. */
+static double weigh_arguments(lua_State *lua, lua_Debug *frame)
+{
+    const int count = lua_gettop(lua);
+    if (count <= MANY_ARGUMENTS || !lua_getinfo(lua, "f", frame) || !lua_iscfunction(lua, -1))
+        return 0;
+    double bytes = 0;
+    for (int i = 1; i <= count; i++)
+        bytes += lua_type(lua, i) == LUA_TSTRING ? (double)lua_rawlen(lua, i) : 1;
+    return bytes / 64;
+}
+
+/* It runs at each call too, since library functions can call each other with no instruction. */
+static void hook(lua_State *lua, lua_Debug *frame)
+{
+    dg_sandbox *sandbox = dg_sandbox_of(lua);
+    if (sandbox->collects_early && is_large(sandbox))
+        dg_collect_early(sandbox, false);
+    if (frame->event != LUA_HOOKCOUNT)
+        dg_charge(lua, weigh_arguments(lua, frame));
+    else
+        dg_charge(lua,
+                  sandbox->budget.counted ? count_instructions(lua, frame, &sandbox->budget) : 0);
 }
 
 /* Safe even in the allocator. */
-static void look_next(const dg_sandbox *sandbox)
+static void set_hook(dg_sandbox *sandbox)
 {
-    if (sandbox->lua)
-        lua_sethook(sandbox->lua, look_in, LUA_MASKCOUNT, 1);
+    const int interval =
+        sandbox->longest_string > LONG_STRING ? INTERVAL_WITH_LONG_STRINGS : INTERVAL;
+    sandbox->budget.watched = true;
+    lua_sethook(sandbox->lua, hook, LUA_MASKCOUNT | LUA_MASKCALL,
+                sandbox->budget.overrun ? 1 : interval);
 }
+
+void dg_watch(dg_sandbox *sandbox)
+{
+    if (!sandbox->budget.watched && sandbox->lua)
+        set_hook(sandbox);
+}
+
+int dg_refuel(lua_State *lua)
+{
+    dg_sandbox *sandbox = dg_sandbox_of(lua);
+    const lua_Integer fuel = sandbox->budget.counted ? lua_tointeger(lua, 1) : 0;
+    if (!sandbox->budget.counted)
+        set_hook(sandbox);
+    sandbox->budget.counted = true;
+    lua_pushinteger(lua, fuel > 0 ? fuel - 1 : ENDLESS_FUEL);
+    return 1;
+}
+
+/* An instruction takes five bytes: four, and one for its line. */
+int dg_fuel_for(const dg_script_options *options, size_t code_size)
+{
+    return (int)(dg_min(options->instructions, UNWATCHED_INSTRUCTIONS) * 5 / (double)code_size);
+}
+
+void dg_budget_renew(dg_sandbox *sandbox, bool has_fuel)
+{
+    const bool was_watched = sandbox->budget.watched;
+    sandbox->budget = (dg_budget){.counted = !has_fuel};
+    if (!has_fuel || is_large(sandbox))
+        set_hook(sandbox);
+    else if (was_watched)
+        lua_sethook(sandbox->lua, NULL, 0, 0);
+}
+
+/* ---- Spending ---- */
 
 void dg_exhaust(lua_State *lua, dg_overrun overrun)
 {
     dg_sandbox *sandbox = dg_sandbox_of(lua);
     if (!sandbox->budget.overrun) {
-        sandbox->budget.overrun = (uint8_t)overrun;
-        sandbox->line = overrun == DG_PAST_MEMORY ? sandbox->line : dg_current_line(lua);
-        sandbox->line = sandbox->line ? sandbox->line : sandbox->caller->line;
-        look_next(sandbox);
+        const int line = overrun == DG_PAST_MEMORY ? sandbox->line : dg_current_line(lua);
+        sandbox->line = line ? line : sandbox->caller->line;
+        sandbox->budget.overrun = overrun;
+        set_hook(sandbox);
     }
     lua_pushnil(lua);
     lua_error(lua);
+}
+
+static double read_clock(clockid_t clock)
+{
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static bool is_time_up(dg_sandbox *sandbox)
+{
+    dg_budget *budget = &sandbox->budget;
+    const double now = read_clock(CLOCK_MONOTONIC), due = budget->next_reading;
+    if (now < due)
+        return false;
+    budget->next_reading = now + SECONDS_BETWEEN_READINGS;
+    const double used = due > 0 ? read_clock(CLOCK_THREAD_CPUTIME_ID) : 0;
+    budget->began = budget->began > 0 ? budget->began : used;
+    return used - budget->began > time_limit(sandbox->options);
+}
+
+void dg_charge(lua_State *lua, double instructions)
+{
+    dg_sandbox *sandbox = dg_sandbox_of(lua);
+    dg_budget *budget = &sandbox->budget;
+    budget->work += instructions > 0 ? instructions : 0;
+    if (budget->overrun || budget->work > sandbox->options->instructions)
+        dg_exhaust(lua, DG_PAST_WORK);
+    if (budget->traffic > traffic_limit(sandbox))
+        dg_exhaust(lua, DG_PAST_TRAFFIC);
+    if (budget->work > UNWATCHED_CHARGES)
+        dg_watch(sandbox);
+    if (budget->watched && is_time_up(sandbox))
+        dg_exhaust(lua, DG_PAST_TIME);
+}
+
+void dg_charge_traffic(lua_State *lua, double bytes)
+{
+    dg_budget *budget = &dg_sandbox_of(lua)->budget;
+    budget->traffic += bytes;
+    if (budget->traffic > UNWATCHED_TRAFFIC)
+        dg_charge(lua, 0);
+}
+
+/* Of a new block, `old_size` is the type. After a refusal Lua collects, and asks once more. */
+void *dg_allocate(void *context, void *block, size_t old_size, size_t new_size)
+{
+    dg_sandbox *sandbox = context;
+    dg_budget *budget = &sandbox->budget;
+    unsigned char *moved = dg_heap_resize(sandbox->heap, block, block ? old_size : 0, new_size);
+    if (!new_size)
+        return NULL;
+    const bool is_string = !block && old_size == LUA_TSTRING;
+    const size_t changing = !block && old_size == LUA_TTHREAD ? THREAD_BYTES : 0;
+    if (moved && (is_string || !sandbox->caller || sandbox->caller->is_stable))
+        dg_heap_make_stable(sandbox->heap, moved + changing, new_size - changing);
+    sandbox->allocated += new_size;
+    budget->traffic += moved ? (double)new_size : 2 * (double)sandbox->heap->top;
+    budget->starved |= !moved && budget->refused;
+    budget->refused = !moved;
+    const bool is_longest = is_string && new_size > sandbox->longest_string;
+    sandbox->longest_string = is_longest ? new_size : sandbox->longest_string;
+    if (is_longest && new_size > LONG_STRING)
+        set_hook(sandbox);
+    if (budget->traffic > UNWATCHED_TRAFFIC || is_large(sandbox))
+        dg_watch(sandbox);
+    return moved;
 }
 
 void dg_describe_overrun(const dg_sandbox *sandbox, dg_overrun overrun, dg_writer *writer)
@@ -70,221 +234,10 @@ void dg_describe_overrun(const dg_sandbox *sandbox, dg_overrun overrun, dg_write
                  traffic_limit(sandbox) / 1e6);
     else if (overrun == DG_PAST_TIME)
         dg_write(writer, "ran past its limit of %g s of processor time; is there an endless loop?",
-                 time_limit(sandbox));
-    else if (overrun == DG_LOST_ENTRIES)
-        dg_write(writer, "scripts cannot use __mode");
+                 time_limit(sandbox->options));
     else if (sandbox->heap->denied)
         dg_write(writer, "the system has no more memory for the scripts");
     else
         dg_write(writer, "ran past the scripts' budget of %zu KiB of memory",
                  sandbox->options->memory / 1024);
-}
-
-void dg_charge(lua_State *lua, double instructions)
-{
-    dg_sandbox *sandbox = dg_sandbox_of(lua);
-    dg_budget *budget = &sandbox->budget;
-    budget->work += instructions > 0 ? instructions : 0;
-    if (budget->overrun || budget->work > sandbox->options->instructions)
-        dg_exhaust(lua, DG_PAST_WORK);
-    if (budget->traffic > traffic_limit(sandbox))
-        dg_exhaust(lua, DG_PAST_TRAFFIC);
-}
-
-void dg_charge_traffic(lua_State *lua, double bytes)
-{
-    dg_sandbox_of(lua)->budget.traffic += bytes;
-    dg_charge(lua, 0);
-}
-
-/* ---- Weights ---- */
-
-static size_t string_weight(lua_State *lua, int index)
-{
-    size_t length, zeros = 0;
-    const char *text = lua_tolstring(lua, index, &length), *const end = text + length;
-    if (length < (size_t)2 * ZERO_BYTES)
-        return 0;
-    for (const char *c = text; (c = memchr(c, 0, (size_t)(end - c))); c++)
-        zeros++;
-    const bool may_be_numeral = length >= NUMERAL_BYTES && *text <= '9';
-    const size_t numeral =
-        may_be_numeral ? strspn(text, " \t\n\v\f\r+-.0123456789abcdefpxABCDEFPX") : 0;
-    return length / COMPARED_BYTES + zeros / ZERO_BYTES +
-           (numeral == length ? numeral / NUMERAL_BYTES : 0);
-}
-
-static int chain_length(lua_State *lua, int index, const char *event)
-{
-    const int top = lua_gettop(lua);
-    int links = 0;
-    lua_pushvalue(lua, index);
-    for (; links < LONGEST_CHAIN && luaL_getmetafield(lua, -1, event) == LUA_TTABLE; links++)
-        lua_replace(lua, -2);
-    lua_settop(lua, top);
-    return links;
-}
-
-double dg_weight(lua_State *lua, int index)
-{
-    const int type = lua_type(lua, index);
-    size_t weight = type == LUA_TSTRING ? string_weight(lua, index) : 0;
-    if (type == LUA_TTABLE && dg_sandbox_of(lua)->budget.collects_at)
-        weight =
-            (size_t)(chain_length(lua, index, "__index") + chain_length(lua, index, "__newindex")) /
-            LINKS;
-    return (double)weight;
-}
-
-/* These two count in powers of two, and give 0 for a few. */
-static int vararg_weight(lua_State *lua, const lua_Debug *frame)
-{
-    int weight = 0;
-    for (int count = VALUES; lua_getlocal(lua, frame, -count); count *= 2, lua_pop(lua, 1))
-        weight = count / VALUES;
-    return weight;
-}
-
-/* Setting the hook walks all the calls that are under way, and so does catching an error. */
-static int depth_weight(lua_State *lua)
-{
-    lua_Debug frame;
-    int weight = 0;
-    for (int depth = 4 * CALLS; lua_getstack(lua, depth, &frame); depth *= 2)
-        weight = 2 * depth / CALLS;
-    return weight;
-}
-
-/* In a hook, the stack is the running function's: its registers, and the values that it is passing
- * on. Weighing takes about as long as using each, so that is charged too. */
-static double frame_weight(lua_State *lua, lua_Debug *frame)
-{
-    const int registers = lua_gettop(lua);
-    const bool has_chains = dg_sandbox_of(lua)->budget.collects_at != 0;
-    double heaviest = 0;
-    for (int i = 1; i <= registers; i++) {
-        const double weight = dg_weight(lua, i);
-        heaviest = dg_max(heaviest, weight);
-        if (weight > 0)
-            dg_charge(lua, 2 * weight);
-    }
-    if (has_chains && lua_getinfo(lua, "f", frame))
-        for (int i = 1; lua_getupvalue(lua, registers + 1, i); i++, lua_pop(lua, 1)) {
-            const double weight = lua_istable(lua, -1) ? dg_weight(lua, -1) : 0;
-            heaviest = dg_max(heaviest, weight);
-            dg_charge(lua, 2 * weight);
-        }
-    lua_settop(lua, registers);
-    const int listed = registers > UINT8_MAX ? registers / VALUES : 0;
-    return heaviest + listed + vararg_weight(lua, frame);
-}
-
-void dg_charge_caught_error(lua_State *lua)
-{
-    dg_budget *budget = &dg_sandbox_of(lua)->budget;
-    if (budget->starved)
-        dg_exhaust(lua, DG_PAST_MEMORY);
-    budget->traffic += budget->longest / 2.0;
-    dg_charge(lua, 50 + depth_weight(lua));
-}
-
-/* ---- The hook ---- */
-
-static int usual_interval(const dg_budget *budget)
-{
-    if (budget->longest <= BYTES_BETWEEN_LOOKS / USUAL_INTERVAL)
-        return USUAL_INTERVAL;
-    return (int)(BYTES_BETWEEN_LOOKS / budget->longest) + 2;
-}
-
-static void look_after(dg_sandbox *sandbox, int interval)
-{
-    const int left = sandbox->options->instructions - (int)sandbox->budget.work;
-    sandbox->budget.interval = (uint16_t)(interval <= left ? interval : left + 1);
-    lua_sethook(sandbox->lua, look_in, LUA_MASKCOUNT, sandbox->budget.interval);
-}
-
-static void check_time(lua_State *lua)
-{
-    dg_sandbox *sandbox = dg_sandbox_of(lua);
-    struct timespec clock = {0};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &clock);
-    const uint32_t now = (uint32_t)((uint64_t)clock.tv_sec * 1000 + clock.tv_nsec / 1000000) | 1;
-    if (!sandbox->budget.began)
-        sandbox->budget.began = now;
-    if (now - sandbox->budget.began > 1000 * time_limit(sandbox))
-        dg_exhaust(lua, DG_PAST_TIME);
-}
-
-static void look_in(lua_State *lua, lua_Debug *frame)
-{
-    dg_sandbox *sandbox = dg_sandbox_of(lua);
-    dg_budget *budget = &sandbox->budget;
-    dg_charge(lua, budget->interval);
-    dg_charge(lua, budget->interval * frame_weight(lua, frame) + depth_weight(lua));
-    if (budget->collects_at && !dg_tend_collector(lua))
-        dg_exhaust(lua, DG_LOST_ENTRIES);
-    if (budget->work > UNTIMED_WORK)
-        check_time(lua);
-    budget->dice = (uint16_t)(budget->dice * 25173U + 13849U);
-    const int usual = usual_interval(budget);
-    look_after(sandbox, usual / 2 + (usual + 1) * budget->dice / (UINT16_MAX + 1));
-}
-
-void dg_budget_renew(dg_sandbox *sandbox)
-{
-    dg_budget *budget = &sandbox->budget;
-    budget->work = budget->traffic = 0;
-    budget->dice = 0;
-    budget->began = 0;
-    budget->overrun = DG_WITHIN_BUDGET;
-    budget->starved = false;
-    const bool intact = !budget->collects_at || dg_tend_collector(sandbox->lua);
-    look_after(sandbox, intact ? usual_interval(budget) : 1);
-}
-
-/* ---- Memory ---- */
-
-void dg_note_code(lua_State *lua, size_t size)
-{
-    dg_budget *budget = &dg_sandbox_of(lua)->budget;
-    budget->longest = size > budget->longest ? (uint32_t)size : budget->longest;
-}
-
-static void note_large_block(dg_sandbox *sandbox, bool is_string, uint32_t size)
-{
-    dg_budget *budget = &sandbox->budget;
-    uint32_t *record = is_string ? &budget->longest : &budget->largest;
-    *record = size > *record ? size : *record;
-    budget->allowance -= size < budget->allowance ? size : budget->allowance;
-    if (budget->interval > 2 * usual_interval(budget) ||
-        (budget->collects_at && !budget->allowance) || budget->traffic > traffic_limit(sandbox))
-        look_next(sandbox);
-}
-
-/* Lua now collects all its garbage, and asks once more. */
-static void note_refusal(dg_sandbox *sandbox)
-{
-    dg_budget *budget = &sandbox->budget;
-    budget->traffic += 2 * (double)sandbox->heap->top;
-    budget->starved |= budget->refusals > 0;
-    budget->refusals = 1;
-    budget->unguarded = true;
-    look_next(sandbox);
-}
-
-/* Of a new block, `old_size` is the type. */
-void *dg_allocate(void *context, void *block, size_t old_size, size_t new_size)
-{
-    dg_sandbox *sandbox = context;
-    void *moved = dg_heap_resize(sandbox->heap, block, block ? old_size : 0, new_size);
-    if (moved) {
-        sandbox->budget.traffic += (double)new_size;
-        sandbox->budget.refusals = 0;
-        if (new_size >= LARGE_BLOCK)
-            note_large_block(sandbox, !block && old_size == LUA_TSTRING, (uint32_t)new_size);
-    } else if (new_size) {
-        note_refusal(sandbox);
-    }
-    return moved;
 }

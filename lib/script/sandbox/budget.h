@@ -1,73 +1,41 @@
-/* What a callback may spend. There are two accounts, and neither reads a clock:
+/* What keeps a call short. There are three rules:
  *
- * - Work, in instructions: Lua's own, and what library functions charge, at about one for 50 ns.
- * - Traffic, in bytes that are allocated or searched. Like memory, it depends on what the state has
- *   been through, and so is kept apart.
+ * 1. Work is counted in instructions: Lua's own, and what a library function charges before it
+ *    runs, if the size of its arguments does not bound its time.
+ * 2. Memory is limited, and so is the traffic: all that one call allocates.
+ * 3. One instruction or library function can then take no longer than a pass over that memory. A
+ *    limit on processor time ends a loop of such. No other rule reads a clock.
  *
- * Behind them stands a limit on processor time, for work that Lua's interface hides, such as
- * looking among keys that were chosen to collide. It is ten times what the work's account should
- * take. */
-#ifndef DG_SCRIPT_BUDGET_H
-#define DG_SCRIPT_BUDGET_H
-
-#include <lua.h>
-#include <stdbool.h>
-#include <stdint.h>
+ * A hook sees to all three. It is left off while a call is sure to be short: while it has fuel (see
+ * fuel.h), has spent little, and memory holds nothing large. */
+#ifndef DG_SCRIPT_SANDBOX_BUDGET_H
+#define DG_SCRIPT_SANDBOX_BUDGET_H
 
 #include "base/text.h"
-
-/* Instructions for writing a number as text. */
-#define DG_NUMERAL_WORK 4
-
-typedef enum dg_overrun {
-    DG_WITHIN_BUDGET,
-    DG_PAST_WORK,
-    DG_PAST_TRAFFIC,
-    DG_PAST_MEMORY,
-    DG_PAST_TIME,
-    DG_LOST_ENTRIES /* a weak table was collected */
-} dg_overrun;
-
-typedef struct dg_budget {
-    double work, traffic;
-    uint32_t longest, largest; /* bytes of any string or chunk so far, and of any other block */
-    uint32_t collects_at;      /* KiB; 0 for as long as Lua runs its collector by itself */
-    uint32_t allowance;        /* bytes to allocate before that is looked at early */
-    uint32_t began;    /* the thread's time in ms, once the callback has proved long; or 0 */
-    uint16_t interval; /* instructions until the next look */
-    uint16_t dice;
-    uint8_t overrun;  /* a dg_overrun */
-    uint8_t refusals; /* of the latest allocations, in a row */
-    bool starved;     /* one was refused even after a collection */
-    bool unguarded;   /* Lua has collected by itself, to make room */
-} dg_budget;
-
-struct dg_sandbox;
-
-/* budget.c */
+#include "script/sandbox/context.h"
 
 /* A lua_Alloc, whose context is a sandbox. */
 void *dg_allocate(void *context, void *block, size_t old_size, size_t new_size);
-void dg_budget_renew(struct dg_sandbox *sandbox);
-/* Raises the error. From then on every instruction fails, so nothing can catch it and carry on. */
-void dg_exhaust(lua_State *lua, dg_overrun overrun);
-void dg_describe_overrun(const struct dg_sandbox *sandbox, dg_overrun overrun, dg_writer *writer);
-/* These count what the instruction hook cannot see, and raise an error if it is too much. */
+/* Whether to collect garbage early, which takes longer. That ends once memory is large. */
+void dg_collect_early(dg_sandbox *sandbox, bool early);
+
+/* For a new call. Unless it `has_fuel`, every instruction is counted. */
+void dg_budget_renew(dg_sandbox *sandbox, bool has_fuel);
+/* The fuel for a call into so many bytes of code. */
+int dg_fuel_for(const dg_script_options *options, size_t code_size);
+/* What a script calls when its fuel is spent. */
+int dg_refuel(lua_State *lua);
+/* Sets the hook, before work that has not been charged to this call. */
+void dg_watch(dg_sandbox *sandbox);
+
+/* These raise an error if it is too much, or if the time is up. */
 void dg_charge(lua_State *lua, double instructions);
 void dg_charge_traffic(lua_State *lua, double bytes);
-void dg_charge_caught_error(lua_State *lua);
-/* The instructions beyond one that it may take to compare, convert or index a value. */
-double dg_weight(lua_State *lua, int index);
-/* Takes note of a chunk's size, since Lua searches a function's code to word an error. */
-void dg_note_code(lua_State *lua, size_t size);
+/* Raises the error. From then on every instruction fails, so nothing can catch it and carry on. */
+void dg_exhaust(lua_State *lua, dg_overrun overrun);
+void dg_describe_overrun(const dg_sandbox *sandbox, dg_overrun overrun, dg_writer *writer);
 
-/* collector.c */
-
-/* Must be told of every metatable that a script can write to, before it is set. */
-void dg_watch_metatable(lua_State *lua, int index);
-/* A full collection, in which no table is weak. */
-void dg_collect(lua_State *lua);
-/* Collects if that is due. False if a weak table may have lost entries. Raises no error. */
-bool dg_tend_collector(lua_State *lua);
+/* The line that the innermost Lua function is at, or 0. */
+int dg_current_line(lua_State *lua);
 
 #endif

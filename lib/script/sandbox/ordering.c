@@ -1,6 +1,6 @@
-/* pairs, next and table.sort, in an order that is the same on every run. Lua's own depend on
- * addresses and on the clock. Keys go by type (numbers, strings, booleans), then by value. */
-#include "script/sandbox/sandbox.h"
+#include "script/sandbox/ordering.h"
+
+#include "script/sandbox/budget.h"
 
 /* Whether the value at one index goes before the value at another. */
 typedef bool precedes(lua_State *lua, int a, int b);
@@ -21,16 +21,12 @@ static bool key_precedes(lua_State *lua, int a, int b)
         return rank_a < rank_b;
     if (lua_isboolean(lua, a))
         return lua_toboolean(lua, a) < lua_toboolean(lua, b);
-    if (rank_a == LUA_TSTRING)
-        dg_charge(lua, dg_weight(lua, a));
     return lua_compare(lua, a, b, LUA_OPLT);
 }
 
 /* By the function that table.sort was given, if any. */
 static bool item_precedes(lua_State *lua, int a, int b)
 {
-    if (lua_type(lua, a) != LUA_TNUMBER || lua_type(lua, b) != LUA_TNUMBER)
-        dg_charge(lua, dg_weight(lua, a) + dg_weight(lua, b));
     if (lua_isnil(lua, 2))
         return lua_compare(lua, a, b, LUA_OPLT);
     lua_pushvalue(lua, 2);
@@ -50,7 +46,6 @@ static void merge_sort(lua_State *lua, int list, lua_Integer first, lua_Integer 
         return;
     const int spare = lua_gettop(lua), left = spare + 1, right = spare + 2;
     const lua_Integer middle = first + (last - first) / 2, count = middle - first + 1;
-    dg_charge(lua, (double)(last - first) * (1 + 2 * dg_weight(lua, list)));
     merge_sort(lua, list, first, middle, less);
     merge_sort(lua, list, middle + 1, last, less);
     for (lua_Integer i = 0; i < count; i++) {
@@ -58,6 +53,7 @@ static void merge_sort(lua_State *lua, int list, lua_Integer first, lua_Integer 
         lua_rawseti(lua, spare, i + 1);
     }
     for (lua_Integer i = 1, j = middle + 1, to = first; i <= count; to++) {
+        dg_charge(lua, 1);
         lua_rawgeti(lua, spare, i);
         if (j <= last)
             lua_geti(lua, list, j);
@@ -75,6 +71,7 @@ static int stable_sort(lua_State *lua)
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 2);
     const lua_Integer count = luaL_len(lua, 1);
+    dg_charge(lua, (double)count);
     lua_newtable(lua);
     merge_sort(lua, 1, 1, count, item_precedes);
     return 0;
@@ -95,12 +92,6 @@ static int visit_next(lua_State *lua)
     }
 }
 
-/* Lua passes over a table's empty places too, and does not tell how many there are. */
-static void charge_traversal(lua_State *lua)
-{
-    dg_charge_traffic(lua, dg_sandbox_of(lua)->budget.largest / 16.0);
-}
-
 static int ordered_pairs(lua_State *lua)
 {
     luaL_checkany(lua, 1);
@@ -112,7 +103,6 @@ static int ordered_pairs(lua_State *lua)
     }
     luaL_checktype(lua, 1, LUA_TTABLE);
     dg_fill_module(lua, 1);
-    charge_traversal(lua);
     lua_newtable(lua);
     lua_Integer count = 0;
     for (lua_pushnil(lua); lua_next(lua, 1);) {
@@ -140,7 +130,6 @@ static int ordered_next(lua_State *lua)
     lua_settop(lua, AFTER);
     if (lua_isnil(lua, AFTER))
         dg_fill_module(lua, TABLE);
-    charge_traversal(lua);
     lua_pushnil(lua);
     for (lua_pushnil(lua); lua_next(lua, TABLE); lua_pop(lua, 1)) {
         dg_charge(lua, 1);
@@ -155,13 +144,8 @@ static int ordered_next(lua_State *lua)
     return 2;
 }
 
-void dg_open_ordering(lua_State *lua)
-{
-    static const luaL_Reg added[] = {
-        {"pairs", ordered_pairs}, {"next", ordered_next}, {NULL, NULL}};
-    luaL_setfuncs(lua, added, 0);
-    lua_getfield(lua, -1, "table");
-    lua_pushcfunction(lua, stable_sort);
-    lua_setfield(lua, -2, "sort");
-    lua_pop(lua, 1);
-}
+const dg_replacement dg_ordered_functions[] = {
+    {DG_GLOBALS, DG_NO_ORIGINAL, "pairs", ordered_pairs},
+    {DG_GLOBALS, DG_NO_ORIGINAL, "next", ordered_next},
+    {DG_TABLE_MODULE, DG_NO_ORIGINAL, "sort", stable_sort},
+    {0}};

@@ -1,254 +1,235 @@
-/* string.find, match, gmatch and gsub, as in Lua's manual, on the matcher that counts. */
-#include "script/sandbox/matcher.h"
+/* This must try at least all that Lua will. Where a pattern is malformed, Lua stops with an error,
+ * so what is done from there on does not matter. */
+#include "script/sandbox/patterns.h"
 
-enum {
-    SUBJECT = 1,
-    PATTERN,
-    THIRD,
-    FOURTH
-}; /* the arguments, and the upvalues of gmatch's iterator */
+#include <ctype.h>
 
-static dg_span check_span(lua_State *lua, int index)
+#include "script/sandbox/budget.h"
+
+#define STEPS_AN_INSTRUCTION 8.0
+#define STEPS_BETWEEN_CHARGES 4096
+#define BYTES_A_STEP 64 /* of memchr and memcmp */
+#define MOST_CAPTURES 32
+#define DEEPEST 250 /* Lua gives up sooner */
+
+typedef const unsigned char *text;
+
+typedef struct matcher {
+    lua_State *lua;
+    text subject, subject_end, pattern_end; /* each is followed by a zero */
+    size_t steps;                           /* that have not been charged yet */
+    struct {
+        text begin, end; /* a position has no end */
+    } captures[MOST_CAPTURES];
+} matcher;
+
+/* A place in the subject and in the pattern. */
+typedef struct cursor {
+    text at; /* NULL once the match has failed */
+    text item;
+    int captures;
+    uint32_t open; /* a bit for each */
+} cursor;
+
+static inline void spend(matcher *m, ptrdiff_t steps)
 {
-    size_t length;
-    const char *text = luaL_checklstring(lua, index, &length);
-    return (dg_span){text, text + length};
-}
-
-static void begin(dg_matcher *m, lua_State *lua, int subject, int pattern)
-{
-    m->lua = lua;
-    m->subject = check_span(lua, subject);
-    m->pattern = check_span(lua, pattern);
-    m->moves = 8;
-    m->count = 0;
-}
-
-static bool take_anchor(dg_matcher *m)
-{
-    const bool anchored = *m->pattern.begin == '^';
-    m->pattern.begin += anchored;
-    return anchored;
-}
-
-/* How far into the subject the third argument says to start; -1 if that is past its end. */
-static lua_Integer start_of(const dg_matcher *m)
-{
-    const lua_Integer length = m->subject.end - m->subject.begin;
-    const lua_Integer given = luaL_optinteger(m->lua, THIRD, 1);
-    if (given > 0)
-        return given - 1 <= length ? given - 1 : -1;
-    return given == 0 || given < -length ? 0 : length + given;
-}
-
-/* The first match from `from` on that does not end at `spent`; all NULL if there is none. */
-static dg_span search(dg_matcher *m, const char *from, bool anchored, const char *spent)
-{
-    const char *const last = anchored ? from : m->subject.end;
-    dg_span found = {NULL, NULL};
-    for (; !found.end && from <= last; from++) {
-        const char *end = dg_match_at(m, from);
-        if (end && end != spent)
-            found = (dg_span){from, end};
+    m->steps += (size_t)steps;
+    if (m->steps > STEPS_BETWEEN_CHARGES) {
+        dg_charge(m->lua, (double)m->steps / STEPS_AN_INSTRUCTION);
+        m->steps = 0;
     }
-    dg_matcher_settle(m);
-    return found;
 }
 
-/* Without captures, the whole match stands in for the first. */
-static void push_capture(const dg_matcher *m, int index, dg_span whole)
+static int is_zero(int c)
 {
-    if (index >= m->count)
-        lua_pushlstring(m->lua, whole.begin, (size_t)(whole.end - whole.begin));
-    else if (m->captures[index].length == DG_STILL_OPEN)
-        luaL_error(m->lua, "unfinished capture");
-    else if (m->captures[index].length == DG_A_POSITION)
-        lua_pushinteger(m->lua, m->captures[index].begin - m->subject.begin + 1);
-    else
-        lua_pushlstring(m->lua, m->captures[index].begin, (size_t)m->captures[index].length);
+    return !c;
 }
 
-static int push_captures(const dg_matcher *m, dg_span whole, int least)
+/* What follows a '%': a class, its complement in upper case, or else the character itself. */
+static bool escape_admits(unsigned char letter, unsigned char c)
 {
-    const int count = m->count > least ? m->count : least;
-    luaL_checkstack(m->lua, count, "too many captures");
-    for (int i = 0; i < count; i++)
-        push_capture(m, i, whole);
-    return count;
+    static int (*const classes[128])(int) = {
+        ['a'] = isalpha, ['c'] = iscntrl,  ['d'] = isdigit, ['g'] = isgraph,
+        ['l'] = islower, ['p'] = ispunct,  ['s'] = isspace, ['u'] = isupper,
+        ['w'] = isalnum, ['x'] = isxdigit, ['z'] = is_zero};
+    int (*const test)(int) = dg_is_letter((char)letter) ? classes[letter | ('a' - 'A')] : NULL;
+    return test ? (test(c) != 0) == (letter >= 'a') : letter == c;
 }
 
-static int push_failure(lua_State *lua)
+/* Whether the character, escape or set from `item` to `end` has `c`. */
+static inline bool admits(matcher *m, text item, text end, unsigned char c)
 {
-    luaL_pushfail(lua);
-    return 1;
-}
-
-static bool is_plain(dg_matcher *m)
-{
-    static const bool special[UINT8_MAX + 1] = {
-        ['^'] = true, ['$'] = true, ['*'] = true, ['+'] = true, ['?'] = true,
-        ['.'] = true, ['('] = true, ['['] = true, ['%'] = true, ['-'] = true};
-    const char *c = m->pattern.begin;
-    while (c < m->pattern.end && !special[(unsigned char)*c])
-        c++;
-    m->moves += (size_t)(c - m->pattern.begin) / 8;
-    return c == m->pattern.end;
-}
-
-static int find(lua_State *lua)
-{
-    dg_matcher m;
-    dg_span found;
-    begin(&m, lua, SUBJECT, PATTERN);
-    const lua_Integer start = start_of(&m);
-    if (start < 0)
-        return push_failure(lua);
-    if (lua_toboolean(lua, FOURTH) || is_plain(&m)) {
-        found.begin = dg_find_plain(&m, m.subject.begin + start);
-        found.end = found.begin ? found.begin + (m.pattern.end - m.pattern.begin) : NULL;
-        dg_matcher_settle(&m);
-    } else {
-        found = search(&m, m.subject.begin + start, take_anchor(&m), NULL);
+    spend(m, end - item);
+    if (*item != '[')
+        return *item == '%' ? escape_admits(item[1], c) : *item == '.' || *item == c;
+    const bool wanted = item[1] != '^';
+    ptrdiff_t width;
+    for (text member = item + (wanted ? 1 : 2); member < end - 1; member += width) {
+        width = *member == '%' ? 2 : end - member > 3 && member[1] == '-' ? 3 : 1;
+        if (width == 2 ? escape_admits(member[1], c) : *member <= c && c <= member[width - 1])
+            return wanted;
     }
-    if (!found.end)
-        return push_failure(lua);
-    lua_pushinteger(lua, found.begin - m.subject.begin + 1);
-    lua_pushinteger(lua, found.end - m.subject.begin);
-    return 2 + push_captures(&m, found, 0);
+    return !wanted;
 }
 
-static int match(lua_State *lua)
+/* A set's first member may be a ']'. */
+static text end_of_class(matcher *m, text item)
 {
-    dg_matcher m;
-    begin(&m, lua, SUBJECT, PATTERN);
-    const lua_Integer start = start_of(&m);
-    if (start < 0)
-        return push_failure(lua);
-    const dg_span found = search(&m, m.subject.begin + start, take_anchor(&m), NULL);
-    return found.end ? push_captures(&m, found, 1) : push_failure(lua);
+    text last = item + (*item == '%');
+    if (*item == '[') {
+        const text first = item + (item[1] == '^' ? 2 : 1);
+        for (last = first; last < m->pattern_end && (*last != ']' || last == first);)
+            last += *last == '%' ? 2 : 1;
+    }
+    spend(m, last - item);
+    return last < m->pattern_end ? last + 1 : m->pattern_end;
 }
 
-/* Its third upvalue is where to go on, and its fourth whether a match ended there. */
-static int next_match(lua_State *lua)
+/* No item has alternatives, so each try passes the same brackets, and nothing need be undone. */
+static void pass_bracket(matcher *m, cursor *c)
 {
-    dg_matcher m;
-    begin(&m, lua, lua_upvalueindex(SUBJECT), lua_upvalueindex(PATTERN));
-    const lua_Integer start = lua_tointeger(lua, lua_upvalueindex(THIRD));
-    if (start < 0)
-        return 0;
-    const char *from = m.subject.begin + start;
-    const dg_span found =
-        search(&m, from, false, lua_toboolean(lua, lua_upvalueindex(FOURTH)) ? from : NULL);
-    if (!found.end)
-        return 0;
-    lua_pushinteger(lua, found.end - m.subject.begin);
-    lua_copy(lua, -1, lua_upvalueindex(THIRD));
-    lua_replace(lua, lua_upvalueindex(FOURTH));
-    return push_captures(&m, found, 1);
+    const bool opens = *c->item++ == '(';
+    if (opens && c->captures < MOST_CAPTURES) {
+        const bool is_position = *c->item == ')';
+        m->captures[c->captures].begin = c->at;
+        m->captures[c->captures].end = NULL;
+        c->open |= (uint32_t)!is_position << c->captures++;
+        c->item += is_position;
+    } else if (!opens && c->open) {
+        const int latest = 31 - __builtin_clz(c->open);
+        m->captures[latest].end = c->at;
+        c->open ^= 1U << latest;
+    }
 }
 
-static int each_match(lua_State *lua)
+static text pass_balanced(matcher *m, text at, unsigned char opener, unsigned char closer)
 {
-    dg_matcher m;
-    begin(&m, lua, SUBJECT, PATTERN);
-    const lua_Integer start = start_of(&m);
-    lua_settop(lua, PATTERN);
-    lua_pushinteger(lua, start);
-    lua_pushnil(lua);
-    lua_pushcclosure(lua, next_match, FOURTH);
-    return 1;
+    const text begin = at;
+    if (at == m->subject_end || *at++ != opener)
+        return NULL;
+    ptrdiff_t open = 1;
+    for (; open && at < m->subject_end; at++)
+        open += *at == closer ? -1 : *at == opener;
+    spend(m, (at - begin) / 2);
+    return open ? NULL : at;
 }
 
-/* ---- gsub ---- */
-
-static void add_span(luaL_Buffer *out, const char *from, const char *to)
+static text pass_copy(matcher *m, const cursor *c, int capture)
 {
-    luaL_addlstring(out, from, (size_t)(to - from));
+    if (capture < 0 || capture >= c->captures || c->open >> capture & 1 ||
+        !m->captures[capture].end)
+        return NULL;
+    const ptrdiff_t length = m->captures[capture].end - m->captures[capture].begin;
+    if (length > m->subject_end - c->at)
+        return NULL;
+    spend(m, length / BYTES_A_STEP);
+    return memcmp(m->captures[capture].begin, c->at, (size_t)length) ? NULL : c->at + length;
 }
 
-static void add_template(const dg_matcher *m, luaL_Buffer *out, dg_span found)
+/* Passes the next item if it is one that cannot be repeated. */
+static bool pass_special(matcher *m, cursor *c)
 {
-    lua_State *lua = m->lua;
-    dg_span rest = check_span(lua, THIRD);
-    for (const char *mark; (mark = memchr(rest.begin, '%', (size_t)(rest.end - rest.begin)));) {
-        const int number = mark[1] - '0';
-        dg_charge(lua, 1);
-        add_span(out, rest.begin, mark + (mark[1] == '%'));
-        if (mark[1] != '%' && (number < 0 || number > 9)) {
-            luaL_error(lua, "invalid use of '%%' in replacement string");
-        } else if (number > 1 && number > m->count) {
-            luaL_error(lua, "invalid capture index %%%d", number);
-        } else if (number == 0) {
-            add_span(out, found.begin, found.end);
-        } else if (number > 0) {
-            push_capture(m, number - 1, found);
-            luaL_addvalue(out);
+    const text item = c->item;
+    if (*item == '(' || *item == ')') {
+        pass_bracket(m, c);
+    } else if (*item == '$' && item + 1 == m->pattern_end) {
+        c->at = c->at == m->subject_end ? c->at : NULL;
+        c->item++;
+    } else if (*item == '%' && item[1] == 'b' && m->pattern_end - item >= 4) {
+        c->at = pass_balanced(m, c->at, item[2], item[3]);
+        c->item += 4;
+    } else if (*item == '%' && item[1] == 'f' && item[2] == '[') {
+        c->item = end_of_class(m, item + 2);
+        if (admits(m, item + 2, c->item, c->at > m->subject ? c->at[-1] : 0) ||
+            !admits(m, item + 2, c->item, *c->at))
+            c->at = NULL;
+    } else if (*item == '%' && dg_is_digit((char)item[1])) {
+        c->at = pass_copy(m, c, item[1] - '1');
+        c->item += 2;
+    }
+    return c->item != item;
+}
+
+/* Where the match ends, or NULL. Each length of a repetition is tried in turn, but the last one
+ * needs no recursion. */
+static text match(matcher *m, cursor c, int depth)
+{
+    if (depth > DEEPEST)
+        luaL_error(m->lua, "pattern too complex");
+    while (c.at && c.item < m->pattern_end) {
+        spend(m, 1);
+        if (pass_special(m, &c))
+            continue;
+        const text item = c.item, end = end_of_class(m, item);
+        const bool optional = *end == '?' || *end == '*' || *end == '-';
+        const bool greedy = *end == '*' || *end == '+';
+        const text least = c.at + !optional;
+        c.item = end + (optional || greedy);
+        while (c.at < m->subject_end && admits(m, item, end, *c.at)) {
+            const text found = *end == '-' ? match(m, c, depth + 1) : NULL;
+            if (found)
+                return found;
+            c.at++;
+            if (!greedy && *end != '-')
+                break;
         }
-        rest.begin = mark + 2;
+        for (text found; *end != '-' && c.at > least; c.at--)
+            if ((found = match(m, c, depth + 1)))
+                return found;
+        c.at = c.at < least ? NULL : c.at;
     }
-    add_span(out, rest.begin, rest.end);
+    return c.at;
 }
 
-/* What a function or a table gives for a match. Nil and false keep it as it is. */
-static void add_answer(const dg_matcher *m, luaL_Buffer *out, dg_span found)
+static dg_matches find_plain(matcher *m, text from, text pattern)
 {
-    lua_State *lua = m->lua;
-    dg_charge(lua, 1 + m->count + dg_weight(lua, THIRD));
-    if (lua_istable(lua, THIRD)) {
-        push_capture(m, 0, found);
-        lua_gettable(lua, THIRD);
-    } else {
-        lua_pushvalue(lua, THIRD);
-        lua_call(lua, push_captures(m, found, 1), 1);
+    const ptrdiff_t length = m->pattern_end - pattern;
+    for (ptrdiff_t same = 0; length && same < length; from += same < length) {
+        const ptrdiff_t places = m->subject_end - from - length + 1;
+        const text found = places > 0 ? memchr(from, *pattern, (size_t)places) : NULL;
+        if (!found)
+            return (dg_matches){0};
+        for (same = 1; same < length && found[same] == pattern[same];)
+            same++;
+        spend(m, 2 + same / 4 + (found - from) / BYTES_A_STEP);
+        from = found;
     }
-    if (lua_isstring(lua, -1)) {
-        dg_charge(lua, lua_type(lua, -1) == LUA_TNUMBER ? DG_NUMERAL_WORK : 0);
-        luaL_addvalue(out);
-    } else if (lua_toboolean(lua, -1)) {
-        luaL_error(lua, "invalid replacement value (a %s)", luaL_typename(lua, -1));
-    } else {
-        lua_pop(lua, 1);
-        add_span(out, found.begin, found.end);
-    }
+    return (dg_matches){1, (size_t)(from + length - m->subject)};
 }
 
-static int substitute(lua_State *lua)
+/* An empty match right after another does not count. */
+static dg_matches find_all(matcher *m, text from, text pattern, dg_search search)
 {
-    dg_matcher m;
-    luaL_Buffer out;
-    begin(&m, lua, SUBJECT, PATTERN);
-    const lua_Integer most = luaL_optinteger(lua, FOURTH, LUA_MAXINTEGER);
-    const bool is_template = lua_isstring(lua, THIRD), anchored = take_anchor(&m);
-    luaL_argexpected(lua, is_template || lua_istable(lua, THIRD) || lua_isfunction(lua, THIRD),
-                     THIRD, "string/function/table");
-    luaL_buffinit(lua, &out);
-    const char *done = m.subject.begin;
-    lua_Integer count = 0;
-    for (; count < most && !(anchored && count); count++) {
-        m.moves += 4;
-        const dg_span found = search(&m, done, anchored, count ? done : NULL);
-        if (!found.end)
+    const bool anchored = search.may_anchor && *pattern == '^';
+    dg_matches matches = {0};
+    for (text latest = NULL; from <= m->subject_end && matches.count < search.most;) {
+        const text end = match(m, (cursor){from, pattern + anchored, 0, 0}, 0);
+        const bool found = end && end != latest;
+        spend(m, found ? 4 : 1);
+        if (found)
+            matches = (dg_matches){matches.count + 1, (size_t)((latest = end) - m->subject)};
+        from = found ? end : from + 1;
+        if (anchored)
             break;
-        add_span(&out, done, found.begin);
-        (is_template ? add_template : add_answer)(&m, &out, found);
-        done = found.end;
     }
-    if (count) {
-        add_span(&out, done, m.subject.end);
-        luaL_pushresult(&out);
-    } else {
-        lua_pushvalue(lua, SUBJECT);
-    }
-    lua_pushinteger(lua, count);
-    return 2;
+    return matches;
 }
 
-void dg_open_patterns(lua_State *lua)
+dg_matches dg_charge_search(lua_State *lua, dg_search search)
 {
-    static const luaL_Reg functions[] = {{"find", find},
-                                         {"match", match},
-                                         {"gmatch", each_match},
-                                         {"gsub", substitute},
-                                         {NULL, NULL}};
-    luaL_setfuncs(lua, functions, 0);
+    size_t size, pattern_size;
+    matcher m = {.lua = lua, .subject = (text)luaL_checklstring(lua, 1, &size), .steps = 8};
+    const text pattern = (text)luaL_checklstring(lua, 2, &pattern_size);
+    m.subject_end = m.subject + size;
+    m.pattern_end = pattern + pattern_size;
+    const lua_Integer length = (lua_Integer)size, start = search.start;
+    if (start > length + 1)
+        return (dg_matches){0};
+    const text from = m.subject + (start > 0                   ? start - 1
+                                   : start && start >= -length ? length + start
+                                                               : 0);
+    const dg_matches matches =
+        search.plain ? find_plain(&m, from, pattern) : find_all(&m, from, pattern, search);
+    dg_charge(lua, (double)m.steps / STEPS_AN_INSTRUCTION);
+    return matches;
 }

@@ -3,22 +3,17 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "script/sandbox/fuel.h"
+
 /* Compiling cannot be interrupted, and its time can grow as the square of the size. */
 #define LONGEST_SOURCE ((size_t)256 << 10)
+/* After a collection, Lua starts no other until it has allocated as much as it holds, which is
+ * more than this many bytes. */
+#define BYTES_BEFORE_COLLECTING 4096
+/* How many checkpoints must pass with no allocation before a collection is likely to pay. */
+#define IDLE_CHECKPOINTS 32
 
-static void *allocate(void *heap, void *block, size_t old_size, size_t new_size)
-{
-    return dg_heap_resize(heap, block, block ? old_size : 0, new_size);
-}
-
-int dg_current_line(lua_State *lua)
-{
-    lua_Debug frame;
-    for (int level = 0; lua_getstack(lua, level, &frame); level++)
-        if (lua_getinfo(lua, "l", &frame) && frame.currentline > 0)
-            return frame.currentline;
-    return 0;
-}
+/* ---- Calls ---- */
 
 int dg_line_defined(lua_State *lua)
 {
@@ -30,8 +25,10 @@ int dg_line_defined(lua_State *lua)
     return function.linedefined > 0 ? function.linedefined : 1;
 }
 
+/* The message handler. As an error unwinds, Lua unlinks spare call frames before it frees them. */
 static int note_line(lua_State *lua)
 {
+    dg_heap_touch(dg_sandbox_of(lua)->heap);
     const int line = dg_current_line(lua);
     if (line && !dg_sandbox_of(lua)->budget.overrun)
         dg_sandbox_of(lua)->line = line;
@@ -73,153 +70,129 @@ static void report(dg_sandbox *sandbox, int status, const char *doing, dg_errors
         dg_report(errors, where, "%s", message);
 }
 
+/* Every function of a script has the fuel as an upvalue. */
+static bool give_fuel(lua_State *lua, int function, int fuel)
+{
+    if (!fuel || lua_iscfunction(lua, function))
+        return false;
+    lua_pushinteger(lua, fuel);
+    const char *name = lua_setupvalue(lua, function - 1, DG_FUEL);
+    DG_ASSERT(name);
+    return true;
+}
+
 bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, int results,
                      const char *doing, dg_errors *errors)
 {
     lua_State *lua = sandbox->lua;
+    DG_ASSERT(!sandbox->caller && lua_isfunction(lua, -1 - arguments));
+    if (caller->is_stable)
+        dg_heap_touch(sandbox->heap);
+    dg_budget_renew(sandbox, give_fuel(lua, -1 - arguments, caller->fuel));
     sandbox->caller = caller;
     sandbox->line = caller->line;
-    dg_budget_renew(sandbox);
-    const dg_locale outer = uselocale(sandbox->catalogue->locale);
+    const dg_locale outer = uselocale(sandbox->library->locale);
     const int status = lua_pcall(lua, arguments, results, DG_HANDLER);
     uselocale(outer);
-    if (status == LUA_OK)
-        return true;
-    report(sandbox, status, doing, errors);
-    lua_pop(lua, 1);
-    return false;
-}
-
-void dg_push_metatable(lua_State *lua, const luaL_Reg *methods, int more)
-{
-    int count = 0;
-    while (methods[count].name)
-        count++;
-    lua_createtable(lua, 0, count + 1 + more);
-    luaL_setfuncs(lua, methods, 0);
-    lua_pushboolean(lua, false);
-    lua_setfield(lua, -2, "__metatable");
-}
-
-void dg_set_class(lua_State *lua, const dg_class *its_class)
-{
-    if (lua_rawgetp(lua, LUA_REGISTRYINDEX, its_class) == LUA_TNIL) {
+    if (status != LUA_OK) {
+        report(sandbox, status, doing, errors);
         lua_pop(lua, 1);
-        dg_push_metatable(lua, its_class->methods, its_class->name != NULL);
-        if (its_class->name) {
-            lua_pushstring(lua, its_class->name);
-            lua_setfield(lua, -2, "__name");
-        }
-        lua_pushvalue(lua, -1);
-        lua_rawsetp(lua, LUA_REGISTRYINDEX, its_class);
     }
-    lua_setmetatable(lua, -2);
+    sandbox->caller = NULL;
+    return status == LUA_OK;
 }
 
-bool dg_is_metatable_of(lua_State *lua, const dg_class *its_class)
+/* ---- Checkpoints ---- */
+
+void dg_collect(dg_sandbox *sandbox)
 {
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, its_class);
-    const bool same = lua_rawequal(lua, -1, -2);
-    lua_pop(lua, 1);
-    return same;
+    dg_heap_touch(sandbox->heap);
+    lua_gc(sandbox->lua, LUA_GCCOLLECT);
+    sandbox->allocated = 0;
 }
 
-void *dg_to_class(lua_State *lua, int index, const dg_class *its_class)
+/* Lua changes its strings and its code only to collect garbage. So they are stable for as long as
+ * its collector is sure to rest until the next allocation. */
+bool dg_sandbox_save(dg_sandbox *sandbox, dg_heap_copy *copy, dg_region room)
 {
-    void *data = lua_touserdata(lua, index);
-    if (!data || !lua_getmetatable(lua, index))
-        return NULL;
-    const bool same = dg_is_metatable_of(lua, its_class);
-    lua_pop(lua, 1);
-    return same ? data : NULL;
+    if (sandbox->collects_early) {
+        dg_collect_early(sandbox, false);
+        dg_collect(sandbox);
+    } else if (sandbox->allocated > BYTES_BEFORE_COLLECTING && !sandbox->heap->annex &&
+               sandbox->heap->idle_saves > IDLE_CHECKPOINTS) {
+        dg_collect(sandbox);
+    }
+    return dg_heap_save(sandbox->heap, copy, room, sandbox->allocated <= BYTES_BEFORE_COLLECTING);
 }
 
-/* Hands Lua the texts of a list that ends in NULL. */
-static const char *next_piece(lua_State *lua, void *pieces, size_t *size)
+/* The hook and the collector may go back to any state. */
+void dg_sandbox_roll_back(dg_sandbox *sandbox, const dg_heap_copy *copy)
 {
-    (void)lua;
-    const char ***next = pieces;
-    *size = **next ? strlen(**next) : 0;
-    return **next ? *(*next)++ : NULL;
+    dg_heap_roll_back(sandbox->heap, copy);
+    sandbox->budget = (dg_budget){.watched = true};
+    sandbox->allocated += BYTES_BEFORE_COLLECTING + 1;
 }
 
-/* The globals are the chunk's argument. Bytecode is passed on as it is, for Lua to refuse. */
+/* ---- Chunks ---- */
+
 void dg_compile_chunk(lua_State *lua, const char *source)
 {
-    const char *pieces[] = {"local _ENV = ...; ", source, NULL};
-    const char **next = pieces + (*source == *LUA_SIGNATURE);
     if (strlen(source) > LONGEST_SOURCE)
         luaL_error(lua, "it has %I bytes; a script may have at most %I KiB",
                    (lua_Integer)strlen(source), (lua_Integer)LONGEST_SOURCE / 1024);
-    dg_note_code(lua, 4 * strlen(source));
-    if (lua_load(lua, next_piece, &next, "=script", "t") != LUA_OK)
-        lua_error(lua);
+    dg_compile_with_fuel(lua, source);
 }
 
 void dg_run_chunk(lua_State *lua)
 {
-    lua_createtable(lua, 0, 4);
+    DG_ASSERT(dg_sandbox_of(lua)->budget.counted);
+    lua_pushinteger(lua, 0);
+    lua_setupvalue(lua, -2, DG_FUEL);
+    lua_pushcfunction(lua, dg_refuel);
+    lua_setupvalue(lua, -2, DG_REFUEL);
+    lua_newtable(lua);
     dg_set_module(lua, DG_GLOBALS);
     lua_insert(lua, -2);
     lua_pushvalue(lua, -2);
     lua_call(lua, 1, 0);
 }
 
-static int declare(lua_State *lua, dg_role role)
-{
-    dg_sandbox *sandbox = dg_sandbox_of(lua);
-    if (!sandbox->declare)
-        return luaL_error(lua, "fields are declared at the top of the file, not in a callback");
-    sandbox->declare(sandbox, role);
-    return 0;
-}
+/* ---- The state ---- */
 
-static int declare_input(lua_State *lua)
+/* A weak table would show when the collector ran, and a script can add __mode to a metatable at any
+ * time. But Lua knows that key by the address of a string that it made in our heap. Once that is
+ * spelt otherwise, a script's "__mode" is another string. The new spelling must not lead to it
+ * either, which depends on a hash, and so is tried. */
+static void disable_weak_tables(lua_State *lua)
 {
-    return declare(lua, DG_INPUT);
-}
-
-static int declare_parameter(lua_State *lua)
-{
-    return declare(lua, DG_PARAMETER);
-}
-
-static int declare_output(lua_State *lua)
-{
-    return declare(lua, DG_OUTPUT);
-}
-
-void dg_open_declarations(lua_State *lua)
-{
-    static const luaL_Reg declarations[] = {{"input", declare_input},
-                                            {"parameter", declare_parameter},
-                                            {"output", declare_output},
-                                            {NULL, NULL}};
-    luaL_setfuncs(lua, declarations, 0);
+    char *name = (char *)lua_pushliteral(lua, "__mode");
+    do {
+        lua_pop(lua, 1);
+        name[0]++;
+    } while (lua_pushlstring(lua, name, strlen(name)) == name);
+    lua_pop(lua, 1);
 }
 
 static int furnish(lua_State *lua)
 {
+    disable_weak_tables(lua);
     dg_open_strings(lua);
     return 0;
 }
 
-lua_State *dg_new_lua(dg_heap *heap)
-{
-    return lua_newstate(allocate, heap);
-}
-
 bool dg_sandbox_open(dg_sandbox *sandbox, dg_heap *heap, const dg_script_options *options,
-                     const dg_catalogue *catalogue)
+                     const dg_library *library)
 {
-    *sandbox = (dg_sandbox){.heap = heap, .options = options, .catalogue = catalogue};
-    lua_State *lua = sandbox->lua = lua_newstate(dg_allocate, sandbox);
+    *sandbox = (dg_sandbox){.heap = heap, .options = options, .library = library};
+    lua_State *lua = lua_newstate(dg_allocate, sandbox);
     if (!lua)
         return false;
     *(dg_sandbox **)lua_getextraspace(lua) = sandbox;
     lua_pushcfunction(lua, note_line);
     lua_pushcfunction(lua, furnish);
-    return lua_pcall(lua, 0, 0, 0) == LUA_OK;
+    const bool furnished = lua_pcall(lua, 0, 0, 0) == LUA_OK;
+    sandbox->lua = lua;
+    return furnished;
 }
 
 void dg_sandbox_close(dg_sandbox *sandbox)

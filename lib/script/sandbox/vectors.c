@@ -1,5 +1,6 @@
-/* Vectors and transforms, for scripts. */
-#include "script/sandbox/sandbox.h"
+#include "script/sandbox/vectors.h"
+
+#include "base/text.h"
 
 #define VECTOR "vector"
 #define TRANSFORM "transform"
@@ -8,20 +9,18 @@ static const char *const AXES[] = {"x", "y", "z", NULL};
 
 void dg_push_vector(lua_State *lua, dg_vec vector, bool frozen)
 {
-    dg_boxed_vector *box = lua_newuserdatauv(lua, sizeof *box, 0);
+    dg_boxed_vector *box = dg_push_object(lua, &dg_vector_class, sizeof *box, 0);
     *box = (dg_boxed_vector){{vector.x, vector.y, vector.z}, frozen};
-    dg_set_class(lua, &dg_vector_class);
 }
 
 void dg_push_transform(lua_State *lua, dg_pose pose)
 {
-    *(dg_pose *)lua_newuserdatauv(lua, sizeof pose, 0) = pose;
-    dg_set_class(lua, &dg_transform_class);
+    *(dg_pose *)dg_push_object(lua, &dg_transform_class, sizeof pose, 0) = pose;
 }
 
 bool dg_to_vector(lua_State *lua, int index, dg_vec *vector)
 {
-    const dg_boxed_vector *box = dg_to_class(lua, index, &dg_vector_class);
+    const dg_boxed_vector *box = dg_to_object(lua, index, &dg_vector_class);
     double numbers[3] = {0};
     bool complete = lua_istable(lua, index);
     index = lua_absindex(lua, index);
@@ -40,7 +39,7 @@ bool dg_to_vector(lua_State *lua, int index, dg_vec *vector)
 
 bool dg_to_transform(lua_State *lua, int index, dg_pose *pose)
 {
-    const dg_pose *box = dg_to_class(lua, index, &dg_transform_class);
+    const dg_pose *box = dg_to_object(lua, index, &dg_transform_class);
     *pose = box ? *box : DG_IDENTITY;
     return box || dg_to_vector(lua, index, &pose->position);
 }
@@ -54,7 +53,7 @@ static dg_vec check_vector(lua_State *lua, int index)
 
 static dg_pose check_transform(lua_State *lua, int index)
 {
-    const dg_pose *pose = dg_to_class(lua, index, &dg_transform_class);
+    const dg_pose *pose = dg_to_object(lua, index, &dg_transform_class);
     luaL_argexpected(lua, pose, index, TRANSFORM);
     return pose ? *pose : DG_IDENTITY;
 }
@@ -163,7 +162,6 @@ static int vector_normalized(lua_State *lua)
 static int vector_text(lua_State *lua)
 {
     const dg_vec v = check_vector(lua, 1);
-    dg_charge(lua, 3 * DG_NUMERAL_WORK);
     lua_pushfstring(lua, "vector(%f, %f, %f)", v.x, v.y, v.z);
     return 1;
 }
@@ -188,15 +186,14 @@ static int vector_get(lua_State *lua)
                                             vector_normalized};
     const int member = check_member(lua, VECTOR, names);
     if (member < 3)
-        return return_number(lua,
-                             ((const dg_boxed_vector *)lua_touserdata(lua, 1))->numbers[member]);
+        return return_number(lua, ((const double *)dg_to_object(lua, 1, &dg_vector_class))[member]);
     lua_pushcfunction(lua, methods[member - 3]);
     return 1;
 }
 
 static int vector_set(lua_State *lua)
 {
-    dg_boxed_vector *box = lua_touserdata(lua, 1);
+    dg_boxed_vector *box = dg_to_object(lua, 1, &dg_vector_class);
     if (box->frozen)
         return luaL_error(lua,
                           "this vector is a field's value; change a copy, made with vector(v), "
@@ -208,7 +205,7 @@ static int vector_set(lua_State *lua)
 static int transform_multiply(lua_State *lua)
 {
     const dg_pose outer = check_transform(lua, 1);
-    if (dg_to_class(lua, 2, &dg_transform_class))
+    if (dg_to_object(lua, 2, &dg_transform_class))
         return return_transform(lua, dg_pose_times(outer, check_transform(lua, 2)));
     return return_vector(lua, dg_pose_apply(outer, check_vector(lua, 2)));
 }
@@ -234,7 +231,6 @@ static int transform_text(lua_State *lua)
 {
     const dg_pose pose = check_transform(lua, 1);
     const dg_vec p = pose.position, a = angles_of(pose);
-    dg_charge(lua, 6 * DG_NUMERAL_WORK);
     lua_pushfstring(lua, "translation(%f, %f, %f) * rotation(%f, %f, %f)", p.x, p.y, p.z, a.x, a.y,
                     a.z);
     return 1;
@@ -282,12 +278,7 @@ static const luaL_Reg TRANSFORM_METHODS[] = {{"__index", transform_get},
 
 const dg_class dg_vector_class = {VECTOR, VECTOR_METHODS};
 const dg_class dg_transform_class = {TRANSFORM, TRANSFORM_METHODS};
-
-void dg_open_geometry(lua_State *lua)
-{
-    static const luaL_Reg constructors[] = {{"vector", new_vector},
-                                            {"translation", new_translation},
-                                            {"rotation", new_rotation},
-                                            {NULL, NULL}};
-    luaL_setfuncs(lua, constructors, 0);
-}
+const luaL_Reg dg_geometry_constructors[] = {{"vector", new_vector},
+                                             {"translation", new_translation},
+                                             {"rotation", new_rotation},
+                                             {NULL, NULL}};

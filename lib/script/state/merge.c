@@ -1,25 +1,27 @@
-/* Gives a script's data to an edited version of it, for a reload or a snapshot. Three versions of
- * the data are walked together, name by name: the saved one, the old script's at a fresh start, and
- * the new script's. What differs between the first two is state, and goes into the third. The rest
- * stays as the new script has it, so that an edited constant takes effect.
+/* Three versions of the data are walked together, name by name: the saved one, the old script's at
+ * a fresh start, and the new script's. What differs between the first two is state, and goes into
+ * the third. The rest stays as the new script has it, so that an edited constant takes effect.
  *
  * The old script's functions are only numbers here, as light userdata. Each stands for the function
  * that the new script has under the same name. Tables are matched likewise, so an object keeps its
  * class. A snapshot of release 1.0 lacks the fresh start, and all of its data counts as state. */
+#include "script/state/merge.h"
+
 #include "script/state/packing.h"
+#include "script/state/scopes.h"
 
 enum {
-    ANCHOR = 1,
+    SELF = 1,
     MERGER,
     SUCCESSORS, /* of the saved tables and functions, in the new script */
-    TWINS,      /* of the fresh tables: the saved ones. Also of the new ones that are taken. */
+    MATCHES,    /* of the fresh tables: the saved ones. Also of the new ones that are taken. */
     DECLARED,
-    SPOILT,  /* the variables that hold what the new script has no counterpart of */
+    DROPPED, /* the variables that hold what the new script has no counterpart of */
     SCANNED, /* for each table: the variable that it was last searched for */
     SCANS,   /* a queue of the tables to search */
     VISITS,  /* a queue of: each version of a table, and the variable that it is under */
     CHANGES, /* a queue of: a new table, a key, a saved value, and the variable */
-    ORPHANS, /* a queue of: a saved table that goes over whole, and the variable */
+    ADOPTED, /* a queue of: a saved table that goes over whole, and the variable */
     FIRST_SCOPE
 };
 
@@ -33,8 +35,8 @@ enum {
 typedef struct merger {
     lua_State *lua;
     dg_instance *instance;
-    const dg_legacy *legacy;
-    bool blind; /* there is no fresh start, and the saved data stands in for it */
+    const dg_old_script *old;
+    bool lacks_start; /* so the saved data stands in for the fresh */
     int lengths[FIRST_SCOPE];
 } merger;
 
@@ -49,7 +51,7 @@ static const char METATABLE = 0;
 
 static bool is_word_character(unsigned char c)
 {
-    return c == '_' || (c >= '0' && c <= '9') || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return c == '_' || dg_is_digit((char)c) || dg_is_letter((char)c);
 }
 
 /* Lua dumps a short string after one byte: 0x80, plus its length, plus 1. */
@@ -127,10 +129,16 @@ static void store(lua_State *lua, int table, int key, int value)
     lua_rawset(lua, table);
 }
 
-static void tell(const merger *m, dg_fate fate, int variable)
+static void tell(const merger *m, dg_merge_note note, int variable)
 {
-    if (m->legacy->tell)
-        m->legacy->tell(m->legacy->listener, fate, lua_tostring(m->lua, variable));
+    if (m->old->tell)
+        m->old->tell(m->old->listener, note, lua_tostring(m->lua, variable));
+}
+
+/* Of a function of the old script, or of a field that is gone. */
+static bool is_placeholder(lua_State *lua, int index)
+{
+    return lua_islightuserdata(lua, index) && !dg_to_handle(lua, index);
 }
 
 static bool is_metatable_key(lua_State *lua, int key)
@@ -144,9 +152,8 @@ static void push_entry(lua_State *lua, int table, int key)
     const int top = lua_gettop(lua);
     if (lua_istable(lua, table) && !is_metatable_key(lua, key))
         look_up(lua, table, key);
-    else if (lua_istable(lua, table) && lua_getmetatable(lua, table) &&
-             dg_module_with(lua) != DG_MODULES)
-        lua_pop(lua, 1);
+    else if (lua_istable(lua, table) && dg_module_of(lua, table) == DG_MODULES)
+        lua_getmetatable(lua, table);
     lua_settop(lua, top + 1);
 }
 
@@ -154,7 +161,7 @@ static void push_entry(lua_State *lua, int table, int key)
 
 static bool is_same_geometry(lua_State *lua, int a, int b, const dg_class *its_class, size_t size)
 {
-    const void *first = dg_to_class(lua, a, its_class), *second = dg_to_class(lua, b, its_class);
+    const void *first = dg_to_object(lua, a, its_class), *second = dg_to_object(lua, b, its_class);
     return first && second && memcmp(first, second, size) == 0;
 }
 
@@ -173,14 +180,14 @@ static bool is_state(const merger *m, const entry *e)
 {
     lua_State *lua = m->lua;
     const int saved = e->values + SAVED, fresh = e->values + FRESH;
-    if (m->blind && lua_isnil(lua, saved))
+    if (m->lacks_start && lua_isnil(lua, saved))
         return lua_isinteger(lua, e->key);
-    if (m->blind)
-        return !lua_islightuserdata(lua, saved) && !lua_iscfunction(lua, saved) &&
+    if (m->lacks_start)
+        return !is_placeholder(lua, saved) && !lua_iscfunction(lua, saved) &&
                !is_same(lua, saved, e->values + NEW);
     if (!lua_istable(lua, fresh))
         return !is_same(lua, saved, fresh);
-    return look_up(lua, TWINS, fresh) == LUA_TNIL || !lua_rawequal(lua, -1, saved);
+    return look_up(lua, MATCHES, fresh) == LUA_TNIL || !lua_rawequal(lua, -1, saved);
 }
 
 /* A name that the old code spelt out, and the new does not, will never be read again. */
@@ -196,7 +203,7 @@ static bool has_place(const merger *m, const entry *e)
         return true;
     const char *name = lua_tostring(lua, e->key);
     return code_mentions(lua, dg_code_of(m->instance), name) ||
-           (m->legacy->words.left && !mentions(lua, m->legacy->words, name));
+           (m->old->words.left && !mentions(lua, m->old->words, name));
 }
 
 /* Without a fresh start, one function under two names that now differ cannot be told apart. */
@@ -204,12 +211,11 @@ static void match_function(const merger *m, const entry *e)
 {
     lua_State *lua = m->lua;
     const int fresh = e->values + FRESH, new = e->values + NEW;
-    if (!lua_islightuserdata(lua, fresh) || !lua_touserdata(lua, fresh) ||
-        !lua_isfunction(lua, new))
+    if (!is_placeholder(lua, fresh) || !lua_touserdata(lua, fresh) || !lua_isfunction(lua, new))
         return;
     if (look_up(lua, SUCCESSORS, fresh) == LUA_TNIL)
         store(lua, SUCCESSORS, fresh, new);
-    else if (m->blind && !lua_rawequal(lua, -1, new))
+    else if (m->lacks_start && !lua_rawequal(lua, -1, new))
         tell(m, DG_WOULD_BE_LOST, e->variable);
 }
 
@@ -218,12 +224,13 @@ static bool match_tables(merger *m, int values, int variable)
     lua_State *lua = m->lua;
     const int saved = values + SAVED, fresh = values + FRESH, new = values + NEW;
     if (!lua_istable(lua, saved) || !lua_istable(lua, fresh) || has(lua, SUCCESSORS, saved) ||
-        has(lua, TWINS, fresh) || (lua_istable(lua, new) ? has(lua, TWINS, new) : m->blind))
+        has(lua, MATCHES, fresh) ||
+        (lua_istable(lua, new) ? has(lua, MATCHES, new) : m->lacks_start))
         return false;
-    store(lua, TWINS, fresh, saved);
+    store(lua, MATCHES, fresh, saved);
     if (lua_istable(lua, new)) {
         store(lua, SUCCESSORS, saved, new);
-        store(lua, TWINS, new, saved);
+        store(lua, MATCHES, new, saved);
     }
     enqueue(m, VISITS, (const int[]){saved, fresh, new, variable}, VERSIONS + 1);
     return true;
@@ -253,8 +260,8 @@ static void name_variable(lua_State *lua, entry *e)
 
 static bool is_derived(const merger *m, const entry *e)
 {
-    const char *names = m->legacy->derived;
-    return m->blind && names && e->scope != DG_SCOPES &&
+    const char *names = m->old->derived;
+    return m->lacks_start && names && e->scope != DG_SCOPES &&
            mentions(m->lua, (dg_cursor){(const unsigned char *)names, strlen(names), false},
                     lua_tostring(m->lua, e->variable));
 }
@@ -272,7 +279,7 @@ static void visit_entry(merger *m, entry e)
             enqueue(m, CHANGES, (const int[]){e.tables + NEW, e.key, saved, e.variable}, 4);
         else if (!lua_isnil(lua, saved))
             tell(m, DG_WOULD_BE_LOST, e.variable);
-        if (m->blind && !lua_isnil(lua, new) && !lua_istable(lua, saved))
+        if (m->lacks_start && !lua_isnil(lua, new) && !lua_istable(lua, saved))
             tell(m, DG_KEPT_UNSURE, e.variable);
     }
     lua_settop(lua, top);
@@ -297,14 +304,14 @@ static void visit_addition(merger *m, entry e)
     lua_State *lua = m->lua;
     const int top = lua_gettop(lua);
     if (e.scope == DG_SCOPES) {
-        if (m->blind)
+        if (m->lacks_start)
             visit_entry(m, e);
         return;
     }
     name_variable(lua, &e);
     const char *name = lua_tostring(lua, e.variable);
     if (!lua_isfunction(lua, e.key + 1) && !dg_same(name, "_ENV") &&
-        !dg_builtin_named(dg_sandbox_of(lua)->catalogue, DG_GLOBALS, name, strlen(name)))
+        !dg_builtin_named(lua, DG_GLOBALS, name, strlen(name)))
         tell(m, DG_STARTED_AFRESH, e.variable);
     lua_settop(lua, top);
 }
@@ -341,12 +348,12 @@ static void scan_value(merger *m, int value, int variable)
     lua_State *lua = m->lua;
     const int top = lua_gettop(lua);
     const bool is_table = lua_istable(lua, value);
-    if ((!is_table && !lua_islightuserdata(lua, value)) || is_metatable_key(lua, value) ||
+    if ((!is_table && !is_placeholder(lua, value)) || is_metatable_key(lua, value) ||
         has(lua, SUCCESSORS, value))
         return;
     look_up(lua, SCANNED, value);
     if (!is_table) {
-        store(lua, SPOILT, variable, variable);
+        store(lua, DROPPED, variable, variable);
         tell(m, DG_WOULD_BE_LOST, variable);
     } else if (!lua_rawequal(lua, -1, variable)) {
         store(lua, SCANNED, value, variable);
@@ -379,14 +386,14 @@ static void scan_change(merger *m, int key, int value, int variable)
 static void push_successor(merger *m, int value, int variable)
 {
     lua_State *lua = m->lua;
-    if (!lua_istable(lua, value) && !lua_islightuserdata(lua, value)) {
+    if (!lua_istable(lua, value) && !is_placeholder(lua, value)) {
         lua_pushvalue(lua, value);
     } else if (look_up(lua, SUCCESSORS, value) != LUA_TNIL) {
         return;
     } else if (lua_istable(lua, value)) {
         lua_copy(lua, value, -1);
         store(lua, SUCCESSORS, value, value);
-        enqueue(m, ORPHANS, (const int[]){value, variable}, 2);
+        enqueue(m, ADOPTED, (const int[]){value, variable}, 2);
     }
 }
 
@@ -442,7 +449,7 @@ static uint64_t push_saved_scopes(const merger *m, dg_cursor cursor)
     dg_unpacker u;
     lua_newtable(lua);
     const int taken = lua_gettop(lua);
-    dg_unpacker_begin(&u, lua, m->instance, ANCHOR, cursor);
+    dg_unpacker_begin(&u, lua, m->instance, SELF, cursor);
     u.lenient = true;
     const uint64_t random = dg_take_word(&u.cursor);
     for (uintptr_t left = dg_take_count(&u.cursor); left; left--) {
@@ -475,8 +482,8 @@ static void match_scopes(merger *m)
             lua_pushvalue(lua, FIRST_SCOPE + version * DG_SCOPES + scope);
         lua_pushstring(lua, names[scope]);
         store(lua, SUCCESSORS, top + 1 + SAVED, top + 1 + NEW);
-        store(lua, TWINS, top + 1 + FRESH, top + 1 + SAVED);
-        store(lua, TWINS, top + 1 + NEW, top + 1 + SAVED);
+        store(lua, MATCHES, top + 1 + FRESH, top + 1 + SAVED);
+        store(lua, MATCHES, top + 1 + NEW, top + 1 + SAVED);
         enqueue(m, VISITS, (const int[]){top + 1, top + 2, top + 3, top + 4}, VERSIONS + 1);
     }
 }
@@ -487,15 +494,15 @@ static int merge(lua_State *lua)
     luaL_checkstack(lua, FIRST_SCOPE + VERSIONS * DG_SCOPES + 2 * LUA_MINSTACK, NULL);
     for (int place = SUCCESSORS; place < FIRST_SCOPE; place++)
         if (place == DECLARED)
-            dg_push_declared(lua, m->instance, ANCHOR);
+            dg_push_declared(lua, m->instance, SELF);
         else
             lua_newtable(lua);
-    const uint64_t random = push_saved_scopes(m, m->legacy->data);
-    for (int scope = 0; m->blind && scope < DG_SCOPES; scope++)
+    const uint64_t random = push_saved_scopes(m, m->old->data);
+    for (int scope = 0; m->lacks_start && scope < DG_SCOPES; scope++)
         lua_pushvalue(lua, FIRST_SCOPE + scope);
-    if (!m->blind)
-        push_saved_scopes(m, m->legacy->start);
-    const int locals = dg_push_scopes(lua, m->instance, ANCHOR) + DG_IN_LOCALS;
+    if (!m->lacks_start)
+        push_saved_scopes(m, m->old->start);
+    const int locals = dg_push_scopes(lua, m->instance, SELF) + DG_IN_LOCALS;
 
     match_scopes(m);
     for (int i = 0; 4 * i < m->lengths[VISITS]; i++, lua_settop(lua, locals)) {
@@ -508,33 +515,26 @@ static int merge(lua_State *lua)
     }
     for (int i = 1; i < m->lengths[CHANGES]; i += 4, lua_settop(lua, locals)) {
         const int at = dequeue(m, CHANGES, i, 4);
-        if (!has(lua, SPOILT, at + 3))
+        if (!has(lua, DROPPED, at + 3))
             carry(m, at, at + 1, at + 2, at + 3);
     }
-    for (int i = 1; i < m->lengths[ORPHANS]; i += 2, lua_settop(lua, locals)) {
-        const int at = dequeue(m, ORPHANS, i, 2);
+    for (int i = 1; i < m->lengths[ADOPTED]; i += 2, lua_settop(lua, locals)) {
+        const int at = dequeue(m, ADOPTED, i, 2);
         adopt(m, at, at + 1);
     }
-    dg_set_locals(lua, m->instance, ANCHOR, locals);
+    dg_set_locals(lua, m->instance, SELF, locals);
     m->instance->caller.random = random;
     return 0;
 }
 
-bool dg_merge(dg_sandbox *sandbox, dg_instance *heir, int anchor, const dg_legacy *legacy,
+bool dg_merge(dg_sandbox *sandbox, dg_instance *instance, int self, const dg_old_script *old,
               dg_errors *errors)
 {
     lua_State *lua = sandbox->lua;
-    merger m = {lua, heir, legacy, !legacy->start.left, {0}};
-    heir->caller.line = 0;
+    merger m = {lua, instance, old, !old->start.left, {0}};
+    instance->caller.line = 0;
     lua_pushcfunction(lua, merge);
-    lua_pushvalue(lua, anchor);
+    lua_pushvalue(lua, self);
     lua_pushlightuserdata(lua, &m);
-    return dg_sandbox_call(sandbox, &heir->caller, MERGER, 0, "taking over the data", errors);
-}
-
-bool dg_runtime_merge(dg_runtime *runtime, size_t instance, const dg_legacy *legacy,
-                      dg_errors *errors)
-{
-    return dg_merge(&runtime->sandbox, &runtime->instances[instance], dg_anchor_of(instance),
-                    legacy, errors);
+    return dg_sandbox_call(sandbox, &instance->caller, MERGER, 0, "taking over the data", errors);
 }

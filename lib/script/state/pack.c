@@ -72,8 +72,7 @@ static void begin_table(dg_packer *p, int index, place at)
 static void put_function(dg_packer *p, int index, place at)
 {
     const lua_CFunction function = lua_tocfunction(p->lua, index);
-    const dg_builtin *builtin =
-        function ? dg_builtin_of(dg_sandbox_of(p->lua)->catalogue, function) : NULL;
+    const dg_builtin *builtin = function ? dg_builtin_of(p->lua, function) : NULL;
     if (!builtin) {
         refuse(p, at);
         return;
@@ -83,10 +82,10 @@ static void put_function(dg_packer *p, int index, place at)
     dg_put_text(p->bytes, builtin->name);
 }
 
-static void put_reals(dg_packer *p, int index, dg_tag tag, size_t count)
+static void put_reals(dg_packer *p, int index, dg_tag tag, const void *data, size_t count)
 {
     double numbers[7];
-    memcpy(numbers, lua_touserdata(p->lua, index), count * sizeof(double));
+    memcpy(numbers, data, count * sizeof(double));
     number_object(p, index, 0);
     dg_put_count(p->bytes, tag);
     for (size_t i = 0; i < count; i++)
@@ -96,28 +95,29 @@ static void put_reals(dg_packer *p, int index, dg_tag tag, size_t count)
 /* Scripts can reach no other kinds of userdata than these. */
 static void put_userdata(dg_packer *p, int index)
 {
-    const dg_boxed_vector *vector = dg_to_class(p->lua, index, &dg_vector_class);
-    const dg_field *field = dg_to_view(p->lua, index);
-    dg_role role;
+    const dg_boxed_vector *vector = dg_to_object(p->lua, index, &dg_vector_class);
+    const dg_pose *pose = dg_to_object(p->lua, index, &dg_transform_class);
+    const int handle = dg_to_handle(p->lua, index);
     if (vector) {
-        put_reals(p, index, DG_TAG_VECTOR, 3);
+        put_reals(p, index, DG_TAG_VECTOR, vector->numbers, 3);
         dg_put_count(p->bytes, vector->frozen);
-    } else if (dg_to_class(p->lua, index, &dg_transform_class)) {
-        put_reals(p, index, DG_TAG_TRANSFORM, 7);
-    } else if (field) {
+    } else if (pose) {
+        put_reals(p, index, DG_TAG_TRANSFORM, pose, 7);
+    } else if (handle >= DG_VIEW_HANDLE) {
         dg_put_count(p->bytes, DG_TAG_VIEW);
-        dg_put_text(p->bytes, field->info.name);
-    } else if (dg_to_fields(p->lua, index, &role)) {
+        dg_put_text(p->bytes, dg_viewed_field(p->lua, handle)->info.name);
+    } else if (handle >= DG_ROLE_HANDLE) {
         dg_put_count(p->bytes, DG_TAG_FIELDS);
-        dg_put_count(p->bytes, role);
+        dg_put_count(p->bytes, (uint64_t)(handle - DG_ROLE_HANDLE));
     } else {
+        DG_ASSERT(handle == DG_SELF_HANDLE);
         dg_put_count(p->bytes, DG_TAG_SELF);
     }
 }
 
 static void put_object(dg_packer *p, int index, int type, place at)
 {
-    const uint32_t number = (uint32_t)entry_of(p, index);
+    const uint32_t number = type == LUA_TLIGHTUSERDATA ? 0 : (uint32_t)entry_of(p, index);
     if (number) {
         dg_put_count(p->bytes, DG_TAG_AGAIN);
         dg_put_count(p->bytes, number);
@@ -172,7 +172,7 @@ static void put_metatable(dg_packer *p, int table, int number)
         dg_put_count(p->bytes, DG_TAG_NIL);
         return;
     }
-    const dg_module module = dg_module_with(p->lua);
+    const dg_module module = dg_module_of(p->lua, table);
     if (module == DG_MODULES) {
         put_value(p, lua_gettop(p->lua), (place){.name = "[its metatable]", .owner = number});
     } else {

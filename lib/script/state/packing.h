@@ -3,10 +3,13 @@
  * A value is a tag and what that calls for. Objects are numbered as they are first met, after those
  * that both sides know already. The contents of tables follow the value that led to them, in that
  * order, so that no depth of nesting takes any depth of stack. All this raises Lua's errors. */
-#ifndef DG_SCRIPT_PACKING_H
-#define DG_SCRIPT_PACKING_H
+#ifndef DG_SCRIPT_STATE_PACKING_H
+#define DG_SCRIPT_STATE_PACKING_H
 
-#include "script/binding/instance.h"
+#include "base/bytes.h"
+#include "script/binding/access.h"
+#include "script/binding/entries.h"
+#include "script/sandbox/vectors.h"
 
 /* State files hold these numbers. */
 typedef enum dg_tag {
@@ -48,14 +51,14 @@ void dg_pack(dg_packer *packer, const char *name);
 typedef struct dg_unpacker {
     lua_State *lua;
     const dg_instance *instance;
-    int anchor, objects;
+    int self, objects;
     int count, finished;
     dg_cursor cursor;
     bool lenient; /* a field that the script lacks is a null light userdata, and no error */
 } dg_unpacker;
 
-void dg_unpacker_begin(dg_unpacker *unpacker, lua_State *lua, const dg_instance *instance,
-                       int anchor, dg_cursor cursor);
+void dg_unpacker_begin(dg_unpacker *unpacker, lua_State *lua, const dg_instance *instance, int self,
+                       dg_cursor cursor);
 void dg_unpacker_know(dg_unpacker *unpacker);
 /* Pushes a value. */
 void dg_unpack(dg_unpacker *unpacker);

@@ -1,8 +1,11 @@
-/* Replaces running scripts by new versions. Each is tried out for a step on a copy, and nothing is
- * replaced until all have been built. */
+/* Each is tried out for a step on a copy, and nothing is replaced until all have been built. */
+#include "script/state/reload.h"
+
 #include <stdlib.h>
 
-#include "script/binding/instance.h"
+#include "script/binding/runtime.h"
+#include "script/state/merge.h"
+#include "script/state/state.h"
 
 typedef struct reloading {
     dg_runtime *runtime;
@@ -15,9 +18,9 @@ typedef struct reloading {
 /* Until it calls `undo`, what this does to the fields stays. */
 static bool call(reloading *r, dg_instance *instance, dg_callback callback)
 {
-    dg_sandbox *sandbox = &r->runtime->sandbox;
-    return !instance->has[callback] ||
-           dg_call_back(sandbox, instance, lua_gettop(sandbox->lua), callback, r->errors);
+    return !instance->callbacks[callback] ||
+           dg_call_back(r->runtime, instance, lua_gettop(r->runtime->sandbox.lua), callback,
+                        r->errors);
 }
 
 static void undo(const reloading *r)
@@ -31,7 +34,7 @@ static bool is_out_of_memory(const reloading *r)
 }
 
 /* The old code may be unable to start from the present inputs, which is no fault of the new. */
-static bool sketch_old(reloading *r, size_t index)
+static bool dump_old(reloading *r, size_t index)
 {
     dg_sandbox *sandbox = &r->runtime->sandbox;
     dg_errors *const errors = r->errors;
@@ -44,13 +47,14 @@ static bool sketch_old(reloading *r, size_t index)
     r->errors = errors;
     undo(r);
     r->data.size = r->start.size = 0;
-    const bool sketched = dg_sketch(sandbox, &fresh, lua_gettop(sandbox->lua), &r->start, errors) &&
-                          dg_sketch(sandbox, &running, dg_anchor_of(index), &r->data, errors);
+    const bool dumped =
+        dg_dump_data(sandbox, &fresh, lua_gettop(sandbox->lua), &r->start, errors) &&
+        dg_dump_data(sandbox, &running, dg_place_of_self(index), &r->data, errors);
     lua_pop(sandbox->lua, 1);
-    return sketched && !is_out_of_memory(r);
+    return dumped && !is_out_of_memory(r);
 }
 
-/* Pushes the anchor of a successor that has taken over the data. */
+/* Pushes the `self` of a successor that has taken over the data. */
 static bool push_successor(reloading *r, size_t index, bool muted)
 {
     dg_sandbox *sandbox = &r->runtime->sandbox;
@@ -60,16 +64,16 @@ static bool push_successor(reloading *r, size_t index, bool muted)
                          call(r, successor, DG_ON_START);
     undo(r);
     /* With no words to go by, whatever has a name is taken over. */
-    const dg_legacy legacy = {.data = dg_cursor_over(&r->data),
-                              .start = dg_cursor_over(&r->start),
-                              .words = {(const unsigned char *)" ", 1, false}};
-    return started && dg_merge(sandbox, successor, lua_gettop(sandbox->lua), &legacy, r->errors);
+    const dg_old_script old = {.data = dg_cursor_over(&r->data),
+                               .start = dg_cursor_over(&r->start),
+                               .words = {(const unsigned char *)" ", 1, false}};
+    return started && dg_merge(sandbox, successor, lua_gettop(sandbox->lua), &old, r->errors);
 }
 
 static bool build(reloading *r, size_t index)
 {
     dg_instance *successor = &r->successors[index];
-    const bool works = sketch_old(r, index) && push_successor(r, index, true) &&
+    const bool works = dump_old(r, index) && push_successor(r, index, true) &&
                        call(r, successor, DG_PAUSED_UPDATE) && call(r, successor, DG_PRE_STEP) &&
                        call(r, successor, DG_POST_STEP);
     undo(r);
@@ -95,7 +99,7 @@ static bool replace_running(reloading *r)
     runtime->sandbox.muted = false;
     for (size_t i = runtime->count; built && i-- > 0;)
         if (is_replaced(r, i))
-            lua_replace(lua, dg_anchor_of(i));
+            lua_replace(lua, dg_place_of_self(i));
     lua_settop(lua, top);
     for (size_t i = 0; i < runtime->count; i++) {
         dg_forget_chunk(lua, dg_code_of(&runtime->instances[i]));

@@ -1,5 +1,4 @@
-/* A script's data by name: self.state, its globals, and its file-level locals. */
-#include "script/binding/instance.h"
+#include "script/state/scopes.h"
 
 void dg_make_local_key(lua_State *lua, int taken)
 {
@@ -13,19 +12,19 @@ void dg_make_local_key(lua_State *lua, int taken)
     lua_pop(lua, 1);
 }
 
-typedef enum errand {
+typedef enum action {
     COPY,
     WRITE_BACK,
     LIST
-} errand;
+} action;
 
-static void visit_locals(lua_State *lua, const dg_instance *instance, int anchor, int locals,
-                         errand what)
+static void visit_locals(lua_State *lua, const dg_instance *instance, int self, int locals,
+                         action what)
 {
     lua_newtable(lua);
     const int taken = lua_gettop(lua), owner = taken + 1;
     for (int i = 0; i < instance->variable_count; i++, lua_settop(lua, taken)) {
-        const int upvalue = dg_push_owner(lua, instance, anchor, i);
+        const int upvalue = dg_push_owner(lua, instance, self, i);
         lua_pushstring(lua, lua_getupvalue(lua, owner, upvalue));
         dg_make_local_key(lua, taken);
         if (what == WRITE_BACK) {
@@ -42,24 +41,22 @@ static void visit_locals(lua_State *lua, const dg_instance *instance, int anchor
     lua_pop(lua, 1);
 }
 
-int dg_push_scopes(lua_State *lua, const dg_instance *instance, int anchor)
+int dg_push_scopes(lua_State *lua, const dg_instance *instance, int self)
 {
-    dg_push_members(lua, anchor);
-    lua_getfield(lua, -1, "state");
-    lua_replace(lua, -2);
-    lua_rawgeti(lua, anchor, DG_OWN_GLOBALS);
+    dg_push_state(lua, self);
+    lua_getiuservalue(lua, self, DG_OWN_GLOBALS);
     lua_newtable(lua);
-    visit_locals(lua, instance, anchor, lua_gettop(lua), COPY);
+    visit_locals(lua, instance, self, lua_gettop(lua), COPY);
     return lua_gettop(lua) - DG_IN_LOCALS;
 }
 
-void dg_set_locals(lua_State *lua, const dg_instance *instance, int anchor, int locals)
+void dg_set_locals(lua_State *lua, const dg_instance *instance, int self, int locals)
 {
-    visit_locals(lua, instance, anchor, locals, WRITE_BACK);
+    visit_locals(lua, instance, self, locals, WRITE_BACK);
 }
 
-void dg_push_declared(lua_State *lua, const dg_instance *instance, int anchor)
+void dg_push_declared(lua_State *lua, const dg_instance *instance, int self)
 {
     lua_newtable(lua);
-    visit_locals(lua, instance, anchor, lua_gettop(lua), LIST);
+    visit_locals(lua, instance, self, lua_gettop(lua), LIST);
 }

@@ -1,11 +1,13 @@
-/* Saves and restores what scripts hold. For each instance that is the state of its generator, the
+/* An instance's block has the state of its generator, the
  * number of its functions, self.state, its globals, and each variable after its name.
  *
  * Restoring builds all the data anew beside the old, and only then puts it in place. */
+#include "script/state/state.h"
+
 #include "script/state/packing.h"
 
 enum {
-    ANCHOR = 1,
+    SELF = 1,
     JOB
 }; /* the arguments */
 
@@ -29,16 +31,15 @@ static void pack_instance(lua_State *lua, const job *j, dg_packer *packer, bool 
     dg_put_word(j->bytes, instance->caller.random);
     dg_put_count(j->bytes, (uint64_t)instance->function_count);
     for (int i = 0; i < instance->function_count; i++) {
-        lua_rawgeti(lua, ANCHOR, DG_FIRST_FUNCTION + i);
+        lua_getiuservalue(lua, SELF, DG_FIRST_FUNCTION + i);
         dg_packer_know(packer);
     }
-    dg_push_members(lua, ANCHOR);
-    lua_getfield(lua, -1, "state");
+    dg_push_state(lua, SELF);
     dg_pack(packer, "self.state");
-    lua_rawgeti(lua, ANCHOR, DG_OWN_GLOBALS);
+    lua_getiuservalue(lua, SELF, DG_OWN_GLOBALS);
     dg_pack(packer, "");
     for (int i = 0; i < instance->variable_count; i++, lua_pop(lua, 1)) {
-        const int upvalue = dg_push_owner(lua, instance, ANCHOR, i);
+        const int upvalue = dg_push_owner(lua, instance, SELF, i);
         const char *name = lua_getupvalue(lua, -1, upvalue);
         dg_put_text(j->bytes, name);
         dg_pack(packer, name);
@@ -59,7 +60,7 @@ static int save(lua_State *lua)
                       packer.culprit);
 }
 
-static int sketch(lua_State *lua)
+static int dump(lua_State *lua)
 {
     pack_instance(lua, lua_touserdata(lua, JOB), &(dg_packer){0}, false);
     return 0;
@@ -77,20 +78,20 @@ static int build(lua_State *lua)
     const job *j = lua_touserdata(lua, JOB);
     const dg_instance *instance = j->instance;
     dg_unpacker u;
-    dg_unpacker_begin(&u, lua, instance, ANCHOR, j->cursor);
+    dg_unpacker_begin(&u, lua, instance, SELF, j->cursor);
     lua_createtable(lua, GLOBALS + instance->variable_count, 0);
     const int built = lua_gettop(lua);
     lua_pushinteger(lua, (lua_Integer)dg_take_word(&u.cursor));
     lua_rawseti(lua, built, RANDOM);
     dg_unpacker_expect(&u, dg_take_count(&u.cursor) == (uint64_t)instance->function_count);
     for (int i = 0; i < instance->function_count; i++) {
-        lua_rawgeti(lua, ANCHOR, DG_FIRST_FUNCTION + i);
+        lua_getiuservalue(lua, SELF, DG_FIRST_FUNCTION + i);
         dg_unpacker_know(&u);
     }
     build_table(&u, built, STATE);
     build_table(&u, built, GLOBALS);
     for (int i = 0; i < instance->variable_count; i++, lua_settop(lua, built)) {
-        const int upvalue = dg_push_owner(lua, instance, ANCHOR, i);
+        const int upvalue = dg_push_owner(lua, instance, SELF, i);
         const char *name = lua_getupvalue(lua, -1, upvalue);
         dg_unpacker_expect(&u, dg_cursor_spells(dg_take_sized(&u.cursor), name));
         dg_unpack(&u);
@@ -101,47 +102,46 @@ static int build(lua_State *lua)
 }
 
 /* Takes no memory, and so cannot fail. */
-static void install(lua_State *lua, dg_instance *instance, int anchor, int built)
+static void install(lua_State *lua, dg_instance *instance, int self, int built)
 {
     lua_rawgeti(lua, built, RANDOM);
     instance->caller.random = (uint64_t)lua_tointeger(lua, -1);
-    dg_push_members(lua, anchor);
+    lua_pop(lua, 1);
     lua_rawgeti(lua, built, STATE);
-    lua_setfield(lua, -2, "state");
-    lua_pop(lua, 2);
+    dg_set_state(lua, self);
     lua_rawgeti(lua, built, GLOBALS);
-    lua_rawseti(lua, anchor, DG_OWN_GLOBALS);
+    lua_setiuservalue(lua, self, DG_OWN_GLOBALS);
     for (int i = 0; i < instance->variable_count; i++, lua_pop(lua, 1)) {
-        const int upvalue = dg_push_owner(lua, instance, anchor, i);
+        const int upvalue = dg_push_owner(lua, instance, self, i);
         lua_rawgeti(lua, built, FIRST_VARIABLE + i);
         lua_setupvalue(lua, -2, upvalue);
     }
 }
 
-static bool run_on(dg_sandbox *sandbox, dg_instance *instance, int anchor, lua_CFunction function,
+static bool run_on(dg_sandbox *sandbox, dg_instance *instance, int self, lua_CFunction function,
                    job *j, dg_errors *errors)
 {
     lua_State *lua = sandbox->lua;
     j->instance = instance;
     instance->caller.line = 0;
     lua_pushcfunction(lua, function);
-    lua_pushvalue(lua, anchor);
+    lua_pushvalue(lua, self);
     lua_pushlightuserdata(lua, j);
     return dg_sandbox_call(sandbox, &instance->caller, JOB, function == build,
-                           function == sketch ? "handing over the data" : "a snapshot", errors);
+                           function == dump ? "handing over the data" : "a snapshot", errors);
 }
 
 static bool run(dg_runtime *runtime, size_t index, lua_CFunction function, job *j,
                 dg_errors *errors)
 {
-    return run_on(&runtime->sandbox, &runtime->instances[index], dg_anchor_of(index), function, j,
-                  errors);
+    return run_on(&runtime->sandbox, &runtime->instances[index], dg_place_of_self(index), function,
+                  j, errors);
 }
 
-bool dg_sketch(dg_sandbox *sandbox, dg_instance *instance, int anchor, dg_bytes *bytes,
-               dg_errors *errors)
+bool dg_dump_data(dg_sandbox *sandbox, dg_instance *instance, int self, dg_bytes *bytes,
+                  dg_errors *errors)
 {
-    return run_on(sandbox, instance, anchor, sketch, &(job){.bytes = bytes}, errors);
+    return run_on(sandbox, instance, self, dump, &(job){.bytes = bytes}, errors);
 }
 
 bool dg_runtime_save(dg_runtime *runtime, dg_bytes *bytes, dg_errors *errors)
@@ -153,12 +153,6 @@ bool dg_runtime_save(dg_runtime *runtime, dg_bytes *bytes, dg_errors *errors)
         dg_end_block(bytes, start);
     }
     return true;
-}
-
-void dg_runtime_sketch(dg_runtime *runtime, size_t instance, dg_bytes *bytes)
-{
-    if (!run(runtime, instance, sketch, &(job){.bytes = bytes}, NULL))
-        bytes->size = 0;
 }
 
 static bool restore(dg_runtime *runtime, size_t first, size_t count, dg_cursor bytes,
@@ -173,7 +167,7 @@ static bool restore(dg_runtime *runtime, size_t first, size_t count, dg_cursor b
         built = run(runtime, first + i, build,
                     &(job){.cursor = are_blocks ? dg_take_block(&bytes) : bytes}, errors);
     for (size_t i = 0; built && i < count; i++)
-        install(lua, &runtime->instances[first + i], dg_anchor_of(first + i), top + 1 + (int)i);
+        install(lua, &runtime->instances[first + i], dg_place_of_self(first + i), top + 1 + (int)i);
     lua_settop(lua, top);
     return built;
 }

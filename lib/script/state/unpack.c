@@ -49,8 +49,7 @@ static void push_builtin(dg_unpacker *u)
 {
     const dg_module module = take_module(u);
     const dg_cursor name = dg_take_sized(&u->cursor);
-    const dg_builtin *builtin = dg_builtin_named(dg_sandbox_of(u->lua)->catalogue, module,
-                                                 (const char *)name.at, name.left);
+    const dg_builtin *builtin = dg_builtin_named(u->lua, module, (const char *)name.at, name.left);
     const lua_CFunction function = builtin ? builtin->function : NULL;
     dg_unpacker_expect(u, function != NULL);
     lua_pushcfunction(u->lua, function);
@@ -58,20 +57,15 @@ static void push_builtin(dg_unpacker *u)
 
 static void push_fields(dg_unpacker *u, uint64_t role)
 {
-    size_t member = 0;
-    while (member < DG_FIELD_MEMBERS && dg_member_roles[member] != role)
-        member++;
-    dg_unpacker_expect(u, member < DG_FIELD_MEMBERS);
-    dg_push_members(u->lua, u->anchor);
-    lua_getfield(u->lua, -1, dg_member_names[member]);
-    lua_replace(u->lua, -2);
+    dg_unpacker_expect(u, dg_member_for(role) != NULL);
+    lua_getfield(u->lua, u->self, dg_member_for(role));
 }
 
 static void push_view(dg_unpacker *u)
 {
     const dg_cursor name = dg_take_sized(&u->cursor);
     DG_EACH (dg_field *, field, u->instance->group->fields)
-        if (dg_cursor_spells(name, (*field)->info.name)) {
+        if (dg_has_view(*field) && dg_cursor_spells(name, (*field)->info.name)) {
             push_fields(u, (*field)->info.role);
             lua_getfield(u->lua, -1, (*field)->info.name);
             lua_replace(u->lua, -2);
@@ -99,7 +93,7 @@ static void push_object(dg_unpacker *u, uint64_t tag)
         push_view(u);
     } else {
         dg_unpacker_expect(u, tag == DG_TAG_SELF);
-        lua_rawgeti(u->lua, u->anchor, DG_SELF);
+        lua_pushvalue(u->lua, u->self);
     }
 }
 
@@ -130,7 +124,6 @@ static void push_value(dg_unpacker *u)
  * out meanwhile. */
 void dg_attach_metatable(lua_State *lua)
 {
-    dg_watch_metatable(lua, -1);
     lua_pushliteral(lua, "__gc");
     lua_pushvalue(lua, -1);
     lua_rawget(lua, -3);
@@ -175,11 +168,11 @@ static void take_contents(dg_unpacker *u, int number)
     }
 }
 
-void dg_unpacker_begin(dg_unpacker *unpacker, lua_State *lua, const dg_instance *instance,
-                       int anchor, dg_cursor cursor)
+void dg_unpacker_begin(dg_unpacker *unpacker, lua_State *lua, const dg_instance *instance, int self,
+                       dg_cursor cursor)
 {
     lua_createtable(lua, 8, 4);
-    *unpacker = (dg_unpacker){lua, instance, anchor, lua_gettop(lua), 0, 0, cursor, false};
+    *unpacker = (dg_unpacker){lua, instance, self, lua_gettop(lua), 0, 0, cursor, false};
 }
 
 void dg_unpacker_know(dg_unpacker *unpacker)

@@ -1,5 +1,6 @@
 #include "vehicle/snapshot/image.h"
 
+#include "script/state/state.h"
 #include "vehicle/outputs.h"
 
 void dg_image_free(dg_image *image)

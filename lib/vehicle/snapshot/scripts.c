@@ -1,5 +1,7 @@
 #include "vehicle/snapshot/scripts.h"
 
+#include "script/state/merge.h"
+#include "script/state/state.h"
 #include "vehicle/signals.h"
 #include "vehicle/snapshot/fields.h"
 #include "vehicle/snapshot/notes.h"
@@ -34,7 +36,9 @@ static void write_start(dg_archive *group, dg_runtime *runtime, size_t index)
 {
     dg_bytes bytes = {0};
     start(runtime, index, NULL);
-    dg_runtime_sketch(runtime, index, &bytes);
+    if (!dg_dump_data(&runtime->sandbox, &runtime->instances[index], dg_place_of_self(index),
+                      &bytes, NULL))
+        bytes.size = 0;
     dg_archive_block(group, "start", DG_SCRIPT_RECORD, (dg_cursor[]){dg_cursor_over(&bytes)});
     bytes.size = 0;
     dg_put_words(&bytes, dg_code_of(&runtime->instances[index]));
@@ -64,72 +68,73 @@ void dg_write_scripts(dg_archive *archive, dg_vehicle *spare, const dg_image *im
 }
 
 /* What a file has of one script. */
-typedef struct bequest {
+typedef struct saved_script {
     dg_restoring *r;
     const dg_part *part;
     bool found, is_same;
-    dg_legacy legacy;
-} bequest;
+    dg_old_script old;
+} saved_script;
 
-static bequest find_bequest(dg_restoring *r, dg_archive *scripts, size_t index)
+static saved_script find_script(dg_restoring *r, dg_archive *scripts, size_t index)
 {
-    bequest b = {.r = r, .part = r->spare->model->scripts.items[index]};
-    const dg_match *match = dg_match_of(r, b.part);
+    saved_script saved = {.r = r, .part = r->spare->model->scripts.items[index]};
+    const dg_match *match = dg_match_of(r, saved.part);
     if (!match->records.found)
-        return b;
+        return saved;
     dg_archive group = dg_enter_spelt(scripts, match->path);
     uint64_t source = 0;
     dg_archive_word(&group, "source", &source);
-    dg_archive_block(&group, "data", DG_SCRIPT_RECORD, &b.legacy.data);
-    dg_archive_block(&group, "start", DG_SCRIPT_RECORD, &b.legacy.start);
-    dg_archive_block(&group, "words", DG_TEXT_RECORD, &b.legacy.words);
+    dg_archive_block(&group, "data", DG_SCRIPT_RECORD, &saved.old.data);
+    dg_archive_block(&group, "start", DG_SCRIPT_RECORD, &saved.old.start);
+    dg_archive_block(&group, "words", DG_TEXT_RECORD, &saved.old.words);
     for (size_t i = 0; i < DG_COUNT(SHIPPED_IN_1_0); i++)
         if (SHIPPED_IN_1_0[i].source == source)
-            b.legacy.derived = SHIPPED_IN_1_0[i].derived;
-    b.found = true;
-    b.is_same = source == dg_code_of(&r->spare->runtime.instances[index])->hash;
-    return b;
+            saved.old.derived = SHIPPED_IN_1_0[i].derived;
+    saved.found = true;
+    saved.is_same = source == dg_code_of(&r->spare->runtime.instances[index])->hash;
+    return saved;
 }
 
 bool dg_copy_scripts(dg_restoring *r, dg_archive *archive)
 {
     dg_archive scripts = dg_enter_group(archive, "scripts");
     for (size_t i = 0; r->has_started && i < r->spare->runtime.count; i++) {
-        const bequest b = find_bequest(r, &scripts, i);
-        if (!b.is_same)
+        const saved_script saved = find_script(r, &scripts, i);
+        if (!saved.is_same)
             return false;
-        dg_put_word(&r->image->scripts, b.legacy.data.left);
-        dg_put(&r->image->scripts, b.legacy.data.at, b.legacy.data.left);
+        dg_put_word(&r->image->scripts, saved.old.data.left);
+        dg_put(&r->image->scripts, saved.old.data.at, saved.old.data.left);
     }
     return true;
 }
 
-static void hear(void *listener, dg_fate fate, const char *variable)
+static void take_note(void *listener, dg_merge_note note, const char *variable)
 {
-    const bequest *b = listener;
-    const dg_cursor path = dg_path_of(b->part), name = dg_spelling(variable);
-    if (fate == DG_WOULD_BE_LOST)
-        dg_lose(b->r, path, name, "the script no longer has that variable, or a part of it");
+    const saved_script *saved = listener;
+    const dg_cursor path = dg_path_of(saved->part), name = dg_spelling(variable);
+    if (note == DG_WOULD_BE_LOST)
+        dg_lose(saved->r, path, name, "the script no longer has that variable, or a part of it");
     else
-        dg_list(b->r, fate == DG_STARTED_AFRESH ? DG_AFRESH : DG_UNSURE, path, name);
+        dg_list(saved->r, note == DG_STARTED_AFRESH ? DG_AFRESH : DG_UNSURE, path, name);
 }
 
 /* As after a reload, an edited script has its paused_update before the next step. */
-static bool adapt(dg_restoring *r, bequest *b, size_t index)
+static bool adapt(dg_restoring *r, saved_script *saved, size_t index)
 {
     dg_runtime *runtime = &r->spare->runtime;
-    if (b->is_same)
-        return dg_runtime_restore_one(runtime, index, b->legacy.data, r->errors);
+    if (saved->is_same)
+        return dg_runtime_restore_one(runtime, index, saved->old.data, r->errors);
     if ((r->rewired && !dg_update_links(r->spare, r->errors)) || !start(runtime, index, r->errors))
         return false;
-    r->spare->values.retuned[b->part->group.index] = b->found;
-    if (!b->found)
+    r->spare->values.retuned[saved->part->group.index] = saved->found;
+    if (!saved->found)
         return true;
-    dg_list(r, DG_REWRITTEN, dg_path_of(b->part), (dg_cursor){0});
-    dg_reread_outputs(r, b->part);
-    b->legacy.tell = hear;
-    b->legacy.listener = b;
-    return dg_runtime_merge(runtime, index, &b->legacy, r->errors);
+    dg_list(r, DG_REWRITTEN, dg_path_of(saved->part), (dg_cursor){0});
+    dg_reread_outputs(r, saved->part);
+    saved->old.tell = take_note;
+    saved->old.listener = saved;
+    return dg_merge(&runtime->sandbox, &runtime->instances[index], dg_place_of_self(index),
+                    &saved->old, r->errors);
 }
 
 bool dg_adapt_scripts(dg_restoring *r, dg_archive *archive)
@@ -137,6 +142,6 @@ bool dg_adapt_scripts(dg_restoring *r, dg_archive *archive)
     dg_archive scripts = dg_enter_group(archive, "scripts");
     bool adapted = open_quietly(r->spare, r->errors);
     for (size_t i = 0; adapted && i < r->spare->runtime.count; i++)
-        adapted = adapt(r, (bequest[]){find_bequest(r, &scripts, i)}, i);
+        adapted = adapt(r, (saved_script[]){find_script(r, &scripts, i)}, i);
     return adapted && (!r->rewired || dg_update_links(r->spare, r->errors));
 }

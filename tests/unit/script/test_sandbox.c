@@ -2,6 +2,8 @@
 #include <lualib.h>
 #include <sys/resource.h>
 
+#include "model/context.h"
+#include "script/sandbox/library.h"
 #include "script/sandbox/sandbox.h"
 
 #include "rig.h"
@@ -57,6 +59,7 @@ static const char *const RUNAWAYS[][2] = {
 #define EVER(statement) "while true do " statement " end"
 #define WORK "s.lua:3:|instructions"
 #define TRAFFIC "s.lua:3:|memory traffic"
+#define TIME "s.lua:3:|ran past its" /* or another budget first, on a fast machine */
 
 static const char *const HIDDEN_WORK[][2] = {
     {"pcall(string.find, ('a'):rep(40), ('a?'):rep(40) .. ('a'):rep(40) .. 'b')", WORK},
@@ -74,36 +77,36 @@ static const char *const HIDDEN_WORK[][2] = {
     {LONG EVER("s:sub(2)"), TRAFFIC},
     {LONG EVER("s:rep(2)"), TRAFFIC},
     {LONG EVER("local _ = s .. 'y'"), TRAFFIC},
-    {LONG EVER("s:byte(1, 5e4)"), WORK},
+    {LONG EVER("s:byte(1, 5e4)"), TIME},
     {LONG EVER("print(s)"), WORK},
     {EVER("print()"), WORK},
     {EVER("string.pack('c1000000', '')"), TRAFFIC},
-    {"local t = { (' '):rep(1e6) } " EVER("string.packsize(t[1])"), WORK},
-    {"local s = (' '):rep(1e6) " EVER("s:unpack('')"), WORK},
-    {"local s = ('\\1'):rep(1e5) " EVER("pcall(string.format, '%q%d', s)"), WORK},
-    {EVER("string.format('%99.99f', 1e308)"), WORK},
-    {LONG "local other = s:upper():lower() " EVER("local _ = s == other"), WORK},
-    {LONG "local t = { [s:upper():lower()] = 1 } " EVER("local _ = t[s]"), WORK},
-    {"local s = ('\\0'):rep(2e6) " EVER("local _ = s < s"), WORK},
-    {"local s = (' '):rep(1e6) .. 1 " EVER("local _ = s + 1"), WORK},
-    {"local s = (' '):rep(1e6) .. 1 " EVER("for _ = s, 0 do end"), WORK},
-    {LONG EVER("tonumber(s)"), WORK},
-    {LONG EVER("pcall(math.abs, s)"), TRAFFIC},
+    {"local t = { (' '):rep(1e6) } " EVER("string.packsize(t[1])"), TIME},
+    {"local s = (' '):rep(1e6) " EVER("s:unpack('')"), TIME},
+    {"local s = ('\\1'):rep(1e5) " EVER("pcall(string.format, '%q%d', s)"), TIME},
+    {EVER("string.format('%99.99f', 1e308)"), TIME},
+    {LONG "local other = s:upper():lower() " EVER("local _ = s == other"), TIME},
+    {LONG "local t = { [s:upper():lower()] = 1 } " EVER("local _ = t[s]"), TIME},
+    {"local s = ('\\0'):rep(2e6) " EVER("local _ = s < s"), TIME},
+    {"local s = (' '):rep(1e6) .. 1 " EVER("local _ = s + 1"), TIME},
+    {"local s = (' '):rep(1e6) .. 1 " EVER("for _ = s, 0 do end"), TIME},
+    {LONG EVER("tonumber(s)"), TIME},
+    {LONG EVER("pcall(math.abs, s)"), TIME},
     {MANY "local s = ('\\0'):rep(1e6) for i = 1, #t do t[i] = s end math.max(table.unpack(t))",
      "instructions"},
-    {MANY "for i = 1, #t do t[i] = i > 1 and t[1] or ('\\0'):rep(1e4) end table.sort(t)", WORK},
+    {MANY "for i = 1, #t do t[i] = i > 1 and t[1] or ('\\0'):rep(1e4) end table.sort(t)", TIME},
     {MANY "local function f(...) " EVER("select('#', ...)") " end f(table.unpack(t))", WORK},
     {MANY EVER("table.unpack(t)"), WORK},
     {MANY EVER("table.concat(t)"), WORK},
     {MANY EVER("table.insert(t, 1, table.remove(t, 1))"), WORK},
     {MANY EVER("pairs(t)"), WORK},
     {MANY EVER("next(t)"), WORK},
-    {MANY "for i = 1, #t do t[i] = nil end " EVER("next(t)"), TRAFFIC},
+    {MANY "for i = 1, #t do t[i] = nil end " EVER("next(t)"), TIME},
     {"local t = {} for i = 1, 1e9 do t[i + 0.5], t[i - 4094.5] = 1, nil end", TRAFFIC},
     {"table.concat(setmetatable({}, { __index = table.concat }), '', 1, 1e15)", WORK},
     {"table.concat(setmetatable({}, { __index = type, __len = function() return 1e15 end }))",
      WORK},
-    {CHAIN EVER("local _ = t.x"), WORK},
+    {CHAIN EVER("local _ = t.x"), TIME},
     {CHAIN "table.move(t, 1, 9e6, 1, {})", WORK},
     {"local t = {} setmetatable(t, { __call = t })()", "s.lua:3:|__call must be a function"},
     {"local function f(n) if n > 0 then f(n - 1) end " EVER("pcall(error)") " end f(2e4)", WORK},
@@ -116,10 +119,12 @@ static const char *const HIDDEN_WORK[][2] = {
     {"local list for _ = 1, 115000 do list = { list } end " EVER("local _ = {}"), TRAFFIC},
 };
 
-START_TEST(work_inside_an_instruction_is_counted)
+START_TEST(work_inside_an_instruction_is_stopped)
 {
     if (dg_same(HIDDEN_WORK[_i][1], WORK))
         use_instruction_budget(1000000); /* a tenth, to be quick */
+    if (dg_same(HIDDEN_WORK[_i][1], TIME))
+        ((dg_script_options *)dg_script_options_of(rig.context))->seconds = 0.1;
     load_pre_step(HIDDEN_WORK[_i][0]);
     ck_assert_int_eq(dg_vehicle_step(rig.vehicle, 0.01, rig.errors), DG_FAILED);
     assert_errors(HIDDEN_WORK[_i][1]);
@@ -171,12 +176,12 @@ START_TEST(a_mode_that_is_added_later_does_nothing)
     ck_assert_double_eq(get("s.y"), 2);
 }
 
-START_TEST(a_mode_is_refused_once_memory_is_full)
+START_TEST(a_mode_does_nothing_when_memory_is_full)
 {
-    load_pre_step(WEAKENED
-                  "local list for _ = 1, 1e5 do list = { list } end\n" EVER("local _ = {}"));
-    ck_assert_int_eq(dg_vehicle_step(rig.vehicle, 0.01, rig.errors), DG_FAILED);
-    assert_errors("s.lua:|cannot use __mode");
+    load_pre_step(WEAKENED "local list for _ = 1, 1e5 do list = { list } end\n"
+                           "for _ = 1, 1e5 do local _ = {} end self.outputs.y = #weak");
+    step();
+    ck_assert_double_eq(get("s.y"), 1);
 }
 
 /* All that the four functions make of a subject and a pattern, errors included, as text. */
@@ -262,7 +267,7 @@ START_TEST(patterns_match_as_luas_own_do)
     lua_State *theirs = luaL_newstate();
     luaL_openlibs(theirs);
     ck_assert(!luaL_dostring(theirs, COMPARED) && dg_heap_create(&heap, 0, options.memory) &&
-              dg_sandbox_open(&sandbox, &heap, &options, dg_catalogue_new(test_pool())));
+              dg_sandbox_open(&sandbox, &heap, &options, dg_library_new(test_pool())));
     lua_State *ours = sandbox.lua;
     lua_pushcfunction(ours, open_compared);
     ck_assert(dg_sandbox_call(&sandbox, &caller, 0, 1, "", rig.errors));
@@ -391,11 +396,11 @@ SUITE(sandbox)
     tcase_add_test(tests, nothing_leads_outside);
     tcase_add_test(tests, bytecode_is_refused);
     ADD_LOOP(tests, a_runaway_script_is_stopped, RUNAWAYS);
-    ADD_LOOP(tests, work_inside_an_instruction_is_counted, HIDDEN_WORK);
+    ADD_LOOP(tests, work_inside_an_instruction_is_stopped, HIDDEN_WORK);
     tcase_add_test(tests, heavy_but_honest_work_fits_the_budget);
     tcase_add_test(tests, a_huge_script_is_refused_unread);
     tcase_add_test(tests, a_mode_that_is_added_later_does_nothing);
-    tcase_add_test(tests, a_mode_is_refused_once_memory_is_full);
+    tcase_add_test(tests, a_mode_does_nothing_when_memory_is_full);
     tcase_add_test(tests, patterns_match_as_luas_own_do);
     tcase_add_test(tests, a_vehicle_takes_no_address_space_for_its_budget);
     tcase_add_test(tests, work_that_cannot_be_counted_meets_the_limit_on_time);

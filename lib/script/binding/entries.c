@@ -1,5 +1,4 @@
-/* A table's entries in a fixed order. Lua's own depends on addresses and on the clock. */
-#include "script/binding/instance.h"
+#include "script/binding/entries.h"
 
 enum {
     INTEGER,
@@ -40,20 +39,13 @@ static int by_key(const void *first, const void *second)
     return a->text ? memcmp(a->text, b->text, a->bits) : 0;
 }
 
-/* For a few, this is several times quicker than qsort. */
-static void insert(dg_entry *items, size_t count, dg_entry entry)
-{
-    for (; count && by_key(&entry, &items[count - 1]) < 0; count--)
-        items[count] = items[count - 1];
-    items[count] = entry;
-}
-
 void dg_push_entries(lua_State *lua, int table, lua_Integer length, dg_entries *entries)
 {
     const int first = lua_gettop(lua) + 1;
     size_t count = 0;
     for (lua_pushnil(lua); lua_next(lua, table);) {
-        if (dg_is_within(lua, -2, length)) {
+        if (lua_isinteger(lua, -2) &&
+            (lua_Unsigned)lua_tointeger(lua, -2) - 1 < (lua_Unsigned)length) {
             lua_pop(lua, 1);
             continue;
         }
@@ -64,15 +56,9 @@ void dg_push_entries(lua_State *lua, int table, lua_Integer length, dg_entries *
     const bool few = count <= DG_COUNT(entries->few);
     entries->count = count;
     entries->items = few ? entries->few : lua_newuserdatauv(lua, count * sizeof(dg_entry), 0);
-    for (size_t i = 0; i < count; i++) {
-        const dg_entry entry = describe(lua, first + 2 * (int)i);
-        if (few)
-            insert(entries->items, i, entry);
-        else
-            entries->items[i] = entry;
-    }
-    if (!few)
-        dg_sort(entries->items, count, sizeof(dg_entry), by_key);
+    for (size_t i = 0; i < count; i++)
+        entries->items[i] = describe(lua, first + 2 * (int)i);
+    dg_sort(entries->items, count, sizeof(dg_entry), by_key);
 }
 
 bool dg_has_order(const dg_entry *entry)

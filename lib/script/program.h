@@ -1,1 +1,0 @@
-#include "script/binding/program.h"

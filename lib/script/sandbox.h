@@ -1,1 +1,0 @@
-#include "script/sandbox/sandbox.h"
