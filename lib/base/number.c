@@ -3,7 +3,6 @@
 #include <float.h>
 #include <math.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/text.h"
@@ -153,19 +152,4 @@ bool dg_parse_number(const char *text, double *value)
 {
     const char *end = dg_scan_number(text, value);
     return end && !*end;
-}
-
-dg_digits dg_exact(double value)
-{
-    dg_digits digits = {"0"};
-    if (value == 0)
-        return digits;
-    const dg_locale outer = dg_locale_enter();
-    for (int precision = 15; precision <= 17; precision++) {
-        snprintf(digits.text, sizeof digits.text, "%.*g", precision, value);
-        if (strtod(digits.text, NULL) == value)
-            break;
-    }
-    dg_locale_leave(outer);
-    return digits;
 }

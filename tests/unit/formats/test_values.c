@@ -1,4 +1,6 @@
 /* Units, the text of each type, patterns and the vehicle's heap. */
+#include <stdlib.h>
+
 #include "base/heap.h"
 #include "base/number.h"
 #include "rig.h"
@@ -160,6 +162,35 @@ START_TEST(patterns_match_by_segment)
                      PATTERNS[_i].matches);
 }
 
+static void assert_written_as_by_printf(double number)
+{
+    char wanted[32];
+    for (int precision = 15; precision <= 17; precision++) {
+        snprintf(wanted, sizeof wanted, "%.*g", precision, number);
+        if (strtod(wanted, NULL) == number)
+            break;
+    }
+    if (strcmp(dg_exact(number).text, wanted) != 0)
+        ck_abort_msg("%a: got %s; expected %s", number, dg_exact(number).text, wanted);
+}
+
+/* Around powers of two and of ten, at short decimals, at ties between two of them, and anywhere. */
+START_TEST(numbers_are_written_as_the_c_library_would)
+{
+    const dg_locale outer = dg_locale_enter();
+    for (int i = 0; i < 60000; i++) {
+        const int binade = pick(100) - 45, decade = pick(32) - 15;
+        const double kinds[] = {ldexp(1, binade), pow(10, decade),
+                                (1 + pick(9999)) * pow(10, decade),
+                                ldexp(1 + pick(1 << 20), -pick(30)), ldexp(uniform(1, 2), binade)};
+        const double number = kinds[i % 5];
+        assert_written_as_by_printf(number);
+        assert_written_as_by_printf(-nextafter(number, 0));
+        assert_written_as_by_printf(nextafter(number, INFINITY));
+    }
+    dg_locale_leave(outer);
+}
+
 START_TEST(numbers_read_back_exactly)
 {
     seed_random(1);
@@ -201,6 +232,7 @@ SUITE(values)
     tcase_add_test(tests, a_transform_turns_by_yaw_then_pitch_then_roll);
     ADD_LOOP(tests, wrong_text_is_refused_with_its_cause, REFUSALS);
     ADD_LOOP(tests, patterns_match_by_segment, PATTERNS);
+    tcase_add_test(tests, numbers_are_written_as_the_c_library_would);
     tcase_add_test(tests, numbers_read_back_exactly);
     tcase_add_test(tests, heap_blocks_never_overlap_and_are_reused);
 }
