@@ -3,7 +3,7 @@
 #include "scene/driver.h"
 
 #include "base/assert.h"
-#include "scene/access.h"
+#include "vehicle/access.h"
 
 #define STANDSTILL 0.1 /* m/s */
 #define ANY_GEAR 99

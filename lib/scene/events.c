@@ -1,7 +1,7 @@
 #include "scene/events.h"
 
-#include "scene/access.h"
 #include "scene/timeline.h"
+#include "vehicle/access.h"
 
 /* Within this, a value equals a threshold. */
 #define ROUNDING 1e-9

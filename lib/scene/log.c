@@ -1,8 +1,8 @@
 #include "scene/log.h"
 
 #include "base/assert.h"
-#include "scene/access.h"
 #include "scene/scene.h"
+#include "vehicle/access.h"
 
 static const char *const PARTS[] = {"x", "y", "z", "roll", "pitch", "yaw"};
 

@@ -1,7 +1,7 @@
 #include "scene/timeline.h"
 
 #include "base/assert.h"
-#include "scene/access.h"
+#include "vehicle/access.h"
 
 /* How many points are not after `time`, given that the one at `reached` is not. A recording passes
  * about as many in each step, so the search begins that far on. It then doubles and halves. */
@@ -51,12 +51,12 @@ static bool play(dg_timeline *timeline, dg_vehicle *vehicle, double time)
     const dg_field *field = timeline->field;
     move_on(timeline, time + DG_SAME_TIME);
     const dg_point *before = &timeline->points.items[timeline->reached ? timeline->reached - 1 : 0];
-    if (field->info.type == DG_REAL && timeline->reached && !timeline->ended)
-        dg_write_number(vehicle, field, blend(before, time));
-    else if (dg_is_scalar(field->info.type) && !field->info.array)
-        dg_write_number(vehicle, field, before->number);
-    else
+    if (!dg_is_scalar(field->info.type) || field->info.array)
         return dg_write_value(vehicle, field, before->value, NULL) == DG_OK;
+    const bool blends = field->info.type == DG_REAL && timeline->reached && !timeline->ended;
+    const double number = blends ? blend(before, time) : before->number;
+    if (!dg_store_input(vehicle, field, number))
+        dg_write_number(vehicle, field, number);
     return true;
 }
 

@@ -28,9 +28,11 @@ dg_status dg_get_numbers(const dg_vehicle *vehicle, const dg_field *field, doubl
 
 dg_status dg_get(const dg_vehicle *vehicle, const dg_field *field, double *value)
 {
-    if (!field || !dg_is_scalar(field->info.type) || field->info.array)
+    if (!is_usable(vehicle, field) || !dg_is_scalar(field->info.type) || field->info.array ||
+        !value)
         return DG_MISUSE;
-    return dg_get_numbers(vehicle, field, value, 1, NULL);
+    *value = dg_read_number(vehicle, field);
+    return DG_OK;
 }
 
 dg_status dg_get_text(const dg_vehicle *vehicle, const dg_field *field, char *text, size_t capacity,
@@ -106,12 +108,9 @@ static bool set_control(dg_vehicle *vehicle, const dg_field *field, double value
     if (!is_usable(vehicle, field) || field->info.wired || field->info.array ||
         !dg_takes_as_it_is(&field->info, value))
         return false;
-    DG_EACH (dg_target, target, field->targets) {
-        const dg_field_info *info = &target->field->info;
-        if (target->scale != 1 || info->array || !dg_takes_as_it_is(info, value))
+    DG_EACH (dg_target, target, field->targets)
+        if (target->scale != 1 || !dg_store_input(vehicle, target->field, value))
             return false;
-        *dg_numbers_at(vehicle->state, target->field->offset) = value;
-    }
     return true;
 }
 
@@ -122,6 +121,19 @@ dg_status dg_set(dg_vehicle *vehicle, const dg_field *field, double value, dg_er
     if (field && (!dg_is_scalar(field->info.type) || field->info.array))
         return DG_REFUSE(errors, DG_MISUSE, "%s is not a single number", field->info.path);
     return dg_set_numbers(vehicle, field, &value, 1, errors);
+}
+
+/* Most steps change few of a scene's inputs, and comparing is cheaper than writing. */
+void dg_write_number(dg_vehicle *vehicle, const dg_field *field, double number)
+{
+    if (!(number > field->info.min && number < field->info.max))
+        number = dg_value_limit(field, 0, number);
+    DG_EACH (dg_target, target, field->targets)
+        if (dg_read_number(vehicle, target->field) != number * target->scale) {
+            if (!set_control(vehicle, field, number))
+                dg_write_value(vehicle, field, (dg_value){&number, 1}, NULL);
+            return;
+        }
 }
 
 bool dg_settings_are_complete(const dg_setting *settings, size_t count)

@@ -13,6 +13,30 @@ dg_status dg_check_handle(const dg_vehicle *vehicle, const dg_field *field, dg_e
 dg_status dg_write_value(dg_vehicle *vehicle, const dg_field *field, dg_value value,
                          dg_errors *errors);
 
+/* The first number of a field of the vehicle's model. NaN if `field` is NULL. */
+static inline double dg_read_number(const dg_vehicle *vehicle, const dg_field *field)
+{
+    if (!field)
+        return NAN;
+    field = field->targets.items[0].field;
+    DG_ASSERT(field->group->model == vehicle->model && !dg_is_indirect(field->info.type));
+    if (field->derived)
+        dg_derive(vehicle, vehicle->model->parts.items[field->group->index]);
+    return *dg_numbers_at(vehicle->state, field->offset);
+}
+
+/* Writes a component's input, if it is a real that needs no check, limit or retuning for that. */
+static inline bool dg_store_input(dg_vehicle *vehicle, const dg_field *field, double number)
+{
+    if (field->info.array || !dg_takes_as_it_is(&field->info, number))
+        return false;
+    *dg_numbers_at(vehicle->state, field->offset) = number;
+    return true;
+}
+
+/* To a writable real, integer, bool or enum, which is limited to its range. */
+void dg_write_number(dg_vehicle *vehicle, const dg_field *field, double number);
+
 bool dg_settings_are_complete(const dg_setting *settings, size_t count);
 
 #endif

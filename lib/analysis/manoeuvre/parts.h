@@ -3,7 +3,7 @@
 #define DG_ANALYSIS_MANOEUVRE_PARTS_H
 
 #include "base/geometry.h"
-#include "scene/access.h"
+#include "vehicle/access.h"
 
 /* The inputs of `vehicle_control` that a test works. */
 typedef enum control {

@@ -51,17 +51,19 @@ static void write_header(cli_pool *pool, FILE *stream, const dg_scene *scene)
     fputc('\n', stream);
 }
 
-static void write_row(FILE *stream, dg_scene *scene)
+/* `line` has room for a number in each column, and for the time. */
+static void write_row(FILE *stream, dg_scene *scene, char *line)
 {
     const dg_scene_info *info = dg_scene_describe(scene);
     const double *row = dg_scene_row(scene);
-    fputs(cli_number(info->time).text, stream);
-    for (size_t i = 0; i < info->column_count; i++) {
-        fputc(',', stream);
-        if (!isnan(row[i]))
-            fputs(cli_number(row[i]).text, stream);
+    char *end = line;
+    for (size_t i = 0; i <= info->column_count; i++) {
+        const double number = i ? row[i - 1] : info->time;
+        if (!isnan(number) && dg_number_text(number, end) == DG_OK)
+            end += strlen(end);
+        *end++ = i < info->column_count ? ',' : '\n';
     }
-    fputc('\n', stream);
+    fwrite(line, 1, (size_t)(end - line), stream);
 }
 
 /* Runs a started scene to its end. Without `csv` it prints a summary. `report` may be NULL. */
@@ -69,6 +71,7 @@ static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_
 {
     cli_summary *summary = csv ? NULL : cli_summary_new(call->pool, scene);
     const dg_scene_info *info = dg_scene_describe(scene);
+    char *line = CLI_NEW(call->pool, char, (info->column_count + 1) * DG_NUMBER_SIZE);
     progress bar = {.wanted = isatty(STDERR_FILENO) && !(csv && isatty(fileno(csv))),
                     .began = seconds(),
                     .due = BAR_DELAY};
@@ -79,7 +82,7 @@ static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_
         if (summary)
             cli_summary_observe(summary);
         else if (info->row_due)
-            write_row(csv, scene);
+            write_row(csv, scene, line);
         if (info->finished || cli_interrupted() || (csv && info->row_due && ferror(csv)))
             break;
         show_progress(&bar, info);

@@ -113,8 +113,8 @@ static void note(story *s, const char *what)
 }
 
 /* Follows a state that begins and ends on separate conditions. */
-static void follow(story *s, bool *state, bool begins, bool ends, const char *began,
-                   const char *ended)
+static inline void follow(story *s, bool *state, bool begins, bool ends, const char *began,
+                          const char *ended)
 {
     if (*state ? !ends : !begins)
         return;
@@ -154,11 +154,14 @@ static void observe_story(story *s, double time)
 void cli_summary_observe(cli_summary *summary)
 {
     const double *row = dg_scene_row(summary->scene);
-    for (size_t i = 0; i < summary->info->column_count; i++) {
-        extent *e = &summary->extents[i];
-        *e = summary->info->time == summary->began
-                 ? (extent){row[i], row[i], row[i], row[i]}
-                 : (extent){e->first, MIN(e->least, row[i]), MAX(e->most, row[i]), row[i]};
+    const size_t count = summary->info->column_count;
+    extent *e = summary->extents;
+    for (size_t i = 0; summary->info->time == summary->began && i < count; i++)
+        e[i].first = e[i].least = e[i].most = row[i];
+    for (size_t i = 0; i < count; i++) {
+        e[i].last = row[i];
+        e[i].least = MIN(e[i].least, e[i].last);
+        e[i].most = MAX(e[i].most, e[i].last);
     }
     for (size_t i = 0; i < summary->story_count; i++)
         observe_story(&summary->stories[i], summary->info->time);
