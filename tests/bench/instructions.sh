@@ -25,3 +25,18 @@ for parameter in $(tests/bench/tuning --list); do
     count awd_8x8 "$parameter" | awk -v name="$parameter" -v plain="$plain" \
         '{ printf "%-32s %+6.1f %%\n", name, 100 * ($1 / plain - 1) }'
 done
+
+# around ARGUMENT...: what `drivegraph run` adds to each of 1,800 steps of the vehicle.
+around() {
+    for seconds in 0 30; do
+        ./libtool execute valgrind --tool=callgrind --callgrind-out-file=/dev/null \
+            --toggle-collect=main --toggle-collect=dg_vehicle_step \
+            ./drivegraph run bench-scene.yaml --duration "$seconds" "$@" 2>&1 >/dev/null
+    done | awk '$2 == "Collected" { more = $4 - more } END { printf "%.0f\n", more / 1800 }'
+}
+
+tests/bench/command awd_8x8
+printf '\nawd_8x8 in drivegraph run: instructions that each step adds\n'
+printf '%-32s %6s\n' 'its timelines alone' "$(around -o /dev/null --every 60)" \
+    'with a summary' "$(around)" 'with a row of CSV' "$(around -o /dev/null)"
+rm bench-scene.yaml bench-terrain.bin
