@@ -1,8 +1,6 @@
 ACLOCAL_AMFLAGS = -I .aux
 
 AM_CPPFLAGS = -D_XOPEN_SOURCE=700 \
-	-DDG_COMMAND_DIRECTORY='"$(bindir)"' -DDG_LIBRARY_DIRECTORY='"$(libdir)"' \
-	-DDG_MODULE_DIRECTORY='"$(pkglibdir)"' -DDG_DATA_DIRECTORY='"$(pkgdatadir)"' \
 	-I$(srcdir)/lib -I$(srcdir)/lib/include -I$(srcdir)/components \
 	$(DEPS_CFLAGS) $(APPS_CFLAGS) $(CHECK_CFLAGS) $(OPTIONAL_CFLAGS)
 
@@ -12,7 +10,6 @@ AM_CFLAGS = -std=c11 -ffp-contract=off -fno-math-errno -fvisibility=hidden \
 	$(EXTRA_CFLAGS)
 
 # Each folder lists its own files.
-libbase_la_SOURCES =
 libcore_la_SOURCES =
 command_sources =
 nobase_dist_pkgdata_DATA =
@@ -61,9 +58,9 @@ include scripts/files.am
 
 # ---- The library ----
 
-noinst_LTLIBRARIES = libbase.la libcore.la
-
-libcore_la_LIBADD = libbase.la $(DEPS_LIBS)
+# Its objects, for the tests of its private parts and for the FMU.
+noinst_LTLIBRARIES = libcore.la
+libcore_la_LIBADD = $(DEPS_LIBS)
 
 lib_LTLIBRARIES = libdrivegraph.la
 libdrivegraph_la_SOURCES =

@@ -12,6 +12,7 @@ AC_PROG_CC
 AC_PROG_CXX
 AM_PROG_AR
 LT_INIT
+AM_CONDITIONAL([HAVE_SHARED], [test "$enable_shared" = yes])
 AM_CONDITIONAL([CROSS_COMPILING], [test "$cross_compiling" = yes])
 
 dnl current:revision:age, by libtool's rules. A release may add to the API but never takes away.
@@ -48,8 +49,8 @@ AC_SEARCH_LIBS([GTIFNew], [geotiff], [], [AC_MSG_ERROR([libgeotiff is needed])],
 AC_SEARCH_LIBS([pthread_mutex_lock], [pthread])
 AC_SEARCH_LIBS([dladdr], [dl])
 
-dnl The command uses these, and the library does not.
-PKG_CHECK_MODULES([APPS], [jansson >= 2.11 glib-2.0 >= 2.68])
+dnl What the command itself uses.
+PKG_CHECK_MODULES([APPS], [jansson >= 2.11 glib-2.0 >= 2.68 yaml-0.1])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 

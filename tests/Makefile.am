@@ -69,7 +69,7 @@ coverage:
 # clang-tidy, on every C file, with the flags that it is compiled with. Its analyser follows up to
 # TIDY_NODES states in a function. Its own default, 225000, takes four times as long.
 TIDY_NODES = 30000
-tidy_files = $(libbase_la_SOURCES) $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
+tidy_files = $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
 	$(tests_validation_validate_SOURCES) \
 	$(fmu_runtime) $(tests_fmi_calls_SOURCES) tests/cli/saver.c $(manual_sources) \
 	$(tests_unit_suites_SOURCES) $(api_tidy_files) $(snapshots_tidy_files) $(fuzz_tidy_files) \
@@ -79,5 +79,5 @@ tidy:
 	for file in $(tidy_files); do case $$file in *.c) echo '$(srcdir)'/$$file;; esac; done | \
 		xargs -P "$$(getconf _NPROCESSORS_ONLN)" -I FILE clang-tidy --quiet FILE -- -std=c11 \
 		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_NODES) \
-		-fno-caret-diagnostics $(DEFS) $(AM_CPPFLAGS) -I$(srcdir)/tests/unit -DDG_SOURCE_TREE='""'
+		-fno-caret-diagnostics $(DEFS) -I. $(AM_CPPFLAGS) -I$(srcdir)/tests/unit -DDG_SOURCE_TREE='""'
 .PHONY: tidy

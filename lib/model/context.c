@@ -1,8 +1,6 @@
 #include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
 
-#include "base/folders.h"
 #include "custom/custom.h"
 #include "model/context.h"
 
@@ -26,26 +24,9 @@ const char *dg_version(void)
     return PACKAGE_VERSION;
 }
 
-static dg_sources installed;
-
-static void find_installed(void)
-{
-    installed.data_directory = dg_data_of_library();
-}
-
-/* A NULL data_directory leaves the search to the variable, and then to the folder as built. */
-static const dg_sources *usual_sources(void)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (getenv("DRIVEGRAPH_DATA"))
-        return &DEFAULTS.sources;
-    pthread_once(&once, find_installed);
-    return &installed;
-}
-
 const dg_sources *dg_sources_of(const dg_context *context)
 {
-    return context ? &context->sources : usual_sources();
+    return &(context ? context : &DEFAULTS)->sources;
 }
 
 void dg_set_store(dg_context *context, const dg_file_store *store)
@@ -87,8 +68,6 @@ static void fill(void *argument)
                                     def->user,
                                     def->note,
                                     NULL};
-    if (!def->data_directory)
-        context->sources.data_directory = usual_sources()->data_directory;
     scripts->print = def->print;
     scripts->user = def->user;
     if (def->script_instructions)

@@ -19,6 +19,12 @@ the_host_example_drives_and_stops() {
     holds err "absent.xml"
 }
 
+the_command_uses_it_and_has_none_of_its_own() {
+    readelf -d "$BUILD/drivegraph" | grep -q 'NEEDED.*libdrivegraph'
+    ! nm --defined-only "$BUILD/drivegraph" | grep ' dg_' || fail "those are the library's"
+}
+
 check it_exports_the_committed_list_and_nothing_else
 check the_host_example_drives_and_stops
+check the_command_uses_it_and_has_none_of_its_own
 finish

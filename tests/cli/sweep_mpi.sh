@@ -16,6 +16,7 @@ as_user=
 [ "$(id -u)" -ne 0 ] || as_user="setpriv --reuid=65534 --regid=65534 --clear-groups"
 mkdir -p "$scratch/bin" "$scratch/lib/drivegraph"
 cp "$BUILD/drivegraph" "$scratch/bin"
+cp -P "$BUILD"/.libs/libdrivegraph.so.* "$scratch/lib"
 cp "$module" "$scratch/lib/drivegraph"
 chmod -R a+rX "$scratch"
 PATH=$scratch/bin:$PATH

@@ -1,8 +1,16 @@
 # The command.
 
-# It carries the library inside it, so that build/drivegraph is the real program and not a wrapper.
+# It finds the library from its own place, in the build folder or installed. The library is named past
+# Libtool, which would make build/drivegraph a wrapper script.
 bin_PROGRAMS = drivegraph
-drivegraph_LDADD = libcore.la $(APPS_LIBS) $(COMMAND_LIBS)
+EXTRA_drivegraph_DEPENDENCIES = libdrivegraph.la
+if HAVE_SHARED
+drivegraph_LDADD = $(APPS_LIBS) $(COMMAND_LIBS)
+drivegraph_LDFLAGS = -Wl,--no-as-needed,.libs/libdrivegraph.so,--as-needed \
+	-Wl,-rpath,'$$ORIGIN/.libs:$$ORIGIN'/"$$($(folders) route '$(bindir)' '$(libdir)')"
+else
+drivegraph_LDADD = libdrivegraph.la $(APPS_LIBS) $(COMMAND_LIBS)
+endif
 
 # Tells the command, until it is installed, where the shipped files are.
 noinst_DATA = source-tree
@@ -11,7 +19,7 @@ source-tree: Makefile
 CLEANFILES += source-tree
 
 drivegraph_SOURCES = lib/apps/cli/main.c $(command_sources)
-nodist_drivegraph_SOURCES = lib/apps/install/routes.c
+nodist_drivegraph_SOURCES =
 command_sources += \
 	lib/apps/cli/commands.c \
 	lib/apps/cli/commands.h \

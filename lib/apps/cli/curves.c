@@ -2,7 +2,7 @@
  * dynamometer, and the whole vehicle on a rolling road. */
 #include <math.h>
 
-#include "apps/cli/commands.h"
+#include "apps/common/command.h"
 #include "apps/common/dynamometer.h"
 #include "apps/common/fields.h"
 #include "apps/common/loading.h"

@@ -1,7 +1,7 @@
 /* `drivegraph describe`: a graph's or a type's fields, for people. */
-#include "apps/cli/commands.h"
 #include "apps/cli/describe_json.h"
 #include "apps/cli/describe_markdown.h"
+#include "apps/common/command.h"
 #include "apps/common/fields.h"
 #include "apps/common/loading.h"
 #include "apps/common/text.h"

@@ -1,5 +1,5 @@
 /* `drivegraph diagram`: a graph's components and connections, as Graphviz DOT. */
-#include "apps/cli/commands.h"
+#include "apps/common/command.h"
 #include "apps/common/fields.h"
 #include "apps/common/loading.h"
 #include "apps/common/output.h"

@@ -1,7 +1,7 @@
 /* `drivegraph ground` and `drivegraph bake`. */
 #include <math.h>
 
-#include "apps/cli/commands.h"
+#include "apps/common/command.h"
 #include "apps/common/output.h"
 #include "apps/common/text.h"
 

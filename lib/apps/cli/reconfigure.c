@@ -1,7 +1,7 @@
 /* `drivegraph reconfigure`. */
 #include <math.h>
 
-#include "apps/cli/commands.h"
+#include "apps/common/command.h"
 #include "apps/common/loading.h"
 #include "apps/common/text.h"
 

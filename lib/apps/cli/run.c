@@ -2,9 +2,9 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "apps/cli/commands.h"
 #include "apps/cli/state.h"
 #include "apps/cli/summary.h"
+#include "apps/common/command.h"
 #include "apps/common/loading.h"
 #include "apps/common/signals.h"
 #include "apps/common/text.h"

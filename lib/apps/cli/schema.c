@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "apps/cli/commands.h"
+#include "apps/common/command.h"
 #include "apps/common/fields.h"
 #include "apps/common/output.h"
 

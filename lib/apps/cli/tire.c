@@ -1,5 +1,5 @@
 /* `drivegraph tire`: a tyre file's steady forces, at given points or along a sweep. */
-#include "apps/cli/commands.h"
+#include "apps/common/command.h"
 #include "apps/common/output.h"
 #include "apps/common/text.h"
 

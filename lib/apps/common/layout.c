@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "apps/common/text.h"
+#include "install-folders.h"
 
 /* Where there is no /proc, the name that it was called by will usually do. */
 const char *cli_find_folder(cli_pool *pool, const char *name)
@@ -24,19 +25,22 @@ const char *cli_find_data(cli_pool *pool, const char *folder)
     if (g_file_get_contents(cli_format(pool, "%s/source-tree", folder), &source, NULL, NULL) &&
         g_file_test(g_strchomp(source), G_FILE_TEST_IS_DIR))
         return cli_copy(pool, source);
-    return cli_own(pool, realpath(cli_format(pool, "%s/%s", folder, cli_data_route), NULL), free);
+    return cli_own(pool, realpath(cli_format(pool, "%s/%s", folder, DG_COMMAND_TO_DATA), NULL),
+                   free);
 }
 
 const char *cli_find_module(const cli_call *call, const char *built)
 {
-    const char *name = cli_base_name(built), *own = call->folder ? call->folder : cli_module_folder;
-    const char *const places[] = {cli_format(call->pool, "%s/%s", own, built),
-                                  cli_format(call->pool, "%s/%s/%s", own, cli_module_route, name),
-                                  cli_format(call->pool, "%s/%s", cli_module_folder, name)};
+    const char *name = cli_base_name(built),
+               *own = call->folder ? call->folder : DG_MODULE_DIRECTORY;
+    const char *const places[] = {
+        cli_format(call->pool, "%s/%s", own, built),
+        cli_format(call->pool, "%s/%s/%s", own, DG_COMMAND_TO_MODULES, name),
+        cli_format(call->pool, "%s/%s", DG_MODULE_DIRECTORY, name)};
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
         if (access(places[i], R_OK) == 0)
             return places[i];
-    cli_complain(EXIT_FAILED, "cannot find %s/%s, which is a part of drivegraph", cli_module_folder,
-                 name);
+    cli_complain(EXIT_FAILED, "cannot find %s/%s, which is a part of drivegraph",
+                 DG_MODULE_DIRECTORY, name);
     return NULL;
 }

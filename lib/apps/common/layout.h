@@ -4,9 +4,6 @@
 
 #include "apps/common/command.h"
 
-/* The build writes these. A route leads there from the folder of the installed command. */
-extern const char cli_data_route[], cli_module_route[], cli_module_folder[];
-
 /* The folder of the executable that was called by `name`, or NULL. */
 const char *cli_find_folder(cli_pool *pool, const char *name);
 /* The shipped files. NULL leaves the choice to the library. */

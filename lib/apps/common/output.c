@@ -5,12 +5,13 @@
 #include <unistd.h>
 
 #include "apps/common/messages.h"
+#include "apps/common/signals.h"
 #include "apps/common/text.h"
 
 /* The library tells of inputs on any thread. */
 static GMutex lock;
 static GHashTable *inputs;
-static GSList *unfinished; /* of cli_saving */
+static GSList *unfinished; /* of dg_saving */
 
 /* The same for every path to one file. NULL unless it is a regular one. */
 static char *identity_of(const char *path)
@@ -49,18 +50,25 @@ int cli_cannot_write(const char *path)
                         strerror(errno ? errno : EIO));
 }
 
+bool cli_flush(FILE *stream)
+{
+    errno = errno ? errno : EIO; /* stays, if it was an earlier write that failed */
+    return fflush(stream) == 0 && !ferror(stream);
+}
+
 static bool is_under_way(const char *path)
 {
     for (const GSList *link = unfinished; link; link = link->next)
-        if (g_str_equal(((const cli_saving *)link->data)->path, path))
+        if (g_str_equal(dg_saving_describe(link->data)->path, path))
             return true;
     return false;
 }
 
-static void release(void *saving)
+static void release(dg_saving **saving)
 {
-    cli_save_abandon(saving);
-    unfinished = g_slist_remove(unfinished, saving);
+    unfinished = g_slist_remove(unfinished, *saving);
+    cli_unguard(*saving);
+    dg_saving_destroy(g_steal_pointer(saving));
 }
 
 int cli_open(cli_pool *pool, cli_output *output, const char *path)
@@ -72,17 +80,22 @@ int cli_open(cli_pool *pool, cli_output *output, const char *path)
     }
     if (cli_check_output(path) != EXIT_OK)
         return EXIT_BAD_INPUT;
-    cli_saving *saving = cli_save_begin(pool, path, CLI_SAVE_THROUGH);
-    if (!saving)
+    dg_saving **saving = CLI_OWN(pool, CLI_NEW(pool, dg_saving *, 1), release);
+    if (dg_saving_begin(path, DG_SAVE_THROUGH, saving) != DG_OK)
         return cli_cannot_write(path);
-    if (saving->temporary && is_under_way(saving->path)) {
-        release(saving);
+    const dg_saving_info *info = dg_saving_describe(*saving);
+    cli_guard(*saving);
+    if (info->temporary && is_under_way(info->path))
         return cli_complain(EXIT_BAD_INPUT,
                             "%s is named twice; each output needs a file of its own", path);
-    }
-    unfinished = g_slist_prepend(unfinished, cli_own(pool, saving, release));
-    *output = (cli_output){saving->stream, path, saving};
+    unfinished = g_slist_prepend(unfinished, *saving);
+    *output = (cli_output){info->stream, path, saving};
     return EXIT_OK;
+}
+
+bool cli_is_stream(const cli_output *output)
+{
+    return output->stream && (!output->saving || !dg_saving_describe(*output->saving)->temporary);
 }
 
 int cli_write_binary(cli_pool *pool, const char *path, const void *bytes, size_t size)
@@ -97,12 +110,18 @@ int cli_write_binary(cli_pool *pool, const char *path, const void *bytes, size_t
     return cli_close(&output);
 }
 
-int cli_close(cli_output *output)
+static int close_as(cli_output *output, const char *instead)
 {
-    const bool written = output->saving ? cli_save_commit(output->saving) : cli_flush(stdout);
-    const int exit_status = written ? EXIT_OK : cli_cannot_write(output->path);
+    const bool written =
+        output->saving ? dg_saving_commit(*output->saving, instead) == DG_OK : cli_flush(stdout);
+    const int exit_status = written ? EXIT_OK : cli_cannot_write(instead ? instead : output->path);
     cli_discard(output);
     return exit_status;
+}
+
+int cli_close(cli_output *output)
+{
+    return close_as(output, NULL);
 }
 
 /* "run.csv" becomes "run.incomplete.csv", so that it opens in the same program. */
@@ -115,15 +134,14 @@ static const char *name_beside(cli_pool *pool, const char *path)
 
 int cli_close_incomplete(cli_pool *pool, cli_output *output)
 {
-    cli_saving *saving = output->saving;
+    const char *path = cli_is_stream(output) ? NULL : dg_saving_describe(*output->saving)->path;
     struct stat earlier;
-    if (!saving || !saving->temporary || stat(saving->path, &earlier) != 0 || !earlier.st_size)
+    if (!path || stat(path, &earlier) != 0 || !earlier.st_size)
         return cli_close(output);
-    const char *kept = output->path, *beside = name_beside(pool, saving->path);
-    output->path = saving->path = beside;
+    const char *kept = output->path, *beside = name_beside(pool, path);
     int exit_status = cli_check_output(beside);
     if (exit_status == EXIT_OK)
-        exit_status = cli_close(output);
+        exit_status = close_as(output, beside);
     cli_discard(output);
     if (exit_status == EXIT_OK)
         cli_complain(0, "%s stays as it was; what there is of this run is in %s", kept,

@@ -3,12 +3,12 @@
 #ifndef DG_APPS_COMMON_OUTPUT_H
 #define DG_APPS_COMMON_OUTPUT_H
 
-#include "apps/common/saving.h"
+#include "apps/common/pool.h"
 
 typedef struct cli_output {
     FILE *stream;       /* NULL unless it is open */
     const char *path;   /* NULL for standard output */
-    cli_saving *saving; /* likewise */
+    dg_saving **saving; /* likewise; the pool has it */
 } cli_output;
 
 /* Keeps a file that is read from being written. */
@@ -28,6 +28,10 @@ int cli_write_binary(cli_pool *pool, const char *path, const void *bytes, size_t
 /* Reports errno. */
 int cli_cannot_write(const char *path);
 
+/* False, with errno, if any write to the stream has failed. */
+bool cli_flush(FILE *stream);
+/* Whether it is open, and goes to its reader as it is written. */
+bool cli_is_stream(const cli_output *output);
 /* Leaves the old file. */
 void cli_discard(cli_output *output);
 

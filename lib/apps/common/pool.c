@@ -3,7 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/pool.h"
+struct cli_pool {
+    struct owned {
+        struct owned *earlier;
+        void *object;
+        GDestroyNotify destroy;
+    } * latest;
+};
 
 cli_pool *cli_pool_new(void)
 {
@@ -12,13 +18,19 @@ cli_pool *cli_pool_new(void)
 
 void cli_pool_free(cli_pool *pool)
 {
-    dg_pool_free(pool);
+    for (struct owned *owned; (owned = pool->latest); g_free(owned)) {
+        pool->latest = owned->earlier;
+        owned->destroy(owned->object);
+    }
     g_free(pool);
 }
 
 void *cli_own(cli_pool *pool, void *object, GDestroyNotify destroy)
 {
-    return *dg_pool_adopt(pool, destroy) = object;
+    if (object)
+        pool->latest =
+            g_memdup2(&(struct owned){pool->latest, object, destroy}, sizeof(struct owned));
+    return object;
 }
 
 void cli_out_of_memory(void)

@@ -6,7 +6,7 @@
 #include <drivegraph.h>
 #include <glib.h>
 
-typedef struct dg_pool cli_pool;
+typedef struct cli_pool cli_pool;
 
 cli_pool *cli_pool_new(void);
 void cli_pool_free(cli_pool *pool);

@@ -12,14 +12,15 @@
 #define ECHO_TIME 1000
 
 /* A handler may run on any thread, so all of these are atomic. */
-static const char *_Atomic guarded[MAX_GUARDED];
+static const dg_saving *_Atomic guarded[MAX_GUARDED];
 static atomic_bool patient;
 static atomic_llong interrupted_at; /* ms; 0 if it has not been */
 
 static void remove_unfinished(void)
 {
     for (size_t i = 0; i < MAX_GUARDED; i++) {
-        const char *path = guarded[i];
+        const dg_saving_info *info = dg_saving_describe(guarded[i]);
+        const char *path = info ? info->temporary : NULL;
         if (path)
             unlink(path);
     }
@@ -75,18 +76,21 @@ bool cli_interrupted(void)
     return interrupted_at != 0;
 }
 
-void cli_guard(const char *path)
+static void replace_guarded(const dg_saving *old, const dg_saving *new)
 {
-    for (size_t i = 0; i < MAX_GUARDED; i++)
-        if (!guarded[i]) {
-            guarded[i] = path;
-            break;
-        }
+    size_t i = 0;
+    while (i < MAX_GUARDED && guarded[i] != old)
+        i++;
+    if (i < MAX_GUARDED)
+        guarded[i] = new;
 }
 
-void cli_unguard(const char *path)
+void cli_guard(const dg_saving *saving)
 {
-    for (size_t i = 0; i < MAX_GUARDED; i++)
-        if (guarded[i] == path)
-            guarded[i] = NULL;
+    replace_guarded(NULL, saving);
+}
+
+void cli_unguard(const dg_saving *saving)
+{
+    replace_guarded(saving, NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef DG_APPS_COMMON_SIGNALS_H
 #define DG_APPS_COMMON_SIGNALS_H
 
-#include <stdbool.h>
+#include <drivegraph.h>
 
 /* From now on, an interrupt removes unfinished files before it ends the process; so does exit. */
 void cli_handle_signals(void);
@@ -10,8 +10,8 @@ void cli_handle_signals(void);
 void cli_defer_interrupts(void);
 bool cli_interrupted(void);
 
-/* Lists an unfinished file, and takes it off the list. The name is not copied. */
-void cli_guard(const char *path);
-void cli_unguard(const char *path);
+/* Lists an unfinished file, and takes it off the list before it is destroyed. */
+void cli_guard(const dg_saving *saving);
+void cli_unguard(const dg_saving *saving);
 
 #endif

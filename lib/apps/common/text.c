@@ -51,8 +51,10 @@ const char *cli_utf8(cli_pool *pool, const char *text)
     if (g_utf8_validate(text, -1, NULL))
         return text;
     char *decoded = g_convert(text, -1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-    return decoded ? cli_own(pool, decoded, g_free)
-                   : cli_make_printable(cli_copy(pool, text), CLI_SPACE);
+    char *valid = cli_own(pool, decoded ? decoded : g_strdup(text), g_free);
+    for (const char *bad = valid; !g_utf8_validate(bad, -1, &bad);)
+        valid[bad - valid] = '?';
+    return valid;
 }
 
 char *cli_make_printable(char *text, const char *allowed)

@@ -1,6 +1,6 @@
 # The FMU, and the command that writes it.
 
-command_sources += lib/apps/fmi/command.c lib/apps/fmi/command.h lib/apps/fmi/export.h
+command_sources += lib/apps/fmi/command.c lib/apps/fmi/export.h
 EXTRA_DIST += lib/apps/fmi/notices.in tests/fmi/bench.xml tests/fmi/compare.py tests/fmi/probe.lua
 
 if HAVE_FMI

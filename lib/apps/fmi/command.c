@@ -1,5 +1,3 @@
-#include "apps/fmi/command.h"
-
 #include "apps/fmi/export.h"
 
 const cli_command cli_fmu = {

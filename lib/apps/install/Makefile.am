@@ -12,19 +12,19 @@ install-folders: always
 	@$(folders) check $(install_folders) '$(DESTDIR)'
 	@test "$$(cat $@ 2>/dev/null)" = "$$(echo $(install_folders))" || echo $(install_folders) >$@
 always:
-objects_with_folders = lib/base/files.lo lib/base/folders.lo
-$(objects_with_folders): install-folders
 
-# For common/layout.h.
-lib/apps/install/routes.c: install-folders
-	$(AM_V_GEN)$(MKDIR_P) lib/apps/install && printf 'const char cli_%s[] = "%s";\n' \
-		data_route "$$($(folders) route '$(bindir)' '$(pkgdatadir)')" \
-		module_route "$$($(folders) route '$(bindir)' '$(pkglibdir)')" \
-		module_folder '$(pkglibdir)' >$@.new && mv $@.new $@
-CLEANFILES += lib/apps/install/routes.c
+# A route leads from one folder to another, and so holds in an installation that has been moved.
+install-folders.h: install-folders
+	$(AM_V_GEN)printf '#define DG_%s "%s"\n' \
+		DATA_DIRECTORY '$(pkgdatadir)' MODULE_DIRECTORY '$(pkglibdir)' \
+		LIBRARY_TO_DATA "$$($(folders) route '$(libdir)' '$(pkgdatadir)')" \
+		COMMAND_TO_DATA "$$($(folders) route '$(bindir)' '$(pkgdatadir)')" \
+		COMMAND_TO_MODULES "$$($(folders) route '$(bindir)' '$(pkglibdir)')" >$@.new && mv $@.new $@
+objects_with_folders = lib/formats/file/shipped.lo lib/apps/common/layout.$(OBJEXT)
+$(objects_with_folders): install-folders.h
 
 # These have the release's number inside them.
-objects_with_version = lib/vehicle/context.lo
+objects_with_version = lib/model/context.lo lib/tools/package.lo lib/tools/packaging.lo
 $(objects_with_version): configure.ac
 
 # The prefix is found from the file's own place, so that it can be moved. pkg-config must recognise
@@ -42,14 +42,14 @@ drivegraph.pc: lib/drivegraph.pc.in install-folders Makefile
 		-e "s|[@]prefix@|$$root|" -e 's|[@]VERSION@|$(VERSION)|; s|[@]LIBS@|$(LIBS)|' \
 		-e 's|[@]REQUIRED_MODULES@|$(REQUIRED_MODULES)|' $(srcdir)/lib/drivegraph.pc.in >$@.new && \
 	mv $@.new $@
-CLEANFILES += drivegraph.pc install-folders
+CLEANFILES += drivegraph.pc install-folders install-folders.h
 
 # A program that is built for another machine cannot be run to write these.
 if !CROSS_COMPILING
 noinst_PROGRAMS = lib/apps/install/manual
 lib_apps_install_manual_SOURCES = $(command_sources) $(manual_sources)
 nodist_lib_apps_install_manual_SOURCES = $(nodist_drivegraph_SOURCES)
-lib_apps_install_manual_LDADD = $(drivegraph_LDADD)
+lib_apps_install_manual_LDADD = libdrivegraph.la $(APPS_LIBS) $(COMMAND_LIBS)
 
 nodist_man1_MANS = drivegraph.1
 drivegraph.1: lib/apps/install/drivegraph.1.in lib/apps/install/manual$(EXEEXT)

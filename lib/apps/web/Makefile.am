@@ -82,7 +82,7 @@ web_page = \
 
 web_packages = lib/apps/web/package.json lib/apps/web/package-lock.json
 
-command_sources += lib/apps/web/command.c lib/apps/web/command.h lib/apps/web/report.h \
+command_sources += lib/apps/web/command.c lib/apps/web/report.h \
 	lib/apps/web/server.h
 EXTRA_DIST += $(web_page) $(web_packages) lib/apps/web/embed.sh \
 	lib/apps/web/eslint.config.js lib/apps/web/tsconfig.json lib/apps/web/tests

@@ -1,5 +1,3 @@
-#include "apps/web/command.h"
-
 #include <math.h>
 
 #include "apps/common/text.h"

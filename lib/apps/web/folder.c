@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "apps/common/messages.h"
-#include "apps/common/saving.h"
+#include "apps/common/output.h"
 
 #define MAX_NAME 200
 #define USUAL_SIZE 16384
@@ -65,19 +65,19 @@ static bool cannot_write(const web_file *file, dg_errors *errors)
 
 bool web_write_files(cli_pool *pool, const web_files *files, bool overwrite, dg_errors *errors)
 {
-    cli_saving *savings[G_N_ELEMENTS(files->items)];
+    dg_saving *savings[G_N_ELEMENTS(files->items)] = {NULL};
     for (size_t i = 0; i < files->count; i++) {
         const web_file *file = &files->items[i];
-        savings[i] =
-            cli_save_begin(pool, file->path, overwrite || i ? CLI_SAVE_OVER : CLI_SAVE_NEW);
-        if (!savings[i])
+        const dg_save_mode mode = overwrite || i ? DG_SAVE_OVER : DG_SAVE_NEW;
+        if (dg_saving_begin(file->path, mode, &savings[i]) != DG_OK)
             return cannot_write(file, errors);
-        fwrite(file->content.bytes, 1, file->content.size, savings[i]->stream);
-        if (!cli_flush(savings[i]->stream))
+        FILE *stream = dg_saving_describe(CLI_OWN(pool, savings[i], dg_saving_destroy))->stream;
+        fwrite(file->content.bytes, 1, file->content.size, stream);
+        if (!cli_flush(stream))
             return cannot_write(file, errors);
     }
     for (size_t i = 0; i < files->count; i++)
-        if (!cli_save_commit(savings[i]))
+        if (dg_saving_commit(savings[i], NULL) != DG_OK)
             return cannot_write(&files->items[i], errors);
     return true;
 }

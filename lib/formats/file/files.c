@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "base/quota.h"
+#include "formats/file/shipped.h"
 
 #define MAX_SHIPPED_DEPTH 4
 #define FRUITLESS_SEARCH_COST 20000
@@ -169,12 +170,6 @@ static outcome look_under(search *s, const char *folder, dg_subfolders *below)
     return result;
 }
 
-static const char *setting(const char *given, const char *variable, const char *otherwise)
-{
-    const char *value = given ? given : getenv(variable);
-    return value ? value : otherwise;
-}
-
 static const char *folder_beside(const search *s)
 {
     const char *by = s->named_at.file ? s->named_at.file : "";
@@ -196,10 +191,11 @@ static outcome look_everywhere(search *s)
         return look_in(s, "");
 
     outcome result = look_in(s, folder_beside(s));
-    const dg_words path = dg_split(pool, setting(sources->search_path, "DRIVEGRAPH_PATH", ""), ":");
+    const char *folders = sources->search_path ? sources->search_path : getenv("DRIVEGRAPH_PATH");
+    const dg_words path = dg_split(pool, folders ? folders : "", ":");
     for (size_t i = 0; i < path.count && result == ABSENT; i++)
         result = look_in(s, path.items[i]);
-    const char *data = setting(sources->data_directory, "DRIVEGRAPH_DATA", DG_DATA_DIRECTORY);
+    const char *data = sources->data_directory ? sources->data_directory : dg_shipped_folder();
     for (size_t i = 0; i < DG_COUNT(shipped) && result == ABSENT; i++)
         result = look_under(s, join(pool, data, shipped[i]), &s->reader->shipped[i]);
     return result;

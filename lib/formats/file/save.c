@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -13,21 +14,23 @@
 #define MAX_LINKS 40
 #define MAX_STEM 100 /* of a temporary's name, which must fit wherever the real one does */
 
+struct dg_saving {
+    dg_saving_info info;
+    dg_save_mode mode;
+    char path[PATH_MAX], temporary[PATH_MAX];
+};
+
 static bool failed(int cause)
 {
     errno = cause;
     return false;
 }
 
-static int folder_length(const char *path)
-{
-    return (int)(dg_base_name(path) - path);
-}
-
 /* Writes a path in the same folder as `path`. */
 static bool put_beside(char *to, const char *path, const char *name)
 {
-    return snprintf(to, PATH_MAX, "%.*s%s", folder_length(path), path, name) < PATH_MAX ||
+    return snprintf(to, PATH_MAX, "%.*s%s", (int)(dg_base_name(path) - path), path, name) <
+               PATH_MAX ||
            failed(ENAMETOOLONG);
 }
 
@@ -54,7 +57,7 @@ static bool follow_links(char *path)
     return failed(ELOOP);
 }
 
-bool dg_is_stream(const char *path)
+static bool is_stream(const char *path)
 {
     struct stat status;
     char end[PATH_MAX];
@@ -92,11 +95,10 @@ static int create_temporary(dg_saving *saving, mode_t mode)
             break;
         const int file = open(saving->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
         if (file >= 0)
+            saving->info.temporary = saving->temporary;
+        if (file >= 0 || errno != EEXIST)
             return file;
-        if (errno != EEXIST)
-            break;
     }
-    *saving->temporary = '\0';
     return -1;
 }
 
@@ -125,36 +127,30 @@ static int open_beside(dg_saving *saving, const char *path)
     return file;
 }
 
-static bool remove_temporary(dg_saving *saving, int cause)
+dg_status dg_saving_begin(const char *path, dg_save_mode mode, dg_saving **saving)
 {
-    if (*saving->temporary)
-        unlink(saving->temporary);
-    *saving->temporary = '\0';
-    return failed(cause);
+    if (!path || !saving)
+        return DG_MISUSE;
+    dg_saving *s = *saving = calloc(1, sizeof *s);
+    if (!s)
+        return DG_NO_MEMORY;
+    s->mode = mode;
+    const bool in_place = mode == DG_SAVE_THROUGH && is_stream(path);
+    const int file = in_place ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : open_beside(s, path);
+    s->info.path = s->path;
+    if (in_place)
+        put_beside(s->path, "", path);
+    if (file >= 0 && (s->info.stream = fdopen(file, "w")))
+        return DG_OK;
+    if (file >= 0)
+        close(file);
+    dg_saving_destroy(s);
+    *saving = NULL;
+    return file >= 0 ? DG_NO_MEMORY : DG_FAILED;
 }
 
-bool dg_save_begin(dg_saving *saving, const char *path, dg_save_mode mode)
-{
-    *saving = (dg_saving){.mode = mode};
-    const int file = mode == DG_SAVE_THROUGH && dg_is_stream(path)
-                         ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC)
-                         : open_beside(saving, path);
-    if (file < 0)
-        return false;
-    saving->stream = fdopen(file, "w");
-    if (saving->stream)
-        return true;
-    const int cause = errno;
-    close(file);
-    return remove_temporary(saving, cause);
-}
-
-bool dg_save_redirect(dg_saving *saving, const char *path)
-{
-    return put_beside(saving->path, "", path);
-}
-
-bool dg_flush(FILE *stream)
+/* If it was an earlier write that failed, errno is left as that set it. */
+static bool flush(FILE *stream)
 {
     const int earlier = errno;
     return fflush(stream) == 0 && (!ferror(stream) || failed(earlier ? earlier : EIO));
@@ -190,39 +186,49 @@ static bool put_in_place(const dg_saving *saving)
     return rename(saving->temporary, saving->path) == 0;
 }
 
-bool dg_save_commit(dg_saving *saving)
+dg_status dg_saving_commit(dg_saving *saving, const char *instead)
 {
-    FILE *stream = saving->stream;
-    const bool is_beside = *saving->temporary;
-    if (!dg_flush(stream) || (is_beside && !sync_file(fileno(stream)))) {
-        dg_save_abandon(saving);
-        return false;
-    }
-    saving->stream = NULL;
+    if (!saving || !saving->info.stream)
+        return DG_MISUSE;
+    FILE *stream = saving->info.stream;
+    const bool is_beside = saving->info.temporary;
+    if (!flush(stream) || (is_beside && !sync_file(fileno(stream))) ||
+        (instead && !put_beside(saving->path, "", instead)))
+        return DG_FAILED;
+    saving->info.stream = NULL;
     if (fclose(stream) != 0 || (is_beside && !put_in_place(saving)))
-        return remove_temporary(saving, errno);
-    *saving->temporary = '\0';
+        return DG_FAILED;
+    saving->info.temporary = NULL;
     if (is_beside)
         sync_folder(saving->path);
-    return true;
+    return DG_OK;
 }
 
-void dg_save_abandon(dg_saving *saving)
+void dg_saving_destroy(dg_saving *saving)
 {
     const int cause = errno;
-    if (saving->stream)
-        fclose(saving->stream);
-    saving->stream = NULL;
-    remove_temporary(saving, cause);
+    if (saving && saving->info.stream)
+        fclose(saving->info.stream);
+    if (saving && saving->info.temporary)
+        unlink(saving->temporary);
+    free(saving);
+    errno = cause;
+}
+
+const dg_saving_info *dg_saving_describe(const dg_saving *saving)
+{
+    return saving ? &saving->info : NULL;
 }
 
 static bool save(const char *path, const void *bytes, size_t size)
 {
-    dg_saving saving;
-    if (!dg_save_begin(&saving, path, DG_SAVE_THROUGH))
+    dg_saving *saving = NULL;
+    if (dg_saving_begin(path, DG_SAVE_THROUGH, &saving) != DG_OK)
         return false;
-    fwrite(bytes, 1, size, saving.stream);
-    return dg_save_commit(&saving);
+    fwrite(bytes, 1, size, saving->info.stream);
+    const bool saved = dg_saving_commit(saving, NULL) == DG_OK;
+    dg_saving_destroy(saving);
+    return saved;
 }
 
 /* Takes a signal that the write raised on this thread, unless the host blocks it for itself. */

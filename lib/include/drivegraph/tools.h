@@ -3,6 +3,8 @@
 #ifndef DRIVEGRAPH_TOOLS_H
 #define DRIVEGRAPH_TOOLS_H
 
+#include <stdio.h>
+
 #include "model.h"
 
 DG_BEGIN_API
@@ -78,6 +80,30 @@ DG_API dg_status dg_csv_load(const dg_context *context, const dg_csv_def *def, d
                              dg_errors *errors);
 DG_API void dg_csv_destroy(dg_csv *csv);
 DG_API const dg_csv_info *dg_csv_describe(const dg_csv *csv);
+
+/* ---- Writing a file whole, or not at all: beside its place, and then renamed ---- */
+
+typedef struct dg_saving dg_saving;
+
+typedef enum dg_save_mode {
+    DG_SAVE_THROUGH = 0, /* a link is followed, and a device or a pipe is written in place */
+    DG_SAVE_OVER = 1,    /* whatever has the name is replaced, even a link */
+    DG_SAVE_NEW = 2      /* the commit fails with EEXIST if anything has the name */
+} dg_save_mode;
+
+typedef struct dg_saving_info {
+    FILE *stream;          /* to write to; NULL after the commit */
+    const char *path;      /* where it will be, spelled alike however it was named */
+    const char *temporary; /* where it is until then; NULL if it is written in place */
+} dg_saving_info;
+
+/* With DG_FAILED, these two leave the cause in errno, and any old file as it was. */
+DG_API dg_status dg_saving_begin(const char *path, dg_save_mode mode, dg_saving **saving);
+/* Syncs it, and puts it in its place; or at `instead`, in the same folder, unless that is NULL. */
+DG_API dg_status dg_saving_commit(dg_saving *saving, const char *instead);
+/* Removes one that is not committed. */
+DG_API void dg_saving_destroy(dg_saving *saving);
+DG_API const dg_saving_info *dg_saving_describe(const dg_saving *saving);
 
 /* ---- Heightmaps ---- */
 

@@ -1,4 +1,5 @@
 /* What the API has for a host's own tools. */
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -115,6 +116,40 @@ START_TEST(a_baked_ground_reads_back)
     assert_errors("40001 x 20001 samples");
 }
 
+static const char *contents_of(const char *path)
+{
+    assert_ok(dg_read_file_text(NULL, path, buffer, sizeof buffer, NULL, rig.errors));
+    return buffer;
+}
+
+static dg_saving *begin_saving(const char *path, dg_save_mode mode, const char *contents)
+{
+    dg_saving *saving = NULL;
+    assert_ok(dg_saving_begin(path, mode, &saving));
+    fputs(contents, dg_saving_describe(saving)->stream);
+    return saving;
+}
+
+START_TEST(a_file_is_replaced_only_by_a_commit)
+{
+    char folder[] = "/tmp/saving-XXXXXX";
+    const char *path = text("%s/log.csv", mkdtemp(folder));
+    dg_saving *first = begin_saving(path, DG_SAVE_NEW, "first"),
+              *rival = begin_saving(path, DG_SAVE_NEW, "rival"),
+              *last = begin_saving(path, DG_SAVE_OVER, "last");
+    ck_assert(access(path, F_OK) != 0);
+    assert_ok(dg_saving_commit(first, NULL));
+    ck_assert(dg_saving_commit(first, NULL) == DG_MISUSE);
+    ck_assert(dg_saving_commit(rival, NULL) == DG_FAILED && errno == EEXIST);
+    ck_assert_str_eq(contents_of(path), "first");
+    assert_ok(dg_saving_commit(last, NULL));
+    ck_assert_str_eq(contents_of(path), "last");
+    dg_saving_destroy(first);
+    dg_saving_destroy(rival);
+    dg_saving_destroy(last);
+    ck_assert_msg(unlink(path) == 0 && rmdir(folder) == 0, "a temporary file is left");
+}
+
 /* Two folders each have a part.xml, and a setting names a file by its whole path. */
 static dg_package *make_package(void)
 {
@@ -205,6 +240,7 @@ SUITE(tools)
     tcase_add_test(tests, files_are_found_and_decoded);
     tcase_add_test(tests, columns_are_picked_and_converted);
     tcase_add_test(tests, a_baked_ground_reads_back);
+    tcase_add_test(tests, a_file_is_replaced_only_by_a_commit);
     tcase_add_test(tests, a_package_loads_without_its_files);
     tcase_add_loop_test(tests, a_damaged_package_is_refused, 0, 3);
 }

@@ -96,7 +96,7 @@ static void digest_text(GChecksum *sum, const char *text)
 
 /* Files count by their contents, so that they may be elsewhere on another machine. */
 static uint64_t take_fingerprint(cli_pool *pool, const dg_sweep_def *def, const dg_sweep *sweep,
-                                 const cli_recording *files)
+                                 const cli_recording *recording)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
     const dg_scene_def *scene = def->scene;
@@ -110,8 +110,10 @@ static uint64_t take_fingerprint(cli_pool *pool, const dg_sweep_def *def, const 
         digest_text(sum, cli_format(pool, "%s %s", axis->file, axis->values));
     for (size_t i = 0; (column = dg_sweep_column(sweep, i)); i++)
         digest_text(sum, column->name);
-    for (size_t i = 0; i < files->count; i++)
-        digest(sum, files->files[i].bytes, files->files[i].size);
+    for (size_t i = 0; i < recording->files->len; i++) {
+        const cli_recorded *file = recording->files->pdata[i];
+        digest(sum, file->bytes, file->size);
+    }
     return g_ascii_strtoull(cli_copy_part(pool, g_checksum_get_string(sum), 16), NULL, 16);
 }
 
@@ -130,7 +132,7 @@ static int load(cli_call *call, const sweep_ranks *ranks, loaded *result)
         return cli_report(call, status);
     const dg_sweep_info *info =
         dg_sweep_describe(CLI_OWN(call->pool, result->sweep, dg_sweep_destroy));
-    cli_end_recording(call, files);
+    files->ended = true;
     result->fingerprint = take_fingerprint(call->pool, &def, result->sweep, files);
     if (info->threads < MIN(def.threads, info->run_count))
         cli_complain(0, "warning: could start only %zu of %zu threads", info->threads, def.threads);

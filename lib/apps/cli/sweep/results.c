@@ -150,14 +150,13 @@ int sweep_results_open(const cli_call *call, const dg_sweep *sweep, uint64_t fin
                                .runs = runs,
                                .path = cli_value(call, "--output")};
     cli_own(call->pool, results, release);
-    if (!results->path || g_str_equal(results->path, "-") || cli_is_stream(results->path))
-        return open_output(call, results);
+    const int status = open_output(call, results);
+    if (status != EXIT_OK || cli_is_stream(&results->output))
+        return status;
+    cli_discard(&results->output); /* it can be written, and will be at the end */
     results->journal_path = cli_format(call->pool, "%s.partial", results->path);
-    if (cli_check_output(results->path) != EXIT_OK ||
-        cli_check_output(results->journal_path) != EXIT_OK)
+    if (cli_check_output(results->journal_path) != EXIT_OK)
         return EXIT_BAD_INPUT;
-    if (access(results->path, W_OK) != 0 && errno != ENOENT)
-        return cli_cannot_write(results->path);
     return open_journal(call, fingerprint, results);
 }
 
