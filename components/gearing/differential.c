@@ -124,16 +124,29 @@ static bool start(void *self, dg_start *start)
     return true;
 }
 
+static bool has_bias(const self_type *diff)
+{
+    return diff->kind == CLUTCH_PACK || diff->kind == TORSEN || diff->bias[0] + diff->bias[1] > 0;
+}
+
+/* Most of the time most of them are just a mesh. Nothing that is summed here is negative. */
+static bool is_open(const self_type *diff)
+{
+    return diff->kind + diff->lock_torque + diff->loss + diff->bias[0] + diff->bias[1] <= OPEN;
+}
+
 static void describe(void *self, const dg_step *step)
 {
     const self_type *diff = self;
-    const dg_element *element = diff->element;
+    if (is_open(diff))
+        return;
     const double lock = lock_limit(diff);
-    dg_add_row(step->system, element, LOCK, DIFFERENCE,
+    dg_add_row(step->system, diff->element, LOCK, DIFFERENCE,
                (dg_row_law){.min = -lock - diff->bias[1], .max = lock + diff->bias[0]});
-    dg_add_row(step->system, element, DRAG, DIFFERENCE,
-               dg_viscous(diff->kind == VISCOUS ? diff->viscosity : 0, INFINITY));
-    dg_add_row(step->system, element, LOSS, (const double[]){diff->split, 1 - diff->split},
+    if (diff->kind == VISCOUS)
+        dg_add_row(step->system, diff->element, DRAG, DIFFERENCE,
+                   dg_viscous(diff->viscosity, INFINITY));
+    dg_add_row(step->system, diff->element, LOSS, (const double[]){diff->split, 1 - diff->split},
                dg_friction(diff->loss));
 }
 
@@ -153,12 +166,14 @@ static double bias_towards(const self_type *diff, int side, double torque)
 static bool review(void *self, const dg_step *step)
 {
     self_type *diff = self;
+    if (is_open(diff) && diff->efficiency >= 1)
+        return false;
     const dg_element *element = diff->element;
     const double torque = diff->ratio * dg_mesh_force(step->system, diff->mesh),
                  net = torque + dg_row_force(step->system, element, LOSS);
     bool repeat = dg_revise_loss(&diff->loss, diff->efficiency, torque,
                                  step->system->solved[diff->input], step->system, diff->output_a);
-    if (diff->kind != CLUTCH_PACK && diff->kind != TORSEN && diff->bias[0] + diff->bias[1] == 0)
+    if (!has_bias(diff))
         return repeat;
     for (int side = 0; side < 2; side++) {
         const double bias = bias_towards(diff, side, net);

@@ -1,5 +1,7 @@
 #include "physics/solver/batch.h"
 
+#include <string.h>
+
 #include "physics/solver/six.h"
 
 /* The first own coordinate, which a condensed batch eliminates. */
@@ -60,7 +62,7 @@ DG_INLINE void activate(const dg_system *system, const dg_batch_shape *shape, dg
 
 static DG_WIDE void activate_all(const dg_system *system)
 {
-    DG_EACH (dg_batch_shape, shape, system->layout->batches) {
+    DG_SWEEP (dg_batch_shape, shape, system->layout->batches) {
         dg_batch *batch = dg_batch_of(system, shape);
         if (shape->lanes < 4)
             empty_spare_lanes(shape, batch);
@@ -71,61 +73,98 @@ static DG_WIDE void activate_all(const dg_system *system)
     }
 }
 
-/* sum = matrix + inertia J' J for three rows, which is how many hold on a rolling tyre. */
-DG_INLINE void add_three(const dg_batch_row *const rows[3], const dg_quad *matrix, dg_quad *sum,
-                         int size)
+/* A batch with its rows: the forces of all, and in the matrix all that hold but for three, which is
+ * how many do on a rolling tyre. */
+typedef struct summary {
+    _Alignas(32) dg_quad force[DG_BATCH_SIZE], room[DG_UPPER(0, DG_BATCH_SIZE)];
+    const dg_quad *matrix; /* the batch's own, or `room` */
+    const dg_batch_row *holding[DG_BATCH_ROWS + 3];
+} summary;
+
+/* sum = matrix + inertia J' J, which may be in place. */
+DG_INLINE void add_inertia(const dg_batch_row *row, const dg_quad *matrix, dg_quad *sum, int size)
 {
-    const dg_quad *a = rows[0]->jacobian, *b = rows[1]->jacobian, *c = rows[2]->jacobian;
-    const dg_quad inertias[] = {rows[0]->bundle.inertia, rows[1]->bundle.inertia,
-                                rows[2]->bundle.inertia};
+    dg_quad jacobian[DG_BATCH_SIZE];
+    const dg_quad inertia = row->bundle.inertia;
     DG_UNROLL
     for (int j = 0; j < size; j++) {
-        const dg_quad x = inertias[0] * a[j], y = inertias[1] * b[j], z = inertias[2] * c[j];
+        jacobian[j] = row->jacobian[j];
         DG_UNROLL
         for (int i = 0; i <= j; i++)
-            sum[AT(i, j)] = x * a[i] + y * b[i] + z * c[i] + matrix[AT(i, j)];
+            sum[AT(i, j)] = inertia * jacobian[j] * jacobian[i] + matrix[AT(i, j)];
     }
 }
 
-/* The batch's own forces and matrix, with those of its rows. Returns the matrix: `room`, unless no
- * row holds. */
-DG_INLINE const dg_quad *add_rows(const dg_batch *batch, int size, dg_quad *force, dg_quad *room)
+DG_INLINE void add_rows(const dg_batch *batch, summary *restrict s, int size)
 {
     static const dg_batch_row nothing;
-    const dg_batch_row *holding[32 + 2];
-    int count = 0;
+    const dg_batch_row **end = s->holding;
+    dg_quad force[DG_BATCH_SIZE];
     DG_UNROLL
     for (int i = 0; i < size; i++)
         force[i] = batch->force[i];
+    s->matrix = batch->matrix;
     DG_EACH_BIT (number, batch->described) {
-        const dg_batch_row *row = holding[count] = &batch->rows[number];
-        count += dg_any((dg_mask)row->bundle.inertia);
+        const dg_batch_row *row = *end = &batch->rows[number];
+        end += dg_any((dg_mask)row->bundle.inertia);
         DG_UNROLL
         for (int i = 0; i < size; i++)
             force[i] += row->bundle.applied * row->jacobian[i];
     }
-    holding[count] = holding[count + 1] = &nothing;
-    const dg_quad *matrix = batch->matrix;
-    for (int i = 0; i < count; i += 3, matrix = room)
-        add_three(holding + i, matrix, room, size);
-    return matrix;
+    DG_UNROLL
+    for (int i = 0; i < size; i++)
+        s->force[i] = force[i];
+    end[0] = end[1] = end[2] = &nothing;
+    for (const dg_batch_row **row = s->holding + 3; row < end; row++, s->matrix = s->room)
+        add_inertia(*row, s->matrix, s->room, size);
 }
 
-/* One step of Gaussian elimination, in all the lanes at once. */
-DG_INLINE bool condense(dg_batch *batch, const dg_quad *matrix, dg_quad *force, dg_quad *reduced)
+/* Not inline, so that what follows is one straight run, which compilers handle better. */
+static DG_WIDE __attribute__((noinline)) void summarize(const dg_batch *batch, summary *s)
 {
-    const dg_quad reciprocal = 1 / matrix[AT(PRIVATE, PRIVATE)];
-    batch->free = force[PRIVATE] * reciprocal;
+    if (batch->size == 8)
+        add_rows(batch, s, 8);
+    else
+        add_rows(batch, s, 9);
+}
+
+/* One entry of the whole matrix. */
+DG_INLINE dg_quad entry_of(const summary *s, int i, int j)
+{
+    const dg_batch_row *const *rows = s->holding;
+    dg_quad sum = rows[0]->bundle.inertia * rows[0]->jacobian[j] * rows[0]->jacobian[i];
     DG_UNROLL
-    for (int j = 0; j < 8; j++) {
-        if (j == PRIVATE)
+    for (int r = 1; r < 3; r++)
+        sum += rows[r]->bundle.inertia * rows[r]->jacobian[j] * rows[r]->jacobian[i];
+    return sum + s->matrix[AT(i, j)];
+}
+
+/* Stores all those entries. If it is condensed, it takes one step of Gaussian elimination with
+ * them, in all the lanes at once. False unless that pivot is positive. */
+DG_INLINE bool reduce(dg_batch *batch, summary *s, dg_quad *reduced, int size, bool condensed)
+{
+    dg_quad *force = s->force;
+    dg_quad column[DG_BATCH_SIZE], reciprocal = dg_splat(1);
+    if (condensed) {
+        DG_UNROLL
+        for (int i = 0; i < size; i++)
+            column[i] = entry_of(s, i, PRIVATE);
+        reciprocal = 1 / column[PRIVATE];
+        batch->free = force[PRIVATE] * reciprocal;
+    }
+    DG_UNROLL
+    for (int j = 0; j < size; j++) {
+        if (condensed && j == PRIVATE)
             continue;
-        const dg_quad gain = batch->gains[j] = matrix[AT(PRIVATE, j)] * reciprocal;
-        force[j] -= gain * force[PRIVATE];
+        const dg_quad gain = condensed ? batch->gains[j] = column[j] * reciprocal : reciprocal;
+        if (condensed)
+            force[j] -= gain * force[PRIVATE];
         DG_UNROLL
         for (int i = 0; i <= j; i++)
-            if (i != PRIVATE)
-                reduced[AT(i, j)] = matrix[AT(i, j)] - gain * matrix[AT(i, PRIVATE)];
+            if (!condensed)
+                reduced[AT(i, j)] = entry_of(s, i, j);
+            else if (i != PRIVATE)
+                reduced[AT(i, j)] = entry_of(s, i, j) - gain * column[i];
     }
     return !dg_any(~(reciprocal > 0));
 }
@@ -134,13 +173,11 @@ DG_INLINE bool condense(dg_batch *batch, const dg_quad *matrix, dg_quad *force, 
 DG_INLINE void scatter(const dg_batch_shape *shape, int own, const dg_quad *matrix, dg_quad force,
                        dg_equations to, int first, int size)
 {
-    dg_six borders[4];
-    dg_transpose6(matrix + DG_UPPER(0, own), borders);
+    dg_twelve borders[4];
+    dg_transpose_twice(matrix + DG_UPPER(0, own), borders);
     DG_UNROLL
     for (int lane = 0; lane < 4; lane++) {
-        double *border = to.matrix + shape->borders[own - 6][lane];
-        dg_add_to6(border, borders[lane]);
-        dg_add_to6(border + 6, borders[lane]);
+        dg_add_to12(to.matrix + shape->borders[own - 6][lane], borders[lane]);
         to.forces[shape->own[own - 6][lane]] += force[lane];
         DG_UNROLL
         for (int j = first; j < size; j++)
@@ -148,33 +185,40 @@ DG_INLINE void scatter(const dg_batch_shape *shape, int own, const dg_quad *matr
     }
 }
 
+/* The lanes share the body. */
+DG_INLINE void add_to_body(const dg_quad *matrix, const dg_quad *force, double *block,
+                           double *forces)
+{
+#define FLAT(k) matrix[AT((k) / 6, (k) % 6)]
+    DG_UNROLL
+    for (int k = 0; k < 36; k += 4)
+        DG_QUAD(block + k) += dg_sum_lanes(FLAT(k), FLAT(k + 1), FLAT(k + 2), FLAT(k + 3));
+#undef FLAT
+    const dg_quad last = dg_sum_lanes(force[4], force[5], force[4], force[5]);
+    dg_add_to6(forces,
+               (dg_six){dg_sum_lanes(force[0], force[1], force[2], force[3]), {last[0], last[1]}});
+}
+
 DG_INLINE bool assemble(const dg_system *system, const dg_batch_shape *shape, dg_batch *batch,
                         int size, bool condensed)
 {
+    summary s;
+    _Alignas(32) dg_quad reduced[DG_UPPER(0, DG_BATCH_SIZE)];
+    summarize(batch, &s);
+    const bool positive = reduce(batch, &s, reduced, size, condensed);
+
     const dg_equations to = system->work->whole;
-    _Alignas(32) dg_quad force[DG_BATCH_SIZE], room[DG_UPPER(0, DG_BATCH_SIZE)];
-    _Alignas(32) dg_quad reduced[DG_UPPER(0, DG_BATCH_SIZE - 1)];
-    const dg_quad *matrix = add_rows(batch, size, force, room);
-    const bool positive = !condensed || condense(batch, matrix, force, reduced);
-    matrix = condensed ? reduced : matrix;
     DG_UNROLL
     for (int own = 6 + condensed; own < size; own++)
-        scatter(shape, own, matrix, force[own], to, 6 + condensed, size);
-    dg_add_to6(to.forces + shape->body, dg_sum_lanes6(force));
-    double *block = to.matrix + shape->block;
-    DG_UNROLL
-    for (int i = 0; i < 6; i++) {
-        const dg_quad row[] = {matrix[AT(i, 0)], matrix[AT(i, 1)], matrix[AT(i, 2)],
-                               matrix[AT(i, 3)], matrix[AT(i, 4)], matrix[AT(i, 5)]};
-        dg_add_to6(block + 6 * i, dg_sum_lanes6(row));
-    }
+        scatter(shape, own, reduced, s.force[own], to, 6 + condensed, size);
+    add_to_body(reduced, s.force, to.matrix + shape->block, to.forces + shape->body);
     return positive;
 }
 
 static DG_WIDE bool assemble_all(const dg_system *system)
 {
     bool positive = true;
-    DG_EACH (dg_batch_shape, shape, system->layout->batches)
+    DG_SWEEP (dg_batch_shape, shape, system->layout->batches)
         positive &= BY_KIND(assemble, system, shape);
     return positive;
 }
@@ -210,22 +254,22 @@ DG_INLINE void measure(const dg_system *system, const dg_batch_shape *shape, dg_
 
 static DG_WIDE void measure_all(const dg_system *system)
 {
-    DG_EACH (dg_batch_shape, shape, system->layout->batches)
+    DG_SWEEP (dg_batch_shape, shape, system->layout->batches)
         BY_KIND(measure, system, shape);
 }
 
 static DG_WIDE void remember_all(const dg_system *system)
 {
-    DG_EACH (dg_batch_shape, shape, system->layout->batches) {
+    DG_SWEEP (dg_batch_shape, shape, system->layout->batches) {
         const dg_batch *batch = dg_batch_of(system, shape);
         dg_quad *forces = batch->row_forces;
         uint8_t *states = system->row_states + shape->first_row;
         DG_EACH_BIT (number, batch->described) {
             const dg_bundle *b = &batch->rows[number].bundle;
             forces[number] = b->force;
-            DG_UNROLL
-            for (int lane = 0; lane < 4; lane++)
-                states[4 * number + lane] = (uint8_t)b->state[lane];
+            const uint8_t four[] = {(uint8_t)b->state[0], (uint8_t)b->state[1],
+                                    (uint8_t)b->state[2], (uint8_t)b->state[3]};
+            memcpy(states + 4 * number, four, sizeof four);
         }
     }
 }

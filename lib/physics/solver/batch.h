@@ -10,8 +10,8 @@
 #define DG_UPPER(row, column) ((column) * ((column) + 1) / 2 + (row))
 
 #define DG_EACH_BIT(number, bits)                          \
-    for (unsigned left = (bits), once = 1; once; once = 0) \
-        for (int number; left && (number = __builtin_ctz(left), true); left &= left - 1)
+    for (uint64_t left = (bits), once = 1; once; once = 0) \
+        for (ptrdiff_t number; left && (number = __builtin_ctzll(left), true); left &= left - 1)
 
 typedef struct dg_batch_row {
     _Alignas(32) dg_quad jacobian[DG_BATCH_SIZE];

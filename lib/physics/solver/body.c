@@ -50,17 +50,17 @@ dg_pose dg_body_ahead(const dg_system *system, int index, const double *speeds, 
 static void describe_rotors(dg_system *system, double *matrix)
 {
     const dg_rotor *rotor = system->rotors;
-    DG_EACH (dg_rotor_shape, shape, system->layout->rotors) {
+    DG_SWEEP (dg_rotor_shape, shape, system->layout->rotors) {
         matrix[shape->diagonal] += rotor->inertia;
         if (shape->body != DG_NO_BODY) {
-            const dg_vec moment = dg_scale(rotor->axis, rotor->inertia);
-            double *row = matrix + shape->border + 3;
-            const dg_vec sum = dg_add(dg_load(row), moment),
-                         other = dg_add(dg_load(row + 6), moment);
-            dg_vec *momentum = &system->bodies[shape->body].momentum;
-            *momentum = dg_add_scaled(*momentum, system->speeds[shape->shaft], moment);
-            dg_store(row, sum);
-            dg_store(row + 6, other);
+            const dg_quad moment =
+                dg_quad_of(0, rotor->axis.x, rotor->axis.y, rotor->axis.z) * rotor->inertia;
+            const dg_quad momentum = moment * system->speeds[shape->shaft];
+            dg_vec *sum = &system->bodies[shape->body].momentum;
+            double *border = matrix + shape->border;
+            *sum = dg_add(*sum, (dg_vec){momentum[1], momentum[2], momentum[3]});
+            DG_QUAD(border + 2) += moment;
+            DG_QUAD(border + 8) += moment;
         }
         rotor++;
     }

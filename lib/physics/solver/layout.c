@@ -117,7 +117,7 @@ const dg_element *dg_declare_joint(dg_layout *layout, int parent, int child, int
 int dg_declare_batch(dg_layout *layout, int body, int size, int rows)
 {
     DG_ASSERT(size == DG_BATCH_SIZE || size == DG_BATCH_SIZE - 1);
-    DG_ASSERT(rows <= 32);
+    DG_ASSERT(rows <= DG_BATCH_ROWS);
     *DG_PUSH(layout->pool, layout->batches) =
         (dg_batch_shape){.size = size,
                          .row_count = rows,

@@ -13,7 +13,8 @@
 #define DG_MAX_COORDINATES 4096
 #define DG_JOINT_SPEEDS 12   /* the parent's six, then the child's */
 #define DG_CROSSING_SPEEDS 8 /* the two shafts, then each body's angular velocity */
-#define DG_BATCH_SIZE 9      /* the most coordinates of a lane; see batch.h */
+#define DG_BATCH_ROWS 32
+#define DG_BATCH_SIZE 9 /* the most coordinates of a lane; see batch.h */
 
 typedef DG_LIST_OF(int) dg_indices;
 
@@ -86,13 +87,13 @@ typedef struct dg_joint_shape {
 /* One step of the elimination: a scalar coordinate, or a body's six. Its entries of the matrix lie
  * together, and are those that couple it to itself and to later nodes:
  *
- *     a scalar   the diagonal; the row over `count` scalars; the column over them; and for each
- *                body a border, which is six numbers of the row and six of the column
- *     a body     the 6 x 6 diagonal block; and for each body, the block of the row and of the
+ *     a scalar  for each body a border, which is six numbers of the row and six of the column; the
+ *               diagonal; the row over `count` scalars; and the column over them
+ *     a body    the 6 x 6 diagonal block; and for each body, a block of the row and one of the
  * column
  */
 typedef struct dg_pivot {
-    int coordinate, at;
+    int coordinate, at, diagonal;
     int count, body_count;
     const int *later;   /* the scalars' coordinates, rising, and then the bodies' first ones */
     const int *targets; /* where those nodes meet each other in the matrix */
@@ -118,10 +119,16 @@ typedef struct dg_layout {
 
     dg_indices peeled;     /* meshes; each one's upstream shaft appears in no later one */
     dg_indices row_meshes; /* the others */
-    DG_LIST_OF(dg_pivot) scalars, blocks; /* in the order of elimination: the bodies come last */
+    DG_LIST_OF(dg_pivot) scalars, blocks;   /* in the order of elimination: the bodies come last */
+    DG_LIST_OF(const dg_pivot *) followers; /* the last to be eliminated comes first */
     int matrix_length, gain_count;
     size_t batches_size;
 } dg_layout;
+
+/* As DG_EACH, for the loops of a step: the list is read once. */
+#define DG_SWEEP(type, item, list)                                                               \
+    for (const type *item = (list).items, *const item##_end = item ? item + (list).count : item; \
+         item < item##_end; item++)
 
 /* Each returns the number by which the system knows the new thing. */
 int dg_declare_body(dg_layout *layout);

@@ -43,15 +43,15 @@ static size_t place_nodes(const pattern *p)
         p->nodes[node->coordinate] = node;
         node->at = layout->matrix_length;
         node->first_gain = layout->gain_count;
-        layout->matrix_length += 1 + 2 * node->count + 12 * node->body_count;
+        node->diagonal = node->at + 12 * node->body_count;
+        layout->matrix_length = (node->diagonal + 1 + 2 * node->count + 3) / 4 * 4;
         layout->gain_count += node->mesh < 0 ? 0 : node->count + 1;
         updates += width * width;
     }
-    layout->matrix_length += -layout->matrix_length & 3;
     DG_EACH (dg_pivot, node, layout->blocks) {
         for (int i = 0; i < 6; i++)
             p->nodes[node->coordinate + i] = node;
-        node->at = layout->matrix_length;
+        node->at = node->diagonal = layout->matrix_length;
         layout->matrix_length += 36 * (1 + 2 * node->body_count);
         updates += (size_t)node->body_count * (size_t)node->body_count;
     }
@@ -78,16 +78,16 @@ static int slot_of(const pattern *p, int row, int column)
                             p->layout->coordinates.items[column].body != DG_NO_BODY};
     const int i = row - a->coordinate, j = column - b->coordinate;
     if (a == b)
-        return a->at + 6 * i + j;
+        return a->diagonal + 6 * i + j;
     const bool below = a->at > b->at;
     const dg_pivot *own = below ? b : a;
     const int other = (below ? a : b)->coordinate;
     if (!on_body[0] && !on_body[1])
-        return own->at + 1 + below * own->count + index_in(own->later, own->count, other);
+        return own->diagonal + 1 + below * own->count + index_in(own->later, own->count, other);
     const int body = index_in(own->later + own->count, own->body_count, other);
     if (on_body[0] && on_body[1])
         return own->at + 36 * (1 + 2 * body + below) + 6 * i + j;
-    return own->at + 1 + 2 * own->count + 6 * (2 * body + below) + i + j;
+    return own->at + 6 * (2 * body + below) + i + j;
 }
 
 /* Each pair of its later scalars; then for each body, its border with each of those, and its block
@@ -134,6 +134,9 @@ static void place_all(const pattern *p)
         find_targets(p, node);
     DG_EACH (dg_pivot, node, layout->blocks)
         find_targets(p, node);
+    for (size_t i = layout->scalars.count; i-- > 0;)
+        if (layout->scalars.items[i].mesh >= 0)
+            *DG_PUSH(layout->pool, layout->followers) = &layout->scalars.items[i];
     DG_EACH (dg_element *, element, layout->elements)
         if (!(*element)->is_lane)
             place_element(p, *element);

@@ -6,16 +6,7 @@
 
 #include "physics/solver/six.h"
 
-/* A node's entries of the matrix; see dg_pivot. */
-typedef struct entries {
-    double *diagonal, *row, *column, *borders;
-} entries;
-
-DG_INLINE entries entries_of(const dg_pivot *node, double *matrix, int count)
-{
-    double *own = matrix + node->at;
-    return (entries){own, own + 1, own + 1 + count, own + 1 + 2 * count};
-}
+#define UNROLL_NARROW _Pragma("GCC unroll 2")
 
 /* Calls function(..., count, body_count), with the last two as constants for the usual nodes. */
 #define BY_WIDTH(node, function, ...)                                            \
@@ -24,108 +15,114 @@ DG_INLINE entries entries_of(const dg_pivot *node, double *matrix, int count)
          ? function(__VA_ARGS__, 2, 1)                                           \
          : function(__VA_ARGS__, (node)->count, (node)->body_count))
 
-/* Leaves its row and its force divided by the pivot. Returns 1 / pivot. */
-DG_INLINE double eliminate_unknown(const dg_pivot *node, dg_equations e, int count, int bodies)
+/* In each of these, `own` is the node's diagonal, which has its borders before it. */
+
+/* Leaves 1 / pivot on the diagonal, and returns it. */
+DG_INLINE double eliminate_unknown(const dg_pivot *node, double *restrict own,
+                                   double *restrict matrix, double *restrict forces,
+                                   ptrdiff_t count, ptrdiff_t bodies)
 {
-    const entries own = entries_of(node, e.matrix, count);
-    const int *later = node->later, *target = node->targets;
-    const double reciprocal = 1 / *own.diagonal, free = e.forces[node->coordinate] *= reciprocal;
-    for (int j = 0; j < count; j++)
-        own.row[j] *= reciprocal;
-    for (int i = 0; i < count; i++) {
-        e.forces[later[i]] -= own.column[i] * free;
-        for (int j = 0; j < count; j++)
-            e.matrix[*target++] -= own.column[i] * own.row[j];
+    const double *row = own + 1, *column = row + count, *borders = own - 12 * bodies;
+    const int *restrict later = node->later, *restrict target = node->targets;
+    const double factor = -1 / *own, free = factor * forces[node->coordinate];
+    UNROLL_NARROW
+    for (ptrdiff_t i = 0; i < count; i++) {
+        forces[later[i]] += column[i] * free;
+        UNROLL_NARROW
+        for (ptrdiff_t j = 0; j < count; j++)
+            matrix[*target++] += factor * column[i] * row[j];
     }
-    for (int b = 0; b < bodies; b++) {
-        double *border = own.borders + 12 * b;
-        const dg_six row = dg_scale6(dg_load6(border), -reciprocal), column = dg_load6(border + 6);
-        dg_store6(border, row);
-        dg_add_to6(e.forces + later[count + b], dg_scale6(column, -free));
-        for (int i = 0; i < count; i++) {
-            double *other = e.matrix + *target++;
-            dg_add_to6(other, dg_scale6(row, own.column[i]));
-            dg_add_to6(other + 6, dg_scale6(column, -own.row[i]));
-        }
-        for (int a = 0; a < bodies; a++) {
-            double *block = e.matrix + *target++;
+    for (ptrdiff_t b = 0; b < bodies; b++) {
+        const dg_twelve border = dg_load12(borders + 12 * b);
+        const dg_twelve rows = dg_first_twice(dg_scale12(border, factor, factor));
+        UNROLL_NARROW
+        for (ptrdiff_t i = 0; i < count; i++)
+            dg_add_to12(matrix + *target++,
+                        dg_scale12(border, factor * column[i], factor * row[i]));
+        for (ptrdiff_t a = 0; a < bodies; a++) {
+            const double *below = borders + 12 * a + 6;
+            double *block = matrix + *target++;
             DG_UNROLL
-            for (int k = 0; k < 6; k++)
-                dg_add_to6(block + 6 * k, dg_scale6(row, own.borders[12 * a + 6 + k]));
+            for (ptrdiff_t k = 0; k < 6; k += 2)
+                dg_add_to12(block + 6 * k, dg_scale12(rows, below[k], below[k + 1]));
         }
+        dg_add_to6(forces + later[count + b], dg_scale6(dg_second(border), free));
     }
-    return reciprocal;
+    return *own = -factor;
 }
 
-DG_INLINE double geared(const dg_pivot *node, const double *gains, const double *vector, int count)
+/* Leaves its own entries as they are. */
+DG_INLINE void eliminate_follower(const dg_pivot *node, const double *restrict own,
+                                  const double *restrict gains, double *restrict matrix,
+                                  double *restrict forces, ptrdiff_t count, ptrdiff_t bodies)
 {
-    double sum = count ? gains[0] * vector[node->later[0]] : 0;
-    for (int j = 1; j < count; j++)
-        sum += gains[j] * vector[node->later[j]];
+    const double *row = own + 1, *column = row + count, *borders = own - 12 * bodies;
+    const int *restrict later = node->later, *restrict target = node->targets;
+    const double force = forces[node->coordinate];
+    UNROLL_NARROW
+    for (ptrdiff_t i = 0; i < count; i++) {
+        forces[later[i]] += gains[i] * force;
+        UNROLL_NARROW
+        for (ptrdiff_t j = 0; j < count; j++)
+            matrix[*target++] += (column[i] + gains[i] * *own) * gains[j] + gains[i] * row[j];
+    }
+    for (ptrdiff_t b = 0; b < bodies; b++, target += bodies) {
+        const dg_twelve border = dg_load12(borders + 12 * b);
+        UNROLL_NARROW
+        for (ptrdiff_t i = 0; i < count; i++)
+            dg_add_to12(matrix + *target++, dg_scale12(border, gains[i], gains[i]));
+    }
+}
+
+/* factors . the later scalars' part of a vector */
+DG_INLINE double over_later(const dg_pivot *node, const double *factors, const double *vector,
+                            ptrdiff_t count)
+{
+    double sum = count ? factors[0] * vector[node->later[0]] : 0;
+    for (ptrdiff_t j = 1; j < count; j++)
+        sum += factors[j] * vector[node->later[j]];
     return sum;
 }
 
 /* After a ratio changes, a follower must jump to its new speed. Charging that to the balance of
  * momentum makes the step an inelastic impact, which adds no energy. */
-static void charge_jump(const dg_pivot *node, dg_equations e, double jump)
+static __attribute__((noinline, cold)) void charge_jump(const dg_pivot *node, dg_equations e,
+                                                        double jump)
 {
-    const entries own = entries_of(node, e.matrix, node->count);
-    e.forces[node->coordinate] -= *own.diagonal * jump;
+    const double *own = e.matrix + node->diagonal, *column = own + 1 + node->count;
+    e.forces[node->coordinate] -= *own * jump;
     for (int i = 0; i < node->count; i++)
-        e.forces[node->later[i]] -= own.column[i] * jump;
-    for (int b = 0; b < node->body_count; b++)
-        dg_add_to6(e.forces + node->later[node->count + b],
-                   dg_scale6(dg_load6(own.borders + 12 * b + 6), -jump));
+        e.forces[node->later[i]] -= column[i] * jump;
+    for (int i = 0; i < 6 * node->body_count; i++)
+        e.forces[node->later[node->count + i / 6] + i % 6] -=
+            e.matrix[node->at + i / 6 * 12 + 6 + i % 6] * jump;
 }
 
-/* Leaves its row as it is, and in place of its force, the acceleration of its jump. The force waits
- * among the meshes'. */
-DG_INLINE void eliminate_follower(const dg_system *system, const dg_pivot *node, dg_equations e,
-                                  int count, int bodies)
+/* Its force waits among the meshes', and the acceleration of its jump takes that place. */
+DG_INLINE void follow(const dg_system *system, const dg_pivot *node, dg_equations e,
+                      ptrdiff_t count, ptrdiff_t bodies)
 {
-    const entries own = entries_of(node, e.matrix, count);
-    const double *gains = system->gains + node->first_gain, diagonal = *own.diagonal;
-    const int *target = node->targets;
-    for (int i = 0; i < count; i++) {
-        const double gain = gains[i], column = own.column[i] + gain * diagonal;
-        e.forces[node->later[i]] += gain * e.forces[node->coordinate];
-        for (int j = 0; j < count; j++)
-            e.matrix[*target++] += column * gains[j] + gain * own.row[j];
-    }
-    for (int b = 0; b < bodies; b++, target += bodies) {
-        const dg_six row = dg_load6(own.borders + 12 * b),
-                     column = dg_load6(own.borders + 12 * b + 6);
-        for (int i = 0; i < count; i++) {
-            double *other = e.matrix + *target++;
-            const double gain = gains[i];
-            dg_add_to6(other, dg_scale6(row, gain));
-            dg_add_to6(other + 6, dg_scale6(column, gain));
-        }
-    }
-}
-
-DG_INLINE void follow(const dg_system *system, const dg_pivot *node, dg_equations e, int count,
-                      int bodies)
-{
-    double jump = geared(node, system->gains + node->first_gain, system->speeds, count) -
-                  system->speeds[node->coordinate];
-    system->mesh_forces[node->mesh] = e.forces[node->coordinate];
+    const double *gains = system->gains + node->first_gain;
+    double *force = &e.forces[node->coordinate];
+    double jump = over_later(node, gains, system->speeds, count) - system->speeds[node->coordinate];
+    system->mesh_forces[node->mesh] = *force;
     if (jump != 0)
         charge_jump(node, e, jump /= system->h);
-    eliminate_follower(system, node, e, count, bodies);
-    e.forces[node->coordinate] = jump;
+    eliminate_follower(node, e.matrix + node->diagonal, gains, e.matrix, e.forces, count, bodies);
+    *force = jump;
 }
 
 static DG_WIDE bool eliminate(const dg_system *system)
 {
     const dg_equations e = system->work->whole;
     double least = INFINITY, sum = 0;
-    DG_EACH (dg_pivot, node, system->layout->scalars) {
+    DG_SWEEP (dg_pivot, node, system->layout->scalars) {
         if (node->mesh >= 0) {
             BY_WIDTH(node, follow, system, node, e);
             continue;
         }
-        const double reciprocal = BY_WIDTH(node, eliminate_unknown, node, e);
+        const double reciprocal =
+            BY_WIDTH(node, eliminate_unknown, node, e.matrix + node->diagonal, e.matrix, e.forces);
         least = dg_min(reciprocal, least);
         sum += reciprocal;
     }
@@ -134,29 +131,31 @@ static DG_WIDE bool eliminate(const dg_system *system)
 
 /* What is out of balance on a follower can only have come from its mesh. */
 DG_INLINE void substitute_one(const dg_system *system, const dg_pivot *node, dg_equations e,
-                              int count, int bodies)
+                              ptrdiff_t count, ptrdiff_t bodies)
 {
-    const entries own = entries_of(node, e.matrix, count);
-    double *a = e.forces, of_bodies = 0;
-    const double of_scalars = geared(node, own.row, a, count);
-    for (int b = 0; b < bodies; b++)
-        of_bodies += dg_dot6(own.borders + 12 * b, a + node->later[count + b]);
+    const double *own = e.matrix + node->diagonal;
+    double *a = e.forces, others = over_later(node, own + 1, a, count);
+    for (ptrdiff_t b = 0; b < bodies; b++)
+        others += dg_dot6(own - 12 * (bodies - b), a + node->later[count + b]);
     if (node->mesh < 0) {
-        a[node->coordinate] = a[node->coordinate] + of_bodies - of_scalars;
+        a[node->coordinate] = (a[node->coordinate] - others) * *own;
         return;
     }
     const double *gains = system->gains + node->first_gain;
     double *force = &system->mesh_forces[node->mesh];
-    a[node->coordinate] += geared(node, gains, a, count);
-    *force = (*own.diagonal * a[node->coordinate] + of_scalars + of_bodies - *force) * gains[count];
+    a[node->coordinate] += over_later(node, gains, a, count);
+    *force = (*own * a[node->coordinate] + others - *force) * gains[count];
 }
 
 static DG_WIDE void substitute(const dg_system *system)
 {
     const dg_equations e = system->work->whole;
-    const dg_pivot *nodes = system->layout->scalars.items;
-    for (size_t i = system->layout->scalars.count; i-- > 0;)
-        BY_WIDTH(nodes + i, substitute_one, system, nodes + i, e);
+    const dg_pivot *first = system->layout->scalars.items;
+    for (const dg_pivot *node = first ? first + system->layout->scalars.count : first;
+         node != first;) {
+        node--;
+        BY_WIDTH(node, substitute_one, system, node, e);
+    }
 }
 
 bool dg_scalars_eliminate(const dg_system *system)
@@ -171,18 +170,21 @@ void dg_scalars_substitute(const dg_system *system)
 
 void dg_scalars_follow(const dg_system *system, double *speeds)
 {
-    for (size_t i = system->layout->scalars.count; i-- > 0;) {
-        const dg_pivot *node = &system->layout->scalars.items[i];
-        if (node->mesh >= 0)
-            speeds[node->coordinate] =
-                geared(node, system->gains + node->first_gain, speeds, node->count);
+    DG_EACH (const dg_pivot *, each, system->layout->followers) {
+        const dg_pivot *node = *each;
+        const double *gains = system->gains + node->first_gain;
+        speeds[node->coordinate] = node->count == 2 ? over_later(node, gains, speeds, 2)
+                                                    : over_later(node, gains, speeds, node->count);
     }
 }
 
 void dg_scalar_reduce(const dg_system *system, const dg_pivot *node)
 {
+    const dg_equations e = system->work->whole;
+    double *own = e.matrix + node->diagonal;
     if (node->mesh < 0)
-        eliminate_unknown(node, system->work->whole, node->count, 0);
+        eliminate_unknown(node, own, e.matrix, e.forces, node->count, 0);
     else
-        eliminate_follower(system, node, system->work->whole, node->count, 0);
+        eliminate_follower(node, own, system->gains + node->first_gain, e.matrix, e.forces,
+                           node->count, 0);
 }

@@ -1,4 +1,5 @@
-/* Six numbers, one for each of a body's speeds, as a quad and a pair. */
+/* Six numbers, one for each of a body's speeds, as a quad and a pair; and two sixes as three quads.
+ */
 #ifndef DG_PHYSICS_SOLVER_SIX_H
 #define DG_PHYSICS_SOLVER_SIX_H
 
@@ -24,8 +25,7 @@ DG_INLINE void dg_store6(double *numbers, dg_six s)
 
 DG_INLINE dg_six dg_scale6(dg_six s, double factor)
 {
-    const dg_quad wide = dg_splat(factor);
-    return (dg_six){s.head * wide, s.tail * *(const dg_pair *)&wide};
+    return (dg_six){s.head * factor, s.tail * factor};
 }
 
 DG_INLINE dg_six dg_times6(dg_six a, dg_six b)
@@ -72,36 +72,67 @@ DG_INLINE double dg_dot6(const double *a, const double *b)
 #define DG_SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (dg_mask){__VA_ARGS__})
 #endif
 
-/* Turns six quads into the six numbers of each lane. */
-DG_INLINE void dg_transpose6(const dg_quad q[6], dg_six lanes[4])
+/* A border, or two rows of a block. */
+typedef struct dg_twelve {
+    dg_quad q[3];
+} dg_twelve;
+
+DG_INLINE dg_twelve dg_load12(const double *numbers)
 {
-    dg_quad pairs[3][2];
+    return (dg_twelve){{DG_QUAD(numbers), DG_QUAD(numbers + 4), DG_QUAD(numbers + 8)}};
+}
+
+DG_INLINE void dg_add_to12(double *numbers, dg_twelve t)
+{
     DG_UNROLL
-    for (int i = 0; i < 3; i++) {
-        pairs[i][0] = DG_SHUFFLE(q[2 * i], q[2 * i + 1], 0, 4, 2, 6);
-        pairs[i][1] = DG_SHUFFLE(q[2 * i], q[2 * i + 1], 1, 5, 3, 7);
-    }
+    for (int i = 0; i < 3; i++)
+        ((dg_quad *)numbers)[i] += t.q[i];
+}
+
+/* The first six by `a`, and the second by `b`. */
+DG_INLINE dg_twelve dg_scale12(dg_twelve t, double a, double b)
+{
+    const dg_quad x = dg_splat(a), y = dg_splat(b);
+    return (dg_twelve){{t.q[0] * x, t.q[1] * DG_SHUFFLE(x, y, 0, 1, 6, 7), t.q[2] * y}};
+}
+
+DG_INLINE dg_twelve dg_first_twice(dg_twelve t)
+{
+    return (dg_twelve){
+        {t.q[0], DG_SHUFFLE(t.q[1], t.q[0], 0, 1, 4, 5), DG_SHUFFLE(t.q[0], t.q[1], 2, 3, 4, 5)}};
+}
+
+DG_INLINE dg_six dg_second(dg_twelve t)
+{
+    return (dg_six){DG_SHUFFLE(t.q[1], t.q[2], 2, 3, 4, 5), {t.q[2][2], t.q[2][3]}};
+}
+
+/* The low halves of two quads side by side, and their high halves. */
+#define DG_LOWS(a, b) DG_SHUFFLE(a, b, 0, 1, 4, 5)
+#define DG_HIGHS(a, b) DG_SHUFFLE(a, b, 2, 3, 6, 7)
+
+/* Turns six quads into the six numbers of each lane, twice over. */
+DG_INLINE void dg_transpose_twice(const dg_quad q[6], dg_twelve lanes[4])
+{
     DG_UNROLL
     for (int i = 0; i < 2; i++) {
-        const dg_quad last = pairs[2][i];
-        lanes[i] = (dg_six){DG_SHUFFLE(pairs[0][i], pairs[1][i], 0, 1, 4, 5), {last[0], last[1]}};
+        dg_quad p[3];
+        DG_UNROLL
+        for (int k = 0; k < 3; k++)
+            p[k] = i ? DG_SHUFFLE(q[2 * k], q[2 * k + 1], 1, 5, 3, 7)
+                     : DG_SHUFFLE(q[2 * k], q[2 * k + 1], 0, 4, 2, 6);
+        lanes[i] = (dg_twelve){{DG_LOWS(p[0], p[1]), DG_LOWS(p[2], p[0]), DG_LOWS(p[1], p[2])}};
         lanes[i + 2] =
-            (dg_six){DG_SHUFFLE(pairs[0][i], pairs[1][i], 2, 3, 6, 7), {last[2], last[3]}};
+            (dg_twelve){{DG_HIGHS(p[0], p[1]), DG_HIGHS(p[2], p[0]), DG_HIGHS(p[1], p[2])}};
     }
 }
 
 /* The sum of each quad's lanes. */
-DG_INLINE dg_six dg_sum_lanes6(const dg_quad q[6])
+DG_INLINE dg_quad dg_sum_lanes(dg_quad a, dg_quad b, dg_quad c, dg_quad d)
 {
-    dg_quad pairs[3];
-    DG_UNROLL
-    for (int i = 0; i < 3; i++)
-        pairs[i] = DG_SHUFFLE(q[2 * i], q[2 * i + 1], 0, 4, 2, 6) +
-                   DG_SHUFFLE(q[2 * i], q[2 * i + 1], 1, 5, 3, 7);
-    const dg_quad last = pairs[2];
-    return (dg_six){DG_SHUFFLE(pairs[0], pairs[1], 0, 1, 6, 7) +
-                        DG_SHUFFLE(pairs[0], pairs[1], 2, 3, 4, 5),
-                    (dg_pair){last[0], last[1]} + (dg_pair){last[2], last[3]}};
+    const dg_quad x = DG_SHUFFLE(a, b, 0, 4, 2, 6) + DG_SHUFFLE(a, b, 1, 5, 3, 7);
+    const dg_quad y = DG_SHUFFLE(c, d, 0, 4, 2, 6) + DG_SHUFFLE(c, d, 1, 5, 3, 7);
+    return DG_SHUFFLE(x, y, 0, 1, 6, 7) + DG_SHUFFLE(x, y, 2, 3, 4, 5);
 }
 
 #endif

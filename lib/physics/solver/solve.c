@@ -11,12 +11,14 @@
 /* The inertia that holds a shaft still, in kg m^2. */
 #define HOLDING_INERTIA 1e15
 
-/* In pieces: for a large block the C library uses a string instruction, which is slow to start. */
-static void clear(void *memory, size_t size)
+/* To -0, the identity of addition. Compilers leave that loop alone, where for +0 they would use a
+ * string instruction, which is slow to start. */
+static DG_WIDE void clear(double *numbers, size_t size)
 {
-    const size_t piece = 2048;
-    for (size_t at = 0; at < size; at += piece)
-        memset((char *)memory + at, 0, size - at < piece ? size - at : piece);
+    dg_quad *quads = (dg_quad *)numbers;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < size / sizeof *quads; i += 2)
+        quads[i] = quads[i + 1] = dg_splat(-0.0);
 }
 
 void dg_describe_begin(dg_system *system, double h)
@@ -25,10 +27,10 @@ void dg_describe_begin(dg_system *system, double h)
     dg_workspace *work = system->work;
     DG_ASSERT(work && !system->masses_changed && !system->shafts_changed);
     system->h = h;
-    clear(work->smooth.matrix,
-          dg_equations_size(layout) + (size_t)layout->row_count * sizeof *work->places);
+    clear(work->smooth.matrix, dg_equations_size(layout));
+    memset(work->places, 0, (size_t)layout->row_count * sizeof *work->places);
     work->row_count = 0;
-    DG_EACH (dg_batch_shape, shape, layout->batches) {
+    DG_SWEEP (dg_batch_shape, shape, layout->batches) {
         dg_batch *batch = dg_batch_of(system, shape);
         batch->row_forces = (dg_quad *)(system->row_forces + shape->first_row);
         batch->described = 0;
@@ -75,7 +77,7 @@ bool dg_solve_held(dg_system *system)
 {
     DG_EACH (dg_pivot, node, system->layout->scalars)
         if (system->layout->coordinates.items[node->coordinate].owner)
-            system->work->smooth.matrix[node->at] += HOLDING_INERTIA;
+            system->work->smooth.matrix[node->diagonal] += HOLDING_INERTIA;
     return solve(system);
 }
 

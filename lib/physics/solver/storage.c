@@ -36,8 +36,9 @@ size_t dg_system_lend(dg_system *system, void *memory)
     system->work = take(&carver, sizeof *system->work);
     dg_workspace *work = memory ? system->work : &measured;
     system->solved = take(&carver, layout->coordinates.count * sizeof(double));
-    work->smooth.matrix = take(&carver, dg_equations_size(layout) + rows * sizeof(int));
+    work->smooth.matrix = take(&carver, dg_equations_size(layout));
     work->whole.matrix = take(&carver, dg_equations_size(layout));
+    work->places = take(&carver, rows * sizeof(int));
     work->active = take(&carver, (rows + 3) / 4 * sizeof(dg_bundle *));
     work->rows = take(&carver, singles * sizeof(dg_row));
     work->jacobians = take(&carver, (size_t)layout->jacobian_count * sizeof(double));
@@ -47,7 +48,6 @@ size_t dg_system_lend(dg_system *system, void *memory)
     if (memory) {
         work->smooth.forces = work->smooth.matrix + layout->matrix_length;
         work->whole.forces = work->whole.matrix + layout->matrix_length;
-        work->places = (int *)(void *)(work->smooth.forces + layout->coordinates.count);
     }
     return carver.used;
 }

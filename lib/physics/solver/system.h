@@ -58,7 +58,7 @@ typedef struct dg_equations {
 /* What lasts no longer than a step. A fleet's vehicles take turns in the same memory. */
 typedef struct dg_workspace {
     dg_equations smooth; /* as they are described, without the rows */
-    int *places;         /* of each row among `rows`, from 1; 0 if it is off. Follows `smooth`. */
+    int *places;         /* of each row among `rows`, from 1; 0 if it is off. */
     struct dg_row *rows; /* those outside the batches, in the order in which they were added */
     int row_count;
     double *jacobians;
@@ -102,10 +102,10 @@ static inline double *dg_body_speeds(const dg_system *system, int body)
     return system->speeds + system->layout->bodies.items[body].first;
 }
 
-/* Of a dg_equations. */
+/* Of a dg_equations, in whole cache lines. */
 static inline size_t dg_equations_size(const dg_layout *layout)
 {
-    return ((size_t)layout->matrix_length + layout->coordinates.count) * sizeof(double);
+    return ((size_t)layout->matrix_length + layout->coordinates.count + 7) / 8 * 64;
 }
 
 #endif

@@ -141,9 +141,9 @@ static int reduce_rotors(const dg_system *system, bool structural)
         for (int j = 0; j < node->count; j++)
             peaks[node->later[j]] =
                 dg_max(peaks[node->later[j]], matrix[node->targets[j * (node->count + 1)]]);
-        if (node->mesh < 0 && !(matrix[node->at] >
+        if (node->mesh < 0 && !(matrix[node->diagonal] >
                                 RANK_TOLERANCE * dg_max(peaks[node->coordinate], RANK_TOLERANCE))) {
-            matrix[node->at] = INFINITY;
+            matrix[node->diagonal] = INFINITY;
             if (massless < 0 && layout->coordinates.items[node->coordinate].owner)
                 massless = node->coordinate;
         }
@@ -158,12 +158,13 @@ static void find_mobilities(dg_system *system)
     const dg_layout *layout = system->layout;
     for (size_t i = layout->scalars.count; i-- > 0;) {
         const dg_pivot *node = &layout->scalars.items[i];
-        const double *own = system->work->whole.matrix + node->at;
-        const double *gains = node->mesh < 0 ? own + 1 : system->gains + node->first_gain;
-        double mobility = node->mesh < 0 ? 1 / *own : 0;
-        for (int j = 0; j < node->count; j++)
-            if (gains[j] != 0)
-                mobility += gains[j] * gains[j] * system->mobilities[node->later[j]];
+        const double *own = system->work->whole.matrix + node->diagonal;
+        double mobility = node->mesh < 0 ? *own : 0;
+        for (int j = 0; j < node->count; j++) {
+            const double gain =
+                node->mesh < 0 ? *own * own[1 + j] : system->gains[node->first_gain + j];
+            mobility += gain != 0 ? gain * gain * system->mobilities[node->later[j]] : 0;
+        }
         if (layout->coordinates.items[node->coordinate].owner)
             system->mobilities[node->coordinate] = mobility;
     }
