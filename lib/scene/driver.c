@@ -3,14 +3,11 @@
 #include "scene/driver.h"
 
 #include "base/assert.h"
-#include "vehicle/access.h"
 
-#define STANDSTILL 0.1 /* m/s */
-#define ANY_GEAR 99
+#define STANDSTILL 0.1     /* m/s */
 #define SHIFT_MARGIN 0.25  /* a downshift must land this share below the upshift point */
 #define SPINNING 0.15      /* a slip ratio at which engine speed is no reason to change up */
 #define CLUTCH_TRAVEL 1000 /* above idle, over which it lets the clutch in, rpm */
-#define MAX_GEARS 128
 
 #define NEAREST_AIM 4.0 /* m */
 #define AIM_TIME 1.1    /* s */
@@ -22,10 +19,8 @@
 
 void dg_relieve_driver(dg_driver *driver, dg_control control, const dg_field *field)
 {
-    const dg_field **worked = &driver->controls[control];
-    for (size_t i = 0; *worked && i < (*worked)->targets.count; i++)
-        if ((*worked)->targets.items[i].field == field)
-            *worked = NULL;
+    if (dg_leads_to(driver->controls[control], field))
+        driver->controls[control] = NULL;
 }
 
 static void work(const dg_driver *driver, dg_vehicle *vehicle, dg_control control, double value)
@@ -36,13 +31,13 @@ static void work(const dg_driver *driver, dg_vehicle *vehicle, dg_control contro
 
 static bool shifts_by_hand(const dg_driver *driver, const dg_vehicle *vehicle)
 {
-    return driver->gauges && driver->controls[DG_GEAR] &&
-           driver->gauges->manual_modes >> (int)dg_read_number(vehicle, driver->gauges->mode) & 1;
+    return dg_is_shifted_by_hand(driver->cockpit, vehicle) &&
+           dg_leads_to(driver->controls[DG_GEAR], driver->cockpit->gearbox.gear_selection);
 }
 
-static bool spins_a_wheel(const dg_gear_gauges *gauges, const dg_vehicle *vehicle)
+static bool spins_a_wheel(const dg_cockpit *cockpit, const dg_vehicle *vehicle)
 {
-    DG_EACH (dg_field *, slip_ratio, gauges->slip_ratios)
+    DG_EACH (dg_field *, slip_ratio, cockpit->slip_ratios)
         if (fabs(dg_read_number(vehicle, *slip_ratio)) > SPINNING)
             return true;
     return false;
@@ -52,20 +47,20 @@ static bool spins_a_wheel(const dg_gear_gauges *gauges, const dg_vehicle *vehicl
  * further after every break in the drive. */
 static int choose_gear(const dg_driver *driver, const dg_vehicle *vehicle, double throttle)
 {
-    const dg_gear_gauges *box = driver->gauges;
+    const dg_gearbox_gauges *box = &driver->cockpit->gearbox;
     const int way = driver->way, engaged = way * (int)dg_read_number(vehicle, box->gear);
     if (engaged > 0 && dg_read_number(vehicle, box->shifting))
         return way * engaged;
-    double ratios[MAX_GEARS];
-    size_t count = 0;
-    dg_get_numbers(vehicle, box->ratios[way < 0], ratios, MAX_GEARS, &count);
-    const int top = (int)dg_min((double)count, MAX_GEARS);
+    const dg_value list = dg_read_value(vehicle, way < 0 ? box->reverse_ratios : box->gear_ratios);
+    const double *ratios = list.numbers;
+    const int top = (int)list.count;
     const double rpm = way * dg_read_number(vehicle, box->speed) / DG_RPM;
-    const double up = dg_lerp(dg_read_number(vehicle, box->upshift[0]),
-                              dg_read_number(vehicle, box->upshift[1]), throttle);
-    const double down = dg_read_number(vehicle, box->downshift[throttle >= 1]);
+    const double up = dg_lerp(dg_read_number(vehicle, box->light_upshift_rpm),
+                              dg_read_number(vehicle, box->full_upshift_rpm), throttle);
+    const double down =
+        dg_read_number(vehicle, throttle >= 1 ? box->full_downshift_rpm : box->light_downshift_rpm);
     int gear = (int)dg_min(dg_max(engaged, 1), top);
-    while (gear < top && ratios[gear - 1] * rpm > up && !spins_a_wheel(box, vehicle))
+    while (gear < top && ratios[gear - 1] * rpm > up && !spins_a_wheel(driver->cockpit, vehicle))
         gear++;
     while (gear > 1 && ratios[gear - 1] * rpm < down &&
            ratios[gear - 2] * rpm < (1 - SHIFT_MARGIN) * up)
@@ -76,12 +71,13 @@ static int choose_gear(const dg_driver *driver, const dg_vehicle *vehicle, doubl
 /* While the gearbox turns below idle, the clutch comes in only as the engine rises above it. */
 static void work_lever(const dg_driver *driver, dg_vehicle *vehicle, int gear)
 {
-    const dg_gear_gauges *box = driver->gauges;
+    const dg_gearbox_gauges *box = &driver->cockpit->gearbox;
+    const dg_engine_gauges *engine = &driver->cockpit->engine;
     work(driver, vehicle, DG_GEAR, gear);
     if (!driver->controls[DG_CLUTCH])
         return;
-    const double idle = dg_read_number(vehicle, box->idle_rpm);
-    const double slipping = (dg_read_number(vehicle, box->rpm) - idle) / CLUTCH_TRAVEL;
+    const double idle = dg_read_number(vehicle, engine->idle_rpm);
+    const double slipping = (dg_read_number(vehicle, engine->rpm) - idle) / CLUTCH_TRAVEL;
     const bool in_gear = gear != 0 && gear == dg_read_number(vehicle, box->gear) &&
                          !dg_read_number(vehicle, box->shifting);
     const bool rolling = dg_read_number(vehicle, box->input_speed) > idle * DG_RPM;
@@ -104,15 +100,15 @@ static dg_pedals follow_cycle(dg_driver *driver, double speed, double time, doub
 static void work_pedals(const dg_driver *driver, dg_vehicle *vehicle, dg_pedals pedals)
 {
     const bool by_hand = shifts_by_hand(driver, vehicle);
-    const bool lifts =
-        by_hand && driver->controls[DG_CLUTCH] && dg_read_number(vehicle, driver->gauges->shifting);
+    const bool lifts = by_hand && driver->controls[DG_CLUTCH] &&
+                       dg_read_number(vehicle, driver->cockpit->gearbox.shifting);
     work(driver, vehicle, DG_THROTTLE,
          lifts ? 0 : pedals.throttle * (driver->has_gears ? 1 : driver->way));
     work(driver, vehicle, DG_BRAKE, pedals.brake);
     if (by_hand)
         work_lever(driver, vehicle, choose_gear(driver, vehicle, pedals.throttle));
     else
-        work(driver, vehicle, DG_GEAR, driver->way * ANY_GEAR);
+        work(driver, vehicle, DG_GEAR, driver->way * DG_ANY_GEAR);
 }
 
 static dg_vec corner(const dg_driver *driver, size_t index)
@@ -186,11 +182,12 @@ static double learn_response(dg_driver *driver, double curvature, double h)
 static double wanted_curvature(dg_driver *driver, const dg_vehicle *vehicle, dg_vec velocity,
                                double speed, double way)
 {
-    const dg_vec at = {dg_read_number(vehicle, driver->x), dg_read_number(vehicle, driver->y), 0};
+    const dg_vec at = {dg_read_number(vehicle, driver->cockpit->chassis.x),
+                       dg_read_number(vehicle, driver->cockpit->chassis.y), 0};
     const dg_vec sight = dg_sub(find_aim(driver, at, dg_max(NEAREST_AIM, AIM_TIME * speed)), at);
     const dg_vec own =
         speed > 1 ? (dg_vec){velocity.x / speed, velocity.y / speed, 0} : (dg_vec){way, 0, 0};
-    const double yaw = dg_read_number(vehicle, driver->yaw);
+    const double yaw = dg_read_number(vehicle, driver->cockpit->chassis.yaw);
     const double c = cos(yaw), s = sin(yaw), distance = dg_length(sight);
     const dg_vec course = {c * own.x - s * own.y, s * own.x + c * own.y, 0};
     const double aside = dg_cross(course, sight).z;
@@ -203,11 +200,12 @@ static double wanted_curvature(dg_driver *driver, const dg_vehicle *vehicle, dg_
 
 static void steer(dg_driver *driver, dg_vehicle *vehicle, double vx, double h)
 {
-    const dg_vec velocity = {vx, dg_read_number(vehicle, driver->vy), 0};
+    const dg_vec velocity = {vx, dg_read_number(vehicle, driver->cockpit->chassis.vy), 0};
     const double speed = dg_hypot(velocity.x, velocity.y), way = vx < -STANDSTILL ? -1 : 1;
     const double wanted = wanted_curvature(driver, vehicle, velocity, speed, way);
     const double actual =
-        speed > 1 ? way * dg_read_number(vehicle, driver->yaw_rate) / speed : wanted;
+        speed > 1 ? way * dg_read_number(vehicle, driver->cockpit->chassis.yaw_rate) / speed
+                  : wanted;
     const double response = learn_response(driver, actual, speed > 1 ? h : 0);
     const double input = dg_clamp((wanted + YAW_DAMPING * (wanted - actual)) / response, -1, 1);
     driver->felt_input = dg_lerp(driver->felt_input, input, h / (h + YAW_LAG));
@@ -216,7 +214,7 @@ static void steer(dg_driver *driver, dg_vehicle *vehicle, double vx, double h)
 
 void dg_drive(dg_driver *driver, dg_vehicle *vehicle, double time, double h)
 {
-    const double vx = dg_read_number(vehicle, driver->vx);
+    const double vx = dg_read_number(vehicle, driver->cockpit->chassis.vx);
     if (driver->cycle)
         work_pedals(driver, vehicle, follow_cycle(driver, vx, time, h));
     if (driver->path)
@@ -225,8 +223,8 @@ void dg_drive(dg_driver *driver, dg_vehicle *vehicle, double time, double h)
 
 void dg_seat_driver(const dg_driver *driver, dg_vehicle *vehicle)
 {
-    if (shifts_by_hand(driver, vehicle))
+    if (driver->cycle && shifts_by_hand(driver, vehicle))
         work_lever(driver, vehicle, 0);
     else if (driver->cycle)
-        work(driver, vehicle, DG_GEAR, driver->way * ANY_GEAR);
+        work(driver, vehicle, DG_GEAR, driver->way * DG_ANY_GEAR);
 }

@@ -4,79 +4,34 @@
 #include "model/model.h"
 #include "scene/timeline_keys.h"
 
-static const char *const CONTROLS[] = {"throttle", "brake_input", "gear_selection",
-                                       "steering_input"};
-
-static const dg_field *find_field(dg_scene_reader *r, dg_actor *actor, const char *path)
+static bool take_control(dg_driver *driver, dg_control control)
 {
-    dg_fields found = {0};
-    dg_lookup lookup = dg_lookup_in(r, actor->entrant.model, DG_NOWHERE);
-    lookup.errors = NULL;
-    return dg_resolve(&lookup, path, &found) ? found.items[0] : NULL;
+    const dg_field *field = driver->cockpit->controls[control];
+    if (field && field->info.role == DG_INPUT &&
+        field->info.type == (control == DG_GEAR ? DG_INTEGER : DG_REAL))
+        driver->controls[control] = field;
+    return driver->controls[control] != NULL;
 }
 
-static bool can_work(const dg_field *field, dg_type type)
+static void need_control(dg_scene_reader *r, dg_driver *driver, dg_control control, dg_where where)
 {
-    return field && field->info.type == type && field->info.role == DG_INPUT &&
-           !field->info.wired && !field->info.array;
+    if (!take_control(driver, control))
+        dg_report(r->errors, where,
+                  "the driver needs vehicle_control.%s, as an input of type %s that no wire "
+                  "writes; add it to the graph",
+                  dg_control_names[control], control == DG_GEAR ? "integer" : "real");
 }
 
-static dg_gear_gauges gauges_of(const dg_group *box)
+static void take_pedals(dg_scene_reader *r, dg_driver *driver, dg_where where)
 {
-    dg_gear_gauges gauges = {
-        .mode = dg_group_find(box, "mode"),
-        .gear = dg_group_find(box, "gear"),
-        .shifting = dg_group_find(box, "shifting"),
-        .speed = dg_group_find(box, "speed"),
-        .input_speed = dg_group_find(box, "input_speed"),
-        .ratios = {dg_group_find(box, "gear_ratios"), dg_group_find(box, "reverse_ratios")},
-        .upshift = {dg_group_find(box, "light_upshift_rpm"),
-                    dg_group_find(box, "full_upshift_rpm")},
-        .downshift = {dg_group_find(box, "light_downshift_rpm"),
-                      dg_group_find(box, "full_downshift_rpm")}};
-    const char *const *modes = gauges.mode->info.choices;
-    gauges.manual_modes =
-        1U << dg_word_index(modes, "manual") | 1U << dg_word_index(modes, "semi_automatic");
-    return gauges;
-}
-
-static void find_gauges(dg_scene_reader *r, dg_actor *actor)
-{
-    dg_driver *driver = &actor->driver;
-    const dg_group *box = NULL;
-    DG_EACH (dg_target, target, driver->controls[DG_GEAR]->targets)
-        if (dg_same(target->field->group->info.type, "transmission"))
-            box = target->field->group;
-    if (!box)
-        return;
-    dg_gear_gauges *gauges = DG_NEW(r->pool, dg_gear_gauges, 1);
-    *gauges = gauges_of(box);
-    const dg_group *part;
-    for (size_t i = 0; (part = dg_model_component(actor->entrant.model, i)); i++) {
-        if (dg_same(part->info.type, "wheel"))
-            *DG_PUSH(r->pool, gauges->slip_ratios) = dg_group_find(part, "slip_ratio");
-        if (dg_same(part->info.type, "engine") && !gauges->rpm) {
-            gauges->rpm = dg_group_find(part, "rpm");
-            gauges->idle_rpm = dg_group_find(part, "idle_rpm");
-        }
-    }
-    const dg_field *clutch = find_field(r, actor, "vehicle_control.clutch");
-    driver->controls[DG_CLUTCH] = gauges->rpm && can_work(clutch, DG_REAL) ? clutch : NULL;
-    driver->gauges = gauges;
-}
-
-static void find_control(dg_scene_reader *r, dg_actor *actor, dg_control control, dg_where where)
-{
-    const char *path = dg_format(r->pool, "vehicle_control.%s", CONTROLS[control]);
-    const dg_field *field = find_field(r, actor, path);
-    const dg_type type = control == DG_GEAR ? DG_INTEGER : DG_REAL;
-    if (can_work(field, type))
-        actor->driver.controls[control] = field;
-    else if (field || control != DG_GEAR)
-        dg_report(
-            r->errors, where,
-            "the driver needs %s, as an input of type %s that no wire writes; add it to the graph",
-            path, dg_type_names[type]);
+    const dg_cockpit *cockpit = driver->cockpit;
+    need_control(r, driver, DG_THROTTLE, where);
+    need_control(r, driver, DG_BRAKE, where);
+    driver->has_gears = dg_field_in(cockpit->interface, dg_control_names[DG_GEAR]) != NULL;
+    if (driver->has_gears)
+        need_control(r, driver, DG_GEAR, where);
+    if (cockpit->engine.rpm)
+        take_control(driver, DG_CLUTCH);
 }
 
 static void read_cycle(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
@@ -94,11 +49,7 @@ static void read_cycle(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
     }
     actor->driver.cycle = cycle;
     actor->driver.way = cycle->numbers[1] < 0 ? -1 : 1;
-    for (dg_control control = DG_THROTTLE; control <= DG_GEAR; control++)
-        find_control(r, actor, control, node->where);
-    actor->driver.has_gears = actor->driver.controls[DG_GEAR] != NULL;
-    if (actor->driver.has_gears)
-        find_gauges(r, actor);
+    take_pedals(r, &actor->driver, node->where);
 }
 
 static dg_array *read_path_points(dg_scene_reader *r, const dg_yaml *list)
@@ -156,7 +107,7 @@ static void read_path(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
     const double *last = path->numbers + path->count - 2;
     actor->driver.path = path;
     actor->driver.closed = dg_hypot(last[0] - path->numbers[0], last[1] - path->numbers[1]) < 1e-3;
-    find_control(r, actor, DG_STEERING, node->where);
+    need_control(r, &actor->driver, DG_STEERING, node->where);
 }
 
 /* It leaves alone whatever has a timeline, and the clutch if any event sets that. */
@@ -181,14 +132,9 @@ void dg_read_driver(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
                   "a driver needs a speed or a path, and a graph with a chassis");
         return;
     }
-    dg_driver *driver = &actor->driver;
-    const dg_group *chassis = &actor->entrant.model->chassis->group;
-    *driver = (dg_driver){.x = dg_group_find(chassis, "x"),
-                          .y = dg_group_find(chassis, "y"),
-                          .yaw = dg_group_find(chassis, "yaw"),
-                          .vx = dg_group_find(chassis, "vx"),
-                          .vy = dg_group_find(chassis, "vy"),
-                          .yaw_rate = dg_group_find(chassis, "yaw_rate")};
+    dg_cockpit *cockpit = DG_NEW(r->pool, dg_cockpit, 1);
+    *cockpit = dg_find_cockpit(r->pool, actor->entrant.model);
+    actor->driver.cockpit = cockpit;
     if (dg_yaml_get(node, "speed"))
         read_cycle(r, actor, dg_yaml_get(node, "speed"));
     if (dg_yaml_get(node, "path"))

@@ -34,8 +34,8 @@ static bool archive_plan(dg_archive *archive, const char *name, const dg_array *
  * path, it has that control again. */
 static void archive_driver(dg_archive *archive, dg_actor *actor)
 {
-    static const char *const relieved[] = {"throttle_taken", "brake_taken", "gear_taken",
-                                           "steering_taken"};
+    static const char *const relieved[] = {"throttle_taken", "brake_taken", "steering_taken",
+                                           "gear_taken"};
     dg_driver *driver = &actor->driver;
     if (dg_is_reading(archive))
         *driver = actor->first_driver;

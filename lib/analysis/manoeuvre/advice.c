@@ -4,21 +4,24 @@
 static const struct {
     const char *target, *remedy;
 } MISSING_PARTS[] = {
-    [THROTTLE] = {"engine.throttle", "an <engine> or an <electric_motor> that drives the wheels"},
-    [BRAKE] = {"brakes.brake_input", "<script name=\"brakes\" file=\"brake_bias.lua\"/>, wired to "
-                                     "each wheel's braking_torque"},
-    [STEERING] = {"steering.steering_input", "<script name=\"steering\" file=\"ackermann.lua\"/>, "
-                                             "wired to the steered wheels"},
-    [GEAR] = {"transmission.gear_selection", "a <transmission> that no wire works"},
+    [DG_THROTTLE] = {"engine.throttle",
+                     "an <engine> or an <electric_motor> that drives the wheels"},
+    [DG_BRAKE] = {"brakes.brake_input",
+                  "<script name=\"brakes\" file=\"brake_bias.lua\"/>, wired to "
+                  "each wheel's braking_torque"},
+    [DG_STEERING] = {"steering.steering_input",
+                     "<script name=\"steering\" file=\"ackermann.lua\"/>, "
+                     "wired to the steered wheels"},
+    [DG_GEAR] = {"transmission.gear_selection", "a <transmission> that no wire works"},
 };
 
 /* The paths of the free inputs that have a control's name, separated by spaces. */
-static const char *free_inputs(const vehicle_parts *car, dg_pool *pool, control which)
+static const char *free_inputs(const vehicle_parts *car, dg_pool *pool, dg_control which)
 {
     const char *paths = "";
     const dg_group *group;
     for (size_t i = 0; (group = dg_model_component(car->model, i)); i++) {
-        const dg_field *field = field_of(group, dg_control_names[which]);
+        const dg_field *field = dg_field_in(group, dg_control_names[which]);
         const dg_field_info *info = field ? &field->info : NULL;
         if (info && info->role == DG_INPUT && !info->wired)
             paths = dg_format(pool, "%s%s%s", paths, *paths ? " " : "", info->path);
@@ -26,21 +29,21 @@ static const char *free_inputs(const vehicle_parts *car, dg_pool *pool, control 
     return paths;
 }
 
-static bool is_needed(const vehicle_parts *car, control which, unsigned needs)
+static bool is_needed(const vehicle_parts *car, dg_control which, unsigned needs)
 {
-    if (which == GEAR)
-        return car->gearbox.selection &&
-               ((needs & NEEDS_NEUTRAL) || ((needs & NEEDS_DRIVE) && !car->gearbox.in_gear));
-    return needs & (which == THROTTLE ? NEEDS_DRIVE
-                    : which == BRAKE  ? NEEDS_BRAKES
-                                      : NEEDS_STEERING);
+    if (which == DG_GEAR)
+        return car->cockpit.gearbox.gear_selection &&
+               ((needs & NEEDS_NEUTRAL) || ((needs & NEEDS_DRIVE) && !car->in_gear));
+    return needs & (which == DG_THROTTLE ? NEEDS_DRIVE
+                    : which == DG_BRAKE  ? NEEDS_BRAKES
+                                         : NEEDS_STEERING);
 }
 
 static const char *advise_on_controls(const vehicle_parts *car, dg_pool *pool, unsigned needs)
 {
     const char *names = "", *inputs = "", *parts = "";
-    for (control which = THROTTLE; which <= GEAR; which++) {
-        if (car->controls[which] || !is_needed(car, which, needs))
+    for (dg_control which = DG_THROTTLE; which <= DG_GEAR; which++) {
+        if (car->cockpit.controls[which] || !is_needed(car, which, needs))
             continue;
         const char *targets = free_inputs(car, pool, which), *name = dg_control_names[which];
         names = dg_format(pool, "%s%s%s", names, *names ? ", " : "", name);
@@ -52,7 +55,7 @@ static const char *advise_on_controls(const vehicle_parts *car, dg_pool *pool, u
     }
     if (!*names)
         return NULL;
-    if (car->interface)
+    if (car->cockpit.interface)
         return dg_format(pool, "vehicle_control has no free input for %s; add to it:%s%s", names,
                          inputs, parts);
     return dg_format(pool,
@@ -74,10 +77,11 @@ advice dg_advise(const vehicle_parts *car, dg_pool *pool, unsigned needs)
                                   "connect %s.body to its mount",
                                   chassis->path),
                         chassis->file, chassis->line};
+    const dg_group *interface = car->cockpit.interface;
     const char *text = advise_on_controls(car, pool, needs);
     if (text)
-        return car->interface ? (advice){text, car->interface->file, car->interface->line}
-                              : (advice){text, file, 1};
+        return interface ? (advice){text, interface->info.file, interface->info.line}
+                         : (advice){text, file, 1};
     if ((needs & NEEDS_BOX) && !car->chassis->has_box)
         text = dg_format(pool,
                          "%s has no box to check against the lanes; add to it, in metres:\n"

@@ -38,7 +38,7 @@ static bool coast(test_site *site, double speed, bool held_back, fit *load, bool
         const double share = (now->speed + before->speed) / 2 / speed;
         dg_fit_add(load, (const double[]){1, share, share * share, held_back},
                    (before->speed - now->speed) / site->h);
-        *regenerates |= site_read(site, site->car.motor_power) < -1;
+        *regenerates |= site_read(site, site->car.cockpit.motor_power) < -1;
     }
     return now->speed <= FINAL_SHARE * speed;
 }
@@ -76,7 +76,8 @@ static void test_coast_down(test_site *site, sheet *page)
     dg_sheet_add(page, "b", "B", AS_FORCE_BY_SPEED, mass * terms[1] / speed);
     dg_sheet_add(page, "c", "C", AS_FORCE_BY_SPEED_SQUARED, c);
     dg_sheet_add(page, "effective_mass", "Mass, with all that spins", AS_MASS, mass);
-    const bool engaged = car->engine.rpm && !car->gearbox.gear && !car->controls[CLUTCH];
+    const bool engaged =
+        car->cockpit.engine.rpm && !car->cockpit.gearbox.gear && !car->cockpit.controls[DG_CLUTCH];
     const bool pure = !engaged && !regenerates;
     dg_sheet_add(page, "rolling_resistance", "Rolling resistance, from A", AS_COEFFICIENT,
                  pure ? a / (car->mass * GRAVITY) : NAN);

@@ -70,7 +70,7 @@ static flat_out *drive_once(test_site *site, double enough, bool careful, bool t
     flat_out *run = DG_NEW(site->pool, flat_out, 1);
     run->careful = careful;
     run->upshift_speeds = site->upshift_speeds =
-        DG_NEW(site->pool, double, site->car.gearbox.count + 2);
+        DG_NEW(site->pool, double, site->car.gear_count + 2);
     run->sprint_time = run->sprint_speed = NAN;
     for (size_t i = 0; i < DG_COUNT(MARKS); i++)
         run->mark_times[i] = NAN;
@@ -88,9 +88,9 @@ static flat_out *drive_once(test_site *site, double enough, bool careful, bool t
                                      : run->steady && speed < STANDSTILL)
             break;
     }
-    run->gear = site_read(site, site->car.gearbox.gear);
-    run->rpm = site_read(site, site->car.engine.rpm);
-    run->stalled = site_read(site, site->car.engine.firing) == 0;
+    run->gear = site_read(site, site->car.cockpit.gearbox.gear);
+    run->rpm = site_read(site, site->car.cockpit.engine.rpm);
+    run->stalled = site_read(site, site->car.cockpit.engine.firing) == 0;
     return run;
 }
 
@@ -114,11 +114,12 @@ static bool has_moved(const test_site *site, const flat_out *run, sheet *page)
                      "it spins, jack-knifes or overturns at full throttle on a straight road");
     else if (run->peak_speed > STANDSTILL)
         return site->status == DG_OK;
-    else if (run->stalled && !site->car.controls[CLUTCH] && site->car.clutch_speed)
+    else if (run->stalled && !site->car.cockpit.controls[DG_CLUTCH] &&
+             site->car.cockpit.clutch_speed)
         SHEET_REFUSE(page,
                      "its engine stalls; add to vehicle_control:\n"
                      "    <input name=\"clutch\" to=\"%s.engagement\"/>",
-                     site->car.clutch_speed->group->info.path);
+                     site->car.cockpit.clutch_speed->group->info.path);
     else if (run->stalled)
         SHEET_REFUSE(page, "its engine is not firing; leave `running` true, and give an engine "
                            "that can stall a <torque_converter> or a <clutch>");

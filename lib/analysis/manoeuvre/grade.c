@@ -30,7 +30,7 @@ static outcome attempt(test_site *site, double grade, double throttle, bool trac
     while (now->time < HOLD_TIME + TIME_LIMIT) {
         const bool holding = now->time < HOLD_TIME;
         self.brake = holding;
-        dg_site_work(site, HANDBRAKE, holding);
+        dg_site_work(site, DG_HANDBRAKE, holding);
         dg_robot_hold_heading(&self);
         if (!dg_robot_step(&self))
             break;

@@ -9,11 +9,7 @@
 
 static bool is_worked(const vehicle_parts *car, const dg_field *field)
 {
-    const dg_field *target;
-    for (size_t i = 0; (target = dg_field_target(car->controls[STEERING], i, NULL)); i++)
-        if (target == field)
-            return true;
-    return field->info.wired;
+    return field->info.wired || dg_leads_to(car->cockpit.controls[DG_STEERING], field);
 }
 
 /* A castor has one wheel, and a joint that a ram or a track rod holds has a way round it. */
@@ -33,10 +29,10 @@ static bool is_hitch(const vehicle_parts *car, dg_pool *pool, const dg_vehicle *
     double axis[3] = {0};
     if (!dg_same(info->type, "hinge") && !dg_same(info->type, "ball"))
         return false;
-    dg_get_numbers(vehicle, field_of(joint, "axis"), axis, 3, NULL);
+    dg_get_numbers(vehicle, dg_field_in(joint, "axis"), axis, 3, NULL);
     return fabs(axis[2]) > hypot(axis[0], axis[1]) &&
-           !is_worked(car, field_of(joint, "motor_speed")) &&
-           !is_worked(car, field_of(joint, "rest")) && draws_wheels(car, pool, joint);
+           !is_worked(car, dg_field_in(joint, "motor_speed")) &&
+           !is_worked(car, dg_field_in(joint, "rest")) && draws_wheels(car, pool, joint);
 }
 
 /* fmax and fmin pass over a stop that is unset. */
@@ -47,9 +43,9 @@ void dg_find_hitches(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehicl
         if (!is_hitch(car, pool, vehicle, joint))
             continue;
         const hitch_part hitch = {
-            dg_format(pool, "jack-knifes at %s", joint->info.path), field_of(joint, "position"),
-            fmax(dg_read_number(vehicle, field_of(joint, "min")) + AT_STOP, -FOLDED),
-            fmin(dg_read_number(vehicle, field_of(joint, "max")) - AT_STOP, FOLDED)};
+            dg_format(pool, "jack-knifes at %s", joint->info.path), dg_field_in(joint, "position"),
+            fmax(dg_read_number(vehicle, dg_field_in(joint, "min")) + AT_STOP, -FOLDED),
+            fmin(dg_read_number(vehicle, dg_field_in(joint, "max")) - AT_STOP, FOLDED)};
         if (hitch.min < 0 && hitch.max > 0) /* or else its stops hold it straight */
             *DG_PUSH(pool, car->hitches) = hitch;
     }
@@ -57,7 +53,7 @@ void dg_find_hitches(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehicl
 
 const char *dg_find_instability(const vehicle_parts *car, const dg_vehicle *vehicle, double grade)
 {
-    if (fabs(dg_read_number(vehicle, car->pitch) + grade) > ON_END)
+    if (fabs(dg_read_number(vehicle, car->cockpit.chassis.pitch) + grade) > ON_END)
         return "overturns";
     DG_EACH (const wheel_part, wheel, car->wheels) {
         const dg_quat turn = read_pose(vehicle, wheel->pose).rotation;

@@ -87,8 +87,8 @@ static bool read_options(dg_manoeuvre *m)
 /* A value for a control that every test works would have no effect. */
 static bool check_controls(const test_site *site)
 {
-    for (control which = THROTTLE; which <= CLUTCH; which++) {
-        const dg_field *field = site->car.controls[which];
+    for (dg_control which = DG_THROTTLE; which <= DG_CLUTCH; which++) {
+        const dg_field *field = site->car.cockpit.controls[which];
         if (field &&
             dg_read_number(site->vehicle, field) !=
                 *dg_value_of(site->car.model->values, field->targets.items[0].field).numbers)
@@ -105,7 +105,7 @@ static bool check_controls(const test_site *site)
 static bool check_needs(const dg_manoeuvre *m)
 {
     const test_site *site = &m->site;
-    const unsigned basics = site->car.interface ? 0 : NEEDS_HANDLING | NEEDS_BRAKES;
+    const unsigned basics = site->car.cockpit.interface ? 0 : NEEDS_HANDLING | NEEDS_BRAKES;
     const advice lack = dg_advise(&site->car, site->pool, m->chosen ? m->chosen->needs : basics);
     if (!lack.text)
         return true;
@@ -233,7 +233,7 @@ static void run_tests(void *argument)
     site->cancelled = false;
     site->traced_runs = 0;
     site->flat_out = NULL;
-    site->upshift_speeds = DG_NEW(site->pool, double, site->car.gearbox.count + 2);
+    site->upshift_speeds = DG_NEW(site->pool, double, site->car.gear_count + 2);
     for (size_t i = 0; i < DG_COUNT(PROCEDURES); i++)
         if (!m->chosen || m->chosen == PROCEDURES[i])
             run_test(m, PROCEDURES[i]);

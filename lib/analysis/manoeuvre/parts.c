@@ -2,69 +2,16 @@
 
 #include "analysis/manoeuvre/sheet.h"
 
-const char *const dg_control_names[CONTROLS] = {"throttle",       "brake_input", "steering_input",
-                                                "gear_selection", "clutch",      "handbrake",
-                                                "low_range",      "lock_torque"};
-
-const bool *dg_find_joined(dg_pool *pool, const dg_model *model, dg_type port, const char *from,
-                           const dg_group *barrier)
-{
-    bool *joined = DG_NEW(pool, bool, model->parts.count);
-    DG_EACH (dg_part *, part, model->parts)
-        joined[(*part)->group.index] = dg_same((*part)->group.info.type, from);
-    for (bool grew = true; grew;) {
-        grew = false;
-        DG_EACH (const dg_connection, link, model->connections) {
-            const dg_group *a = link->from->group, *b = link->to->group;
-            if (link->from->info.type == port && joined[a->index] != joined[b->index] &&
-                (joined[a->index] ? a : b) != barrier)
-                grew = joined[a->index] = joined[b->index] = true;
-        }
-    }
-    return joined;
-}
-
-/* Of the components of a type that shafts join to a wheel, which those of a generator set are not:
- * the one that a control leads straight to, or else the first. */
-static const dg_group *part_behind(const vehicle_parts *car, const bool *drives, control which,
-                                   const char *type)
-{
-    const dg_field *target;
-    const dg_group *group;
-    for (size_t i = 0; (target = dg_field_target(car->controls[which], i, NULL)); i++)
-        if (drives[target->group->index] && dg_same(target->group->info.type, type))
-            return target->group;
-    for (size_t i = 0; (group = dg_model_component(car->model, i)); i++)
-        if (drives[group->index] && dg_same(group->info.type, type))
-            break;
-    return group;
-}
-
-static void find_controls(vehicle_parts *car)
-{
-    const dg_group *group;
-    for (size_t i = 0; (group = dg_model_interface(car->model, i)); i++)
-        if (dg_same(group->info.path, "vehicle_control"))
-            break;
-    car->interface = group ? &group->info : NULL;
-    for (int i = 0; i < CONTROLS; i++) {
-        const dg_field *field = field_of(group, dg_control_names[i]);
-        const dg_field_info *info = field ? &field->info : NULL;
-        if (info && info->role <= DG_PARAMETER && info->type <= DG_BOOL && !info->wired)
-            car->controls[i] = field;
-    }
-}
-
 static void add_body(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehicle,
                      const dg_group *group)
 {
     double size[3] = {NAN, NAN, NAN}, center[3] = {0};
-    dg_get_numbers(vehicle, field_of(group, "size"), size, 3, NULL);
-    dg_get_numbers(vehicle, field_of(group, "size_center"), center, 3, NULL);
+    dg_get_numbers(vehicle, dg_field_in(group, "size"), size, 3, NULL);
+    dg_get_numbers(vehicle, dg_field_in(group, "size_center"), center, 3, NULL);
     *DG_PUSH(pool, car->bodies) = (body_part){.info = &group->info,
-                                              .pose = field_of(group, "pose"),
-                                              .roll = field_of(group, "roll"),
-                                              .box_load = field_of(group, "box_load"),
+                                              .pose = dg_field_in(group, "pose"),
+                                              .roll = dg_field_in(group, "roll"),
+                                              .box_load = dg_field_in(group, "box_load"),
                                               .has_box = size[0] > 0,
                                               .size = dg_load(size),
                                               .center = dg_load(center)};
@@ -75,47 +22,11 @@ static void add_wheel(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehic
 {
     *DG_PUSH(pool, car->wheels) =
         (wheel_part){.path = group->info.path,
-                     .pose = field_of(group, "pose"),
-                     .load = field_of(group, "load"),
-                     .slip_ratio = field_of(group, "slip_ratio"),
-                     .steering_angle = field_of(group, "steering_angle"),
-                     .width = dg_read_number(vehicle, field_of(group, "width"))};
-}
-
-static void find_chassis(vehicle_parts *car)
-{
-    static const char *const velocity[] = {"vx", "vy", "vz"}, *const gain[] = {"ax", "ay", "az"};
-    DG_EACH (const body_part, body, car->bodies)
-        if (dg_same(body->info->type, "chassis"))
-            car->chassis = body;
-    const dg_group *chassis = car->chassis ? car->chassis->pose->group : NULL;
-    car->x = field_of(chassis, "x");
-    car->y = field_of(chassis, "y");
-    car->z = field_of(chassis, "z");
-    car->yaw = field_of(chassis, "yaw");
-    car->pitch = field_of(chassis, "pitch");
-    for (int i = 0; i < 3; i++) {
-        car->velocity[i] = field_of(chassis, velocity[i]);
-        car->acceleration[i] = field_of(chassis, gain[i]);
-    }
-}
-
-static void find_gearbox(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehicle,
-                         const dg_group *box)
-{
-    const dg_field *ratios = field_of(box, "gear_ratios");
-    const dg_field *selection = field_of(box, "gear_selection");
-    const dg_field *modes = field_of(box, "mode");
-    const char *mode = modes->info.choices[(int)dg_read_number(vehicle, modes)];
-    car->gearbox.gear = field_of(box, "gear");
-    car->gearbox.shifting = field_of(box, "shifting");
-    car->gearbox.selection = selection;
-    car->gearbox.by_hand =
-        car->controls[GEAR] && (dg_same(mode, "manual") || dg_same(mode, "semi_automatic"));
-    car->gearbox.in_gear = selection->info.wired || dg_read_number(vehicle, selection) > 0;
-    dg_get_numbers(vehicle, ratios, NULL, 0, &car->gearbox.count);
-    car->gearbox.ratios = DG_NEW(pool, double, car->gearbox.count + 1);
-    dg_get_numbers(vehicle, ratios, car->gearbox.ratios, car->gearbox.count, NULL);
+                     .pose = dg_field_in(group, "pose"),
+                     .load = dg_field_in(group, "load"),
+                     .slip_ratio = dg_field_in(group, "slip_ratio"),
+                     .steering_angle = dg_field_in(group, "steering_angle"),
+                     .width = dg_read_number(vehicle, dg_field_in(group, "width"))};
 }
 
 void dg_find_parts(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehicle)
@@ -128,21 +39,16 @@ void dg_find_parts(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehicle)
         else if (dg_same(type, "wheel"))
             add_wheel(car, pool, vehicle, group);
     }
-    find_controls(car);
-    find_chassis(car);
+    DG_EACH (const body_part, body, car->bodies)
+        if (dg_same(body->info->type, "chassis"))
+            car->chassis = body;
 
-    const bool *drives = dg_find_joined(pool, car->model, DG_SHAFT, "wheel", NULL);
-    const dg_group *box = part_behind(car, drives, GEAR, "transmission");
-    if (box)
-        find_gearbox(car, pool, vehicle, box);
-    const dg_group *engine = part_behind(car, drives, THROTTLE, "engine");
-    car->engine.rpm = field_of(engine, "rpm");
-    car->engine.torque = field_of(engine, "torque");
-    car->engine.limiting = field_of(engine, "limiting");
-    car->engine.firing = field_of(engine, "firing");
-    car->engine.idle_rpm = dg_read_number(vehicle, field_of(engine, "idle_rpm"));
-    car->clutch_speed = field_of(part_behind(car, drives, CLUTCH, "clutch"), "speed");
-    car->motor_power = field_of(part_behind(car, drives, THROTTLE, "electric_motor"), "power");
+    car->cockpit = dg_find_cockpit(pool, car->model);
+    const dg_cockpit *cockpit = &car->cockpit;
+    const dg_field *selection = cockpit->gearbox.gear_selection;
+    car->by_hand = cockpit->controls[DG_GEAR] && dg_is_shifted_by_hand(cockpit, vehicle);
+    car->in_gear = selection && (selection->info.wired || dg_read_number(vehicle, selection) > 0);
+    car->gear_count = selection ? dg_read_value(vehicle, cockpit->gearbox.gear_ratios).count : 0;
 }
 
 bool dg_outline(const vehicle_parts *car, const dg_vehicle *vehicle, size_t index,

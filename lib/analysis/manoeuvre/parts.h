@@ -3,22 +3,7 @@
 #define DG_ANALYSIS_MANOEUVRE_PARTS_H
 
 #include "base/geometry.h"
-#include "vehicle/access.h"
-
-/* The inputs of `vehicle_control` that a test works. */
-typedef enum control {
-    THROTTLE,
-    BRAKE,
-    STEERING,
-    GEAR,
-    CLUTCH,
-    HANDBRAKE,
-    LOW_RANGE,
-    LOCKS,
-    CONTROLS
-} control;
-
-extern const char *const dg_control_names[CONTROLS];
+#include "scene/cockpit.h"
 
 typedef struct body_part {
     const dg_group_info *info;
@@ -41,28 +26,16 @@ typedef struct wheel_part {
     dg_vec hub; /* at rest, from the ground below the chassis's centre of mass */
 } wheel_part;
 
-/* The handles of a part that it lacks are NULL, and read as NaN. */
 typedef struct vehicle_parts {
     const dg_model *model;
-    const dg_group_info *interface; /* `vehicle_control`, or NULL */
-    const dg_field *controls[CONTROLS];
+    dg_cockpit cockpit;
+    bool by_hand; /* the driver shifts its gears */
+    bool in_gear; /* without the driver's help */
+    size_t gear_count;
     DG_LIST_OF(body_part) bodies;
     DG_LIST_OF(wheel_part) wheels;
     DG_LIST_OF(hitch_part) hitches;
     const body_part *chassis;
-    const dg_field *x, *y, *z, *yaw, *pitch, *velocity[3], *acceleration[3];
-    struct {
-        const dg_field *rpm, *torque, *limiting, *firing;
-        double idle_rpm;
-    } engine;
-    struct {
-        const dg_field *gear, *shifting, *selection;
-        bool by_hand;
-        bool in_gear; /* without the driver's help */
-        double *ratios;
-        size_t count;
-    } gearbox;
-    const dg_field *clutch_speed, *motor_power;
 
     /* At rest on level ground. Lengths are along the road from the chassis's centre of mass. */
     double mass, front_axle, rear_axle, nose, tail, left, right;
@@ -72,16 +45,6 @@ typedef struct vehicle_parts {
 void dg_find_parts(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehicle);
 /* `vehicle` stands at the origin. */
 void dg_measure_at_rest(vehicle_parts *car, const dg_vehicle *vehicle);
-/* By component: whether ports of one type join it to a component of the type `from`, but not by way
- * of `barrier`, which may be NULL. */
-const bool *dg_find_joined(dg_pool *pool, const dg_model *model, dg_type port, const char *from,
-                           const dg_group *barrier);
-
-/* NULL if there is no such field, or no group. */
-static inline const dg_field *field_of(const dg_group *group, const char *name)
-{
-    return group ? dg_group_find(group, name) : NULL;
-}
 
 static inline dg_pose read_pose(const dg_vehicle *vehicle, const dg_field *field)
 {

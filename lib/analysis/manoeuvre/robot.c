@@ -17,8 +17,7 @@
 #define SPINNING 0.25         /* the slip ratio at which engine speed is no reason to change up */
 #define PULL_TIME 0.6         /* that it gives the engine to respond in each gear, s */
 #define ROLLING 3.0           /* above which a run begins with the clutch closed, m/s */
-#define ANY_GEAR 99
-#define RIGID_LOCK 1e7 /* N m */
+#define RIGID_LOCK 1e7        /* N m */
 
 void dg_robot_hold_speed(robot *self, double speed)
 {
@@ -49,8 +48,8 @@ void dg_robot_hold_heading(robot *self)
 void dg_robot_choose_gear(robot *self, double speed)
 {
     const test_site *site = self->site;
-    if (!site->car.gearbox.by_hand) {
-        self->gear = ANY_GEAR;
+    if (!site->car.by_hand) {
+        self->gear = DG_ANY_GEAR;
         return;
     }
     const double *leaves_at = site->upshift_speeds;
@@ -69,30 +68,32 @@ static int bin_of(double rpm)
 static bool next_gear_pulls_harder(robot *self)
 {
     const test_site *site = self->site;
-    const vehicle_parts *car = &site->car;
-    const double rpm = site_read(site, car->engine.rpm);
-    const double torque = site_read(site, car->engine.torque);
-    if (!car->engine.rpm) /* a motor, which has run out when it stops gaining */
-        return site->now.time > 1 && site->now.ax < 0.05 && site_read(site, car->motor_power) > 0;
-    const double step = car->gearbox.ratios[self->gear] / car->gearbox.ratios[self->gear - 1];
+    const dg_cockpit *cockpit = &site->car.cockpit;
+    const double rpm = site_read(site, cockpit->engine.rpm);
+    const double torque = site_read(site, cockpit->engine.torque);
+    if (!cockpit->engine.rpm) /* a motor, which has run out when it stops gaining */
+        return site->now.time > 1 && site->now.ax < 0.05 &&
+               site_read(site, cockpit->motor_power) > 0;
+    const double *ratios = dg_read_value(site->vehicle, cockpit->gearbox.gear_ratios).numbers;
+    const double step = ratios[self->gear] / ratios[self->gear - 1];
     double *felt = self->torque_felt;
     int landing = bin_of(step * rpm);
     felt[bin_of(rpm)] = dg_max(felt[bin_of(rpm)], torque);
     while (landing < bin_of(rpm) && felt[landing] <= 0)
         landing++;
-    return site_read(site, car->engine.limiting) > 0 || torque < step * felt[landing];
+    return site_read(site, cockpit->engine.limiting) > 0 || torque < step * felt[landing];
 }
 
 static void race_through_gears(robot *self)
 {
     test_site *site = self->site;
-    const vehicle_parts *car = &site->car;
-    if (site_read(site, car->gearbox.shifting) > 0 || site->now.speed < 0.5) {
+    const dg_cockpit *cockpit = &site->car.cockpit;
+    if (site_read(site, cockpit->gearbox.shifting) > 0 || site->now.speed < 0.5) {
         self->pulling_time = 0;
         return;
     }
     self->pulling_time += site->h;
-    if (self->gear < (int)car->gearbox.count && next_gear_pulls_harder(self) &&
+    if (self->gear < (int)site->car.gear_count && next_gear_pulls_harder(self) &&
         self->pulling_time > PULL_TIME && dg_site_wheelspin(site) < SPINNING)
         site->upshift_speeds[self->gear++] = site->now.speed;
 }
@@ -102,14 +103,15 @@ static void race_through_gears(robot *self)
 static double clutch_engagement(const robot *self)
 {
     const test_site *site = self->site;
-    const vehicle_parts *car = &site->car;
-    if (self->gear == 0 || site_read(site, car->gearbox.shifting) > 0)
+    const dg_cockpit *cockpit = &site->car.cockpit;
+    if (self->gear == 0 || site_read(site, cockpit->gearbox.shifting) > 0)
         return 0;
-    if (!car->engine.rpm || !car->clutch_speed)
+    if (!cockpit->engine.rpm || !cockpit->clutch_speed)
         return 1;
-    const double rpm = site_read(site, car->engine.rpm), idle = car->engine.idle_rpm;
-    const double driven = site_read(site, car->clutch_speed) / DG_RPM;
-    if (driven > idle && (site_read(site, car->gearbox.gear) > 1 || driven > 0.95 * rpm))
+    const double rpm = site_read(site, cockpit->engine.rpm),
+                 idle = site_read(site, cockpit->engine.idle_rpm);
+    const double driven = site_read(site, cockpit->clutch_speed) / DG_RPM;
+    if (driven > idle && (site_read(site, cockpit->gearbox.gear) > 1 || driven > 0.95 * rpm))
         return 1;
     const double span = dg_max(idle, LEAST_IDLE_RPM), bite = idle + 1.3 * span * self->throttle;
     return dg_clamp((rpm - bite) / (1.5 * span), 0, 1);
@@ -122,13 +124,13 @@ robot dg_robot_start(test_site *site, const run_start *start)
         return self;
     if (start->crawling) {
         self.gear = 1;
-        dg_site_work(site, LOW_RANGE, 1);
-        dg_site_work(site, LOCKS, RIGID_LOCK);
+        dg_site_work(site, DG_LOW_RANGE, 1);
+        dg_site_work(site, DG_LOCKS, RIGID_LOCK);
     } else if (!start->in_neutral) {
         dg_robot_choose_gear(&self, start->speed);
     }
-    dg_site_work(site, GEAR, self.gear);
-    dg_site_work(site, CLUTCH, self.gear != 0 && start->speed > ROLLING);
+    dg_site_work(site, DG_GEAR, self.gear);
+    dg_site_work(site, DG_CLUTCH, self.gear != 0 && start->speed > ROLLING);
     dg_site_start(site, start);
     return self;
 }
@@ -136,16 +138,17 @@ robot dg_robot_start(test_site *site, const run_start *start)
 bool dg_robot_step(robot *self)
 {
     test_site *site = self->site;
-    const vehicle_parts *car = &site->car;
+    const dg_cockpit *cockpit = &site->car.cockpit;
     if (site->status != DG_OK)
         return false;
-    if (self->racing && car->gearbox.by_hand)
+    if (self->racing && site->car.by_hand)
         race_through_gears(self);
-    const bool lifts = car->controls[CLUTCH] && site_read(site, car->gearbox.shifting) > 0;
-    dg_site_work(site, GEAR, self->gear);
-    dg_site_work(site, CLUTCH, clutch_engagement(self));
-    dg_site_work(site, THROTTLE, lifts ? 0 : self->throttle);
-    dg_site_work(site, BRAKE, self->brake);
-    dg_site_work(site, STEERING, self->steering);
+    const bool lifts =
+        cockpit->controls[DG_CLUTCH] && site_read(site, cockpit->gearbox.shifting) > 0;
+    dg_site_work(site, DG_GEAR, self->gear);
+    dg_site_work(site, DG_CLUTCH, clutch_engagement(self));
+    dg_site_work(site, DG_THROTTLE, lifts ? 0 : self->throttle);
+    dg_site_work(site, DG_BRAKE, self->brake);
+    dg_site_work(site, DG_STEERING, self->steering);
     return dg_site_step(site);
 }

@@ -11,28 +11,32 @@
 #define DEGREE (DG_PI / 180)
 
 /* Figures are kept in SI, and each kind has its customary unit. */
-typedef enum quantity {
-    AS_COUNT,
-    AS_COEFFICIENT,
-    AS_PERCENT,
-    AS_TIME,
-    AS_SHORT_TIME,
-    AS_DISTANCE,
-    AS_LENGTH,
-    AS_AREA,
-    AS_MASS,
-    AS_SPEED,
-    AS_RPM,
-    AS_ACCELERATION,
-    AS_ANGLE,
-    AS_SMALL_ANGLE,
-    AS_GRADIENT,
-    AS_GAIN,
-    AS_TURN_RATE,
-    AS_FORCE,
-    AS_FORCE_BY_SPEED,
-    AS_FORCE_BY_SPEED_SQUARED
+typedef struct quantity {
+    const char *unit, *shown_unit;
+    double shown_scale; /* one shown unit, in SI */
+    int decimals;
 } quantity;
+
+#define AS_COUNT ((quantity){"", "", 1, 0})
+#define AS_COEFFICIENT ((quantity){"", "", 1, 4})
+#define AS_PERCENT ((quantity){"", "%", 0.01, 1})
+#define AS_TIME ((quantity){"s", "s", 1, 2})
+#define AS_SHORT_TIME ((quantity){"s", "s", 1, 3})
+#define AS_DISTANCE ((quantity){"m", "m", 1, 1})
+#define AS_LENGTH ((quantity){"m", "m", 1, 2})
+#define AS_AREA ((quantity){"m^2", "m^2", 1, 2})
+#define AS_MASS ((quantity){"kg", "kg", 1, 0})
+#define AS_SPEED ((quantity){"m/s", "km/h", KMH, 1})
+#define AS_RPM ((quantity){"rpm", "rpm", 1, 0})
+#define AS_ACCELERATION ((quantity){"m/s^2", "m/s^2", 1, 2})
+#define AS_ANGLE ((quantity){"rad", "deg", DEGREE, 1})
+#define AS_SMALL_ANGLE ((quantity){"rad", "deg", DEGREE, 3})
+#define AS_GRADIENT ((quantity){"rad*s^2/m", "deg/g", DEGREE / GRAVITY, 2})
+#define AS_GAIN ((quantity){"1/s", "1/s", 1, 2})
+#define AS_TURN_RATE ((quantity){"rad/s", "deg/s", DEGREE, 2})
+#define AS_FORCE ((quantity){"N", "N", 1, 1})
+#define AS_FORCE_BY_SPEED ((quantity){"N*s/m", "N/(m/s)", 1, 2})
+#define AS_FORCE_BY_SPEED_SQUARED ((quantity){"N*s^2/m^2", "N/(m/s)^2", 1, 3})
 
 typedef struct cell {
     const char *key, *label;

@@ -33,7 +33,6 @@ bool dg_site_prepare(test_site *site, const run_start *start)
 {
     dg_errors *errors = site->errors;
     dg_vehicle *vehicle = NULL;
-    memset(site->inputs, 0, sizeof site->inputs);
     site->now = site->before = (motion){0};
     site->grade = start->grade;
     site->instability = NULL;
@@ -51,15 +50,17 @@ bool dg_site_prepare(test_site *site, const run_start *start)
                               start->friction > 0 ? start->friction : site->mu);
 }
 
-void dg_site_work(test_site *site, control which, double value)
+void dg_site_work(test_site *site, dg_control which, double value)
 {
-    const dg_field *field = site->car.controls[which];
-    if (!field || site->status != DG_OK)
-        return;
-    const dg_field_info *info = &field->info;
-    value = dg_clamp(info->type == DG_REAL ? value : rint(value), info->min, info->max);
-    site->inputs[which] = value;
-    goes_on(site, dg_set(site->vehicle, field, value, site->errors));
+    const dg_field *field = site->car.cockpit.controls[which];
+    if (field && site->status == DG_OK)
+        dg_write_number(site->vehicle, field, field->info.type == DG_REAL ? value : rint(value));
+}
+
+/* 0 for a field that the graph lacks. */
+static double read_or_zero(const test_site *site, const dg_field *field)
+{
+    return field ? site_read(site, field) : 0;
 }
 
 double dg_site_side_load(const test_site *site, int side)
@@ -106,38 +107,39 @@ static double steer_angle(const test_site *site)
     const vehicle_parts *car = &site->car;
     const double asked =
         axle_angle(site, car->front_axle, false) - axle_angle(site, car->rear_axle, false);
-    if (asked != 0 || car->bodies.count == 1 || site->inputs[STEERING] == 0)
+    if (asked != 0 || car->bodies.count == 1 ||
+        read_or_zero(site, car->cockpit.controls[DG_STEERING]) == 0)
         return asked;
     return axle_angle(site, car->front_axle, true) - axle_angle(site, car->rear_axle, true);
 }
 
-static dg_vec read_level(const test_site *site, const dg_field *const parts[3], dg_quat levelling)
+static dg_vec read_vector(const test_site *site, const dg_field *x, const dg_field *y,
+                          const dg_field *z)
 {
-    return dg_rotate(levelling, (dg_vec){site_read(site, parts[0]), site_read(site, parts[1]),
-                                         site_read(site, parts[2])});
+    return (dg_vec){site_read(site, x), site_read(site, y), site_read(site, z)};
 }
 
 static void sense(test_site *site)
 {
-    const vehicle_parts *car = &site->car;
+    const dg_chassis_gauges *c = &site->car.cockpit.chassis;
     motion *now = &site->now;
-    now->x = site_read(site, car->x);
-    now->y = site_read(site, car->y);
-    now->z = site_read(site, car->z);
-    now->yaw = site_read(site, car->yaw);
-    now->pitch = site_read(site, car->pitch);
-    now->roll = site_read(site, car->chassis->roll);
+    now->x = site_read(site, c->x);
+    now->y = site_read(site, c->y);
+    now->z = site_read(site, c->z);
+    now->yaw = site_read(site, c->yaw);
+    now->pitch = site_read(site, c->pitch);
+    now->roll = site_read(site, c->roll);
 
     const dg_quat levelling = dg_quat_from_angles((dg_vec){now->roll, now->pitch, 0});
-    const dg_vec velocity = read_level(site, car->velocity, levelling);
-    const dg_vec acceleration = read_level(site, car->acceleration, levelling);
+    const dg_vec velocity = dg_rotate(levelling, read_vector(site, c->vx, c->vy, c->vz));
+    const dg_vec acceleration = dg_rotate(levelling, read_vector(site, c->ax, c->ay, c->az));
     now->speed = copysign(dg_hypot(velocity.x, velocity.y), velocity.x);
     now->sideslip = fabs(now->speed) > 0.1 ? atan2(velocity.y, velocity.x) : 0;
     now->ax = acceleration.x;
     now->ay = acceleration.y;
     now->steer_angle = steer_angle(site);
     if (!site->instability)
-        site->instability = dg_find_instability(car, site->vehicle, site->grade);
+        site->instability = dg_find_instability(&site->car, site->vehicle, site->grade);
 }
 
 const char *const dg_trace_columns[] = {
@@ -148,13 +150,15 @@ const char *const dg_trace_columns[] = {
 static void write_trace(const test_site *site)
 {
     const motion *now = &site->now;
-    const double *inputs = site->inputs;
-    const double gear = site->car.gearbox.gear ? site_read(site, site->car.gearbox.gear) : 0;
+    const dg_cockpit *cockpit = &site->car.cockpit;
+    const double steering = read_or_zero(site, cockpit->controls[DG_STEERING]);
+    const double throttle = read_or_zero(site, cockpit->controls[DG_THROTTLE]);
+    const double brake = read_or_zero(site, cockpit->controls[DG_BRAKE]);
+    const double gear = read_or_zero(site, cockpit->gearbox.gear);
     const double row[DG_COUNT(dg_trace_columns) - 1] = {
-        site->traced_runs, now->time,     now->x,   now->y,           now->z,
-        now->roll,         now->pitch,    now->yaw, now->speed,       now->sideslip,
-        now->yaw_rate,     now->ax,       now->ay,  now->steer_angle, inputs[STEERING],
-        inputs[THROTTLE],  inputs[BRAKE], gear};
+        site->traced_runs, now->time,        now->x,     now->y,        now->z,        now->roll,
+        now->pitch,        now->yaw,         now->speed, now->sideslip, now->yaw_rate, now->ax,
+        now->ay,           now->steer_angle, steering,   throttle,      brake,         gear};
     site->def.trace(site->def.user, row);
 }
 

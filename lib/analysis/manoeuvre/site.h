@@ -45,7 +45,6 @@ typedef struct test_site {
     const char *instability; /* the first of this run, as dg_find_instability tells it; or NULL */
     bool traced;
     int traced_runs;
-    double inputs[CONTROLS];
     motion now, before;
 } test_site;
 
@@ -63,7 +62,7 @@ bool dg_site_lay_ground(test_site *site, double grade, double bank, double frict
 void dg_site_clear(test_site *site);
 
 /* Within the control's range. Does nothing if the graph lacks it. */
-void dg_site_work(test_site *site, control which, double value);
+void dg_site_work(test_site *site, dg_control which, double value);
 
 static inline double site_read(const test_site *site, const dg_field *field)
 {

@@ -43,7 +43,7 @@ static tilt raise_side(test_site *site, int side)
     tilt found = {NAN, NAN, NULL, NULL};
     double rate = 0, wanted = FASTEST;
     self.brake = 1;
-    dg_site_work(site, HANDBRAKE, 1);
+    dg_site_work(site, DG_HANDBRAKE, 1);
     for (double angle = 0; angle < STEEPEST && fabs(site->now.y) < SLIDING + fabs(site->now.z);) {
         angle += rate * site->h;
         if (!dg_site_lay_ground(site, 0, side * angle, GRIP) || !dg_robot_step(&self))
