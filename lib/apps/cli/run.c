@@ -1,46 +1,16 @@
 /* `drivegraph run` and `drivegraph check`. */
 #include <math.h>
-#include <unistd.h>
 
 #include "apps/cli/state.h"
 #include "apps/cli/summary.h"
 #include "apps/common/command.h"
 #include "apps/common/loading.h"
+#include "apps/common/progress.h"
 #include "apps/common/signals.h"
 #include "apps/common/text.h"
 #include "apps/web/report.h"
 
-#define BAR_WIDTH 30
-#define BAR_DELAY 0.5 /* a run that is shorter than this shows no bar, s */
-#define BAR_PERIOD 0.1
-#define STEPS_BETWEEN_LOOKS 64
-
-typedef struct progress {
-    bool wanted, shown;
-    double began, due;
-    unsigned steps;
-} progress;
-
-static double seconds(void)
-{
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
-
-static void show_progress(progress *bar, const dg_scene_info *info)
-{
-    static const char full[] = "##############################";
-    if (!bar->wanted ||
-        (++bar->steps * info->vehicle_count) % STEPS_BETWEEN_LOOKS >= info->vehicle_count)
-        return;
-    const double elapsed = seconds() - bar->began, share = fmin(info->time / info->duration, 1);
-    if (elapsed < bar->due || !(share > 0))
-        return;
-    bar->due = elapsed + BAR_PERIOD;
-    bar->shown = true;
-    fprintf(stderr, "\r[%-*.*s] %3.0f %%  %.0f of %.0f s, %.0f s to go\033[K", BAR_WIDTH,
-            (int)(share * BAR_WIDTH), full, 100 * share, info->time, info->duration,
-            elapsed * (1 / share - 1));
-}
+#define STEPS_BETWEEN_LOOKS 64 /* at the clock, counting each vehicle's */
 
 static void write_header(cli_pool *pool, FILE *stream, const dg_scene *scene)
 {
@@ -72,11 +42,9 @@ static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_
     cli_summary *summary = csv ? NULL : cli_summary_new(call->pool, scene);
     const dg_scene_info *info = dg_scene_describe(scene);
     char *line = CLI_NEW(call->pool, char, (info->column_count + 1) * DG_NUMBER_SIZE);
-    progress bar = {.wanted = isatty(STDERR_FILENO) && !(csv && isatty(fileno(csv))),
-                    .began = seconds(),
-                    .due = BAR_DELAY};
+    cli_progress bar = cli_progress_begin(false, csv, info->time / info->duration);
     dg_status status = DG_OK;
-    while (status == DG_OK) {
+    for (size_t steps = 0; status == DG_OK; steps += info->vehicle_count) {
         if (report)
             web_report_observe(report);
         if (summary)
@@ -85,13 +53,14 @@ static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_
             write_row(csv, scene, line);
         if (info->finished || cli_interrupted() || (csv && info->row_due && ferror(csv)))
             break;
-        show_progress(&bar, info);
+        if (steps % STEPS_BETWEEN_LOOKS < info->vehicle_count)
+            cli_progress_show(&bar, info->time / info->duration, "%3.0f %%  %.0f of %.0f s",
+                              100 * info->time / info->duration, info->time, info->duration);
         status = dg_scene_step(scene, call->errors);
     }
-    if (bar.shown)
-        fputs("\r\033[K", stderr);
+    cli_progress_hide(&bar);
     if (summary && status == DG_OK)
-        cli_summary_print(summary, seconds() - bar.began);
+        cli_summary_print(summary, cli_progress_seconds(&bar));
     return status;
 }
 
@@ -199,11 +168,6 @@ static int run(cli_call *call)
     return written ? exit_status : EXIT_FAILED;
 }
 
-static const char *counted(const cli_call *call, size_t count, const char *noun)
-{
-    return cli_format(call->pool, "%zu %s%s", count, noun, count == 1 ? "" : "s");
-}
-
 static void print_valid_graph(const cli_call *call, const dg_model *model)
 {
     size_t components = 0, interfaces = 0;
@@ -212,7 +176,8 @@ static void print_valid_graph(const cli_call *call, const dg_model *model)
     while (dg_model_interface(model, interfaces))
         interfaces++;
     cli_print(stdout, "%s: a valid graph, with %s and %s\n", call->operand,
-              counted(call, components, "component"), counted(call, interfaces, "interface"));
+              cli_counted(call->pool, components, "component"),
+              cli_counted(call->pool, interfaces, "interface"));
 }
 
 /* A graph by itself need not be able to run: it may be an assembly. */
@@ -232,7 +197,8 @@ static int check(cli_call *call)
         print_valid_graph(call, dg_scene_entrant(scene, 0)->model);
     else if (info)
         cli_print(stdout, "%s: a valid scene, with %s for %g s at %g Hz\n", call->operand,
-                  counted(call, info->vehicle_count, "vehicle"), info->duration, info->rate);
+                  cli_counted(call->pool, info->vehicle_count, "vehicle"), info->duration,
+                  info->rate);
     return exit_status;
 }
 

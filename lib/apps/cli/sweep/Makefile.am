@@ -5,8 +5,6 @@ command_sources += \
 	lib/apps/cli/sweep/command.h \
 	lib/apps/cli/sweep/dispatch.c \
 	lib/apps/cli/sweep/dispatch.h \
-	lib/apps/cli/sweep/progress.c \
-	lib/apps/cli/sweep/progress.h \
 	lib/apps/cli/sweep/ranks.c \
 	lib/apps/cli/sweep/ranks.h \
 	lib/apps/cli/sweep/results.c \

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "apps/cli/sweep/progress.h"
+#include "apps/common/progress.h"
 #include "apps/common/signals.h"
 
 #define PATIENCE 0.05        /* between looks at the clock and for signals, s */
@@ -69,12 +69,18 @@ static int take_in(leader *l, dg_sweep *sweep)
     return line ? sweep_results_add(l->results, run, line) : status;
 }
 
+static double share_done(const sweep_results *results)
+{
+    return (double)results->done / (double)results->runs;
+}
+
 int sweep_lead(const cli_call *call, const sweep_ranks *ranks, dg_sweep *sweep,
                sweep_results *results)
 {
     const dg_sweep_info *info = dg_sweep_describe(sweep);
     leader l = {ranks->transport, results, 0, ranks->count - 1};
-    sweep_progress bar = sweep_progress_begin(call, results);
+    cli_progress bar = cli_progress_begin(cli_value(call, "--progress"), results->output.stream,
+                                          share_done(results));
     int status = EXIT_OK;
     cli_defer_interrupts();
     while (status == EXIT_OK && !cli_interrupted() &&
@@ -82,9 +88,11 @@ int sweep_lead(const cli_call *call, const sweep_ranks *ranks, dg_sweep *sweep,
         while (info->pending < info->threads && has_next(&l))
             dg_sweep_submit(sweep, l.next++, 1, NULL);
         status = take_in(&l, sweep);
-        sweep_progress_show(&bar, results);
+        g_autofree char *failed = g_strdup_printf(", %zu failed", results->failed);
+        cli_progress_show(&bar, share_done(results), "%zu of %zu runs%s", results->done,
+                          results->runs, results->failed ? failed : "");
     }
-    sweep_progress_hide(&bar);
+    cli_progress_hide(&bar);
     if (!cli_interrupted())
         return status;
     return cli_complain(EXIT_FAILED, "interrupted after %zu of %zu runs%s", results->done,
