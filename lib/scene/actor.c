@@ -27,6 +27,7 @@ static bool apply_events(dg_actor *actor)
 bool dg_actor_write_inputs(dg_actor *actor, double time, double h)
 {
     dg_vehicle *vehicle = actor->entrant.vehicle;
+    DG_ASSERT(actor->events.applied <= actor->events.fired);
     if (actor->events.applied < actor->events.list.count) {
         dg_watch_event(&actor->events, vehicle, time);
         if (!apply_events(actor))

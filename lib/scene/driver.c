@@ -214,6 +214,7 @@ static void steer(dg_driver *driver, dg_vehicle *vehicle, double vx, double h)
 
 void dg_drive(dg_driver *driver, dg_vehicle *vehicle, double time, double h)
 {
+    DG_ASSERT(driver->cockpit && h > 0);
     const double vx = dg_read_number(vehicle, driver->cockpit->chassis.vx);
     if (driver->cycle)
         work_pedals(driver, vehicle, follow_cycle(driver, vx, time, h));

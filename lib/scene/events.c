@@ -121,6 +121,7 @@ void dg_watch_event(dg_events *events, const dg_vehicle *vehicle, double time)
 /* A real seldom lands on a value, so it is equal in the step in which it passes it. */
 static bool is_due(dg_events *events, const dg_vehicle *vehicle, double time)
 {
+    DG_ASSERT(events->fired < events->list.count);
     const dg_event *event = &events->list.items[events->fired];
     const double before = events->excess, now = excess(event, vehicle, time);
     events->excess = 0;

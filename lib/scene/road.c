@@ -91,6 +91,7 @@ static bool read_layers(dg_scene_reader *r, const dg_yaml *road, layers *l)
                 r->errors, dg_yaml_get(road, s->key)->where,
                 "'%s' and '%s' are two grounds; keep one, or write their sum as a surface",
                 last->key, s->key);
+        DG_ASSERT(l->count < DG_MAX_LAYERS);
         l->keys[l->count] = s;
         l->shapes[l->count] = s->read(r, road);
         sound &= l->shapes[l->count++] != NULL;

@@ -38,6 +38,7 @@ void dg_scene_update_clock(dg_scene *scene)
     dg_scene_info *info = &scene->info;
     const double half_step = scene->dt / 2;
     bool stop = false;
+    DG_ASSERT(scene->step <= scene->last_step);
     info->time = (double)scene->step / info->rate;
     DG_EACH (dg_actor, actor, scene->fleet)
         if (actor->events.fired < actor->events.list.count)

@@ -104,6 +104,7 @@ static const char *const SETTING_GROUPS[LAYERS] = {"settings", "overrides"};
 
 static dg_settings settings_in(const dg_actor *actor, int layer)
 {
+    DG_ASSERT(actor->first_override <= actor->settings.count);
     const size_t first = layer == OWN ? 0 : actor->first_override;
     const size_t end = layer == OWN ? actor->first_override : actor->settings.count;
     return (dg_settings){.items = end ? actor->settings.items + first : NULL, .count = end - first};

@@ -1,5 +1,6 @@
 #include "scene/speed_controller.h"
 
+#include "base/assert.h"
 #include "base/geometry.h"
 
 #define GAIN 0.6        /* of pedal, for each m/s */
@@ -13,6 +14,7 @@
 dg_pedals dg_control_speed(dg_speed_controller *controller, double speed, dg_speed_target target,
                            double h)
 {
+    DG_ASSERT(h > 0 && target.now >= 0 && target.ahead >= 0);
     if (!controller->has_begun)
         controller->felt_speed = speed;
     controller->has_begun = true;

@@ -49,6 +49,7 @@ static double blend(const dg_point *before, double time)
 static bool play(dg_timeline *timeline, dg_vehicle *vehicle, double time)
 {
     const dg_field *field = timeline->field;
+    DG_ASSERT(timeline->reached <= timeline->points.count && timeline->points.count);
     move_on(timeline, time + DG_SAME_TIME);
     const dg_point *before = &timeline->points.items[timeline->reached ? timeline->reached - 1 : 0];
     if (!dg_is_scalar(field->info.type) || field->info.array)

@@ -1,7 +1,9 @@
 /* Uses the library from several threads, in every way that it allows, and expects the bits that one
  * thread gives. Most of its worth is under ThreadSanitizer. */
+#include <math.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "drivegraph.h"
 
@@ -130,6 +132,25 @@ static bool agrees(const job *j, const job *alone)
     return same;
 }
 
+/* Its runs share one model and one terrain. Returns the sum of their rows' bits, or 0. */
+static uint64_t sweep_on(size_t threads, const dg_context *context)
+{
+    const dg_scene_def scene = {sizeof scene, "examples/obstacle_course.yaml", .duration = "0.5"};
+    const dg_sweep_axis axis = {.path = "mu", .values = "0.2..0.9:8"};
+    const dg_sweep_def def = {sizeof def, &scene, &axis, 1, .threads = threads};
+    const dg_sweep_row *row = NULL;
+    dg_sweep *sweep = NULL;
+    uint64_t sum = 0, bits;
+    dg_sweep_load(context, &def, &sweep, NULL);
+    dg_sweep_submit(sweep, 0, 8, NULL);
+    while (dg_sweep_collect(sweep, INFINITY, &row, NULL) == DG_OK && row && !row->error) {
+        memcpy(&bits, &row->values[1], sizeof bits);
+        sum += bits;
+    }
+    dg_sweep_destroy(sweep);
+    return row ? 0 : sum;
+}
+
 /* The process's very first loads are made at once, as the libraries below set themselves up. */
 int main(void)
 {
@@ -142,11 +163,12 @@ int main(void)
         run_together(jobs + 2, &s, false);
         work(&alone);
     }
-    int passed = 0;
+    const uint64_t swept = sweep_on(1, s.context);
+    int passed = swept && sweep_on(THREADS, s.context) == swept;
     for (int i = 0; i < 4; i++)
         passed += agrees(&jobs[i], &alone);
     unload(&s);
     dg_context_destroy(s.context);
-    printf("%d passed, %d failed\n", passed, 4 - passed);
-    return passed != 4;
+    printf("%d passed, %d failed\n", passed, 5 - passed);
+    return passed != 5;
 }

@@ -2,11 +2,14 @@
 
 #include <math.h>
 
+#include "base/assert.h"
+
 /* A pivot below this share of its diagonal is rounding error. */
 #define SINGULAR 1e-13
 
 void dg_fit_add(fit *problem, const double *factors, double value)
 {
+    DG_ASSERT(problem->terms > 0 && problem->terms <= FIT_MAX_TERMS);
     for (int i = 0; i < problem->terms; i++) {
         problem->right[i] += factors[i] * value;
         for (int k = 0; k < problem->terms; k++)

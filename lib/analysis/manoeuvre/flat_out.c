@@ -67,6 +67,7 @@ static double drive_one_window(robot *self, flat_out *run)
 /* From idle, until the speed is steady, or has passed `enough` with the sprint done. */
 static flat_out *drive_once(test_site *site, double enough, bool careful, bool traced)
 {
+    DG_ASSERT(site->car.cockpit.controls[DG_THROTTLE]);
     flat_out *run = DG_NEW(site->pool, flat_out, 1);
     run->careful = careful;
     run->upshift_speeds = site->upshift_speeds =

@@ -17,14 +17,14 @@
 #define LEAST_DAMPING 0.01   /* m of margin for a change of one scale */
 #define USUAL_CURVATURE 0.05 /* 1/m */
 
-typedef struct learner {
+typedef struct optimiser {
     test_site *site;
     lane lanes[LANES];
     double rate;
     double scales[CHOICES];
     double slopes[MARGINS][CHOICES]; /* for a change of one scale */
     bool has_slopes;
-} learner;
+} optimiser;
 
 static double shortfall(const passage *run)
 {
@@ -34,41 +34,43 @@ static double shortfall(const passage *run)
     return run->finished ? sum : INFINITY;
 }
 
-static passage try_plan(const learner *pupil, const plan *line)
+static passage try_plan(const optimiser *search, const plan *line)
 {
-    return dg_lanes_drive(pupil->site, pupil->lanes, line, pupil->rate, false);
+    return dg_lanes_drive(search->site, search->lanes, line, search->rate, false);
 }
 
-static void measure_slopes(learner *pupil, const plan *line, const passage *run)
+static void measure_slopes(optimiser *search, const plan *line, const passage *run)
 {
     for (int k = 0; k < CHOICES; k++) {
         plan nudged = *line;
         const double nudge = line->choices[k] > 0 ? -NUDGE : NUDGE; /* away from full lock */
-        nudged.choices[k] += nudge * pupil->scales[k];
-        const passage other = try_plan(pupil, &nudged);
+        nudged.choices[k] += nudge * search->scales[k];
+        const passage other = try_plan(search, &nudged);
         for (int i = 0; i < MARGINS; i++)
-            pupil->slopes[i][k] = other.finished ? (other.margins[i] - run->margins[i]) / nudge : 0;
+            search->slopes[i][k] =
+                other.finished ? (other.margins[i] - run->margins[i]) / nudge : 0;
     }
-    pupil->has_slopes = true;
+    search->has_slopes = true;
 }
 
-static double foreseen_margin(const learner *pupil, const passage *run, int i, const double *change)
+static double foreseen_margin(const optimiser *search, const passage *run, int i,
+                              const double *change)
 {
     double margin = run->margins[i];
     for (int k = 0; k < CHOICES; k++)
-        margin += pupil->slopes[i][k] * change[k];
+        margin += search->slopes[i][k] * change[k];
     return margin;
 }
 
 /* Which margins fall short depends on the change, so the change is approached in short steps. */
-static plan improve(const learner *pupil, const plan *line, const passage *run, double damping)
+static plan improve(const optimiser *search, const plan *line, const passage *run, double damping)
 {
     double change[CHOICES] = {0}, aim[CHOICES];
     for (int pass = 0; pass < 100; pass++) {
         fit problem = {.terms = CHOICES};
         for (int i = 0; i < MARGINS; i++)
-            if (foreseen_margin(pupil, run, i, change) < ALLOWANCE)
-                dg_fit_add(&problem, pupil->slopes[i], ALLOWANCE - run->margins[i]);
+            if (foreseen_margin(search, run, i, change) < ALLOWANCE)
+                dg_fit_add(&problem, search->slopes[i], ALLOWANCE - run->margins[i]);
         for (int k = 0; k < CHOICES; k++)
             problem.matrix[k][k] += damping * damping;
         if (!dg_fit_solve(&problem, aim))
@@ -78,25 +80,25 @@ static plan improve(const learner *pupil, const plan *line, const passage *run, 
     }
     plan better = *line;
     for (int k = 0; k < CHOICES; k++)
-        better.choices[k] = dg_clamp(line->choices[k] + change[k] * pupil->scales[k], -1, 1);
+        better.choices[k] = dg_clamp(line->choices[k] + change[k] * search->scales[k], -1, 1);
     return better;
 }
 
 /* Practises at the plan's speed until a run is clean, or it stops getting better. Old slopes serve
  * for as long as they lead somewhere. */
-static passage practise(learner *pupil, plan *line, int jacobians)
+static passage practise(optimiser *search, plan *line, int jacobians)
 {
-    passage run = try_plan(pupil, line);
+    passage run = try_plan(search, line);
     double damping = 10 * LEAST_DAMPING;
-    bool stale = !pupil->has_slopes;
+    bool stale = !search->has_slopes;
     for (int misses = 0; run.finished && !run.clean && misses < 4;) {
         if (stale && jacobians-- == 0)
             break;
         if (stale)
-            measure_slopes(pupil, line, &run);
+            measure_slopes(search, line, &run);
         const bool fresh = stale || misses > 0;
-        const plan tried = improve(pupil, line, &run, damping);
-        const passage result = try_plan(pupil, &tried);
+        const plan tried = improve(search, line, &run, damping);
+        const passage result = try_plan(search, &tried);
         const double gain = shortfall(&result) / shortfall(&run);
         if (gain < 1 || result.clean) {
             *line = tried;
@@ -126,32 +128,33 @@ static double input_for_curvature(test_site *site, double speed)
 }
 
 /* From each lane's middle to the next, over four spacings: one way for a knot, then the other. */
-static plan first_plan(learner *pupil, double speed, double input_per_curvature)
+static plan first_plan(optimiser *search, double speed, double input_per_curvature)
 {
-    const vehicle_parts *car = &pupil->site->car;
+    const vehicle_parts *car = &search->site->car;
     plan line = {.speed = speed, .choices[KNOTS] = -(car->left + car->right) / 2};
     for (int i = 0; i + 1 < LANES; i++) {
-        const lane *from = &pupil->lanes[i], *to = from + 1;
+        const lane *from = &search->lanes[i], *to = from + 1;
         const double shift = to->right + to->width / 2 - from->right - from->width / 2;
         const int knot = (int)rint((from->start + from->length + to->start) / 2 / KNOT_SPACING);
         const double input = input_per_curvature * shift / (6 * KNOT_SPACING * KNOT_SPACING);
+        DG_ASSERT(knot >= 2 && knot + 2 < KNOTS);
         for (int k = 1; k <= 2; k++) {
             line.choices[knot - k] += input;
             line.choices[knot + k] -= input;
         }
     }
     for (int k = 0; k < CHOICES; k++)
-        pupil->scales[k] = k < KNOTS ? dg_min(USUAL_CURVATURE * input_per_curvature, 1) : 1;
+        search->scales[k] = k < KNOTS ? dg_min(USUAL_CURVATURE * input_per_curvature, 1) : 1;
     return line;
 }
 
 /* Raises the speed of a clean plan, by less after each failure. */
-static void go_faster(learner *pupil, plan *best, double most)
+static void go_faster(optimiser *search, plan *best, double most)
 {
     for (double rise = FIRST_RISE; rise > LAST_RISE && best->speed < most;) {
         plan line = *best;
         line.speed = dg_min(best->speed + rise, most);
-        if (practise(pupil, &line, JACOBIANS).clean)
+        if (practise(search, &line, JACOBIANS).clean)
             *best = line;
         else
             rise /= 2;
@@ -159,23 +162,23 @@ static void go_faster(learner *pupil, plan *best, double most)
 }
 
 /* Learning needs a run that reaches the exit, so a plan that does not is toned down. */
-static passage learn_from_scratch(learner *pupil, plan *line)
+static passage learn_from_scratch(optimiser *search, plan *line)
 {
-    for (int i = 0; i < 4 && !try_plan(pupil, line).finished; i++)
+    for (int i = 0; i < 4 && !try_plan(search, line).finished; i++)
         for (int k = 0; k < KNOTS; k++)
             line->choices[k] /= 2;
-    pupil->has_slopes = false;
-    return practise(pupil, line, 3 * JACOBIANS);
+    search->has_slopes = false;
+    return practise(search, line, 3 * JACOBIANS);
 }
 
 /* The first clean run at a few falling speeds, or else the nearest miss. */
-static passage find_way_through(learner *pupil, double speed, double input_per_curvature,
+static passage find_way_through(optimiser *search, double speed, double input_per_curvature,
                                 plan *best)
 {
     passage nearest = {0};
     for (int i = 0; i < 3 && !nearest.clean; i++) {
-        plan line = first_plan(pupil, speed * pow(0.7, i), input_per_curvature);
-        const passage run = learn_from_scratch(pupil, &line);
+        plan line = first_plan(search, speed * pow(0.7, i), input_per_curvature);
+        const passage run = learn_from_scratch(search, &line);
         if (i == 0 || run.clean || shortfall(&run) < shortfall(&nearest)) {
             nearest = run;
             *best = line;
@@ -185,18 +188,18 @@ static passage find_way_through(learner *pupil, double speed, double input_per_c
 }
 
 /* Repeats a clean plan at the site's own rate, a little slower if need be. */
-static passage confirm(learner *pupil, plan *line)
+static passage confirm(optimiser *search, plan *line)
 {
-    pupil->rate = pupil->site->rate;
-    passage run = practise(pupil, line, 1);
+    search->rate = search->site->rate;
+    passage run = practise(search, line, 1);
     for (int i = 0; i < 10 && !run.clean; i++) {
         line->speed *= 0.99 - 0.005 * i;
-        run = practise(pupil, line, 1);
+        run = practise(search, line, 1);
     }
     return run;
 }
 
-static void report(sheet *page, const learner *pupil, const passage *run)
+static void report(sheet *page, const optimiser *search, const passage *run)
 {
     dg_sheet_add(page, "entry_speed", "Highest clean entry speed", AS_SPEED, run->entry_speed);
     dg_sheet_add(page, "exit_speed", "Exit speed", AS_SPEED, run->exit_speed);
@@ -204,7 +207,7 @@ static void report(sheet *page, const learner *pupil, const passage *run)
                  run->peak_ay);
     dg_sheet_add(page, "peak_roll", "Peak roll", AS_ANGLE, run->peak_roll);
     for (int i = 0; i < LANES; i++) {
-        const lane *each = &pupil->lanes[i];
+        const lane *each = &search->lanes[i];
         const cell cells[] = {{"start", "Lane from", AS_LENGTH, each->start},
                               {"end", "To", AS_LENGTH, each->start + each->length},
                               {"right", "Right edge", AS_LENGTH, each->right},
@@ -228,16 +231,16 @@ static void test_lane_change(test_site *site, sheet *page)
                            "the wheels' steering_angle");
         return;
     }
-    learner pupil = {.site = site, .rate = dg_min(PRACTICE_RATE, site->rate)};
-    dg_lanes_lay_out(pupil.lanes, site->car.left - site->car.right);
+    optimiser search = {.site = site, .rate = dg_min(PRACTICE_RATE, site->rate)};
+    dg_lanes_lay_out(search.lanes, site->car.left - site->car.right);
     plan line;
-    passage run = find_way_through(&pupil, speed, input_per_curvature, &line);
+    passage run = find_way_through(&search, speed, input_per_curvature, &line);
     if (run.clean) {
-        go_faster(&pupil, &line, most);
-        run = confirm(&pupil, &line);
+        go_faster(&search, &line, most);
+        run = confirm(&search, &line);
     }
     if (site->def.trace)
-        dg_lanes_drive(site, pupil.lanes, &line, pupil.rate, true);
+        dg_lanes_drive(site, search.lanes, &line, search.rate, true);
     if (!run.clean) {
         SHEET_REFUSE(
             page, "no clean run was found; in the nearest, from %.0f km/h, %s", line.speed / KMH,
@@ -246,7 +249,7 @@ static void test_lane_change(test_site *site, sheet *page)
                                 : "it lifts the wheels of one side");
         return;
     }
-    report(page, &pupil, &run);
+    report(page, &search, &run);
     if (line.speed >= most)
         SHEET_NOTE(page, "That is %s.",
                    most < reach ? "the speed that was asked for" : "its top speed");

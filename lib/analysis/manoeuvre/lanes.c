@@ -55,6 +55,7 @@ static double steering_at(const plan *line, double x)
 {
     const double place = dg_clamp(x / KNOT_SPACING, -1, KNOTS - 1);
     const int knot = (int)dg_min(floor(place), KNOTS - 2);
+    DG_ASSERT(knot >= -1 && knot + 1 < KNOTS);
     return dg_lerp(knot < 0 ? 0 : line->choices[knot], line->choices[knot + 1], place - knot);
 }
 

@@ -22,6 +22,7 @@
 void dg_robot_hold_speed(robot *self, double speed)
 {
     const test_site *site = self->site;
+    DG_ASSERT(speed >= 0);
     const dg_pedals pedals = dg_control_speed(&self->speed, site->now.speed,
                                               (dg_speed_target){1, speed, speed}, site->h);
     self->throttle = pedals.throttle;
@@ -74,6 +75,7 @@ static bool next_gear_pulls_harder(robot *self)
     if (!cockpit->engine.rpm) /* a motor, which has run out when it stops gaining */
         return site->now.time > 1 && site->now.ax < 0.05 &&
                site_read(site, cockpit->motor_power) > 0;
+    DG_ASSERT(self->gear >= 1 && (size_t)self->gear < site->car.gear_count);
     const double *ratios = dg_read_value(site->vehicle, cockpit->gearbox.gear_ratios).numbers;
     const double step = ratios[self->gear] / ratios[self->gear - 1];
     double *felt = self->torque_felt;

@@ -159,11 +159,13 @@ static void write_trace(const test_site *site)
         site->traced_runs, now->time,        now->x,     now->y,        now->z,        now->roll,
         now->pitch,        now->yaw,         now->speed, now->sideslip, now->yaw_rate, now->ax,
         now->ay,           now->steer_angle, steering,   throttle,      brake,         gear};
+    DG_ASSERT(site->def.trace && site->traced_runs > 0);
     site->def.trace(site->def.user, row);
 }
 
 bool dg_site_start(test_site *site, const run_start *start)
 {
+    DG_ASSERT(site->vehicle && site->now.time == 0);
     const dg_placement at = {
         .size = sizeof at, .x = start->x, .y = start->y, .speed = start->speed};
     if (site->status != DG_OK || !goes_on(site, dg_vehicle_start(site->vehicle, &at, site->errors)))

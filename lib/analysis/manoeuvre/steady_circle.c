@@ -87,6 +87,7 @@ typedef struct line {
  * points, a term in a^3 takes up the tyres' curvature, and the line is the tangent at a = 0. */
 static line fit_line(const turn_point *points, int count, size_t member)
 {
+    DG_ASSERT(count >= 1 && count <= LEVELS);
     fit problem = {.terms = count > 3 ? 3 : 2};
     double terms[3];
     for (int i = 0; i < count; i++)

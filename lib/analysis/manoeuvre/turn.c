@@ -12,8 +12,9 @@
 #define TIME_LIMIT 40.0 /* s */
 #define CURVATURE_TOLERANCE 0.005
 #define SPEED_TOLERANCE 0.02
-#define ACCELERATION_TOLERANCE 0.01 /* m/s^2; the load that more shifts would show as understeer \
-                                     */
+#define ACCELERATION_TOLERANCE                                        \
+    0.01 /* m/s^2; the load that more shifts would show as understeer \
+          */
 
 #define WIDE 0.1           /* the share of the curvature that is missing */
 #define PATIENCE 8.0       /* s */
@@ -53,6 +54,7 @@ turn_state dg_turn_step(turn *bend, double speed)
     robot *self = bend->self;
     const test_site *site = self->site;
     const motion *now = &site->now;
+    DG_ASSERT(bend->curvature != 0);
     steer(bend);
     bend->pace = bend->pace > 0 ? dg_min(bend->pace + GENTLE * site->h, speed) : speed;
     dg_robot_choose_gear(self, speed);

@@ -268,6 +268,7 @@ bool dg_axis_read(dg_pool *pool, sweep_axis *axis, const char *text, dg_errors *
  * other axes leave it as it was. */
 sweep_value dg_axis_draw(dg_pool *pool, const sweep_axis *axis, uint64_t seed, size_t sample)
 {
+    DG_ASSERT(axis->is_sampled && (axis->spread != SWEEP_LISTED || axis->values.count));
     const size_t length = strlen(axis->path);
     uint64_t state = dg_hash_bytes(dg_random_bits(&seed) ^ DG_FIRST_HASH, axis->path, length);
     state = dg_hash_bytes(state, &(unsigned char){(unsigned char)length}, 1);

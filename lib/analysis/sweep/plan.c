@@ -142,6 +142,7 @@ static bool count_runs(const planner *p, size_t samples)
     for (size_t i = plan->axes.count; i--;) {
         sweep_axis *axis = &plan->axes.items[i];
         const size_t count = axis->is_sampled ? 1 : axis->values.count;
+        DG_ASSERT(count > 0);
         if (count > SWEEP_MAX_RUNS / plan->runs)
             return DG_FAIL(p->errors, DG_NOWHERE, "that is more than %d runs", SWEEP_MAX_RUNS);
         axis->stride = plan->runs;

@@ -22,6 +22,7 @@ static dg_status load(trial *t)
 {
     const sweep_plan *plan = t->run->plan;
     const size_t number = t->run->row.run;
+    DG_ASSERT(number < plan->runs && plan->samples > 0);
     dg_pool *pool = &t->run->pool;
     dg_setting *settings = DG_NEW(pool, dg_setting, plan->axes.count);
     for (size_t i = 0; i < plan->axes.count; i++) {

@@ -152,6 +152,7 @@ dg_status dg_sweep_collect(dg_sweep *sweep, double timeout, const dg_sweep_row *
         sweep->info.pending ? (sweep_run *)dg_thread_pool_collect(sweep->threads, timeout) : NULL;
     if (!sweep->lent)
         return DG_OK;
+    DG_ASSERT(sweep->lent->plan && sweep->info.pending > sweep->waiting);
     sweep->info.pending--;
     dispatch(sweep);
     if (!sweep->lent->has_row)
