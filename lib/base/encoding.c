@@ -1,4 +1,6 @@
-/* Text as editors and spreadsheets save it. */
+/* Text as editors and spreadsheets save it. The encoding follows from a fixed rule, since a table
+ * has too few letters for a statistical detector: uchardet 0.0.7 takes "t [µs]" for IBM 852, even
+ * in UTF-8, and ICU 72 takes "m/s²" for ISO 8859-2. */
 #include <errno.h>
 #include <iconv.h>
 
@@ -72,23 +74,4 @@ char *dg_make_plain(char *text)
     }
     *out = '\0';
     return text;
-}
-
-size_t dg_character_size(const char *text)
-{
-    const unsigned char lead = (unsigned char)*text;
-    const size_t size = lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : lead < 0xf5 ? 4 : 1;
-    for (size_t i = 1; i < size; i++)
-        if (((unsigned char)text[i] & 0xc0) != 0x80)
-            return 1;
-    return size;
-}
-
-unsigned dg_character_code(const char *text)
-{
-    const size_t size = dg_character_size(text);
-    unsigned code = (unsigned char)*text & (size > 1 ? 0x7fU >> size : 0xffU);
-    for (size_t i = 1; i < size; i++)
-        code = code << 6 | ((unsigned char)text[i] & 0x3f);
-    return code;
 }

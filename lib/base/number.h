@@ -11,6 +11,11 @@ typedef locale_t dg_locale;
 dg_locale dg_locale_enter(void);
 void dg_locale_leave(dg_locale outer);
 
+static inline bool dg_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 /* Reads a finite decimal number from the start of `text`. Returns its end, or NULL. */
 const char *dg_scan_number(const char *text, double *value);
 /* The same, where nothing else may follow. */

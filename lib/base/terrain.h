@@ -18,6 +18,24 @@ typedef struct dg_grid {
     double *heights;
 } dg_grid;
 
+/* The place of the last sample. */
+static inline dg_vec dg_grid_end(const dg_grid *grid)
+{
+    return (dg_vec){grid->x0 + (double)(grid->nx - 1) * grid->dx,
+                    grid->y0 + (double)(grid->ny - 1) * grid->dy, 0};
+}
+
+/* Bilinear, and level beyond the edges. `u` and `v` count cells from the first sample. */
+static inline double dg_grid_height(const dg_grid *grid, double u, double v)
+{
+    const int last_x = (int)grid->nx - 1, last_y = (int)grid->ny - 1;
+    u = dg_clamp(u, 0, last_x);
+    v = dg_clamp(v, 0, last_y);
+    const int i = (int)dg_min(u, last_x - 1), j = (int)dg_min(v, last_y - 1);
+    const double *south = grid->heights + (size_t)j * grid->nx + i, *north = south + grid->nx;
+    return dg_lerp(dg_lerp(south[0], south[1], u - i), dg_lerp(north[0], north[1], u - i), v - j);
+}
+
 typedef struct dg_triangles {
     size_t vertex_count, count;
     dg_vec *vertices;

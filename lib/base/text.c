@@ -5,7 +5,6 @@
 #include <strings.h>
 
 #include "base/bytes.h"
-#include "base/number.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 
@@ -80,6 +79,36 @@ char *dg_trimmed(dg_pool *pool, const char *text, size_t length)
     while (length && strchr(DG_SPACE, text[length - 1]))
         length--;
     return dg_copy_part(pool, text, length);
+}
+
+size_t dg_character_size(const char *text)
+{
+    const unsigned char lead = (unsigned char)*text;
+    const size_t size = lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : lead < 0xf5 ? 4 : 1;
+    for (size_t i = 1; i < size; i++)
+        if (((unsigned char)text[i] & 0xc0) != 0x80)
+            return 1;
+    /* Overlong forms, surrogates, and what is past the last character. */
+    const unsigned char next = (unsigned char)text[size > 1];
+    const bool is_unused = (lead == 0xe0 && next < 0xa0) || (lead == 0xed && next >= 0xa0) ||
+                           (lead == 0xf0 && next < 0x90) || (lead == 0xf4 && next >= 0x90);
+    return is_unused ? 1 : size;
+}
+
+bool dg_is_utf_8(const char *text)
+{
+    while (*text && (!(*text & 0x80) || dg_character_size(text) > 1))
+        text += dg_character_size(text);
+    return !*text;
+}
+
+unsigned dg_character_code(const char *text)
+{
+    const size_t size = dg_character_size(text);
+    unsigned code = (unsigned char)*text & (size > 1 ? 0x7fU >> size : 0xffU);
+    for (size_t i = 1; i < size; i++)
+        code = code << 6 | ((unsigned char)text[i] & 0x3f);
+    return code;
 }
 
 char *dg_make_printable(char *text, const char *allowed)

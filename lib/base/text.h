@@ -5,18 +5,14 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/number.h"
 #include "base/pool.h"
 
 #define DG_SPACE " \t\r\n"
 #define DG_NAME_RULE "a name is letters, digits and '_', and does not begin with a digit"
 #define DG_TAG_RULE "expected letters, digits, '_' and '-', beginning with a letter"
 
-/* Unlike ctype.h's, these know no locale. */
-static inline bool dg_is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
+/* Unlike ctype.h's, it knows no locale. */
 static inline bool dg_is_letter(char c)
 {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
@@ -72,6 +68,7 @@ char *dg_make_printable(char *text, const char *allowed);
 /* The bytes of the UTF-8 character that `text` begins with; 1 if it is not one. */
 size_t dg_character_size(const char *text);
 unsigned dg_character_code(const char *text);
+bool dg_is_utf_8(const char *text);
 
 /* Text appended to a fixed buffer. As with snprintf, `length` counts what did not fit too. */
 typedef struct dg_writer {

@@ -43,7 +43,7 @@ static dg_status run(edit *e, void (*job)(void *), dg_node **made)
 static bool put(const edit *e, dg_node *node, const char *name, const char *text)
 {
     dg_pool *pool = &e->graph->pool;
-    if (!dg_xml_can_hold(pool, text))
+    if (!dg_xml_can_hold(text))
         return DG_FAIL(e->errors, DG_NOWHERE,
                        "%s of <%s>: expected UTF-8 text without control characters", name,
                        node->tag);

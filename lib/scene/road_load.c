@@ -46,13 +46,12 @@ static void read_ground(void *argument)
     loader *l = argument;
     dg_scene_reader *r = &l->r;
     dg_file file;
-    dg_terrain_format format;
     if (l->def.road) {
         file = (dg_file){.path = "road", .bytes = l->def.road, .size = strlen(l->def.road)};
         dg_read_road(r, NULL, dg_yaml_read(&r->reader, &file));
         return;
     }
-    const bool is_named = dg_terrain_format_named(l->def.file, &format);
+    const bool is_named = dg_is_terrain_name(l->def.file);
     if (!is_named && !dg_file_load(&r->reader, l->def.file, DG_NOWHERE, &file))
         return;
     if (is_named || !is_scene(r->pool, &file)) {

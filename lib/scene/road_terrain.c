@@ -97,12 +97,10 @@ static bool read_file(dg_scene_reader *r, const dg_yaml *road, dg_reader *reader
     const size_t raised = r->errors->raised;
     const dg_yaml *name = dg_scalar_key(r, road, "terrain");
     dg_file file;
-    dg_terrain_format format;
     const dg_terrain_reader source = {reader, r->pool, r->ground->notes, &file,
                                       read_options(r, road)};
     if (!name || !dg_file_load(reader, name->text, name->where, &file) ||
-        !dg_terrain_format_of(reader, &file, &format) || r->errors->raised != raised ||
-        !dg_terrain_read(&source, format, terrain))
+        r->errors->raised != raised || !dg_terrain_read(&source, terrain))
         return false;
     if (!source.options.mesh_key.name && seems_y_up(&terrain->triangles))
         return DG_FAIL(

@@ -63,7 +63,7 @@ it_needs_only_the_c_library_and_exports_only_fmi() {
     readelf -d "$BUILD/lib/apps/fmi/fmu.so" | grep NEEDED >needed
     holds needed libc.so
     ! grep -vE '\[(libc|libm|libpthread|ld-linux.*|lib[a-z]*san)\.so' needed || fail "it needs more"
-    nm -D --defined-only "$BUILD/lib/apps/fmi/fmu.so" | awk '$3 !~ /^_/ { print $3 }' >exported
+    nm -D -g --defined-only "$BUILD/lib/apps/fmi/fmu.so" | awk '$3 !~ /^_/ { print $3 }' >exported
     [ "$(grep -c '^fmi2' exported)" -eq 34 ] || fail "co-simulation has 34 functions: $(cat exported)"
     ! grep -v '^fmi2' exported || fail "these could clash with the importer's own"
 }

@@ -6,43 +6,43 @@
 #include "base/number.h"
 #include "formats/table/choice.h"
 
-static bool find_by_name(const dg_survey *s, const char *name, dg_where named_at, size_t *index)
+static bool find_by_name(const dg_table *table, const char *name, dg_where named_at, size_t *index)
 {
     if (!name[strspn(name, "0123456789")]) {
         *index = strtoul(name, NULL, 10) - 1;
         return *index != SIZE_MAX ||
-               DG_FAIL(s->reader->errors, named_at, "columns are counted from 1");
+               DG_FAIL(table->reader->errors, named_at, "columns are counted from 1");
     }
     dg_hint hint = {.word = name};
-    for (size_t i = s->headings.count; i-- > 0;) {
-        const dg_row *row = &s->headings.items[i];
+    for (size_t i = table->headings.count; i-- > 0;) {
+        const dg_row *row = &table->headings.items[i];
         for (*index = 0; *index < row->cells.count; ++*index) {
             const char *text = dg_cell(row, *index);
-            const char *bare = dg_trimmed(s->reader->pool, text, strcspn(text, "([{<"));
+            const char *bare = dg_trimmed(table->reader->pool, text, strcspn(text, "([{<"));
             if (strcasecmp(bare, name) == 0 || strcasecmp(text, name) == 0)
                 return true;
             dg_hint_offer(&hint, bare);
         }
     }
-    return DG_FAIL(s->reader->errors, named_at, "'%s' has no column '%s'%s", s->path, name,
+    return DG_FAIL(table->reader->errors, named_at, "'%s' has no column '%s'%s", table->path, name,
                    dg_hint_text(&hint));
 }
 
-static bool read_cell(const dg_survey *s, const dg_row *row, const dg_chosen *c, double *value)
+static bool read_cell(const dg_table *table, const dg_row *row, const dg_chosen *c, double *value)
 {
-    dg_errors *errors = s->reader->errors;
-    const dg_where where = dg_row_where(s, row);
+    dg_errors *errors = table->reader->errors;
+    const dg_where where = dg_row_where(table, row);
     const char *text = dg_cell(row, c->index), *unit = "";
     if (!*text)
         return DG_FAIL(errors, where, "column %zu is empty; expected a number", c->index + 1);
-    const dg_reading reading = dg_read_cell(&s->notation, text, value, &unit);
+    const dg_reading reading = dg_read_cell(&table->notation, text, value, &unit);
     if (reading == DG_AMBIGUOUS)
         return DG_FAIL(errors, where,
                        "'%s' is ambiguous; use one decimal mark, and none between thousands", text);
     double scale = c->scale;
     if (reading != DG_A_NUMBER || (*unit && !dg_loose_unit(unit, strlen(unit), c->unit, &scale)))
         return DG_FAIL(errors, where, "'%s' in column %zu %s", text, c->index + 1,
-                       reading == DG_A_NUMBER && dg_looks_numeric(&s->notation, text)
+                       reading == DG_A_NUMBER && dg_looks_numeric(&table->notation, text)
                            ? "has a unit that does not fit"
                            : "is not a number");
     *value *= scale;
@@ -50,55 +50,57 @@ static bool read_cell(const dg_survey *s, const dg_row *row, const dg_chosen *c,
 }
 
 /* Empty cells at a row's end count only if they are marked off. */
-static bool check_width(const dg_survey *s, const dg_row *row)
+static bool check_width(const dg_table *table, const dg_row *row)
 {
-    return row->cells.count == s->first.cells.count || row->width == s->first.width ||
-           DG_FAIL(s->reader->errors, dg_row_where(s, row),
-                   "this row has %zu columns, and line %d has %zu", row->cells.count, s->first.line,
-                   s->first.cells.count);
+    return row->cells.count == table->first.cells.count || row->width == table->first.width ||
+           DG_FAIL(table->reader->errors, dg_row_where(table, row),
+                   "this row has %zu columns, and line %d has %zu", row->cells.count,
+                   table->first.line, table->first.cells.count);
 }
 
-static bool read_rows(const dg_survey *s, dg_chosen *picked, size_t width, dg_columns *columns)
+static bool read_rows(const dg_table *table, dg_chosen *picked, size_t width, dg_columns *columns)
 {
     for (size_t k = 0; k < width; k++)
-        if (!dg_find_scale(s, &picked[k]))
+        if (!dg_find_scale(table, &picked[k]))
             return false;
-    dg_pool *pool = s->reader->pool;
-    *columns =
-        (dg_columns){s->path, dg_array_new(pool, width * s->count), DG_NEW(pool, int, s->count)};
-    dg_rows rows = s->data;
+    dg_pool *pool = table->reader->pool;
+    *columns = (dg_columns){table->path, dg_array_new(pool, width * table->count),
+                            DG_NEW(pool, int, table->count)};
+    dg_rows rows = table->data;
     dg_row row = {0};
-    for (size_t i = 0; dg_next_cells(s, &rows, &row); i++) {
+    for (size_t i = 0; dg_next_cells(table, &rows, &row); i++) {
         columns->lines[i] = row.line;
         for (size_t k = 0; k < width; k++)
-            if (!read_cell(s, &row, &picked[k], &columns->rows->numbers[width * i + k]))
+            if (!read_cell(table, &row, &picked[k], &columns->rows->numbers[width * i + k]))
                 return false;
-        if (!check_width(s, &row))
+        if (!check_width(table, &row))
             return false;
     }
     return true;
 }
 
 /* `chosen_at` is NULL if the names are not the user's. */
-static bool read_named(const dg_survey *s, const dg_column_choice *choice,
+static bool read_named(const dg_table *table, const dg_column_choice *choice,
                        const dg_where *chosen_at, dg_columns *columns)
 {
-    const dg_row *top = s->headings.count ? &s->headings.items[s->headings.count - 1] : &s->first;
-    dg_chosen *picked = DG_NEW(s->reader->pool, dg_chosen, choice->count);
+    const dg_row *top =
+        table->headings.count ? &table->headings.items[table->headings.count - 1] : &table->first;
+    dg_chosen *picked = DG_NEW(table->reader->pool, dg_chosen, choice->count);
     for (size_t k = 0; k < choice->count; k++) {
         picked[k].unit = choice->units[k];
-        if (!find_by_name(s, choice->names[k], chosen_at ? *chosen_at : dg_row_where(s, top),
-                          &picked[k].index))
+        if (!find_by_name(table, choice->names[k],
+                          chosen_at ? *chosen_at : dg_row_where(table, top), &picked[k].index))
             return false;
     }
-    return read_rows(s, picked, choice->count, columns);
+    return read_rows(table, picked, choice->count, columns);
 }
 
 bool dg_columns_pick(dg_reader *reader, const char *name, dg_where named_at,
                      const dg_column_choice *choice, dg_columns *columns)
 {
-    dg_survey s;
-    return dg_survey_file(reader, name, named_at, &s) && read_named(&s, choice, NULL, columns);
+    dg_table table;
+    return dg_table_open(reader, name, named_at, &table) &&
+           read_named(&table, choice, NULL, columns);
 }
 
 static bool has_extension(const char *text)
@@ -125,13 +127,13 @@ bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
         return DG_FAIL(reader->errors, named_at, "'%s': expected two columns, as in FILE#1,3",
                        source);
     const size_t length = hash ? (size_t)(hash - source) : strlen(source);
-    dg_survey s;
-    if (!dg_survey_file(reader, dg_trimmed(reader->pool, source, length), named_at, &s))
+    dg_table table;
+    if (!dg_table_open(reader, dg_trimmed(reader->pool, source, length), named_at, &table))
         return false;
     if (hash)
-        return read_named(&s, &(dg_column_choice){2, names.items, wanted->units}, &named_at,
+        return read_named(&table, &(dg_column_choice){2, names.items, wanted->units}, &named_at,
                           columns);
     dg_chosen picked[2] = {{.unit = wanted->units[0], .name = wanted->names[0]},
                            {.unit = wanted->units[1], .name = wanted->names[1]}};
-    return dg_choose_columns(&s, picked) && read_rows(&s, picked, 2, columns);
+    return dg_choose_columns(&table, picked) && read_rows(&table, picked, 2, columns);
 }

@@ -1,7 +1,7 @@
-/* A column's unit: in its heading, in a row of units under that, or in a title. */
+#include "formats/table/scales.h"
+
 #include <strings.h>
 
-#include "formats/table/choice.h"
 #include "formats/table/quantities.h"
 
 #define MAX_TITLES 200 /* rows that are searched */
@@ -9,7 +9,7 @@
 #define MAX_SPAN 3     /* words of a unit: "miles per hour" */
 #define BREAKS " \t,;:=|\"'()[]{}<>"
 
-dg_verdict dg_row_unit(const dg_survey *s, const dg_row *row, size_t index, dg_unit wanted,
+dg_verdict dg_row_unit(const dg_table *table, const dg_row *row, size_t index, dg_unit wanted,
                        double *scale)
 {
     const char *heading = dg_cell(row, index);
@@ -18,14 +18,14 @@ dg_verdict dg_row_unit(const dg_survey *s, const dg_row *row, size_t index, dg_u
     const dg_verdict verdict = dg_heading_unit(heading, wanted, scale);
     const bool is_bare_unit = verdict == DG_SILENT && heading[strspn(heading, "-[]() ")] &&
                               row->holds_units && !dg_same_dimension(wanted, (dg_unit){0}) &&
-                              dg_heading_naming(s->reader->pool, heading, wanted) != DG_NAMED;
+                              dg_heading_naming(table->reader->pool, heading, wanted) != DG_NAMED;
     return is_bare_unit ? dg_other_unit(heading, strlen(heading)) : verdict;
 }
 
 /* ---- Titles ---- */
 
 typedef struct title {
-    const dg_survey *s;
+    const dg_table *table;
     const dg_chosen *column;
     const char *text;
     dg_words words;
@@ -39,16 +39,16 @@ static bool is_among(const char *word, const char *const *words)
 }
 
 /* Whether a word is the column's heading, its quantity, or a word for all columns. */
-static bool is_subject(const title *t, const char *word)
+static bool names_column(const title *t, const char *word)
 {
     static const char *const all[] = {"unit", "units", "all", "values", NULL};
     bool found = is_among(word, all) || dg_word_quantity(word, t->column->unit) == DG_FITS;
-    DG_EACH (dg_row, row, t->s->headings)
+    DG_EACH (dg_row, row, t->table->headings)
         found |= row->is_aligned && strcasecmp(word, dg_cell(row, t->column->index)) == 0;
     const size_t length = strlen(word);
     const char *singular =
-        dg_copy_part(t->s->reader->pool, word, length - (word[length - 1] == 's'));
-    const dg_words parts = dg_heading_words(t->s->reader->pool, singular);
+        dg_copy_part(t->table->reader->pool, word, length - (word[length - 1] == 's'));
+    const dg_words parts = dg_heading_words(t->table->reader->pool, singular);
     DG_EACH (const char *, part, parts)
         found |= dg_word_quantity(*part, t->column->unit) == DG_FITS;
     return found;
@@ -66,7 +66,7 @@ static bool is_stated(const title *t, size_t at)
     while (at > 0 && is_among(words[at - 1], fillers))
         at--;
     return at > 0 && !(at > 1 && is_among(words[at - 2], others)) &&
-           (is_subject(t, words[at - 1]) || strcasecmp(words[0], "units") == 0);
+           (names_column(t, words[at - 1]) || strcasecmp(words[0], "units") == 0);
 }
 
 /* The words from `at` that make the longest unit which fits; 0 if none do. */
@@ -77,7 +77,7 @@ static size_t unit_at(const title *t, size_t at, double *scale)
     const char *text = "";
     size_t longest = 0;
     for (size_t n = 1; n <= MAX_SPAN && at + n <= t->words.count; n++) {
-        text = dg_format(t->s->reader->pool, "%s%s%s", text, n > 1 ? " " : "",
+        text = dg_format(t->table->reader->pool, "%s%s%s", text, n > 1 ? " " : "",
                          t->words.items[at + n - 1]);
         if (dg_loose_unit(text, strlen(text), t->column->unit, scale))
             longest = n;
@@ -134,62 +134,63 @@ static void search_title(const title *t, int line, finding *f)
     }
 }
 
-static bool is_heading(const dg_survey *s, int line)
+static bool is_heading(const dg_table *table, int line)
 {
-    DG_EACH (dg_row, row, s->headings)
+    DG_EACH (dg_row, row, table->headings)
         if (row->line == line && row->is_aligned &&
-            (row->cells.count == s->first.cells.count ||
-             row + 1 == s->headings.items + s->headings.count))
+            (row->cells.count == table->first.cells.count ||
+             row + 1 == table->headings.items + table->headings.count))
             return true;
     return false;
 }
 
-static bool find_in_titles(const dg_survey *s, dg_chosen *column)
+static bool find_in_titles(const dg_table *table, dg_chosen *column)
 {
-    dg_pool *pool = s->reader->pool;
+    dg_pool *pool = table->reader->pool;
     finding f = {0};
-    dg_rows rows = s->top;
+    dg_rows rows = table->top;
     dg_row row = {0};
     for (int count = 0; count < MAX_TITLES && dg_next_row(&rows, &row);) {
-        if ((row.line >= s->first.line && !row.is_comment) || is_heading(s, row.line))
+        if ((row.line >= table->first.line && !row.is_comment) || is_heading(table, row.line))
             continue;
         const char *text =
             dg_copy_part(pool, row.text, row.length < MAX_TITLE ? row.length : MAX_TITLE);
         const finding earlier = f;
-        search_title(&(title){s, column, text, dg_split(pool, text, BREAKS)}, row.line, &f);
+        search_title(&(title){table, column, text, dg_split(pool, text, BREAKS)}, row.line, &f);
         /* Among the data, a comment that only mentions a unit is about some row. */
-        if (row.line > s->first.line && f.scale == earlier.scale)
+        if (row.line > table->first.line && f.scale == earlier.scale)
             f = earlier;
         count++;
     }
     column->scale = f.scale != 0 ? f.scale : 1;
     return !f.mention || (f.scale != 0 && !f.is_rival) ||
            DG_FAIL(
-               s->reader->errors, ((dg_where){s->path, f.line}),
+               table->reader->errors, ((dg_where){table->path, f.line}),
                "cannot tell whether '%s' is the unit of column %zu; put its unit in its heading, "
                "in brackets",
                f.mention, column->index + 1);
 }
 
 /* A comment may be the heading, or may be anything, so only a unit that fits counts there. */
-bool dg_find_scale(const dg_survey *s, dg_chosen *column)
+bool dg_find_scale(const dg_table *table, dg_chosen *column)
 {
     bool found = false;
-    DG_EACH (dg_row, row, s->headings) {
-        const dg_verdict verdict = dg_row_unit(s, row, column->index, column->unit, &column->scale);
-        const bool is_last = row == &s->headings.items[s->headings.count - 1];
+    DG_EACH (dg_row, row, table->headings) {
+        const dg_verdict verdict =
+            dg_row_unit(table, row, column->index, column->unit, &column->scale);
+        const bool is_last = row == &table->headings.items[table->headings.count - 1];
         found |= verdict == DG_FITS;
         if ((verdict == DG_MISFITS || verdict == DG_UNKNOWN) && !row->is_comment)
-            return DG_FAIL(s->reader->errors, dg_row_where(s, row),
+            return DG_FAIL(table->reader->errors, dg_row_where(table, row),
                            "the heading '%s' has no unit that column %zu can have; mend it, or "
                            "pick other columns, as in FILE#1,3",
                            dg_cell(row, column->index), column->index + 1);
         const bool has_brackets =
             memchr(row->text, '(', row->length) || memchr(row->text, '[', row->length);
         if (!row->is_aligned && is_last && !row->is_comment && row->cells.count > 1 && has_brackets)
-            return DG_FAIL(s->reader->errors, dg_row_where(s, row),
+            return DG_FAIL(table->reader->errors, dg_row_where(table, row),
                            "cannot tell which column each unit belongs to; quote the headings, "
                            "or separate the columns with commas");
     }
-    return found || find_in_titles(s, column);
+    return found || find_in_titles(table, column);
 }

@@ -2,9 +2,10 @@
 #include <strings.h>
 
 #include "base/number.h"
-#include "formats/terrain/internal.h"
+#include "formats/terrain/georeference.h"
 
 #define DEFAULT_NO_DATA (-9999)
+#define OPENING_SIZE 256
 
 typedef enum key {
     NCOLS,
@@ -63,9 +64,11 @@ static key key_at(const char *text)
     return k;
 }
 
-bool dg_asc_begins(const char *text)
+bool dg_asc_begins(dg_pool *pool, const dg_file *file)
 {
-    return key_at(next_word(text)) != KEY_COUNT;
+    const char *opening =
+        dg_decode(pool, file->bytes, file->size < OPENING_SIZE ? file->size : OPENING_SIZE);
+    return opening && key_at(next_word(opening)) != KEY_COUNT;
 }
 
 /* Reads a word that is a number, or a name for the lack of one. Returns its end, or NULL. */
@@ -200,8 +203,9 @@ static const char *with_decimal_points(dg_pool *pool, const char *text)
     return copy;
 }
 
-bool dg_asc_read(const dg_terrain_reader *r, dg_grid *grid)
+bool dg_asc_read(const dg_terrain_reader *r, dg_georeference *g, dg_grid *grid)
 {
+    g->is_map = true;
     const char *text = dg_terrain_text(r);
     if (!text)
         return false;

@@ -3,8 +3,6 @@
 
 #include "formats/terrain/georeference.h"
 
-#define DEGREE (DG_PI / 180)
-
 struct dg_projection {
     PJ *inverse;        /* from the map to its own longitude and latitude */
     double unit, angle; /* its ends' units, in metres and in degrees */
@@ -91,7 +89,7 @@ static bool read_projection(const inquiry *q, const PJ *crs)
     if (!inverse)
         return false;
     dg_projection *projection = DG_NEW(q->pool, dg_projection, 1);
-    *projection = (dg_projection){inverse, q->g->unit, axis_unit(q, globe, 0) / DEGREE};
+    *projection = (dg_projection){inverse, q->g->unit, axis_unit(q, globe, 0) / DG_DEGREE};
     q->g->projection = projection;
     return true;
 }
@@ -99,7 +97,7 @@ static bool read_projection(const inquiry *q, const PJ *crs)
 static bool read_map(const inquiry *q, const PJ *crs, PJ_TYPE type)
 {
     q->g->in_degrees = type == PJ_TYPE_GEOGRAPHIC_2D_CRS || type == PJ_TYPE_GEOGRAPHIC_3D_CRS;
-    q->g->unit = axis_unit(q, crs, 0) / (q->g->in_degrees ? DEGREE : 1);
+    q->g->unit = axis_unit(q, crs, 0) / (q->g->in_degrees ? DG_DEGREE : 1);
     read_heights(q, crs, 2);
     return q->g->unit > 0 && (type == PJ_TYPE_ENGINEERING_CRS || read_ellipsoid(q, crs)) &&
            (type != PJ_TYPE_PROJECTED_CRS || read_projection(q, crs));
@@ -160,7 +158,9 @@ double dg_crs_unit(dg_proj *proj, int code, bool angular)
     double size = 0;
     snprintf(digits, sizeof digits, "%d", code);
     proj_uom_get_info_from_database(proj, "EPSG", digits, NULL, &size, &category);
-    return !dg_same(category, angular ? "angular" : "linear") ? 0 : angular ? size / DEGREE : size;
+    return !dg_same(category, angular ? "angular" : "linear") ? 0
+           : angular                                          ? size / DG_DEGREE
+                                                              : size;
 }
 
 static dg_vec transform(PJ *operation, PJ_DIRECTION way, dg_vec place, double from, double to)

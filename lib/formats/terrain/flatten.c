@@ -4,12 +4,10 @@
 
 #include "formats/terrain/georeference.h"
 
-#define DEGREE (DG_PI / 180)
 #define TRUE_ENOUGH 0.002 /* UTM is within 0.001 of the ground */
 #define EVEN_ENOUGH 0.01
-#define FLAT_ENOUGH                                                                        \
-    0.25          /* of the globe's radius; a circle that large is 1 % too long on a plane \
-                   */
+/* Of the globe's radius; a circle that large is 1 % too long on a plane. */
+#define FLAT_ENOUGH 0.25
 #define KNOTS 128 /* places along a row that are projected; those between are interpolated */
 
 typedef struct map {
@@ -49,7 +47,7 @@ static distortion distortion_at(const map *m, dg_vec place)
     double right;
     d.x = stretch_along(m, place, (dg_vec){1, 0, 0}, &right);
     d.y = stretch_along(m, place, (dg_vec){0, 1, 0}, &d.up);
-    d.skew = cos((right - d.up) * DEGREE);
+    d.skew = cos((right - d.up) * DG_DEGREE);
     return d;
 }
 
@@ -81,14 +79,14 @@ static dg_vec on_ground(const map *m, dg_vec place)
     const dg_vec to = on_globe(m, place);
     double distance, bearing;
     geod_inverse(&m->globe, m->center.y, m->center.x, to.y, to.x, &distance, &bearing, NULL);
-    bearing = (bearing - m->up) * DEGREE;
+    bearing = (bearing - m->up) * DG_DEGREE;
     return (dg_vec){distance * sin(bearing), distance * cos(bearing), 0};
 }
 
 static dg_vec on_map(const map *m, double x, double y)
 {
     dg_vec to = DG_ZERO;
-    geod_direct(&m->globe, m->center.y, 0, m->up + atan2(x, y) / DEGREE, dg_hypot(x, y), &to.y,
+    geod_direct(&m->globe, m->center.y, 0, m->up + atan2(x, y) / DG_DEGREE, dg_hypot(x, y), &to.y,
                 &to.x, NULL);
     to.x += m->center.x;
     return m->g->in_degrees ? to : dg_project(m->g->projection, to);
@@ -122,17 +120,6 @@ static bool cover(const map *m, dg_grid *flat)
     return true;
 }
 
-/* Bilinear, and level beyond the edges. */
-static double height_at(const dg_grid *grid, double x, double y)
-{
-    const double u = fmin(fmax((x - grid->x0) / grid->dx, 0), (double)grid->nx - 1);
-    const double v = fmin(fmax((y - grid->y0) / grid->dy, 0), (double)grid->ny - 1);
-    const double i = fmin(floor(u), (double)grid->nx - 2), j = fmin(floor(v), (double)grid->ny - 2);
-    const double *south = grid->heights + (size_t)j * grid->nx + (size_t)i;
-    const double *north = south + grid->nx;
-    return dg_lerp(dg_lerp(south[0], south[1], u - i), dg_lerp(north[0], north[1], u - i), v - j);
-}
-
 static void resample_row(const map *m, const dg_grid *grid, const dg_grid *flat, size_t iy)
 {
     const size_t stride = flat->nx / KNOTS + 1;
@@ -145,7 +132,8 @@ static void resample_row(const map *m, const dg_grid *grid, const dg_grid *flat,
         }
         const double share = (double)(ix % stride) / (double)stride;
         flat->heights[iy * flat->nx + ix] =
-            height_at(grid, dg_lerp(from.x, to.x, share), dg_lerp(from.y, to.y, share));
+            dg_grid_height(grid, (dg_lerp(from.x, to.x, share) - grid->x0) / grid->dx,
+                           (dg_lerp(from.y, to.y, share) - grid->y0) / grid->dy);
     }
 }
 

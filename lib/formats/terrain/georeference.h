@@ -4,12 +4,14 @@
 
 #include "formats/terrain/internal.h"
 
+#define DG_DEGREE (DG_PI / 180)
 #define DG_SURVEY_FOOT (1200.0 / 3937)
 
 typedef struct dg_projection dg_projection;
 
 /* What a file says of its numbers. A unit that it does not name is 0. */
 struct dg_georeference {
+    bool is_map;
     double unit; /* of x and y, in metres or in degrees */
     bool in_degrees;
     double height_unit; /* m */

@@ -129,7 +129,7 @@ static bool is_georeferenced(const dg_tiff *t)
            dg_tiff_numbers(t, TIFFTAG_GEOTRANSMATRIX, 1);
 }
 
-bool dg_tiff_read(const dg_terrain_reader *r, dg_grid *grid, dg_georeference *g, bool *is_map)
+bool dg_tiff_read(const dg_terrain_reader *r, dg_georeference *g, dg_grid *grid)
 {
     dg_tiff *t = dg_tiff_open(r);
     if (!t)
@@ -140,8 +140,8 @@ bool dg_tiff_read(const dg_terrain_reader *r, dg_grid *grid, dg_georeference *g,
     if (!dg_grid_set_counts(r, 0, width, height, grid) || !dg_tiff_describe_pixels(t) ||
         !read_no_data(t))
         return false;
-    *is_map = is_georeferenced(t) && !(is_picture(t) && r->options.has_size);
-    if (!*is_map)
+    g->is_map = is_georeferenced(t) && !(is_picture(t) && r->options.has_size);
+    if (!g->is_map)
         return read_image(t, grid);
     return place_by_tags(t, grid) && dg_tiff_read_keys(t, g, grid) &&
            dg_grid_check_place(r, grid) &&

@@ -2,6 +2,7 @@
 #ifndef DG_FORMATS_TERRAIN_INTERNAL_H
 #define DG_FORMATS_TERRAIN_INTERNAL_H
 
+#include "base/assert.h"
 #include "formats/terrain/terrain.h"
 
 /* The most bytes that one byte of a deflate stream can stand for. */
@@ -14,22 +15,20 @@
 
 typedef struct dg_georeference dg_georeference;
 
-/* A key that the format has no use for would be ignored in silence. */
-bool dg_terrain_check_keys(const dg_terrain_reader *r, dg_terrain_format format);
+/* ---- The formats, each of which has a line in format.c ---- */
 
-/* The one way to the readers of grids and their libraries, so a program can be linked without. */
-bool dg_grid_read(const dg_terrain_reader *r, dg_terrain_format format, dg_grid *grid);
-
-/* The readers of grids leave gaps as NaN. */
-bool dg_bin_read(const dg_terrain_reader *r, dg_grid *grid);
-bool dg_asc_read(const dg_terrain_reader *r, dg_grid *grid);
-/* `is_map` if the grid is left in the units that `g` then describes. */
-bool dg_tiff_read(const dg_terrain_reader *r, dg_grid *grid, dg_georeference *g, bool *is_map);
-bool dg_png_read(const dg_terrain_reader *r, dg_grid *grid);
+/* Leaves gaps as NaN. The grid is in metres, unless it sets `is_map` in `g` and describes it. */
+typedef bool dg_grid_reader(const dg_terrain_reader *r, dg_georeference *g, dg_grid *grid);
+dg_grid_reader dg_bin_read, dg_asc_read, dg_tiff_read, dg_png_read;
 bool dg_obj_read(const dg_terrain_reader *r, dg_triangles *triangles);
 
-/* Whether text begins with a key of an ESRI header. */
-bool dg_asc_begins(const char *text);
+/* From a reader's samples to heights in metres, without gaps. */
+bool dg_grid_read(const dg_terrain_reader *r, dg_grid_reader *read, dg_grid *grid);
+/* As dg_bin_write wrote it, with no search for voids. */
+bool dg_bin_read_exactly(const dg_terrain_reader *r, dg_grid *grid);
+
+/* Whether a file begins with a key of an ESRI header. */
+bool dg_asc_begins(dg_pool *pool, const dg_file *file);
 /* Whether a file is as long as its first bytes would say that a raw heightmap is. */
 bool dg_bin_fits(const dg_file *file);
 
@@ -65,13 +64,6 @@ void dg_grid_find_voids(dg_grid *grid, double unit, bool any_value);
 
 /* Loads the file whose name is the terrain's with more after it. False if it is absent or bad. */
 bool dg_load_companion(const dg_terrain_reader *r, const char *suffix, dg_file *file);
-
-/* The place of the last sample. */
-static inline dg_vec dg_grid_end(const dg_grid *grid)
-{
-    return (dg_vec){grid->x0 + (double)(grid->nx - 1) * grid->dx,
-                    grid->y0 + (double)(grid->ny - 1) * grid->dy, 0};
-}
 
 /* ---- Text ---- */
 

@@ -1,4 +1,5 @@
-/* The size and place of a grid, checked before its heights are allocated. */
+/* The size and place of a grid, checked before its heights are allocated; and the files beside it.
+ */
 #include "formats/terrain/internal.h"
 
 #define MIN_SPACING 1e-9 /* m, or degrees */
@@ -57,4 +58,11 @@ bool dg_grid_place_image(const dg_terrain_reader *r, const char *what, dg_grid *
     grid->dx = o->size[0] / (double)(grid->nx - 1);
     grid->dy = o->size[1] / (double)(grid->ny - 1);
     return dg_grid_check_place(r, grid);
+}
+
+bool dg_load_companion(const dg_terrain_reader *r, const char *suffix, dg_file *file)
+{
+    const char *own = strrchr(dg_base_name(r->file->path), '.');
+    const char *extension = dg_format(r->reader->pool, "%s%s", own ? own : "", suffix);
+    return dg_file_load_sidecar(r->reader, r->file, extension, file);
 }

@@ -174,7 +174,7 @@ bool dg_obj_read(const dg_terrain_reader *r, dg_triangles *triangles)
     obj o = {.r = r, .pool = r->reader->pool, .text = dg_terrain_text(r)};
     o.unit = r->options.unit > 0 ? r->options.unit : 1;
     o.height_unit = r->options.height_unit > 0 ? r->options.height_unit : o.unit;
-    if (!o.text || !dg_terrain_check_keys(r, DG_TERRAIN_OBJ) || !check_counts(&o))
+    if (!o.text || !check_counts(&o))
         return false;
     for (o.at = o.text; *o.at; close_statement(&o)) {
         const char kind = open_statement(&o);

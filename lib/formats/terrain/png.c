@@ -122,8 +122,9 @@ static bool read_or_report(image *im, dg_grid *grid)
     return read_image(im, grid);
 }
 
-bool dg_png_read(const dg_terrain_reader *r, dg_grid *grid)
+bool dg_png_read(const dg_terrain_reader *r, dg_georeference *g, dg_grid *grid)
 {
+    (void)g;
     if (r->file->size < SIGNATURE_SIZE ||
         png_sig_cmp((png_const_bytep)r->file->bytes, 0, SIGNATURE_SIZE))
         return DG_BAD_FILE(r, "this is not a PNG; expected its signature in the first bytes");

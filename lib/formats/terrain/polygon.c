@@ -139,6 +139,7 @@ static void clip_ears(dg_triangles *mesh, corner *start, size_t count)
 
 bool dg_polygon_split(dg_splitter *splitter, const uint32_t *vertices, size_t count)
 {
+    DG_ASSERT(count >= 3);
     if (count == 3) {
         add_triangle(splitter->mesh, vertices[0], vertices[1], vertices[2]);
         return true;

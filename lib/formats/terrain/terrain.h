@@ -12,14 +12,6 @@
 #define DG_MAX_GRID_SAMPLES ((size_t)8193 * 8193)
 #define DG_MAX_TRIANGLES ((size_t)16 << 20)
 
-typedef enum dg_terrain_format {
-    DG_TERRAIN_BIN,
-    DG_TERRAIN_ASC,
-    DG_TERRAIN_TIFF,
-    DG_TERRAIN_PNG,
-    DG_TERRAIN_OBJ
-} dg_terrain_format;
-
 /* A key that the user gave, for messages. The name is NULL if there is none. */
 typedef struct dg_terrain_key {
     const char *name;
@@ -58,12 +50,11 @@ typedef struct dg_terrain {
     dg_triangles triangles;
 } dg_terrain;
 
-/* By a name's ending. False if that is not one of terrain. */
-bool dg_terrain_format_named(const char *name, dg_terrain_format *format);
-/* By the file's first bytes, or else its name. False and an error if neither tells. */
-bool dg_terrain_format_of(dg_reader *reader, const dg_file *file, dg_terrain_format *format);
-/* False and an error that names the file and the cause. */
-bool dg_terrain_read(const dg_terrain_reader *r, dg_terrain_format format, dg_terrain *terrain);
+/* By its ending. */
+bool dg_is_terrain_name(const char *name);
+/* In the format that its first bytes show, or else its name. False and an error that names the file
+ * and the cause. */
+bool dg_terrain_read(const dg_terrain_reader *r, dg_terrain *terrain);
 
 /* A unit of length as surveys spell it, such as "Meters" or "US survey foot". */
 bool dg_length_named(const char *name, double *metres);

@@ -25,9 +25,6 @@ struct dg_node {
  * out. */
 const dg_node *dg_xml_read(dg_reader *reader, const dg_file *file);
 
-/* What that parses: the file as UTF-8, unless it declares a code page. Or NULL and an error. */
-const char *dg_xml_source(dg_reader *reader, const dg_file *file);
-
 const dg_attribute *dg_attribute_of(const dg_node *node, const char *name);
 /* The attribute's value, or NULL. */
 const char *dg_text_of(const dg_node *node, const char *name);

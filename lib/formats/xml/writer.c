@@ -3,13 +3,14 @@
 #define COLUMNS 100
 #define INDENT 2
 
-bool dg_xml_can_hold(dg_pool *pool, const char *text)
+bool dg_xml_can_hold(const char *text)
 {
-    for (const char *c = text; *c; c++)
-        if (dg_xml_forbidden(c))
+    for (const char *c = text; *c; c += dg_character_size(c)) {
+        const unsigned code = dg_character_code(c);
+        if ((code < ' ' && !strchr(DG_SPACE, *c)) || code == 0xfffe || code == 0xffff)
             return false;
-    const char *decoded = dg_decode(pool, text, strlen(text));
-    return decoded && dg_same(decoded, text) && !dg_is_beyond_unicode(text);
+    }
+    return dg_is_utf_8(text);
 }
 
 /* A parser would turn a tab or a line's end into a space, so they are escaped too. */

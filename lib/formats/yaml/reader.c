@@ -16,6 +16,25 @@ typedef struct builder {
     dg_map anchors;
 } builder;
 
+bool dg_yaml_expect(dg_reader *reader, const dg_yaml *node, dg_yaml_kind kind, const char *what)
+{
+    static const char *const names[] = {"a single value", "a list", "a mapping of keys to values"};
+    if (node->kind == kind || (node->kind == DG_SCALAR && !*node->text))
+        return true;
+    const char *found = node->kind == DG_SCALAR ? dg_format(reader->pool, "'%.60s'", node->text)
+                                                : names[node->kind];
+    return DG_FAIL(reader->errors, node->where, "%s: got %s; expected %s", what, found,
+                   names[kind]);
+}
+
+const dg_yaml *dg_yaml_get(const dg_yaml *mapping, const char *key)
+{
+    DG_EACH (dg_yaml_item, item, mapping->items)
+        if (item->key && dg_same(item->key, key))
+            return item->value;
+    return NULL;
+}
+
 static void release(void *object)
 {
     builder *b = object;

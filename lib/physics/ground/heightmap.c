@@ -25,13 +25,8 @@ typedef struct heightmap {
 static double height_at(void *user, double x, double y)
 {
     const heightmap *map = user;
-    const dg_grid *grid = &map->grid;
-    const double u = dg_clamp((x - grid->x0) * map->per_x, 0, map->last_x);
-    const double v = dg_clamp((y - grid->y0) * map->per_y, 0, map->last_y);
-    const int i = (int)dg_min(u, map->last_x - 1), j = (int)dg_min(v, map->last_y - 1);
-    const double *south = grid->heights + (size_t)j * grid->nx + (size_t)i;
-    const double *north = south + grid->nx;
-    return dg_lerp(dg_lerp(south[0], south[1], u - i), dg_lerp(north[0], north[1], u - i), v - j);
+    return dg_grid_height(&map->grid, (x - map->grid.x0) * map->per_x,
+                          (y - map->grid.y0) * map->per_y);
 }
 
 typedef int indices __attribute__((vector_size(4 * sizeof(int))));
@@ -194,8 +189,7 @@ static dg_ground_info describe(const dg_grid *grid)
     return (dg_ground_info){.kind = "heightmap",
                             .bounded = true,
                             .min = {grid->x0, grid->y0, low},
-                            .max = {grid->x0 + (double)(grid->nx - 1) * grid->dx,
-                                    grid->y0 + (double)(grid->ny - 1) * grid->dy, high},
+                            .max = {dg_grid_end(grid).x, dg_grid_end(grid).y, high},
                             .cell = {grid->dx, grid->dy}};
 }
 

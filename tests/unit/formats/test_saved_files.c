@@ -1,19 +1,26 @@
 /* Graphs, scenes and tunings, as editors on any system save them. */
 #include <iconv.h>
 
+#include "formats/file/files.h"
 #include "rig.h"
 
 #define BENCH "<graph label='Prüfstand'>\n<shaft name='s' inertia='2.5'/>\n</graph>\n"
 #define DECLARING(encoding) "<?xml version='1.0' encoding='" encoding "'?>\n"
 
-static void add_encoded(const char *name, const char *encoding, const char *content)
+static dg_file encoded(const char *encoding, const char *content)
 {
     size_t left = strlen(content), room = 4 * left;
     char *const bytes = DG_NEW(test_pool(), char, room), *in = (char *)content, *out = bytes;
     iconv_t converter = iconv_open(encoding, "UTF-8");
     ck_assert_uint_eq(iconv(converter, &in, &left, &out, &room), 0);
     iconv_close(converter);
-    add_bytes(name, bytes, (size_t)(out - bytes));
+    return (dg_file){.bytes = bytes, .size = (size_t)(out - bytes)};
+}
+
+static void add_encoded(const char *name, const char *encoding, const char *content)
+{
+    const dg_file file = encoded(encoding, content);
+    add_bytes(name, file.bytes, file.size);
 }
 
 /* The encoding that it is really in, and its text. */
@@ -37,6 +44,36 @@ START_TEST(a_graph_is_the_same_in_any_encoding)
     load_file("g.xml");
     ck_assert_str_eq(dg_model_describe(rig.model)->label, "Prüfstand");
     ck_assert_double_eq(get("s.inertia"), 2.5);
+}
+
+/* One character that is not ASCII, in a unit or a name, is all that shows the encoding. */
+START_TEST(a_short_heading_is_the_same_in_any_encoding)
+{
+    const char *encoding = (const char *[]){"UTF-8", "WINDOWS-1252", "UTF-16"}[_i];
+    const char *const headings[] = {"t,angle [°]", "t [µs],v", "t,a [m/s²]", "n,M [N·m]",
+                                    "Höhe;Länge",  "café",     "t,v – km/h"};
+    dg_reader reader = {.pool = test_pool(), .errors = rig.errors};
+    for (size_t i = 0; i < DG_COUNT(headings); i++) {
+        const char *table = text("%s\n0,1\n1,2.5\n", headings[i]);
+        const dg_file file = encoded(encoding, table);
+        ck_assert_pstr_eq(dg_file_text(&reader, &file), table);
+    }
+}
+
+START_TEST(utf_16_without_its_mark_is_refused_by_name)
+{
+    add_encoded("g.xml", _i ? "UTF-16BE" : "UTF-16LE", BENCH);
+    ck_assert_int_eq(try_file("g.xml"), DG_BAD_INPUT);
+    assert_errors("g.xml:1:|UTF-16 with a byte order mark");
+}
+
+START_TEST(what_only_looks_like_utf_8_is_not_printed)
+{
+    char forged[] = "\xe0\x9f\xbf \xed\xa0\x80 \xf0\x8f\xbf\xbf \xf4\x90\x80\x80";
+    char edges[] = "\u0800\ud7ff\U00010000\U0010ffff";
+    ck_assert(dg_is_utf_8(edges) && !dg_is_utf_8(forged));
+    ck_assert_str_eq(dg_make_printable(forged, ""), "??? ??? ???? ????");
+    ck_assert_uint_eq(strlen(dg_make_printable(edges, "")), 14);
 }
 
 static const char *const LINE_ENDS[] = {"\n", "\r\n", "\r"};
@@ -137,6 +174,9 @@ START_TEST(a_message_that_cuts_a_character_short_is_still_utf_8)
 
 SUITE(saved_files)
 {
+    tcase_add_loop_test(tests, a_short_heading_is_the_same_in_any_encoding, 0, 3);
+    tcase_add_test(tests, what_only_looks_like_utf_8_is_not_printed);
+    tcase_add_loop_test(tests, utf_16_without_its_mark_is_refused_by_name, 0, 2);
     ADD_LOOP(tests, a_graph_is_the_same_in_any_encoding, GRAPHS);
     ADD_LOOP(tests, lines_are_counted_whatever_ends_them, LINE_ENDS);
     tcase_add_test(tests, paths_may_hold_spaces_accents_and_backslashes);

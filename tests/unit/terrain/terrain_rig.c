@@ -26,9 +26,7 @@ bool try_terrain(const char *name, const void *bytes, size_t size)
         .path = name, .bytes = dg_copy_part(reader.pool, bytes, size), .size = size};
     const dg_terrain_reader r = {&reader, test_pool(), dg_errors_create(), &file, land.options};
     dg_terrain terrain = {0};
-    dg_terrain_format format;
-    const bool read =
-        dg_terrain_format_of(&reader, &file, &format) && dg_terrain_read(&r, format, &terrain);
+    const bool read = dg_terrain_read(&r, &terrain);
     land.grid = terrain.grid;
     land.mesh = terrain.triangles;
     land.notes = text("%s", dg_errors_text(r.notes));
