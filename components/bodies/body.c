@@ -67,16 +67,10 @@ static const dg_spec FIELDS[] = {
 };
 /* clang-format on */
 
-static const dg_saved SAVED_CONTACT[] = {
-    DG_SAVED_OF(dg_box_contact, found),
-    DG_SAVED_STRUCTS_OF(dg_box_contact, tread, dg_tread_saved, 1),
-    {0},
-};
-
 static const dg_saved SAVED[] = {
     DG_SAVED(last_h),
     DG_SAVED(box.touching),
-    DG_SAVED_PARTS(box.contacts, SAVED_CONTACT),
+    DG_SAVED_BATCHES(box.contacts, dg_box_contacts_saved),
     {0},
 };
 
@@ -173,6 +167,27 @@ static bool review(void *self, const dg_step *step)
     return dg_box_review(&((self_type *)self)->box, step);
 }
 
+static bool probe_settling(void *self, const dg_step *step, dg_ground_query *query)
+{
+    return dg_box_probe_settling(&((self_type *)self)->box, step, query);
+}
+
+static void describe_settling(void *self, const dg_step *step)
+{
+    dg_box_describe_settling(&((self_type *)self)->box, step);
+}
+
+static bool review_settling(void *self, const dg_step *step)
+{
+    dg_box_review_settling(&((self_type *)self)->box, step);
+    return false;
+}
+
+static const dg_settling SETTLING = {.probe = probe_settling,
+                                     .prepare = prepare_box,
+                                     .describe = describe_settling,
+                                     .review = review_settling};
+
 static void publish_pose(self_type *part, const dg_body *body)
 {
     const dg_vec center = dg_body_point(body, part->center_of_mass);
@@ -212,9 +227,6 @@ static void publish(void *self, const dg_system *system)
     part->pitch_rate = spin.y;
     part->yaw_rate = spin.z;
 }
-
-static const dg_settling SETTLING = {
-    .prepare = prepare_box, .describe = describe, .review = review};
 
 #define BODY_TYPE(its_name, its_doc)                                                               \
     {                                                                                              \

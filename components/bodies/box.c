@@ -1,7 +1,5 @@
 #include "bodies/box.h"
 
-#include "wheels/tread_rows.h"
-
 enum {
     NORMAL,
     ALONG,
@@ -18,11 +16,30 @@ enum {
 #define LEAST_STAND_IN 0.1 /* m */
 #define WEDGING_SPEED 5.0  /* m/s */
 
+/* Where an octant touches, in a step. Vectors are in the body's axes, from the body's centre. */
+typedef struct patch {
+    double depth, friction;
+    dg_vec point, ground_velocity;
+    dg_axes axes; /* z is the normal */
+} patch;
+
+const dg_saved dg_box_contacts_saved[] = {
+    DG_SAVED_OF(dg_box_contacts, found),
+    DG_SAVED_STRUCTS_OF(dg_box_contacts, tread, dg_treads_saved, 1),
+    {0},
+};
+
+static patch *patches_of(const dg_box *box, const dg_step *step)
+{
+    return (patch *)(void *)(step->system->scratch + box->scratch);
+}
+
 void dg_box_declare(dg_box *box, int body, dg_layout *layout)
 {
     int coordinates[6];
     dg_body_coordinates(layout, body, coordinates);
     box->body = body;
+    box->scratch = dg_declare_scratch(layout, DG_BOX_TOUCHES * sizeof(patch));
     box->element = dg_declare_element(layout, coordinates, 6, DG_BOX_TOUCHES * ROWS);
 }
 
@@ -61,15 +78,23 @@ void dg_box_tune(dg_box *box, const dg_system *system, double mass, dg_vec cente
 static bool is_left_to_wheels(const dg_box *box, const dg_step *step, dg_vec normal)
 {
     return box->carrier != DG_NO_BODY &&
-           (step->settling || dg_dot(step->system->bodies[box->carrier].axes.z, normal) > UPRIGHT);
+           dg_dot(step->system->bodies[box->carrier].axes.z, normal) > UPRIGHT;
+}
+
+/* `octants` has a bit for each. */
+static void keep_only(dg_box *box, unsigned octants)
+{
+    for (size_t k = 0; k < DG_COUNT(box->contacts); k++, octants >>= DG_LANES) {
+        box->contacts[k].found = dg_mask_of(octants);
+        dg_treads_release(&box->contacts[k].tread, ~octants & 0xf);
+    }
 }
 
 void dg_box_reset(dg_box *box)
 {
     box->touching = false;
     box->load = 0;
-    for (int i = 0; i < DG_BOX_TOUCHES; i++)
-        box->contacts[i] = (dg_box_contact){.tread = DG_IDLE_TREAD};
+    keep_only(box, 0);
 }
 
 /* It asks with a box that is stretched over the step's travel, so that ground which it merely
@@ -87,9 +112,15 @@ bool dg_box_probe(const dg_box *box, const dg_step *step, dg_ground_query *query
     dg_aim_probe(query, dg_body_point(body, dg_add_scaled(box->center, 0.5, travel)), &body->axes,
                  dg_scale(dg_add(box->size, stretch), 0.5));
     const double arm = dg_length(box->size) / 2 + dg_length(dg_sub(box->center, body->center));
-    query->reach =
-        step->settling ? SETTLING_MARGIN : MARGIN + step->h * arm * dg_length(dg_load(speeds + 3));
+    query->reach = MARGIN + step->h * arm * dg_length(dg_load(speeds + 3));
     return true;
+}
+
+bool dg_box_probe_settling(const dg_box *box, const dg_step *step, dg_ground_query *query)
+{
+    const bool asks = box->carrier == DG_NO_BODY && dg_box_probe(box, step, query);
+    query->reach = SETTLING_MARGIN;
+    return asks;
 }
 
 /* The tangents stay put for as long as the normal does. */
@@ -101,8 +132,7 @@ static dg_axes axes_around(dg_vec normal)
 }
 
 /* Brings a touch of the stretched box back onto the real one. Returns the octant. */
-static int locate(const dg_box *box, const dg_body *body, const dg_touch *touch,
-                  dg_box_contact *contact)
+static int locate(const dg_box *box, const dg_body *body, const dg_touch *touch, patch *found)
 {
     const dg_vec normal = dg_into_axes(&body->axes, dg_load(touch->normal));
     const dg_vec middle = dg_sub(box->center, body->center), half = dg_scale(box->size, 0.5);
@@ -112,16 +142,15 @@ static int locate(const dg_box *box, const dg_body *body, const dg_touch *touch,
     const dg_vec local = {dg_clamp(stretched.x, -half.x, half.x),
                           dg_clamp(stretched.y, -half.y, half.y),
                           dg_clamp(stretched.z, -half.z, half.z)};
-    *contact =
-        (dg_box_contact){.found = true,
-                         .depth = dg_dot(dg_sub(ground, local), normal),
-                         .point = dg_add(middle, local),
-                         .ground_velocity = dg_into_axes(&body->axes, dg_load(touch->velocity)),
-                         .axes = axes_around(normal),
-                         .tread.curve.grip = box->friction * touch->friction};
+    *found = (patch){.depth = dg_dot(dg_sub(ground, local), normal),
+                     .friction = box->friction * touch->friction,
+                     .point = dg_add(middle, local),
+                     .ground_velocity = dg_into_axes(&body->axes, dg_load(touch->velocity)),
+                     .axes = axes_around(normal)};
     return dg_octant_of(local);
 }
 
+/* Each octant keeps its deepest touch. */
 void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *ground)
 {
     if (!ground->count) {
@@ -129,114 +158,133 @@ void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *gro
             dg_box_reset(box);
         return;
     }
-    box->touching = true;
-    for (int i = 0; i < DG_BOX_TOUCHES; i++)
-        box->contacts[i].found = false;
-    for (size_t i = 0; i < ground->count; i++) {
-        if (is_left_to_wheels(box, step, dg_load(ground->touches[i].normal)))
+    patch *patches = patches_of(box, step);
+    unsigned octants = 0;
+    for (const dg_touch *touch = ground->touches; touch < ground->touches + ground->count;
+         touch++) {
+        if (is_left_to_wheels(box, step, dg_load(touch->normal)))
             continue;
-        dg_box_contact fresh;
-        dg_box_contact *kept = &box->contacts[locate(box, &step->system->bodies[box->body],
-                                                     &ground->touches[i], &fresh)];
-        if (kept->found && kept->depth >= fresh.depth)
-            continue;
-        kept->tread.curve = fresh.tread.curve;
-        fresh.tread = kept->tread;
-        *kept = fresh;
+        patch fresh;
+        const int octant = locate(box, &step->system->bodies[box->body], touch, &fresh);
+        if (!(octants >> octant & 1) || fresh.depth > patches[octant].depth)
+            patches[octant] = fresh;
+        octants |= 1U << octant;
     }
-    for (int i = 0; i < DG_BOX_TOUCHES; i++)
-        if (!box->contacts[i].found)
-            box->contacts[i] = (dg_box_contact){.tread = DG_IDLE_TREAD};
+    box->touching = true;
+    keep_only(box, octants);
 }
 
-static void set_row(const dg_element *element, int row, const dg_box_contact *contact,
-                    dg_vec direction, dg_row_law law, const dg_step *step)
+/* Dry friction: no carcass, and no slip short of the grip. */
+DG_INLINE dg_sliders sliders_of(const dg_box_contacts *contacts, const patch *four)
 {
-    double jacobian[6];
-    dg_store(jacobian, direction);
-    dg_store(jacobian + 3, dg_cross(contact->point, direction));
-    law.target += step->settling ? 0 : dg_dot(contact->ground_velocity, direction);
-    dg_add_row(step->system, element, row, jacobian, law);
+    const dg_quad zero = {0};
+    dg_slip_curves curves = {.grip = zero};
+    DG_EACH_LANE (i, dg_bits(contacts->found))
+        curves.grip[i] = four[i].friction;
+    return dg_sliders_of(&contacts->tread, &curves, zero, zero);
+}
+
+/* The rows of one octant. `ground` is the velocity that their laws are relative to. */
+static void set_rows(const dg_box *box, const dg_step *step, int octant, dg_row_law normal,
+                     const dg_laws grip[2], dg_vec ground)
+{
+    const patch *p = &patches_of(box, step)[octant];
+    const dg_treads *tread = &box->contacts[octant / DG_LANES].tread;
+    const int i = octant % DG_LANES;
+    const double x = tread->direction.x[i], y = tread->direction.y[i];
+    const dg_vec force = {tread->force.x[i], tread->force.y[i], 0};
+    const dg_vec ways[ROWS] = {[NORMAL] = DG_UP, [ALONG] = {x, y, 0}, [ACROSS] = {-y, x, 0}};
+    for (int row = 0; row < ROWS; row++) {
+        const dg_vec direction = dg_from_axes(&p->axes, ways[row]);
+        const dg_laws *laws = &grip[row == ACROSS];
+        dg_row_law law = {laws->min[i], laws->max[i], laws->target[i], laws->compliance[i]};
+        double jacobian[6];
+        dg_store(jacobian, direction);
+        dg_store(jacobian + 3, dg_cross(p->point, direction));
+        law = row == NORMAL ? normal : law;
+        law.target += dg_dot(ground, direction);
+        dg_add_row(step->system, box->element, octant * ROWS + row, jacobian, law);
+        if (row != NORMAL)
+            dg_guess_force(step->system, box->element, octant * ROWS + row,
+                           dg_dot(force, ways[row]));
+    }
 }
 
 /* A box that is wedged cannot come back out of all that it is in, and rigid rows would try with any
  * force. So a row gives its recovery up at a blow of WEDGING_SPEED. */
 static dg_row_law normal_law(const dg_box *box, double depth, const dg_step *step)
 {
-    dg_row_law law =
-        step->settling ? dg_settling_barrier(-depth, step->h) : dg_barrier(-depth, step->h);
-    if (depth > 0 && !step->settling)
+    dg_row_law law = dg_barrier(-depth, step->h);
+    if (depth > 0)
         law.compliance =
             law.target * step->h / (step->system->bodies[box->body].mass * WEDGING_SPEED);
     return law;
 }
 
-static void describe_contact(const dg_box *box, const dg_element *element, int index,
-                             const dg_laws laws[2], const dg_step *step)
+void dg_box_describe(const dg_box *box, const dg_step *step)
 {
-    const dg_box_contact *contact = &box->contacts[index];
-    const dg_tread *tread = &contact->tread;
-    const int lane = index % 4;
-    set_row(element, index * ROWS + NORMAL, contact, contact->axes.z,
-            normal_law(box, contact->depth, step), step);
-    dg_planar n = tread->direction;
-    for (int k = 0; k < 2; k++, n = (dg_planar){-n.y, n.x}) {
-        const int row = index * ROWS + ALONG + k;
-        const dg_row_law law = {laws[k].min[lane], laws[k].max[lane], laws[k].target[lane],
-                                laws[k].compliance[lane]};
-        set_row(element, row, contact, dg_from_axes(&contact->axes, (dg_vec){n.x, n.y, 0}), law,
-                step);
-        dg_guess_force(step->system, element, row, tread->force.x * n.x + tread->force.y * n.y);
+    for (int first = 0; box->touching && first < DG_BOX_TOUCHES; first += DG_LANES) {
+        const dg_box_contacts *contacts = &box->contacts[first / DG_LANES];
+        const patch *four = patches_of(box, step) + first;
+        const dg_sliders sliders = sliders_of(contacts, four);
+        dg_laws grip[2];
+        dg_treads_describe(&contacts->tread, &sliders, step, grip);
+        DG_EACH_LANE (i, dg_bits(contacts->found))
+            set_rows(box, step, first + i, normal_law(box, four[i].depth, step), grip,
+                     four[i].ground_velocity);
     }
 }
 
-DG_INLINE dg_treads treads_from(dg_box_contact *first)
+void dg_box_describe_settling(const dg_box *box, const dg_step *step)
 {
-    return dg_treads_of(&first[0].tread, &first[1].tread, &first[2].tread, &first[3].tread);
-}
-
-static DG_WIDE void describe(dg_box *box, const dg_step *step)
-{
-    const dg_element *element = box->element;
-    for (int first = 0; first < DG_BOX_TOUCHES; first += 4) {
-        const dg_treads treads = treads_from(box->contacts + first);
-        dg_laws laws[2];
-        dg_treads_describe(&treads, step, laws);
-        for (int i = first; i < first + 4; i++)
-            if (box->contacts[i].found)
-                describe_contact(box, element, i, laws, step);
+    for (int first = 0; box->touching && first < DG_BOX_TOUCHES; first += DG_LANES) {
+        const dg_box_contacts *contacts = &box->contacts[first / DG_LANES];
+        const patch *four = patches_of(box, step) + first;
+        const dg_laws holding = dg_treads_holding(&contacts->tread, step->h);
+        DG_EACH_LANE (i, dg_bits(contacts->found))
+            set_rows(box, step, first + i, dg_settling_barrier(-four[i].depth, step->h),
+                     (dg_laws[]){holding, holding}, DG_ZERO);
     }
 }
 
-void dg_box_describe(dg_box *box, const dg_step *step)
-{
-    if (box->touching)
-        describe(box, step);
-}
+/* What the solve made of four octants' rows. One that does not touch has none, and so no force. */
+typedef struct outcome {
+    dg_sliders sliders;
+    dg_planar4 force, yielded;
+    dg_quad load;
+} outcome;
 
-/* A contact that was not found has no rows, and so stays idle. */
-static DG_WIDE bool review(dg_box *box, const dg_step *step)
+static void read_outcome(dg_box *box, const dg_step *step, int first, outcome *o)
 {
-    const dg_element *element = box->element;
-    dg_mask repeat = {0};
-    for (int first = 0; first < DG_BOX_TOUCHES; first += 4) {
-        dg_planar4 force = {{0}, {0}}, yielded = force;
-        dg_quad load = {0};
-        for (int lane = 0, row = first * ROWS; lane < 4; lane++, row += ROWS) {
-            box->load += load[lane] = dg_row_force(step->system, element, row + NORMAL);
-            force.x[lane] = dg_row_force(step->system, element, row + ALONG);
-            force.y[lane] = dg_row_force(step->system, element, row + ACROSS);
-            yielded.x[lane] = dg_row_slip(step->system, element, row + ALONG);
-            yielded.y[lane] = dg_row_slip(step->system, element, row + ACROSS);
-        }
-        dg_treads treads = treads_from(box->contacts + first);
-        repeat |= dg_treads_review(&treads, step, force, yielded, load);
+    o->sliders = sliders_of(&box->contacts[first / DG_LANES], patches_of(box, step) + first);
+    for (int i = 0, row = first * ROWS; i < DG_LANES; i++, row += ROWS) {
+        box->load += o->load[i] = dg_row_force(step->system, box->element, row + NORMAL);
+        o->force.x[i] = dg_row_force(step->system, box->element, row + ALONG);
+        o->force.y[i] = dg_row_force(step->system, box->element, row + ACROSS);
+        o->yielded.x[i] = dg_row_slip(step->system, box->element, row + ALONG);
+        o->yielded.y[i] = dg_row_slip(step->system, box->element, row + ACROSS);
     }
-    return dg_any(repeat);
 }
 
 bool dg_box_review(dg_box *box, const dg_step *step)
 {
+    bool repeat = false;
     box->load = 0;
-    return box->touching && review(box, step);
+    for (int first = 0; box->touching && first < DG_BOX_TOUCHES; first += DG_LANES) {
+        outcome o;
+        read_outcome(box, step, first, &o);
+        repeat |= dg_any(dg_treads_review(&box->contacts[first / DG_LANES].tread, &o.sliders,
+                                          step->h, o.force, o.yielded, o.load));
+    }
+    return repeat;
+}
+
+void dg_box_review_settling(dg_box *box, const dg_step *step)
+{
+    box->load = 0;
+    for (int first = 0; box->touching && first < DG_BOX_TOUCHES; first += DG_LANES) {
+        outcome o;
+        read_outcome(box, step, first, &o);
+        dg_treads_hold(&box->contacts[first / DG_LANES].tread, &o.sliders, o.force, o.load);
+    }
 }

@@ -20,6 +20,7 @@
 #include "physics/solver/mesh.h"
 #include "physics/solver/start.h"
 #include "physics/solver/tuning.h"
+#include "sdk/lanes.h"
 #include "sdk/saved.h"
 
 /* Begins a dg_spec for a member of the struct that the file calls `self_type`. */
@@ -36,9 +37,10 @@
 typedef struct dg_step {
     dg_system *system;
     double h;
-    double whole;    /* the step of which h is a substep, or all */
-    bool settling;   /* looking for equilibrium: no dampers, and every wheel held */
-    int solves_left; /* that reviews may still ask for, after this one */
+    double whole;            /* the step of which h is a substep, or all */
+    bool settling;           /* looking for equilibrium: no dampers, and every wheel held */
+    int solves_left;         /* that reviews may still ask for, after this one */
+    const dg_ground *ground; /* that a probe may ask by itself, in place of a query; or NULL */
 } dg_step;
 
 /* The order in which initial speeds are prescribed. */
@@ -66,12 +68,13 @@ typedef struct dg_declaration {
     dg_pose placement;     /* in the frame of the body that it is mounted on */
     dg_pose in_graph;      /* in the outermost graph's frame */
     const dg_pose *bodies; /* how each body was, likewise */
-    int query;             /* its place among the queries of those that probe */
 } dg_declaration;
 
 /* What a component does in place of the callbacks of the same names, in each of the long steps that
- * find a vehicle's equilibrium. Any may be NULL. */
+ * find a vehicle's equilibrium. Any may be NULL; without a `probe`, it asks as it does in a step.
+ */
 typedef struct dg_settling {
+    bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
     void (*prepare)(void *self, const dg_step *step, const dg_ground_query *ground);
     void (*describe)(void *self, const dg_step *step);
     bool (*review)(void *self, const dg_step *step);
@@ -87,6 +90,7 @@ typedef struct dg_component_type {
     size_t field_count;
     const dg_saved *saved; /* its state besides its fields, for state files; may be NULL */
     bool is_body;          /* its `body` port is a body, which other ports join */
+    bool is_batched;       /* see lanes.h */
     bool is_joint;         /* its struct is a dg_joint_part */
     bool passes_drive;     /* from its `input` to its other shafts, at its `ratio` or else at 1 */
     bool is_unversioned;   /* its fields may change at any time, so snapshots record their forms */
@@ -101,9 +105,6 @@ typedef struct dg_component_type {
     void (*create)(void *self, const struct dg_component_type *type);
     /* Once for the model: declares its coordinates, elements and meshes. */
     void (*declare)(void *self, const dg_declaration *declaration);
-    /* After that: the distance in bytes to another of its type that does its work from `pace` on,
-     * with its own; or 0. */
-    int (*leader)(const void *self);
     /* Whenever its parameters change: writes what is wrong with them together, if anything is. */
     void (*check)(const void *self, dg_writer *fault);
     /* Then: gives its masses and ratios. */

@@ -6,8 +6,9 @@
 #include "base/trig.h"
 #include "fields/value.h"
 #include "physics/collision/probe.h"
+#include "physics/ground/ground.h"
 #include "physics/solver/joint.h"
 #include "physics/solver/six.h"
-#include "physics/tire/secant.h"
+#include "physics/tire/soil.h"
 
 #endif

@@ -8,13 +8,15 @@
 #ifndef DG_COMPONENTS_SDK_SAVED_H
 #define DG_COMPONENTS_SDK_SAVED_H
 
-#include "base/geometry.h"
+#include "base/quads.h"
 
 typedef enum dg_saved_kind {
     DG_SAVED_REALS,
     DG_SAVED_BOOL,
     DG_SAVED_INT, /* or unsigned */
     DG_SAVED_UINT64,
+    DG_SAVED_LANES, /* of a batch: the instance's own number in each of some quads */
+    DG_SAVED_MASK,  /* likewise, a flag */
     DG_SAVED_STRUCTS
 } dg_saved_kind;
 
@@ -25,6 +27,7 @@ typedef struct dg_saved {
     dg_saved_kind kind;
     const struct dg_saved *members; /* of each struct */
     size_t count;                   /* of structs */
+    bool are_batches;               /* each struct stands for four items, a lane each */
 } dg_saved;
 
 /* clang-format off */
@@ -32,7 +35,8 @@ typedef struct dg_saved {
     _Generic(value, double: DG_SAVED_REALS, double *: DG_SAVED_REALS,                     \
              dg_vec: DG_SAVED_REALS, dg_quat: DG_SAVED_REALS, dg_pose: DG_SAVED_REALS,    \
              dg_axes: DG_SAVED_REALS, bool: DG_SAVED_BOOL, int: DG_SAVED_INT,             \
-             unsigned: DG_SAVED_INT, uint64_t: DG_SAVED_UINT64)
+             unsigned: DG_SAVED_INT, uint64_t: DG_SAVED_UINT64,                           \
+             dg_quad: DG_SAVED_LANES, dg_vec4: DG_SAVED_LANES, dg_mask: DG_SAVED_MASK)
 /* clang-format on */
 
 #define DG_SAVED_MEMBER(type, member) (((type *)NULL)->member)
@@ -59,5 +63,11 @@ typedef struct dg_saved {
 #define DG_SAVED_PART(member, table) DG_SAVED_STRUCTS_OF(self_type, member, table, 1)
 #define DG_SAVED_PARTS(member, table) \
     DG_SAVED_STRUCTS_OF(self_type, member, table, DG_COUNT(DG_SAVED_MEMBER(self_type, member)))
+#define DG_SAVED_BATCHES(member, table)                                                \
+    {                                                                                  \
+        DG_SAVED_PLACE(self_type, member, member),                                     \
+            .kind = DG_SAVED_STRUCTS, .members = (table),                              \
+            .count = DG_COUNT(DG_SAVED_MEMBER(self_type, member)), .are_batches = true \
+    }
 
 #endif

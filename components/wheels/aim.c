@@ -1,76 +1,118 @@
 /* Where wheels are at the start of a step, and what they ask of the ground. */
-#include "base/trig.h"
-#include "wheels/gang.h"
+#include "wheels/axle.h"
+#include "wheels/stages.h"
 
 /* Ground is looked for this far beyond the step's motion, in radii; and while settling. */
 #define MARGIN 0.1
 #define SETTLING_MARGIN 4.0
 
-#define SCATTER_ARRAY(four, member, v)                                       \
-    (DG_SCATTER(four, member[0], (v).x), DG_SCATTER(four, member[1], (v).y), \
-     DG_SCATTER(four, member[2], (v).z))
-
-DG_INLINE dg_phasors halves_of(dg_quad angle)
+DG_INLINE void guide(const dg_wheels *w, const dg_system *system, dg_guides *guides)
 {
-    if (!dg_any(angle != 0))
-        return (dg_phasors){{0}, dg_splat(1)};
-    return dg_phasors_of(dg_quaternion_angle(angle) / 2);
+    dg_quad toe = w->toe + w->bump_steer * w->travel;
+    DG_EACH_LANE (i, w->with_steer_tables)
+        toe[i] += dg_curve_at(w->bump_steer_table[i], w->travel[i], NULL);
+    guides->steer = -w->tire.outward * toe;
+    guides->lean = -w->tire.outward * w->camber;
+    guides->line = dg_copy4(&w->path);
+    guides->tread_line = dg_copy4(&w->path);
+    if (w->on_axles)
+        dg_axles_guide(w, system, guides);
 }
 
-/* They steer, and lean on that. Returns their axles, in the body's axes. */
-DG_INLINE dg_vec4 steer(const dg_wheels *w, dg_vec4 up)
+DG_INLINE dg_phasors turn_by(dg_quad angle)
 {
-    const dg_quad angle = DG_GATHER(w->each, steering_angle) + DG_GATHER(w->each, guide.steer);
-    const dg_phasors s = halves_of(angle), l = halves_of(DG_GATHER(w->each, guide.lean));
-    const dg_vec4 q = {s.cos * l.sin, s.sin * l.sin, s.sin * l.cos};
-    const dg_quad real = s.cos * l.cos;
-    DG_SCATTER(w->each, road_wheel_angle, angle);
-    DG_SCATTER(w->each, steer.x, q.x);
-    DG_SCATTER(w->each, steer.y, q.y);
-    DG_SCATTER(w->each, steer.z, q.z);
-    DG_SCATTER(w->each, steer.w, real);
-    const dg_vec4 left = DG_GATHER_VEC(w->each, rest_axes.y);
-    const dg_vec4 level = dg_add_scaled4(dg_scale4(left, 1 - 2 * (q.x * q.x + q.z * q.z)),
-                                         2 * (q.x * q.y - q.z * real), dg_cross4(left, up));
-    return dg_add_scaled4(level, 2 * (q.y * q.z + q.x * real), up);
+    if (dg_any(dg_abs4(angle) > DG_PI))
+        angle = dg_quaternion_angle(2 * angle) / 2;
+    return dg_phasors_of(angle);
 }
 
-static DG_WIDE void aim(const dg_wheel *leader, const dg_step *step, dg_ground_query *first)
+/* They steer, and lean on that. */
+DG_INLINE dg_vec4 axles_of(const dg_wheels *w)
 {
-    const dg_wheels w = dg_wheels_of(leader, step->system);
-    dg_ground_query *queries[4];
-    DG_UNROLL
-    for (int i = 0; i < 4; i++) {
-        queries[i] = first + (w.each[i]->query - leader->query);
-        queries[i]->probe = DG_WHEEL_PROBE;
-        if (w.each[i]->is_guided)
-            w.each[i]->guide = dg_guide_of(w.each[i], step->system);
+    dg_vec4 axle = w->left;
+    if (dg_any(w->road_wheel_angle != 0)) {
+        const dg_phasors steer = turn_by(w->road_wheel_angle);
+        axle = dg_add_scaled4(dg_scale4(axle, steer.cos), steer.sin, dg_cross4(w->up, axle));
     }
-    const dg_vec4 up = DG_GATHER_VEC(w.each, rest_axes.z), axle = steer(&w, up), hub = dg_hubs(&w);
-    DG_SCATTER_VEC(w.each, axle, axle);
-    DG_SCATTER_VEC(w.each, hub, hub);
-
-    const dg_vec4 y = dg_from_axes4(&w.body->axes, axle),
-                  ahead = dg_cross4(y, dg_from_axes4(&w.body->axes, up));
-    const dg_vec4 x = dg_scale4(ahead, 1 / dg_sqrt4(dg_dot4(ahead, ahead))), z = dg_cross4(x, y);
-    const dg_vec4 center =
-        dg_add4(dg_splat_vec(w.body->position), dg_from_axes4(&w.body->axes, hub));
-    const dg_quad radius = DG_GATHER(w.each, radius);
-    const dg_vec4 extent = {
-        radius, dg_min4(dg_max4(DG_GATHER(w.each, width) / 2, DG_THINNEST * radius), radius),
-        radius};
-    const dg_vec4 velocity = dg_hub_velocities(&w, step->system, hub);
-    SCATTER_ARRAY(queries, center, center);
-    SCATTER_ARRAY(queries, axes[0], x);
-    SCATTER_ARRAY(queries, axes[1], y);
-    SCATTER_ARRAY(queries, axes[2], z);
-    SCATTER_ARRAY(queries, extent, extent);
-    DG_SCATTER(queries, reach,
-               (step->settling ? SETTLING_MARGIN : MARGIN) * radius +
-                   step->h * dg_sqrt4(dg_dot4(velocity, velocity)));
+    if (dg_any(w->lean != 0)) {
+        const dg_phasors lean = turn_by(w->lean);
+        axle = dg_add_scaled4(dg_scale4(axle, lean.cos), lean.sin, w->up);
+    }
+    return axle;
 }
 
-void dg_wheels_aim(void *leader, const dg_step *step, dg_ground_query *query)
+DG_INLINE void stand(dg_wheels *w, dg_stance *s, const dg_system *system)
 {
-    aim(leader, step, query);
+    const dg_body *body = s->body = &system->bodies[w->mount[0]];
+    const double *speeds = dg_body_speeds(system, w->mount[0]);
+    s->batch = dg_batch_at(system, w->batch);
+    guide(w, system, &s->guides);
+    w->road_wheel_angle = w->steering_angle + s->guides.steer;
+    w->lean = s->guides.lean;
+    s->axle = axles_of(w);
+    s->hub = dg_hubs_of(w, body);
+    if (w->on_axles)
+        s->hub = dg_add4(s->hub, s->guides.shift);
+    s->center = dg_add4(dg_splat_vec(body->position), dg_from_axes4(&body->axes, s->hub));
+    s->rate = dg_own_speeds(w, system->speeds, w->rate);
+    s->spin = dg_own_speeds(w, system->speeds, w->shaft);
+    s->body_velocity = dg_splat_vec(dg_load(speeds));
+    s->body_spin = dg_splat_vec(dg_load(speeds + 3));
+    s->velocity = dg_add_scaled4(dg_add4(s->body_velocity, dg_cross4(s->body_spin, s->hub)),
+                                 s->rate, s->guides.line);
+}
+
+DG_INLINE void fill_queries(const dg_wheels *w, const dg_body *body, const dg_wheel_probes *probes,
+                            dg_ground_query *queries)
+{
+    const dg_vec4 ahead = dg_cross4(probes->axle, dg_from_axes4(&body->axes, w->up));
+    const dg_vec4 x = dg_scale4(ahead, 1 / dg_sqrt4(dg_dot4(ahead, ahead)));
+    const dg_vec4 z = dg_cross4(x, probes->axle);
+    for (int i = 0; i < w->lanes.count; i++) {
+        const dg_axes axes = {dg_lane(&x, i), dg_lane(&probes->axle, i), dg_lane(&z, i)};
+        queries[i].probe = DG_WHEEL_PROBE;
+        queries[i].reach = probes->reach[i];
+        dg_aim_probe(&queries[i], dg_lane(&probes->center, i), &axes,
+                     (dg_vec){probes->radius[i], w->half_width[i], probes->radius[i]});
+    }
+}
+
+/* Most ground can answer for all four at once. Spare lanes then ask what the first does. A second
+ * contact takes a query, to tell which of the two goes on. */
+DG_INLINE bool ask_at_once(const dg_wheels *w, const dg_ground *ground, dg_wheel_probes *probes,
+                           dg_wheel_touches *touches)
+{
+    for (int i = w->lanes.count; i < 4; i++) {
+        dg_set_lane(&probes->center, i, dg_lane(&probes->center, 0));
+        dg_set_lane(&probes->axle, i, dg_lane(&probes->axle, 0));
+        probes->radius[i] = probes->radius[0];
+        probes->reach[i] = probes->reach[0];
+    }
+    return ground && !dg_any(w->contacts[1].found) &&
+           dg_ground_ask_wheels(ground, probes, touches) == 0xf;
+}
+
+static DG_WIDE bool aim(dg_wheels *w, const dg_step *step, double margin, dg_ground_query *queries)
+{
+    dg_stance *s = dg_stance_of(w, step->system);
+    stand(w, s, step->system);
+    dg_wheel_probes probes = {.center = dg_copy4(&s->center),
+                              .axle = dg_from_axes4(&s->body->axes, s->axle),
+                              .radius = w->tire.radius,
+                              .reach = margin * w->tire.radius +
+                                       step->h * dg_sqrt4(dg_dot4(s->velocity, s->velocity))};
+    s->is_answered = ask_at_once(w, step->ground, &probes, &s->patches[0].touch);
+    if (!s->is_answered)
+        fill_queries(w, s->body, &probes, queries);
+    return !s->is_answered;
+}
+
+bool dg_wheels_aim(void *self, const dg_step *step, dg_ground_query *queries)
+{
+    return aim(self, step, MARGIN, queries);
+}
+
+bool dg_wheels_aim_settling(void *self, const dg_step *step, dg_ground_query *queries)
+{
+    return aim(self, step, SETTLING_MARGIN, queries);
 }

@@ -2,6 +2,8 @@
  * its roll is their difference over the track. */
 #include "wheels/axle.h"
 
+#include "wheels/springs.h"
+
 /* The coordinates of its element: the body's six, then the two travels. */
 enum {
     LEFT = 6,
@@ -10,10 +12,6 @@ enum {
 };
 
 typedef dg_axle self_type;
-
-typedef struct terms {
-    double force[N], matrix[N * N];
-} terms;
 
 static const char *const KINDS[] = {[DG_INDEPENDENT] = "independent", [DG_SOLID] = "solid", NULL};
 
@@ -44,82 +42,93 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(roll_inertia, DG_PARAMETER, DG_REAL,
               "Of a `solid` axle with its wheels, about its middle; unset, that of the wheels' masses"),
      .unit = "kg*m^2", .range = DG_POSITIVE, .optional = true},
-    {DG_FIELD(roll, DG_OUTPUT, DG_REAL, "Left less right travel, over the track"), .unit = "rad"},
+    {DG_FIELD(roll, DG_OUTPUT, DG_REAL, "Left less right travel, over the track"),
+     .unit = "rad", .derived = true},
     {DG_FIELD(anti_roll_torque, DG_OUTPUT, DG_REAL,
               "On the body, from anti_roll_stiffness and anti_roll_damping; positive lifts its left"),
-     .unit = "N*m"},
+     .unit = "N*m", .derived = true},
 };
 /* clang-format on */
 
 /* The two wheels, and how they stand and move together. */
 typedef struct pair {
-    const dg_wheel *left, *right;
+    dg_wheel ends[2];
     double per_track; /* 0 for wheels that are not apart */
     double heave, roll, roll_rate;
+    dg_vec across; /* along the axle, to the left */
 } pair;
 
-static pair pair_of(const dg_axle *axle, const dg_system *system)
+static inline pair pair_of(const dg_axle *axle, const dg_system *system)
 {
-    const dg_wheel *left = dg_axle_end(axle, 0), *right = dg_axle_end(axle, 1);
-    const double track = dg_dot(
-        dg_sub(left->rest_transform.position, right->rest_transform.position), left->rest_axes.y);
+    const dg_wheel left = dg_axle_end(axle, 0), right = dg_axle_end(axle, 1);
+    const dg_vec y = DG_OWN_VEC(left, left);
+    const double track = dg_dot(dg_sub(DG_OWN_VEC(left, rest), DG_OWN_VEC(right, rest)), y);
     const double per_track = fabs(track) > 1e-6 ? 1 / track : 0;
-    const double left_rate = system->speeds[left->rate], right_rate = system->speeds[right->rate];
-    return (pair){left,
-                  right,
-                  per_track,
-                  .heave = (left->travel + right->travel) / 2,
-                  .roll = (left->travel - right->travel) * per_track,
-                  .roll_rate = (left_rate - right_rate) * per_track};
+    const double roll = (DG_OWN(left, travel) - DG_OWN(right, travel)) * per_track;
+    const double *speeds = system->speeds;
+    return (pair){
+        {left, right},
+        per_track,
+        .heave = (DG_OWN(left, travel) + DG_OWN(right, travel)) / 2,
+        .roll = roll,
+        .roll_rate = (speeds[DG_OWN(left, rate)] - speeds[DG_OWN(right, rate)]) * per_track,
+        .across = axle->kind == DG_SOLID ? dg_add_scaled(y, roll, DG_OWN_VEC(left, up)) : y};
+}
+
+static bool is_right_end(const dg_axle *axle, const dg_wheels *w, int lane)
+{
+    return w->suspension[lane] == -axle->ends[1];
 }
 
 static void declare(void *self, const dg_declaration *declaration)
 {
     dg_axle *axle = self;
     int coordinates[N];
-    dg_body_coordinates(declaration->layout, dg_axle_end(axle, 0)->mount, coordinates);
-    for (int end = 0; end < 2; end++)
-        coordinates[LEFT + end] =
-            dg_declare_travel((void *)((char *)self + axle->ends[end]), declaration->layout);
+    dg_body_coordinates(declaration->layout, DG_OWN(dg_axle_end(axle, 0), mount), coordinates);
+    for (int end = 0; end < 2; end++) {
+        const dg_wheel wheel = dg_axle_end(axle, end);
+        coordinates[LEFT + end] = dg_declare_travel(wheel.batch, wheel.lane, declaration->layout);
+    }
     axle->element = dg_declare_element(declaration->layout, coordinates, N, 0);
 }
 
-int dg_declare_opposite(dg_wheel *wheel, dg_layout *layout)
+int dg_declare_opposite(dg_wheels *w, int lane, dg_layout *layout)
 {
-    if (!wheel->suspension || dg_axle_of(wheel)->kind != DG_SOLID)
-        return 0;
-    const dg_axle *axle = dg_axle_of(wheel);
-    const int distance = wheel->suspension + axle->ends[wheel == dg_axle_end(axle, 0)];
-    return dg_declare_travel((void *)((char *)wheel + distance), layout);
+    const dg_axle *axle = dg_axle_of(w, lane);
+    const dg_wheel other = dg_axle_end(axle, !is_right_end(axle, w, lane));
+    return dg_declare_travel(other.batch, other.lane, layout);
 }
 
 /* A table counts by its mean slope. */
-static double rate_of(const dg_wheel *wheel)
+static double stiffness_of(dg_wheel wheel)
 {
-    const double *first = wheel->spring_table->numbers;
-    const size_t count = wheel->spring_table->count;
-    return count < 4 ? wheel->suspension_stiffness
+    const double *first = DG_OWN(wheel, spring_table)->numbers;
+    const size_t count = DG_OWN(wheel, spring_table)->count;
+    return count < 4 ? DG_OWN(wheel, suspension_stiffness)
                      : (first[count - 1] - first[1]) / (first[count - 2] - first[0]);
 }
 
 /* With heave free, two springs resist roll in series. The wheels may not have been tuned yet. */
 static double roll_stiffness_of(const dg_axle *axle)
 {
-    const dg_wheel *left = dg_axle_end(axle, 0), *right = dg_axle_end(axle, 1);
-    const dg_pose a = dg_pose_times(left->placement, left->transform);
-    const dg_pose b = dg_pose_times(right->placement, right->transform);
+    const dg_wheel left = dg_axle_end(axle, 0), right = dg_axle_end(axle, 1);
+    const dg_pose a = dg_pose_times(DG_OWN(left, placements), DG_OWN(left, transform));
+    const dg_pose b = dg_pose_times(DG_OWN(right, placements), DG_OWN(right, transform));
     const double track =
         dg_dot(dg_sub(a.position, b.position), dg_axes_of(dg_quat_normalized(a.rotation)).y);
     const double spacing = isnan(axle->spring_spacing) ? track : axle->spring_spacing;
-    return spacing * spacing / (1 / rate_of(left) + 1 / rate_of(right));
+    return spacing * spacing / (1 / stiffness_of(left) + 1 / stiffness_of(right));
 }
 
-/* Springs that give nothing are still waiting for a wire. */
+/* An assembly that waits for its body has declared nothing. Springs that give nothing are still
+ * waiting for a wire. */
 static void check(const void *self, dg_writer *fault)
 {
     const dg_axle *axle = self;
+    if (!axle->ends[0] || !axle->ends[1] || !dg_axle_end(axle, 0).batch->placements)
+        return;
     const double springs = axle->anti_roll_stiffness < 0 ? roll_stiffness_of(axle) : 0;
-    if (dg_axle_end(self, 0)->mount != dg_axle_end(self, 1)->mount)
+    if (DG_OWN(dg_axle_end(axle, 0), mount) != DG_OWN(dg_axle_end(axle, 1), mount))
         dg_write(fault, "its wheels are on two bodies; expected them on one");
     else if (springs > 0 && springs + axle->anti_roll_stiffness <= 0)
         dg_write(fault,
@@ -128,61 +137,78 @@ static void check(const void *self, dg_writer *fault)
                  axle->anti_roll_stiffness, -springs);
 }
 
-/* Along the axle, to the left. */
-static dg_vec across_of(const dg_axle *axle, const pair *p)
-{
-    const dg_axes *axes = &p->left->rest_axes;
-    return dg_add_scaled(axes->y, axle->kind == DG_SOLID ? p->roll : 0, axes->z);
-}
+/* ---- How it guides its wheels ---- */
 
 /* How far the roll centre is above the hubs. */
 static double pivot_height(const dg_axle *axle, const pair *p)
 {
-    return axle->roll_center_height - (dg_loaded_radius(p->left, dg_main_contact(p->left)) +
-                                       dg_loaded_radius(p->right, dg_main_contact(p->right))) /
-                                          2;
+    return axle->roll_center_height -
+           (dg_loaded_radius(p->ends[0]) + dg_loaded_radius(p->ends[1])) / 2;
 }
 
 /* A tread moves outwards by height / (track / 2) for each metre that it rises. On a solid axle,
  * which swings about its roll centre, half of that comes from the other wheel's fall. */
-void dg_axle_guide(const dg_axle *axle, const dg_wheel *wheel, const dg_system *system,
-                   dg_guide *guide)
+static dg_vec scrub_of(const dg_axle *axle, const pair *p, bool is_right)
 {
-    const pair p = pair_of(axle, system);
-    const dg_vec across = across_of(axle, &p);
-    const double height = wheel == p.left ? axle->roll_center_height : -axle->roll_center_height;
-    const dg_vec scrub = dg_scale(across, (axle->kind == DG_SOLID ? 1 : 2) * height * p.per_track);
-    guide->steer += axle->roll_steer * p.roll;
-    if (axle->heave_steer_table->count)
-        guide->steer += dg_curve_at(axle->heave_steer_table, p.heave, NULL);
-    guide->tread_line = dg_add(guide->tread_line, scrub);
-    if (axle->kind == DG_INDEPENDENT) {
-        guide->line = guide->tread_line;
-        guide->shift = dg_scale(scrub, wheel->travel);
-    } else {
-        guide->lean += p.roll;
-        guide->shift =
-            dg_scale(dg_add(across, wheel->rest_axes.y), pivot_height(axle, &p) * p.roll / 2);
-        guide->cross_line = dg_scale(scrub, -1);
-        guide->swing = dg_scale(across, wheel == p.left ? p.per_track : -p.per_track);
+    const double height = is_right ? -axle->roll_center_height : axle->roll_center_height;
+    return dg_scale(p->across, (axle->kind == DG_SOLID ? 1 : 2) * height * p->per_track);
+}
+
+static dg_vec shift_of(const dg_axle *axle, const pair *p, bool is_right)
+{
+    const dg_wheel wheel = p->ends[is_right];
+    if (axle->kind == DG_INDEPENDENT)
+        return dg_scale(scrub_of(axle, p, is_right), DG_OWN(wheel, travel));
+    return dg_scale(dg_add(p->across, DG_OWN_VEC(wheel, left)),
+                    pivot_height(axle, p) * p->roll / 2);
+}
+
+void dg_axles_shift(const dg_wheels *w, const dg_system *system, dg_vec4 *shift)
+{
+    DG_EACH_LANE (i, w->on_axles) {
+        const dg_axle *axle = dg_axle_of(w, i);
+        const pair p = pair_of(axle, system);
+        dg_set_lane(shift, i, shift_of(axle, &p, is_right_end(axle, w, i)));
     }
 }
 
-/* It asks for no ground, but has to take part in settling. */
-static bool probe(void *self, const dg_step *step, dg_ground_query *query)
+void dg_axles_guide(const dg_wheels *w, const dg_system *system, dg_guides *guides)
 {
-    (void)self, (void)step, (void)query;
-    return false;
+    guides->cross_line = guides->swing = guides->shift = dg_splat_vec(DG_ZERO);
+    DG_EACH_LANE (i, w->on_axles) {
+        const dg_axle *axle = dg_axle_of(w, i);
+        const pair p = pair_of(axle, system);
+        const bool is_right = is_right_end(axle, w, i);
+        const dg_vec scrub = scrub_of(axle, &p, is_right);
+        const dg_vec tread_line = dg_add(dg_lane(&w->path, i), scrub);
+        guides->steer[i] += axle->roll_steer * p.roll;
+        if (axle->heave_steer_table->count)
+            guides->steer[i] += dg_curve_at(axle->heave_steer_table, p.heave, NULL);
+        dg_set_lane(&guides->tread_line, i, tread_line);
+        dg_set_lane(&guides->shift, i, shift_of(axle, &p, is_right));
+        if (axle->kind == DG_INDEPENDENT) {
+            dg_set_lane(&guides->line, i, tread_line);
+            continue;
+        }
+        guides->lean[i] += p.roll;
+        dg_set_lane(&guides->cross_line, i, dg_scale(scrub, -1));
+        dg_set_lane(&guides->swing, i, dg_scale(p.across, is_right ? -p.per_track : p.per_track));
+    }
 }
 
+/* ---- Its forces ---- */
+
 /* Adds a force that resists the motion `left` * left travel + `right` * right travel. */
-static void resist(terms *element, double left, double right, dg_resistance resistance)
+static void resist(const dg_axle *axle, const dg_system *system, double left, double right,
+                   dg_resistance resistance)
 {
     const double share[] = {left, right};
+    DG_UNROLL
     for (int i = 0; i < 2; i++) {
-        element->force[LEFT + i] -= share[i] * resistance.force;
-        for (int j = 0; j < 2; j++)
-            element->matrix[(LEFT + i) * N + LEFT + j] += share[i] * share[j] * resistance.inertia;
+        dg_add_force(system, axle->element, LEFT + i, -share[i] * resistance.force);
+        dg_add_matrix(system, axle->element, LEFT + i, LEFT, share[i] * left * resistance.inertia);
+        dg_add_matrix(system, axle->element, LEFT + i, RIGHT,
+                      share[i] * right * resistance.inertia);
     }
 }
 
@@ -193,27 +219,12 @@ static double own_share(double spacing, const pair *p)
 }
 
 /* Of a spring that takes the share `s` of its motion from the right wheel. */
-static dg_stroke between(dg_stroke left, dg_stroke right, double s)
+static dg_stroke stroke_at(const pair *p, double s, const dg_step *step)
 {
+    const dg_stroke left = dg_stroke_of(p->ends[0].batch, p->ends[0].lane, step);
+    const dg_stroke right = dg_stroke_of(p->ends[1].batch, p->ends[1].lane, step);
     return (dg_stroke){dg_lerp(left.travel, right.travel, s), dg_lerp(left.move, right.move, s),
                        dg_lerp(left.surplus, right.surplus, s)};
-}
-
-static void describe_springs(const dg_axle *axle, const pair *p, const dg_step *step,
-                             terms *element)
-{
-    const double spring = own_share(axle->spring_spacing, p);
-    const double damper = own_share(axle->damper_spacing, p);
-    const double left = step->system->speeds[p->left->rate];
-    const double right = step->system->speeds[p->right->rate];
-    for (int end = 0; end < 2; end++) {
-        const dg_wheel *wheel = dg_axle_end(axle, end);
-        const double s = end ? spring : 1 - spring, d = end ? damper : 1 - damper;
-        const dg_stroke stroke =
-            between(dg_stroke_of(p->left, step), dg_stroke_of(p->right, step), s);
-        resist(element, 1 - s, s, dg_spring(wheel, step, stroke));
-        resist(element, 1 - d, d, dg_damper(wheel, step, dg_lerp(left, right, d)));
-    }
 }
 
 static double anti_roll_torque(const dg_axle *axle, const pair *p)
@@ -221,116 +232,137 @@ static double anti_roll_torque(const dg_axle *axle, const pair *p)
     return axle->anti_roll_stiffness * p->roll + axle->anti_roll_damping * p->roll_rate;
 }
 
-/* matrix += weight (a b' + b a') */
-static void add_products(double *matrix, double weight, const double *a, const double *b)
+static void describe_springs(const dg_axle *axle, const pair *p, const dg_step *step,
+                             const dg_scheme *scheme)
 {
-    for (int i = 0; i < N; i++)
-        for (int j = 0; j < N; j++)
-            matrix[i * N + j] += weight * (a[i] * b[j] + b[i] * a[j]);
+    const double spring = own_share(axle->spring_spacing, p);
+    const double damper = own_share(axle->damper_spacing, p);
+    const double left = step->system->speeds[DG_OWN(p->ends[0], rate)];
+    const double right = step->system->speeds[DG_OWN(p->ends[1], rate)];
+    for (int end = 0; end < 2; end++) {
+        const dg_wheel wheel = p->ends[end];
+        const double s = end ? spring : 1 - spring, d = end ? damper : 1 - damper;
+        resist(axle, step->system, 1 - s, s,
+               dg_spring(wheel.batch, wheel.lane, scheme, stroke_at(p, s, step)));
+        resist(axle, step->system, 1 - d, d,
+               dg_damper(wheel.batch, wheel.lane, scheme, dg_lerp(left, right, d)));
+    }
+    resist(
+        axle, step->system, p->per_track, -p->per_track,
+        (dg_resistance){anti_roll_torque(axle, p), scheme->spring * axle->anti_roll_stiffness +
+                                                       scheme->damper * axle->anti_roll_damping});
+}
+
+/* matrix += weight (a b' + b a'), for a `b` that is zero before `from`. */
+static void add_products(const dg_axle *axle, const dg_system *system, double weight,
+                         const double *a, const double *b, int from)
+{
+    for (int j = from; j < N; j++)
+        for (int i = 0; i < N; i++) {
+            dg_add_matrix(system, axle->element, i, j, weight * a[i] * b[j]);
+            dg_add_matrix(system, axle->element, j, i, weight * a[i] * b[j]);
+        }
+}
+
+typedef struct hub {
+    double mass;
+    dg_vec place, line;
+} hub;
+
+static hub hub_of(dg_wheel wheel, const dg_system *system)
+{
+    const dg_stance *s = dg_stance_of(wheel.batch, system);
+    return (hub){DG_OWN(wheel, mass), dg_lane(&s->hub, wheel.lane),
+                 dg_lane(&s->guides.line, wheel.lane)};
 }
 
 /* What a hub's swing adds to its Coriolis and centripetal forces, and what all the forces on it do
  * to the swing. Without them, a beam that tramps would gain energy. */
-static void describe_swinging_hub(const dg_axle *axle, const pair *p, int end,
-                                  const dg_system *system, terms *element)
+static void describe_swinging_hub(const pair *p, int end, double height, const dg_system *system,
+                                  double *forces)
 {
-    const dg_wheel *wheel = dg_axle_end(axle, end);
-    const dg_vec across = across_of(axle, p), line = wheel->guide.line;
-    const dg_vec spin = dg_load(dg_body_speeds(system, wheel->mount) + 3);
-    const double height = pivot_height(axle, p), speed = height * p->roll_rate;
-    const dg_vec added = dg_add_scaled(dg_scale(dg_cross(spin, across), 2 * speed),
-                                       speed * p->roll_rate, wheel->rest_axes.z);
-    const dg_vec force = dg_scale(added, -wheel->mass);
-    dg_store(element->force, dg_add(dg_load(element->force), force));
-    dg_store(element->force + 3, dg_add(dg_load(element->force + 3), dg_cross(wheel->hub, force)));
-    element->force[LEFT + end] += dg_dot(force, line);
+    const dg_wheel wheel = p->ends[end];
+    const hub at = hub_of(wheel, system);
+    const dg_vec spin = dg_load(dg_body_speeds(system, DG_OWN(wheel, mount)) + 3);
+    const double speed = height * p->roll_rate;
+    const dg_vec added = dg_add_scaled(dg_scale(dg_cross(spin, p->across), 2 * speed),
+                                       speed * p->roll_rate, DG_OWN_VEC(wheel, up));
+    const dg_vec force = dg_scale(added, -at.mass);
+    dg_store(forces, dg_add(dg_load(forces), force));
+    dg_store(forces + 3, dg_add(dg_load(forces + 3), dg_cross(at.place, force)));
+    forces[LEFT + end] += dg_dot(force, at.line);
 
     const dg_vec moving =
-        dg_add_scaled(dg_cross(spin, wheel->hub), 2 * system->speeds[wheel->rate], line);
-    const dg_vec gravity = dg_into_axes(&system->bodies[wheel->mount].axes, system->gravity);
+        dg_add_scaled(dg_cross(spin, at.place), 2 * system->speeds[DG_OWN(wheel, rate)], at.line);
+    const dg_vec gravity =
+        dg_into_axes(&system->bodies[DG_OWN(wheel, mount)].axes, system->gravity);
     const dg_vec pull = dg_sub(gravity, dg_add(dg_cross(spin, moving), added));
-    const double along = wheel->mass * dg_dot(pull, across) * height * p->per_track;
-    element->force[LEFT] += along;
-    element->force[RIGHT] -= along;
+    const double along = at.mass * dg_dot(pull, p->across) * height * p->per_track;
+    forces[LEFT] += along;
+    forces[RIGHT] -= along;
 }
 
 /* Each hub also moves sideways, at `swing` v. With `own` v for its sideways speed without that, the
  * energy gains mass (own v + swing v / 2) swing v. */
-static void describe_swing(const dg_axle *axle, const pair *p, const dg_system *system,
-                           terms *element)
+static void describe_swing(const dg_axle *axle, const pair *p, const dg_system *system)
 {
-    const dg_vec across = across_of(axle, p);
-    const double left = p->left->mass, right = p->right->mass, mass = left + right;
-    const double lever = pivot_height(axle, p) * p->per_track;
+    const hub left = hub_of(p->ends[0], system), right = hub_of(p->ends[1], system);
+    const double mass = left.mass + right.mass, height = pivot_height(axle, p);
+    const double lever = height * p->per_track;
     const double swing[N] = {[LEFT] = lever, [RIGHT] = -lever};
-    double own[N] = {[LEFT] = mass * lever / 2 + left * dg_dot(p->left->guide.line, across),
-                     [RIGHT] = right * dg_dot(p->right->guide.line, across) - mass * lever / 2};
-    const dg_vec moment = dg_add_scaled(dg_scale(p->left->hub, left), right, p->right->hub);
-    dg_store(own, dg_scale(across, mass));
-    dg_store(own + 3, dg_cross(moment, across));
-    add_products(element->matrix, 1, own, swing);
+    double own[N] = {[LEFT] = mass * lever / 2 + left.mass * dg_dot(left.line, p->across),
+                     [RIGHT] = right.mass * dg_dot(right.line, p->across) - mass * lever / 2};
+    const dg_vec moment = dg_add_scaled(dg_scale(left.place, left.mass), right.mass, right.place);
+    dg_store(own, dg_scale(p->across, mass));
+    dg_store(own + 3, dg_cross(moment, p->across));
+    add_products(axle, system, 1, own, swing, LEFT);
+    double forces[N] = {0};
     for (int end = 0; end < 2; end++)
-        describe_swinging_hub(axle, p, end, system, element);
+        describe_swinging_hub(p, end, height, system, forces);
+    for (int i = 0; i < N; i++)
+        dg_add_force(system, axle->element, i, forces[i]);
     if (!isnan(axle->roll_inertia) && p->per_track != 0) {
         double rolling[N] = {[LEFT] = p->per_track, [RIGHT] = -p->per_track};
         const double of_wheels = mass / (4 * p->per_track * p->per_track);
-        dg_store(rolling + 3, p->left->rest_axes.x);
-        add_products(element->matrix, (axle->roll_inertia - of_wheels) / 2, rolling, rolling);
+        dg_store(rolling + 3, dg_cross(DG_OWN_VEC(p->ends[0], left), DG_OWN_VEC(p->ends[0], up)));
+        add_products(axle, system, (axle->roll_inertia - of_wheels) / 2, rolling, rolling, 3);
     }
 }
 
-/* While it settles, the rows leave out what each tread's force does to the other travel. */
-static void describe_jacking(const dg_axle *axle, terms *element)
+static void describe_by(const dg_axle *axle, const dg_step *step, dg_scheme scheme)
 {
-    for (int end = 0; end < 2; end++) {
-        const dg_wheel *wheel = dg_axle_end(axle, end);
-        const dg_guide *guide = &wheel->guide;
-        for (const dg_contact *c = wheel->contacts; c < wheel->contacts + DG_WHEEL_TOUCHES; c++)
-            element->force[RIGHT - end] +=
-                dg_dot(dg_traction(c), dg_add_scaled(guide->cross_line, c->height, guide->swing));
-    }
+    const pair p = pair_of(axle, step->system);
+    describe_springs(axle, &p, step, &scheme);
+    if (axle->kind == DG_SOLID)
+        describe_swing(axle, &p, step->system);
 }
 
 static void describe(void *self, const dg_step *step)
 {
-    const dg_axle *axle = self;
-    const pair p = pair_of(axle, step->system);
-    terms sum = {{0}, {0}}, *element = &sum;
-    describe_springs(axle, &p, step, element);
-    resist(element, p.per_track, -p.per_track,
-           (dg_resistance){anti_roll_torque(axle, &p),
-                           dg_spring_inertia(step, axle->anti_roll_stiffness) +
-                               dg_damper_inertia(step, axle->anti_roll_damping)});
-    if (axle->kind == DG_SOLID)
-        describe_swing(axle, &p, step->system, element);
-    if (step->settling)
-        describe_jacking(axle, element);
-    for (int i = axle->kind == DG_SOLID ? 0 : LEFT; i < N; i++) {
-        dg_add_force(step->system, axle->element, i, sum.force[i]);
-        for (int j = axle->kind == DG_SOLID ? 0 : LEFT; j < N; j++)
-            dg_add_matrix(step->system, axle->element, i, j, sum.matrix[i * N + j]);
-    }
+    describe_by(self, step, dg_stepping_scheme(step->h));
+}
+
+static void describe_settling(void *self, const dg_step *step)
+{
+    describe_by(self, step, dg_settling_scheme(step->h));
 }
 
 static bool review(void *self, const dg_step *step)
 {
     const dg_axle *axle = self;
-    dg_wheel *left = (void *)((char *)self + axle->ends[0]);
-    dg_wheel *right = (void *)((char *)self + axle->ends[1]);
-    if (step->settling || !(left->spring_table->count || right->spring_table->count))
+    const dg_wheel left = dg_axle_end(axle, 0), right = dg_axle_end(axle, 1);
+    if (!DG_OWN(left, spring_table)->count && !DG_OWN(right, spring_table)->count)
         return false;
     const pair p = pair_of(axle, step->system);
     const double own = own_share(axle->spring_spacing, &p);
-    const dg_stroke a = dg_stroke_of(left, step), b = dg_stroke_of(right, step);
-    left->settled_by = dg_surplus_of(left, step);
-    right->settled_by = dg_surplus_of(right, step);
-    return dg_spring_was_off(left, between(b, a, own),
-                             dg_lerp(right->settled_by, left->settled_by, own)) ||
-           dg_spring_was_off(right, between(a, b, own),
-                             dg_lerp(left->settled_by, right->settled_by, own));
+    const dg_stroke on_left = stroke_at(&p, 1 - own, step), on_right = stroke_at(&p, own, step);
+    const double a = dg_revise_stroke(left.batch, left.lane, step);
+    const double b = dg_revise_stroke(right.batch, right.lane, step);
+    return dg_spring_was_off(left.batch, left.lane, on_left, dg_lerp(b, a, own)) ||
+           dg_spring_was_off(right.batch, right.lane, on_right, dg_lerp(a, b, own));
 }
 
-static void publish(void *self, const dg_system *system)
+static void derive(void *self, const dg_system *system)
 {
     dg_axle *axle = self;
     const pair p = pair_of(axle, system);
@@ -344,10 +376,11 @@ const dg_component_type dg_axle_type = {
            "that stand inboard. With its defaults it changes nothing.",
     DG_FIELD_TABLE(FIELDS),
     .is_dependent = true,
+    .state_from = sizeof(dg_axle),
     .declare = declare,
     .check = check,
-    .probe = probe,
     .describe = describe,
     .review = review,
-    .publish = publish,
+    .derive = derive,
+    .settling = &(const dg_settling){.describe = describe_settling},
 };

@@ -1,6 +1,6 @@
 /* The rows that act where wheels meet the ground. */
-#include "wheels/gang.h"
-#include "wheels/tread_rows.h"
+#include "wheels/ruts.h"
+#include "wheels/stages.h"
 
 /* Unless it is given, the rim meets the ground at this share of the radius. */
 #define RIM_DEPTH 0.5
@@ -13,269 +13,318 @@
 /* The damping of soil, over its stiffness, in seconds. */
 #define SOIL_LAG 0.05
 
-/* One contact of each wheel. Vectors are as in dg_contact. */
-typedef struct patches {
-    dg_contact *const *each;
-    dg_mask found;
-    dg_batch *gang;
-    int first; /* of its rows */
-    dg_vec4 point, normal, forward, ground_velocity, tread_line, cross_line;
-    dg_quad arm;
-} patches;
+/* One contact of each wheel, and where its rows go. */
+typedef struct site {
+    const dg_wheels *w;
+    const dg_stance *s;
+    const dg_contacts *c;
+    const dg_patches *p;
+    const dg_step *step;
+    int first_row;
+} site;
 
-DG_INLINE void add_rows(const patches *p, int row, dg_mask on, dg_laws law)
+DG_INLINE site site_of(const dg_wheels *w, const dg_stance *s, const dg_step *step, int k)
 {
-    dg_add_rows(p->gang, p->first + row, on, p->gang->rows[p->first + row].jacobian, law);
+    return (site){w, s, &w->contacts[k], &s->patches[k], step, k * DG_CONTACT_ROWS};
 }
 
-/* The speed along `direction` of the tread at `point`. `ahead` is forward . direction. */
-DG_INLINE dg_quad *set_jacobian(const dg_wheels *w, const patches *p, int row, dg_vec4 point,
-                                dg_vec4 direction, dg_quad ahead)
+/* A row's speed, by the wheels' coordinates. */
+typedef struct jacobian {
+    dg_vec4 linear, angular;
+    dg_quad travel, spin, opposite;
+} jacobian;
+
+DG_INLINE void add_rows(const site *at, int row, dg_mask on, jacobian j, dg_laws law)
 {
-    dg_quad *jacobian = p->gang->rows[p->first + row].jacobian;
-    dg_store4(jacobian, direction);
-    dg_store4(jacobian + 3, dg_cross4(point, direction));
-    jacobian[DG_TRAVEL] = dg_dot4(p->tread_line, direction);
-    jacobian[DG_SPIN] = -p->arm * ahead;
-    if (w->solid)
-        jacobian[DG_OPPOSITE] = dg_dot4(p->cross_line, direction);
-    return jacobian;
+    const dg_quad terms[] = {j.linear.x,  j.linear.y, j.linear.z, j.angular.x, j.angular.y,
+                             j.angular.z, j.travel,   j.spin,     j.opposite};
+    dg_add_rows(at->s->batch, at->first_row + row, on, terms, law);
 }
 
-/* N = force - damping r1, and never negative, where r is the speed away from the ground. The spring
- * acts at depth - h (r1 - r0) / 4, like the suspension's, which adds no damping. In the step in
- * which it lands it acts at depth - h r1, which cannot add energy; from the air, only once the gap
- * has closed. */
-DG_INLINE dg_laws spring_laws(const dg_wheels *w, const patches *p, const dg_step *step,
-                              dg_quad depth, dg_quad rate)
+/* The speed along `direction` of the tread at `point`, but for what its spin adds. A solid axle
+ * swings about its roll centre, so a wall at the hub has less leverage than the road. */
+DG_INLINE jacobian speed_along(const site *at, dg_vec4 point, dg_vec4 direction)
 {
-    const double h = step->h;
-    const dg_quad soil = DG_GATHER(p->each, rut.stiffness);
-    const dg_mask soft = soil > 0;
-    dg_quad k = DG_GATHER(w->each, tire_stiffness), c = DG_GATHER(w->each, tire_damping),
-            load = k * depth;
-    if (dg_any(soft)) {
-        k = dg_pick(soft, soil, k);
-        c = dg_pick(soft, SOIL_LAG * soil, c);
-        load = dg_pick(soft, DG_GATHER(p->each, rut.load), load);
+    const dg_guides *guides = &at->s->guides;
+    jacobian j = {
+        direction, dg_cross4(point, direction), dg_dot4(guides->tread_line, direction), {0}, {0}};
+    if (at->w->on_axles) {
+        const dg_quad swing = at->p->height * dg_dot4(guides->swing, direction);
+        j.travel -= swing;
+        j.opposite = dg_dot4(guides->cross_line, direction) + swing;
     }
-    dg_mask steady = ~soft & (depth > 0) & (depth + h * rate > 0);
-    if (step->settling) {
-        c = dg_splat(0);
-        steady = (dg_mask){0};
-    }
-    const dg_quad compliance = 1 / (dg_pick(steady, h / 4 * k, h * k) + c);
-    const dg_quad force = load + dg_keep(steady, h / 4 * k * rate);
+    return j;
+}
+
+/* ---- Along the normal ---- */
+
+/* Of the tyre, or of tyre and soil in series. */
+typedef struct springs {
+    dg_quad load, stiffness, damping;
+    dg_mask soft;
+} springs;
+
+DG_INLINE springs springs_of(const site *at)
+{
+    const dg_quad k = at->w->tire.stiffness;
+    const springs own = {k * at->c->depth, k, at->w->tire_damping, {0}};
+    if (!at->p->has_ruts)
+        return own;
+    const dg_quad soil = DG_OF_RUTS(at->p, stiffness);
+    return (springs){dg_pick(soil > 0, at->c->rut.load, own.load), dg_pick(soil > 0, soil, k),
+                     dg_pick(soil > 0, SOIL_LAG * soil, own.damping), soil > 0};
+}
+
+/* N = force - damping r1, and never negative, where r is the speed away from the ground. From the
+ * air, it acts only once the gap has closed. */
+DG_INLINE dg_laws pressing(const site *at, dg_quad force, dg_quad damping)
+{
+    const dg_quad compliance = 1 / damping, depth = at->c->depth;
     return (dg_laws){.max = dg_splat(INFINITY),
-                     .target = dg_pick(depth > 0, force * compliance, depth * (1 / h)),
+                     .target = dg_pick(depth > 0, force * compliance, depth * (1 / at->step->h)),
                      .compliance = compliance};
 }
 
-/* A wheel that leaves its rut closes on the ground as it advances, so the load holds the hub back
- * by just the work that lifts it. Returns the ground's own speed along the row. */
-DG_INLINE dg_quad set_normal(const dg_wheels *w, const patches *p, const dg_step *step, int row)
+/* The spring acts at depth - h (r1 - r0) / 4, like the suspension's, which adds no damping. In the
+ * step in which it lands it acts at depth - h r1, which cannot add energy. */
+DG_INLINE dg_laws spring_laws(const site *at, dg_quad rate)
 {
-    dg_quad *jacobian = set_jacobian(w, p, row, p->point, p->normal, dg_splat(0));
-    const dg_quad rising = dg_dot4(p->ground_velocity, p->normal);
-    if (!dg_any(DG_GATHER(p->each, climb) > 0))
-        return rising;
-    dg_quad slope, back[6];
-    for (int i = 0; i < 4; i++)
-        slope[i] = dg_ramp_of(p->each[i], step->h);
-    const dg_vec4 drag = dg_scale4(p->forward, -slope);
-    dg_store4(back, drag);
-    dg_store4(back + 3, dg_cross4(DG_GATHER_VEC(w->each, hub), drag));
-    for (int i = 0; i < 6; i++)
-        jacobian[i] += back[i];
-    return rising + dg_dot4(p->ground_velocity, drag);
+    const double h = at->step->h;
+    const springs spring = springs_of(at);
+    const dg_mask steady = ~spring.soft & (at->c->depth > 0) & (at->c->depth + h * rate > 0);
+    const dg_quad slope = spring.stiffness * dg_pick(steady, dg_splat(h / 4), dg_splat(h));
+    return pressing(at, spring.load + dg_keep(steady, slope * rate), slope + spring.damping);
 }
 
-/* It is the same ellipsoid as the tyre, but smaller. The side is thin, and a blow elsewhere may
- * drive it through a wall within the step, so its row is never left out. */
-DG_INLINE void describe_rim(const dg_wheels *w, const patches *p, const dg_step *step, dg_quad rate)
+/* A wheel that leaves its rut closes on the ground as it advances, so the load holds the hub back
+ * by just the work that lifts it. */
+DG_INLINE jacobian speed_of_leaving(const site *at)
 {
-    const dg_quad radius = DG_GATHER(w->each, radius), given = DG_GATHER(w->each, tire_travel);
-    const dg_quad girth = DG_GATHER(p->each, girth), share = girth / radius;
-    const dg_quad travel = share * dg_pick(given > 0, given, RIM_DEPTH * radius);
-    const dg_quad gap = dg_min4(travel + DG_GATHER(p->each, rut.sinkage), MAX_DEPTH * girth) -
-                        DG_GATHER(p->each, depth);
-    const dg_mask near =
-        p->found &
-        ((gap + step->h * rate < (step->settling ? INFINITY : RIM_MARGIN)) | (share < SIDEWALL));
+    const dg_patches *p = at->p;
+    jacobian j = speed_along(at, p->point, p->normal);
+    if (!p->has_ruts)
+        return j;
+    dg_quad slope;
+    for (int i = 0; i < 4; i++)
+        slope[i] = dg_ramp_of(at->c, p, i, at->step->h);
+    const dg_vec4 drag = dg_scale4(p->forward, -slope);
+    j.linear = dg_add4(j.linear, drag);
+    j.angular = dg_add4(j.angular, dg_cross4(at->s->hub, drag));
+    return j;
+}
+
+/* The rim is the same ellipsoid as the tyre, but smaller. */
+DG_INLINE dg_quad rim_gap(const site *at)
+{
+    const dg_quad girth = at->p->girth, given = at->w->tire_travel;
+    const dg_quad share = dg_pick(given > 0, given / at->w->tire.radius, dg_splat(RIM_DEPTH));
+    return dg_min4(share * girth + at->c->rut.sinkage, MAX_DEPTH * girth) - at->c->depth;
+}
+
+/* A tyre's side is thin, and a blow elsewhere may drive it through a wall within the step, so there
+ * the rim's row is never left out. */
+DG_INLINE dg_mask is_near_rim(const site *at, dg_quad gap, dg_quad rate)
+{
+    return at->c->found & ((gap + at->step->h * rate < RIM_MARGIN) |
+                           (at->p->girth < SIDEWALL * at->w->tire.radius));
+}
+
+DG_INLINE void describe_normal(const site *at)
+{
+    const jacobian j = speed_of_leaving(at);
+    const dg_quad rising = dg_dot4(at->p->ground_velocity, j.linear);
+    dg_quad rate = dg_dot4(j.linear, at->s->body_velocity) + dg_dot4(j.angular, at->s->body_spin) +
+                   j.travel * at->s->rate - rising;
+    if (at->w->on_axles)
+        rate += j.opposite * dg_gather_at(at->step->system->speeds, at->w->opposite);
+    dg_laws law = spring_laws(at, rate);
+    law.target += rising;
+    add_rows(at, DG_NORMAL, at->c->found, j, law);
+
+    const dg_quad gap = rim_gap(at);
+    const dg_mask near = is_near_rim(at, gap, rate);
     if (!dg_any(near))
         return;
-    dg_laws law = step->settling ? dg_settling_barriers(gap, step->h) : dg_barriers(gap, step->h);
-    law.target += set_normal(w, p, step, DG_RIM);
-    add_rows(p, DG_RIM, near, law);
+    law = dg_barriers(gap, at->step->h);
+    law.target += rising;
+    add_rows(at, DG_RIM, near, j, law);
 }
 
-DG_INLINE void describe_normal(const dg_wheels *w, const patches *p, const dg_step *step)
-{
-    const double *speeds = step->system->speeds;
-    const dg_quad rising = set_normal(w, p, step, DG_NORMAL), depth = DG_GATHER(p->each, depth);
-    const dg_quad *jacobian = p->gang->rows[p->first + DG_NORMAL].jacobian;
-    dg_quad rate = jacobian[DG_TRAVEL] * dg_own_speeds(w, speeds, DG_TRAVEL) - rising;
-    DG_UNROLL
-    for (int i = 0; i < 6; i++)
-        rate += jacobian[i] * w->speeds[i];
-    if (w->solid)
-        rate += jacobian[DG_OPPOSITE] * dg_own_speeds(w, speeds, DG_OPPOSITE);
-    dg_laws law = spring_laws(w, p, step, depth, rate);
-    law.target += rising;
-    add_rows(p, DG_NORMAL, p->found, law);
-    describe_rim(w, p, step, rate);
-}
+/* ---- Along the ground ---- */
 
 /* Positions lead velocities by half a step, so the body's axes have turned by h w / 2 less than
  * its new velocity has. Without allowing for that, cornering would cost energy. The rows turn the
  * wheel at its torque arm, so what a longer rolling radius adds to the tread's speed is here too.
  */
-DG_INLINE dg_vec4 matching_velocity(const dg_wheels *w, const patches *p, const dg_step *step)
+DG_INLINE dg_planar4 matching_velocity(const site *at, dg_vec4 left)
 {
-    const dg_vec4 over_ground = dg_sub4(dg_splat_vec(dg_load(w->speeds)), p->ground_velocity);
-    const dg_quad turn = step->h / 2 * dg_dot4(dg_body_spin4(w), p->normal);
-    const dg_quad extra =
-        (DG_GATHER(p->each, lever) - p->arm) * dg_own_speeds(w, step->system->speeds, DG_SPIN);
-    return dg_add_scaled4(dg_add_scaled4(p->ground_velocity, extra, p->forward), turn,
-                          dg_cross4(p->normal, over_ground));
+    const dg_patches *p = at->p;
+    const dg_vec4 velocity = at->s->body_velocity;
+    const dg_planar4 ground = {dg_dot4(p->ground_velocity, p->forward),
+                               dg_dot4(p->ground_velocity, left)};
+    const dg_quad turn = at->step->h / 2 * dg_dot4(at->s->body_spin, p->normal);
+    return (dg_planar4){ground.x - turn * (dg_dot4(velocity, left) - ground.y) +
+                            (p->lever - p->arm) * at->s->spin,
+                        ground.y + turn * (dg_dot4(velocity, p->forward) - ground.x)};
 }
 
-/* Held treads that scrub would stop the suspension from settling. Their rows then leave the scrub
- * out, and the links' share of the last force acts instead, as with the brake on. */
-DG_INLINE void describe_jacking(const dg_wheels *w, const patches *p, dg_planar4 force,
-                                dg_batch *first)
+/* Of the treads over the ground, in a direction of its plane. The side force acts at the trail. */
+DG_INLINE jacobian speed_of_slip(const site *at, dg_vec4 left, dg_planar4 n)
 {
-    const dg_vec4 up = DG_GATHER_VEC(w->each, rest_axes.z);
-    for (int row = DG_ALONG; row <= DG_ACROSS; row++) {
-        dg_quad *jacobian = p->gang->rows[p->first + row].jacobian;
-        jacobian[DG_TRAVEL] = dg_dot4(up, (dg_vec4){jacobian[0], jacobian[1], jacobian[2]});
-        jacobian[DG_OPPOSITE] = dg_splat(0);
-    }
-    const dg_vec4 traction =
-        dg_add_scaled4(dg_scale4(p->forward, force.x), force.y, dg_cross4(p->normal, p->forward));
-    first->force[DG_TRAVEL] += dg_dot4(dg_sub4(p->tread_line, up), traction) -
-                               force.x * p->arm * DG_GATHER(w->each, caliper_turn);
+    const dg_patches *p = at->p;
+    jacobian j = speed_along(at, dg_add_scaled4(p->point, -p->trail, p->forward),
+                             dg_add_scaled4(dg_scale4(p->forward, n.x), n.y, left));
+    j.spin = -p->arm * n.x;
+    return j;
 }
 
-DG_INLINE void describe_grip(const dg_wheels *w, const patches *p, const dg_treads *treads,
-                             const dg_step *step)
+/* Starts their rows from the last force, and adds the moment that goes with it. */
+DG_INLINE void carry_on(const site *at)
 {
+    dg_batch *batch = at->s->batch;
+    const dg_planar4 force = dg_into_rows(&at->c->tread, at->c->tread.force);
+    dg_guess_forces(batch, at->first_row + DG_ALONG, force.x);
+    dg_guess_forces(batch, at->first_row + DG_ACROSS, force.y);
+    dg_store4(batch->force + 3,
+              dg_add_scaled4(dg_load4(batch->force + 3), at->p->moment, at->p->normal));
+}
+
+/* The rows along the treads' direction and to its left. */
+DG_INLINE void describe_grip(const site *at)
+{
+    const dg_vec4 left = dg_cross4(at->p->normal, at->p->forward);
+    const dg_planar4 ground = dg_into_rows(&at->c->tread, matching_velocity(at, left));
     dg_laws laws[2];
-    dg_treads_describe(treads, step, laws);
-    const dg_vec4 left = dg_cross4(p->normal, p->forward);
-    const dg_vec4 point = dg_add_scaled4(p->point, -DG_GATHER(p->each, trail), p->forward);
-    const dg_vec4 ground = step->settling ? dg_splat_vec(DG_ZERO) : matching_velocity(w, p, step);
-    dg_planar4 n = treads->direction;
-    DG_UNROLL
-    for (int i = 0; i < 2; i++, n = (dg_planar4){-n.y, n.x}) {
-        const dg_vec4 direction = dg_add_scaled4(dg_scale4(p->forward, n.x), n.y, left);
-        set_jacobian(w, p, DG_ALONG + i, point, direction, n.x);
-        laws[i].target += dg_dot4(ground, direction);
-        add_rows(p, DG_ALONG + i, p->found, laws[i]);
-        dg_guess_forces(p->gang, p->first + DG_ALONG + i,
-                        treads->force.x * n.x + treads->force.y * n.y);
-    }
+    dg_treads_describe(&at->c->tread, &at->p->sliders, at->step, laws);
+    laws[0].target += ground.x;
+    laws[1].target += ground.y;
+    const dg_planar4 n = at->c->tread.direction;
+    add_rows(at, DG_ALONG, at->c->found, speed_of_slip(at, left, n), laws[0]);
+    add_rows(at, DG_ACROSS, at->c->found, speed_of_slip(at, left, (dg_planar4){-n.y, n.x}),
+             laws[1]);
+    carry_on(at);
 }
 
 /* The tyre's own is dry friction on the wheel's whole spin, since it acts against the ground and
  * not the body. The soil's is dry friction on the hub's advance. */
-DG_INLINE void describe_resistance(const dg_wheels *w, const patches *p, dg_quad load)
+DG_INLINE void describe_resistance(const site *at)
 {
-    dg_quad *jacobian = p->gang->rows[p->first + DG_ROLLING_RESISTANCE].jacobian;
-    dg_store4(jacobian, dg_splat_vec(DG_ZERO));
-    dg_store4(jacobian + 3, DG_GATHER_VEC(w->each, axle));
-    jacobian[DG_TRAVEL] = jacobian[DG_OPPOSITE] = dg_splat(0);
-    jacobian[DG_SPIN] = dg_splat(1);
-    const dg_quad arm = DG_GATHER(w->each, rolling_resistance) * DG_GATHER(w->each, radius);
-    add_rows(p, DG_ROLLING_RESISTANCE, p->found, dg_frictions(arm * load));
+    const dg_wheels *w = at->w;
+    const jacobian spin = {dg_splat_vec(DG_ZERO), at->s->axle, {0}, dg_splat(1), {0}};
+    add_rows(at, DG_ROLLING_RESISTANCE, at->c->found, spin,
+             dg_frictions(w->rolling_resistance * w->tire.radius * at->c->tread.load));
+    if (!at->p->has_ruts)
+        return;
+    dg_laws law = dg_frictions(DG_OF_RUTS(at->p, resistance));
+    law.target = dg_dot4(at->p->ground_velocity, at->p->forward);
+    add_rows(at, DG_COMPACTION, at->c->found, speed_along(at, at->s->hub, at->p->forward), law);
+}
 
-    dg_laws law = dg_frictions(DG_GATHER(p->each, rut.resistance));
-    if (dg_any(law.max > 0)) {
-        set_jacobian(w, p, DG_COMPACTION, DG_GATHER_VEC(w->each, hub), p->forward, dg_splat(0));
-        law.target = dg_dot4(p->ground_velocity, p->forward);
-        add_rows(p, DG_COMPACTION, p->found, law);
+/* ---- In a step ---- */
+
+DG_INLINE void describe_patches(const dg_wheels *w, const dg_stance *s, const dg_step *step, int k)
+{
+    const site at = site_of(w, s, step, k);
+    describe_normal(&at);
+    describe_grip(&at);
+    describe_resistance(&at);
+}
+
+static DG_WIDE void describe(const dg_wheels *w, const dg_step *step)
+{
+    const dg_stance *s = dg_stance_of(w, step->system);
+    DG_FOR_PATCHES(s, describe_patches, w, s, step);
+}
+
+void dg_contacts_describe(const dg_wheels *w, const dg_step *step)
+{
+    describe(w, step);
+}
+
+DG_INLINE dg_quad forces_of(const dg_stance *s, int k, int row)
+{
+    return dg_row_forces(s->batch, k * DG_CONTACT_ROWS + row);
+}
+
+DG_INLINE dg_planar4 grip_forces(const dg_stance *s, int k)
+{
+    return (dg_planar4){forces_of(s, k, DG_ALONG), forces_of(s, k, DG_ACROSS)};
+}
+
+DG_INLINE dg_quad loads(const dg_stance *s, int k)
+{
+    return forces_of(s, k, DG_NORMAL) + forces_of(s, k, DG_RIM);
+}
+
+/* A lane that has no contact has no force, and so stays released. */
+DG_INLINE void review_patches(dg_wheels *w, dg_stance *s, double h, bool *repeat, int k)
+{
+    dg_contacts *c = &w->contacts[k];
+    const dg_planar4 yielded = {dg_row_slips(s->batch, k * DG_CONTACT_ROWS + DG_ALONG),
+                                dg_row_slips(s->batch, k * DG_CONTACT_ROWS + DG_ACROSS)};
+    *repeat |= dg_any(c->found & dg_treads_review(&c->tread, &s->patches[k].sliders, h,
+                                                  grip_forces(s, k), yielded, loads(s, k)));
+    s->patches[k].compaction = forces_of(s, k, DG_COMPACTION);
+}
+
+static DG_WIDE bool review(dg_wheels *w, const dg_step *step)
+{
+    dg_stance *s = dg_stance_of(w, step->system);
+    bool repeat = false;
+    DG_FOR_PATCHES(s, review_patches, w, s, step->h, &repeat);
+    return repeat;
+}
+
+bool dg_contacts_review(dg_wheels *w, const dg_step *step)
+{
+    return review(w, step);
+}
+
+/* ---- In settling ---- */
+
+/* Held treads that scrub would stop the suspension from settling. So their rows leave the scrub
+ * out, and the links' share of the last force acts instead, as with the brake on. */
+DG_INLINE void describe_holding(const site *at)
+{
+    const dg_wheels *w = at->w;
+    const dg_treads *tread = &at->c->tread;
+    const dg_vec4 left = dg_cross4(at->p->normal, at->p->forward);
+    const dg_vec4 traction =
+        dg_add_scaled4(dg_scale4(at->p->forward, tread->force.x), tread->force.y, left);
+    dg_planar4 n = tread->direction;
+    for (int row = DG_ALONG; row <= DG_ACROSS; row++, n = (dg_planar4){-n.y, n.x}) {
+        jacobian j = speed_of_slip(at, left, n);
+        j.travel = dg_dot4(w->up, j.linear);
+        j.opposite = dg_splat(0);
+        add_rows(at, row, at->c->found, j, dg_treads_holding(tread, at->step->h));
+    }
+    carry_on(at);
+    const jacobian links = speed_along(at, at->p->point, traction);
+    at->s->batch->force[DG_TRAVEL] +=
+        links.travel - dg_dot4(w->up, traction) - tread->force.x * at->p->arm * w->caliper_turn;
+    at->s->batch->force[DG_OPPOSITE] += links.opposite;
+}
+
+void dg_contacts_describe_settling(const dg_wheels *w, const dg_step *step)
+{
+    const dg_stance *s = dg_stance_of(w, step->system);
+    for (int k = 0; k < s->patch_count; k++) {
+        const site at = site_of(w, s, step, k);
+        const springs spring = springs_of(&at);
+        const jacobian j = speed_along(&at, at.p->point, at.p->normal);
+        add_rows(&at, DG_NORMAL, at.c->found, j,
+                 pressing(&at, spring.load, step->h * spring.stiffness));
+        add_rows(&at, DG_RIM, at.c->found, j, dg_settling_barriers(rim_gap(&at), step->h));
+        describe_holding(&at);
     }
 }
 
-/* A solid axle swings about its roll centre, so a wall at the hub has less leverage than the road.
- */
-DG_INLINE void swing_patches(const dg_wheels *w, patches *p)
+bool dg_contacts_review_settling(void *self, const dg_step *step)
 {
-    const dg_quad height = DG_GATHER(p->each, height);
-    const dg_vec4 swing = DG_GATHER_VEC(w->each, guide.swing);
-    p->tread_line = dg_add_scaled4(p->tread_line, -height, swing);
-    p->cross_line = dg_add_scaled4(DG_GATHER_VEC(w->each, guide.cross_line), height, swing);
-}
-
-DG_INLINE void describe_patches(const dg_wheels *w, int which, const dg_step *step)
-{
-    dg_contact *c[4];
-    const dg_mask found = dg_contacts_of(w, which, c);
-    patches p = {c,
-                 found,
-                 dg_batch_of(step->system, w->shape),
-                 which * DG_CONTACT_ROWS,
-                 .point = DG_GATHER_VEC(c, point),
-                 .normal = DG_GATHER_VEC(c, normal),
-                 .forward = DG_GATHER_VEC(c, forward),
-                 .ground_velocity =
-                     dg_scale4(DG_GATHER_VEC(c, ground_velocity), dg_splat(!step->settling)),
-                 .tread_line = DG_GATHER_VEC(w->each, guide.tread_line),
-                 .arm = DG_GATHER(c, arm)};
-    if (w->solid)
-        swing_patches(w, &p);
-    describe_normal(w, &p, step);
-
-    dg_batch *first = p.gang;
-    const dg_vec4 torque = {first->force[3], first->force[4], first->force[5]};
-    dg_store4(first->force + 3, dg_add_scaled4(torque, DG_GATHER(p.each, moment), p.normal));
-    const dg_treads treads = DG_TREADS_OF(p.each);
-    describe_grip(w, &p, &treads, step);
-    if (step->settling)
-        describe_jacking(w, &p, treads.force, first);
-    else
-        describe_resistance(w, &p, treads.load);
-}
-
-static DG_WIDE void describe(const dg_wheel *leader, const dg_step *step)
-{
-    const dg_wheels w = dg_wheels_of(leader, step->system);
-    for (int which = 0; which < DG_WHEEL_TOUCHES; which++)
-        if (dg_has_contact(&w, which))
-            describe_patches(&w, which, step);
-}
-
-void dg_contacts_describe(void *leader, const dg_step *step)
-{
-    describe(leader, step);
-}
-
-/* A lane that has no contact has no force, and so stays idle. */
-static DG_WIDE bool review(const dg_wheel *leader, const dg_step *step)
-{
-    const dg_wheels w = dg_wheels_of(leader, step->system);
-    dg_mask repeat = {0};
-    for (int which = 0; which < DG_WHEEL_TOUCHES; which++) {
-        if (!dg_has_contact(&w, which))
-            continue;
-        dg_contact *c[4];
-        const dg_mask found = dg_contacts_of(&w, which, c);
-        const dg_batch *gang = dg_batch_of(step->system, w.shape);
-        const int first = which * DG_CONTACT_ROWS;
-        dg_treads treads = DG_TREADS_OF(c);
-        repeat |= found & dg_treads_review(&treads, step,
-                                           (dg_planar4){dg_row_forces(gang, first + DG_ALONG),
-                                                        dg_row_forces(gang, first + DG_ACROSS)},
-                                           (dg_planar4){dg_row_slips(gang, first + DG_ALONG),
-                                                        dg_row_slips(gang, first + DG_ACROSS)},
-                                           dg_row_forces(gang, first + DG_NORMAL) +
-                                               dg_row_forces(gang, first + DG_RIM));
-        DG_SCATTER(c, compaction, dg_row_forces(gang, first + DG_COMPACTION));
-    }
-    return dg_any(repeat);
-}
-
-bool dg_contacts_review(void *leader, const dg_step *step)
-{
-    return review(leader, step);
+    dg_wheels *w = self;
+    const dg_stance *s = dg_stance_of(w, step->system);
+    for (int k = 0; k < s->patch_count; k++)
+        dg_treads_hold(&w->contacts[k].tread, &s->patches[k].sliders, grip_forces(s, k),
+                       loads(s, k));
+    return false;
 }

@@ -1,10 +1,8 @@
-/* A suspension's spring and damper, where a table gives them. */
-#include "wheels/wheel.h"
+#include "wheels/springs.h"
 
 /* A solve is repeated if a spring's force was out by this share of itself and the wheel's weight.
  */
 #define FORCE_TOLERANCE 0.02
-#define NOMINAL_GRAVITY 10.0
 
 /* The table, carried on beyond its ends at `outer` slope. */
 static double extended(const dg_array *table, double outer, double x, double *slope)
@@ -29,10 +27,10 @@ static double read_curve(const dg_array *table, double outer, double x, double r
 
 /* The mean force between the middle of the last step and the middle of this one, and its slope
  * against the surplus. Its work is exactly what the spring stores, however the table bends. */
-static double mean_force(const dg_wheel *wheel, dg_stroke stroke, double *slope)
+static double mean_force(const dg_wheels *w, int lane, dg_stroke stroke, double *slope)
 {
-    const dg_array *table = wheel->spring_table;
-    const double k = wheel->suspension_stiffness, from = stroke.travel - stroke.move / 2;
+    const dg_array *table = w->spring_table[lane];
+    const double k = w->suspension_stiffness[lane], from = stroke.travel - stroke.move / 2;
     const double span = stroke.move + stroke.surplus / 2;
     const double first = extended(table, k, from, slope);
     if (fabs(span) < 1e-7) {
@@ -55,38 +53,51 @@ static double mean_force(const dg_wheel *wheel, dg_stroke stroke, double *slope)
     return mean;
 }
 
-dg_resistance dg_tabled_spring(const dg_wheel *wheel, const dg_step *step, dg_stroke stroke)
+dg_resistance dg_mean_spring(const dg_wheels *w, int lane, dg_stroke stroke, double h)
 {
     double slope;
-    if (step->settling) {
-        const double force = read_curve(wheel->spring_table, wheel->suspension_stiffness,
-                                        stroke.travel, -stroke.surplus, &slope);
-        return (dg_resistance){wheel->suspension_preload + force, dg_spring_inertia(step, slope)};
-    }
-    const double force = mean_force(wheel, stroke, &slope);
-    return (dg_resistance){wheel->suspension_preload + force - slope * stroke.surplus,
-                           step->h * step->h * slope};
+    const double force = mean_force(w, lane, stroke, &slope);
+    return (dg_resistance){force - slope * stroke.surplus, h * h * slope};
 }
 
-bool dg_spring_was_off(const dg_wheel *wheel, dg_stroke estimate, double surplus)
+dg_resistance dg_implicit_spring(const dg_wheels *w, int lane, dg_stroke stroke, double h)
 {
-    if (!wheel->spring_table->count)
+    double slope;
+    const double force = read_curve(w->spring_table[lane], w->suspension_stiffness[lane],
+                                    stroke.travel, -stroke.surplus, &slope);
+    return (dg_resistance){force, h * h * slope};
+}
+
+dg_resistance dg_spring(const dg_wheels *w, int lane, const dg_scheme *scheme, dg_stroke stroke)
+{
+    const double k = w->suspension_stiffness[lane];
+    dg_resistance spring = w->spring_table[lane]->count
+                               ? scheme->read_table(w, lane, stroke, scheme->h)
+                               : (dg_resistance){k * stroke.travel, scheme->spring * k};
+    spring.force += w->suspension_preload[lane];
+    return spring;
+}
+
+dg_resistance dg_damper(const dg_wheels *w, int lane, const dg_scheme *scheme, double rate)
+{
+    const dg_array *table = w->damper_table[lane];
+    double slope = w->suspension_damping[lane];
+    const double force =
+        table->count ? read_curve(table, slope, rate, -rate, &slope) : slope * rate;
+    return (dg_resistance){force, scheme->damper * slope};
+}
+
+bool dg_spring_was_off(const dg_wheels *w, int lane, dg_stroke estimate, double surplus)
+{
+    if (!w->spring_table[lane]->count)
         return false;
     double slope;
-    double used = mean_force(wheel, estimate, &slope);
+    double used = mean_force(w, lane, estimate, &slope);
     used += slope * (surplus - estimate.surplus);
     estimate.surplus = surplus;
-    return fabs(mean_force(wheel, estimate, &slope) - used) >
+    return fabs(mean_force(w, lane, estimate, &slope) - used) >
            FORCE_TOLERANCE *
-               (fabs(wheel->suspension_preload + used) + NOMINAL_GRAVITY * wheel->mass);
-}
-
-dg_resistance dg_tabled_damper(const dg_wheel *wheel, const dg_step *step, double rate)
-{
-    double slope;
-    const double force =
-        read_curve(wheel->damper_table, wheel->suspension_damping, rate, -rate, &slope);
-    return (dg_resistance){force, dg_damper_inertia(step, slope)};
+               (fabs(w->suspension_preload[lane] + used) + DG_NOMINAL_GRAVITY * w->mass[lane]);
 }
 
 static bool ever_falls(const dg_array *table)
@@ -97,13 +108,13 @@ static bool ever_falls(const dg_array *table)
     return false;
 }
 
-bool dg_check_springs(const dg_wheel *wheel, dg_writer *fault)
+bool dg_check_springs(const dg_wheels *w, int lane, dg_writer *fault)
 {
     double slope;
-    const dg_array *damper = wheel->damper_table;
+    const dg_array *damper = w->damper_table[lane];
     const double at_rest =
-        damper->count ? extended(damper, wheel->suspension_damping, 0, &slope) : 0;
-    if (ever_falls(wheel->spring_table))
+        damper->count ? extended(damper, w->suspension_damping[lane], 0, &slope) : 0;
+    if (ever_falls(w->spring_table[lane]))
         dg_write(fault, "spring_table falls; expected a force that rises with travel, which is up");
     else if (ever_falls(damper))
         dg_write(fault, "damper_table falls; expected a force that rises with speed, and is "

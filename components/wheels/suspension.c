@@ -1,75 +1,21 @@
 /* What wheels add to the system besides their contacts: mass, weight, springs, stops and brakes. */
-#include "wheels/gang.h"
-
-/* The stops are left out while they are this far beyond twice the step's motion, in metres. */
-#define STOP_MARGIN 0.02
-
-/* Vectors are in the body's axes. */
-typedef struct hubs {
-    dg_quad mass, inertia, rate, spin;
-    dg_vec4 place, line, axle;
-} hubs;
-
-DG_INLINE dg_mask passes_stop(const dg_wheels *w, dg_quad rise, dg_quad fall)
-{
-    const dg_quad travel = DG_GATHER(w->each, travel);
-    return (travel + rise > DG_GATHER(w->each, bump_travel)) |
-           (fall - travel > DG_GATHER(w->each, droop_travel));
-}
-
-static DG_WIDE void prepare(dg_wheel *leader, const dg_step *step)
-{
-    const dg_wheels w = dg_wheels_of(leader, step->system);
-    const dg_quad reach =
-        STOP_MARGIN + 2 * step->h * dg_abs4(dg_own_speeds(&w, step->system->speeds, DG_TRAVEL));
-    leader->near_stop = step->settling || dg_any(passes_stop(&w, reach, reach));
-}
-
-void dg_suspensions_prepare(void *leader, const dg_step *step)
-{
-    prepare(leader, step);
-}
-
-static DG_WIDE bool review(dg_wheel *leader, const dg_step *step)
-{
-    const dg_wheels w = dg_wheels_of(leader, step->system);
-    const dg_quad move = step->h * dg_own_speeds(&w, step->system->solved, DG_TRAVEL);
-    return leader->near_stop = dg_any(passes_stop(&w, move, -move));
-}
-
-/* If it is on an axle, the axle reviews its spring. */
-static bool review_spring(dg_wheel *wheel, const dg_step *step)
-{
-    if (wheel->suspension || step->settling)
-        return false;
-    const dg_stroke estimate = dg_stroke_of(wheel, step);
-    wheel->settled_by = dg_surplus_of(wheel, step);
-    return dg_spring_was_off(wheel, estimate, wheel->settled_by);
-}
-
-bool dg_suspensions_review(void *self, const dg_step *step)
-{
-    dg_wheel *leader = self;
-    bool repeat = !leader->near_stop && review(leader, step);
-    for (int i = 0; i < leader->lanes; i++) {
-        dg_wheel *wheel = (void *)((char *)leader + leader->mates[i]);
-        repeat |= wheel->spring_table->count && review_spring(wheel, step);
-    }
-    return repeat;
-}
+#include "wheels/springs.h"
+#include "wheels/stages.h"
 
 /* A hub moves at J v = velocity + w x r + rate e, and adds mass J' J. Its spin adds
  * inertia (spin + w . axle)^2 / 2 to the energy, of which the rotor has the first term. */
-DG_INLINE void describe_inertia(const hubs *at, bool solid, dg_quad *matrix)
+DG_INLINE void describe_inertia(const dg_wheels *w, const dg_stance *s, dg_quad *restrict matrix)
 {
-    const dg_quad zero = {0}, m = at->mass;
-    const dg_vec4 moment = dg_scale4(at->place, m), e = at->line;
+    const dg_quad zero = {0}, m = w->mass;
+    const dg_vec4 moment = dg_scale4(s->hub, m), e = s->guides.line;
     const dg_quad cross[3][3] = {
         {zero, moment.z, -moment.y}, {-moment.z, zero, moment.x}, {moment.y, -moment.x, zero}};
-    dg_quad r[3], mr[3], axle[3];
-    dg_store4(r, at->place);
+    const dg_quad about_center = dg_dot4(moment, s->hub);
+    dg_quad r[3], mr[3], axle[3], turning[3];
+    dg_store4(r, s->hub);
     dg_store4(mr, moment);
-    dg_store4(axle, at->axle);
+    dg_store4(axle, s->axle);
+    dg_store4(turning, dg_scale4(s->axle, w->inertia));
     DG_UNROLL
     for (int j = 0; j < 3; j++) {
         DG_UNROLL
@@ -78,128 +24,138 @@ DG_INLINE void describe_inertia(const hubs *at, bool solid, dg_quad *matrix)
             if (i > j)
                 continue;
             matrix[DG_UPPER(i, j)] = zero;
-            matrix[DG_UPPER(i + 3, j + 3)] = at->inertia * axle[j] * axle[i] - mr[j] * r[i];
+            matrix[DG_UPPER(i + 3, j + 3)] = turning[j] * axle[i] - mr[j] * r[i];
         }
         matrix[DG_UPPER(j, j)] = m;
-        matrix[DG_UPPER(j + 3, j + 3)] += dg_dot4(moment, at->place);
+        matrix[DG_UPPER(j + 3, j + 3)] += about_center;
         matrix[DG_UPPER(j, DG_SPIN)] = zero;
-        matrix[DG_UPPER(j + 3, DG_SPIN)] = at->inertia * axle[j];
+        matrix[DG_UPPER(j + 3, DG_SPIN)] = turning[j];
     }
     dg_store4(&matrix[DG_UPPER(0, DG_TRAVEL)], dg_scale4(e, m));
     dg_store4(&matrix[DG_UPPER(3, DG_TRAVEL)], dg_cross4(moment, e));
     matrix[DG_UPPER(DG_TRAVEL, DG_TRAVEL)] = m * dg_dot4(e, e);
     matrix[DG_UPPER(DG_TRAVEL, DG_SPIN)] = zero;
-    for (int i = 0; solid && i <= DG_OPPOSITE; i++)
-        matrix[DG_UPPER(i, DG_OPPOSITE)] = zero;
+    if (w->on_axles) {
+        DG_UNROLL
+        for (int i = 0; i <= DG_OPPOSITE; i++)
+            matrix[DG_UPPER(i, DG_OPPOSITE)] = zero;
+    }
 }
 
 /* Weight, Coriolis and centrifugal forces. The moment of the last, and the gyroscopic torque, go
  * through the body's angular momentum, where they cannot add energy. */
-DG_INLINE void describe_weight(const dg_wheels *w, const hubs *at, dg_vec gravity, dg_quad *force)
+DG_INLINE void describe_weight(const dg_wheels *w, const dg_stance *s, const dg_system *system,
+                               dg_quad *restrict force)
 {
-    const dg_vec4 spin = dg_body_spin4(w), swing = dg_cross4(spin, at->place);
-    const dg_vec4 down = dg_splat_vec(dg_into_axes(&w->body->axes, gravity));
+    dg_body *body = s->body;
+    const dg_vec4 spin = s->body_spin, line = s->guides.line;
+    const dg_vec4 swing = dg_scale4(dg_cross4(spin, s->hub), w->mass);
+    const dg_vec4 down = dg_splat_vec(dg_into_axes(&body->axes, system->gravity));
     const dg_vec4 pull =
-        dg_scale4(dg_add_scaled4(down, -2 * at->rate, dg_cross4(spin, at->line)), at->mass);
-    const dg_vec4 total = dg_add_scaled4(pull, -at->mass, dg_cross4(spin, swing));
+        dg_scale4(dg_add_scaled4(down, -2 * s->rate, dg_cross4(spin, line)), w->mass);
+    const dg_vec4 total = dg_sub4(pull, dg_cross4(spin, swing));
     dg_store4(force, total);
-    dg_store4(force + 3, dg_cross4(at->place, pull));
-    force[DG_TRAVEL] = dg_dot4(total, at->line);
+    dg_store4(force + 3, dg_cross4(s->hub, pull));
+    force[DG_TRAVEL] = dg_dot4(total, line);
     force[DG_OPPOSITE] = dg_splat(0);
 
-    const dg_quad turning = at->spin + dg_dot4(spin, at->axle);
-    const dg_vec4 momentum = dg_add_scaled4(dg_scale4(dg_cross4(at->place, swing), at->mass),
-                                            at->inertia * turning, at->axle);
-    w->body->momentum = dg_add(w->body->momentum, dg_vec4_sum(dg_first_lanes(w->count), momentum));
+    const dg_quad turning = w->inertia * (s->spin + dg_dot4(spin, s->axle));
+    const dg_vec4 momentum = dg_add_scaled4(dg_cross4(s->hub, swing), turning, s->axle);
+    body->momentum =
+        dg_add(body->momentum,
+               (dg_vec){dg_quad_sum(momentum.x), dg_quad_sum(momentum.y), dg_quad_sum(momentum.z)});
 }
 
-static bool has_plain_springs(const dg_wheel *wheel)
+/* If a wheel is on an axle, the axle has its spring and damper. */
+DG_INLINE void describe_springs(const dg_wheels *w, const dg_stance *s, const dg_step *step,
+                                const dg_scheme *scheme)
 {
-    return !wheel->suspension && !wheel->spring_table->count && !wheel->damper_table->count;
-}
-
-/* If it is on an axle, the axle has its spring and damper. */
-static dg_resistance other_springs(const dg_wheel *wheel, const dg_step *step)
-{
-    if (wheel->suspension)
-        return (dg_resistance){0, 0};
-    const dg_resistance spring = dg_spring(wheel, step, dg_stroke_of(wheel, step));
-    const dg_resistance damper = dg_damper(wheel, step, step->system->speeds[wheel->rate]);
-    return (dg_resistance){spring.force + damper.force, spring.inertia + damper.inertia};
-}
-
-DG_INLINE void describe_springs(const dg_wheels *w, const hubs *at, const dg_step *step,
-                                dg_batch *gang)
-{
-    const dg_quad k = DG_GATHER(w->each, suspension_stiffness),
-                  drag = DG_GATHER(w->each, spin_damping);
-    const dg_quad c = DG_GATHER(w->each, suspension_damping);
-    dg_quad force =
-        DG_GATHER(w->each, suspension_preload) + k * DG_GATHER(w->each, travel) + c * at->rate;
-    dg_quad inertia = dg_spring_inertia(step, 1) * k + dg_damper_inertia(step, 1) * c;
-    const dg_quad mobility = 1 / (at->mass + inertia);
-    DG_UNROLL
-    for (int i = 0; i < 4; i++) {
-        step->system->mobilities[w->each[i]->rate] = mobility[i];
-        if (!has_plain_springs(w->each[i])) {
-            const dg_resistance other = other_springs(w->each[i], step);
-            force[i] = other.force;
-            inertia[i] = other.inertia;
-        }
+    dg_batch *batch = s->batch;
+    const dg_quad k = w->suspension_stiffness, c = w->suspension_damping;
+    dg_quad force = w->suspension_preload + k * w->travel + c * s->rate;
+    dg_quad inertia = scheme->spring * k + scheme->damper * c;
+    const dg_quad mobility = 1 / (w->mass + inertia);
+    for (int i = 0; i < w->lanes.count; i++)
+        step->system->mobilities[w->rate[i]] = mobility[i];
+    if (w->on_axles) {
+        force = dg_keep(~dg_mask_of(w->on_axles), force);
+        inertia = dg_keep(~dg_mask_of(w->on_axles), inertia);
     }
-    gang->force[DG_TRAVEL] -= force + DG_GATHER(w->each, suspension_force);
-    gang->matrix[DG_UPPER(DG_TRAVEL, DG_TRAVEL)] += inertia;
-    gang->force[DG_SPIN] = -drag * at->spin;
-    gang->matrix[DG_UPPER(DG_SPIN, DG_SPIN)] = step->h * drag;
-}
-
-DG_INLINE void describe_stops(const dg_wheels *w, const dg_step *step, dg_batch *batch)
-{
-    const dg_quad travel = DG_GATHER(w->each, travel);
-    const dg_quad gaps[] = {[DG_BUMP] = DG_GATHER(w->each, bump_travel) - travel,
-                            [DG_DROOP] = DG_GATHER(w->each, droop_travel) + travel};
-    for (int row = 0; row < DG_STOPS; row++) {
-        const dg_quad jacobian[DG_BATCH_SIZE] = {[DG_TRAVEL] = dg_splat(row == DG_BUMP ? -1 : 1)};
-        dg_add_rows(batch, DG_STOP_ROWS + row, dg_first_lanes(w->count) & (gaps[row] < INFINITY),
-                    jacobian,
-                    step->settling ? dg_settling_barriers(gaps[row], step->h)
-                                   : dg_barriers(gaps[row], step->h));
+    DG_EACH_LANE (i, w->with_tables & ~w->on_axles) {
+        const dg_resistance spring = dg_spring(w, i, scheme, dg_stroke_of(w, i, step));
+        const dg_resistance damper = dg_damper(w, i, scheme, s->rate[i]);
+        force[i] = spring.force + damper.force;
+        inertia[i] = spring.inertia + damper.inertia;
     }
+    batch->force[DG_TRAVEL] -= force + w->suspension_force;
+    batch->matrix[DG_UPPER(DG_TRAVEL, DG_TRAVEL)] += inertia;
+    batch->force[DG_SPIN] = -w->spin_damping * s->spin;
+    batch->matrix[DG_UPPER(DG_SPIN, DG_SPIN)] = step->h * w->spin_damping;
 }
 
-DG_INLINE void describe_brakes(const dg_wheels *w, dg_batch *batch)
+DG_INLINE void describe_forces(const dg_wheels *w, const dg_stance *s, const dg_step *step,
+                               dg_scheme scheme)
 {
-    const dg_quad torque = DG_GATHER(w->each, braking_torque) +
-                           DG_GATHER(w->each, handbrake) * DG_GATHER(w->each, handbrake_torque);
-    if (!dg_any(torque > 0))
-        return;
-    const dg_quad jacobian[DG_BATCH_SIZE] = {
-        [DG_TRAVEL] = -DG_GATHER(w->each, caliper_turn), [DG_SPIN] = dg_splat(1)};
-    dg_add_rows(batch, DG_BRAKE_ROW, dg_first_lanes(w->count), jacobian, dg_frictions(torque));
+    describe_inertia(w, s, s->batch->matrix);
+    describe_weight(w, s, step->system, s->batch->force);
+    describe_springs(w, s, step, &scheme);
 }
 
-static DG_WIDE void describe(const dg_wheel *leader, const dg_step *step)
+/* A row on a wheel's own coordinates. */
+DG_INLINE void add_rows(dg_batch *batch, int row, dg_mask on, dg_quad travel, dg_quad spin,
+                        dg_laws law)
 {
-    const dg_system *system = step->system;
-    const dg_wheels w = dg_wheels_of(leader, system);
-    const hubs at = {.mass = DG_GATHER(w.each, mass),
-                     .inertia = DG_GATHER(w.each, inertia),
-                     .rate = dg_own_speeds(&w, system->speeds, DG_TRAVEL),
-                     .spin = dg_own_speeds(&w, system->speeds, DG_SPIN),
-                     .place = DG_GATHER_VEC(w.each, hub),
-                     .line = DG_GATHER_VEC(w.each, guide.line),
-                     .axle = DG_GATHER_VEC(w.each, axle)};
-    dg_batch *gang = dg_batch_at(system, leader->batch);
-    describe_inertia(&at, w.solid, gang->matrix);
-    describe_weight(&w, &at, system->gravity, gang->force);
-    describe_springs(&w, &at, step, gang);
-    if (!step->settling)
-        describe_brakes(&w, gang);
-    if (leader->near_stop || step->solves_left == 0)
-        describe_stops(&w, step, gang);
+    const dg_quad z = {0};
+    dg_add_rows(batch, row, on, (const dg_quad[]){z, z, z, z, z, z, travel, spin, z}, law);
 }
 
-void dg_suspensions_describe(void *leader, const dg_step *step)
+/* The travel to a stop that is unset is NaN. */
+DG_INLINE void describe_stops(const dg_wheels *w, dg_batch *batch, dg_laws bump, dg_laws droop)
 {
-    describe(leader, step);
+    add_rows(batch, DG_BUMP, w->live & (w->bump_travel >= 0), dg_splat(-1), dg_splat(0), bump);
+    add_rows(batch, DG_DROOP, w->live & (w->droop_travel >= 0), dg_splat(1), dg_splat(0), droop);
+}
+
+static DG_WIDE void describe(const dg_wheels *w, const dg_step *step)
+{
+    const dg_stance *s = dg_stance_of(w, step->system);
+    const dg_quad torque = w->braking_torque + w->handbrake * w->handbrake_torque;
+    describe_forces(w, s, step, dg_stepping_scheme(step->h));
+    if (dg_any(torque > 0))
+        add_rows(s->batch, DG_BRAKE, w->live, -w->caliper_turn, dg_splat(1), dg_frictions(torque));
+    if (s->near_stop || step->solves_left == 0)
+        describe_stops(w, s->batch, dg_barriers(w->bump_travel - w->travel, step->h),
+                       dg_barriers(w->droop_travel + w->travel, step->h));
+}
+
+void dg_suspensions_describe(const dg_wheels *w, const dg_step *step)
+{
+    describe(w, step);
+}
+
+void dg_suspensions_describe_settling(const dg_wheels *w, const dg_step *step)
+{
+    const dg_stance *s = dg_stance_of(w, step->system);
+    describe_forces(w, s, step, dg_settling_scheme(step->h));
+    describe_stops(w, s->batch, dg_settling_barriers(w->bump_travel - w->travel, step->h),
+                   dg_settling_barriers(w->droop_travel + w->travel, step->h));
+}
+
+/* An axle reviews the springs of its wheels. */
+static DG_WIDE bool review(dg_wheels *w, const dg_step *step)
+{
+    dg_stance *s = dg_stance_of(w, step->system);
+    const dg_quad move = step->h * dg_gather_at(step->system->solved, w->rate);
+    bool repeat = !s->near_stop && dg_passes_stop(w, move, -move);
+    s->near_stop |= repeat;
+    DG_EACH_LANE (i, w->with_tables & ~w->on_axles) {
+        const dg_stroke estimate = dg_stroke_of(w, i, step);
+        repeat |= dg_spring_was_off(w, i, estimate, dg_revise_stroke(w, i, step));
+    }
+    return repeat;
+}
+
+bool dg_suspensions_review(dg_wheels *w, const dg_step *step)
+{
+    return review(w, step);
 }

@@ -3,18 +3,21 @@
 #define DG_COMPONENTS_WHEEL_FIELDS_H
 
 #include "sdk/tire_file.h"
-#include "wheels/wheel.h"
+#include "wheels/wheels.h"
 
-typedef dg_wheel self_type;
+typedef dg_wheels self_type;
 
-static const char *const TIRE_TYPES[] = {[DG_COULOMB] = "coulomb",
-                                         [DG_MAGIC_FORMULA] = "magic_formula",
-                                         [DG_LUGRE] = "lugre",
-                                         [DG_TMEASY] = "tmeasy",
-                                         NULL};
+enum {
+    SIDE_BY_POSITION,
+    LEFT_SIDE,
+    RIGHT_SIDE
+};
+
+#define NAME_OF(model) #model,
+static const char *const TIRE_TYPES[] = {DG_TIRE_MODELS(NAME_OF) NULL};
 static const char *const ARMS[] = {[DG_ROLLING_ARM] = "rolling", [DG_LOADED_ARM] = "loaded", NULL};
 static const char *const SIDES[] = {
-    [DG_SIDE_BY_POSITION] = "auto", [DG_LEFT_SIDE] = "left", [DG_RIGHT_SIDE] = "right", NULL};
+    [SIDE_BY_POSITION] = "auto", [LEFT_SIDE] = "left", [RIGHT_SIDE] = "right", NULL};
 
 /* clang-format off */
 static const dg_spec FIELDS[] = {
@@ -31,7 +34,7 @@ static const dg_spec FIELDS[] = {
      .unit = "N"},
     {DG_FIELD(transform, DG_PARAMETER, DG_TRANSFORM,
               "The hub in the body's frame at zero travel; it travels along this frame's z")},
-    {DG_FIELD(radius, DG_PARAMETER, DG_REAL, "Unloaded"),
+    {DG_MEMBER(radius, tire.radius, DG_PARAMETER, DG_REAL, "Unloaded"),
      .unit = "m", .range = DG_POSITIVE, .required = true},
     {DG_FIELD(width, DG_PARAMETER, DG_REAL, "Of the tyre"),
      .unit = "m", .range = DG_POSITIVE, .initial = "0.25"},
@@ -67,7 +70,8 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(bump_steer_table, DG_PARAMETER, DG_TABLE, "More toe, against travel"),
      .unit = "m, rad", .optional = true},
     {DG_FIELD(anti_squat_angle, DG_PARAMETER, DG_REAL, "How far the hub's path leans back: a "
-              "driving force lifts the body by its tangent"), .unit = "rad", .range = DG_BETWEEN(-1, 1)},
+              "driving force lifts the body by its tangent"),
+     .unit = "rad", .range = DG_BETWEEN(-1, 1)},
     {DG_FIELD(anti_dive_angle, DG_PARAMETER, DG_REAL, "A braking force lifts the body by its tangent; "
               "unset, the brake is inboard, and it is -anti_squat_angle"),
      .unit = "rad", .range = DG_BETWEEN(-1, 1), .optional = true},
@@ -78,8 +82,9 @@ static const dg_spec FIELDS[] = {
               "A .tir file for `magic_formula`; without one, the curve is generic"),
      .load = dg_load_tire_file},
     {DG_FIELD(tire_side, DG_PARAMETER, DG_ENUM,
-              "For mirroring that file, toe and camber; `auto` goes by the hub's y"), .choices = SIDES},
-    {DG_FIELD(tire_stiffness, DG_PARAMETER, DG_REAL, "Vertical"),
+              "For mirroring that file, toe and camber; `auto` goes by the hub's y"),
+     .choices = SIDES},
+    {DG_MEMBER(tire_stiffness, tire.stiffness, DG_PARAMETER, DG_REAL, "Vertical"),
      .unit = "N/m", .range = DG_POSITIVE, .required = true},
     {DG_FIELD(tire_damping, DG_PARAMETER, DG_REAL, "Vertical"),
      .unit = "N*s/m", .range = DG_AT_LEAST(0)},
@@ -95,64 +100,70 @@ static const dg_spec FIELDS[] = {
      .range = DG_AT_LEAST(0), .initial = "1"},
     {DG_FIELD(rolling_resistance, DG_PARAMETER, DG_REAL, "A torque of this * load * radius"),
      .range = DG_BETWEEN(0, 1)},
-    {DG_FIELD(slip_stiffness, DG_PARAMETER, DG_REAL,
-              "Force over load for each unit of slip ratio or radian of slip angle, at small slip"),
+    {DG_MEMBER(slip_stiffness, tire.slip_stiffness, DG_PARAMETER, DG_REAL,
+               "Force over load for each unit of slip ratio or radian of slip angle, at small slip"),
      .range = DG_POSITIVE, .initial = "15"},
     {DG_FIELD(carcass_ratio, DG_PARAMETER, DG_REAL,
               "The tyre's stiffness along the ground, over its vertical stiffness"),
      .range = DG_POSITIVE, .initial = "0.8"},
-    {DG_FIELD(pneumatic_trail, DG_PARAMETER, DG_REAL,
-              "How far behind the hub a small side force acts; it falls to 0 at the peak"),
+    {DG_MEMBER(pneumatic_trail, tire.trail, DG_PARAMETER, DG_REAL,
+               "How far behind the hub a small side force acts; it falls to 0 at the peak"),
      .unit = "m", .range = DG_AT_LEAST(0)},
-    {DG_FIELD(sliding_ratio, DG_PARAMETER, DG_REAL,
-              "For `lugre`: friction in fast sliding, over that at rest"),
+    {DG_MEMBER(sliding_ratio, tire.lugre.sliding_ratio, DG_PARAMETER, DG_REAL,
+               "For `lugre`: friction in fast sliding, over that at rest"),
      .range = DG_POSITIVE_UP_TO(1), .initial = "0.8"},
-    {DG_FIELD(stribeck_speed, DG_PARAMETER, DG_REAL,
-              "For `lugre`: the sliding speed at which 63 % of that fall is done"),
+    {DG_MEMBER(stribeck_speed, tire.lugre.stribeck_speed, DG_PARAMETER, DG_REAL,
+               "For `lugre`: the sliding speed at which 63 % of that fall is done"),
      .unit = "m/s", .range = DG_POSITIVE, .initial = "6"},
-    {DG_FIELD(viscous_friction, DG_PARAMETER, DG_REAL,
-              "For `lugre`: force over load for each m/s of sliding"),
+    {DG_MEMBER(viscous_friction, tire.lugre.viscosity, DG_PARAMETER, DG_REAL,
+               "For `lugre`: force over load for each m/s of sliding"),
      .unit = "s/m", .range = DG_AT_LEAST(0)},
-    {DG_FIELD(tmeasy_x, DG_PARAMETER, DG_LIST, "For `tmeasy`, as force over load: slope, peak, its "
-              "slip, sliding force, its slip; then perhaps the same at twice tmeasy_load"),
+    {DG_MEMBER(tmeasy_x, tire.tmeasy.x, DG_PARAMETER, DG_LIST,
+               "For `tmeasy`, as force over load: slope, peak, its slip, sliding force, its slip; "
+               "then perhaps the same at twice tmeasy_load"),
      .range = DG_POSITIVE, .initial = "18 1 0.12 0.85 0.6"},
-    {DG_FIELD(tmeasy_y, DG_PARAMETER, DG_LIST, "Likewise, across the wheel"),
+    {DG_MEMBER(tmeasy_y, tire.tmeasy.y, DG_PARAMETER, DG_LIST, "Likewise, across the wheel"),
      .range = DG_POSITIVE, .initial = "14 1 0.18 0.9 0.8"},
-    {DG_FIELD(tmeasy_load, DG_PARAMETER, DG_REAL, "For `tmeasy`: the nominal load"),
+    {DG_MEMBER(tmeasy_load, tire.tmeasy.load, DG_PARAMETER, DG_REAL, "For `tmeasy`: the nominal load"),
      .unit = "N", .range = DG_POSITIVE, .optional = true},
-    {DG_FIELD(tmeasy_rest_friction, DG_PARAMETER, DG_REAL, "For `tmeasy`: both its peak and its "
-              "sliding force below 1 m/s, blending into the curves' by 3 m/s"),
+    {DG_MEMBER(tmeasy_rest_friction, tire.tmeasy.rest_friction, DG_PARAMETER, DG_REAL,
+               "For `tmeasy`: both its peak and its sliding force below 1 m/s, blending into "
+               "the curves' by 3 m/s"),
      .range = DG_POSITIVE, .optional = true},
-    {DG_FIELD(tmeasy_trail, DG_PARAMETER, DG_REAL,
-              "For `tmeasy`: the trail at small slip, over the patch's length"),
+    {DG_MEMBER(tmeasy_trail, tire.tmeasy.trail, DG_PARAMETER, DG_REAL,
+               "For `tmeasy`: the trail at small slip, over the patch's length"),
      .range = DG_BETWEEN(0, 0.5), .initial = "0.17"},
-    {DG_FIELD(tmeasy_trail_slip, DG_PARAMETER, DG_REAL,
-              "For `tmeasy`: the side slip at which the trail has fallen to 0"),
+    {DG_MEMBER(tmeasy_trail_slip, tire.tmeasy.trail_slip, DG_PARAMETER, DG_REAL,
+               "For `tmeasy`: the side slip at which the trail has fallen to 0"),
      .range = DG_POSITIVE, .initial = "0.2"},
     {DG_FIELD(speed, DG_OUTPUT, DG_REAL, "Of spin, relative to the body"), .unit = "rad/s"},
     {DG_FIELD(torque, DG_OUTPUT, DG_REAL, "From its shaft"), .unit = "N*m"},
-    {DG_FIELD(power, DG_OUTPUT, DG_REAL, "That torque's power"), .unit = "W"},
+    {DG_FIELD(power, DG_OUTPUT, DG_REAL, "That torque's power"), .unit = "W", .derived = true},
     {DG_FIELD(brake_power, DG_OUTPUT, DG_REAL, "Turned to heat by its brakes"), .unit = "W"},
-    {DG_FIELD(load, DG_OUTPUT, DG_REAL, "From the ground, along its normal"), .unit = "N"},
+    {DG_FIELD(load, DG_OUTPUT, DG_REAL, "From the ground, along its normal"),
+     .unit = "N", .derived = true},
     {DG_FIELD(fx, DG_OUTPUT, DG_REAL, "From the ground, along the wheel"), .unit = "N"},
-    {DG_FIELD(fy, DG_OUTPUT, DG_REAL, "From the ground, to the wheel's left"), .unit = "N"},
+    {DG_FIELD(fy, DG_OUTPUT, DG_REAL, "From the ground, to the wheel's left"),
+     .unit = "N", .derived = true},
     {DG_FIELD(mz, DG_OUTPUT, DG_REAL, "Aligning moment, about the ground's normal"), .unit = "N*m"},
     {DG_FIELD(slip_ratio, DG_OUTPUT, DG_REAL,
               "Tread less ground speed, over the ground speed or 0.5 m/s if that is more")},
-    {DG_FIELD(slip_angle, DG_OUTPUT, DG_REAL, "Positive when it moves to its left"), .unit = "rad"},
+    {DG_FIELD(slip_angle, DG_OUTPUT, DG_REAL, "Positive when it moves to its left"),
+     .unit = "rad", .derived = true},
     {DG_FIELD(steering_torque, DG_OUTPUT, DG_REAL, "From the ground, about the steering axis"),
      .unit = "N*m"},
     {DG_FIELD(road_wheel_angle, DG_OUTPUT, DG_REAL, "steering_angle, with toe and all that travel adds"),
      .unit = "rad"},
     {DG_FIELD(travel, DG_OUTPUT, DG_REAL, "Of the suspension; up is positive"), .unit = "m"},
-    {DG_FIELD(contact, DG_OUTPUT, DG_BOOL, "Whether it carries load")},
-    {DG_FIELD(sinkage, DG_OUTPUT, DG_REAL, "The depth of its rut in soft ground"), .unit = "m"},
-    {DG_FIELD(x, DG_OUTPUT, DG_REAL, "The hub, in the world"), .unit = "m"},
-    {DG_FIELD(y, DG_OUTPUT, DG_REAL, "The hub, in the world"), .unit = "m"},
-    {DG_FIELD(z, DG_OUTPUT, DG_REAL, "The hub, in the world"), .unit = "m"},
-    {DG_FIELD(pose, DG_OUTPUT, DG_TRANSFORM, "In the world, with steer and spin")},
+    {DG_FIELD(contact, DG_OUTPUT, DG_BOOL, "Whether it carries load"), .derived = true},
+    {DG_FIELD(sinkage, DG_OUTPUT, DG_REAL, "The depth of its rut in soft ground"),
+     .unit = "m", .derived = true},
+    {DG_FIELD(x, DG_OUTPUT, DG_REAL, "The hub, in the world"), .unit = "m", .derived = true},
+    {DG_FIELD(y, DG_OUTPUT, DG_REAL, "The hub, in the world"), .unit = "m", .derived = true},
+    {DG_FIELD(z, DG_OUTPUT, DG_REAL, "The hub, in the world"), .unit = "m", .derived = true},
+    {DG_FIELD(pose, DG_OUTPUT, DG_TRANSFORM, "In the world, with steer and spin"), .derived = true},
     {DG_FIELD(rest_transform, DG_OUTPUT, DG_TRANSFORM,
-              "`transform`, as the assemblies around it place it on the body")},
+              "`transform`, as the assemblies around it place it on the body"), .derived = true},
     {DG_FIELD(contact_point, DG_OUTPUT, DG_VECTOR, "Where the last step's forces acted, in the world"),
      .unit = "m"},
     {DG_FIELD(contact_normal, DG_OUTPUT, DG_VECTOR, "The ground's normal there")},

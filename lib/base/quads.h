@@ -109,6 +109,17 @@ DG_INLINE unsigned dg_bits(dg_mask mask)
 #endif
 }
 
+DG_INLINE dg_mask dg_mask_of(unsigned bits)
+{
+    return ((dg_mask){1, 2, 4, 8} & bits) != 0;
+}
+
+/* For each lane that has its bit. */
+#define DG_EACH_LANE(lane, bits)                                           \
+    for (int lanes_left = (int)(bits), lane;                               \
+         lanes_left && (lane = __builtin_ctz((unsigned)lanes_left), true); \
+         lanes_left &= lanes_left - 1)
+
 DG_INLINE double dg_quad_sum(dg_quad q)
 {
     const dg_quad halves = q + (dg_quad){q[2], q[3], q[0], q[1]};
@@ -183,6 +194,22 @@ DG_INLINE dg_vec4 dg_pick4(dg_mask which, dg_vec4 if_true, dg_vec4 if_false)
 {
     return (dg_vec4){dg_pick(which, if_true.x, if_false.x), dg_pick(which, if_true.y, if_false.y),
                      dg_pick(which, if_true.z, if_false.z)};
+}
+
+DG_INLINE dg_vec4 dg_keep4(dg_mask which, dg_vec4 v)
+{
+    return (dg_vec4){dg_keep(which, v.x), dg_keep(which, v.y), dg_keep(which, v.z)};
+}
+
+/* For a copy from memory to memory, which compilers would otherwise make in halves of quads. */
+DG_INLINE dg_vec4 dg_copy4(const dg_vec4 *v)
+{
+    return (dg_vec4){v->x, v->y, v->z};
+}
+
+DG_INLINE dg_vec4 dg_load4(const dg_quad *quads)
+{
+    return (dg_vec4){quads[0], quads[1], quads[2]};
 }
 
 DG_INLINE void dg_store4(dg_quad *quads, dg_vec4 v)

@@ -21,8 +21,10 @@ typedef struct dg_part {
     dg_pose placement;            /* in the outermost graph's frame */
     int body;                     /* that it is, or is mounted on; or DG_NO_BODY */
     size_t offset;                /* of its struct, in the block of values */
-    const struct dg_part *leader; /* that does its work in a step: usually itself */
-    dg_layout_mark first, end;    /* what it declared, which state files name after it */
+    const struct dg_part *leader; /* the first of its batch; in none, itself */
+    struct dg_part *next_lane;    /* or NULL */
+    int lane;
+    dg_layout_mark first, end; /* what it declared, which state files name after it */
 } dg_part;
 
 typedef enum dg_combine {
@@ -83,14 +85,15 @@ typedef struct dg_call {
         void (*publish)(void *self, const dg_system *system);
     };
     uint32_t offset;
-    int query; /* its place among those that probe, or -1 */
+    int16_t query; /* its place among those that probe, or -1 */
+    int16_t lanes; /* the components that it is for */
 } dg_call;
 
 typedef DG_LIST_OF(dg_call) dg_calls;
 
 /* The calls around the solver. Stepping has one set, and settling another. */
 typedef struct dg_solve_calls {
-    dg_calls prepare, describe, review, advance;
+    dg_calls probe, prepare, describe, review, advance;
     bool (*solve)(dg_system *system);
 } dg_solve_calls;
 
@@ -133,7 +136,7 @@ struct dg_model {
     DG_LIST_OF(const dg_link *) feedback; /* from physical outputs to scripts with a post_step */
     DG_LIST_OF(dg_latch) latches;
 
-    dg_calls probe, pace, publish;
+    dg_calls pace, publish;
     dg_solve_calls stepping, settling;
     dg_parts deriving, always_derived; /* leaders with derived outputs; those that wires read */
     dg_lines state_lines, other_lines; /* of the block: those that a step changes, and the rest */

@@ -11,16 +11,19 @@
 /* A substep is halved if its solve turns a jointed body further than this, in radians. */
 #define MAX_TURN 0.2
 
-void dg_aim_probes(dg_vehicle *vehicle, const dg_step *step)
+void dg_aim_probes(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step)
 {
     dg_scratch *scratch = &vehicle->scratch;
     DG_ASSERT(scratch->queries);
     size_t asked = 0;
-    DG_EACH_CALL (call, vehicle, vehicle->model->probe) {
+    DG_EACH_CALL (call, vehicle, calls->probe) {
         dg_ground_query *query = &scratch->queries[call->query];
-        query->count = 0;
-        if (call->probe(vehicle->state + call->offset, step, query))
-            scratch->asked[asked++] = query;
+        const bool asks = call->probe(vehicle->state + call->offset, step, query);
+        for (const dg_ground_query *end = query + call->lanes; query < end; query++) {
+            query->count = 0;
+            scratch->asked[asked] = query;
+            asked += asks;
+        }
     }
     scratch->asked_count = asked;
 }
@@ -33,10 +36,11 @@ static void carry_on(dg_touch *touch, double elapsed)
     touch->depth += rise;
 }
 
-bool dg_find_contacts(dg_vehicle *vehicle, const dg_step *step, double elapsed, dg_errors *errors)
+bool dg_find_contacts(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step,
+                      double elapsed, dg_errors *errors)
 {
     const dg_scratch *scratch = &vehicle->scratch;
-    dg_aim_probes(vehicle, step);
+    dg_aim_probes(vehicle, calls, step);
     if (!dg_ground_ask(vehicle->ground, scratch->asked, scratch->asked_count, errors))
         return false;
     for (size_t i = 0; elapsed > 0 && i < scratch->asked_count; i++)

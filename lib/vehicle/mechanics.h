@@ -6,9 +6,10 @@
 #include "vehicle/vehicle.h"
 
 /* Lets the components fill in their queries, without asking the ground. */
-void dg_aim_probes(dg_vehicle *vehicle, const dg_step *step);
+void dg_aim_probes(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step);
 /* A host's world stands still between its frames, so moving ground is carried on by `elapsed`. */
-bool dg_find_contacts(dg_vehicle *vehicle, const dg_step *step, double elapsed, dg_errors *errors);
+bool dg_find_contacts(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step,
+                      double elapsed, dg_errors *errors);
 /* Divides `h` evenly, as far as those contacts call for. */
 void dg_choose_substep(const dg_vehicle *vehicle, dg_step *step);
 void dg_prepare(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step);

@@ -66,7 +66,7 @@ static bool touch_down(placer *p)
     put(p, roll, pitch, z);
     for (int pass = 0; pass < 4 && !(p->at->unsettled && p->at->has_z); pass++) {
         dg_support support;
-        dg_aim_probes(p->vehicle, &p->step);
+        dg_aim_probes(p->vehicle, &p->vehicle->model->settling, &p->step);
         if (!dg_find_support(p->vehicle, center_of(p), &ceiling, &support, p->errors))
             return false;
         if (!isfinite(support.rise))
@@ -103,7 +103,7 @@ static double joint_motion(const placer *p)
 /* Finds the ground, and lets the components take note of it. */
 static bool touch(const placer *p)
 {
-    if (!dg_find_contacts(p->vehicle, &p->step, 0, p->errors))
+    if (!dg_find_contacts(p->vehicle, &p->vehicle->model->settling, &p->step, 0, p->errors))
         return false;
     dg_prepare(p->vehicle, &p->vehicle->model->settling, &p->step);
     return true;

@@ -35,8 +35,9 @@ static bool run_stages(dg_vehicle *vehicle, double dt, step_clock *clock, dg_err
 
     const double whole = advance_clock(clock, dt);
     for (double left = whole; left > 0; clock->substeps++) {
-        dg_step substep = {.system = &vehicle->system, .h = left, .whole = whole};
-        if (!dg_find_contacts(vehicle, &substep, whole - left, errors))
+        dg_step substep = {
+            .system = &vehicle->system, .h = left, .whole = whole, .ground = vehicle->ground};
+        if (!dg_find_contacts(vehicle, calls, &substep, whole - left, errors))
             return false;
         dg_choose_substep(vehicle, &substep);
         dg_prepare(vehicle, calls, &substep);

@@ -25,15 +25,21 @@ static dg_vec spin_of(const dg_system *system, int body)
     return dg_load(dg_body_speeds(system, body) + 3);
 }
 
+static dg_wheel wheel_of(const dg_vehicle *vehicle, const dg_part *part)
+{
+    return (dg_wheel){dg_batched(dg_self(vehicle, part)), part->lane};
+}
+
 static double track_of(const dg_axle *axle)
 {
-    return dg_axle_end(axle, 0)->transform.position.y - dg_axle_end(axle, 1)->transform.position.y;
+    return DG_OWN(dg_axle_end(axle, 0), transform).position.y -
+           DG_OWN(dg_axle_end(axle, 1), transform).position.y;
 }
 
 static double roll_rate_of(const dg_axle *axle, const dg_system *system)
 {
-    return (system->speeds[dg_axle_end(axle, 0)->rate] -
-            system->speeds[dg_axle_end(axle, 1)->rate]) /
+    return (system->speeds[DG_OWN(dg_axle_end(axle, 0), rate)] -
+            system->speeds[DG_OWN(dg_axle_end(axle, 1), rate)]) /
            track_of(axle);
 }
 
@@ -64,42 +70,46 @@ static double of_bodies_and_shafts(const dg_system *system)
     return twice / 2;
 }
 
-static const dg_axle *beam_of(const dg_wheel *wheel)
+static const dg_axle *beam_of(dg_wheel wheel)
 {
-    return wheel->suspension && dg_axle_of(wheel)->kind == DG_SOLID ? dg_axle_of(wheel) : NULL;
+    return DG_OWN(wheel, suspension) && dg_axle_of(wheel.batch, wheel.lane)->kind == DG_SOLID
+               ? dg_axle_of(wheel.batch, wheel.lane)
+               : NULL;
 }
 
 /* A solid axle swings about its roll centre. */
-static dg_vec velocity_of(const dg_wheel *wheel, const dg_system *system)
+static dg_vec velocity_of(dg_wheel wheel, const dg_system *system)
 {
     const dg_axle *axle = beam_of(wheel);
+    const dg_vec hub = dg_lane(&dg_stance_of(wheel.batch, system)->velocity, wheel.lane);
     if (!axle)
-        return dg_hub_velocity(wheel, system);
-    const dg_wheel *left = dg_axle_end(axle, 0), *right = dg_axle_end(axle, 1);
-    const double radii = dg_loaded_radius(left, dg_main_contact(left)) +
-                         dg_loaded_radius(right, dg_main_contact(right));
-    return dg_add_scaled(dg_hub_velocity(wheel, system),
-                         (axle->roll_center_height - radii / 2) * roll_rate_of(axle, system),
-                         (dg_vec){0, 1, (left->travel - right->travel) / track_of(axle)});
+        return hub;
+    const dg_wheel left = dg_axle_end(axle, 0), right = dg_axle_end(axle, 1);
+    const double radii = dg_loaded_radius(left) + dg_loaded_radius(right);
+    return dg_add_scaled(
+        hub, (axle->roll_center_height - radii / 2) * roll_rate_of(axle, system),
+        (dg_vec){0, 1, (DG_OWN(left, travel) - DG_OWN(right, travel)) / track_of(axle)});
 }
 
 /* Its spin relative to the body is among the shafts. */
-static double of_wheel(const dg_wheel *wheel, const dg_system *system)
+static double of_wheel(dg_wheel wheel, const dg_system *system)
 {
     const dg_vec velocity = velocity_of(wheel, system);
-    const double carried = dg_dot(spin_of(system, wheel->mount), wheel->axle);
-    return wheel->mass * dg_dot(velocity, velocity) / 2 +
-           wheel->inertia * carried * (system->speeds[wheel->shaft] + carried / 2);
+    const double carried = dg_dot(spin_of(system, DG_OWN(wheel, mount)),
+                                  dg_lane(&dg_stance_of(wheel.batch, system)->axle, wheel.lane));
+    return DG_OWN(wheel, mass) * dg_dot(velocity, velocity) / 2 +
+           DG_OWN(wheel, inertia) * carried * (system->speeds[DG_OWN(wheel, shaft)] + carried / 2);
 }
 
 static double of_beam(const dg_axle *axle, const dg_system *system)
 {
     if (axle->kind != DG_SOLID || isnan(axle->roll_inertia))
         return 0;
-    const dg_wheel *left = dg_axle_end(axle, 0);
-    const double of_wheels = (left->mass + dg_axle_end(axle, 1)->mass) * pow(track_of(axle) / 2, 2);
+    const dg_wheel left = dg_axle_end(axle, 0);
+    const double of_wheels =
+        (DG_OWN(left, mass) + DG_OWN(dg_axle_end(axle, 1), mass)) * pow(track_of(axle) / 2, 2);
     return (axle->roll_inertia - of_wheels) / 2 *
-           pow(roll_rate_of(axle, system) + spin_of(system, left->mount).x, 2);
+           pow(roll_rate_of(axle, system) + spin_of(system, DG_OWN(left, mount)).x, 2);
 }
 
 static double kinetic(const dg_vehicle *vehicle)
@@ -107,7 +117,7 @@ static double kinetic(const dg_vehicle *vehicle)
     double sum = of_bodies_and_shafts(&vehicle->system);
     DG_EACH (dg_part *, part, vehicle->model->physical) {
         if (is(*part, "wheel"))
-            sum += of_wheel(dg_self(vehicle, *part), &vehicle->system);
+            sum += of_wheel(wheel_of(vehicle, *part), &vehicle->system);
         if (is(*part, "axle"))
             sum += of_beam(dg_self(vehicle, *part), &vehicle->system);
     }
@@ -128,50 +138,51 @@ static double area_to(const dg_array *table, double slope, double x)
     return area + (x - row[0]) * (row[1] + slope * (x - row[0]) / 2);
 }
 
-static double in_spring(const dg_wheel *wheel)
+static double in_spring(dg_wheel wheel)
 {
-    const double k = wheel->suspension_stiffness;
-    double x = wheel->travel;
-    if (wheel->suspension) {
-        const dg_axle *axle = dg_axle_of(wheel);
-        const double heave = (dg_axle_end(axle, 0)->travel + dg_axle_end(axle, 1)->travel) / 2;
+    const double k = DG_OWN(wheel, suspension_stiffness);
+    double x = DG_OWN(wheel, travel);
+    if (DG_OWN(wheel, suspension)) {
+        const dg_axle *axle = dg_axle_of(wheel.batch, wheel.lane);
+        const double heave =
+            (DG_OWN(dg_axle_end(axle, 0), travel) + DG_OWN(dg_axle_end(axle, 1), travel)) / 2;
         x = dg_lerp(heave, x, axle->spring_spacing / track_of(axle));
     }
-    const dg_array *table = wheel->spring_table;
-    return wheel->suspension_preload * x +
+    const dg_array *table = DG_OWN(wheel, spring_table);
+    return DG_OWN(wheel, suspension_preload) * x +
            (table->count ? area_to(table, k, x) - area_to(table, k, 0) : k * x * x / 2);
 }
 
 /* Soil keeps no ruts, so it is a spring too. Simpson's rule, in the root of the depth. */
-static double in_soil(const dg_wheel *wheel, const dg_soil *soil, double depth)
+static double in_soil(dg_wheel wheel, const dg_soil *soil, double depth)
 {
     double sum = 0;
     for (int i = 1; i <= SOIL_SLICES; i++) {
         const double root = (double)i / SOIL_SLICES;
-        dg_contact contact = {.depth = depth * root * root};
-        dg_sink(wheel, &(dg_step){.settling = true}, soil, &contact);
-        sum += (i == SOIL_SLICES ? 1 : i % 2 ? 4 : 2) * contact.rut.load * 2 * root;
+        const dg_rut rut = dg_rut_of(soil, DG_OWN(wheel, tire.radius), DG_OWN(wheel, width),
+                                     DG_OWN(wheel, tire.stiffness), depth * root * root);
+        sum += (i == SOIL_SLICES ? 1 : i % 2 ? 4 : 2) * rut.load * 2 * root;
     }
     return sum * depth / (3 * SOIL_SLICES);
 }
 
-static double in_contact(const dg_wheel *wheel, const dg_contact *contact,
-                         const dg_ground_query *ground)
+static double in_contact(dg_wheel wheel, int which, const dg_stance *stance)
 {
-    if (contact->depth <= 0)
+    const double depth = DG_OWN(wheel, contacts[which].depth);
+    if (depth <= 0)
         return 0;
-    for (const dg_touch *t = ground->touches; t < ground->touches + ground->count; t++)
-        if (t->soil && dg_dot(dg_load(t->normal), contact->world_normal) > 1 - 1e-12)
-            return in_soil(wheel, t->soil, contact->depth);
-    return wheel->tire_stiffness * contact->depth * contact->depth / 2;
+    const dg_soil *soil = stance->patches[which].touch.soil[wheel.lane];
+    return soil ? in_soil(wheel, soil, depth) : DG_OWN(wheel, tire.stiffness) * depth * depth / 2;
 }
 
-static double in_carcass(const dg_wheel *wheel)
+/* A rigid one is never deflected. */
+static double in_carcass(dg_wheel wheel)
 {
     double sum = 0;
-    for (const dg_contact *c = wheel->contacts; c < wheel->contacts + DG_WHEEL_TOUCHES; c++)
-        sum += c->tread.carcass_stiffness * pow(dg_planar_length(c->tread.deflection), 2) / 2;
-    return sum;
+    for (int k = 0; k < DG_WHEEL_TOUCHES; k++)
+        sum += pow(DG_OWN(wheel, contacts[k].tread.deflection.x), 2) +
+               pow(DG_OWN(wheel, contacts[k].tread.deflection.y), 2);
+    return DG_OWN(wheel, carcass_ratio) * DG_OWN(wheel, tire.stiffness) * sum / 2;
 }
 
 static void move_back(dg_vehicle *vehicle, double time)
@@ -185,11 +196,11 @@ static void move_back(dg_vehicle *vehicle, double time)
     }
     DG_EACH (dg_part *, part, vehicle->model->physical)
         if (is(*part, "wheel")) {
-            dg_wheel *wheel = dg_self(vehicle, *part);
-            wheel->travel -= time * system->speeds[wheel->rate];
+            const dg_wheel wheel = wheel_of(vehicle, *part);
+            DG_OWN(wheel, travel) -= time * system->speeds[DG_OWN(wheel, rate)];
         }
     const dg_step step = {.system = system, .h = 1e-9};
-    dg_find_contacts(vehicle, &step, 0, NULL);
+    dg_find_contacts(vehicle, &vehicle->model->stepping, &step, 0, NULL);
     dg_prepare(vehicle, &vehicle->model->stepping, &step);
 }
 
@@ -200,15 +211,16 @@ typedef struct reading {
 static void add_potential(const dg_vehicle *vehicle, const dg_part *part, reading *sum)
 {
     if (is(part, "wheel")) {
-        const dg_wheel *wheel = dg_self(vehicle, part);
-        const dg_ground_query *ground = &vehicle->scratch.queries[wheel->query];
-        sum->potential +=
-            wheel->mass * GRAVITY * ground->center[2] + in_spring(wheel) + in_carcass(wheel);
+        const dg_wheel wheel = wheel_of(vehicle, part);
+        const dg_stance *stance = dg_stance_of(wheel.batch, &vehicle->system);
+        sum->potential += DG_OWN(wheel, mass) * GRAVITY * stance->center.z[wheel.lane] +
+                          in_spring(wheel) + in_carcass(wheel);
         for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
-            sum->in_tires += in_contact(wheel, &wheel->contacts[i], ground);
+            sum->in_tires += in_contact(wheel, i, stance);
     } else if (is(part, "axle")) {
         const dg_axle *axle = dg_self(vehicle, part);
-        const double twist = dg_axle_end(axle, 0)->travel - dg_axle_end(axle, 1)->travel;
+        const double twist =
+            DG_OWN(dg_axle_end(axle, 0), travel) - DG_OWN(dg_axle_end(axle, 1), travel);
         sum->potential += axle->anti_roll_stiffness * pow(twist / track_of(axle), 2) / 2;
     } else if (is(part, "ball") || is(part, "hinge")) {
         const dg_joint_part *hitch = dg_self(vehicle, part);
@@ -216,55 +228,72 @@ static void add_potential(const dg_vehicle *vehicle, const dg_part *part, readin
     }
 }
 
-/* Leaves the vehicle as it was. */
-static reading read_before(dg_vehicle *vehicle, double time)
+/* Returns what `put_back` needs. */
+static unsigned char *set_aside(dg_vehicle *vehicle)
 {
-    const dg_system *system = &vehicle->system;
     unsigned char *saved = malloc(vehicle->state_size + DG_CACHE_LINE + vehicle->scratch_size);
     if (!saved)
         abort();
     memcpy(saved, vehicle->state, vehicle->state_size);
     dg_scratch_lend(vehicle, dg_next_line(saved + vehicle->state_size));
+    return saved;
+}
+
+static void put_back(dg_vehicle *vehicle, unsigned char *saved)
+{
+    memcpy(vehicle->state, saved, vehicle->state_size);
+    dg_scratch_take_back(vehicle);
+    free(saved);
+}
+
+/* Leaves the vehicle as it was. */
+static reading read_before(dg_vehicle *vehicle, double time)
+{
+    const dg_system *system = &vehicle->system;
+    unsigned char *saved = set_aside(vehicle);
     move_back(vehicle, time);
     reading sum = {.kinetic = kinetic(vehicle)};
     for (size_t i = 0; i < system->layout->bodies.count; i++)
         sum.potential += system->bodies[i].mass * GRAVITY * system->bodies[i].position.z;
     DG_EACH (dg_part *, part, vehicle->model->physical)
         add_potential(vehicle, *part, &sum);
-    memcpy(vehicle->state, saved, vehicle->state_size);
-    dg_scratch_take_back(vehicle);
-    free(saved);
+    put_back(vehicle, saved);
     return sum;
 }
 
 /* A hub's momentum relative to its body is turned, by the body or a beam, to first order, and the
  * error does work at the hub's whole speed. */
-static void add_doubts(const dg_wheel *wheel, const dg_system *system, energy *e)
+static void add_doubts(dg_wheel wheel, const dg_system *system, energy *e)
 {
     const dg_vec velocity = velocity_of(wheel, system);
-    const dg_vec relative = dg_sub(velocity, dg_load(dg_body_speeds(system, wheel->mount)));
+    const dg_vec relative = dg_sub(velocity, dg_load(dg_body_speeds(system, DG_OWN(wheel, mount))));
     const double tramp = beam_of(wheel) ? fabs(roll_rate_of(beam_of(wheel), system)) : 0;
-    const double turn = system->h * (dg_length(spin_of(system, wheel->mount)) + tramp);
-    e->unrest += wheel->mass * pow(system->speeds[wheel->rate], 2) / 2;
-    e->turning += turn * wheel->mass * dg_length(relative) * dg_length(velocity);
-    for (const dg_contact *c = wheel->contacts; c < wheel->contacts + DG_WHEEL_TOUCHES; c++)
-        e->pressing += system->h * c->tread.load * fabs(dg_dot(velocity, c->normal));
+    const double turn = system->h * (dg_length(spin_of(system, DG_OWN(wheel, mount))) + tramp);
+    e->unrest += DG_OWN(wheel, mass) * pow(system->speeds[DG_OWN(wheel, rate)], 2) / 2;
+    e->turning += turn * DG_OWN(wheel, mass) * dg_length(relative) * dg_length(velocity);
+    const dg_vec in_world = dg_from_axes(&system->bodies[DG_OWN(wheel, mount)].axes, velocity);
+    for (int k = 0; k < DG_WHEEL_TOUCHES; k++)
+        e->pressing += system->h * DG_OWN(wheel, contacts[k].tread.load) *
+                       fabs(dg_dot(in_world, DG_OWN_VEC(wheel, contacts[k].world_normal)));
 }
 
-static void add_all_doubts(const dg_vehicle *vehicle, energy *e)
+static void add_all_doubts(dg_vehicle *vehicle, energy *e)
 {
-    const dg_system *system = &vehicle->system;
+    dg_system *system = &vehicle->system;
+    unsigned char *saved = set_aside(vehicle);
+    dg_aim_probes(vehicle, &vehicle->model->stepping, &(dg_step){.system = system});
     for (int i = 0; i < (int)system->layout->bodies.count; i++) {
         e->unrest += of_turning(system, i);
         e->turning += system->h * dg_length(spin_of(system, i)) * of_turning(system, i);
     }
     DG_EACH (dg_part *, part, vehicle->model->physical) {
         if (is(*part, "wheel"))
-            add_doubts(dg_self(vehicle, *part), system, e);
+            add_doubts(wheel_of(vehicle, *part), system, e);
         if (is(*part, "chassis") || is(*part, "body"))
             e->box_loads +=
                 *dg_read_value(vehicle, dg_group_find(&(*part)->group, "box_load")).numbers;
     }
+    put_back(vehicle, saved);
 }
 
 /* A tyre that lands or leaves is taken by backward Euler, which keeps the mean of its energies at

@@ -27,14 +27,30 @@ static size_t reserve(dg_model *model, size_t size)
 static void lay_out_part(dg_compiler *c, dg_part *part)
 {
     dg_model *model = c->model;
-    part->offset = reserve(model, part->type ? part->type->size : 0);
+    const size_t lane = (size_t)part->lane;
+    if (part->type && part->type->is_batched && !lane)
+        reserve(model, -model->values_size % DG_CACHE_LINE);
+    part->offset = lane ? part->leader->offset + lane * sizeof(double)
+                        : reserve(model, part->type ? part->type->size : 0);
     DG_EACH (dg_field *, each, part->group.fields) {
         dg_field *field = *each;
-        field->offset = part->type ? part->offset + field->offset
-                                   : reserve(model, dg_field_width(field) * sizeof(double));
+        const size_t size =
+            field->info.role == DG_PORT ? sizeof(int) : dg_field_width(field) * sizeof(double);
+        field->offset =
+            part->type ? part->leader->offset + field->offset + lane * size : reserve(model, size);
         if (dg_is_indirect(field->info.type))
             *DG_PUSH(c->pool, model->indirect) = field->offset;
     }
+}
+
+static void create(dg_model *model, const dg_part *part)
+{
+    if (part->type->is_batched) {
+        dg_lanes *lanes = (dg_lanes *)(void *)(model->values + part->leader->offset);
+        lanes->numbers[lanes->count++] = part->lane;
+    }
+    if (part->type->create)
+        part->type->create(model->values + part->offset, part->type);
 }
 
 static void lay_out(dg_compiler *c)
@@ -54,8 +70,7 @@ static void lay_out(dg_compiler *c)
     reserve(model, -model->values_size % DG_CACHE_LINE);
     model->values = DG_NEW(c->pool, unsigned char, model->values_size);
     DG_EACH (dg_part *, part, model->physical)
-        if ((*part)->type->create)
-            (*part)->type->create(model->values + (*part)->offset, (*part)->type);
+        create(model, *part);
 }
 
 static void store(dg_compiler *c, const dg_field *field, dg_value value)

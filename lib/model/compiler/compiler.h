@@ -85,6 +85,7 @@ void dg_expand(dg_compiler *c, const char *file);
 void dg_resolve_interfaces(dg_compiler *c);
 void dg_resolve_connections(dg_compiler *c);
 void dg_size_arrays(dg_compiler *c);
+void dg_form_batches(dg_compiler *c);
 void dg_assign_values(dg_compiler *c);
 void dg_build_mechanics(dg_compiler *c);
 /* Finds the rotor whose axis each crossing's shaft has. */

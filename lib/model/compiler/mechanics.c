@@ -27,13 +27,12 @@ static void declare(dg_compiler *c, dg_part *part, dg_pose placement, const dg_p
     part->first = mark_of(&model->layout);
     if (part->type->declare)
         part->type->declare(model->values + part->offset,
-                            &(dg_declaration){&model->layout, placement, part->placement, bodies,
-                                              (int)model->probing.count});
+                            &(dg_declaration){&model->layout, placement, part->placement, bodies});
     dg_declare_crossings(c, part);
     part->end = mark_of(&model->layout);
     model->touch_count += part->type->touches;
-    if (part->type->probe)
-        *DG_PUSH(c->pool, model->probing) = part;
+    for (dg_part *lane = part; part->type->probe && !part->lane && lane; lane = lane->next_lane)
+        *DG_PUSH(c->pool, model->probing) = lane;
     if (part->type->is_joint)
         *DG_PUSH(c->pool, model->joints) = part;
     if (part->type->is_dependent)

@@ -16,7 +16,7 @@ static size_t root_of(size_t *parents, const dg_field *port)
     return at;
 }
 
-static size_t *unite_nets(dg_compiler *c)
+const size_t *dg_number_junctions(dg_compiler *c)
 {
     size_t *parents = DG_NEW(c->pool, size_t, c->model->fields.count);
     for (size_t i = 0; i < c->model->fields.count; i++)
@@ -29,36 +29,38 @@ static size_t *unite_nets(dg_compiler *c)
                 parents[root_of(parents, *port)] = root_of(parents, first);
         }
     }
+    DG_EACH (dg_field *, field, c->model->fields)
+        parents[(*field)->index] = root_of(parents, *field);
     return parents;
 }
 
-static void mark_exposed(dg_model *model, size_t *parents, dg_junction **at_root,
+static void mark_exposed(dg_model *model, const size_t *roots, dg_junction **at_root,
                          const dg_group *interface)
 {
     DG_EACH (dg_field *, field, interface->fields)
         DG_EACH (dg_target, target, (*field)->targets)
             if ((*field)->info.role == DG_PORT)
-                model->exposes_ports = at_root[root_of(parents, target->field)]->exposed = true;
+                model->exposes_ports = at_root[roots[target->field->index]]->exposed = true;
 }
 
 void dg_join_ports(dg_compiler *c)
 {
     dg_model *model = c->model;
-    size_t *parents = unite_nets(c);
+    const size_t *roots = dg_number_junctions(c);
     dg_junction **at_root = DG_NEW(c->pool, dg_junction *, model->fields.count);
     DG_LIST_OF(dg_junction *) junctions = {0};
     DG_EACH (dg_part *, part, model->physical)
         DG_EACH (dg_field *, port, (*part)->group.fields) {
             if ((*port)->info.role != DG_PORT)
                 continue;
-            dg_junction **junction = &at_root[root_of(parents, *port)];
+            dg_junction **junction = &at_root[roots[(*port)->index]];
             if (!*junction)
                 *DG_PUSH(c->pool, junctions) = *junction = DG_NEW(c->pool, dg_junction, 1);
             *DG_PUSH(c->pool, (*junction)->ports) = *port;
         }
     DG_EACH (const dg_group *, interface, model->interfaces)
         if (!strchr((*interface)->info.path, '.'))
-            mark_exposed(model, parents, at_root, *interface);
+            mark_exposed(model, roots, at_root, *interface);
     for (size_t k = 0; k < DG_COUNT(KINDS); k++)
         DG_EACH (dg_junction *, junction, junctions)
             if ((*junction)->ports.items[0]->info.type == KINDS[k]->type)

@@ -4,6 +4,8 @@
 
 #include "model/compiler/compiler.h"
 
+/* For each field, the index of one port that stands for all that are connected with it. */
+const size_t *dg_number_junctions(dg_compiler *c);
 void dg_join_ports(dg_compiler *c);
 
 #endif

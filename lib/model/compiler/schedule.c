@@ -1,45 +1,44 @@
 /* Lists what a step goes through, so that it has nothing to look for. */
-#include <stdlib.h>
-
 #include "model/compiler/compiler.h"
 #include "physics/solver/solve.h"
 
-#define ADD_CALL(list, callbacks, name)                              \
-    if ((callbacks)->name)                                           \
-        *DG_PUSH(c->pool, list) = (dg_call)                          \
-        {                                                            \
-            .name = (callbacks)->name, (uint32_t)part->offset, query \
+#define ADD_CALL(list, callbacks, name)                                     \
+    if ((callbacks)->name)                                                  \
+        *DG_PUSH(c->pool, list) = (dg_call)                                 \
+        {                                                                   \
+            .name = (callbacks)->name, (uint32_t)part->offset, query, lanes \
         }
 
 static void add_solve_calls(dg_compiler *c, dg_solve_calls *calls, const dg_settling *callbacks,
-                            const dg_part *part, int query)
+                            const dg_part *part, int16_t query, int16_t lanes)
 {
+    const dg_settling ordinary = {.probe = part->type->probe};
+    ADD_CALL(calls->probe, callbacks->probe ? callbacks : &ordinary, probe);
     ADD_CALL(calls->prepare, callbacks, prepare);
     ADD_CALL(calls->describe, callbacks, describe);
     ADD_CALL(calls->review, callbacks, review);
     ADD_CALL(calls->advance, callbacks, advance);
 }
 
-static void add_calls(dg_compiler *c, dg_part *part, int query)
+static void add_calls(dg_compiler *c, dg_part *part, int16_t query, int16_t lanes)
 {
     dg_model *model = c->model;
     const dg_component_type *type = part->type;
-    const dg_settling ordinary = {type->prepare, type->describe, type->review, type->advance};
-    ADD_CALL(model->probe, type, probe);
+    const dg_settling ordinary = {type->probe, type->prepare, type->describe, type->review,
+                                  type->advance};
     if (type->fault)
         *DG_PUSH(c->pool, model->fallible) = part;
-    if (part->leader != part)
-        return;
     ADD_CALL(model->pace, type, pace);
     ADD_CALL(model->publish, type, publish);
-    add_solve_calls(c, &model->stepping, &ordinary, part, query);
+    add_solve_calls(c, &model->stepping, &ordinary, part, query, lanes);
     if (type->settling || type->probe || type->is_joint)
         add_solve_calls(c, &model->settling, type->settling ? type->settling : &ordinary, part,
-                        query);
+                        query, lanes);
 }
 
 static void end_calls(dg_compiler *c, dg_solve_calls *calls)
 {
+    DG_PUSH(c->pool, calls->probe);
     DG_PUSH(c->pool, calls->prepare);
     DG_PUSH(c->pool, calls->describe);
     DG_PUSH(c->pool, calls->review);
@@ -50,37 +49,21 @@ static void list_calls(dg_compiler *c)
 {
     dg_model *model = c->model;
     int queries = 0;
-    DG_EACH (dg_part *, part, model->physical)
-        add_calls(c, *part, (*part)->type->probe ? queries++ : -1);
-    DG_PUSH(c->pool, model->probe);
+    DG_EACH (dg_part *, part, model->physical) {
+        if ((*part)->lane)
+            continue;
+        int16_t lanes = 0;
+        for (const dg_part *lane = *part; lane; lane = lane->next_lane)
+            lanes++;
+        add_calls(c, *part, (int16_t)((*part)->type->probe ? queries : -1), lanes);
+        queries += (*part)->type->probe ? lanes : 0;
+    }
     DG_PUSH(c->pool, model->pace);
     DG_PUSH(c->pool, model->publish);
     end_calls(c, &model->stepping);
     end_calls(c, &model->settling);
     model->stepping.solve = dg_solve;
     model->settling.solve = dg_solve_held;
-}
-
-static int holds_offset(const void *offset, const void *part)
-{
-    const size_t wanted = *(const size_t *)offset, own = (*(dg_part *const *)part)->offset;
-    return (wanted > own) - (wanted < own);
-}
-
-static void find_leaders(dg_model *model)
-{
-    DG_EACH (dg_part *, each, model->parts) {
-        dg_part *part = *each;
-        const int distance =
-            part->type && part->type->leader ? part->type->leader(model->values + part->offset) : 0;
-        const size_t offset = part->offset + (size_t)distance;
-        dg_part *const *found = distance ? bsearch(&offset, model->parts.items, model->parts.count,
-                                                   sizeof(dg_part *), holds_offset)
-                                         : each;
-        while (!(*found)->type && distance) /* a script without fields has the next one's offset */
-            found++;
-        part->leader = *found;
-    }
 }
 
 /* Returns, for each part, whether a wire reads what it derives. */
@@ -119,7 +102,7 @@ static void list_lines(dg_compiler *c, const bool *always_derived)
     bool *changes = DG_NEW(c->pool, bool, count);
     DG_EACH (dg_part *, part, model->physical) {
         const dg_component_type *type = (*part)->type;
-        mark(changes, (*part)->offset + type->state_from, type->size - type->state_from);
+        mark(changes, (*part)->leader->offset + type->state_from, type->size - type->state_from);
     }
     DG_EACH (dg_field *, field, model->fields)
         if (changes_in_steps(*field,
@@ -183,7 +166,6 @@ void dg_schedule_calls(dg_compiler *c)
 {
     if (c->errors->raised)
         return;
-    find_leaders(c->model);
     list_calls(c);
     list_lines(c, list_deriving(c));
     list_outputs(c);

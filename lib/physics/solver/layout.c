@@ -140,15 +140,6 @@ void dg_declare_lane(dg_layout *layout, int batch, const int *own)
     element->first_row = shape->first_row + shape->lanes++;
 }
 
-void *dg_batch_with_room(const dg_layout *layout, int body, int size)
-{
-    DG_EACH (dg_batch_shape, shape, layout->batches)
-        if (shape->lanes < 4 && shape->size == size &&
-            shape->body == layout->bodies.items[body].first)
-            return shape->leader;
-    return NULL;
-}
-
 int dg_declare_scratch(dg_layout *layout, size_t size)
 {
     const size_t offset = layout->scratch_size, quad = 4 * sizeof(double);

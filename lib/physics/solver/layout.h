@@ -39,7 +39,6 @@ typedef struct dg_batch_shape {
     int lanes, size, row_count, first_row;
     int body;                      /* the first of its coordinates */
     int own[DG_BATCH_SIZE - 6][4]; /* the others, for each lane */
-    void *leader;                  /* for whoever declares it; see dg_batch_with_room */
 
     bool condensed; /* each lane's first own coordinate is private, and eliminated in the lane */
     int offset;     /* of its dg_batch among the workspace's, in bytes */
@@ -147,8 +146,6 @@ const dg_element *dg_declare_element(dg_layout *layout, const int *coordinates, 
 const dg_element *dg_declare_joint(dg_layout *layout, int parent, int child, int rows);
 /* Fills the batch's next lane. `own` are its coordinates after the body's. */
 void dg_declare_lane(dg_layout *layout, int batch, const int *own);
-/* The leader of such a batch that has a lane left, or NULL. */
-void *dg_batch_with_room(const dg_layout *layout, int body, int size);
 /* Room for what a component needs only within a step. Returns its offset in the system's `scratch`,
  * which is not zeroed. */
 int dg_declare_scratch(dg_layout *layout, size_t size);

@@ -73,7 +73,7 @@ static dg_vehicle aim_copy(dg_pool *pool, const dg_vehicle *vehicle)
         .model = model, .system = vehicle->system, .state = dg_alloc(pool, 1, model->values_size)};
     dg_scratch_lend(&copy, dg_next_line(dg_alloc(pool, 1, vehicle->scratch_size + DG_CACHE_LINE)));
     memcpy(copy.state, vehicle->state, model->values_size);
-    dg_aim_probes(&copy, &(dg_step){.system = &copy.system});
+    dg_aim_probes(&copy, &model->stepping, &(dg_step){.system = &copy.system});
     return copy;
 }
 

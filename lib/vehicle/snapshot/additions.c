@@ -51,6 +51,32 @@ static void hang_bodies(const dg_restoring *r)
     }
 }
 
+static void copy_lanes(const dg_saved *table, unsigned char *to, const unsigned char *from)
+{
+    for (const dg_saved *saved = table; saved->name; saved++) {
+        const size_t stride = saved->count ? saved->size / saved->count : sizeof(dg_quad);
+        for (size_t at = saved->offset; at < saved->offset + saved->size; at += stride)
+            if (saved->count)
+                copy_lanes(saved->members, to + at, from + at);
+            else
+                memcpy(to + at, from + at, sizeof(double));
+    }
+}
+
+/* From one block to another, and without the others of its batch. */
+static void copy_part(const dg_part *part, unsigned char *to, const unsigned char *from)
+{
+    if (!part->type->is_batched) {
+        memcpy(to + part->offset, from + part->offset, part->type->size);
+        return;
+    }
+    copy_lanes(part->type->saved, to + part->offset, from + part->offset);
+    DG_EACH (dg_field *, field, part->group.fields)
+        if ((*field)->info.role == DG_OUTPUT)
+            memcpy(to + (*field)->offset, from + (*field)->offset,
+                   dg_field_width(*field) * sizeof(double));
+}
+
 /* All take part, and `kept` then gets what that has made of the additions alone. */
 static bool start_all(const dg_restoring *r, unsigned char *kept)
 {
@@ -59,7 +85,7 @@ static bool start_all(const dg_restoring *r, unsigned char *kept)
     double *speeds = spare->system.speeds;
     double *saved = dg_numbers_at(kept, (size_t)((unsigned char *)speeds - spare->state));
     const dg_step step = {&spare->system, ANY_STEP, .settling = true};
-    if (!dg_find_contacts(spare, &step, 0, r->errors))
+    if (!dg_find_contacts(spare, &spare->model->settling, &step, 0, r->errors))
         return false;
     dg_prepare(spare, &spare->model->settling, &step);
     if (!dg_start_other_shafts(spare, saved, r->known, r->errors) || !dg_publish(spare, r->errors))
@@ -69,7 +95,7 @@ static bool start_all(const dg_restoring *r, unsigned char *kept)
         saved[i] = r->known[i] ? saved[i] : speeds[i];
     DG_EACH (dg_part *, part, spare->model->physical)
         if (is_new(r, *part))
-            memcpy(kept + (*part)->offset, dg_self(spare, *part), (*part)->type->size);
+            copy_part(*part, kept, spare->state);
     return true;
 }
 

@@ -181,13 +181,35 @@ static bool archive_int(dg_archive *archive, const char *name, int *number)
     return found;
 }
 
+static bool archive_lanes(dg_archive *archive, const dg_saved *saved, double *first)
+{
+    double own[sizeof(dg_vec4) / sizeof(dg_quad)];
+    const size_t count = saved->size / sizeof(dg_quad);
+    for (size_t i = 0; i < count; i++)
+        own[i] = first[4 * i];
+    const bool found = dg_archive_reals(archive, saved->name, own, count);
+    for (size_t i = 0; i < count; i++)
+        first[4 * i] = own[i];
+    return found;
+}
+
+static bool archive_mask(dg_archive *archive, const char *name, int64_t *lane)
+{
+    bool flag = *lane;
+    const bool found = dg_archive_flag(archive, name, &flag);
+    *lane = -(int64_t)flag;
+    return found;
+}
+
 static bool archive_structs(dg_archive *archive, const dg_saved *saved, unsigned char *at)
 {
     dg_archive group = dg_enter_group(archive, saved->name);
-    bool whole = saved->count > 1 || !dg_archive_struct(&group, saved->members, at);
-    for (size_t i = 0; saved->count > 1 && i < saved->count; i++) {
+    const size_t lanes = saved->are_batches ? 4 : 1, items = saved->count * lanes;
+    bool whole = items > 1 || !dg_archive_struct(&group, saved->members, at);
+    for (size_t i = 0; items > 1 && i < items; i++) {
+        const size_t offset = i / lanes * (saved->size / saved->count) + i % lanes * sizeof(double);
         dg_archive item = dg_enter_numbered(&group, i);
-        whole &= !dg_archive_struct(&item, saved->members, at + i * (saved->size / saved->count));
+        whole &= !dg_archive_struct(&item, saved->members, at + offset);
         dg_leave_group(&item);
     }
     dg_leave_group(&group);
@@ -205,6 +227,10 @@ static bool archive_member(dg_archive *archive, const dg_saved *saved, void *at)
         return archive_int(archive, saved->name, at);
     case DG_SAVED_UINT64:
         return dg_archive_word(archive, saved->name, at);
+    case DG_SAVED_LANES:
+        return archive_lanes(archive, saved, at);
+    case DG_SAVED_MASK:
+        return archive_mask(archive, saved->name, at);
     default:
         return archive_structs(archive, saved, at);
     }

@@ -3,7 +3,7 @@
 #include "vehicle/snapshot/fields.h"
 #include "vehicle/snapshot/notes.h"
 #include "vehicle/snapshot/rows.h"
-#include "wheels/wheel.h"
+#include "wheels/axle.h"
 
 #define BODY_SPEEDS 6
 
@@ -44,14 +44,24 @@ static double *travel_of(const dg_vehicle *vehicle, const dg_part *part)
 {
     if (!dg_same(part->type->name, "wheel"))
         return NULL;
-    return &vehicle->system.speeds[((const dg_wheel *)dg_self(vehicle, part))->rate];
+    const dg_wheels *batch = dg_self(vehicle, part->leader);
+    return &vehicle->system.speeds[batch->rate[part->lane]];
+}
+
+/* An axle that came between its wheels declared the travel of the second. */
+static double *later_travel_of(const dg_vehicle *vehicle, const dg_part *part)
+{
+    const dg_axle *axle = dg_self(vehicle, part);
+    const int left = DG_OWN(dg_axle_end(axle, 0), rate), right = DG_OWN(dg_axle_end(axle, 1), rate);
+    return &vehicle->system.speeds[left > right ? left : right];
 }
 
 /* Release 1.0 has them under whichever declared them: a wheel, with its own first, or an axle. */
 static void read_travels_of_1_0(dg_archive *speeds, dg_vehicle *vehicle, const dg_part *part)
 {
     const int declared = part->end.coordinates - part->first.coordinates;
-    double *travel = travel_of(vehicle, part);
+    double *travel = dg_same(part->type->name, "axle") ? later_travel_of(vehicle, part)
+                                                       : travel_of(vehicle, part);
     dg_cursor saved;
     if (!dg_archive_block(speeds, "(own)", DG_REALS_RECORD, &saved))
         return;

@@ -96,7 +96,7 @@ static void compare_structs(const dg_actor *original, const dg_actor *twin, cons
         const dg_part *part = *each;
         const unsigned char *a = dg_self(original->entrant.vehicle, part);
         const unsigned char *b = twin->entrant.vehicle->state + part->offset;
-        for (size_t at = 0; at + WORD <= part->type->size; at += WORD)
+        for (size_t at = 0; !part->lane && at + WORD <= part->type->size; at += WORD)
             if (memcmp(a + at, b + at, WORD) != 0 && !is_pointer(model, part->offset + at) &&
                 !is_padded(part->type->saved, at) &&
                 !(is_as_compiled(original, part->offset + at) &&

@@ -1,4 +1,4 @@
-/* Wheels that share a gang, or only part of one, behave as each would alone. */
+/* Wheels that share a batch, or only part of one, behave as each would alone. */
 #include "rig.h"
 
 #define MASS 1000.0
@@ -81,8 +81,51 @@ START_TEST(eight_wheels_on_solid_axles_start_at_rest_on_any_ground)
     }
 }
 
-SUITE(gangs)
+/* Each rolls at 10 m/s and is pushed to one side. At small slip a side force is the load times the
+ * slope of the tyre's own model, whatever its neighbours have. */
+START_TEST(each_lane_has_its_own_tire_model)
 {
+    static const char *const TIRES[] = {
+        "tire_type='lugre' slip_stiffness='12'", "slip_stiffness='20'",
+        "tire_type='tmeasy' tmeasy_y='16 1 0.125 0.9 0.8'", "slip_stiffness='16'"};
+    static const double SLOPES[] = {12, 20, 16, 16};
+    const char *parts = "";
+    for (int i = 0; i < 4; i++)
+        parts = text("%s%s", parts, wheel_at(i, i / 2 ? -1 : 1, i % 2 ? -1 : 1, 0.4, TIRES[i]));
+    load_cart(parts, "");
+    use_road("{bank: 0.005}");
+    start(10, 0);
+    run(2);
+    for (int i = 0; i < 4; i++)
+        assert_close(get(text("w%d.fy", i)),
+                     -SLOPES[i] * get(text("w%d.load", i)) * get(text("w%d.slip_angle", i)), 0.01);
+}
+
+static double load_on_a_bank(const char *written, bool is_set)
+{
+    const char *parts = text("<axle name='axle' roll_center_height='0.4' kind='%s'/>", written);
+    for (int i = 0; i < 4; i++)
+        parts = text("%s%s", parts, wheel_at(i, i / 2 ? -1 : 1, i % 2 ? -1 : 1, 0.4, ""));
+    load_cart(parts, "; axle.left w2.suspension; axle.right w3.suspension");
+    if (is_set)
+        set_text("axle.kind", "solid");
+    use_road("{bank: 0.2}");
+    start(0, 0);
+    run(1);
+    return get("w2.load");
+}
+
+START_TEST(an_axle_that_is_made_solid_before_the_start_is_like_one_written_so)
+{
+    const double written = load_on_a_bank("solid", false);
+    assert_close(load_on_a_bank("independent", true), written, 1e-12);
+    ck_assert_double_gt(fabs(load_on_a_bank("independent", false) / written - 1), 1e-3);
+}
+
+SUITE(batches)
+{
+    tcase_add_test(tests, each_lane_has_its_own_tire_model);
+    tcase_add_test(tests, an_axle_that_is_made_solid_before_the_start_is_like_one_written_so);
     tcase_add_loop_test(tests, any_number_of_wheels_in_a_ring_share_the_weight_and_roll_on, 3, 10);
     tcase_add_test(tests, two_wheels_that_are_geared_together_pull_as_one);
     tcase_add_loop_test(tests, a_stop_that_was_far_off_still_holds, 0, 3);

@@ -1,0 +1,60 @@
+/* A suspension's spring and damper, as the solve takes them. */
+#ifndef DG_COMPONENTS_WHEELS_SPRINGS_H
+#define DG_COMPONENTS_WHEELS_SPRINGS_H
+
+#include "wheels/wheels.h"
+
+/* A force that resists a motion, and what the way in which it is taken adds to the matrix. */
+typedef struct dg_resistance {
+    double force, inertia;
+} dg_resistance;
+
+/* Where a spring is; its move in a step at v0; and `settled_by`. */
+typedef struct dg_stroke {
+    double travel, move, surplus;
+} dg_stroke;
+
+/* How a step takes them. A stiffness k and a damping c add k `spring` + c `damper` to the matrix.
+ */
+typedef struct dg_scheme {
+    double h, spring, damper;
+    dg_resistance (*read_table)(const dg_wheels *w, int lane, dg_stroke stroke, double h);
+} dg_scheme;
+
+dg_resistance dg_mean_spring(const dg_wheels *w, int lane, dg_stroke stroke, double h);
+dg_resistance dg_implicit_spring(const dg_wheels *w, int lane, dg_stroke stroke, double h);
+
+/* A spring acts at x0 + h (v1 - v0) / 4, the mean of three successive positions: stable at any
+ * stiffness, and with no damping of its own. A damper acts at v1. */
+static inline dg_scheme dg_stepping_scheme(double h)
+{
+    return (dg_scheme){h, h * h / 4, h, dg_mean_spring};
+}
+
+/* A spring acts at x1, and a damper not at all. */
+static inline dg_scheme dg_settling_scheme(double h)
+{
+    return (dg_scheme){h, h * h, 0, dg_implicit_spring};
+}
+
+dg_resistance dg_spring(const dg_wheels *w, int lane, const dg_scheme *scheme, dg_stroke stroke);
+dg_resistance dg_damper(const dg_wheels *w, int lane, const dg_scheme *scheme, double rate);
+/* Whether the solve has moved it so unlike its estimate that its force was wrong. */
+bool dg_spring_was_off(const dg_wheels *w, int lane, dg_stroke estimate, double surplus);
+bool dg_check_springs(const dg_wheels *w, int lane, dg_writer *fault);
+
+static inline dg_stroke dg_stroke_of(const dg_wheels *w, int lane, const dg_step *step)
+{
+    return (dg_stroke){w->travel[lane], step->h * step->system->speeds[w->rate[lane]],
+                       w->settled_by[lane]};
+}
+
+/* Takes the surplus of the latest solve as the next estimate, and returns it. */
+static inline double dg_revise_stroke(dg_wheels *w, int lane, const dg_step *step)
+{
+    const int rate = w->rate[lane];
+    return w->settled_by[lane] =
+               step->h * (step->system->solved[rate] - step->system->speeds[rate]);
+}
+
+#endif
