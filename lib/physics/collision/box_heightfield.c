@@ -7,6 +7,7 @@
 #define MOST_COARSE 2.0
 #define FINE 0.15
 #define MAX_CELLS 32
+#define MAX_DIVISIONS 2
 /* A face looks down if its normal's z is below this. */
 #define DOWNWARD (-0.3)
 /* On ground up to 60 degrees steep, a vertical gap is at most this many times the true one. */
@@ -112,18 +113,28 @@ static void add_touch(box *b, const struct dg_candidate *at, dg_ground_query *qu
     dg_add_touch(query, dg_add_scaled(at->point, depth, normal), normal, depth);
 }
 
-/* By its tangent in each quarter of the rectangle, and how far it can curve up from that. */
-static DG_WIDE bool are_tangents_below(const dg_heightfield *field, const dg_ceiling *c)
+/* By its tangent in each quarter of the rectangle, and how far it can curve up from that. A quarter
+ * that is in doubt only for its curvature is divided in turn. */
+static DG_WIDE bool are_tangents_below(const dg_heightfield *field, const dg_ceiling *c, int depth)
 {
     const double half_x = c->half[0] / 2, half_y = c->half[1] / 2, r = dg_hypot(half_x, half_y);
     const dg_quad dx = half_x * (dg_quad){-1, 1, -1, 1}, dy = half_y * (dg_quad){-1, -1, 1, 1};
+    const dg_discs at = {c->center.x + dx, c->center.y + dy, dg_splat(r)};
+    const dg_quad z = c->center.z + c->slope[0] * dx + c->slope[1] * dy;
     dg_tangents t;
-    field->tangents(field->user, &(dg_discs){c->center.x + dx, c->center.y + dy, dg_splat(r)}, true,
-                    &t);
-    const dg_quad highest = t.z + dg_abs4(t.slope_x - c->slope[0]) * half_x +
-                            dg_abs4(t.slope_y - c->slope[1]) * half_y +
-                            (t.crease + t.curvature * r / 2) * r;
-    return dg_bits(highest < c->center.z + c->slope[0] * dx + c->slope[1] * dy) == 15;
+    field->tangents(field->user, &at, true, &t);
+    const dg_quad gap = z - t.z - dg_abs4(t.slope_x - c->slope[0]) * half_x -
+                        dg_abs4(t.slope_y - c->slope[1]) * half_y;
+    const unsigned doubtful = dg_bits(~(gap > (t.crease + t.curvature * r / 2) * r));
+    if (doubtful && (depth == MAX_DIVISIONS || dg_any(~(gap > 0))))
+        return false;
+    for (int i = 0; doubtful >> i; i++) {
+        const dg_ceiling quarter = {
+            {at.x[i], at.y[i], z[i]}, {c->slope[0], c->slope[1]}, {half_x, half_y}};
+        if (doubtful >> i & 1 && !are_tangents_below(field, &quarter, depth + 1))
+            return false;
+    }
+    return true;
 }
 
 /* Whether the ground is out of reach below the plane of its underside. */
@@ -137,7 +148,7 @@ static bool is_clear(const dg_heightfield *field, const dg_ground_query *query)
     underside.center.z -= (query->extent[upright] + query->reach) * fabs(per_z);
     return query->center[2] - region.z > field->top ||
            (field->is_below ? field->is_below(field->user, &underside)
-                            : field->tangents && are_tangents_below(field, &underside));
+                            : field->tangents && are_tangents_below(field, &underside, 0));
 }
 
 void dg_collide_box_heightfield(const dg_heightfield *field, dg_ground_query *query)

@@ -17,7 +17,7 @@ typedef struct heightmap {
     float *bends;
     bool *cliffs;    /* whether each block itself has one */
     int block_shift; /* a block is 2 ^ this cells wide */
-    size_t blocks_x, blocks_y;
+    size_t blocks_x;
     double block_width; /* the lesser, m */
 } heightmap;
 
@@ -101,61 +101,45 @@ static DG_WIDE bool is_below(const void *user, const dg_ceiling *c)
     return true;
 }
 
-/* At a sample that is not on the edge. The twist of the cell beside it bends a slanting path. */
-static double bend_at(const heightmap *map, const double *z)
-{
-    const ptrdiff_t row = (ptrdiff_t)map->grid.nx;
-    return dg_max(fabs(z[-1] - 2 * z[0] + z[1]) * map->per_x,
-                  fabs(z[-row] - 2 * z[0] + z[row]) * map->per_y) +
-           fabs(z[0] - z[1] - z[row] + z[row + 1]) / map->detail;
-}
-
-static void spread_bend(heightmap *map, size_t x, size_t y, double bend)
-{
-    for (size_t j = y ? y - 1 : 0; j <= y + 1 && j < map->blocks_y; j++)
-        for (size_t i = x ? x - 1 : 0; i <= x + 1 && i < map->blocks_x; i++)
-            map->bends[j * map->blocks_x + i] =
-                fmaxf(map->bends[j * map->blocks_x + i], (float)bend);
-}
-
-static void find_bends(dg_pool *pool, heightmap *map)
+/* Notes how the ground bends at a sample; it is level beyond its edges. The twist of the cell
+ * beside the sample bends a slanting path. */
+static void summarize(heightmap *map, size_t i, size_t j, float *bends)
 {
     const dg_grid *grid = &map->grid;
+    const double *z = grid->heights + j * grid->nx + i;
+    const ptrdiff_t row = (ptrdiff_t)grid->nx, east = i + 1 < grid->nx,
+                    north = j + 1 < grid->ny ? row : 0;
+    const double along_x = z[i ? -1 : 0] - 2 * *z + z[east],
+                 along_y = z[j ? -row : 0] - 2 * *z + z[north];
+    const double twist = *z - z[east] - z[north] + z[north + east];
+    const double bend = dg_max(i && east ? fabs(along_x) * map->per_x : 0,
+                               j && north ? fabs(along_y) * map->per_y : 0) +
+                        fabs(twist) / map->detail;
+    const size_t block = (j >> map->block_shift) * map->blocks_x + (i >> map->block_shift);
+    bends[block] = (float)dg_max(bends[block], bend);
+    map->cliffs[block] |= dg_is_cliff(along_x, grid->dx) || dg_is_cliff(along_y, grid->dy);
+}
+
+static void summarize_blocks(dg_pool *pool, heightmap *map)
+{
     size_t side = 1;
     for (; side < LEAST_BLOCK || ((double)side * map->detail < BLOCK_WIDTH && side < 1024);
          side *= 2)
         map->block_shift++;
     map->block_width = (double)side * map->detail;
-    map->blocks_x = grid->nx / side + 1;
-    map->blocks_y = grid->ny / side + 1;
-    map->bends = DG_NEW(pool, float, map->blocks_x * map->blocks_y);
-    for (size_t y = 0; y < map->blocks_y; y++)
-        for (size_t x = 0; x < map->blocks_x; x++) {
-            double bend = 0;
-            for (size_t j = y ? y * side : 1; j < (y + 1) * side && j + 1 < grid->ny; j++)
-                for (size_t i = x ? x * side : 1; i < (x + 1) * side && i + 1 < grid->nx; i++)
-                    bend = dg_max(bend, bend_at(map, grid->heights + j * grid->nx + i));
-            spread_bend(map, x, y, bend);
-        }
-}
-
-/* It is level beyond its edges. */
-static bool is_cliff_at(const dg_grid *grid, size_t i, size_t j)
-{
-    const double *z = grid->heights + j * grid->nx + i;
-    const ptrdiff_t row = (ptrdiff_t)grid->nx;
-    return dg_is_cliff(z[i ? -1 : 0] - 2 * *z + z[i + 1 < grid->nx], grid->dx) ||
-           dg_is_cliff(z[j ? -row : 0] - 2 * *z + z[j + 1 < grid->ny ? row : 0], grid->dy);
-}
-
-static void find_cliffs(dg_pool *pool, heightmap *map)
-{
-    map->cliffs = DG_NEW(pool, bool, map->blocks_x * map->blocks_y);
-    for (size_t j = 0; j < map->grid.ny; j++) {
-        bool *row = map->cliffs + (j >> map->block_shift) * map->blocks_x;
+    const size_t nx = map->blocks_x = map->grid.nx / side + 1, ny = map->grid.ny / side + 1;
+    map->bends = DG_NEW(pool, float, nx *ny);
+    map->cliffs = DG_NEW(pool, bool, nx *ny);
+    dg_pool *scratch = dg_pool_child(pool);
+    float *own = DG_NEW(scratch, float, nx *ny);
+    for (size_t j = 0; j < map->grid.ny; j++)
         for (size_t i = 0; i < map->grid.nx; i++)
-            row[i >> map->block_shift] |= is_cliff_at(&map->grid, i, j);
-    }
+            summarize(map, i, j, own);
+    for (size_t k = 0; k < nx * ny; k++)
+        for (size_t j = k < nx ? 0 : k / nx - 1; j <= k / nx + 1 && j < ny; j++)
+            for (size_t i = k % nx ? k % nx - 1 : 0; i <= k % nx + 1 && i < nx; i++)
+                map->bends[k] = (float)dg_max(map->bends[k], own[j * nx + i]);
+    dg_pool_free(scratch);
 }
 
 /* The block of a sample, which is counted in cells and may be off the map. */
@@ -203,8 +187,7 @@ const dg_ground_shape *dg_grid_shape(dg_pool *pool, const dg_grid *grid)
                        .per_y = 1 / grid->dy,
                        .last_x = (double)(grid->nx - 1),
                        .last_y = (double)(grid->ny - 1)};
-    find_bends(pool, map);
-    find_cliffs(pool, map);
+    summarize_blocks(pool, map);
     const dg_ground_info info = describe(grid);
     const dg_heightfield field = {height_at,
                                   map,

@@ -14,19 +14,44 @@
 #define PER_METRE 32.0 /* eight samples for the shortest wave */
 #define PERIOD (SAMPLES / PER_METRE)
 
-/* A Catmull-Rom spline, so that the slope is continuous. The profile runs from one sample before
- * the period to two after it. */
-static double height_at(void *profile, double x, double y)
+/* A Catmull-Rom spline, so that the slope is continuous. */
+typedef struct road {
+    double profile[SAMPLES + 3]; /* from one sample before the period to two after it */
+    double curvature;            /* the greatest */
+} road;
+
+/* z + t (b + t (c + t d)), where t runs from 0 to 1 between two samples. */
+typedef struct cubic {
+    double t, z, b, c, d;
+} cubic;
+
+static inline cubic cubic_at(const road *r, double x)
 {
-    (void)y;
     const double place = dg_clamp(x, -DG_MAX_COORDINATE, DG_MAX_COORDINATE) * PER_METRE;
     const int64_t whole = (int64_t)place - (place < 0);
-    const double t = place - (double)whole;
-    const double *z = (const double *)profile + ((uint64_t)whole & (SAMPLES - 1));
-    return z[1] + t / 2 *
-                      (z[2] - z[0] +
-                       t * (2 * z[0] - 5 * z[1] + 4 * z[2] - z[3] +
-                            t * (3 * (z[1] - z[2]) + z[3] - z[0])));
+    const double *z = r->profile + ((uint64_t)whole & (SAMPLES - 1));
+    return (cubic){place - (double)whole, z[1], (z[2] - z[0]) / 2,
+                   z[0] - 2.5 * z[1] + 2 * z[2] - z[3] / 2,
+                   1.5 * (z[1] - z[2]) + (z[3] - z[0]) / 2};
+}
+
+static double height_at(void *user, double x, double y)
+{
+    (void)y;
+    const cubic p = cubic_at(user, x);
+    return p.z + p.t * (p.b + p.t * (p.c + p.t * p.d));
+}
+
+static void tangents(const void *user, const dg_discs *at, bool bounded, dg_tangents *t)
+{
+    (void)bounded;
+    for (int i = 0; i < 4; i++) {
+        const cubic p = cubic_at(user, at->x[i]);
+        t->z[i] = p.z + p.t * (p.b + p.t * (p.c + p.t * p.d));
+        t->slope_x[i] = (p.b + p.t * (2 * p.c + p.t * 3 * p.d)) * PER_METRE;
+    }
+    t->slope_y = t->crease = dg_splat(0);
+    t->curvature = dg_splat(((const road *)user)->curvature);
 }
 
 static size_t reversed(size_t index)
@@ -69,12 +94,16 @@ const dg_ground_shape *dg_iso8608_shape(dg_pool *pool, int road_class, uint64_t 
     draw_terms(terms, road_class, seed);
     transform(terms);
 
-    double *profile = DG_NEW(pool, double, SAMPLES + 3), top = 0;
-    for (size_t i = 0; i < SAMPLES + 3; i++) {
-        profile[i] = creal(terms[(i + SAMPLES - 1) % SAMPLES]);
-        top = dg_max(top, profile[i]);
-    }
+    road *r = DG_NEW(pool, road, 1);
+    for (size_t i = 0; i < DG_COUNT(r->profile); i++)
+        r->profile[i] = creal(terms[(i + SAMPLES - 1) % SAMPLES]);
     dg_pool_free(scratch);
-    const dg_heightfield field = {height_at, profile, .detail = 1 / (2 * HIGHEST), .top = top};
+    dg_heightfield field = {height_at, r, .detail = 1 / (2 * HIGHEST), .tangents = tangents};
+    for (int i = 0; i < SAMPLES; i++) {
+        const cubic p = cubic_at(r, i / PER_METRE);
+        const double bend = 2 * dg_max(fabs(p.c), fabs(p.c + 3 * p.d));
+        r->curvature = dg_max(r->curvature, bend * PER_METRE * PER_METRE);
+        field.top = dg_max(field.top, p.z);
+    }
     return dg_heightfield_shape(pool, "ISO 8608 road", &field);
 }

@@ -52,6 +52,7 @@ static const struct {
               {"{hill: {height: 3, center: [20, 20], sigma: 8}}", 40},
               {"{banked_turn: {center: [5, 5], radius: 15, bank: 0.3}}", 20},
               {"{ramp: {x_start: 2, x_top: 9, height: 1, lip: 2}}", 14},
+              {"{iso_class: B}", 500},
               {"{rough: {amplitude: 0.02}, grade: 0.2}", 20},
               {"{surface: 'max(0, 1 - abs(x - 9) / 4) + 0.1 * exp(-(y - 5)^2 / 0.02)'}", 20}};
 
