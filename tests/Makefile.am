@@ -71,7 +71,7 @@ coverage:
 TIDY_NODES = 30000
 tidy_files = $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
 	$(tests_validation_validate_SOURCES) \
-	$(fmu_runtime) $(tests_fmi_calls_SOURCES) tests/cli/saver.c $(manual_sources) \
+	$(fmu_runtime) $(tests_fmi_calls_SOURCES) tests/cli/saver.c \
 	$(tests_unit_suites_SOURCES) $(api_tidy_files) $(snapshots_tidy_files) $(fuzz_tidy_files) \
 	$(random_tidy_files) $(compatibility_tidy_files) examples/host.c $(bench_sources) \
 	tests/bench/figures.c

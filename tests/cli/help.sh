@@ -3,7 +3,7 @@
 # shellcheck source=harness.sh
 . "$SOURCE/tests/cli/harness.sh"
 
-commands=$(grep -o '&cli_[a-z]*' "$SOURCE/lib/apps/cli/commands.c" | cut -d _ -f 2)
+commands=$(grep -o '&cli_[a-z]*' "$SOURCE/lib/apps/cli/main.c" | cut -d _ -f 2)
 
 options_of() {
     drivegraph "$1" --help | sed -n '/^Examples:/q; s/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p'

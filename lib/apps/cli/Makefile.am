@@ -21,8 +21,6 @@ CLEANFILES += source-tree
 drivegraph_SOURCES = lib/apps/cli/main.c $(command_sources)
 nodist_drivegraph_SOURCES =
 command_sources += \
-	lib/apps/cli/commands.c \
-	lib/apps/cli/commands.h \
 	lib/apps/cli/curves.c \
 	lib/apps/cli/describe.c \
 	lib/apps/cli/describe_json.c \

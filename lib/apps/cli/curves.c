@@ -152,22 +152,18 @@ static void print_component(road *r, const dg_group *group)
 
 static int curves(cli_call *call)
 {
-    dg_scene *scene = NULL;
-    int exit_status = cli_load_scene(call, &scene);
-    if (exit_status == EXIT_OK && !dg_scene_describe(scene)->is_graph)
-        return cli_complain(EXIT_BAD_INPUT, "'%s' is a scene; expected a graph", call->operand);
-    if (exit_status == EXIT_OK)
-        exit_status = cli_report(call, dg_scene_start(scene, call->errors));
-    if (exit_status != EXIT_OK)
-        return exit_status;
+    dg_scene *scene = cli_load_scene(call);
+    if (!dg_scene_describe(scene)->is_graph)
+        cli_refuse("'%s' is a scene; expected a graph", call->operand);
+    cli_require(call, dg_scene_start(scene, call->errors));
 
     const dg_entrant *entrant = dg_scene_entrant(scene, 0);
     road r = {.call = call, .model = entrant->model, .vehicle = entrant->vehicle, .gears = 1};
-    const dg_group *group = cli_find_drive(call->pool, r.model, "transmission");
-    r.gearbox = group ? dg_group_describe(group)->path : NULL;
+    const dg_group *gearbox = cli_find_drive(call->pool, r.model, "transmission");
+    r.gearbox = gearbox ? dg_group_describe(gearbox)->path : NULL;
     r.benches = cli_table(call->pool);
     cli_print(stdout, "%s\n", dg_model_describe(r.model)->label);
-    for (size_t i = 0; (group = dg_model_component(r.model, i)); i++)
+    CLI_ENUMERATE (group, dg_model_component, r.model)
         print_component(&r, group);
     if (!g_hash_table_size(r.benches) && !dg_errors_at(call->errors, 0))
         return cli_complain(EXIT_FAILED, "the graph has no engine, motor or torque converter");

@@ -3,7 +3,6 @@
 #include "apps/cli/describe_markdown.h"
 #include "apps/common/command.h"
 #include "apps/common/fields.h"
-#include "apps/common/loading.h"
 #include "apps/common/text.h"
 
 #define MAX_VALUE_WIDTH 30
@@ -38,13 +37,12 @@ static int wider(int width, const char *text)
 
 static void print_fields(cli_pool *pool, const dg_vehicle *vehicle, const dg_group *group)
 {
-    const dg_field *field;
     int name_width = 0, value_width = 0;
-    for (size_t i = 0; (field = dg_group_field(group, i)); i++) {
+    CLI_ENUMERATE (field, dg_group_field, group) {
         name_width = wider(name_width, dg_field_describe(field)->name);
         value_width = wider(value_width, show_value(pool, vehicle, field));
     }
-    for (size_t i = 0; (field = dg_group_field(group, i)); i++) {
+    CLI_ENUMERATE (field, dg_group_field, group) {
         const dg_field_info *info = dg_field_describe(field);
         const char *range = cli_range(pool, field);
         const char *type =
@@ -72,14 +70,13 @@ static void print_model(const cli_call *call, const dg_model *model, const dg_ve
 {
     const dg_model_info *info = dg_model_describe(model);
     const bool all = cli_value(call, "--all") || !dg_model_interface(model, 0);
-    const dg_group *group;
     cli_print(stdout, "%s%s%s\n", info->label, *info->doc ? ": " : "", info->doc);
-    for (size_t i = 0; (group = dg_model_interface(model, i)); i++)
+    CLI_ENUMERATE (group, dg_model_interface, model)
         if (all || !strchr(dg_group_describe(group)->path, '.'))
             print_group(call->pool, vehicle, group);
     if (!all)
         printf("\ncomponents (--all lists their fields)\n");
-    for (size_t i = 0; (group = dg_model_component(model, i)); i++) {
+    CLI_ENUMERATE (group, dg_model_component, model) {
         if (all)
             print_group(call->pool, vehicle, group);
         else
@@ -89,17 +86,18 @@ static void print_model(const cli_call *call, const dg_model *model, const dg_ve
 
 static int describe_graph(const cli_call *call)
 {
-    const dg_model *model;
-    g_autoptr(dg_vehicle) vehicle = NULL;
-    const int exit_status = cli_load_model(call, call->operand, &model);
-    if (exit_status != EXIT_OK)
-        return exit_status;
-    const dg_status status = dg_vehicle_create(model, &vehicle, call->errors);
-    if (status == DG_OK && cli_value(call, "--json"))
+    dg_model *model = NULL;
+    dg_vehicle *vehicle = NULL;
+    const dg_status status = dg_model_load(call->context, call->operand, &model, call->errors);
+    if (!CLI_OWN(call->pool, model, dg_model_destroy))
+        return cli_report(call, status);
+    cli_require(call, dg_vehicle_create(model, &vehicle, call->errors));
+    CLI_OWN(call->pool, vehicle, dg_vehicle_destroy);
+    if (cli_value(call, "--json"))
         cli_print_json(call, model, vehicle, NULL);
-    else if (status == DG_OK)
+    else
         print_model(call, model, vehicle);
-    return cli_report(call, status);
+    return EXIT_OK;
 }
 
 static int describe_type(const cli_call *call, const dg_group *type)
@@ -115,13 +113,12 @@ static int describe_type(const cli_call *call, const dg_group *type)
 
 static int list_types(const cli_call *call)
 {
-    const dg_group *type;
     if (cli_value(call, "--markdown"))
         cli_print_markdown(call);
     else if (cli_value(call, "--json"))
         cli_print_json(call, NULL, NULL, NULL);
     else
-        for (size_t i = 0; (type = dg_context_type(call->context, i)); i++) {
+        CLI_ENUMERATE (type, dg_context_type, call->context) {
             const dg_group_info *info = dg_group_describe(type);
             printf("%-18s%.*s\n", info->type, (int)strcspn(info->doc, "."), info->doc);
         }
@@ -135,8 +132,7 @@ static int describe(cli_call *call)
     if (cli_value(call, "--markdown"))
         return cli_complain(EXIT_BAD_INPUT, "--markdown describes every type, and takes no name");
     GArray *known = CLI_ARRAY(call->pool, const char *);
-    const dg_group *type;
-    for (size_t i = 0; (type = dg_context_type(call->context, i)); i++) {
+    CLI_ENUMERATE (type, dg_context_type, call->context) {
         if (g_str_equal(dg_group_describe(type)->type, call->operand))
             return describe_type(call, type);
         g_array_append_val(known, dg_group_describe(type)->type);

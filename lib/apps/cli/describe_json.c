@@ -95,8 +95,7 @@ static json_t *describe_group(const describer *d, const dg_group *group)
 {
     const dg_group_info *info = dg_group_describe(group);
     json_t *fields = json_array();
-    const dg_field *field;
-    for (size_t i = 0; (field = dg_group_field(group, i)); i++)
+    CLI_ENUMERATE (field, dg_group_field, group)
         json_array_append_new(fields, describe_field(d, field));
     return json_pack("{ss ss so so so}", "name", info->path, "type", info->type, "label",
                      cli_json_text(d->pool, info->label), "doc", cli_json_text(d->pool, info->doc),

@@ -37,21 +37,19 @@ static void print_field(const cli_call *call, const dg_field *field)
 
 void cli_print_markdown(const cli_call *call)
 {
-    const dg_group *type;
-    const dg_field *field;
     puts("# Components\n\n"
          "<!-- Made from the field tables in components/ by `make update-docs`. -->\n\n"
          "`drivegraph describe TYPE` prints the same. See [graphs](graphs.md#conventions) for\n"
          "roles, [values](values.md) for types and units, and [the powertrain](powertrain.md)\n"
          "and [the solver](../explanation/solver.md) for the equations.\n");
-    for (size_t i = 0; (type = dg_context_type(call->context, i)); i++)
+    CLI_ENUMERATE (type, dg_context_type, call->context)
         printf("- [%s](#%s)\n", dg_group_describe(type)->type, dg_group_describe(type)->type);
-    for (size_t i = 0; (type = dg_context_type(call->context, i)); i++) {
+    CLI_ENUMERATE (type, dg_context_type, call->context) {
         printf("\n## %s\n\n", dg_group_describe(type)->type);
         print_escaped(dg_group_describe(type)->doc);
         puts("\n\n| Field | Role | Type | Unit | Default | Range | Meaning |\n"
              "|---|---|---|---|---|---|---|");
-        for (size_t k = 0; (field = dg_group_field(type, k)); k++)
+        CLI_ENUMERATE (field, dg_group_field, type)
             print_field(call, field);
     }
 }

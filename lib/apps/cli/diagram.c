@@ -37,8 +37,7 @@ static const char *style_of(const char *type)
 
 static void list_signals(const drawing *d, const dg_group *script)
 {
-    const dg_field *field;
-    for (size_t i = 0; (field = dg_group_field(script, i)); i++) {
+    CLI_ENUMERATE (field, dg_group_field, script) {
         const dg_field_info *info = dg_field_describe(field);
         if (info->wired || info->role != DG_PARAMETER)
             fprintf(d->stream, "<br/><font point-size=\"9\">%s: %s</font>",
@@ -157,8 +156,6 @@ static void draw_interface(drawing *d, const dg_group *interface)
 
 static void draw(drawing *d)
 {
-    const dg_group *group;
-    const dg_connection *connection;
     fputs("digraph ", d->stream);
     write_quoted(d->stream, cli_make_printable(
                                 cli_copy(d->call->pool, dg_model_describe(d->model)->name), ""));
@@ -166,13 +163,13 @@ static void draw(drawing *d)
           "  node [shape=box, style=\"filled,rounded\", fontname=Helvetica, fontsize=11];\n"
           "  edge [fontname=Helvetica, fontsize=9, arrowsize=0.7];\n",
           d->stream);
-    for (size_t i = 0; (group = dg_model_component(d->model, i)); i++)
+    CLI_ENUMERATE (group, dg_model_component, d->model)
         draw_component(d, group);
-    for (size_t i = 0; (connection = dg_model_connection(d->model, i)); i++)
+    CLI_ENUMERATE (connection, dg_model_connection, d->model)
         draw_connection(d, connection);
-    for (size_t i = 0;
-         cli_value(d->call, "--interfaces") && (group = dg_model_interface(d->model, i)); i++)
-        draw_interface(d, group);
+    if (cli_value(d->call, "--interfaces"))
+        CLI_ENUMERATE (group, dg_model_interface, d->model)
+            draw_interface(d, group);
     fputs("}\n", d->stream);
 }
 
@@ -180,12 +177,8 @@ static int diagram(cli_call *call)
 {
     drawing d = {.call = call, .scripts = cli_table(call->pool), .edges = cli_table(call->pool)};
     cli_output output;
-    const int exit_status = cli_load_model(call, call->operand, &d.model);
-    if (exit_status != EXIT_OK)
-        return exit_status;
-    const int opened = cli_open(call->pool, &output, cli_value(call, "--output"));
-    if (opened != EXIT_OK)
-        return opened;
+    d.model = cli_load_model(call, call->operand);
+    cli_proceed(cli_open(call->pool, &output, cli_value(call, "--output")));
     d.stream = output.stream;
     draw(&d);
     return cli_close(&output);

@@ -2,19 +2,28 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "apps/cli/commands.h"
 #include "apps/common/layout.h"
 #include "apps/common/output.h"
 #include "apps/common/signals.h"
+
+extern const cli_command cli_run, cli_serve, cli_check, cli_describe, cli_curves, cli_diagram,
+    cli_manoeuvre, cli_sweep, cli_ground, cli_bake, cli_tire, cli_reconfigure, cli_new, cli_fmu,
+    cli_schema;
+
+/* In the order of the help. */
+static const cli_command *const COMMANDS[] = {
+    &cli_run,       &cli_serve, &cli_check,  &cli_describe, &cli_curves, &cli_diagram,
+    &cli_manoeuvre, &cli_sweep, &cli_ground, &cli_bake,     &cli_tire,   &cli_reconfigure,
+    &cli_new,       &cli_fmu,   &cli_schema, NULL};
 
 static void print_usage(FILE *stream)
 {
     fputs("Usage: drivegraph COMMAND [OPTION]...\n"
           "Simulates vehicles that are composed in XML graphs and controlled from Lua.\n\n",
           stream);
-    for (size_t i = 0; cli_commands[i]; i++)
-        fprintf(stream, "  %-12s%-15s%s\n", cli_commands[i]->name, cli_commands[i]->operand,
-                cli_commands[i]->summary);
+    for (size_t i = 0; COMMANDS[i]; i++)
+        fprintf(stream, "  %-12s%-15s%s\n", COMMANDS[i]->name, COMMANDS[i]->operand,
+                COMMANDS[i]->summary);
     fputs("\nTry:\n"
           "  drivegraph new my_truck --from awd_4x4\n"
           "  drivegraph run my_truck/drive.yaml\n"
@@ -48,8 +57,7 @@ static int run_command(cli_call *call, const cli_command *command, char **words)
     for (char **word = words; *word && !g_str_equal(*word, "--"); word++)
         if (g_str_equal(*word, "--help") || g_str_equal(*word, "-h"))
             return explain(command);
-    if (!cli_parse(command, words, call))
-        return EXIT_BAD_INPUT;
+    cli_parse(command, words, call);
 
     call->context_def = (dg_context_def){.size = sizeof call->context_def,
                                          .data_directory = cli_find_data(call->pool, call->folder),
@@ -76,11 +84,10 @@ static int dispatch(cli_call *call, char **words)
         return EXIT_OK;
     }
     GArray *known = CLI_ARRAY(call->pool, const char *);
-    for (size_t i = 0; cli_commands[i]; i++) {
-        if (g_str_equal(cli_commands[i]->name, name))
-            return explains ? explain(cli_commands[i])
-                            : run_command(call, cli_commands[i], words + 1);
-        g_array_append_val(known, cli_commands[i]->name);
+    for (size_t i = 0; COMMANDS[i]; i++) {
+        if (g_str_equal(COMMANDS[i]->name, name))
+            return explains ? explain(COMMANDS[i]) : run_command(call, COMMANDS[i], words + 1);
+        g_array_append_val(known, COMMANDS[i]->name);
     }
     return cli_complain(EXIT_BAD_INPUT, "there is no command '%s'%s", name,
                         cli_hint(call->pool, name, known));

@@ -126,8 +126,10 @@ static bool fill(project *p)
     cli_write_schema(p->call, output.stream);
     if (cli_close(&output) != EXIT_OK)
         return false;
-    const dg_model *copy;
-    if (cli_load_model(p->call, p->written->pdata[0], &copy) == EXIT_OK)
+    dg_model *copy = NULL;
+    cli_report(p->call,
+               dg_model_load(p->call->context, p->written->pdata[0], &copy, p->call->errors));
+    if (CLI_OWN(p->call->pool, copy, dg_model_destroy))
         return true;
     cli_complain(EXIT_FAILED,
                  "this graph names files in other folders, so it cannot be copied into one");
@@ -147,13 +149,10 @@ static int new_project(cli_call *call)
     g_autoptr(GPtrArray) written = g_ptr_array_new();
     project *p = &(project){call, call->operand, cli_base_name(call->operand), NULL, written};
     if (!cli_is_name(p->name))
-        return cli_complain(EXIT_BAD_INPUT,
-                            "'%s' is not a name; a name is letters, digits and '_', and does not "
-                            "begin with a digit",
-                            p->name);
-    const int exit_status = cli_load_model(call, from ? from : "awd_4x4", &p->source);
-    if (exit_status != EXIT_OK)
-        return exit_status;
+        cli_refuse("'%s' is not a name; a name is letters, digits and '_', and does not "
+                   "begin with a digit",
+                   p->name);
+    p->source = cli_load_model(call, from ? from : "awd_4x4");
     cli_defer_interrupts();
     if (mkdir(p->folder, 0777) != 0)
         return errno == EEXIST ? cli_complain(EXIT_BAD_INPUT,

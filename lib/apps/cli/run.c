@@ -8,15 +8,14 @@
 #include "apps/common/progress.h"
 #include "apps/common/signals.h"
 #include "apps/common/text.h"
-#include "apps/web/report.h"
+#include "apps/web/web.h"
 
 #define STEPS_BETWEEN_LOOKS 64 /* at the clock, counting each vehicle's */
 
 static void write_header(cli_pool *pool, FILE *stream, const dg_scene *scene)
 {
-    const dg_column *column;
     fputs("time", stream);
-    for (size_t i = 0; (column = dg_scene_column(scene, i)); i++)
+    CLI_ENUMERATE (column, dg_scene_column, scene)
         fprintf(stream, ",%s", cli_csv_cell(pool, column->name));
     fputc('\n', stream);
 }
@@ -66,8 +65,7 @@ static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_
 
 static void warn(const dg_scene *scene)
 {
-    const dg_entrant *entrant;
-    for (size_t i = 0; (entrant = dg_scene_entrant(scene, i)); i++) {
+    CLI_ENUMERATE (entrant, dg_scene_entrant, scene) {
         const dg_statistics *counts = dg_vehicle_statistics(entrant->vehicle);
         if (counts->saturations)
             cli_complain(
@@ -85,38 +83,10 @@ typedef struct outputs {
     web_report *report; /* or NULL */
 } outputs;
 
-static int open_outputs(const cli_call *call, dg_scene *scene, outputs *o)
-{
-    const char *log = cli_value(call, "--output"), *page = cli_value(call, "--report");
-    int exit_status = cli_open_state(call, &o->state);
-    if (exit_status == EXIT_OK && log)
-        exit_status = cli_open(call->pool, &o->log, log);
-    if (exit_status == EXIT_OK && page)
-        exit_status = cli_open(call->pool, &o->page, page);
-    if (exit_status == EXIT_OK && page && !(o->report = web_report_open(call, scene)))
-        return EXIT_FAILED;
-    return exit_status;
-}
-
 static bool close_output(const cli_call *call, cli_output *output, bool complete)
 {
     return !output->stream ||
            (complete ? cli_close(output) : cli_close_incomplete(call->pool, output)) == EXIT_OK;
-}
-
-static dg_status write_state(const cli_call *call, FILE *stream, dg_scene *scene)
-{
-    g_autoptr(dg_snapshot) snapshot = NULL;
-    const void *bytes = NULL;
-    size_t size = 0;
-    dg_status status = dg_snapshot_create(&snapshot, call->errors);
-    if (status == DG_OK)
-        status = dg_scene_save(scene, snapshot, call->errors);
-    if (status == DG_OK)
-        status = dg_snapshot_encode(snapshot, &bytes, &size, call->errors);
-    if (status == DG_OK)
-        fwrite(bytes, 1, size, stream);
-    return status;
 }
 
 /* A state is not saved without its log, since a run that resumed from it would leave a gap. */
@@ -138,18 +108,18 @@ static bool close_outputs(const cli_call *call, outputs *o, dg_status status, bo
 /* A run that fails or is interrupted keeps its log so far; one that never starts writes none. */
 static int run(cli_call *call)
 {
-    const char *page = cli_value(call, "--report");
+    const char *log = cli_value(call, "--output"), *page = cli_value(call, "--report");
     if (page && g_str_equal(page, "-"))
-        return cli_complain(EXIT_BAD_INPUT, "--report needs a file of its own, as in run.html");
-    dg_scene *scene = NULL;
+        cli_refuse("--report needs a file of its own, as in run.html");
+    dg_scene *scene = cli_load_scene(call);
     outputs o = {0};
-    int exit_status = cli_load_scene(call, &scene);
-    if (exit_status == EXIT_OK)
-        exit_status = cli_begin_scene(call, scene);
-    if (exit_status == EXIT_OK)
-        exit_status = open_outputs(call, scene, &o);
-    if (exit_status != EXIT_OK)
-        return exit_status;
+    cli_begin_scene(call, scene, &o.state);
+    if (log)
+        cli_proceed(cli_open(call->pool, &o.log, log));
+    if (page) {
+        cli_proceed(cli_open(call->pool, &o.page, page));
+        o.report = web_report_open(call, scene);
+    }
 
     cli_defer_interrupts();
     if (o.log.stream)
@@ -157,12 +127,12 @@ static int run(cli_call *call)
     dg_status status = simulate(call, scene, o.log.stream, o.report);
     const bool finished = dg_scene_describe(scene)->finished;
     if (status == DG_OK && o.state.stream)
-        status = write_state(call, o.state.stream, scene);
+        status = cli_write_state(call, o.state.stream, scene);
     const dg_status stopped = dg_scene_stop(scene, call->errors);
     status = status == DG_OK ? stopped : status;
     const bool written = close_outputs(call, &o, status, finished);
     warn(scene);
-    exit_status = cli_report(call, status);
+    const int exit_status = cli_report(call, status);
     if (cli_interrupted())
         return cli_complain(EXIT_FAILED, "interrupted at %g s", dg_scene_describe(scene)->time);
     return written ? exit_status : EXIT_FAILED;
@@ -184,22 +154,18 @@ static void print_valid_graph(const cli_call *call, const dg_model *model)
 static int check(cli_call *call)
 {
     if (cli_has_extension(call->operand, ".xml") && !call->options.count) {
-        const dg_model *model;
-        const int exit_status = cli_load_model(call, call->operand, &model);
-        if (exit_status == EXIT_OK)
-            print_valid_graph(call, model);
-        return exit_status;
+        print_valid_graph(call, cli_load_model(call, call->operand));
+        return EXIT_OK;
     }
-    dg_scene *scene = NULL;
-    const int exit_status = cli_load_scene(call, &scene);
+    const dg_scene *scene = cli_load_scene(call);
     const dg_scene_info *info = dg_scene_describe(scene);
-    if (info && info->is_graph)
+    if (info->is_graph)
         print_valid_graph(call, dg_scene_entrant(scene, 0)->model);
-    else if (info)
+    else
         cli_print(stdout, "%s: a valid scene, with %s for %g s at %g Hz\n", call->operand,
                   cli_counted(call->pool, info->vehicle_count, "vehicle"), info->duration,
                   info->rate);
-    return exit_status;
+    return EXIT_OK;
 }
 
 const cli_command cli_run = {

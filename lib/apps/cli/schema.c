@@ -104,10 +104,9 @@ static void write_field(const cli_call *call, FILE *stream, const dg_field *fiel
 
 static void write_type(const cli_call *call, FILE *stream, const dg_group *type)
 {
-    const dg_field *field;
     open_element(stream, dg_group_describe(type)->type, dg_group_describe(type)->doc, "");
     write_attributes(call, stream, "name file was");
-    for (size_t i = 0; (field = dg_group_field(type, i)); i++) {
+    CLI_ENUMERATE (field, dg_group_field, type) {
         const dg_field_info *info = dg_field_describe(field);
         if (info->role != DG_OUTPUT && info->role != DG_PORT)
             write_field(call, stream, field);
@@ -156,9 +155,7 @@ void cli_write_schema(const cli_call *call, FILE *stream)
 static int schema(cli_call *call)
 {
     cli_output output;
-    const int opened = cli_open(call->pool, &output, cli_value(call, "--output"));
-    if (opened != EXIT_OK)
-        return opened;
+    cli_proceed(cli_open(call->pool, &output, cli_value(call, "--output")));
     cli_write_schema(call, output.stream);
     return cli_close(&output);
 }

@@ -5,11 +5,10 @@
 #include "apps/common/command.h"
 #include "apps/common/output.h"
 
-/* Starts the scene, or restores it from a file. Returns an exit status. */
-int cli_begin_scene(const cli_call *call, dg_scene *scene);
-
-/* Before the run, so that a file which cannot be written costs none; and before other outputs,
- * since only this one may replace the state that was loaded. */
-int cli_open_state(const cli_call *call, cli_output *output);
+/* Starts the scene, or restores it from a file; and opens the file for its state, if there is one.
+ * Call it before opening other outputs, since only that one may replace the state that was loaded.
+ */
+void cli_begin_scene(const cli_call *call, dg_scene *scene, cli_output *state);
+dg_status cli_write_state(const cli_call *call, FILE *stream, dg_scene *scene);
 
 #endif

@@ -7,7 +7,7 @@
 #define FORCES 3
 #define SWEEP_STEPS 50 /* on each side of zero */
 
-static dg_status read_points(const cli_call *call, const char *file, dg_csv_info *points)
+static dg_csv_info read_points(const cli_call *call, const char *file)
 {
     const dg_csv_def def = {.size = sizeof def,
                             .file = file,
@@ -15,10 +15,8 @@ static dg_status read_points(const cli_call *call, const char *file, dg_csv_info
                             .columns = (const char *const[]){"Fz", "kappa", "alpha", "gamma"},
                             .units = (const char *const[]){"N", "", "rad", "rad"}};
     dg_csv *csv = NULL;
-    const dg_status status = dg_csv_load(call->context, &def, &csv, call->errors);
-    if (CLI_OWN(call->pool, csv, dg_csv_destroy))
-        *points = *dg_csv_describe(csv);
-    return status;
+    cli_require(call, dg_csv_load(call->context, &def, &csv, call->errors));
+    return *dg_csv_describe(CLI_OWN(call->pool, csv, dg_csv_destroy));
 }
 
 /* Pure slip at the nominal load: kappa from -1 to 1, then alpha from -0.5 to 0.5 rad. */
@@ -60,9 +58,7 @@ static const double *evaluate(const cli_call *call, const dg_tire *tire, const d
 static int print_rows(const cli_call *call, const dg_csv_info *points, const double *forces)
 {
     cli_output output;
-    const int opened = cli_open(call->pool, &output, cli_value(call, "--output"));
-    if (opened != EXIT_OK)
-        return opened;
+    cli_proceed(cli_open(call->pool, &output, cli_value(call, "--output")));
     fputs("Fz,kappa,alpha,gamma,Fx,Fy,Mz\n", output.stream);
     for (size_t i = 0; i < points->row_count; i++) {
         for (size_t k = 0; k < INPUTS; k++)
@@ -77,20 +73,14 @@ static int print_rows(const cli_call *call, const dg_csv_info *points, const dou
 static int print_forces(cli_call *call)
 {
     dg_tire *tire = NULL;
-    dg_status status = dg_tire_load(call->context, call->operand, &tire, call->errors);
+    cli_require(call, dg_tire_load(call->context, call->operand, &tire, call->errors));
     CLI_OWN(call->pool, tire, dg_tire_destroy);
-    if (status != DG_OK)
-        return cli_report(call, status);
-    const dg_error *note;
-    for (size_t i = 0; (note = dg_tire_note(tire, i)); i++)
+    CLI_ENUMERATE (note, dg_tire_note, tire)
         cli_note(NULL, note);
 
     const char *file = cli_value(call, "--points");
-    dg_csv_info points = {0};
-    if (!file)
-        points = sweep(call->pool, dg_tire_describe(tire)->nominal_load);
-    else if ((status = read_points(call, file, &points)) != DG_OK)
-        return cli_report(call, status);
+    const dg_csv_info points =
+        file ? read_points(call, file) : sweep(call->pool, dg_tire_describe(tire)->nominal_load);
     const double *forces = evaluate(call, tire, &points);
     return forces ? print_rows(call, &points, forces) : cli_report(call, DG_BAD_INPUT);
 }

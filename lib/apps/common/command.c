@@ -1,6 +1,9 @@
 #include "apps/common/command.h"
 
-#include <string.h>
+#include <inttypes.h>
+#include <math.h>
+
+#include "apps/common/text.h"
 
 #define HELP_WIDTH 78
 
@@ -12,9 +15,7 @@ static const cli_option *find_option(cli_pool *pool, const cli_command *command,
             return option;
         g_array_append_val(known, option->name);
     }
-    cli_complain(EXIT_BAD_INPUT, "%s has no option '%s'%s", command->name, name,
-                 cli_hint(pool, name, known));
-    return NULL;
+    cli_refuse("%s has no option '%s'%s", command->name, name, cli_hint(pool, name, known));
 }
 
 static bool is_joined(const cli_command *command, const char *word)
@@ -27,53 +28,43 @@ static bool is_joined(const cli_command *command, const char *word)
 
 /* Takes "--name value", "--name=value" or "-j4", and moves past the value's word if it has its own.
  * Only a number may be joined on, so that "-output" is a mistake and not the file "utput". */
-static bool parse_option(const cli_command *command, char ***word, cli_call *call)
+static void parse_option(const cli_command *command, char ***word, cli_call *call)
 {
     const bool joined = is_joined(command, **word);
     const size_t length = strcspn(**word, joined ? "0123456789" : "=");
     const char *value = (**word)[length] ? **word + length + !joined : NULL;
     const cli_option *option =
         find_option(call->pool, command, cli_copy_part(call->pool, **word, length));
-    if (!option)
-        return false;
     if (option->value && !value && (*word)[1])
         value = *++*word;
-    if (!option->value != !value) {
-        cli_complain(EXIT_BAD_INPUT, "%s %s%s", option->name,
-                     value ? "takes no value" : "needs a value: ", value ? "" : option->value);
-        return false;
-    }
+    if (value && !option->value)
+        cli_refuse("%s takes no value", option->name);
+    if (option->value && !value)
+        cli_refuse("%s needs a value: %s", option->name, option->value);
     call->options.items[call->options.count++] = (cli_given){option, value ? value : ""};
-    return true;
 }
 
-bool cli_parse(const cli_command *command, char **words, cli_call *call)
+void cli_parse(const cli_command *command, char **words, cli_call *call)
 {
     const bool takes_two = strchr(command->operand, ' ') != NULL;
     bool options_ended = false;
     call->options.items = CLI_NEW(call->pool, cli_given, g_strv_length(words));
     for (char **word = words; *word; word++) {
-        if (!options_ended && g_str_equal(*word, "--")) {
+        if (!options_ended && g_str_equal(*word, "--"))
             options_ended = true;
-        } else if (!options_ended && **word == '-' && (*word)[1]) {
-            if (!parse_option(command, &word, call))
-                return false;
-        } else if (!call->operand && *command->operand) {
+        else if (!options_ended && **word == '-' && (*word)[1])
+            parse_option(command, &word, call);
+        else if (!call->operand && *command->operand)
             call->operand = *word;
-        } else if (!call->second_operand && takes_two) {
+        else if (!call->second_operand && takes_two)
             call->second_operand = *word;
-        } else {
-            cli_complain(EXIT_BAD_INPUT, "unexpected '%s'; see drivegraph %s --help", *word,
-                         command->name);
-            return false;
-        }
+        else
+            cli_refuse("unexpected '%s'; see drivegraph %s --help", *word, command->name);
     }
-    const bool missing = (!call->operand && *command->operand && *command->operand != '[') ||
-                         (takes_two && !call->second_operand);
-    if (missing)
-        cli_complain(EXIT_BAD_INPUT, "%s needs %s; see drivegraph %s --help", command->name,
-                     command->operand, command->name);
-    return !missing;
+    if ((!call->operand && *command->operand && *command->operand != '[') ||
+        (takes_two && !call->second_operand))
+        cli_refuse("%s needs %s; see drivegraph %s --help", command->name, command->operand,
+                   command->name);
 }
 
 const char *cli_value(const cli_call *call, const char *name)
@@ -125,6 +116,24 @@ bool cli_read_setting(const cli_call *call, const cli_given *given, dg_setting *
     return true;
 }
 
+bool cli_read_count(const cli_call *call, const char *option, uint64_t least, uint64_t most,
+                    uint64_t *value)
+{
+    const char *text = cli_value(call, option);
+    double number;
+    if (!text)
+        return true;
+    if (!cli_parse_number(text, &number) || number != floor(number) || number < (double)least ||
+        number > (double)most) {
+        cli_complain(EXIT_BAD_INPUT,
+                     "%s: got '%s'; expected a whole number from %" PRIu64 " to %" PRIu64, option,
+                     text, least, most);
+        return false;
+    }
+    *value = (uint64_t)number;
+    return true;
+}
+
 int cli_report(const cli_call *call, dg_status status)
 {
     const char *line = dg_errors_text(call->errors);
@@ -136,4 +145,9 @@ int cli_report(const cli_call *call, dg_status status)
     }
     dg_errors_clear(call->errors);
     return status == DG_OK ? EXIT_OK : status == DG_BAD_INPUT ? EXIT_BAD_INPUT : EXIT_FAILED;
+}
+
+void cli_require(const cli_call *call, dg_status status)
+{
+    cli_proceed(cli_report(call, status));
 }

@@ -67,15 +67,20 @@ typedef struct cli_command {
     cli_choices choices;
 } cli_command;
 
-/* False, with a message, if the words are not what the command takes. */
-bool cli_parse(const cli_command *command, char **words, cli_call *call);
+/* Ends the command if the words are not what it takes. */
+void cli_parse(const cli_command *command, char **words, cli_call *call);
 /* The last value given for an option, "" for a switch, or NULL. */
 const char *cli_value(const cli_call *call, const char *name);
 /* Splits an option's NAME=VALUE. False, with a message, if it is not that. */
 bool cli_read_setting(const cli_call *call, const cli_given *given, dg_setting *setting);
+/* Leaves `value` alone if the option is absent. False, with a message, if it is out of range. */
+bool cli_read_count(const cli_call *call, const char *option, uint64_t least, uint64_t most,
+                    uint64_t *value);
 void cli_print_help(const cli_command *command);
 
 /* Prints and clears the call's errors, and returns the exit status that goes with the library's. */
 int cli_report(const cli_call *call, dg_status status);
+/* The same, but it ends the command unless all is well. */
+void cli_require(const cli_call *call, dg_status status);
 
 #endif

@@ -27,12 +27,11 @@ cli_bench *cli_open_bench(cli_pool *pool, const dg_vehicle *vehicle, const dg_gr
     *b = (cli_bench){.pool = pool, .errors = errors};
     dg_graph *graph = NULL;
     dg_node *part = NULL;
-    const dg_field *field;
     size_t length = 0;
     dg_graph_create("bench", &graph, errors);
     CLI_OWN(pool, cli_allocated(graph), dg_graph_destroy);
     dg_graph_add(graph, NULL, dg_group_describe(group)->type, "part", &part, errors);
-    for (size_t i = 0; (field = dg_group_field(group, i)); i++)
+    CLI_ENUMERATE (field, dg_group_field, group)
         add_field(b, graph, part, vehicle, field);
 
     dg_graph_get_xml(graph, NULL, 0, &length, errors);

@@ -38,9 +38,8 @@ static const char *leader_of(GHashTable *leaders, const char *path)
 const dg_group *cli_find_drive(cli_pool *pool, const dg_model *model, const char *type)
 {
     GHashTable *leaders = cli_table(pool), *driven = cli_table(pool);
-    const dg_connection *link;
     const dg_group *group;
-    for (size_t i = 0; (link = dg_model_connection(model, i)); i++) {
+    CLI_ENUMERATE (link, dg_model_connection, model) {
         if (dg_field_describe(link->from)->type != DG_SHAFT)
             continue;
         const char *from = leader_of(leaders, cli_owner_of(pool, link->from));

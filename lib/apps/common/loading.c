@@ -22,22 +22,20 @@ bool cli_read_scene_options(const cli_call *call, dg_scene_def *def)
     return true;
 }
 
-int cli_load_scene(const cli_call *call, dg_scene **scene)
+dg_scene *cli_load_scene(const cli_call *call)
 {
-    dg_scene_def def;
-    if (!cli_read_scene_options(call, &def))
-        return EXIT_BAD_INPUT;
+    dg_scene_def def = {0};
+    dg_scene *scene = NULL;
+    cli_proceed(cli_read_scene_options(call, &def) ? EXIT_OK : EXIT_BAD_INPUT);
     def.every = cli_value(call, "--every");
-    const dg_status status = dg_scene_load(call->context, &def, scene, call->errors);
-    CLI_OWN(call->pool, *scene, dg_scene_destroy);
-    cli_note_ground(dg_scene_ground(*scene));
-    return cli_report(call, status);
+    cli_require(call, dg_scene_load(call->context, &def, &scene, call->errors));
+    cli_note_ground(dg_scene_ground(scene));
+    return CLI_OWN(call->pool, scene, dg_scene_destroy);
 }
 
-int cli_load_model(const cli_call *call, const char *file, const dg_model **model)
+const dg_model *cli_load_model(const cli_call *call, const char *file)
 {
-    dg_model *loaded = NULL;
-    const dg_status status = dg_model_load(call->context, file, &loaded, call->errors);
-    *model = CLI_OWN(call->pool, loaded, dg_model_destroy);
-    return cli_report(call, status);
+    dg_model *model = NULL;
+    cli_require(call, dg_model_load(call->context, file, &model, call->errors));
+    return CLI_OWN(call->pool, model, dg_model_destroy);
 }

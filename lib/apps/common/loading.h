@@ -7,8 +7,8 @@
 /* The operand, and the options that override it. False, with a message, if one is malformed. */
 bool cli_read_scene_options(const cli_call *call, dg_scene_def *def);
 
-/* These two return an exit status, and say what went wrong. */
-int cli_load_scene(const cli_call *call, dg_scene **scene);
-int cli_load_model(const cli_call *call, const char *file, const dg_model **model);
+/* These two end the command if they fail. */
+dg_scene *cli_load_scene(const cli_call *call);
+const dg_model *cli_load_model(const cli_call *call, const char *file);
 
 #endif

@@ -1,34 +1,48 @@
 #include "apps/common/messages.h"
 
+#include <stdlib.h>
+
 #include "apps/common/text.h"
 
 #define MAX_NOTES 200
 
+/* Declares `text`, from the `format` and the further arguments of the function that it is in. */
+#define FORMAT_TEXT()                                                           \
+    va_list arguments;                                                          \
+    va_start(arguments, format);                                                \
+    g_autofree char *text = cli_allocated(g_strdup_vprintf(format, arguments)); \
+    va_end(arguments)
+
 void cli_print(FILE *stream, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = cli_allocated(g_strdup_vprintf(format, arguments));
-    va_end(arguments);
+    FORMAT_TEXT();
     fputs(cli_make_printable(text, "\t\n"), stream);
 }
 
 int cli_complain(int status, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = cli_allocated(g_strdup_vprintf(format, arguments));
-    va_end(arguments);
+    FORMAT_TEXT();
     cli_print(stderr, "drivegraph: %s\n", text);
     return status;
 }
 
+void cli_refuse(const char *format, ...)
+{
+    FORMAT_TEXT();
+    cli_complain(EXIT_BAD_INPUT, "%s", text);
+    g_free(text);
+    exit(EXIT_BAD_INPUT);
+}
+
+void cli_proceed(int exit_status)
+{
+    if (exit_status != EXIT_OK)
+        exit(exit_status);
+}
+
 bool cli_fail(dg_errors *errors, const char *format, ...)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = cli_allocated(g_strdup_vprintf(format, arguments));
-    va_end(arguments);
+    FORMAT_TEXT();
     dg_errors_add(errors, NULL, 0, text);
     return false;
 }
@@ -64,7 +78,6 @@ void cli_note(void *unused, const dg_error *note)
 
 void cli_note_ground(const dg_ground *ground)
 {
-    const dg_error *note;
-    for (size_t i = 0; (note = dg_ground_note(ground, i)); i++)
+    CLI_ENUMERATE (note, dg_ground_note, ground)
         cli_note(NULL, note);
 }

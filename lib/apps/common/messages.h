@@ -17,6 +17,10 @@ enum {
 void cli_print(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* Prints a line to standard error, and returns `status`. */
 int cli_complain(int status, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* Prints such a line, and ends the command for bad input. */
+_Noreturn void cli_refuse(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Ends the command with that status, unless it is EXIT_OK. Unfinished files are removed. */
+void cli_proceed(int exit_status);
 /* Adds to a list of errors, which may be NULL, and returns false. */
 bool cli_fail(dg_errors *errors, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* dg_suggest, from an array of `const char *`. */

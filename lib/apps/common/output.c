@@ -136,10 +136,14 @@ int cli_close_incomplete(cli_pool *pool, cli_output *output)
 {
     const char *path = cli_is_stream(output) ? NULL : dg_saving_describe(*output->saving)->path;
     struct stat earlier;
-    if (!path || stat(path, &earlier) != 0 || !earlier.st_size)
+    const int cause = errno; /* of a write that has failed, which closing will report */
+    const bool has_earlier = path && stat(path, &earlier) == 0 && earlier.st_size;
+    errno = cause;
+    if (!has_earlier)
         return cli_close(output);
     const char *kept = output->path, *beside = name_beside(pool, path);
     int exit_status = cli_check_output(beside);
+    errno = cause;
     if (exit_status == EXIT_OK)
         exit_status = close_as(output, beside);
     cli_discard(output);

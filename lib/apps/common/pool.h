@@ -45,4 +45,9 @@ GHashTable *cli_table(cli_pool *pool);
     for (type *item = (void *)(array)->data; item < &g_array_index(array, type, (array)->len); \
          item++)
 
+/* Over what the library enumerates: `at(owner, 0)` and so on, until that is NULL. */
+#define CLI_ENUMERATE(item, at, owner)                             \
+    for (size_t item##_index = 0, item##_once = 1; item##_once--;) \
+        for (__typeof__(at(owner, 0)) item; (item = at(owner, item##_index)); item##_index++)
+
 #endif

@@ -111,79 +111,56 @@ static fmu_status set_text(fmu *unit, unsigned id, const char *text)
                : fmu_report(unit, dg_set_text(unit->vehicle, variable->field, text, unit->errors));
 }
 
-static fmu_status worse(fmu_status a, fmu_status b)
-{
-    return a > b ? a : b;
-}
-
-fmu_status fmi2GetReal(fmu *unit, const unsigned ids[], size_t count, double values[])
+/* `values` are doubles, ints or texts, by the type. */
+static fmu_status get_all(fmu *unit, fmu_type type, const unsigned ids[], size_t count,
+                          void *values)
 {
     bool valid = is_whole_call(unit, ids, count, values);
+    double number;
     for (size_t i = 0; i < count && valid; i++)
-        valid = get_number(unit, ids[i], FMU_REAL, &values[i]);
+        if (type == FMU_STRING)
+            valid = (((const char **)values)[i] = get_text(unit, ids[i])) != NULL;
+        else if (type == FMU_REAL)
+            valid = get_number(unit, ids[i], type, (double *)values + i);
+        else if ((valid = get_number(unit, ids[i], type, &number)))
+            ((int *)values)[i] = fmu_to_integer(number);
     return valid ? FMU_OK : FMU_ERROR;
 }
 
-static fmu_status get_integers(fmu *unit, fmu_type type, const unsigned ids[], size_t count,
-                               int values[])
+static fmu_status set_one(fmu *unit, fmu_type type, unsigned id, const void *values, size_t index)
 {
-    bool valid = is_whole_call(unit, ids, count, values);
-    double value;
-    for (size_t i = 0; i < count && valid; i++)
-        if ((valid = get_number(unit, ids[i], type, &value)))
-            values[i] = fmu_to_integer(value);
-    return valid ? FMU_OK : FMU_ERROR;
+    if (type == FMU_STRING)
+        return set_text(unit, id, ((const char *const *)values)[index]);
+    const double number =
+        type == FMU_REAL ? ((const double *)values)[index] : ((const int *)values)[index];
+    return set_number(unit, id, type, type == FMU_BOOLEAN ? number != 0 : number);
 }
 
-fmu_status fmi2GetInteger(fmu *unit, const unsigned ids[], size_t count, int values[])
+static fmu_status set_all(fmu *unit, fmu_type type, const unsigned ids[], size_t count,
+                          const void *values)
 {
-    return get_integers(unit, FMU_INTEGER, ids, count, values);
+    fmu_status worst = is_whole_call(unit, ids, count, values) ? FMU_OK : FMU_ERROR;
+    for (size_t i = 0; i < count && worst != FMU_ERROR; i++) {
+        const fmu_status status = set_one(unit, type, ids[i], values, i);
+        worst = status > worst ? status : worst;
+    }
+    return worst;
 }
 
-fmu_status fmi2GetBoolean(fmu *unit, const unsigned ids[], size_t count, int values[])
-{
-    return get_integers(unit, FMU_BOOLEAN, ids, count, values);
-}
+#define ACCESSORS(Name, type, value)                                                              \
+    fmu_status fmi2Get##Name(fmu *unit, const unsigned ids[], size_t count, value values[])       \
+    {                                                                                             \
+        return get_all(unit, type, ids, count, (void *)values);                                   \
+    }                                                                                             \
+    fmu_status fmi2Set##Name(fmu *unit, const unsigned ids[], size_t count, value const values[]) \
+    {                                                                                             \
+        return set_all(unit, type, ids, count, (const void *)values);                             \
+    }
 
-fmu_status fmi2GetString(fmu *unit, const unsigned ids[], size_t count, const char *values[])
-{
-    bool valid = is_whole_call(unit, ids, count, values);
-    for (size_t i = 0; i < count && valid; i++)
-        valid = (values[i] = get_text(unit, ids[i])) != NULL;
-    return valid ? FMU_OK : FMU_ERROR;
-}
-
-fmu_status fmi2SetReal(fmu *unit, const unsigned ids[], size_t count, const double values[])
-{
-    fmu_status status = is_whole_call(unit, ids, count, values) ? FMU_OK : FMU_ERROR;
-    for (size_t i = 0; i < count && status != FMU_ERROR; i++)
-        status = worse(status, set_number(unit, ids[i], FMU_REAL, values[i]));
-    return status;
-}
-
-fmu_status fmi2SetInteger(fmu *unit, const unsigned ids[], size_t count, const int values[])
-{
-    fmu_status status = is_whole_call(unit, ids, count, values) ? FMU_OK : FMU_ERROR;
-    for (size_t i = 0; i < count && status != FMU_ERROR; i++)
-        status = worse(status, set_number(unit, ids[i], FMU_INTEGER, values[i]));
-    return status;
-}
-
-fmu_status fmi2SetBoolean(fmu *unit, const unsigned ids[], size_t count, const int values[])
-{
-    fmu_status status = is_whole_call(unit, ids, count, values) ? FMU_OK : FMU_ERROR;
-    for (size_t i = 0; i < count && status != FMU_ERROR; i++)
-        status = set_number(unit, ids[i], FMU_BOOLEAN, values[i] != 0);
-    return status;
-}
-
-fmu_status fmi2SetString(fmu *unit, const unsigned ids[], size_t count, const char *const values[])
-{
-    fmu_status status = is_whole_call(unit, ids, count, values) ? FMU_OK : FMU_ERROR;
-    for (size_t i = 0; i < count && status != FMU_ERROR; i++)
-        status = set_text(unit, ids[i], values[i]);
-    return status;
-}
+ACCESSORS(Real, FMU_REAL, double)
+ACCESSORS(Integer, FMU_INTEGER, int)
+ACCESSORS(Boolean, FMU_BOOLEAN, int)
+ACCESSORS(String, FMU_STRING, const char *)
 
 static fmu_status refuse_derivatives(const fmu *unit)
 {

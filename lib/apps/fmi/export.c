@@ -10,36 +10,32 @@
 #include "apps/fmi/description.h"
 
 /* The scene is loaded again from the package, as the FMU will load it. */
-static int load(const cli_call *call, dg_package **package, fmu_description *d)
+static const dg_package *load(const cli_call *call, fmu_description *d)
 {
-    dg_scene_def def;
+    dg_scene_def def = {0};
+    dg_package *package = NULL;
     dg_context *context = NULL;
     dg_scene *scene = NULL;
-    if (!cli_read_scene_options(call, &def))
-        return EXIT_BAD_INPUT;
-    dg_status status = dg_package_create(call->context, &def, package, call->errors);
-    if (CLI_OWN(call->pool, *package, dg_package_destroy))
-        status = dg_context_create(NULL, &context, call->errors);
-    if (CLI_OWN(call->pool, context, dg_context_destroy))
-        status = dg_package_mount(*package, context);
-    if (status == DG_OK)
-        status = dg_scene_load(context, dg_package_scene(*package), &scene, call->errors);
-    if (!(d->scene = CLI_OWN(call->pool, scene, dg_scene_destroy)))
-        return cli_report(call, status);
+    cli_proceed(cli_read_scene_options(call, &def) ? EXIT_OK : EXIT_BAD_INPUT);
+    cli_require(call, dg_package_create(call->context, &def, &package, call->errors));
+    CLI_OWN(call->pool, package, dg_package_destroy);
+    cli_require(call, dg_context_create(NULL, &context, call->errors));
+    dg_package_mount(package, CLI_OWN(call->pool, context, dg_context_destroy));
+    cli_require(call, dg_scene_load(context, dg_package_scene(package), &scene, call->errors));
+    d->scene = CLI_OWN(call->pool, scene, dg_scene_destroy);
+
     const size_t vehicles = dg_scene_describe(scene)->vehicle_count;
     if (vehicles != 1)
-        return cli_complain(EXIT_BAD_INPUT,
-                            "%s has %zu vehicles; an FMU is of one, and an "
-                            "importer may make several of it",
-                            call->operand, vehicles);
+        cli_refuse("%s has %zu vehicles; an FMU is of one, and an importer may make several of it",
+                   call->operand, vehicles);
     if (!fmu_list_variables(scene, def.log, CLI_OWN(call->pool, &d->variables, fmu_free_variables)))
         cli_out_of_memory();
     if (!d->variables.count)
-        return cli_complain(EXIT_BAD_INPUT,
-                            "%s has no interfaces, so its FMU would have no "
-                            "variables; add an <interface>, or outputs with --log",
-                            call->operand);
-    return EXIT_OK;
+        cli_refuse(
+            "%s has no interfaces, so its FMU would have no variables; add an <interface>, or "
+            "outputs with --log",
+            call->operand);
+    return package;
 }
 
 /* It names the binary, and must be a name in C. Importers like it to be that of the FMU too. */
@@ -77,8 +73,7 @@ static const char *guid_of(cli_pool *pool, const GArray *entries)
 
 static void add_contents(GArray *entries, const dg_package *package, fmu_description *d)
 {
-    const dg_package_entry *entry;
-    for (size_t i = 0; (entry = dg_package_entry_at(package, i)); i++)
+    CLI_ENUMERATE (entry, dg_package_entry_at, package)
         *CLI_PUSH(entries, dg_package_entry) = (dg_package_entry){
             cli_format(d->pool, "resources/%s", entry->name), entry->bytes, entry->size};
     d->guid = guid_of(d->pool, entries);
@@ -112,11 +107,8 @@ int fmu_write(cli_call *call)
 {
     cli_pool *pool = call->pool;
     fmu_description *d = CLI_NEW(pool, fmu_description, 1);
-    dg_package *package = NULL;
     d->pool = pool;
-    int exit_status = load(call, &package, d);
-    if (exit_status != EXIT_OK)
-        return exit_status;
+    const dg_package *package = load(call, d);
 
     const char *own_name = cli_stem(pool, dg_package_scene(package)->file);
     const char *given = cli_value(call, "--output");
@@ -131,8 +123,8 @@ int fmu_write(cli_call *call)
                     "documentation/licenses/license.txt"))
         return cli_report(call, DG_FAILED);
     add_contents(entries, package, d);
-    exit_status = fmu_write_archive(pool, entries, path);
-    if (exit_status == EXIT_OK && !is_piped)
+    cli_proceed(fmu_write_archive(pool, entries, path));
+    if (!is_piped)
         print_summary(d, path);
-    return exit_status;
+    return EXIT_OK;
 }

@@ -1,7 +1,7 @@
 # What an installation needs: its folders, the pkg-config file, the man page and the completion.
 
 EXTRA_DIST += lib/drivegraph.pc.in lib/apps/install/completion.bash lib/apps/install/drivegraph.1.in \
-	lib/apps/install/folders.sh
+	lib/apps/install/folders.sh lib/apps/install/manual.awk
 
 # Make may be given other folders than configure was. This file changes only when they do, and all
 # that has them inside it is then made again.
@@ -46,24 +46,21 @@ CLEANFILES += drivegraph.pc install-folders install-folders.h
 
 # A program that is built for another machine cannot be run to write these.
 if !CROSS_COMPILING
-noinst_PROGRAMS = lib/apps/install/manual
-lib_apps_install_manual_SOURCES = $(command_sources) $(manual_sources)
-nodist_lib_apps_install_manual_SOURCES = $(nodist_drivegraph_SOURCES)
-lib_apps_install_manual_LDADD = libdrivegraph.la $(APPS_LIBS) $(COMMAND_LIBS)
+manual = $(AWK) -f $(srcdir)/lib/apps/install/manual.awk -v version='$(VERSION)' -v program=./drivegraph
 
 nodist_man1_MANS = drivegraph.1
-drivegraph.1: lib/apps/install/drivegraph.1.in lib/apps/install/manual$(EXEEXT)
-	$(AM_V_GEN)lib/apps/install/manual man <$(srcdir)/lib/apps/install/drivegraph.1.in >$@.new && mv $@.new $@
+drivegraph.1: lib/apps/install/drivegraph.1.in lib/apps/install/manual.awk drivegraph$(EXEEXT)
+	$(AM_V_GEN)$(manual) -v kind=man $(srcdir)/lib/apps/install/drivegraph.1.in >$@.new && mv $@.new $@
 
 completiondir = $(datadir)/bash-completion/completions
 completion_DATA = lib/apps/install/drivegraph
-lib/apps/install/drivegraph: lib/apps/install/completion.bash lib/apps/install/manual$(EXEEXT) Makefile
-	$(AM_V_GEN)lib/apps/install/manual bash $(nobase_dist_pkgdata_DATA) \
-		<$(srcdir)/lib/apps/install/completion.bash >$@.new && mv $@.new $@
+lib/apps/install/drivegraph: lib/apps/install/completion.bash lib/apps/install/manual.awk \
+		drivegraph$(EXEEXT) Makefile
+	$(AM_V_GEN)$(MKDIR_P) lib/apps/install && \
+		$(manual) -v kind=bash -v shipped='$(nobase_dist_pkgdata_DATA)' \
+		$(srcdir)/lib/apps/install/completion.bash >$@.new && mv $@.new $@
 CLEANFILES += drivegraph.1 lib/apps/install/drivegraph
 endif
-manual_sources = lib/apps/install/completion.c lib/apps/install/completion.h \
-	lib/apps/install/man.c lib/apps/install/man.h lib/apps/install/manual.c
 
 # Automake leaves folders. Those that are ours go too, unless someone has added to them.
 uninstall-hook:

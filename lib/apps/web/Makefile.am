@@ -3,7 +3,6 @@
 web_sources = \
 	lib/apps/web/assets.h \
 	lib/apps/web/authoring.c \
-	lib/apps/web/authoring.h \
 	lib/apps/web/channels.c \
 	lib/apps/web/channels.h \
 	lib/apps/web/describe.c \
@@ -11,7 +10,6 @@ web_sources = \
 	lib/apps/web/draft.c \
 	lib/apps/web/draft.h \
 	lib/apps/web/driving.c \
-	lib/apps/web/driving.h \
 	lib/apps/web/edits.c \
 	lib/apps/web/edits.h \
 	lib/apps/web/entries.c \
@@ -82,8 +80,7 @@ web_page = \
 
 web_packages = lib/apps/web/package.json lib/apps/web/package-lock.json
 
-command_sources += lib/apps/web/command.c lib/apps/web/report.h \
-	lib/apps/web/server.h
+command_sources += lib/apps/web/command.c lib/apps/web/web.h
 EXTRA_DIST += $(web_page) $(web_packages) lib/apps/web/embed.sh \
 	lib/apps/web/eslint.config.js lib/apps/web/tsconfig.json lib/apps/web/tests
 

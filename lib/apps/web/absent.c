@@ -1,6 +1,5 @@
 /* In place of the web part, where it is not built. */
-#include "apps/web/report.h"
-#include "apps/web/server.h"
+#include "apps/web/web.h"
 
 static int explain(void)
 {
@@ -11,7 +10,7 @@ static int explain(void)
 web_report *web_report_open(const cli_call *call, dg_scene *scene)
 {
     (void)call, (void)scene;
-    explain();
+    cli_proceed(explain());
     return NULL;
 }
 

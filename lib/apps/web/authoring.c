@@ -1,5 +1,4 @@
-#include "apps/web/authoring.h"
-
+/* The requests that change the ground, and copy in a terrain. */
 #include <unistd.h>
 
 #include "apps/web/draft.h"

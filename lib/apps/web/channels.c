@@ -60,8 +60,7 @@ static void add_pose(const chooser *c, const dg_group *group, bool is_wheel)
 
 static bool has_shaft(const dg_group *group)
 {
-    const dg_field *field;
-    for (size_t i = 0; (field = dg_group_field(group, i)); i++)
+    CLI_ENUMERATE (field, dg_group_field, group)
         if (dg_field_describe(field)->type == DG_SHAFT)
             return true;
     return false;
@@ -83,12 +82,10 @@ static void add_component(const chooser *c, const dg_group *group)
 
 static void add_vehicle(const chooser *c)
 {
-    const dg_group *group;
-    const dg_field *field;
-    for (size_t i = 0; (group = dg_model_component(c->entrant->model, i)); i++)
+    CLI_ENUMERATE (group, dg_model_component, c->entrant->model)
         add_component(c, group);
-    for (size_t i = 0; (group = dg_model_interface(c->entrant->model, i)); i++)
-        for (size_t k = 0; (field = dg_group_field(group, k)); k++) {
+    CLI_ENUMERATE (group, dg_model_interface, c->entrant->model)
+        CLI_ENUMERATE (field, dg_group_field, group) {
             const dg_field_info *info = dg_field_describe(field);
             if (info->role == DG_INPUT || info->role == DG_OUTPUT)
                 add_number(c, field);

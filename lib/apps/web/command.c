@@ -1,19 +1,13 @@
-#include <math.h>
-
-#include "apps/common/text.h"
-#include "apps/web/server.h"
+#include "apps/web/web.h"
 
 #define DEFAULT_PORT 8080
 #define MAX_PORT 65535
 
 static int serve(cli_call *call)
 {
-    const char *given = cli_value(call, "--port");
-    double port = DEFAULT_PORT;
-    if (given &&
-        !(cli_parse_number(given, &port) && port >= 0 && port <= MAX_PORT && port == floor(port)))
-        return cli_complain(EXIT_BAD_INPUT, "--port: got '%s'; expected 0 to %d", given, MAX_PORT);
-    return web_serve(call, (int)port);
+    uint64_t port = DEFAULT_PORT;
+    return cli_read_count(call, "--port", 0, MAX_PORT, &port) ? web_serve(call, (int)port)
+                                                              : EXIT_BAD_INPUT;
 }
 
 const cli_command cli_serve = {

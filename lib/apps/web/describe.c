@@ -22,8 +22,7 @@ static json_t *describe_component(const describer *d, const dg_group *group)
 {
     const dg_group_info *info = dg_group_describe(group);
     json_t *values = json_object();
-    const dg_field *field;
-    for (size_t i = 0; (field = dg_group_field(group, i)); i++)
+    CLI_ENUMERATE (field, dg_group_field, group)
         if (g_strv_contains(DRAWN, dg_field_describe(field)->name))
             json_object_set_new(values, dg_field_describe(field)->name, numbers_of(d, field));
     return json_pack("{ss ss so}", "path", info->path, "type", info->type, "values", values);
@@ -57,10 +56,8 @@ json_t *web_describe_values(cli_pool *pool, const dg_entrant *entrant)
 {
     const describer d = {pool, entrant->vehicle, NULL};
     json_t *values = json_object();
-    const dg_group *group;
-    const dg_field *field;
-    for (size_t i = 0; (group = dg_model_interface(entrant->model, i)); i++)
-        for (size_t k = 0; (field = dg_group_field(group, k)); k++)
+    CLI_ENUMERATE (group, dg_model_interface, entrant->model)
+        CLI_ENUMERATE (field, dg_group_field, group)
             if (dg_field_describe(field)->role != DG_PORT)
                 json_object_set_new(values, dg_field_describe(field)->path,
                                     describe_value(&d, field));
@@ -71,8 +68,7 @@ static json_t *describe_interface(const describer *d, const dg_group *group)
 {
     const dg_group_info *info = dg_group_describe(group);
     json_t *fields = json_array();
-    const dg_field *field;
-    for (size_t i = 0; (field = dg_group_field(group, i)); i++)
+    CLI_ENUMERATE (field, dg_group_field, group)
         if (dg_field_describe(field)->role != DG_PORT)
             json_array_append_new(fields, describe_field(d, field));
     return json_pack("{ss so so so}", "path", info->path, "label",
@@ -84,8 +80,7 @@ static json_t *describe_interface(const describer *d, const dg_group *group)
 static json_t *describe_links(const dg_model *model, dg_type type)
 {
     json_t *links = json_array();
-    const dg_connection *link;
-    for (size_t i = 0; (link = dg_model_connection(model, i)); i++)
+    CLI_ENUMERATE (link, dg_model_connection, model)
         if (dg_field_describe(link->from)->type == type)
             json_array_append_new(links, json_pack("[ss]", dg_field_describe(link->from)->path,
                                                    dg_field_describe(link->to)->path));
@@ -113,10 +108,9 @@ static json_t *describe_vehicle(const dg_entrant *entrant)
 
     const describer d = {scratch, entrant->vehicle, untuned};
     json_t *components = json_array(), *interfaces = json_array();
-    const dg_group *group;
-    for (size_t i = 0; (group = dg_model_component(model, i)); i++)
+    CLI_ENUMERATE (group, dg_model_component, model)
         json_array_append_new(components, describe_component(&d, group));
-    for (size_t i = 0; (group = dg_model_interface(model, i)); i++)
+    CLI_ENUMERATE (group, dg_model_interface, model)
         json_array_append_new(interfaces, describe_interface(&d, group));
     return json_pack("{so so so so so so so}", "id", cli_json_text(scratch, entrant->id), "label",
                      cli_json_text(scratch, dg_model_describe(model)->label), "components",

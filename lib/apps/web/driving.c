@@ -1,8 +1,8 @@
-#include "apps/web/driving.h"
-
+/* The requests for watching, driving and tuning. */
 #include "apps/web/describe.h"
 #include "apps/web/draft.h"
 #include "apps/web/entries.h"
+#include "apps/web/request.h"
 #include "apps/web/terrain.h"
 
 #define MAX_TRIANGLES 400000

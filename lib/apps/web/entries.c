@@ -98,10 +98,8 @@ static json_t *entry_of(const web_editor *e)
 static json_t *parameters_of(const web_editor *e)
 {
     json_t *parameters = web_keep(e->pool, json_object());
-    const dg_group *group;
-    const dg_field *field;
-    for (size_t i = 0; (group = dg_model_interface(model_of(e), i)); i++)
-        for (size_t k = 0; (field = dg_group_field(group, k)); k++)
+    CLI_ENUMERATE (group, dg_model_interface, model_of(e))
+        CLI_ENUMERATE (field, dg_group_field, group)
             if (dg_field_describe(field)->role == DG_PARAMETER)
                 json_object_set_new(parameters, dg_field_describe(field)->path, json_true());
     return parameters;

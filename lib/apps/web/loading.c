@@ -112,5 +112,5 @@ web_simulation *web_load_version(web_loader *l, cli_pool *pool, web_version v, d
             cli_fail(errors, WEB_BLAME_PAGE);
             return NULL;
         }
-    return web_simulation_start(sim, errors) ? sim : NULL;
+    return dg_scene_start(sim->scene, errors) == DG_OK ? sim : NULL;
 }

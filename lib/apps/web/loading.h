@@ -24,7 +24,7 @@ typedef struct web_loader {
     const web_version *offered; /* to the load in progress */
 } web_loader;
 
-/* Close it whatever comes of this. It must not move. */
+/* It must not move. */
 void web_loader_open(web_loader *loader, const cli_call *call);
 void web_loader_close(web_loader *loader);
 

@@ -1,12 +1,11 @@
 /* Records a run, and writes it into one page. */
-#include "apps/web/report.h"
-
 #include <math.h>
 
 #include "apps/common/dynamometer.h"
 #include "apps/web/assets.h"
 #include "apps/web/describe.h"
 #include "apps/web/terrain.h"
+#include "apps/web/web.h"
 
 #define FRAME_RATE 100 /* at most, Hz */
 #define MAX_FRAMES 20000
@@ -44,9 +43,8 @@ static json_t *describe_curves(const dg_scene *scene)
 {
     json_t *curves = json_array();
     const dg_entrant *entrant;
-    const dg_group *group;
     for (size_t i = 0; (entrant = web_entrant(scene, i)); i++)
-        for (size_t k = 0; (group = dg_model_component(entrant->model, k)); k++) {
+        CLI_ENUMERATE (group, dg_model_component, entrant->model) {
             g_autoptr(cli_pool) pool = cli_pool_new();
             const cli_bench *bench =
                 cli_has_curve(group) ? cli_open_bench(pool, entrant->vehicle, group, NULL) : NULL;

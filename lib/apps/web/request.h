@@ -16,6 +16,12 @@ typedef struct web_request {
 /* Returns the answer, or NULL and errors. */
 typedef json_t *web_handler(const web_request *request);
 
+/* In driving.c, authoring.c and saving.c. */
+web_handler web_poll, web_get_scene, web_get_values, web_get_ground, web_get_tiles, web_set,
+    web_pause, web_step, web_reset;
+web_handler web_change_ground, web_list_terrains, web_upload_terrain;
+web_handler web_save_scene, web_save_tuning;
+
 /* False and an error unless the arguments fit a format of json_unpack. */
 bool web_unpack(const web_request *request, const char *format, ...);
 /* False and an error unless the page has a vehicle of that number. */

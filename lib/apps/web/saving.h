@@ -5,7 +5,6 @@
 
 #include "apps/web/request.h"
 
-web_handler web_save_scene, web_save_tuning;
 /* Answers {saved: NAME}, of the first. If that exists or there are notes, and the request does not
  * say `overwrite`, it answers {exists: NAME, notes} instead, for the page to ask about. */
 json_t *web_save_files(const web_request *request, const web_files *files, json_t *notes);

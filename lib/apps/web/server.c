@@ -1,8 +1,6 @@
 /* HTTP on loopback. CivetWeb's threads only check and carry bytes, since their
  * stacks are too small for a parser or for Lua; the main thread does the rest, between its steps.
  * The page only ever asks, so a browser that stalls or goes holds up nothing. */
-#include "apps/web/server.h"
-
 #include <civetweb.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -11,9 +9,8 @@
 #include "apps/common/output.h"
 #include "apps/common/signals.h"
 #include "apps/web/assets.h"
-#include "apps/web/authoring.h"
-#include "apps/web/driving.h"
-#include "apps/web/saving.h"
+#include "apps/web/request.h"
+#include "apps/web/web.h"
 
 #define MAX_MESSAGE (64LL << 10) /* bytes */
 #define MAX_UPLOAD (256LL << 20)
@@ -282,9 +279,8 @@ static int listen_and_serve(web_session *session, const cli_call *call, int port
 int web_serve(cli_call *call, int port)
 {
     web_session session;
-    int exit_status = web_session_open(&session, call);
-    if (exit_status == EXIT_OK)
-        exit_status = listen_and_serve(&session, call, port);
+    web_session_open(&session, call);
+    const int exit_status = listen_and_serve(&session, call, port);
     web_session_close(&session);
     return exit_status;
 }

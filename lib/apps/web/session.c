@@ -73,8 +73,7 @@ bool web_session_restart(web_session *s, cli_pool *pool, web_version version, dg
         return false;
     change_simulation(s, sim, version);
     dg_errors_clear(s->problem);
-    const dg_error *error;
-    for (size_t i = 0; (error = dg_errors_at(errors, i)); i++)
+    CLI_ENUMERATE (error, dg_errors_at, errors)
         dg_errors_add(s->problem, error->file, error->line, error->message);
     dg_errors_clear(errors);
     return true;
@@ -82,8 +81,7 @@ bool web_session_restart(web_session *s, cli_pool *pool, web_version version, dg
 
 static bool have_same_defaults(const dg_group *a, const dg_group *b)
 {
-    const dg_field *field;
-    for (size_t i = 0; (field = dg_group_field(a, i)); i++) {
+    CLI_ENUMERATE (field, dg_group_field, a) {
         const dg_field_info *one = dg_field_describe(field);
         const dg_field_info *other = dg_field_describe(cli_field(b, one->name));
         if (!other || !g_str_equal(one->default_text ? one->default_text : "",
@@ -202,37 +200,32 @@ static void wrap_graph(web_session *s, cli_pool *pool, const char *operand, cons
                                       cli_is_name(id) ? id : "0", web_yaml_scalar(pool, name)));
 }
 
-static int find_scene(web_session *s, const cli_call *call)
+static void find_scene(web_session *s, const cli_call *call)
 {
     g_autoptr(cli_pool) scratch = cli_pool_new();
     cli_call looking = *call;
-    dg_scene *scene = NULL;
-    char path[PATH_MAX];
     looking.pool = scratch;
-    const int exit_status = cli_load_scene(&looking, &scene);
-    if (exit_status != EXIT_OK)
-        return exit_status;
+    const dg_scene *scene = cli_load_scene(&looking);
     if (dg_scene_describe(scene)->is_graph) {
         wrap_graph(s, call->pool, call->operand, dg_scene_entrant(scene, 0)->model);
-    } else if (dg_find_file(call->context, call->operand, path, sizeof path, NULL, call->errors) ==
-               DG_OK) {
-        s->folder = cli_copy_part(call->pool, path, (size_t)(cli_base_name(path) - path));
-        replace_text(&s->loader.path, path);
+        return;
     }
-    return cli_report(call, s->loader.path ? DG_OK : DG_BAD_INPUT);
+    char path[PATH_MAX] = "";
+    cli_require(call,
+                dg_find_file(call->context, call->operand, path, sizeof path, NULL, call->errors));
+    s->folder = cli_copy_part(call->pool, path, (size_t)(cli_base_name(path) - path));
+    replace_text(&s->loader.path, path);
 }
 
-int web_session_open(web_session *s, const cli_call *call)
+void web_session_open(web_session *s, const cli_call *call)
 {
     *s = (web_session){.problem = cli_allocated(dg_errors_create())};
     web_loader_open(&s->loader, call);
-    const int exit_status = find_scene(s, call);
-    if (exit_status != EXIT_OK)
-        return exit_status;
+    find_scene(s, call);
     g_autoptr(cli_pool) scratch = cli_pool_new();
     const bool started = web_session_restart(
         s, scratch, web_session_version(s, scratch, call->errors), call->errors);
-    return cli_report(call, started ? DG_OK : DG_FAILED);
+    cli_require(call, started ? DG_OK : DG_FAILED);
 }
 
 void web_session_close(web_session *s)

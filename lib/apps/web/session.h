@@ -27,8 +27,8 @@ typedef struct web_session {
     double last_driven[WEB_MAX_VEHICLES]; /* 0 unless the page holds its controls */
 } web_session;
 
-/* Returns the exit status, with a message unless it is EXIT_OK. Close it in either case. */
-int web_session_open(web_session *session, const cli_call *call);
+/* Ends the command if the scene does not start. */
+void web_session_open(web_session *session, const cli_call *call);
 void web_session_close(web_session *session);
 
 /* Seconds on a steady clock. */

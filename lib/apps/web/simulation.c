@@ -46,11 +46,6 @@ void web_simulation_keep_frame(web_simulation *sim)
                    (double *)web_simulation_frame(sim, sim->frame_count++));
 }
 
-bool web_simulation_start(web_simulation *sim, dg_errors *errors)
-{
-    return dg_scene_start(sim->scene, errors) == DG_OK;
-}
-
 /* After an event has ended the scene, its vehicles go on with the inputs that they have. */
 bool web_simulation_step(web_simulation *sim, dg_errors *errors)
 {
@@ -68,8 +63,7 @@ bool web_simulation_step(web_simulation *sim, dg_errors *errors)
 
 static const dg_group *controls_of(const dg_model *model)
 {
-    const dg_group *group;
-    for (size_t i = 0; (group = dg_model_interface(model, i)); i++)
+    CLI_ENUMERATE (group, dg_model_interface, model)
         if (g_str_equal(dg_group_describe(group)->path, WEB_CONTROLS))
             return group;
     return NULL;
@@ -101,8 +95,7 @@ static double chassis_value(const dg_entrant *entrant, const char *name)
 
 static void copy_controls(const dg_entrant *to, const dg_entrant *from)
 {
-    const dg_field *field;
-    for (size_t i = 0; (field = dg_group_field(controls_of(from->model), i)); i++) {
+    CLI_ENUMERATE (field, dg_group_field, controls_of(from->model)) {
         const dg_field_info *info = dg_field_describe(field);
         double value;
         if (info->role == DG_INPUT && dg_get(from->vehicle, field, &value) == DG_OK)

@@ -23,7 +23,6 @@ typedef struct web_simulation {
 /* Loaded but not started; or NULL and errors. It is counted by reference, as a GRcBox. */
 web_simulation *web_simulation_load(const dg_context *context, const char *file, dg_errors *errors);
 void web_simulation_release(web_simulation *sim);
-bool web_simulation_start(web_simulation *sim, dg_errors *errors);
 /* Keeps a frame some sixty times a second. */
 bool web_simulation_step(web_simulation *sim, dg_errors *errors);
 void web_simulation_keep_frame(web_simulation *sim);

@@ -143,8 +143,7 @@ static json_t *describe_areas(const dg_ground *ground)
 static json_t *describe_notes(cli_pool *pool, const dg_ground *ground)
 {
     json_t *notes = json_array();
-    const dg_error *note;
-    for (size_t i = 0; (note = dg_ground_note(ground, i)); i++)
+    CLI_ENUMERATE (note, dg_ground_note, ground)
         json_array_append_new(notes, cli_json_text(pool, note->message));
     return notes;
 }

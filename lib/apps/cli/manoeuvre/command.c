@@ -1,5 +1,4 @@
-#include "apps/cli/manoeuvre/command.h"
-
+/* `drivegraph manoeuvre`. */
 #include "apps/cli/manoeuvre/print.h"
 #include "apps/common/loading.h"
 #include "apps/common/output.h"
@@ -72,9 +71,7 @@ static int create(const cli_call *call, tracer *trace, const dg_model **model,
         if (g_str_equal(given->option->name, "--set") &&
             !cli_read_setting(call, given, &settings[def.setting_count++]))
             return EXIT_BAD_INPUT;
-    const int exit_status = cli_load_model(call, call->second_operand, model);
-    if (exit_status != EXIT_OK)
-        return exit_status;
+    *model = cli_load_model(call, call->second_operand);
     const dg_status status = dg_manoeuvre_create(*model, &def, manoeuvre, call->errors);
     CLI_OWN(call->pool, *manoeuvre, dg_manoeuvre_destroy);
     return report_refusal(call, status);
@@ -86,16 +83,14 @@ static int run_manoeuvre(cli_call *call)
     const dg_model *model = NULL;
     dg_manoeuvre *manoeuvre = NULL;
     const char *path = cli_value(call, "--output");
-    int exit_status = create(call, &trace, &model, &manoeuvre);
-    if (exit_status == EXIT_OK && path)
-        exit_status = cli_open(call->pool, &trace.output, path);
-    if (exit_status != EXIT_OK)
-        return exit_status;
+    cli_proceed(create(call, &trace, &model, &manoeuvre));
+    if (path)
+        cli_proceed(cli_open(call->pool, &trace.output, path));
 
     const bool is_piped = trace.output.stream == stdout, is_all = g_str_equal(call->operand, "all");
     trace.columns = dg_manoeuvre_describe(manoeuvre)->trace_columns;
     cli_defer_interrupts();
-    exit_status = cli_report(call, dg_manoeuvre_run(manoeuvre, call->errors));
+    int exit_status = cli_report(call, dg_manoeuvre_run(manoeuvre, call->errors));
     const dg_test_result *first = dg_manoeuvre_result(manoeuvre, 0);
     if (!is_all && first && first->refusal)
         exit_status = cli_complain(EXIT_FAILED, "%s: %s", first->name, first->refusal);

@@ -2,7 +2,6 @@
 
 command_sources += \
 	lib/apps/cli/sweep/command.c \
-	lib/apps/cli/sweep/command.h \
 	lib/apps/cli/sweep/dispatch.c \
 	lib/apps/cli/sweep/dispatch.h \
 	lib/apps/cli/sweep/ranks.c \

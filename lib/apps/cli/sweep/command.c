@@ -1,7 +1,5 @@
-#include "apps/cli/sweep/command.h"
-
+/* `drivegraph sweep`. */
 #include <inttypes.h>
-#include <math.h>
 #include <unistd.h>
 
 #include "apps/cli/sweep/dispatch.h"
@@ -21,25 +19,6 @@ static const char *statistic_at(size_t index)
 {
     static const char *const names[] = {"last", "min", "max", "mean"};
     return index < G_N_ELEMENTS(names) ? names[index] : NULL;
-}
-
-/* Leaves `value` alone if the option is absent. False, with a message, if it is out of range. */
-static bool read_count(const cli_call *call, const char *option, uint64_t least, uint64_t most,
-                       uint64_t *value)
-{
-    const char *text = cli_value(call, option);
-    double number;
-    if (!text)
-        return true;
-    if (!cli_parse_number(text, &number) || number != floor(number) || number < (double)least ||
-        number > (double)most) {
-        cli_complain(EXIT_BAD_INPUT,
-                     "%s: got '%s'; expected a whole number from %" PRIu64 " to %" PRIu64, option,
-                     text, least, most);
-        return false;
-    }
-    *value = (uint64_t)number;
-    return true;
 }
 
 static int read_axes(const cli_call *call, dg_sweep_def *def)
@@ -74,9 +53,9 @@ static bool read_counts(const cli_call *call, const sweep_ranks *ranks, dg_sweep
 {
     const long share = MAX(sysconf(_SC_NPROCESSORS_ONLN) / ranks->neighbours, 1);
     uint64_t jobs = MIN((size_t)share, dg_cpu_count()), samples = 0;
-    const bool valid = read_count(call, "--jobs", 1, MAX_JOBS, &jobs) &&
-                       read_count(call, "--samples", 1, MAX_SAMPLES, &samples) &&
-                       read_count(call, "--seed", 0, (uint64_t)1 << 53, &def->seed);
+    const bool valid = cli_read_count(call, "--jobs", 1, MAX_JOBS, &jobs) &&
+                       cli_read_count(call, "--samples", 1, MAX_SAMPLES, &samples) &&
+                       cli_read_count(call, "--seed", 0, (uint64_t)1 << 53, &def->seed);
     def->threads = (size_t)jobs;
     def->samples = (size_t)samples;
     return valid;
