@@ -38,7 +38,6 @@ typedef struct dg_step {
     dg_system *system;
     double h;
     double whole;            /* the step of which h is a substep, or all */
-    bool settling;           /* looking for equilibrium: no dampers, and every wheel held */
     int solves_left;         /* that reviews may still ask for, after this one */
     const dg_ground *ground; /* that a probe may ask by itself, in place of a query; or NULL */
 } dg_step;
@@ -71,8 +70,7 @@ typedef struct dg_declaration {
 } dg_declaration;
 
 /* What a component does in place of the callbacks of the same names, in each of the long steps that
- * find a vehicle's equilibrium. Any may be NULL; without a `probe`, it asks as it does in a step.
- */
+ * find a vehicle's equilibrium. Any may be NULL. */
 typedef struct dg_settling {
     bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
     void (*prepare)(void *self, const dg_step *step, const dg_ground_query *ground);

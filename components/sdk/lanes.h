@@ -8,6 +8,7 @@
 #ifndef DG_COMPONENTS_SDK_LANES_H
 #define DG_COMPONENTS_SDK_LANES_H
 
+#include "base/assert.h"
 #include "base/quads.h"
 
 #define DG_LANES 4
@@ -20,7 +21,9 @@ typedef struct dg_lanes {
 
 static inline int dg_lane_of(const void *self)
 {
-    return (int)*(const int64_t *)self;
+    const int64_t lane = *(const int64_t *)self;
+    DG_ASSERT(lane >= 0 && lane < DG_LANES);
+    return (int)lane;
 }
 
 /* The struct that an instance is in. */

@@ -77,6 +77,7 @@ static inline pair pair_of(const dg_axle *axle, const dg_system *system)
 
 static bool is_right_end(const dg_axle *axle, const dg_wheels *w, int lane)
 {
+    DG_ASSERT(w->suspension[lane] == -axle->ends[0] || w->suspension[lane] == -axle->ends[1]);
     return w->suspension[lane] == -axle->ends[1];
 }
 

@@ -225,6 +225,7 @@ DG_INLINE void describe_resistance(const site *at)
 DG_INLINE void describe_patches(const dg_wheels *w, const dg_stance *s, const dg_step *step, int k)
 {
     const site at = site_of(w, s, step, k);
+    DG_ASSERT(w->is_prepared && !dg_any(at.c->found & ~w->live));
     describe_normal(&at);
     describe_grip(&at);
     describe_resistance(&at);
@@ -260,6 +261,7 @@ DG_INLINE dg_quad loads(const dg_stance *s, int k)
 DG_INLINE void review_patches(dg_wheels *w, dg_stance *s, double h, bool *repeat, int k)
 {
     dg_contacts *c = &w->contacts[k];
+    DG_ASSERT(!dg_any(~c->found & (loads(s, k) != 0)));
     const dg_planar4 yielded = {dg_row_slips(s->batch, k * DG_CONTACT_ROWS + DG_ALONG),
                                 dg_row_slips(s->batch, k * DG_CONTACT_ROWS + DG_ACROSS)};
     *repeat |= dg_any(c->found & dg_treads_review(&c->tread, &s->patches[k].sliders, h,

@@ -2,6 +2,12 @@
 #include "wheels/ruts.h"
 #include "wheels/stages.h"
 
+DG_INLINE void add_ground_torques(dg_wheels *w, const dg_stance *s, int k)
+{
+    w->torque += s->patches[k].arm * w->contacts[k].tread.force.x -
+                 dg_row_forces(s->batch, k * DG_CONTACT_ROWS + DG_ROLLING_RESISTANCE);
+}
+
 /* A shaft gives whatever the brakes, the ground and the wheel's inertia do not account for. */
 DG_INLINE void balance_torques(dg_wheels *w, const dg_stance *s, double h, dg_quad spin,
                                dg_quad rate)
@@ -9,7 +15,8 @@ DG_INLINE void balance_torques(dg_wheels *w, const dg_stance *s, double h, dg_qu
     const dg_quad brake = dg_row_forces(s->batch, DG_BRAKE);
     const dg_quad gain =
         (spin - w->speed) * (1 / h) + dg_dot4(dg_splat_vec(s->body->angular_acceleration), s->axle);
-    w->torque = w->inertia * gain + w->spin_damping * spin - dg_rows_on(s->batch, DG_SPIN);
+    w->torque = w->inertia * gain + w->spin_damping * spin - brake;
+    DG_FOR_PATCHES(s, add_ground_torques, w, s);
     w->brake_power = dg_abs4(brake * (spin - w->caliper_turn * rate));
 }
 
@@ -37,6 +44,7 @@ static DG_WIDE void advance(dg_wheels *w, const dg_step *step)
     dg_stance *s = dg_stance_of(w, system);
     const dg_quad rate = dg_own_speeds(w, system->speeds, w->rate);
     const dg_quad spin = dg_own_speeds(w, system->speeds, w->shaft);
+    DG_ASSERT(w->is_prepared && !dg_any(~w->live & (w->travel != 0)));
     balance_torques(w, s, step->h, spin, rate);
     add_powers(w, s, spin, s->body);
     w->settled_by = dg_splat(0);

@@ -7,6 +7,7 @@
 /* The table, carried on beyond its ends at `outer` slope. */
 static double extended(const dg_array *table, double outer, double x, double *slope)
 {
+    DG_ASSERT(table->count >= 2);
     const double within = dg_clamp(x, table->numbers[0], table->numbers[table->count - 2]);
     const double force = dg_curve_at(table, within, slope);
     if (x != within)

@@ -201,6 +201,7 @@ DG_INLINE void publish_points(dg_wheels *w, const dg_stance *s)
 static DG_WIDE void touch(dg_wheels *w, const dg_step *step, const dg_ground_query *ground)
 {
     dg_stance *s = dg_stance_of(w, step->system);
+    DG_ASSERT(step->h > 0 && s->body == &step->system->bodies[w->mount[0]]);
     const dg_mask was_clear =
         dg_pick(dg_second_is_main(w), w->contacts[1].depth, w->contacts[0].depth) < 0;
     if (s->is_answered)

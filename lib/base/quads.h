@@ -32,38 +32,15 @@ typedef struct dg_vec4 {
 /* The four from `numbers` on, in place. */
 #define DG_QUAD(numbers) (*(dg_quad *)(numbers))
 
-/* One member of each of four structs, from an array of pointers to them. Where a struct is there
- * twice, its first lane is the one that is stored. */
+/* One member of each of four structs, from an array of pointers to them. */
 #define DG_GATHER(four, member) \
     dg_quad_of((four)[0]->member, (four)[1]->member, (four)[2]->member, (four)[3]->member)
-#define DG_GATHER_VEC(four, member) \
-    ((dg_vec4){DG_GATHER(four, member.x), DG_GATHER(four, member.y), DG_GATHER(four, member.z)})
 #define DG_GATHER_ARRAY(four, member) \
     ((dg_vec4){DG_GATHER(four, member[0]), DG_GATHER(four, member[1]), DG_GATHER(four, member[2])})
-#define DG_SCATTER(four, member, quad) \
-    dg_scatter(&(four)[0]->member, &(four)[1]->member, &(four)[2]->member, &(four)[3]->member, quad)
-#define DG_SCATTER_VEC(four, member, vec4)                                                         \
-    dg_scatter_vec(&(four)[0]->member, &(four)[1]->member, &(four)[2]->member, &(four)[3]->member, \
-                   vec4)
 
 DG_INLINE dg_quad dg_quad_of(double a, double b, double c, double d)
 {
     return (dg_quad){a, b, c, d};
-}
-
-DG_INLINE void dg_scatter(double *a, double *b, double *c, double *d, dg_quad q)
-{
-    *d = q[3];
-    *c = q[2];
-    *b = q[1];
-    *a = q[0];
-}
-
-DG_INLINE void dg_scatter_vec(dg_vec *a, dg_vec *b, dg_vec *c, dg_vec *d, dg_vec4 v)
-{
-    dg_scatter(&a->x, &b->x, &c->x, &d->x, v.x);
-    dg_scatter(&a->y, &b->y, &c->y, &d->y, v.y);
-    dg_scatter(&a->z, &b->z, &c->z, &d->z, v.z);
 }
 
 DG_INLINE dg_quad dg_gather_at(const double *numbers, const int at[4])
@@ -260,13 +237,6 @@ DG_INLINE dg_vec4 dg_from_axes4(const dg_axes *axes, dg_vec4 v)
     const dg_vec4 along_x = dg_scale4(dg_splat_vec(axes->x), v.x);
     return dg_add_scaled4(dg_add_scaled4(along_x, v.y, dg_splat_vec(axes->y)), v.z,
                           dg_splat_vec(axes->z));
-}
-
-/* Of the lanes that count. */
-DG_INLINE dg_vec dg_vec4_sum(dg_mask which, dg_vec4 v)
-{
-    return (dg_vec){dg_quad_sum(dg_keep(which, v.x)), dg_quad_sum(dg_keep(which, v.y)),
-                    dg_quad_sum(dg_keep(which, v.z))};
 }
 
 #endif

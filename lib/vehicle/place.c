@@ -33,7 +33,7 @@ static placer make_placer(dg_vehicle *vehicle, const dg_placement *at, dg_errors
     return (placer){.vehicle = vehicle,
                     .at = at,
                     .body = vehicle->system.bodies,
-                    .step = {&vehicle->system, SETTLING_STEP, .settling = true},
+                    .step = {.system = &vehicle->system, .h = SETTLING_STEP},
                     .errors = errors};
 }
 

@@ -12,8 +12,7 @@
 static void add_solve_calls(dg_compiler *c, dg_solve_calls *calls, const dg_settling *callbacks,
                             const dg_part *part, int16_t query, int16_t lanes)
 {
-    const dg_settling ordinary = {.probe = part->type->probe};
-    ADD_CALL(calls->probe, callbacks->probe ? callbacks : &ordinary, probe);
+    ADD_CALL(calls->probe, callbacks, probe);
     ADD_CALL(calls->prepare, callbacks, prepare);
     ADD_CALL(calls->describe, callbacks, describe);
     ADD_CALL(calls->review, callbacks, review);
@@ -31,9 +30,9 @@ static void add_calls(dg_compiler *c, dg_part *part, int16_t query, int16_t lane
     ADD_CALL(model->pace, type, pace);
     ADD_CALL(model->publish, type, publish);
     add_solve_calls(c, &model->stepping, &ordinary, part, query, lanes);
-    if (type->settling || type->probe || type->is_joint)
-        add_solve_calls(c, &model->settling, type->settling ? type->settling : &ordinary, part,
-                        query, lanes);
+    DG_ASSERT(type->settling || (!type->probe && !type->is_joint));
+    if (type->settling)
+        add_solve_calls(c, &model->settling, type->settling, part, query, lanes);
 }
 
 static void end_calls(dg_compiler *c, dg_solve_calls *calls)

@@ -55,6 +55,7 @@ static void read_fit(const dg_tires *tires, const dg_rollings *at, int i, dg_sli
                                 .sliding = dg_slip_size(at, i) * dg_slip_reference(at, i),
                                 .on_right = tires->outward[i] < 0};
     dg_secant s = dg_magic_formula_secant(at->fits[i], &rolling);
+    DG_ASSERT(at->friction[i] > 0);
     even_out(&s, slip);
     const double force = dg_hypot((slip[0] - s.free_slip[0]) / s.compliance[0],
                                   (slip[1] - s.free_slip[1]) / s.compliance[1]);

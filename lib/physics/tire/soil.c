@@ -49,6 +49,7 @@ static double stiffness_at(const bearing *b, double sinkage, double length)
 
 dg_rut dg_rut_of(const dg_soil *soil, double radius, double width, double stiffness, double depth)
 {
+    DG_ASSERT(radius > 0 && width > 0 && stiffness > 0);
     const double modulus = soil->kc + width * soil->kphi; /* b k */
     const bearing b = {soil->n, modulus * (3 - soil->n) / 3, sqrt(2 * radius), stiffness};
     const double floor = dg_min(soil->depth, MAX_SINKAGE * radius);

@@ -13,6 +13,7 @@
 /* `excess` is the load over the nominal one, less 1. */
 static double at_load(const dg_array *list, int index, double excess)
 {
+    DG_ASSERT(list->count == DG_TM_NUMBERS || list->count == 2 * (size_t)DG_TM_NUMBERS);
     const double nominal = list->numbers[index];
     if (list->count == DG_TM_NUMBERS)
         return nominal;

@@ -84,7 +84,7 @@ static bool start_all(const dg_restoring *r, unsigned char *kept)
     const dg_layout *layout = &spare->model->layout;
     double *speeds = spare->system.speeds;
     double *saved = dg_numbers_at(kept, (size_t)((unsigned char *)speeds - spare->state));
-    const dg_step step = {&spare->system, ANY_STEP, .settling = true};
+    const dg_step step = {.system = &spare->system, .h = ANY_STEP};
     if (!dg_find_contacts(spare, &spare->model->settling, &step, 0, r->errors))
         return false;
     dg_prepare(spare, &spare->model->settling, &step);
