@@ -36,6 +36,9 @@ bool dg_aux_xml_read(const dg_terrain_reader *r, dg_georeference *g, dg_grid *gr
     const char *text = dg_file_text(r->reader, &file);
     if (!text)
         return false;
+    if (!strstr(text, "</PAMDataset>"))
+        dg_report(r->notes, (dg_where){file.path, 0},
+                  "the file is empty or cut short, so the heights may lack their scale or unit");
     const char *first = strstr(text, "<PAMRasterBand band=\"1\"");
     const aux a = {
         r->reader, {file.path, 0}, first ? content_of(pool, first, "PAMRasterBand") : NULL};

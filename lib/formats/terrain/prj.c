@@ -52,6 +52,9 @@ bool dg_prj_read(const dg_terrain_reader *r, dg_georeference *g)
     if (!dg_file_load_sidecar(r->reader, r->file, ".prj", &file) &&
         !dg_file_load_sidecar(r->reader, r->file, ".PRJ", &file))
         return r->reader->errors->raised == raised;
+    if (!file.size)
+        dg_report(r->notes, (dg_where){file.path, 0},
+                  "the file is empty, and gives the grid no unit");
     const char *text =
         file.size <= MAX_PRJ_SIZE ? dg_decode(r->reader->pool, file.bytes, file.size) : NULL;
     return (text && read_text(r, text, g)) || r->options.unit > 0 ||

@@ -57,6 +57,15 @@ START_TEST(an_aux_xml_gives_the_scale_the_unit_and_the_gaps)
     assert_note("filled 3 of 6");
 }
 
+START_TEST(a_companion_that_a_failed_export_left_gets_a_note)
+{
+    land.prj = "";
+    land.companion = (dg_file){.path = "a.asc.aux.xml", .bytes = "<PAMDataset>", .size = 12};
+    read_terrain_text("a.asc", grid_at(1000, 2000, 10, 2));
+    assert_note("a.prj: the file is empty");
+    assert_note("a.asc.aux.xml: the file is empty or cut short");
+}
+
 START_TEST(utm_keeps_its_coordinates)
 {
     land.prj = "EPSG:32611";
@@ -261,6 +270,7 @@ SUITE(terrain_maps)
 {
     ADD_LOOP(tests, a_prj_gives_the_units, SYSTEMS);
     tcase_add_test(tests, an_aux_xml_gives_the_scale_the_unit_and_the_gaps);
+    tcase_add_test(tests, a_companion_that_a_failed_export_left_gets_a_note);
     tcase_add_test(tests, utm_keeps_its_coordinates);
     tcase_add_loop_test(
         tests, a_prj_that_is_not_understood_is_refused_unless_the_scene_gives_the_unit, 0, 5);
