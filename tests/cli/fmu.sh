@@ -29,7 +29,7 @@ it_works_without_the_files_that_it_was_made_from() {
 # As editors leave it: with a blank line before its declaration, in Latin-1, or with old line ends.
 a_graph_is_read_as_the_command_reads_it() {
     cp "$SOURCE/tests/fmi/bench.xml" base.xml
-    cp "$SOURCE/tests/fmi/probe.lua" .
+    { printf '%b\n' '-- caf\0351' && cat "$SOURCE/tests/fmi/probe.lua"; } >probe.lua
     for start in '\n<?xml version="1.0"?>' '' '<?xml version="1.0" encoding="UTF-8"?>\r' \
         '<?xml version="1.0" encoding="ISO-8859-15"?>'; do
         printf '%b<graph name="bench" label="caf\351 &amp; bar" extends="base.xml"/>' "$start" >bench.xml

@@ -50,8 +50,9 @@ START_TEST(a_graph_is_the_same_in_any_encoding)
 START_TEST(a_short_heading_is_the_same_in_any_encoding)
 {
     const char *encoding = (const char *[]){"UTF-8", "WINDOWS-1252", "UTF-16"}[_i];
-    const char *const headings[] = {"t,angle [°]", "t [µs],v", "t,a [m/s²]", "n,M [N·m]",
-                                    "Höhe;Länge",  "café",     "t,v – km/h"};
+    const char *const headings[] = {"t,angle [°]", "t [µs],v",   "t,a [m/s²]",
+                                    "n,M [N·m]",   "Höhe;Länge", "café",
+                                    "t,v – km/h",  "t,v…",       "Maß\x1a"};
     dg_reader reader = {.pool = test_pool(), .errors = rig.errors};
     for (size_t i = 0; i < DG_COUNT(headings); i++) {
         const char *table = text("%s\n0,1\n1,2.5\n", headings[i]);
