@@ -163,11 +163,8 @@ static double bias_towards(const self_type *diff, int side, double torque)
                : 0;
 }
 
-static bool review(void *self, const dg_step *step)
+static __attribute__((noinline)) bool revise(self_type *diff, const dg_step *step)
 {
-    self_type *diff = self;
-    if (is_open(diff) && diff->efficiency >= 1)
-        return false;
     const dg_element *element = diff->element;
     const double torque = diff->ratio * dg_mesh_force(step->system, diff->mesh),
                  net = torque + dg_row_force(step->system, element, LOSS);
@@ -184,6 +181,12 @@ static bool review(void *self, const dg_step *step)
         repeat |= dg_revise(&diff->bias[side], bias, bias) && matters;
     }
     return repeat;
+}
+
+static bool review(void *self, const dg_step *step)
+{
+    self_type *diff = self;
+    return (!is_open(diff) || diff->efficiency < 1) && revise(diff, step);
 }
 
 static void derive(void *self, const dg_system *system)

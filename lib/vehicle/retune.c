@@ -60,7 +60,7 @@ bool dg_retune(dg_vehicle *vehicle, dg_errors *errors)
 {
     const dg_model *model = vehicle->model;
     bool *retuned = vehicle->values.retuned, any = false;
-    if (!memchr(retuned, true, model->parts.count) && !vehicle->system.shafts_changed)
+    if (!memchr(retuned, true, model->parts.count) && !vehicle->system.rotors_changed)
         return true;
     DG_EACH (dg_part *, part, model->physical)
         if (retuned[(*part)->group.index] && !(any = tune(vehicle, *part, errors)))
@@ -80,6 +80,6 @@ bool dg_tune_all(dg_vehicle *vehicle, dg_errors *errors)
                        loose->info.path);
     DG_EACH (dg_part *, part, vehicle->model->physical)
         vehicle->values.retuned[(*part)->group.index] = true;
-    vehicle->system.shafts_changed = true;
+    vehicle->system.rotors_changed = true;
     return dg_retune(vehicle, errors);
 }

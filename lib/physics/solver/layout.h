@@ -59,7 +59,8 @@ typedef struct dg_mesh {
     const int *shafts;
     dg_crossing *crossing;     /* or NULL */
     const dg_element *element; /* of a crossing, or a mesh that closes a loop: its rigid row */
-    int upstream;              /* otherwise, an index into `shafts`; see `peeled` */
+    const struct dg_pivot *follower; /* of any other */
+    int upstream;                    /* likewise: an index into `shafts`; see `peeled` */
 } dg_mesh;
 
 /* Inertia on a shaft, turning relative to a body or to the world. */

@@ -136,7 +136,9 @@ static void place_all(const pattern *p)
         find_targets(p, node);
     for (size_t i = layout->scalars.count; i-- > 0;)
         if (layout->scalars.items[i].mesh >= 0)
-            *DG_PUSH(layout->pool, layout->followers) = &layout->scalars.items[i];
+            *DG_PUSH(layout->pool, layout->followers) =
+                layout->meshes.items[layout->scalars.items[i].mesh].follower =
+                    &layout->scalars.items[i];
     DG_EACH (dg_element *, element, layout->elements)
         if (!(*element)->is_lane)
             place_element(p, *element);

@@ -25,7 +25,8 @@ void dg_describe_begin(dg_system *system, double h)
 {
     const dg_layout *layout = system->layout;
     dg_workspace *work = system->work;
-    DG_ASSERT(work && !system->masses_changed && !system->shafts_changed);
+    DG_ASSERT(work && !system->masses_changed && !system->rotors_changed &&
+              !system->meshes_changed);
     system->h = h;
     clear(work->smooth.matrix, dg_equations_size(layout));
     memset(work->places, 0, (size_t)layout->row_count * sizeof *work->places);

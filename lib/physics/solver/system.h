@@ -88,7 +88,7 @@ typedef struct dg_system {
     double *coefficients, *gains;   /* of the meshes, and of their followers */
     /* Roughly 1 / inertia, for each coordinate. Who declares a plain one gives this too. */
     double *mobilities;
-    bool masses_changed, shafts_changed; /* since tuning last ended */
+    bool masses_changed, rotors_changed, meshes_changed; /* since tuning last ended */
 
     dg_workspace *work;     /* NULL between steps */
     double *solved;         /* v1, for each coordinate; in the workspace */

@@ -24,27 +24,33 @@ void dg_set_mass(dg_system *system, int index, dg_mass mass)
 
 void dg_set_rotor(dg_system *system, int index, dg_rotor rotor)
 {
-    system->shafts_changed |=
+    system->rotors_changed |=
         overwrite(&system->rotors[index], &rotor, offsetof(dg_rotor, imposed) + sizeof(bool));
+}
+
+static void find_gains(const dg_mesh *mesh, const double *c, double *gains)
+{
+    const dg_pivot *node = mesh->follower;
+    int own = 0;
+    while (mesh->shafts[own] != node->coordinate)
+        own++;
+    DG_ASSERT(c[own] != 0);
+    gains[node->count] = 1 / c[own];
+    for (int j = 0; j < node->count; j++) {
+        double sum = 0;
+        for (int k = 0; k < mesh->count; k++)
+            sum += mesh->shafts[k] == node->later[j] ? c[k] : 0;
+        gains[j] = -sum / c[own];
+    }
 }
 
 void dg_set_mesh(dg_system *system, int index, const double *coefficients)
 {
     const dg_mesh *mesh = &system->layout->meshes.items[index];
-    system->shafts_changed |= overwrite(system->coefficients + mesh->first_coefficient,
+    system->meshes_changed |= overwrite(system->coefficients + mesh->first_coefficient,
                                         coefficients, (size_t)mesh->count * sizeof(double));
-}
-
-/* By the parallel-axis theorem, with the reduced mass. */
-dg_mass dg_join_masses(dg_mass a, dg_mass b)
-{
-    const double share = b.mass > 0 ? b.mass / (a.mass + b.mass) : 0;
-    const dg_vec r = dg_sub(b.at, a.at);
-    const dg_vec squares = {r.y * r.y + r.z * r.z, r.z * r.z + r.x * r.x, r.x * r.x + r.y * r.y};
-    const dg_vec products = {r.x * r.y, r.x * r.z, r.y * r.z};
-    return (dg_mass){a.mass + b.mass, dg_add_scaled(a.at, share, r),
-                     dg_add_scaled(dg_add(a.moments, b.moments), a.mass * share, squares),
-                     dg_add_scaled(dg_add(a.products, b.products), -a.mass * share, products)};
+    if (mesh->follower)
+        find_gains(mesh, coefficients, system->gains + mesh->follower->first_gain);
 }
 
 /* The centre of mass may move within the body; the body's frame keeps its place and its motion. */
@@ -89,22 +95,47 @@ static void sum_rotors(dg_system *system)
     }
 }
 
-static void find_gains(dg_system *system, const dg_pivot *node)
+/* Each shaft that is downstream of all the meshes has the inertia that it would with the others
+ * held, and the rest move with those. Returns whether each of the first kind turns some inertia
+ * whatever the others do, which proves that none is massless. */
+static bool find_mobilities(dg_system *system)
 {
-    const dg_mesh *mesh = &system->layout->meshes.items[node->mesh];
-    const double *c = dg_coefficients_of(system, mesh);
-    double *gains = system->gains + node->first_gain;
-    int own = 0;
-    while (mesh->shafts[own] != node->coordinate)
-        own++;
-    DG_ASSERT(c[own] != 0);
-    gains[node->count] = 1 / c[own];
-    for (int j = 0; j < node->count; j++) {
+    const dg_layout *layout = system->layout;
+    const size_t size = layout->coordinates.count * sizeof(double);
+    double *inertias = memset(system->solved, 0, size), *mobilities = system->mobilities;
+    for (size_t i = 0; i < layout->rotors.count; i++)
+        inertias[layout->rotors.items[i].shaft] += system->rotors[i].inertia;
+    double *least = memcpy(system->work->whole.forces, inertias, size);
+    DG_SWEEP (int, index, layout->peeled) {
+        const dg_mesh *mesh = &layout->meshes.items[*index];
+        const double *c = system->coefficients + mesh->first_coefficient;
+        const int upstream = mesh->shafts[mesh->upstream];
+        const double scale = 1 / (c[mesh->upstream] * c[mesh->upstream]),
+                     inertia = scale * inertias[upstream];
+        for (int k = 0; k < mesh->count; k++)
+            inertias[mesh->shafts[k]] += c[k] * c[k] * inertia;
+        if (mesh->count == 2)
+            least[mesh->shafts[!mesh->upstream]] +=
+                c[!mesh->upstream] * c[!mesh->upstream] * scale * least[upstream];
+        inertias[upstream] = least[upstream] = INFINITY;
+    }
+    bool proven = true;
+    DG_SWEEP (dg_pivot, node, layout->scalars) {
+        const int i = node->coordinate;
+        if (layout->coordinates.items[i].owner) {
+            mobilities[i] = inertias[i] > 0 ? 1 / inertias[i] : 0;
+            proven &= least[i] > RANK_TOLERANCE;
+        }
+    }
+    for (size_t i = layout->peeled.count; i-- > 0;) {
+        const dg_mesh *mesh = &layout->meshes.items[layout->peeled.items[i]];
+        const double *c = system->coefficients + mesh->first_coefficient;
         double sum = 0;
         for (int k = 0; k < mesh->count; k++)
-            sum += mesh->shafts[k] == node->later[j] ? c[k] : 0;
-        gains[j] = -sum / c[own];
+            sum += c[k] * c[k] * mobilities[mesh->shafts[k]];
+        mobilities[mesh->shafts[mesh->upstream]] = sum / (c[mesh->upstream] * c[mesh->upstream]);
     }
+    return proven;
 }
 
 /* Adds 1 for each mesh that is a row. */
@@ -119,66 +150,29 @@ static void add_row_meshes(const dg_system *system, double *matrix)
     }
 }
 
-/* Eliminates the matrix of the rotors, with the bodies held. A pivot that vanishes is made
- * infinite. Returns the first shaft that has one, or -1.
- *
- * The `structural` matrix has 1 for every inertia, imposed speed and loop of meshes. It is singular
- * exactly where the shafts can move without meeting any of them. */
-static int reduce_rotors(const dg_system *system, bool structural)
+/* Eliminates a matrix that has 1 for every inertia, imposed speed and loop of meshes, with all else
+ * held. It is singular exactly where the shafts can move without meeting any of those. */
+static int find_massless_shaft(const dg_system *system)
 {
     const dg_layout *layout = system->layout;
     double *matrix = memset(system->work->whole.matrix, 0, dg_equations_size(layout));
     double *peaks = memset(system->solved, 0, layout->coordinates.count * sizeof(double));
-    for (size_t i = 0; i < layout->rotors.count; i++) {
-        const dg_rotor *rotor = &system->rotors[i];
+    for (size_t i = 0; i < layout->rotors.count; i++)
         matrix[layout->rotors.items[i].diagonal] +=
-            structural ? rotor->inertia > 0 || rotor->imposed : rotor->inertia;
-    }
-    if (structural)
-        add_row_meshes(system, matrix);
-    int massless = -1;
-    DG_EACH (dg_pivot, node, layout->scalars) {
-        for (int j = 0; j < node->count; j++)
+            system->rotors[i].inertia > 0 || system->rotors[i].imposed;
+    add_row_meshes(system, matrix);
+    DG_SWEEP (dg_pivot, node, layout->scalars) {
+        const double least = RANK_TOLERANCE * dg_max(peaks[node->coordinate], RANK_TOLERANCE);
+        if (!layout->coordinates.items[node->coordinate].owner)
+            continue;
+        if (node->mesh < 0 && !(matrix[node->diagonal] > least))
+            return node->coordinate;
+        for (ptrdiff_t j = 0; j < node->count; j++)
             peaks[node->later[j]] =
                 dg_max(peaks[node->later[j]], matrix[node->targets[j * (node->count + 1)]]);
-        if (node->mesh < 0 && !(matrix[node->diagonal] >
-                                RANK_TOLERANCE * dg_max(peaks[node->coordinate], RANK_TOLERANCE))) {
-            matrix[node->diagonal] = INFINITY;
-            if (massless < 0 && layout->coordinates.items[node->coordinate].owner)
-                massless = node->coordinate;
-        }
         dg_scalar_reduce(system, node);
     }
-    return massless;
-}
-
-/* From the reduced matrix: the diagonal of its inverse, but for the cross terms. */
-static void find_mobilities(dg_system *system)
-{
-    const dg_layout *layout = system->layout;
-    for (size_t i = layout->scalars.count; i-- > 0;) {
-        const dg_pivot *node = &layout->scalars.items[i];
-        const double *own = system->work->whole.matrix + node->diagonal;
-        double mobility = node->mesh < 0 ? *own : 0;
-        for (int j = 0; j < node->count; j++) {
-            const double gain =
-                node->mesh < 0 ? *own * own[1 + j] : system->gains[node->first_gain + j];
-            mobility += gain != 0 ? gain * gain * system->mobilities[node->later[j]] : 0;
-        }
-        if (layout->coordinates.items[node->coordinate].owner)
-            system->mobilities[node->coordinate] = mobility;
-    }
-}
-
-static int tune_shafts(dg_system *system)
-{
-    sum_rotors(system);
-    DG_EACH (dg_pivot, node, system->layout->scalars)
-        if (node->mesh >= 0)
-            find_gains(system, node);
-    const bool is_doubtful = reduce_rotors(system, false) >= 0;
-    find_mobilities(system);
-    return is_doubtful ? reduce_rotors(system, true) : -1;
+    return -1;
 }
 
 int dg_tuning_end(dg_system *system)
@@ -192,8 +186,12 @@ int dg_tuning_end(dg_system *system)
             mobilities[k + 3] = 1 / body->inertia[k][k];
         }
     }
-    const int massless = system->shafts_changed ? tune_shafts(system) : -1;
-    system->masses_changed = false;
-    system->shafts_changed = massless >= 0;
+    if (system->rotors_changed)
+        sum_rotors(system);
+    const bool is_doubtful =
+        (system->rotors_changed || system->meshes_changed) && !find_mobilities(system);
+    const int massless = is_doubtful ? find_massless_shaft(system) : -1;
+    system->masses_changed = system->meshes_changed = false;
+    system->rotors_changed = massless >= 0;
     return massless;
 }
