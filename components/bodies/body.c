@@ -9,13 +9,12 @@ typedef struct rigid_body {
     int body;
     double mass, drag_area;
     dg_vec inertia, products_of_inertia, center_of_mass, position, body_attachment_point;
+    dg_pose placement, pose, attachment_pose;
+    double x, y, z, roll, pitch, yaw, ax, ay, az, speed;
     dg_box box;
-    dg_pose placement;
-    double last_h;
 
-    dg_pose pose, attachment_pose;
-    double x, y, z, roll, pitch, yaw;
-    double vx, vy, vz, ax, ay, az, speed, roll_rate, pitch_rate, yaw_rate;
+    double vx, vy, vz, roll_rate, pitch_rate, yaw_rate;
+    double last_h;
 } self_type;
 
 /* clang-format off */
@@ -44,21 +43,33 @@ static const dg_spec FIELDS[] = {
      .unit = "m^2", .range = DG_AT_LEAST(0)},
     {DG_FIELD(body_attachment_point, DG_PARAMETER, DG_VECTOR,
               "Where a host hangs its mesh, in its own frame"), .unit = "m"},
-    {DG_FIELD(pose, DG_OUTPUT, DG_TRANSFORM, "Its frame, in the world")},
-    {DG_FIELD(attachment_pose, DG_OUTPUT, DG_TRANSFORM, "The attachment point, in the world")},
-    {DG_FIELD(x, DG_OUTPUT, DG_REAL, "Centre of mass, in the world"), .unit = "m"},
-    {DG_FIELD(y, DG_OUTPUT, DG_REAL, "Centre of mass, in the world"), .unit = "m"},
-    {DG_FIELD(z, DG_OUTPUT, DG_REAL, "Centre of mass, in the world"), .unit = "m"},
-    {DG_FIELD(roll, DG_OUTPUT, DG_REAL, "Positive lifts the left side"), .unit = "rad"},
-    {DG_FIELD(pitch, DG_OUTPUT, DG_REAL, "Positive lowers the nose"), .unit = "rad"},
-    {DG_FIELD(yaw, DG_OUTPUT, DG_REAL, "Positive turns left; it does not wrap"), .unit = "rad"},
+    {DG_FIELD(pose, DG_OUTPUT, DG_TRANSFORM, "Its frame, in the world"),
+     .derived = true},
+    {DG_FIELD(attachment_pose, DG_OUTPUT, DG_TRANSFORM, "The attachment point, in the world"),
+     .derived = true},
+    {DG_FIELD(x, DG_OUTPUT, DG_REAL, "Centre of mass, in the world"), .unit = "m",
+     .derived = true},
+    {DG_FIELD(y, DG_OUTPUT, DG_REAL, "Centre of mass, in the world"), .unit = "m",
+     .derived = true},
+    {DG_FIELD(z, DG_OUTPUT, DG_REAL, "Centre of mass, in the world"), .unit = "m",
+     .derived = true},
+    {DG_FIELD(roll, DG_OUTPUT, DG_REAL, "Positive lifts the left side"), .unit = "rad",
+     .derived = true},
+    {DG_FIELD(pitch, DG_OUTPUT, DG_REAL, "Positive lowers the nose"), .unit = "rad",
+     .derived = true},
+    {DG_FIELD(yaw, DG_OUTPUT, DG_REAL, "Positive turns left; it does not wrap"), .unit = "rad",
+     .derived = true},
     {DG_FIELD(vx, DG_OUTPUT, DG_REAL, "Velocity, forward"), .unit = "m/s"},
     {DG_FIELD(vy, DG_OUTPUT, DG_REAL, "Velocity, to its left"), .unit = "m/s"},
     {DG_FIELD(vz, DG_OUTPUT, DG_REAL, "Velocity, along its own z"), .unit = "m/s"},
-    {DG_FIELD(ax, DG_OUTPUT, DG_REAL, "Acceleration, forward; 0 at rest"), .unit = "m/s^2"},
-    {DG_FIELD(ay, DG_OUTPUT, DG_REAL, "Acceleration, to its left"), .unit = "m/s^2"},
-    {DG_FIELD(az, DG_OUTPUT, DG_REAL, "Acceleration, along its own z"), .unit = "m/s^2"},
-    {DG_FIELD(speed, DG_OUTPUT, DG_REAL, "Magnitude of the velocity"), .unit = "m/s"},
+    {DG_FIELD(ax, DG_OUTPUT, DG_REAL, "Acceleration, forward; 0 at rest"), .unit = "m/s^2",
+     .derived = true},
+    {DG_FIELD(ay, DG_OUTPUT, DG_REAL, "Acceleration, to its left"), .unit = "m/s^2",
+     .derived = true},
+    {DG_FIELD(az, DG_OUTPUT, DG_REAL, "Acceleration, along its own z"), .unit = "m/s^2",
+     .derived = true},
+    {DG_FIELD(speed, DG_OUTPUT, DG_REAL, "Magnitude of the velocity"), .unit = "m/s",
+     .derived = true},
     {DG_FIELD(roll_rate, DG_OUTPUT, DG_REAL, "About its own x"), .unit = "rad/s"},
     {DG_FIELD(pitch_rate, DG_OUTPUT, DG_REAL, "About its own y"), .unit = "rad/s"},
     {DG_FIELD(yaw_rate, DG_OUTPUT, DG_REAL, "About its own z"), .unit = "rad/s"},
@@ -188,10 +199,28 @@ static const dg_settling SETTLING = {.probe = probe_settling,
                                      .describe = describe_settling,
                                      .review = review_settling};
 
-static void publish_pose(self_type *part, const dg_body *body)
+/* The system follows the centre of the body and its load together; outputs are of its own. These
+ * are the ones that controllers read. */
+static void publish(void *self, const dg_system *system)
 {
-    const dg_vec center = dg_body_point(body, part->center_of_mass);
-    const dg_vec angles = dg_angles_of(&body->axes);
+    self_type *part = self;
+    const dg_body *body = &system->bodies[part->body];
+    const dg_vec spin = dg_load(dg_body_speeds(system, part->body) + 3);
+    const dg_vec velocity =
+        dg_add(body->mean_velocity, dg_cross(spin, dg_sub(body->own_center, body->center)));
+    part->vx = velocity.x;
+    part->vy = velocity.y;
+    part->vz = velocity.z;
+    part->roll_rate = spin.x;
+    part->pitch_rate = spin.y;
+    part->yaw_rate = spin.z;
+}
+
+static void derive(void *self, const dg_system *system)
+{
+    self_type *part = self;
+    const dg_body *body = &system->bodies[part->body];
+    const dg_vec center = dg_body_point(body, body->own_center), angles = dg_angles_of(&body->axes);
     part->pose = (dg_pose){dg_body_point(body, DG_ZERO), body->rotation};
     part->attachment_pose =
         (dg_pose){dg_body_point(body, part->body_attachment_point), body->rotation};
@@ -201,39 +230,25 @@ static void publish_pose(self_type *part, const dg_body *body)
     part->roll = angles.x;
     part->pitch = angles.y;
     part->yaw = dg_unwrapped(angles.z, body->yaw);
-}
-
-/* The system follows the centre of the body and its load together; outputs are of its own. */
-static void publish(void *self, const dg_system *system)
-{
-    self_type *part = self;
-    const dg_body *body = &system->bodies[part->body];
-    publish_pose(part, body);
 
     const dg_vec spin = dg_load(dg_body_speeds(system, part->body) + 3);
-    const dg_vec arm = dg_sub(part->center_of_mass, body->center), swing = dg_cross(spin, arm);
-    const dg_vec velocity = dg_add(body->mean_velocity, swing);
+    const dg_vec arm = dg_sub(body->own_center, body->center);
     const dg_vec acceleration =
-        dg_add(body->acceleration,
-               dg_add(dg_cross(body->angular_acceleration, arm), dg_cross(spin, swing)));
-    part->vx = velocity.x;
-    part->vy = velocity.y;
-    part->vz = velocity.z;
-    part->speed = dg_length(velocity);
+        dg_add(body->acceleration, dg_add(dg_cross(body->angular_acceleration, arm),
+                                          dg_cross(spin, dg_cross(spin, arm))));
     part->ax = acceleration.x;
     part->ay = acceleration.y;
     part->az = acceleration.z;
-    part->roll_rate = spin.x;
-    part->pitch_rate = spin.y;
-    part->yaw_rate = spin.z;
+    part->speed = dg_length((dg_vec){part->vx, part->vy, part->vz});
 }
 
 #define BODY_TYPE(its_name, its_doc)                                                               \
     {                                                                                              \
         .name = its_name, .doc = its_doc, DG_FIELD_TABLE(FIELDS), .saved = SAVED, .is_body = true, \
-        .touches = DG_BOX_TOUCHES, .declare = declare, .check = check, .tune = tune,               \
-        .reset = reset, .probe = probe, .prepare = prepare, .describe = describe,                  \
-        .review = review, .publish = publish, .row_names = ROW_NAMES, .settling = &SETTLING        \
+        DG_STATE_FROM(box.load), .touches = DG_BOX_TOUCHES, .declare = declare, .check = check,    \
+        .tune = tune, .reset = reset, .probe = probe, .prepare = prepare, .describe = describe,    \
+        .review = review, .publish = publish, .derive = derive, .row_names = ROW_NAMES,            \
+        .settling = &SETTLING                                                                      \
     }
 
 const dg_component_type dg_chassis_type =

@@ -14,7 +14,9 @@ typedef struct dg_schedule {
     bool fixed;       /* the shift points alone decide */
     double throttle;
     double speed, torque; /* at the output */
-    double traction;      /* the share of that speed which is not wheelspin */
+
+    /* These two matter only in neutral, and above the upshift point. */
+    double traction; /* the share of that speed which is not wheelspin */
     double load; /* the part of that torque which does not speed the vehicle up; NaN on a bench */
 } dg_schedule;
 

@@ -37,6 +37,7 @@ typedef struct transmission {
         park_speed, max_input_rpm, reversal_rpm;
     double light_upshift_rpm, full_upshift_rpm, light_downshift_rpm, full_downshift_rpm;
     const dg_supply *supplies; /* the engines and motors that drive it */
+    const dg_running_gear *running_gear;
 
     double gear_selection, min_gear_selection, park, throttle;
     dg_flow in, out;
@@ -151,6 +152,13 @@ void dg_transmission_add_supply(void *self, dg_supply *supply)
     box->supplies = supply;
 }
 
+void dg_transmission_add_running_gear(void *self, dg_running_gear *gear)
+{
+    self_type *box = self;
+    gear->next = box->running_gear;
+    box->running_gear = gear;
+}
+
 static dg_prime_mover *mover_of(const self_type *box, const dg_supply *supply)
 {
     return dg_partner_at(box, supply->mover);
@@ -237,14 +245,12 @@ static double road_load(const self_type *box, const dg_system *system)
                : NAN;
 }
 
-static double traction(const dg_system *system)
+static double traction(const self_type *box)
 {
-    double wheels = 0, rolling = 0;
-    for (size_t i = 0; i < system->layout->bodies.count; i++) {
-        wheels += system->bodies[i].wheel_power;
-        rolling += system->bodies[i].rolling_power;
-    }
-    return rolling < wheels ? rolling / wheels : 1;
+    dg_traction sum = {0, 0};
+    for (const dg_running_gear *gear = box->running_gear; gear; gear = gear->next)
+        gear->type->add_traction(dg_partner_at(box, gear->part), &sum);
+    return sum.useful_power < sum.power ? sum.useful_power / sum.power : 1;
 }
 
 static dg_schedule schedule_for(const self_type *box, int selected, const dg_system *system)
@@ -261,8 +267,7 @@ static dg_schedule schedule_for(const self_type *box, int selected, const dg_sys
                          .throttle = box->throttle,
                          .speed = way * system->speeds[box->output],
                          .torque = way * box->out.torque,
-                         .traction = traction(system),
-                         .load = road_load(box, system)};
+                         .traction = 1};
 }
 
 /* The most that the input may turn at; infinite if nothing says. */
@@ -327,6 +332,10 @@ static int choose_gear(self_type *box, int gear, const dg_system *system, double
     const bool allowed = own >= schedule.lowest && own <= schedule.highest;
     if (allowed && (box->shift.active || box->wait > 0))
         return gear;
+    if (!own || ratio_of(box, gear) * system->speeds[box->output] > schedule.up) {
+        schedule.traction = traction(box);
+        schedule.load = road_load(box, system);
+    }
     return way * dg_scheduled_gear(&schedule, &box->memory, own);
 }
 

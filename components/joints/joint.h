@@ -23,6 +23,7 @@ typedef struct dg_joint_part {
 
     dg_pose placement; /* of its assembly, in the outermost graph's frame */
     int index;         /* among the layout's joints */
+    int scratch;       /* of its Jacobians */
     dg_joint joint;
     double held[DG_JOINT_COORDINATES]; /* where a lock holds it */
     unsigned posed;   /* the freedoms that were given a target, until the vehicle has settled */
@@ -30,9 +31,10 @@ typedef struct dg_joint_part {
     double horizon;   /* half of the last long step, fading over the next two of that length, s */
 
     /* For this step: by how much each coordinate's mean speed exceeds J v, as its path curves. */
-    double jacobians[DG_JOINT_COORDINATES][DG_JOINT_SPEEDS];
     double curving[DG_JOINT_COORDINATES];
 } dg_joint_part;
+
+typedef double dg_joint_jacobian[DG_JOINT_SPEEDS];
 
 /* The rows of its element: one to hold each coordinate, these for each of slide and twist, and last
  * the stop of its swing. */

@@ -29,11 +29,18 @@ static int row_of(int coordinate, int row)
     return DG_JOINT_COORDINATES + (coordinate == DG_TWIST) * DG_FREEDOM_ROWS + row;
 }
 
+/* Of each coordinate, from `prepare` to the end of the step. */
+static dg_joint_jacobian *jacobians_of(const dg_joint_part *part, const dg_system *system)
+{
+    return (dg_joint_jacobian *)(void *)(system->scratch + part->scratch);
+}
+
 /* J v, for the system's `speeds` or its `solved`. */
-static double rate_of(const dg_joint_part *part, int coordinate, const double *speeds)
+static double rate_of(const dg_joint_part *part, const dg_system *system, int coordinate,
+                      const double *speeds)
 {
     const int *at = part->element->coordinates;
-    const double *jacobian = part->jacobians[coordinate];
+    const double *jacobian = jacobians_of(part, system)[coordinate];
     return dg_dot6(jacobian, speeds + at[0]) + dg_dot6(jacobian + 6, speeds + at[6]);
 }
 
@@ -57,14 +64,15 @@ static DG_WIDE double foresee(dg_joint_part *part, const dg_step *step, const do
     const dg_system *system = step->system;
     const dg_vec origin = system->bodies[part->parent].position;
     double ahead[DG_JOINT_COORDINATES], shift = 0;
-    ahead[DG_TWIST] = part->joint.values[DG_TWIST] + step->h * rate_of(part, DG_TWIST, speeds);
+    ahead[DG_TWIST] =
+        part->joint.values[DG_TWIST] + step->h * rate_of(part, step->system, DG_TWIST, speeds);
     dg_joint_measure(&part->joint, dg_body_ahead(system, part->parent, speeds, step->h, origin),
                      dg_body_ahead(system, part->child, speeds, step->h, origin), ahead);
     const double wildness = step->h * fastest_spin(part, system, speeds) / (2 * MAX_TURN);
     const double trust = dg_fade(wildness * wildness);
     for (int i = 0; i < DG_JOINT_COORDINATES; i++) {
-        const double curving =
-            trust * ((ahead[i] - part->joint.values[i]) / step->h - rate_of(part, i, speeds));
+        const double curving = trust * ((ahead[i] - part->joint.values[i]) / step->h -
+                                        rate_of(part, step->system, i, speeds));
         if (!dg_is_freedom(&part->joint, i) || part->locked)
             shift = dg_max(shift, step->h * fabs(curving - part->curving[i]));
         part->curving[i] = curving;
@@ -87,7 +95,8 @@ void dg_joint_prepare(void *self, const dg_step *step, const dg_ground_query *gr
     dg_joint_part *part = self;
     const dg_body *bodies = step->system->bodies;
     measure(part, step->system, 0);
-    dg_joint_jacobians(&part->joint, &bodies[part->parent], &bodies[part->child], part->jacobians);
+    dg_joint_jacobians(&part->joint, &bodies[part->parent], &bodies[part->child],
+                       jacobians_of(part, step->system));
     foresee(part, step, step->system->speeds);
 }
 
@@ -96,7 +105,7 @@ static void add_row(const dg_joint_part *part, const dg_step *step, int row, int
                     dg_row_law law)
 {
     law.target -= part->curving[coordinate];
-    dg_add_row(step->system, part->element, row, part->jacobians[coordinate], law);
+    dg_add_row(step->system, part->element, row, jacobians_of(part, step->system)[coordinate], law);
 }
 
 /* A loop is usually held more than once over. Rigid rows would turn the least disagreement into a
@@ -126,7 +135,8 @@ static void hold(const dg_joint_part *part, const dg_step *step, int c, double p
     law.target = dg_clamp(speed, -DG_RECOVERY_SPEED, DG_RECOVERY_SPEED);
     if (share < 1)
         law.target =
-            dg_lerp(rate_of(part, c, step->system->speeds) - part->curving[c], law.target, share);
+            dg_lerp(rate_of(part, step->system, c, step->system->speeds) - part->curving[c],
+                    law.target, share);
     add_row(part, step, c, c, law);
 }
 
@@ -140,7 +150,7 @@ static void add_stops(const dg_joint_part *part, const dg_step *step, int c, bar
         return;
     double back[DG_JOINT_SPEEDS];
     for (int i = 0; i < DG_JOINT_SPEEDS; i++)
-        back[i] = -part->jacobians[c][i];
+        back[i] = -jacobians_of(part, step->system)[c][i];
     dg_row_law law = barrier(f->max - part->joint.values[c], step->h);
     law.target += part->curving[c];
     dg_add_row(step->system, part->element, row_of(c, DG_HIGH_STOP), back, law);
@@ -178,7 +188,7 @@ static void add_cone(const dg_joint_part *part, const dg_step *step, barrier_fn 
     dg_row_law law = barrier(2 * tan(part->max_swing / 2) - size, step->h);
     for (int k = 0; k < 2; k++) {
         for (int i = 0; i < DG_JOINT_SPEEDS; i++)
-            jacobian[i] -= swing[k] / size * part->jacobians[DG_SWING_Y + k][i];
+            jacobian[i] -= swing[k] / size * jacobians_of(part, step->system)[DG_SWING_Y + k][i];
         law.target += swing[k] / size * part->curving[DG_SWING_Y + k];
     }
     dg_add_row(step->system, part->element, DG_JOINT_ROWS - 1, jacobian, law);
@@ -247,7 +257,7 @@ bool dg_joint_review(void *self, const dg_step *step)
 static void move_on(dg_joint_part *part, const dg_step *step, unsigned free)
 {
     const dg_system *system = step->system;
-    measure(part, system, step->h * rate_of(part, DG_TWIST, system->speeds));
+    measure(part, system, step->h * rate_of(part, step->system, DG_TWIST, system->speeds));
     part->slide.force = force_along(part, system, DG_SLIDE);
     part->twist.force = force_along(part, system, DG_TWIST);
     part->load = resultant(part, system, DG_SLIDE);

@@ -58,6 +58,8 @@ static void declare(dg_joint_part *part, const dg_declaration *declaration, unsi
     part->joint.freedoms = freedoms;
     part->placement = declaration->in_graph;
     part->index = (int)declaration->layout->joints.count;
+    part->scratch =
+        dg_declare_scratch(declaration->layout, DG_JOINT_COORDINATES * sizeof(dg_joint_jacobian));
     part->element = dg_declare_joint(declaration->layout, part->parent, part->child, DG_JOINT_ROWS);
 }
 

@@ -79,6 +79,11 @@ typedef struct dg_settling {
     void (*advance)(void *self, const dg_step *step);
 } dg_settling;
 
+/* The power into running gear in the last step, and the part of it that was not wheelspin. */
+typedef struct dg_traction {
+    double power, useful_power;
+} dg_traction;
+
 /* Every callback may be NULL. They are listed in the order in which they are first called. */
 typedef struct dg_component_type {
     const char *name;
@@ -133,6 +138,8 @@ typedef struct dg_component_type {
     /* Writes its derived outputs, when one of them is read. There may be no workspace, and inputs
      * may have been written since the step: it uses its state, its parameters and the system's. */
     void (*derive)(void *self, const dg_system *system);
+    /* Of running gear, when a gearbox is about to shift up. It uses its state alone. */
+    void (*add_traction)(const void *self, dg_traction *sum);
     const dg_settling *settling; /* NULL if it takes no part */
 } dg_component_type;
 

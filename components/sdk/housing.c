@@ -10,8 +10,7 @@ void dg_housing_declare(dg_housing *housing, const dg_declaration *declaration, 
 
 void dg_housing_tune(const dg_housing *housing, dg_system *system, double inertia)
 {
-    const dg_axes axes = dg_axes_of(housing->placement.rotation);
-    const dg_vec axis = dg_from_axes(&axes, dg_normalized(housing->shaft_axis));
+    const dg_vec axis = dg_rotate(housing->placement.rotation, dg_normalized(housing->shaft_axis));
     const dg_vec at = dg_pose_apply(housing->placement, housing->mount_position);
     dg_set_rotor(system, housing->rotor, (dg_rotor){.inertia = inertia, .axis = axis});
     if (housing->mount != DG_NO_BODY)

@@ -1,4 +1,5 @@
-/* What a gearbox knows of the engines and motors that drive it, and asks of them. */
+/* What a gearbox knows of the engines and motors that drive it and asks of them, and of the
+ * running gear that it drives. */
 #ifndef DG_COMPONENTS_SDK_PRIME_MOVER_H
 #define DG_COMPONENTS_SDK_PRIME_MOVER_H
 
@@ -24,7 +25,14 @@ typedef struct dg_supply {
     const struct dg_supply *next;
 } dg_supply;
 
+typedef struct dg_running_gear {
+    int part;
+    const dg_component_type *type;
+    const struct dg_running_gear *next;
+} dg_running_gear;
+
 /* While the model is compiled. */
+void dg_transmission_add_running_gear(void *self, dg_running_gear *gear);
 void dg_transmission_add_supply(void *self, dg_supply *supply);
 
 /* The struct that is `bytes` from another, in a block of values; NULL for 0. */

@@ -20,17 +20,6 @@ DG_INLINE void balance_torques(dg_wheels *w, const dg_stance *s, double h, dg_qu
     w->brake_power = dg_abs4(brake * (spin - w->caliper_turn * rate));
 }
 
-/* The power into the wheels, and what it would be without wheelspin. */
-DG_INLINE void add_powers(const dg_wheels *w, const dg_stance *s, dg_quad spin, dg_body *body)
-{
-    dg_quad speed = dg_keep(w->contacts[0].found, s->patches[0].speed);
-    if (s->patch_count == 2)
-        speed = dg_pick(dg_second_is_main(w), s->patches[1].speed, speed);
-    body->wheel_power += dg_quad_sum(dg_abs4(w->torque * spin));
-    body->rolling_power +=
-        dg_quad_sum(dg_abs4(w->torque * dg_keep(w->live, speed / w->tire.radius)));
-}
-
 DG_INLINE void advance_contacts(dg_wheels *w, dg_stance *s, double h, int k)
 {
     dg_treads_advance(&w->contacts[k].tread, &s->patches[k].sliders, h);
@@ -46,7 +35,6 @@ static DG_WIDE void advance(dg_wheels *w, const dg_step *step)
     const dg_quad spin = dg_own_speeds(w, system->speeds, w->shaft);
     DG_ASSERT(w->is_prepared && !dg_any(~w->live & (w->travel != 0)));
     balance_torques(w, s, step->h, spin, rate);
-    add_powers(w, s, spin, s->body);
     w->settled_by = dg_splat(0);
     w->travel += step->h * rate;
     w->angle = dg_quaternion_angle(w->angle + step->h * spin);

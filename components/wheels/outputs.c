@@ -102,3 +102,16 @@ void dg_wheels_derive(void *self, const dg_system *system)
 {
     derive(self, system);
 }
+
+/* A wheel that carries no load only spins. */
+void dg_wheels_add_traction(const void *self, dg_traction *sum)
+{
+    const dg_wheels *w = self;
+    for (int i = 0; i < w->lanes.count; i++) {
+        const double power = fabs(w->torque[i] * w->speed[i]);
+        const double wheelspin = dg_max(w->speed[i] < 0 ? -w->slip_ratio[i] : w->slip_ratio[i], 0);
+        sum->power += power;
+        if (w->contacts[0].tread.load[i] + w->contacts[1].tread.load[i] > 0)
+            sum->useful_power += power / (1 + wheelspin);
+    }
+}

@@ -40,5 +40,6 @@ void dg_wheels_advance_settling(void *self, const dg_step *step);
 /* outputs.c */
 void dg_wheels_publish(void *self, const dg_system *system);
 void dg_wheels_derive(void *self, const dg_system *system);
+void dg_wheels_add_traction(const void *self, dg_traction *sum);
 
 #endif

@@ -244,5 +244,6 @@ const dg_component_type dg_wheel_type = {
     .advance = dg_wheels_advance,
     .publish = dg_wheels_publish,
     .derive = dg_wheels_derive,
+    .add_traction = dg_wheels_add_traction,
     .settling = &SETTLING,
 };

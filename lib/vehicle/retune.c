@@ -56,17 +56,24 @@ static bool end_tuning(dg_system *system, dg_errors *errors)
                    port->info.path);
 }
 
+/* Bodies go first, since the others are placed on them. */
 bool dg_retune(dg_vehicle *vehicle, dg_errors *errors)
 {
     const dg_model *model = vehicle->model;
-    bool *retuned = vehicle->values.retuned, any = false;
-    if (!memchr(retuned, true, model->parts.count) && !vehicle->system.rotors_changed)
-        return true;
-    DG_EACH (dg_part *, part, model->physical)
-        if (retuned[(*part)->group.index] && !(any = tune(vehicle, *part, errors)))
+    const bool *first = vehicle->values.retuned, *end = first + model->parts.count;
+    bool any = false;
+    DG_EACH (dg_part *, body, model->bodies)
+        if (first[(*body)->group.index] && !(any = tune(vehicle, *body, errors)))
             return false;
+    for (const bool *flag = first; (flag = memchr(flag, true, (size_t)(end - flag))); flag++) {
+        const dg_part *part = model->parts.items[flag - first];
+        if (part->type && !(any = tune(vehicle, part, errors)))
+            return false;
+    }
+    if (!any)
+        return true;
     DG_EACH (dg_part *, part, model->dependent)
-        if (any && !tune(vehicle, *part, errors))
+        if (!tune(vehicle, *part, errors))
             return false;
     return end_tuning(&vehicle->system, errors);
 }
@@ -79,7 +86,8 @@ bool dg_tune_all(dg_vehicle *vehicle, dg_errors *errors)
                        "%s is not connected; this graph is an assembly, to be used in another",
                        loose->info.path);
     DG_EACH (dg_part *, part, vehicle->model->physical)
-        vehicle->values.retuned[(*part)->group.index] = true;
+        if (!tune(vehicle, *part, errors))
+            return false;
     vehicle->system.rotors_changed = true;
-    return dg_retune(vehicle, errors);
+    return end_tuning(&vehicle->system, errors);
 }

@@ -1,5 +1,5 @@
-/* Tells each battery its motors, and each gearbox what drives it. They must agree within a step,
- * which a wire is too late for. */
+/* Tells each battery its motors, and each gearbox what drives it and what it drives. They must
+ * agree within a step, which a wire is too late for. */
 #include "electric/circuit.h"
 #include "model/compiler/compiler.h"
 
@@ -138,6 +138,19 @@ static void add_supplies(dg_compiler *c, const dg_part *gearbox, shaft_feed *fee
     }
 }
 
+static void add_running_gear(dg_compiler *c, const dg_part *gearbox)
+{
+    dg_spend(c->pool, dg_group_where(&gearbox->group), DG_SCAN_COST(c->model->probing));
+    DG_EACH (dg_part *, part, c->model->probing) {
+        if (!(*part)->type->add_traction || (*part)->lane)
+            continue;
+        dg_running_gear *gear = DG_NEW(c->pool, dg_running_gear, 1);
+        *gear =
+            (dg_running_gear){(int)(*part)->offset - (int)gearbox->offset, .type = (*part)->type};
+        dg_transmission_add_running_gear(struct_of(c->model, gearbox), gear);
+    }
+}
+
 static void join_gearboxes(dg_compiler *c)
 {
     const dg_model *model = c->model;
@@ -149,8 +162,10 @@ static void join_gearboxes(dg_compiler *c)
                 *DG_PUSH(c->pool, feed->parts) = *part;
             }
     DG_EACH (dg_part *, part, model->physical)
-        if (dg_is_a(*part, "transmission"))
+        if (dg_is_a(*part, "transmission")) {
             add_supplies(c, *part, feeds, *part, NULL);
+            add_running_gear(c, *part);
+        }
 }
 
 void dg_find_supplies(dg_compiler *c)

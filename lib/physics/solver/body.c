@@ -159,7 +159,6 @@ static void move(dg_body *body, const double *before, double *after, double h)
 
     const dg_vec halfway = dg_normalized(dg_add(velocity, dg_load(after)));
     body->mean_velocity = dg_scale(halfway, dg_length(velocity));
-    body->wheel_power = body->rolling_power = 0;
 }
 
 void dg_bodies_move(dg_system *system)

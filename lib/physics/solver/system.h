@@ -33,8 +33,6 @@ typedef struct dg_body {
 
     /* Over the last step, in its own axes. */
     dg_vec mean_velocity, acceleration, angular_acceleration;
-    /* The power into its wheels in that step, and what it would have been without wheelspin. */
-    double wheel_power, rolling_power;
 } dg_body;
 
 /* Something that is fixed to a body, in that body's frame. */

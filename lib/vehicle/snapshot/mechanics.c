@@ -20,8 +20,6 @@ static const dg_saved BODY[] = {
     DG_SAVED_OF(dg_body, mean_velocity),
     DG_SAVED_OF(dg_body, acceleration),
     DG_SAVED_OF(dg_body, angular_acceleration),
-    DG_SAVED_OF(dg_body, wheel_power),
-    DG_SAVED_OF(dg_body, rolling_power),
     {0},
 };
 
