@@ -3,12 +3,12 @@
 #define _DEFAULT_SOURCE
 #include "base/heap.h"
 
-#include <endian.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
 #include "base/assert.h"
+#include "base/quads.h"
 
 #define GRAIN ((size_t)8)
 #define LINE (8 * GRAIN) /* a cache line, and what one byte of the bits stands for */
@@ -26,11 +26,6 @@ struct dg_free_block {
 struct dg_annex {
     struct dg_annex *earlier;
     dg_region region; /* which includes this */
-};
-
-struct dg_saved_line {
-    unsigned char bytes[LINE];
-    uint32_t index, bits;
 };
 
 static size_t class_size(int index)
@@ -106,7 +101,8 @@ static void mark(dg_heap *heap, const void *block, size_t size, bool is_volatile
 {
     if (heap->annex || !size)
         return;
-    DG_ASSERT(is_within(&heap->block, block));
+    DG_ASSERT(is_within(&heap->block, block) && !heap->deferred);
+    heap->line_count = 0;
     const size_t first = (size_t)((const unsigned char *)block - heap->block.base) / GRAIN;
     const size_t end = first + (size + GRAIN - 1) / GRAIN;
     for (size_t at = first; at < end; at = (at | 7) + 1) {
@@ -277,38 +273,42 @@ static bool save_whole(dg_heap *heap, dg_heap_copy *copy)
     return true;
 }
 
-/* Returns where they end. */
-static struct dg_saved_line *save_lines(const dg_region *block, struct dg_saved_line *line)
+static void list_volatile_lines(dg_heap *heap)
 {
-    const unsigned char *const base = block->base;
-    const size_t count = (block->used + LINE - 1) / LINE;
-    for (size_t first = 0; first < count; first += sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, base + first, sizeof word);
-        for (word = le64toh(word); word; line++) {
-            const size_t byte = (size_t)__builtin_ctzll(word) / 8, index = first + byte;
-            word &= ~(uint64_t)0 << 8 << 8 * byte;
-            line->index = (uint32_t)index;
-            line->bits = base[index];
-            memcpy(line->bytes, base + index * LINE, LINE);
-        }
+    heap->line_count = 0;
+    for (size_t i = 0; i * LINE < heap->block.used && heap->line_count <= DG_HEAP_LINES; i++)
+        if (heap->block.base[i] && heap->line_count++ < DG_HEAP_LINES)
+            heap->lines[heap->line_count - 1] = (uint16_t)i;
+}
+
+static DG_WIDE void copy_volatile_lines(unsigned char *to, const dg_heap *heap)
+{
+    const unsigned char *const base = heap->block.base;
+#pragma GCC unroll 4
+    for (const uint16_t *line = heap->lines, *end = line + heap->line_count; line < end;
+         line++, to += LINE) {
+        const unsigned char *from = base + *line * LINE;
+        DG_QUAD(to) = DG_QUAD(from);
+        DG_QUAD(to + LINE / 2) = DG_QUAD(from + LINE / 2);
     }
-    return line;
 }
 
 bool dg_heap_save(dg_heap *heap, dg_heap_copy *copy, dg_region room, bool may_defer)
 {
     DG_ASSERT(!heap->deferred);
-    const size_t most = (heap->block.used / LINE + 1) * sizeof *copy->lines;
+    may_defer = may_defer && !heap->annex && heap->block.used / LINE < UINT16_MAX;
+    if (may_defer && !heap->line_count)
+        list_volatile_lines(heap);
+    const size_t size = heap->line_count * LINE;
     heap->idle_saves++;
     copy->room = room;
+    copy->lines = NULL;
     copy->is_whole = false;
-    copy->lines = copy->lines_end = (struct dg_saved_line *)(void *)room.base;
-    if (!may_defer || heap->annex || most > room.size)
+    if (!may_defer || heap->line_count > DG_HEAP_LINES || size > room.size)
         return save_whole(heap, copy);
-    copy->lines_end = save_lines(&heap->block, copy->lines);
-    copy->room.base = (unsigned char *)copy->lines_end;
-    copy->room.size -= (size_t)(copy->room.base - room.base);
+    copy_volatile_lines(room.base, heap);
+    copy->lines = room.base;
+    copy->room = (dg_region){room.base + size, room.size - size, 0};
     if (heap->block.used > copy->room.size &&
         !reserve_spare(heap, heap->block.used - copy->room.size))
         return false;
@@ -348,8 +348,8 @@ void dg_heap_roll_back(dg_heap *heap, const dg_heap_copy *copy)
 {
     if (copy->is_whole)
         restore_whole(heap, copy);
-    for (const struct dg_saved_line *line = copy->lines; line != copy->lines_end; line++)
-        for (size_t i = 0; i < LINE; i += GRAIN)
-            if (line->bits >> i / GRAIN & 1)
-                memcpy(heap->block.base + line->index * LINE + i, line->bytes + i, GRAIN);
+    for (size_t i = 0; copy->lines && i < heap->line_count; i++)
+        for (size_t line = heap->lines[i], at = 0; at < LINE; at += GRAIN)
+            if (heap->block.base[line] >> at / GRAIN & 1)
+                memcpy(heap->block.base + line * LINE + at, copy->lines + i * LINE + at, GRAIN);
 }

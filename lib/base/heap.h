@@ -9,6 +9,7 @@
 #include <stdint.h>
 
 #define DG_HEAP_CLASSES 120
+#define DG_HEAP_LINES 112
 
 typedef struct dg_region {
     unsigned char *base;
@@ -26,6 +27,8 @@ typedef struct dg_heap {
     bool denied;                   /* the system refused the latest annex that was asked for */
     unsigned idle_saves;           /* since it was last touched */
     struct dg_heap_copy *deferred; /* a copy that has only the volatile blocks so far */
+    size_t line_count; /* of the block's cache lines that have volatile bytes; 0 if not known */
+    uint16_t lines[DG_HEAP_LINES];
     struct dg_free_block *free[DG_HEAP_CLASSES];
 } dg_heap;
 
@@ -44,9 +47,9 @@ void dg_heap_touch(dg_heap *heap);
 
 /* All that a heap holds at one moment. */
 typedef struct dg_heap_copy {
-    struct dg_saved_line *lines, *lines_end; /* those that have volatile bytes */
-    dg_region room;                          /* for the head of its block */
-    bool is_whole;                           /* so it has that, and what follows here */
+    const unsigned char *lines; /* its volatile ones, if the rest was deferred */
+    dg_region room;             /* for the head of its block */
+    bool is_whole;              /* so it has that, and what follows here */
     dg_heap heap;
 } dg_heap_copy;
 

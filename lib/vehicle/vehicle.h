@@ -67,7 +67,7 @@ static inline dg_footprint dg_footprint_of(const dg_vehicle *vehicle)
     const unsigned char *own = (const unsigned char *)vehicle;
     const dg_region *lua = &vehicle->values.heap.block;
     const unsigned char *lua_start = lua->base ? lua->base : own; /* without scripts, empty */
-    return (dg_footprint){{{own, own + vehicle->total_size}, {lua_start, lua_start + lua->size}}};
+    return (dg_footprint){{{own, own + vehicle->total_size}, {lua_start, lua_start + lua->used}}};
 }
 
 /* Asks for the next eight cache lines of a stretch. False if that was the last of it. */

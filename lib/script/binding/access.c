@@ -155,7 +155,7 @@ static const dg_field *catch_up(lua_State *lua, const dg_field *field)
 {
     const dg_instance *instance = dg_running_instance(lua);
     if (instance->slots && field->info.role == DG_OUTPUT && dg_has_slots(field))
-        dg_store_outputs(dg_runtime_of(lua)->values, instance);
+        dg_store_outputs(instance->slots, dg_runtime_of(lua)->values);
     return field;
 }
 

@@ -22,6 +22,7 @@ typedef struct loader {
     dg_reader *reader;
     dg_program *program;
     const char *source;
+    char *abridged; /* a copy for vehicles, which need no declarations */
     DG_LIST_OF(char) code;
     dg_heap heap;
     dg_sandbox sandbox;
@@ -188,6 +189,37 @@ static bool read_default(loader *l, dg_spec *spec)
     return !spec->initial || dg_value_parse(l->reader, field, spec->initial, l->where, &value);
 }
 
+/* The closing bracket of arguments that are all literals, or else NULL. */
+static char *end_of_literals(char *at)
+{
+    for (char quote = 0; *at && *at != '\\' && (quote || *at != ')'); at++) {
+        const size_t word = dg_is_letter(*at) ? strspn(at, "abcdefghijklmnopqrstuvwxyz") : 0;
+        const char *after = at + word + strspn(at + word, " ");
+        if (quote || *at == '"' || *at == '\'')
+            quote = (char)(!quote ? *at : *at == quote ? 0 : quote);
+        else if (word && ((after[0] == '=' && after[1] != '=') ||
+                          (word == 4 && dg_starts_with(at, "true"))))
+            at += word - 1;
+        else if (!strchr(" \t\r\n{},=.0123456789-", *at) || dg_starts_with(at, "--"))
+            return NULL;
+    }
+    return *at == ')' ? at : NULL;
+}
+
+/* The strings and tables of declarations would add a fifth to a vehicle's Lua, if only while it
+ * starts. So one that begins its line, as `input("name"`, has its arguments blanked. */
+static void abridge(const loader *l, const dg_spec *spec)
+{
+    char *line = l->abridged;
+    for (int number = 1; line && number < l->where.line; number++)
+        line = (line = strchr(line, '\n')) ? line + 1 : NULL;
+    const char *start =
+        dg_format(l->reader->pool, "%s(\"%s\"", dg_role_names[spec->role], spec->name);
+    char *at = line && dg_starts_with(line, start) ? strchr(line, '"') : NULL;
+    for (const char *end = at ? end_of_literals(at) : NULL; end && at < end; at++)
+        *at = *at == '\n' || *at == '\r' ? *at : ' ';
+}
+
 static void declare(dg_sandbox *sandbox, dg_role role)
 {
     loader *l = sandbox->owner;
@@ -204,6 +236,7 @@ static void declare(dg_sandbox *sandbox, dg_role role)
     dg_spec spec = {.role = role};
     if (!read_name(l, &spec))
         return;
+    abridge(l, &spec);
     check_option_names(l, &spec);
     spec.doc = option(l, &spec, "doc");
     spec.label = option(l, &spec, "label");
@@ -243,12 +276,14 @@ static void check_global(loader *l, const char *name)
 static int run_top_level(lua_State *lua)
 {
     loader *l = dg_sandbox_of(lua)->owner;
+    l->abridged = dg_copy(l->reader->pool, l->source);
     dg_compile_chunk(lua, l->source);
-    lua_dump(lua, keep_code, l, false);
     dg_run_chunk(lua);
     for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
         if (lua_type(lua, -2) == LUA_TSTRING)
             check_global(l, lua_tostring(lua, -2));
+    dg_compile_chunk(lua, l->abridged);
+    lua_dump(lua, keep_code, l, false);
     return 0;
 }
 

@@ -4,11 +4,19 @@
 #include "script/binding/self.h"
 #include "script/binding/slots.h"
 
-/* Bytes of Lua, a little above what the shipped scripts take: for the state, for each instance,
- * and for each byte of code. */
-#define STATE_BYTES 10000
-#define INSTANCE_BYTES 1300
-#define CODE_BYTES 2.35
+/* Bytes of Lua, a little above what the shipped scripts take: for the state, for each byte of code,
+ * for each instance, and for each field of one that runs in each step. */
+#define STATE_BYTES 9200
+#define CODE_BYTES 3.2
+#define INSTANCE_BYTES 300
+#define FIELD_BYTES 170
+/* Values. With less, each collection would shrink the stack, and the next call grow it again. */
+#define USUAL_STACK 40
+
+static bool runs_in_each_step(const dg_program *program)
+{
+    return program->has[DG_PRE_STEP] || program->has[DG_POST_STEP];
+}
 
 size_t dg_runtime_estimate(const dg_runtime *runtime)
 {
@@ -18,8 +26,9 @@ size_t dg_runtime_estimate(const dg_runtime *runtime)
         size_t first = 0;
         while (runtime->instances[first].program != program)
             first++;
+        bytes += first == i ? (size_t)(CODE_BYTES * (double)program->code.size) : 0;
         bytes +=
-            INSTANCE_BYTES + (first == i ? (size_t)(CODE_BYTES * (double)program->code.size) : 0);
+            INSTANCE_BYTES + (runs_in_each_step(program) ? FIELD_BYTES * program->fields.count : 0);
     }
     return bytes;
 }
@@ -53,8 +62,7 @@ static int instantiate(lua_State *lua)
     dg_push_handle(lua, DG_SELF_HANDLE);
     dg_set_class(lua, &dg_handle_class); /* which is then that of all light userdata */
     push_chunk(lua, dg_code_of(instance));
-    const bool *has = instance->program->has;
-    instance->caller.is_stable = !has[DG_PRE_STEP] && !has[DG_POST_STEP];
+    instance->caller.is_stable = !runs_in_each_step(instance->program);
     dg_run_chunk(lua);
     dg_push_self(lua, instance, lua_gettop(lua));
     return 1;
@@ -75,7 +83,7 @@ bool dg_instantiate(dg_runtime *runtime, dg_instance *instance, uint64_t seed, d
                     path,
                     dg_hash(path) + seed,
                     .line = 1,
-                    .fuel = dg_fuel_for(sandbox->options, dg_code_of(instance)->size),
+                    .full_fuel = dg_fuel_for(sandbox->options, dg_code_of(instance)->size),
                     .is_stable = true};
     if (!lua_checkstack(sandbox->lua, DG_SPARE_SLOTS))
         return DG_FAIL(errors, DG_NOWHERE, "the scripts' memory budget is too small for %s", path);
@@ -127,7 +135,7 @@ bool dg_runtime_open(dg_runtime *runtime, const dg_script_options *options, uint
         return true;
     if (!dg_sandbox_open(sandbox, &runtime->values->heap, options,
                          runtime->instances->program->library) ||
-        !lua_checkstack(sandbox->lua, (int)runtime->count + DG_SPARE_SLOTS))
+        !lua_checkstack(sandbox->lua, (int)runtime->count + USUAL_STACK))
         return DG_FAIL(errors, DG_NOWHERE, "the scripts' memory budget is too small to start Lua");
     sandbox->owner = runtime;
     sandbox->muted = runtime->muted;
@@ -157,9 +165,8 @@ static void report_output(dg_runtime *runtime, dg_instance *instance, int self,
     const bool was_muted = runtime->sandbox.muted;
     dg_errors found = {0};
     runtime->sandbox.muted = true;
-    dg_bypass_slots(instance);
+    dg_clear_outputs(instance->slots, true);
     call(runtime, instance, self, callback, &found);
-    dg_fill_slots(runtime, instance);
     runtime->sandbox.muted = was_muted;
     if (found.count && dg_starts_with(found.items->message, output->info.path))
         dg_errors_move(errors, &found, DG_NOWHERE);
@@ -177,12 +184,16 @@ bool dg_call_back(dg_runtime *runtime, dg_instance *instance, int self, dg_callb
     DG_ASSERT(instance->callbacks[callback]);
     instance->caller.line = instance->lines[callback];
     if (instance->slots)
-        dg_fill_slots(runtime, instance);
+        dg_fill_slots(instance->slots, runtime);
     const bool returned = call(runtime, instance, self, callback, errors);
-    const dg_field *refused = instance->slots ? dg_store_outputs(runtime->values, instance) : NULL;
-    if (refused && errors)
+    const dg_field *refused =
+        instance->slots ? dg_store_outputs(instance->slots, runtime->values) : NULL;
+    if (!refused)
+        return returned;
+    if (errors)
         report_output(runtime, instance, self, callback, refused, errors);
-    return returned && !refused;
+    dg_clear_outputs(instance->slots, false);
+    return false;
 }
 
 bool dg_runtime_checkpoint(dg_runtime *runtime, dg_script_checkpoint *checkpoint,
@@ -202,6 +213,10 @@ void dg_runtime_roll_back(dg_runtime *runtime, const dg_script_checkpoint *check
         return;
     dg_sandbox_roll_back(&runtime->sandbox, &checkpoint->heap);
     runtime->values->owned = checkpoint->arrays;
-    for (size_t i = 0; i < runtime->count; i++)
-        runtime->instances[i].caller.random = runtime->instances[i].saved_random;
+    for (dg_instance *each = runtime->instances; each < runtime->instances + runtime->count;
+         each++) {
+        each->caller.random = each->saved_random;
+        if (each->slots) /* they are stable, so the copy may be from the middle of a callback */
+            dg_clear_outputs(each->slots, false);
+    }
 }

@@ -7,6 +7,7 @@
 #include "script/binding/access.h"
 #include "script/binding/functions.h"
 #include "script/binding/slots.h"
+#include "script/sandbox/fuel.h"
 
 /* Filling more would cost a callback more than it is likely to gain. */
 #define MOST_SLOTS 1024
@@ -35,26 +36,39 @@ static void push_table(lua_State *lua, const char *event, size_t length, int key
     lua_remove(lua, -2);
 }
 
-/* It gets its metatable last, so that filling it in calls nothing. */
-static void pop_table(lua_State *lua, const dg_instance *instance)
+/* A value that stands for a slot is the address of the pointer to it. The table gets its metatable
+ * last, so that filling it in calls nothing. */
+static void pop_table(lua_State *lua, const dg_slots *slots)
 {
-    dg_find_slots(lua, instance->slots, instance->group->fields.count);
+    const dg_lua_table *table = lua_topointer(lua, -1);
+    for (size_t i = 0; i < (size_t)1 << table->log2_of_nodes; i++) {
+        dg_slot *slot = &table->nodes[i].value;
+        const uintptr_t place = (uintptr_t)slot->pointer - (uintptr_t)slots;
+        if (slot->tag == DG_SLOT_POINTER && place < (uintptr_t)slots->end - (uintptr_t)slots)
+            *(dg_slot **)slot->pointer = slot;
+    }
     dg_set_class(lua, &dg_handle_class);
     lua_pop(lua, 1);
 }
 
-static void push_view(lua_State *lua, const dg_instance *instance, size_t index)
+/* Pushes what stands for a field in the table of its role. */
+static void push_field(lua_State *lua, const dg_field *field, int view, dg_slots *slots)
 {
-    const dg_field *field = instance->group->fields.items[index];
     if (!dg_has_slots(field)) {
-        dg_push_handle(lua, DG_VIEW_HANDLE + (int)index);
+        dg_push_handle(lua, view);
         return;
     }
-    push_proxy(lua, DG_VIEW_HANDLE + (int)index);
+    dg_binding *binding = slots->end++;
+    binding->field = field;
+    if (!field->info.array) {
+        lua_pushlightuserdata(lua, &binding->slot);
+        return;
+    }
+    push_proxy(lua, view);
     push_table(lua, field->info.role == DG_OUTPUT ? "__newindex" : "__index", field->info.length,
                0);
-    instance->slots->fields[index] = dg_sequence_slots(lua);
-    pop_table(lua, instance);
+    binding->slot = ((const dg_lua_table *)lua_topointer(lua, -1))->sequence;
+    pop_table(lua, slots);
 }
 
 static bool belongs(const dg_field *field, dg_role role, bool is_written)
@@ -77,40 +91,40 @@ static void add_fields(lua_State *lua, const dg_instance *instance, dg_role role
         const dg_field *field = instance->group->fields.items[i];
         if (!belongs(field, role, is_written))
             continue;
-        if (dg_has_view(field))
-            push_view(lua, instance, i);
-        else
-            lua_pushlightuserdata(lua, &instance->slots->fields[i]);
+        push_field(lua, field, DG_VIEW_HANDLE + (int)i, instance->slots);
         lua_setfield(lua, -2, field->info.name);
     }
-    pop_table(lua, instance);
+    pop_table(lua, instance->slots);
 }
 
 /* To `self`, which is on top of the stack. */
 static void add_members(lua_State *lua, const dg_instance *instance)
 {
+    static const dg_role roles[] = {DG_INPUT, DG_PARAMETER, DG_OUTPUT};
+    dg_slots *slots = instance->slots;
     const int self = lua_gettop(lua);
-    luaL_checkstack(lua, LUA_MINSTACK, NULL);
     dg_push_metatable(lua, dg_proxy_methods, 0);
     lua_setmetatable(lua, self);
     push_table(lua, "__index", 0, 6);
-    for (dg_role role = 0; role <= DG_PORT; role++)
-        if (dg_member_for(role)) {
-            push_proxy(lua, DG_ROLE_HANDLE + (int)role);
-            add_fields(lua, instance, role, false);
-            add_fields(lua, instance, role, true);
-            lua_setfield(lua, -2, dg_member_for(role));
-        }
+    slots->end = slots->bindings;
+    for (size_t i = 0; i < DG_COUNT(roles); i++) {
+        slots->outputs = slots->end;
+        push_proxy(lua, DG_ROLE_HANDLE + (int)roles[i]);
+        add_fields(lua, instance, roles[i], false);
+        add_fields(lua, instance, roles[i], true);
+        lua_setfield(lua, -2, dg_member_for(roles[i]));
+    }
     dg_push_state(lua, self);
     lua_setfield(lua, -2, "state");
-    lua_pushlightuserdata(lua, &instance->slots->time);
+    lua_pushlightuserdata(lua, &slots->time);
     lua_setfield(lua, -2, "time");
-    lua_pushlightuserdata(lua, &instance->slots->dt);
+    lua_pushlightuserdata(lua, &slots->dt);
     lua_setfield(lua, -2, "dt");
-    pop_table(lua, instance);
-    for (size_t i = 0; i < instance->group->fields.count; i++)
-        DG_ASSERT(!instance->slots->fields[i] == !dg_has_slots(instance->group->fields.items[i]));
-    dg_fill_slots(dg_runtime_of(lua), instance);
+    pop_table(lua, slots);
+    for (const dg_binding *binding = slots->bindings; binding < slots->end; binding++)
+        DG_ASSERT(dg_heap_holds(dg_sandbox_of(lua)->heap, binding->slot));
+    dg_fill_slots(slots, dg_runtime_of(lua));
+    dg_clear_outputs(slots, false);
 }
 
 /* ---- Self ---- */
@@ -118,13 +132,13 @@ static void add_members(lua_State *lua, const dg_instance *instance)
 /* In bytes; 0 if it gets none. */
 static size_t size_of_slots(const dg_instance *instance)
 {
-    size_t count = 0;
-    DG_EACH (dg_field *, field, instance->group->fields)
+    size_t count = 0, bindings = 0;
+    DG_EACH (dg_field *, field, instance->group->fields) {
+        bindings += dg_has_slots(*field);
         count += dg_has_slots(*field) ? (*field)->info.length : 0;
+    }
     const bool steps = instance->callbacks[DG_PRE_STEP] || instance->callbacks[DG_POST_STEP];
-    return steps && count <= MOST_SLOTS
-               ? sizeof(dg_slots) + instance->group->fields.count * sizeof(dg_slot *)
-               : 0;
+    return steps && count <= MOST_SLOTS ? sizeof(dg_slots) + bindings * sizeof(dg_binding) : 0;
 }
 
 /* Returns how many user values that makes. */
@@ -166,6 +180,8 @@ void dg_push_self(lua_State *lua, dg_instance *instance, int globals)
         }
     DG_ASSERT(function == user_values &&
               variable - instance->variables == instance->variable_count);
+    if (instance->function_count)
+        instance->caller.fuel = ((dg_lua_upvalue *)lua_upvalueid(lua, first, DG_FUEL))->value;
     lua_pushvalue(lua, globals);
     lua_setiuservalue(lua, self, DG_OWN_GLOBALS);
     lua_replace(lua, globals + 1);

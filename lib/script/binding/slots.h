@@ -9,11 +9,15 @@
 
 #include "script/binding/instance.h"
 
-typedef struct dg_slot dg_slot;
+typedef struct dg_binding {
+    dg_slot *slot; /* of its first element */
+    const dg_field *field;
+} dg_binding;
 
 typedef struct dg_slots {
     dg_slot *time, *dt;
-    dg_slot *fields[]; /* for each, the first of its elements; or NULL */
+    dg_binding *outputs, *end;
+    dg_binding bindings[]; /* inputs and parameters, and then outputs */
 } dg_slots;
 
 static inline bool dg_has_slots(const dg_field *field)
@@ -22,15 +26,11 @@ static inline bool dg_has_slots(const dg_field *field)
     return (type == DG_REAL || type == DG_INTEGER || type == DG_BOOL) && field->info.length;
 }
 
-/* These go by the table on top of the stack. The first needs it to be a sequence. */
-dg_slot *dg_sequence_slots(lua_State *lua);
-/* For each value that is the address of a member of `slots`, points that member to its slot. */
-void dg_find_slots(lua_State *lua, dg_slots *slots, size_t field_count);
-
-void dg_fill_slots(const dg_runtime *runtime, const dg_instance *instance);
-/* Makes the next callback's writes pass the slots by, so that each is checked as it is made. */
-void dg_bypass_slots(const dg_instance *instance);
-/* Returns an output that cannot hold what it was given, or NULL. That value stays in its slot. */
-const dg_field *dg_store_outputs(dg_values *values, const dg_instance *instance);
+void dg_fill_slots(const dg_slots *slots, const dg_runtime *runtime);
+/* Leaves the outputs' slots as not written yet, or else as bypassed: each write is then checked as
+ * it is made. */
+void dg_clear_outputs(const dg_slots *slots, bool bypassed);
+/* Clears those that it stores. Returns an output that cannot hold what it was given, or NULL. */
+const dg_field *dg_store_outputs(const dg_slots *slots, dg_values *values);
 
 #endif

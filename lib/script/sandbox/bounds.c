@@ -32,7 +32,7 @@ static void charge_items(lua_State *lua, int index, double count, double each)
 static int bounded_rep(lua_State *lua)
 {
     dg_charge(lua, luaL_checknumber(lua, 2) / 8);
-    return dg_call_original(lua, DG_REP);
+    return dg_call_original(lua, DG_LUA_REP);
 }
 
 /* Without one of these characters, string.find takes a pattern as plain text. */
@@ -49,13 +49,13 @@ static int bounded_find(lua_State *lua)
 {
     const bool plain = lua_toboolean(lua, 4) || is_plain(lua);
     dg_charge_search(lua, (dg_search){luaL_optinteger(lua, 3, 1), 1, true, plain});
-    return dg_call_original(lua, DG_FIND);
+    return dg_call_original(lua, DG_LUA_FIND);
 }
 
 static int bounded_match(lua_State *lua)
 {
     dg_charge_search(lua, (dg_search){luaL_optinteger(lua, 3, 1), 1, true, false});
-    return dg_call_original(lua, DG_MATCH);
+    return dg_call_original(lua, DG_LUA_MATCH);
 }
 
 /* Its upvalue is Lua's iterator, which an earlier callback may have paid for. */
@@ -71,7 +71,7 @@ static int next_match(lua_State *lua)
 static int bounded_gmatch(lua_State *lua)
 {
     dg_charge_search(lua, (dg_search){luaL_optinteger(lua, 3, 1), LUA_MAXINTEGER, false, false});
-    dg_call_original(lua, DG_GMATCH);
+    dg_call_original(lua, DG_LUA_GMATCH);
     lua_pushcclosure(lua, next_match, 1);
     return 1;
 }
@@ -81,7 +81,7 @@ static int bounded_gsub(lua_State *lua)
     const dg_search search = {1, luaL_optinteger(lua, 4, LUA_MAXINTEGER), true, false};
     const double template = lua_type(lua, 3) == LUA_TSTRING ? (double)lua_rawlen(lua, 3) : 8;
     charge_items(lua, 3, (double)dg_charge_search(lua, search).count, template / 8);
-    return dg_call_original(lua, DG_GSUB);
+    return dg_call_original(lua, DG_LUA_GSUB);
 }
 
 /* ---- Tables ---- */
@@ -104,14 +104,14 @@ static double count_range(lua_State *lua, int first)
 static int bounded_concat(lua_State *lua)
 {
     charge_items(lua, 1, count_range(lua, 3), 4);
-    return dg_call_original(lua, DG_CONCAT);
+    return dg_call_original(lua, DG_LUA_CONCAT);
 }
 
 static int bounded_unpack(lua_State *lua)
 {
     const double count = count_range(lua, 2);
     charge_items(lua, 1, count <= MOST_RESULTS ? count : 0, 0.5);
-    return dg_call_original(lua, DG_UNPACK);
+    return dg_call_original(lua, DG_LUA_UNPACK);
 }
 
 static int bounded_move(lua_State *lua)
@@ -120,7 +120,7 @@ static int bounded_move(lua_State *lua)
     const double count = from <= to ? (double)((lua_Unsigned)to - (lua_Unsigned)from) : 0;
     charge_items(lua, 1, count, 1);
     charge_items(lua, 5, count, 0);
-    return dg_call_original(lua, DG_MOVE);
+    return dg_call_original(lua, DG_LUA_MOVE);
 }
 
 /* For table.insert and table.remove, which shift as many items as __len claims. */
@@ -138,23 +138,23 @@ static int bounded_shift(lua_State *lua, dg_original original, int arguments_at_
 
 static int bounded_insert(lua_State *lua)
 {
-    return bounded_shift(lua, DG_INSERT, 2);
+    return bounded_shift(lua, DG_LUA_INSERT, 2);
 }
 
 static int bounded_remove(lua_State *lua)
 {
-    return bounded_shift(lua, DG_REMOVE, 1);
+    return bounded_shift(lua, DG_LUA_REMOVE, 1);
 }
 
 const dg_replacement dg_bounded_functions[] = {
-    {DG_STRING_MODULE, DG_REP, "rep", bounded_rep},
-    {DG_STRING_MODULE, DG_FIND, "find", bounded_find},
-    {DG_STRING_MODULE, DG_MATCH, "match", bounded_match},
-    {DG_STRING_MODULE, DG_GMATCH, "gmatch", bounded_gmatch},
-    {DG_STRING_MODULE, DG_GSUB, "gsub", bounded_gsub},
-    {DG_TABLE_MODULE, DG_CONCAT, "concat", bounded_concat},
-    {DG_TABLE_MODULE, DG_UNPACK, "unpack", bounded_unpack},
-    {DG_TABLE_MODULE, DG_MOVE, "move", bounded_move},
-    {DG_TABLE_MODULE, DG_INSERT, "insert", bounded_insert},
-    {DG_TABLE_MODULE, DG_REMOVE, "remove", bounded_remove},
+    {DG_STRING_MODULE, DG_LUA_REP, "rep", bounded_rep},
+    {DG_STRING_MODULE, DG_LUA_FIND, "find", bounded_find},
+    {DG_STRING_MODULE, DG_LUA_MATCH, "match", bounded_match},
+    {DG_STRING_MODULE, DG_LUA_GMATCH, "gmatch", bounded_gmatch},
+    {DG_STRING_MODULE, DG_LUA_GSUB, "gsub", bounded_gsub},
+    {DG_TABLE_MODULE, DG_LUA_CONCAT, "concat", bounded_concat},
+    {DG_TABLE_MODULE, DG_LUA_UNPACK, "unpack", bounded_unpack},
+    {DG_TABLE_MODULE, DG_LUA_MOVE, "move", bounded_move},
+    {DG_TABLE_MODULE, DG_LUA_INSERT, "insert", bounded_insert},
+    {DG_TABLE_MODULE, DG_LUA_REMOVE, "remove", bounded_remove},
     {0}};

@@ -130,11 +130,15 @@ int dg_fuel_for(const dg_script_options *options, size_t code_size)
     return (int)(dg_min(options->instructions, UNWATCHED_INSTRUCTIONS) * 5 / (double)code_size);
 }
 
-void dg_budget_renew(dg_sandbox *sandbox, bool has_fuel)
+void dg_budget_renew(dg_sandbox *sandbox)
 {
+    dg_slot *const fuel = sandbox->caller->fuel;
     const bool was_watched = sandbox->budget.watched;
-    sandbox->budget = (dg_budget){.counted = !has_fuel};
-    if (!has_fuel || is_large(sandbox))
+    sandbox->budget = (dg_budget){.counted = !fuel};
+    DG_ASSERT(!fuel || fuel->tag == DG_SLOT_INTEGER);
+    if (fuel)
+        fuel->integer = sandbox->caller->full_fuel;
+    if (!fuel || is_large(sandbox))
         set_hook(sandbox);
     else if (was_watched)
         lua_sethook(sandbox->lua, NULL, 0, 0);
@@ -205,11 +209,13 @@ void *dg_allocate(void *context, void *block, size_t old_size, size_t new_size)
     unsigned char *moved = dg_heap_resize(sandbox->heap, block, block ? old_size : 0, new_size);
     if (!new_size)
         return NULL;
-    const bool is_string = !block && old_size == LUA_TSTRING;
-    const size_t changing = !block && old_size == LUA_TTHREAD ? THREAD_BYTES : 0;
-    if (moved && (is_string || !sandbox->caller || sandbox->caller->is_stable))
+    const size_t type = block ? LUA_TNIL : old_size;
+    const bool is_string = type == LUA_TSTRING;
+    const size_t changing = type == LUA_TTHREAD ? THREAD_BYTES : 0;
+    if (moved &&
+        (is_string || type == LUA_TFUNCTION || !sandbox->caller || sandbox->caller->is_stable))
         dg_heap_make_stable(sandbox->heap, moved + changing, new_size - changing);
-    sandbox->allocated += new_size;
+    sandbox->credit -= new_size < sandbox->credit ? new_size : sandbox->credit;
     budget->traffic += moved ? (double)new_size : 2 * (double)sandbox->heap->top;
     budget->starved |= !moved && budget->refused;
     budget->refused = !moved;

@@ -19,8 +19,8 @@ void *dg_allocate(void *context, void *block, size_t old_size, size_t new_size);
 /* Whether to collect garbage early, which takes longer. That ends once memory is large. */
 void dg_collect_early(dg_sandbox *sandbox, bool early);
 
-/* For a new call. Unless it `has_fuel`, every instruction is counted. */
-void dg_budget_renew(dg_sandbox *sandbox, bool has_fuel);
+/* For a new call, by the sandbox's caller. */
+void dg_budget_renew(dg_sandbox *sandbox);
 /* The fuel for a call into so many bytes of code. */
 int dg_fuel_for(const dg_script_options *options, size_t code_size);
 /* What a script calls when its fuel is spent. */

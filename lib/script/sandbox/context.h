@@ -8,6 +8,7 @@
 #include "base/assert.h"
 #include "base/heap.h"
 #include "drivegraph.h"
+#include "script/sandbox/layout.h"
 #include "script/sandbox/options.h"
 
 /* The script that is running. */
@@ -16,7 +17,8 @@ typedef struct dg_caller {
     const char *path; /* of its component; NULL while a model loads */
     uint64_t random;  /* the state of its own generator */
     int line;         /* to blame where an error has none of its own, as when memory runs out */
-    int fuel;         /* for a call of one of its functions; with none, all is counted */
+    int full_fuel;    /* what each call starts with */
+    dg_slot *fuel;    /* of its functions; while that is NULL, every instruction is counted */
     bool is_stable;   /* so is all that it allocates, and each call touches the heap */
 } dg_caller;
 
@@ -53,7 +55,7 @@ typedef struct dg_sandbox {
     void (*declare)(struct dg_sandbox *sandbox, dg_role role);
 
     dg_budget budget;
-    size_t allocated;      /* bytes, since dg_collect */
+    size_t credit;         /* bytes that Lua can allocate before its collector may wake */
     size_t longest_string; /* that there has been, in bytes */
     int line;              /* of the latest error */
     bool collects_early;   /* to stay small, while scripts start */

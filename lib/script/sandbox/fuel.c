@@ -8,7 +8,7 @@
 #define FUEL "dg_fuel"
 #define REFUEL "dg_refuel"
 #define SPEND " " FUEL " = " REFUEL "(" FUEL "); "
-#define TAKE_ONE " " FUEL " = " FUEL " - 1 if " FUEL " < 0 then" SPEND "end "
+#define TAKE_ONE " do local _ = " FUEL " - 1 " FUEL " = _ if _ < 0 then" SPEND "end end "
 #define OPENING "local " FUEL ", " REFUEL " return function(...)" TAKE_ONE "local _ENV = ...; "
 #define CLOSING "\nend"
 

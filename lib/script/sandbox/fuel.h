@@ -15,7 +15,7 @@ enum {
 };
 
 /* Lua's instructions for taking one. */
-#define DG_FUEL_INSTRUCTIONS 5
+#define DG_FUEL_INSTRUCTIONS 4
 
 /* Pushes the source as a function of its globals, or raises its error. */
 void dg_compile_with_fuel(lua_State *lua, const char *source);

@@ -52,7 +52,7 @@ static bool has_shared_metatable(lua_State *lua)
 static int guarded_getmetatable(lua_State *lua)
 {
     if (!has_shared_metatable(lua))
-        return dg_call_original(lua, DG_GETMETATABLE);
+        return dg_call_original(lua, DG_LUA_GETMETATABLE);
     lua_pushboolean(lua, false);
     return 1;
 }
@@ -78,7 +78,7 @@ static int guarded_setmetatable(lua_State *lua)
             return luaL_error(lua, "scripts cannot use %s", refused[i]);
     luaL_argcheck(lua, !lua_istable(lua, 2) || type_of_entry(lua, 2, "__call") != LUA_TTABLE, 2,
                   "its __call must be a function");
-    return dg_call_original(lua, DG_SETMETATABLE);
+    return dg_call_original(lua, DG_LUA_SETMETATABLE);
 }
 
 /* Replaces a value that would print as an address by the name of its type. */
@@ -97,7 +97,7 @@ static void hide_address(lua_State *lua, int index)
 static int plain_tostring(lua_State *lua)
 {
     hide_address(lua, 1);
-    return dg_call_original(lua, DG_TOSTRING);
+    return dg_call_original(lua, DG_LUA_TOSTRING);
 }
 
 static int plain_format(lua_State *lua)
@@ -109,7 +109,7 @@ static int plain_format(lua_State *lua)
     }
     for (int i = 2; i <= lua_gettop(lua); i++)
         hide_address(lua, i);
-    return dg_call_original(lua, DG_FORMAT);
+    return dg_call_original(lua, DG_LUA_FORMAT);
 }
 
 static int print_line(lua_State *lua)
@@ -160,11 +160,11 @@ static int reseed(lua_State *lua)
 const dg_replacement dg_guarded_functions[] = {
     {DG_GLOBALS, DG_NO_ORIGINAL, "pcall", guarded_pcall},
     {DG_GLOBALS, DG_NO_ORIGINAL, "xpcall", guarded_xpcall},
-    {DG_GLOBALS, DG_GETMETATABLE, "getmetatable", guarded_getmetatable},
-    {DG_GLOBALS, DG_SETMETATABLE, "setmetatable", guarded_setmetatable},
-    {DG_GLOBALS, DG_TOSTRING, "tostring", plain_tostring},
+    {DG_GLOBALS, DG_LUA_GETMETATABLE, "getmetatable", guarded_getmetatable},
+    {DG_GLOBALS, DG_LUA_SETMETATABLE, "setmetatable", guarded_setmetatable},
+    {DG_GLOBALS, DG_LUA_TOSTRING, "tostring", plain_tostring},
     {DG_GLOBALS, DG_NO_ORIGINAL, "print", print_line},
-    {DG_STRING_MODULE, DG_FORMAT, "format", plain_format},
+    {DG_STRING_MODULE, DG_LUA_FORMAT, "format", plain_format},
     {DG_MATH, DG_NO_ORIGINAL, "random", seeded_random},
     {DG_MATH, DG_NO_ORIGINAL, "randomseed", reseed},
     {0}};

@@ -3,6 +3,7 @@
 #include <lualib.h>
 
 #include "base/text.h"
+#include "script/sandbox/arithmetic.h"
 #include "script/sandbox/bounds.h"
 #include "script/sandbox/guards.h"
 #include "script/sandbox/ordering.h"
@@ -10,15 +11,7 @@
 
 static const char *const MODULE_NAMES[] = {"_G", "math", "string", "table", NULL};
 
-/* ---- What Lua lacks ---- */
-
-static int clamp(lua_State *lua)
-{
-    const double value = luaL_checknumber(lua, 1);
-    const double low = luaL_checknumber(lua, 2), high = luaL_checknumber(lua, 3);
-    lua_pushvalue(lua, value < low ? 2 : value > high ? 3 : 1);
-    return 1;
-}
+/* ---- Declarations ---- */
 
 static int declare(lua_State *lua, dg_role role)
 {
@@ -78,6 +71,8 @@ static int open_modules(lua_State *lua)
         "type",   "_VERSION", "math",         "string",       "table"};
     dg_library *library = lua_touserdata(lua, 1);
     lua_settop(lua, 0);
+    library->has_known_layout = dg_has_known_layout(lua);
+    lua_settop(lua, 0);
     for (dg_module module = DG_GLOBALS; module < DG_MODULES; module++)
         luaL_requiref(lua, MODULE_NAMES[module], openers[module], true);
     lua_newtable(lua);
@@ -87,11 +82,10 @@ static int open_modules(lua_State *lua)
     }
     luaL_setfuncs(lua, DECLARATIONS, 0);
     luaL_setfuncs(lua, dg_geometry_constructors, 0);
-    lua_pushcfunction(lua, clamp);
-    lua_setfield(lua, -2, "clamp");
     lua_replace(lua, place_of(DG_GLOBALS));
     lua_pushnil(lua);
     lua_setfield(lua, place_of(DG_STRING_MODULE), "dump");
+    replace(lua, library, dg_arithmetic_functions);
     replace(lua, library, dg_guarded_functions);
     replace(lua, library, dg_bounded_functions);
     replace(lua, library, dg_ordered_functions);

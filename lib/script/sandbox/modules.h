@@ -19,20 +19,26 @@ typedef enum dg_module {
 
 /* Lua's own functions, behind those that stand in for them. */
 typedef enum dg_original {
-    DG_GETMETATABLE,
-    DG_SETMETATABLE,
-    DG_TOSTRING,
-    DG_FORMAT,
-    DG_REP,
-    DG_FIND,
-    DG_MATCH,
-    DG_GMATCH,
-    DG_GSUB,
-    DG_CONCAT,
-    DG_UNPACK,
-    DG_MOVE,
-    DG_INSERT,
-    DG_REMOVE,
+    DG_LUA_GETMETATABLE,
+    DG_LUA_SETMETATABLE,
+    DG_LUA_TOSTRING,
+    DG_LUA_FORMAT,
+    DG_LUA_REP,
+    DG_LUA_FIND,
+    DG_LUA_MATCH,
+    DG_LUA_GMATCH,
+    DG_LUA_GSUB,
+    DG_LUA_CONCAT,
+    DG_LUA_UNPACK,
+    DG_LUA_MOVE,
+    DG_LUA_INSERT,
+    DG_LUA_REMOVE,
+    DG_LUA_ABS,
+    DG_LUA_SIN,
+    DG_LUA_COS,
+    DG_LUA_ATAN,
+    DG_LUA_MIN,
+    DG_LUA_MAX,
     DG_ORIGINALS,
     DG_NO_ORIGINAL = DG_ORIGINALS
 } dg_original;
@@ -63,6 +69,7 @@ typedef struct dg_builtin {
 
 typedef struct dg_library {
     dg_locale locale; /* "C": Lua formats, parses and compares by the thread's */
+    bool has_known_layout;
     lua_CFunction originals[DG_ORIGINALS];
     DG_LIST_OF(dg_builtin) builtins; /* in the order of dg_compare_builtins */
 } dg_library;

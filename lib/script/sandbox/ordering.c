@@ -80,6 +80,7 @@ static int stable_sort(lua_State *lua)
 /* Its upvalues are the table, its sorted keys, and how many of them have been visited. */
 static int visit_next(lua_State *lua)
 {
+    dg_heap_touch(dg_sandbox_of(lua)->heap); /* functions are stable */
     for (lua_Integer at = lua_tointeger(lua, lua_upvalueindex(3)) + 1;; at++) {
         lua_settop(lua, 0);
         if (lua_rawgeti(lua, lua_upvalueindex(2), at) == LUA_TNIL)

@@ -70,17 +70,6 @@ static void report(dg_sandbox *sandbox, int status, const char *doing, dg_errors
         dg_report(errors, where, "%s", message);
 }
 
-/* Every function of a script has the fuel as an upvalue. */
-static bool give_fuel(lua_State *lua, int function, int fuel)
-{
-    if (!fuel || lua_iscfunction(lua, function))
-        return false;
-    lua_pushinteger(lua, fuel);
-    const char *name = lua_setupvalue(lua, function - 1, DG_FUEL);
-    DG_ASSERT(name);
-    return true;
-}
-
 bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, int results,
                      const char *doing, dg_errors *errors)
 {
@@ -88,8 +77,8 @@ bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, int 
     DG_ASSERT(!sandbox->caller && lua_isfunction(lua, -1 - arguments));
     if (caller->is_stable)
         dg_heap_touch(sandbox->heap);
-    dg_budget_renew(sandbox, give_fuel(lua, -1 - arguments, caller->fuel));
     sandbox->caller = caller;
+    dg_budget_renew(sandbox);
     sandbox->line = caller->line;
     const dg_locale outer = uselocale(sandbox->library->locale);
     const int status = lua_pcall(lua, arguments, results, DG_HANDLER);
@@ -108,7 +97,7 @@ void dg_collect(dg_sandbox *sandbox)
 {
     dg_heap_touch(sandbox->heap);
     lua_gc(sandbox->lua, LUA_GCCOLLECT);
-    sandbox->allocated = 0;
+    sandbox->credit = sandbox->collects_early ? 0 : BYTES_BEFORE_COLLECTING;
 }
 
 /* Lua changes its strings and its code only to collect garbage. So they are stable for as long as
@@ -118,11 +107,11 @@ bool dg_sandbox_save(dg_sandbox *sandbox, dg_heap_copy *copy, dg_region room)
     if (sandbox->collects_early) {
         dg_collect_early(sandbox, false);
         dg_collect(sandbox);
-    } else if (sandbox->allocated > BYTES_BEFORE_COLLECTING && !sandbox->heap->annex &&
+    } else if (!sandbox->credit && !sandbox->heap->annex &&
                sandbox->heap->idle_saves > IDLE_CHECKPOINTS) {
         dg_collect(sandbox);
     }
-    return dg_heap_save(sandbox->heap, copy, room, sandbox->allocated <= BYTES_BEFORE_COLLECTING);
+    return dg_heap_save(sandbox->heap, copy, room, sandbox->credit > 0);
 }
 
 /* The hook and the collector may go back to any state. */
@@ -130,13 +119,15 @@ void dg_sandbox_roll_back(dg_sandbox *sandbox, const dg_heap_copy *copy)
 {
     dg_heap_roll_back(sandbox->heap, copy);
     sandbox->budget = (dg_budget){.watched = true};
-    sandbox->allocated += BYTES_BEFORE_COLLECTING + 1;
+    sandbox->credit = 0;
 }
 
 /* ---- Chunks ---- */
 
 void dg_compile_chunk(lua_State *lua, const char *source)
 {
+    if (!dg_sandbox_of(lua)->library->has_known_layout)
+        luaL_error(lua, "the system's Lua does not lay out its values as Lua 5.4 does");
     if (strlen(source) > LONGEST_SOURCE)
         luaL_error(lua, "it has %I bytes; a script may have at most %I KiB",
                    (lua_Integer)strlen(source), (lua_Integer)LONGEST_SOURCE / 1024);

@@ -1,4 +1,6 @@
 /* A step that fails leaves a script as it was, so that the host can try again. */
+#include "vehicle/vehicle.h"
+
 #include "rig.h"
 
 /* A top level, a step, and y after three steps that succeed. */
@@ -62,6 +64,45 @@ START_TEST(steps_that_fail_leave_no_trace)
     ck_assert_double_eq(get("s.y"), SCRIPTS[_i].y);
 }
 
+/* Each counts its steps in y, and allocates nothing in most of them. */
+static const char *const COUNTERS[][2] = {
+    {"local n = 0", "n = n + 1 y = n"},
+    {"n = 0", "n = n + 1 y = n"},
+    {"local t = { { n = 0 }, 0 }", "t[1].n, t[2] = t[1].n + 0.5, t[2] + 0.5 y = t[1].n + t[2]"},
+    {"local v = vector()", "v.x = v.x + 1 y = v.x"},
+    {"", "y = self.outputs.y + 1"},
+    {"local t = { n = 0 } for i = 1, 50 do t = { t, n = 0 } end",
+     "local u = t while u[1] do u = u[1] end u.n = u.n + 1 y = u.n"},
+    {"local ring = { { n = 0 }, { n = 0 }, { n = 0 } } for i = 1, 3 do ring[i].next = ring[i % 3 + "
+     "1] end function on_simulation_start(self) self.state = ring[1] end",
+     "s.next.n, self.state = s.n + 1, s.next y = self.state.n"},
+    {"local t = {} for i = 1, 250 do t[i] = 0 end local visit = pairs(t) t = nil", "y = visit()"},
+    {"local n = 0 local function deep(k) return k > 0 and deep(k - 1) + 0 or error() end",
+     "n = n + 1 if n % 40 == 0 then pcall(deep, 9) end y = n"},
+    {"local n, t = 0", "n = n + 1 if n % 40 == 0 then t = { n } end y = t and n + t[1] % 40 or n"},
+};
+
+START_TEST(a_copy_of_only_what_can_change_is_enough)
+{
+    load_scripts(COUNTERS[_i][0], COUNTERS[_i][1]);
+    for (int way = 0; way < (int)DG_COUNT(FAILURES); way++) {
+        for (int i = 0; i < 39; i++)
+            step();
+        fail_step(way);
+        step();
+        ck_assert_double_eq(get("s.y"), 40 * (way + 1));
+    }
+}
+
+START_TEST(a_step_that_allocates_nothing_leaves_the_rest_uncopied)
+{
+    load_scripts(COUNTERS[0][0], COUNTERS[0][1]);
+    run(1);
+    const dg_heap *heap = &rig.vehicle->values.heap;
+    ck_assert_uint_gt(heap->idle_saves, 50);
+    ck_assert(heap->line_count > 0 && heap->line_count * DG_CACHE_LINE < heap->top / 5);
+}
+
 START_TEST(random_numbers_are_drawn_again)
 {
     load_scripts("", "y = math.random()");
@@ -77,5 +118,7 @@ START_TEST(random_numbers_are_drawn_again)
 SUITE(rollback)
 {
     ADD_LOOP(tests, steps_that_fail_leave_no_trace, SCRIPTS);
+    ADD_LOOP(tests, a_copy_of_only_what_can_change_is_enough, COUNTERS);
+    tcase_add_test(tests, a_step_that_allocates_nothing_leaves_the_rest_uncopied);
     tcase_add_test(tests, random_numbers_are_drawn_again);
 }

@@ -39,6 +39,13 @@ static const char *const RUNAWAYS[][2] = {
     {"local _ <close> = setmetatable({}, { __close = function() while true do end end }) while "
      "true do end",
      "instructions"},
+    {"repeat until false", "s.lua:3:|instructions"},
+    {"::again:: goto again", "s.lua:3:|instructions"},
+    {"for _ in math.abs, 1 do end", "s.lua:3:|instructions"},
+    {"return pre_step(self)", "instructions"},
+    {"local function f(...) return f(...) end f(1)", "s.lua:3:|instructions"},
+    {"local function f(n) return n > 0 and f(n - 1) + f(n - 1) or 0 end f(99)", "instructions"},
+    {"local _ = '\\'\\z\n--' --[=[ ]] ' ]=] while 1.0 do end", "instructions"},
     {"local _ = (''):rep(1e15)", "s.lua:3:|instructions"},
     {"table.move({}, 1, 1e15, 2)", "instructions"},
     {"table.insert(setmetatable({}, { __len = function() return 1e15 // 1 end }), 1, 0)", "__len"},
@@ -140,6 +147,13 @@ START_TEST(heavy_but_honest_work_fits_the_budget)
     ck_assert_double_eq(get("s.y"), 5000.0 * 5001 / 4);
     load_pre_step("for _ = 1, 9990000 do end");
     step();
+}
+
+START_TEST(a_script_cannot_fill_its_own_fuel)
+{
+    add_file("s.lua", "function pre_step() while true do dg_fuel = 99 end end");
+    ck_assert_int_eq(try_graph("<script name='s' file='s.lua'/>"), DG_BAD_INPUT);
+    assert_errors("s.lua|dg_fuel|reserved");
 }
 
 START_TEST(a_huge_script_is_refused_unread)
@@ -258,7 +272,27 @@ static int open_compared(lua_State *lua)
     return 1;
 }
 
-START_TEST(patterns_match_as_luas_own_do)
+/* And all that the functions with a quick way make of two values. */
+static const char ARITHMETIC[] =
+    "local values = { 0, -0.0, 0.0, 1, 1.0, -2.5, 0 / 0, 1 / 0, 1 << 53, (1 << 53) + 1, 2.0 ^ 53,\n"
+    "  math.mininteger, '3', true }\n"
+    "local all = {}\n"
+    "for _, name in ipairs { 'abs', 'sin', 'cos', 'atan', 'min', 'max' } do\n"
+    "  for _, a in ipairs(values) do for i = 0, #values do\n"
+    "    local ok, x = pcall(math[name], table.unpack({ a, values[i] }, 1, i > 0 and 2 or 1))\n"
+    "    all[#all + 1] = ok and ('%q'):format(x) or 'error' end end end\n"
+    "return table.concat(all, ' ')";
+
+static int run_arithmetic(lua_State *lua)
+{
+    dg_compile_chunk(lua, text("function all() %s end", ARITHMETIC));
+    dg_run_chunk(lua);
+    lua_getfield(lua, -1, "all");
+    lua_call(lua, 0, 1);
+    return 1;
+}
+
+START_TEST(patterns_and_arithmetic_are_as_luas_own)
 {
     const dg_script_options options = {.instructions = 10000000, .memory = 1 << 20};
     dg_caller caller = {.file = "compared"};
@@ -283,6 +317,10 @@ START_TEST(patterns_match_as_luas_own_do)
             ck_abort_msg("case %d: %s\n%s\n%s", i, dg_errors_text(rig.errors),
                          lua_tostring(ours, -1), lua_tostring(theirs, -1));
     }
+    lua_pushcfunction(ours, run_arithmetic);
+    ck_assert(dg_sandbox_call(&sandbox, &caller, 0, 1, "", rig.errors) &&
+              !luaL_dostring(theirs, ARITHMETIC));
+    ck_assert(dg_same(lua_tostring(ours, -1), lua_tostring(theirs, -1)));
     lua_close(theirs);
     dg_heap_destroy(&heap);
 }
@@ -349,6 +387,7 @@ static const char *const PRINTOUTS[][2] = {
     {"string.upper = nil print(('a'):upper(), '2' + 1, _VERSION, math.mininteger, "
      "(''):rep(0).dump)",
      "A\t3\tLua 5.4\t-9223372036854775808\tnil"},
+    {"(function(...) (print)('do', [[function()]], ...) end)(1) -- goto", "do\tfunction()\t1"},
     {"print(pcall(error, 'x')) ", "false\tx"},
     {"print(xpcall(error, function(e) return e .. '!' end, 'x'))", "false\tx!"},
     {"print(xpcall(math.max, print, 1, 5))", "true\t5"},
@@ -398,10 +437,11 @@ SUITE(sandbox)
     ADD_LOOP(tests, a_runaway_script_is_stopped, RUNAWAYS);
     ADD_LOOP(tests, work_inside_an_instruction_is_stopped, HIDDEN_WORK);
     tcase_add_test(tests, heavy_but_honest_work_fits_the_budget);
+    tcase_add_test(tests, a_script_cannot_fill_its_own_fuel);
     tcase_add_test(tests, a_huge_script_is_refused_unread);
     tcase_add_test(tests, a_mode_that_is_added_later_does_nothing);
     tcase_add_test(tests, a_mode_does_nothing_when_memory_is_full);
-    tcase_add_test(tests, patterns_match_as_luas_own_do);
+    tcase_add_test(tests, patterns_and_arithmetic_are_as_luas_own);
     tcase_add_test(tests, a_vehicle_takes_no_address_space_for_its_budget);
     tcase_add_test(tests, work_that_cannot_be_counted_meets_the_limit_on_time);
     tcase_add_test(tests, budgets_are_for_each_call_and_garbage_is_reused);

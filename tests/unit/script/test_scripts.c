@@ -144,6 +144,60 @@ START_TEST(arrays_take_one_element_for_each_match)
     ck_assert_double_eq(get("out3.torque"), 90);
 }
 
+/* With `all` wired to three inputs. Each leaves its answer in y. */
+static const struct {
+    const char *body;
+    double y;
+} WRITES[] = {
+    {"o.share = 5 o.y = 10 * o.share", 10},
+    {"o.n = 4.0 o.y = math.type(o.n) == 'integer' and o.n", 4},
+    {"o.y = 3 o.y = math.type(o.y) == 'float' and o.y", 3},
+    {"o.on = true o.y = o.on == true and 1", 1},
+    {"o.all[2] = 99 o.y = o.all[2]", 9},
+    {"local all = o.all all[1] = 7 o.all = { 1, 2, 3 } all[3] = 5 o.y = all[1] + o.all[3]", 6},
+    {"local t = { 1, 2, 3 } o.all = t t[1] = 8 o.y = o.all[1]", 1},
+    {"table.move({ 4, 5, 6 }, 1, 3, 1, o.all) o.y = tonumber(table.concat(o.all, '', 2, 2))", 5},
+    {"kept = kept or self.parameters o.y = kept.k + (kept == self.parameters and 1)", 3},
+    {"o.y = pcall(rawset, o, 'y', 1) and 0 or #(tostring(self) .. type(o.all))", 16},
+};
+
+START_TEST(an_output_reads_back_as_it_is_stored)
+{
+    for (int i = 0; i < 2; i++) {
+        add_file("s.lua",
+                 text("output('y') output('share', { min = 0, max = 1 }) parameter('k', { default "
+                      "= 2 }) output('n', { type = 'integer' }) output('on', { type = 'bool' })\n"
+                      "output('all', { array = true, max = 9 })\n"
+                      "function %s(self) local o = self.outputs %s end",
+                      i ? "pre_step" : "paused_update", WRITES[_i].body));
+        add_file("t.lua", "input('x')");
+        load(text("<script name='s' file='s.lua'/><script name='t1' file='t.lua'/>"
+                  "<script name='t2' file='t.lua'/><script name='t3' file='t.lua'/>%s",
+                  links("s.all t*.x")));
+        step();
+        ck_assert_double_eq(get("s.y"), WRITES[_i].y);
+    }
+}
+
+START_TEST(a_bad_output_that_does_not_recur_is_blamed_on_its_callback)
+{
+    load_script("output('y')\nfunction pre_step(self)\n"
+                "if not done then done, self.outputs.y = true, 1 / 0 end print('once') end");
+    ck_assert_int_eq(dg_vehicle_step(rig.vehicle, 0.01, rig.errors), DG_FAILED);
+    assert_errors("s.lua:2: s.y|finite|pre_step of s");
+    ck_assert_str_eq(rig.printed, "s: once\n");
+}
+
+START_TEST(declarations_keep_their_side_effects_and_their_lines)
+{
+    load_script("local n = 0 local function count() n = n + 1 return 'm' end\n"
+                "output(\"y\", { unit = count() })\n"
+                "input(\"x\", {\n doc = \"a ) b\", array = true }) n = n + 10\n"
+                "function pre_step() error('n is ' .. n) end");
+    ck_assert_int_eq(dg_vehicle_step(rig.vehicle, 0.01, rig.errors), DG_FAILED);
+    assert_errors("s.lua:5: n is 11");
+}
+
 static const char *const BAD_DECLARATIONS[][2] = {
     {"input('x', { unti = 'm' })", "did you mean 'unit'"},
     {"input('x', { unit = 'furlong' })", "'furlong' is not a known unit"},
@@ -177,6 +231,11 @@ static const char *const FAULTS[][2] = {
     {"self.outputs.torque = 0 / 0", "s.torque|finite"},
     {"self.outputs.torque = '1'", "s.torque|string"},
     {"self.outputs.torque = nil", "s.torque|nil"},
+    {"self.outputs.torque = self", "s.torque|userdata"},
+    {"self.outputs.torque = true", "s.torque|boolean"},
+    {"self.outputs.torque = 1 / 0", "s.torque|finite"},
+    {"self.time = 1", "cannot be replaced"},
+    {"local _ = #self.inputs", "length"},
     {"self.outputs.n = 1.5", "s.n|whole"},
     {"self.outputs.all[1] = 1", "no element 1"},
     {"self.count = 1", "self.state"},
@@ -205,6 +264,9 @@ SUITE(scripts)
     ADD_LOOP(tests, every_type_passes_through_a_script, COPIES);
     ADD_LOOP(tests, fields_and_geometry_behave_in_expressions, EXPRESSIONS);
     tcase_add_test(tests, arrays_take_one_element_for_each_match);
+    ADD_LOOP(tests, an_output_reads_back_as_it_is_stored, WRITES);
+    tcase_add_test(tests, a_bad_output_that_does_not_recur_is_blamed_on_its_callback);
+    tcase_add_test(tests, declarations_keep_their_side_effects_and_their_lines);
     ADD_LOOP(tests, a_wrong_script_is_refused_when_the_graph_loads, BAD_DECLARATIONS);
     ADD_LOOP(tests, a_fault_stops_the_step_at_its_line, FAULTS);
 }

@@ -1,0 +1,72 @@
+/* How Lua 5.4 lays out a value, and where it keeps them. Its interface cannot hold on to a value's
+ * address, and takes ten times as long over each read and write. Only this file knows the layout,
+ * and dg_has_known_layout tries all of it. */
+#ifndef DG_SCRIPT_SANDBOX_LAYOUT_H
+#define DG_SCRIPT_SANDBOX_LAYOUT_H
+
+#include <lua.h>
+#include <stdbool.h>
+
+typedef enum dg_slot_tag {
+    DG_SLOT_NIL = LUA_TNIL,
+    DG_SLOT_FALSE = LUA_TBOOLEAN,
+    DG_SLOT_TRUE = LUA_TBOOLEAN | 1 << 4,
+    DG_SLOT_POINTER = LUA_TLIGHTUSERDATA,
+    DG_SLOT_INTEGER = LUA_TNUMBER,
+    DG_SLOT_REAL = LUA_TNUMBER | 1 << 4
+} dg_slot_tag;
+
+/* Lua uses the padding, so a slot is only ever written member by member. */
+typedef struct dg_slot {
+    union {
+        lua_Number real;
+        lua_Integer integer;
+        void *pointer;
+    };
+    unsigned char tag;
+} dg_slot;
+
+typedef struct dg_lua_node {
+    dg_slot value;
+    void *key;
+} dg_lua_node;
+
+/* What lua_topointer gives for a table, what lua_upvalueid gives, and a lua_State. */
+typedef struct dg_lua_table {
+    void *next;
+    unsigned char header[3], log2_of_nodes;
+    dg_slot *sequence;
+    dg_lua_node *nodes;
+} dg_lua_table;
+
+typedef struct dg_lua_upvalue {
+    void *next;
+    unsigned char header[2];
+    dg_slot *value;
+} dg_lua_upvalue;
+
+typedef struct dg_lua_thread {
+    void *next;
+    unsigned char header[2];
+    dg_slot *top;
+    void *shared;
+    dg_slot **function; /* of the running call; its arguments follow it */
+} dg_lua_thread;
+
+/* Those of the running C function, if it has so many; or else NULL. */
+static inline dg_slot *dg_arguments(lua_State *lua, int count)
+{
+    const dg_lua_thread *thread = (const dg_lua_thread *)lua;
+    return thread->top - count == *thread->function + 1 ? thread->top - count : NULL;
+}
+
+static inline void dg_put_slot(dg_slot *slot, double number)
+{
+    slot->real = number;
+    slot->tag = DG_SLOT_REAL;
+}
+
+/* For a call with no arguments. */
+bool dg_has_known_layout(lua_State *lua);
+
+#endif
