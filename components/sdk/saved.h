@@ -25,9 +25,9 @@ typedef struct dg_saved {
     const char *name;
     size_t offset, size;
     dg_saved_kind kind;
+    bool are_batches;               /* each struct stands for four items, a lane each */
     const struct dg_saved *members; /* of each struct */
     size_t count;                   /* of structs */
-    bool are_batches;               /* each struct stands for four items, a lane each */
 } dg_saved;
 
 /* clang-format off */
