@@ -123,15 +123,16 @@ dg_status dg_set(dg_vehicle *vehicle, const dg_field *field, double value, dg_er
     return dg_set_numbers(vehicle, field, &value, 1, errors);
 }
 
-/* Most steps change few of a scene's inputs, and comparing is cheaper than writing. */
+/* Most steps change few of a scene's values, and for any but a real input it is cheaper to compare
+ * than to write. */
 void dg_write_number(dg_vehicle *vehicle, const dg_field *field, double number)
 {
-    if (!(number > field->info.min && number < field->info.max))
-        number = dg_value_limit(field, 0, number);
+    if (field->info.type == DG_REAL && set_control(vehicle, field, number))
+        return;
+    number = dg_value_limit(field, 0, number);
     DG_EACH (dg_target, target, field->targets)
         if (dg_read_number(vehicle, target->field) != number * target->scale) {
-            if (!set_control(vehicle, field, number))
-                dg_write_value(vehicle, field, (dg_value){&number, 1}, NULL);
+            dg_write_value(vehicle, field, (dg_value){&number, 1}, NULL);
             return;
         }
 }
