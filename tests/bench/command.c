@@ -82,7 +82,7 @@ static dg_vehicle *start_in_gear(const dg_model *model, const dg_ground *field, 
 }
 
 /* Drives the laps as a host, and writes its controls as a scene's timelines. Returns the x at which
- * it ends. */
+ * the first ends. */
 static double write_laps(const char *graph)
 {
     static double controls[CONTROLS][ALL_STEPS];
@@ -98,8 +98,9 @@ static double write_laps(const char *graph)
         step_lap(&c, vehicle, i % LAP_STEPS);
         for (int k = 0; k < CONTROLS; k++)
             require(dg_get(vehicle, c.controls[k], &controls[k][i]));
+        if (i == LAP_STEPS - 1)
+            require(dg_get(vehicle, x, &end));
     }
-    require(dg_get(vehicle, x, &end));
 
     write_landscape(TERRAIN, FIELD_SIDE);
     FILE *stream = fopen(SCENE, "w");
@@ -117,16 +118,22 @@ static double write_laps(const char *graph)
     return end;
 }
 
-/* The log's second column. */
-static double last_x(void)
+/* Rounding grows over the laps, so only the first ends just where the host's did. */
+static void expect_laps(double first_x)
 {
-    char line[1000] = "", *comma = line;
+    char line[1000];
     FILE *stream = fopen(LOG, "r");
-    expect(stream, "cannot read " LOG);
-    while (fgets(line, sizeof line, stream))
-        strtod(line, &comma);
+    expect(stream && fgets(line, sizeof line, stream), "cannot read " LOG);
+    for (int step = 0; fgets(line, sizeof line, stream); step++) {
+        double row[5]; /* time, x, y, yaw and speed */
+        char *end = line;
+        for (int k = 0; k < 5; k++, end++)
+            row[k] = strtod(end, &end);
+        expect(step != LAP_STEPS || fabs(row[1] - first_x) < 0.01, "the lap is not the host's");
+        expect(fmax(fabs(row[1]), fabs(row[2])) < FIELD_SIDE / 2.0, "the scene leaves the field");
+        expect(step % LAP_STEPS != 10 * RATE || row[4] > 2, "the scene is not driving its lap");
+    }
     fclose(stream);
-    return strtod(comma + 1, NULL);
 }
 
 static double time_rival(int wheels)
@@ -146,7 +153,7 @@ static double time_rival(int wheels)
 static void compare(const char *graph, int wheels)
 {
     double steps[REPEATS], ratios[3][REPEATS];
-    const double end = write_laps(graph);
+    const double first_x = write_laps(graph);
     for (int i = 0; i < REPEATS; i++) {
         const double loading = TIME("run", SCENE, "--duration", "0");
         const double summary = TIME("run", SCENE) - loading, theirs = time_rival(wheels);
@@ -155,14 +162,15 @@ static void compare(const char *graph, int wheels)
         ratios[1][i] = (TIME("run", SCENE, "-o", LOG, "--every", "0.1") - loading) / theirs;
         ratios[2][i] = (TIME("run", SCENE, "-o", LOG) - loading) / theirs;
     }
-    expect(fabs(last_x() - end) < 0.01, "the scene does not drive the host's laps");
+    expect_laps(first_x);
     printf("%-9s %12.2f %23.2f %13.2f %11.2f\n", graph, median(steps, REPEATS),
            median(ratios[0], REPEATS), median(ratios[1], REPEATS), median(ratios[2], REPEATS));
 }
 
 static double time_sweep(const char *values)
 {
-    return TIME("sweep", "awd_8x8", "--set=terrain=" TERRAIN, "--duration=1", "--vary", values);
+    const char *const ground = "--set=terrain=" TERRAIN;
+    return TIME("sweep", "awd_8x8", ground, "--duration=1", "--vary", values);
 }
 
 static void sweep_on_large_terrain(void)
