@@ -118,7 +118,7 @@ typedef struct dg_component_type {
     bool (*start)(void *self, dg_start *start);
 
     /* Once a step, in this order, for all components in turn: */
-    /* Asks where the ground is, or returns false. */
+    /* Asks where the ground is, with all of a query but its touches; or returns false. */
     bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
     /* The longest step that suits it, on that ground. A longer one is taken in substeps. */
     double (*pace)(const void *self, const dg_step *step, const dg_ground_query *ground);

@@ -72,6 +72,7 @@ DG_INLINE void fill_queries(const dg_wheels *w, const dg_body *body, const dg_wh
         const dg_axes axes = {dg_lane(&x, i), dg_lane(&probes->axle, i), dg_lane(&z, i)};
         queries[i].probe = DG_WHEEL_PROBE;
         queries[i].reach = probes->reach[i];
+        dg_store(queries[i].travel, DG_ZERO);
         dg_aim_probe(&queries[i], dg_lane(&probes->center, i), &axes,
                      (dg_vec){probes->radius[i], w->half_width[i], probes->radius[i]});
     }

@@ -66,11 +66,6 @@ typedef struct dg_task {
     uint32_t followers; /* the next so many are links that only the script can give news */
 } dg_task;
 
-/* Consecutive doubles in the block of values. */
-typedef struct dg_span {
-    size_t offset, count;
-} dg_span;
-
 typedef DG_LIST_OF(dg_part *) dg_parts;
 
 /* One callback of one component. A list of them ends in one without a function. */
@@ -85,8 +80,9 @@ typedef struct dg_call {
         void (*publish)(void *self, const dg_system *system);
     };
     uint32_t offset;
-    int16_t query; /* its place among those that probe, or -1 */
-    int16_t lanes; /* the components that it is for */
+    int16_t query;   /* its place among those that probe, or -1 */
+    uint8_t lanes;   /* the components that it is for */
+    uint8_t touches; /* that each of their queries has room for */
 } dg_call;
 
 typedef DG_LIST_OF(dg_call) dg_calls;
@@ -129,8 +125,8 @@ struct dg_model {
     unsigned char *values; /* the block that each vehicle starts with */
     size_t values_size;
     dg_offsets indirect;
-    DG_LIST_OF(dg_span) outputs; /* that physical components publish */
-    dg_offsets means;            /* the numbers among their outputs that are means over a step */
+    dg_offsets output_quads, output_numbers; /* which cover what physical components publish */
+    dg_offsets means; /* the numbers among their outputs that are means over a step */
 
     DG_LIST_OF(dg_task) tasks;
     DG_LIST_OF(const dg_link *) feedback; /* from physical outputs to scripts with a post_step */

@@ -1,6 +1,5 @@
 #include "vehicle/mechanics.h"
 
-#include "base/assert.h"
 #include "vehicle/calls.h"
 
 /* Most steps take one solve. A component whose estimate was far off may ask for another. */
@@ -15,17 +14,21 @@ void dg_aim_probes(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_st
 {
     dg_scratch *scratch = &vehicle->scratch;
     DG_ASSERT(scratch->queries);
-    size_t asked = 0;
+    dg_touch *touches = scratch->touches;
+    scratch->asked_count = 0;
     DG_EACH_CALL (call, vehicle, calls->probe) {
         dg_ground_query *query = &scratch->queries[call->query];
         const bool asks = call->probe(vehicle->state + call->offset, step, query);
         for (const dg_ground_query *end = query + call->lanes; query < end; query++) {
             query->count = 0;
-            scratch->asked[asked] = query;
-            asked += asks;
+            if (!asks)
+                continue;
+            query->touches = touches;
+            query->capacity = call->touches;
+            touches += call->touches;
+            scratch->asked[scratch->asked_count++] = query;
         }
     }
-    scratch->asked_count = asked;
 }
 
 static void carry_on(dg_touch *touch, double elapsed)

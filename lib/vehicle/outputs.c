@@ -2,30 +2,31 @@
 
 #include "vehicle/calls.h"
 
-/* The sum of 0 x, which is 0 if every x is finite, and otherwise NaN. The last four may overlap. */
-DG_INLINE dg_quad times_zero(const double *numbers, size_t count)
-{
-    dg_quad sum = {0};
-    if (count >= 4)
-        sum = 0 * DG_QUAD(numbers + count - 4);
-    for (size_t i = 0; count < 4 && i < count; i++)
-        sum += 0 * numbers[i];
-    for (size_t i = 0; i + 4 < count; i += 4)
-        sum += 0 * DG_QUAD(numbers + i);
-    return sum;
-}
-
+/* 0 x is 0 if x is finite, and otherwise NaN. */
 static bool is_finite(const double *numbers, size_t count)
 {
-    return dg_quad_sum(times_zero(numbers, count)) == 0;
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += 0 * numbers[i];
+    return sum == 0;
 }
 
 static DG_WIDE bool is_all_finite(const dg_vehicle *vehicle)
 {
-    dg_quad sum = times_zero(vehicle->system.speeds, vehicle->model->layout.coordinates.count);
-    DG_EACH (dg_span, span, vehicle->model->outputs)
-        sum += times_zero(dg_numbers_at(vehicle->state, span->offset), span->count);
-    return dg_quad_sum(sum) == 0;
+    const dg_model *model = vehicle->model;
+    const dg_offsets quads = model->output_quads, numbers = model->output_numbers;
+    dg_quad sum = {0};
+    double rest = 0;
+    const double *speed = vehicle->system.speeds, *end = speed + model->layout.coordinates.count;
+    for (; end - speed >= 4; speed += 4)
+        sum += 0 * DG_QUAD(speed);
+    for (; speed < end; speed++)
+        rest += 0 * *speed;
+    for (size_t i = 0; i < quads.count; i++)
+        sum += 0 * DG_QUAD(vehicle->state + quads.items[i]);
+    for (size_t i = 0; i < numbers.count; i++)
+        rest += 0 * *dg_numbers_at(vehicle->state, numbers.items[i]);
+    return dg_quad_sum(sum) + rest == 0;
 }
 
 static bool report_non_finite(dg_vehicle *vehicle, dg_errors *errors)

@@ -5,20 +5,12 @@
 static void carve(dg_vehicle *vehicle, dg_carver *carver)
 {
     const dg_model *model = vehicle->model;
-    const size_t means = model->means.count;
     dg_scratch *scratch = &vehicle->scratch;
     scratch->queries = DG_CARVE(carver, dg_ground_query, model->probing.count);
     scratch->asked = DG_CARVE(carver, dg_ground_query *, model->probing.count);
-    scratch->sums[0] = DG_CARVE(carver, double, 2 * means);
-    dg_touch *touches = DG_CARVE(carver, dg_touch, model->touch_count);
-    if (!touches)
-        return;
-    scratch->sums[1] = scratch->sums[0] + means;
-    for (size_t i = 0; i < model->probing.count; i++) {
-        const size_t capacity = model->probing.items[i]->type->touches;
-        scratch->queries[i] = (dg_ground_query){.touches = touches, .capacity = capacity};
-        touches += capacity;
-    }
+    scratch->touches = DG_CARVE(carver, dg_touch, model->touch_count);
+    scratch->sums[0] = DG_CARVE(carver, double, model->means.count);
+    scratch->sums[1] = DG_CARVE(carver, double, model->means.count);
 }
 
 size_t dg_scratch_lend(dg_vehicle *vehicle, void *memory)

@@ -29,7 +29,8 @@ typedef struct dg_scratch {
     dg_ground_query *queries; /* one for each component with a probe */
     dg_ground_query **asked;  /* those in use */
     size_t asked_count;
-    double *sums[2]; /* of the model's `means`: over substeps, and over a long step */
+    dg_touch *touches; /* for their answers */
+    double *sums[2];   /* of the model's `means`: over substeps, and over a long step */
 } dg_scratch;
 
 struct dg_vehicle {

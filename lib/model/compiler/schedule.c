@@ -2,15 +2,13 @@
 #include "model/compiler/compiler.h"
 #include "physics/solver/solve.h"
 
-#define ADD_CALL(list, callbacks, name)                                     \
-    if ((callbacks)->name)                                                  \
-        *DG_PUSH(c->pool, list) = (dg_call)                                 \
-        {                                                                   \
-            .name = (callbacks)->name, (uint32_t)part->offset, query, lanes \
-        }
+/* `call` says for which component. */
+#define ADD_CALL(list, callbacks, name)  \
+    if ((call.name = (callbacks)->name)) \
+    *DG_PUSH(c->pool, list) = call
 
 static void add_solve_calls(dg_compiler *c, dg_solve_calls *calls, const dg_settling *callbacks,
-                            const dg_part *part, int16_t query, int16_t lanes)
+                            dg_call call)
 {
     ADD_CALL(calls->probe, callbacks, probe);
     ADD_CALL(calls->prepare, callbacks, prepare);
@@ -19,20 +17,17 @@ static void add_solve_calls(dg_compiler *c, dg_solve_calls *calls, const dg_sett
     ADD_CALL(calls->advance, callbacks, advance);
 }
 
-static void add_calls(dg_compiler *c, dg_part *part, int16_t query, int16_t lanes)
+static void add_calls(dg_compiler *c, const dg_component_type *type, dg_call call)
 {
     dg_model *model = c->model;
-    const dg_component_type *type = part->type;
-    const dg_settling ordinary = {type->probe, type->prepare, type->describe, type->review,
+    const dg_settling stepping = {type->probe, type->prepare, type->describe, type->review,
                                   type->advance};
-    if (type->fault)
-        *DG_PUSH(c->pool, model->fallible) = part;
+    DG_ASSERT(!type->probe || (type->settling && type->settling->probe));
     ADD_CALL(model->pace, type, pace);
     ADD_CALL(model->publish, type, publish);
-    add_solve_calls(c, &model->stepping, &ordinary, part, query, lanes);
-    DG_ASSERT(type->settling || (!type->probe && !type->is_joint));
+    add_solve_calls(c, &model->stepping, &stepping, call);
     if (type->settling)
-        add_solve_calls(c, &model->settling, type->settling, part, query, lanes);
+        add_solve_calls(c, &model->settling, type->settling, call);
 }
 
 static void end_calls(dg_compiler *c, dg_solve_calls *calls)
@@ -51,11 +46,16 @@ static void list_calls(dg_compiler *c)
     DG_EACH (dg_part *, part, model->physical) {
         if ((*part)->lane)
             continue;
-        int16_t lanes = 0;
+        const dg_component_type *type = (*part)->type;
+        dg_call call = {.offset = (uint32_t)(*part)->offset,
+                        .query = (int16_t)(type->probe ? queries : -1),
+                        .touches = (uint8_t)type->touches};
         for (const dg_part *lane = *part; lane; lane = lane->next_lane)
-            lanes++;
-        add_calls(c, *part, (int16_t)((*part)->type->probe ? queries : -1), lanes);
-        queries += (*part)->type->probe ? lanes : 0;
+            call.lanes++;
+        add_calls(c, type, call);
+        queries += type->probe ? call.lanes : 0;
+        if (type->fault)
+            *DG_PUSH(c->pool, model->fallible) = *part;
     }
     DG_PUSH(c->pool, model->pace);
     DG_PUSH(c->pool, model->publish);
@@ -115,31 +115,33 @@ static void list_lines(dg_compiler *c, const bool *always_derived)
     }
 }
 
-static int by_offset(const void *a, const void *b)
+/* For each number in the block. */
+static bool *find_published(dg_compiler *c, size_t count)
 {
-    const dg_span *first = a, *second = b;
-    return (first->offset > second->offset) - (first->offset < second->offset);
+    bool *published = DG_NEW(c->pool, bool, count);
+    DG_EACH (dg_field *, each, c->model->fields) {
+        const dg_field *field = *each;
+        if (dg_part_of(c->model, field)->type && field->info.role == DG_OUTPUT && !field->derived &&
+            !dg_is_indirect(field->info.type))
+            memset(published + field->offset / sizeof(double), true, dg_field_width(field));
+    }
+    return published;
 }
 
+/* A run of four or more is covered by quads, of which the last may overlap the one before. */
 static void list_outputs(dg_compiler *c)
 {
     dg_model *model = c->model;
-    DG_EACH (dg_part *, part, model->physical)
-        DG_EACH (dg_field *, field, (*part)->group.fields)
-            if ((*field)->info.role == DG_OUTPUT && !(*field)->derived &&
-                !dg_is_indirect((*field)->info.type))
-                *DG_PUSH(c->pool, model->outputs) =
-                    (dg_span){(*field)->offset, dg_field_width(*field)};
-    dg_span *spans = model->outputs.items;
-    dg_sort(spans, model->outputs.count, sizeof *spans, by_offset);
-    size_t kept = 0;
-    for (size_t i = 0; i < model->outputs.count; i++)
-        if (kept &&
-            spans[kept - 1].offset + spans[kept - 1].count * sizeof(double) == spans[i].offset)
-            spans[kept - 1].count += spans[i].count;
-        else
-            spans[kept++] = spans[i];
-    model->outputs.count = kept;
+    const size_t count = model->values_size / sizeof(double);
+    const bool *published = find_published(c, count);
+    for (size_t first = 0, end = 0; first < count; first = ++end) {
+        while (end < count && published[end])
+            end++;
+        const size_t width = end - first >= 4 ? 4 : 1;
+        dg_offsets *list = width == 4 ? &model->output_quads : &model->output_numbers;
+        for (size_t at = first; at < end; at += width)
+            *DG_PUSH(c->pool, *list) = (at + width <= end ? at : end - width) * sizeof(double);
+    }
 }
 
 /* What passes between things, as against where they are and how fast they go. */
