@@ -35,7 +35,7 @@ LUA_MODULE=lua5.4
 for module in lua5.4 lua-5.4 lua54 lua; do
   PKG_CHECK_EXISTS([$module >= 5.4 $module < 5.5], [LUA_MODULE=$module; break])
 done
-AC_SUBST([REQUIRED_MODULES], ["libxml-2.0 yaml-0.1 $LUA_MODULE libmagic >= 5.40 libpng libtiff-4 >= 4.5"])
+AC_SUBST([REQUIRED_MODULES], ["libxml-2.0 yaml-0.1 $LUA_MODULE libpng libtiff-4 >= 4.5"])
 dnl drivegraph.pc names PROJ as a library. As a module, it would make a host that links
 dnl libdrivegraph.a need the development files of all that libcurl uses.
 PKG_CHECK_MODULES([PROJ], [proj >= 8], [LIBS="$PROJ_LIBS $LIBS"])

@@ -1,4 +1,6 @@
-/* Text as editors and spreadsheets save it. */
+/* Text as editors and spreadsheets save it. The encoding follows from a fixed rule. A table has too
+ * few letters for a statistical detector: uchardet 0.0.7 takes "t [µs]" for IBM 852, even in UTF-8,
+ * and ICU 72 takes "m/s²" for ISO 8859-2. libmagic 5.44 corrupts the heap if memory runs out. */
 #include <errno.h>
 #include <iconv.h>
 
@@ -20,16 +22,23 @@ static char *convert(dg_pool *pool, const char *encoding, const char *bytes, siz
     return converted && strlen(text) == (size_t)(out - text) ? text : NULL;
 }
 
-char *dg_decode(dg_pool *pool, const char *bytes, size_t size)
+static char *decode_bytes(dg_pool *pool, const char *bytes, size_t size)
 {
-    static const char mark[] = "\xef\xbb\xbf";
     size_t ascii = 0;
     while (ascii < size && bytes[ascii] && (unsigned char)bytes[ascii] < 0x80)
         ascii++;
     if (ascii == size)
         return dg_copy_part(pool, bytes, size);
-    ascii -= ascii > 0; /* so that only the start of a file is taken for a byte order mark */
-    char *text = convert(pool, dg_encoding_of(pool, bytes + ascii, size - ascii), bytes, size);
+    if (size >= 2 && (memcmp(bytes, "\xff\xfe", 2) == 0 || memcmp(bytes, "\xfe\xff", 2) == 0))
+        return convert(pool, "UTF-16", bytes, size);
+    char *text = convert(pool, "UTF-8", bytes, size);
+    return text ? text : convert(pool, "WINDOWS-1252", bytes, size);
+}
+
+char *dg_decode(dg_pool *pool, const char *bytes, size_t size)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    char *text = decode_bytes(pool, bytes, size);
     return text && dg_starts_with(text, mark) ? text + strlen(mark) : text;
 }
 

@@ -56,8 +56,6 @@ char *dg_trimmed(dg_pool *pool, const char *text, size_t length);
 /* Splits at any of `separators`, trims the pieces, and drops the empty ones. */
 dg_words dg_split(dg_pool *pool, const char *text, const char *separators);
 
-/* By iconv's name for it. */
-const char *dg_encoding_of(dg_pool *pool, const char *bytes, size_t size);
 /* Converts UTF-16, Latin-1 or UTF-8, with or without a byte order mark, to plain UTF-8.
  * NULL if the bytes are not text. */
 char *dg_decode(dg_pool *pool, const char *bytes, size_t size);

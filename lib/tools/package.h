@@ -5,8 +5,8 @@
  *     the links:  key, and the number of a file
  *     a hash of all that
  *
- * XML is parsed, and grids and text are decoded already, so a program that loads nothing else can
- * be linked without their readers and dg_encoding_of, and the libraries behind them. */
+ * XML is parsed and grids are decoded already, so a program that loads nothing else can be linked
+ * without dg_xml_read and dg_grid_read, and the libraries behind them. */
 #ifndef DG_TOOLS_PACKAGE_H
 #define DG_TOOLS_PACKAGE_H
 

@@ -123,11 +123,10 @@ static void put_file(packager *p, dg_bytes *out, const dg_file *file)
         put_element(out, root);
     if (is_grid)
         dg_bin_write(&p->grid, &terrain->grid);
-    const char *text = is_grid ? NULL : dg_decode(pool, file->bytes, file->size);
-    const size_t size = is_grid ? p->grid.size : text ? strlen(text) : file->size;
+    const size_t size = is_grid ? p->grid.size : file->size;
     *DG_PUSH(pool, p->package->entries) = (dg_package_entry){
         dg_package_entry_name(pool, file->path),
-        text ? text : dg_copy_part(pool, is_grid ? (char *)p->grid.data : file->bytes, size), size};
+        dg_copy_part(pool, is_grid ? (char *)p->grid.data : file->bytes, size), size};
 }
 
 static void fill_package(void *argument)

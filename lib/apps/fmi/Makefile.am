@@ -27,8 +27,7 @@ fmu_runtime = \
 # from a plain archive, the linker takes only what is used. The ways to libxml2 and to the
 # libraries of images and maps are closed: see linkage.c.
 fmu_omissions = -Wl,--defsym=dg_xml_read=fmu_omitted,--defsym=dg_grid_read=fmu_omitted \
-	-Wl,--defsym=dg_png_read=fmu_omitted,--defsym=dg_tiff_read=fmu_omitted \
-	-Wl,--defsym=dg_encoding_of=fmu_encoding
+	-Wl,--defsym=dg_png_read=fmu_omitted,--defsym=dg_tiff_read=fmu_omitted
 fmudir = $(pkglibdir)
 fmu_PROGRAMS = lib/apps/fmi/fmu.so
 lib_apps_fmi_fmu_so_SOURCES = $(fmu_runtime) lib/apps/fmi/variables.c

@@ -10,15 +10,6 @@ void fmu_omitted(void)
     abort();
 }
 
-/* Takes the place of libmagic: a package's text is decoded already. */
-const char *fmu_encoding(void *pool, const char *bytes, size_t size);
-
-const char *fmu_encoding(void *pool, const char *bytes, size_t size)
-{
-    (void)pool, (void)bytes, (void)size;
-    return "UTF-8";
-}
-
 /* Debian builds its static Lua for executables: the code expects the standard streams' variables to
  * be in the same binary as itself. So it is given copies. The sandbox reaches none of their uses.
  * With --wrap=NAME, the linker sends every use of NAME to __wrap_NAME, and __real_NAME to NAME. */
