@@ -1,6 +1,8 @@
-#include "script/sandbox/arithmetic.h"
-
+/* `clamp`, and the functions of `math` that controllers call most. These take numbers straight from
+ * the stack, and leave any other arguments to Lua's own. */
 #include <math.h>
+
+#include "script/sandbox/modules.h"
 
 /* NaN unless it is a real, or an integer that a real holds exactly. */
 static inline double number_in(const dg_slot *slot)
@@ -13,13 +15,6 @@ static inline double number_in(const dg_slot *slot)
 }
 
 /* A result takes the place of the last argument. */
-static inline int give(dg_slot *last, const dg_slot *result)
-{
-    last->integer = result->integer;
-    last->tag = result->tag;
-    return 1;
-}
-
 static inline int apply(lua_State *lua, double function(double), dg_original original)
 {
     dg_slot *x = dg_arguments(lua, 1);
@@ -59,7 +54,9 @@ static inline int choose(lua_State *lua, dg_original original)
     const double a = x ? number_in(x) : NAN, b = x ? number_in(x + 1) : NAN;
     if (!x || isunordered(a, b))
         return dg_call_original(lua, original);
-    return give(x + 1, x + (original == DG_LUA_MIN ? b < a : a < b));
+    if (!(original == DG_LUA_MIN ? b < a : a < b))
+        x[1] = x[0];
+    return 1;
 }
 
 static int quick_min(lua_State *lua)

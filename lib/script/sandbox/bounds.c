@@ -1,6 +1,6 @@
-#include "script/sandbox/bounds.h"
-
+/* Lua's functions whose time the size of their arguments does not bound, each behind a charge. */
 #include "script/sandbox/budget.h"
+#include "script/sandbox/modules.h"
 #include "script/sandbox/patterns.h"
 
 /* Lua's stack never holds more values, and it follows __index and __newindex no further. */
@@ -80,18 +80,17 @@ static int bounded_gsub(lua_State *lua)
 {
     const dg_search search = {1, luaL_optinteger(lua, 4, LUA_MAXINTEGER), true, false};
     const double template = lua_type(lua, 3) == LUA_TSTRING ? (double)lua_rawlen(lua, 3) : 8;
-    charge_items(lua, 3, (double)dg_charge_search(lua, search).count, template / 8);
+    charge_items(lua, 3, (double)dg_charge_search(lua, search), template / 8);
     return dg_call_original(lua, DG_LUA_GSUB);
 }
 
 /* ---- Tables ---- */
 
 /* How many items the argument at `first` and the next span. The last is filled in if it is absent,
- * so that __len runs once. 0 where Lua will refuse the arguments. */
+ * so that __len runs once. */
 static double count_range(lua_State *lua, int first)
 {
-    if (!lua_istable(lua, 1) && !lua_isuserdata(lua, 1) && lua_type(lua, 1) != LUA_TSTRING)
-        return 0;
+    luaL_argexpected(lua, lua_istable(lua, 1) || lua_isuserdata(lua, 1), 1, "table");
     const lua_Integer from = luaL_optinteger(lua, first, 1);
     if (lua_isnoneornil(lua, first + 1)) {
         lua_settop(lua, first);

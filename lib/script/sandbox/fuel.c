@@ -3,8 +3,6 @@
 
 #include <lauxlib.h>
 
-#include "base/text.h"
-
 #define FUEL "dg_fuel"
 #define REFUEL "dg_refuel"
 #define SPEND " " FUEL " = " REFUEL "(" FUEL "); "
@@ -18,11 +16,6 @@ typedef struct scanner {
     const char *insertion; /* to come before what is there */
     const char *prologue;  /* of the function whose parameters it is among */
 } scanner;
-
-static bool is_word_character(char c)
-{
-    return dg_is_letter(c) || dg_is_digit(c) || c == '_';
-}
 
 /* The end of the [==[ text ]==] that begins at `at`, or NULL if none does. */
 static const char *skip_long_bracket(const char *at)
@@ -49,14 +42,14 @@ static const char *skip_token(const char *at)
             end += *end == '\\' ? 2 : 1;
         return end + 1;
     }
-    while (is_word_character(*at) && is_word_character(*end))
+    while (dg_is_word_character(*at) && dg_is_word_character(*end))
         end++;
     return end;
 }
 
 static bool is_word(const char *token, const char *word)
 {
-    return dg_starts_with(token, word) && !is_word_character(token[strlen(word)]);
+    return dg_starts_with(token, word) && !dg_is_word_character(token[strlen(word)]);
 }
 
 /* One instruction can pass on any number of values from `...`, so a function that has it spends all

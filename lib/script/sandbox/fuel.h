@@ -7,6 +7,8 @@
 
 #include <lua.h>
 
+#include "base/text.h"
+
 /* The upvalues of every function of a script. */
 enum {
     DG_FUEL = 1,
@@ -16,6 +18,11 @@ enum {
 
 /* Lua's instructions for taking one. */
 #define DG_FUEL_INSTRUCTIONS 4
+
+static inline bool dg_is_word_character(char c)
+{
+    return dg_is_letter(c) || dg_is_digit(c) || c == '_';
+}
 
 /* Pushes the source as a function of its globals, or raises its error. */
 void dg_compile_with_fuel(lua_State *lua, const char *source);

@@ -1,7 +1,7 @@
-#include "script/sandbox/guards.h"
-
+/* The functions that could escape a budget, reveal an address, or reach outside the sandbox. */
 #include "base/random.h"
 #include "script/sandbox/budget.h"
+#include "script/sandbox/modules.h"
 
 /* Calls the function at `function`, passing on the errors that must not be caught. */
 static bool try_call(lua_State *lua, int function)

@@ -16,7 +16,7 @@ typedef enum dg_slot_tag {
     DG_SLOT_REAL = LUA_TNUMBER | 1 << 4
 } dg_slot_tag;
 
-/* Lua uses the padding, so a slot is only ever written member by member. */
+/* A table uses the padding, so its slots are only ever written member by member. */
 typedef struct dg_slot {
     union {
         lua_Number real;

@@ -3,11 +3,9 @@
 #include <lualib.h>
 
 #include "base/text.h"
-#include "script/sandbox/arithmetic.h"
-#include "script/sandbox/bounds.h"
-#include "script/sandbox/guards.h"
-#include "script/sandbox/ordering.h"
 #include "script/sandbox/vectors.h"
+
+#define MOST_BUILTINS 112
 
 static const char *const MODULE_NAMES[] = {"_G", "math", "string", "table", NULL};
 
@@ -116,11 +114,6 @@ static dg_builtin describe(lua_State *lua, dg_module module)
     return builtin;
 }
 
-static void close_lua(void *lua)
-{
-    lua_close(lua);
-}
-
 static void free_locale(void *locale)
 {
     freelocale(locale);
@@ -129,22 +122,24 @@ static void free_locale(void *locale)
 const dg_library *dg_library_new(dg_pool *pool)
 {
     dg_library *library = DG_NEW(pool, dg_library, 1);
-    dg_pool *scratch = dg_pool_child(pool);
-    void **locale = dg_pool_adopt(pool, free_locale), **state = dg_pool_adopt(scratch, close_lua);
-    lua_State *lua = *state = luaL_newstate();
+    void **locale = dg_pool_adopt(pool, free_locale);
+    dg_builtin *builtins = library->builtins.items = DG_NEW(pool, dg_builtin, MOST_BUILTINS);
     *locale = library->locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    if (!lua || !library->locale)
+    lua_State *lua = library->locale ? luaL_newstate() : NULL;
+    if (!lua)
         dg_pool_exhausted(pool);
     lua_pushcfunction(lua, open_modules);
     lua_pushlightuserdata(lua, library);
-    if (lua_pcall(lua, 1, LUA_MULTRET, 0) != LUA_OK)
-        dg_pool_exhausted(pool);
-    for (dg_module module = DG_GLOBALS; module <= DG_STRING_OPERATORS; module++)
+    const bool opened = lua_pcall(lua, 1, LUA_MULTRET, 0) == LUA_OK;
+    size_t count = 0;
+    for (dg_module module = DG_GLOBALS; opened && module <= DG_STRING_OPERATORS; module++)
         for (lua_pushnil(lua); lua_next(lua, place_of(module)); lua_pop(lua, 1))
-            if (module != DG_STRING_OPERATORS || lua_isfunction(lua, -1))
-                *DG_PUSH(pool, library->builtins) = describe(lua, module);
-    dg_sort(library->builtins.items, library->builtins.count, sizeof(dg_builtin),
-            dg_compare_builtins);
-    dg_pool_free(scratch);
+            if (count < MOST_BUILTINS && (module != DG_STRING_OPERATORS || lua_isfunction(lua, -1)))
+                builtins[count++] = describe(lua, module);
+    lua_close(lua);
+    if (!opened)
+        dg_pool_exhausted(pool);
+    DG_ASSERT(count < MOST_BUILTINS);
+    dg_sort(builtins, library->builtins.count = count, sizeof *builtins, dg_compare_builtins);
     return library;
 }

@@ -53,8 +53,9 @@ static void push_builtin(lua_State *lua, const dg_builtin *builtin)
 }
 
 /* The __index of a module's copy, which keeps what it is given, and of strings. */
-static int inherit(lua_State *lua, dg_module module)
+static int inherit(lua_State *lua)
 {
+    const dg_module module = lua_istable(lua, 1) ? dg_module_of(lua, 1) : DG_STRING_MODULE;
     size_t length = 0;
     const char *name = lua_type(lua, 2) == LUA_TSTRING ? lua_tolstring(lua, 2, &length) : NULL;
     const dg_builtin *builtin = dg_builtin_named(lua, module, name, length);
@@ -71,34 +72,9 @@ static int inherit(lua_State *lua, dg_module module)
     return 1;
 }
 
-static int inherit_global(lua_State *lua)
-{
-    return inherit(lua, DG_GLOBALS);
-}
-
-static int inherit_math(lua_State *lua)
-{
-    return inherit(lua, DG_MATH);
-}
-
-static int inherit_string(lua_State *lua)
-{
-    return inherit(lua, DG_STRING_MODULE);
-}
-
-static int inherit_table(lua_State *lua)
-{
-    return inherit(lua, DG_TABLE_MODULE);
-}
-
-static const luaL_Reg INHERITING[DG_MODULES][2] = {{{"__index", inherit_global}},
-                                                   {{"__index", inherit_math}},
-                                                   {{"__index", inherit_string}},
-                                                   {{"__index", inherit_table}}};
-static const dg_class CLASSES[DG_MODULES] = {{NULL, INHERITING[DG_GLOBALS]},
-                                             {NULL, INHERITING[DG_MATH]},
-                                             {NULL, INHERITING[DG_STRING_MODULE]},
-                                             {NULL, INHERITING[DG_TABLE_MODULE]}};
+static const luaL_Reg INHERITING[] = {{"__index", inherit}, {NULL, NULL}};
+static const dg_class CLASSES[DG_MODULES] = {
+    {NULL, INHERITING}, {NULL, INHERITING}, {NULL, INHERITING}, {NULL, INHERITING}};
 
 void dg_set_module(lua_State *lua, dg_module module)
 {
@@ -110,8 +86,13 @@ dg_module dg_module_of(lua_State *lua, int index)
     if (!lua_getmetatable(lua, index))
         return DG_MODULES;
     dg_module module = DG_GLOBALS;
-    while (module < DG_MODULES && !dg_is_metatable_of(lua, &CLASSES[module]))
-        module++;
+    for (; module < DG_MODULES; module++) {
+        lua_rawgetp(lua, LUA_REGISTRYINDEX, &CLASSES[module]);
+        const bool is_its = lua_rawequal(lua, -1, -2);
+        lua_pop(lua, 1);
+        if (is_its)
+            break;
+    }
     lua_pop(lua, 1);
     return module;
 }
@@ -136,7 +117,7 @@ void dg_open_strings(lua_State *lua)
     while (first[-1].module == DG_STRING_OPERATORS)
         first--;
     lua_pushliteral(lua, "");
-    dg_push_metatable(lua, INHERITING[DG_STRING_MODULE], (int)(end - first));
+    dg_push_metatable(lua, INHERITING, (int)(end - first));
     for (; first < end; first++) {
         lua_pushcfunction(lua, first->function);
         lua_setfield(lua, -2, first->name);

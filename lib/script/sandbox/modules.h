@@ -51,6 +51,9 @@ typedef struct dg_replacement {
     lua_CFunction function;
 } dg_replacement;
 
+extern const dg_replacement dg_arithmetic_functions[], dg_bounded_functions[],
+    dg_guarded_functions[], dg_ordered_functions[];
+
 typedef struct dg_builtin {
     dg_module module;
     char name[16];

@@ -30,14 +30,6 @@ void dg_set_class(lua_State *lua, const dg_class *its_class)
     lua_setmetatable(lua, -2);
 }
 
-bool dg_is_metatable_of(lua_State *lua, const dg_class *its_class)
-{
-    lua_rawgetp(lua, LUA_REGISTRYINDEX, its_class);
-    const bool same = lua_rawequal(lua, -1, -2);
-    lua_pop(lua, 1);
-    return same;
-}
-
 void *dg_push_object(lua_State *lua, const dg_class *its_class, size_t size, int user_values)
 {
     object *made = lua_newuserdatauv(lua, sizeof(object) + size, user_values);

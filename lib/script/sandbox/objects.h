@@ -13,9 +13,8 @@ typedef struct dg_class {
 
 /* Pushes a new metatable, with room for `more` entries. */
 void dg_push_metatable(lua_State *lua, const luaL_Reg *methods, int more);
-/* These two go by the value on top of the stack. */
+/* Of the value on top of the stack. The registry has the metatable under the class's address. */
 void dg_set_class(lua_State *lua, const dg_class *its_class);
-bool dg_is_metatable_of(lua_State *lua, const dg_class *its_class);
 
 /* Returns its `size` bytes of data. */
 void *dg_push_object(lua_State *lua, const dg_class *its_class, size_t size, int user_values);

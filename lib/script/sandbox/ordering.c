@@ -1,6 +1,7 @@
-#include "script/sandbox/ordering.h"
-
+/* pairs, next and table.sort, in an order that is the same on every run. Lua's own depend on
+ * addresses and on the clock. Keys go by type (numbers, strings, booleans), then by value. */
 #include "script/sandbox/budget.h"
+#include "script/sandbox/modules.h"
 
 /* Whether the value at one index goes before the value at another. */
 typedef bool precedes(lua_State *lua, int a, int b);

@@ -181,33 +181,33 @@ static text match(matcher *m, cursor c, int depth)
     return c.at;
 }
 
-static dg_matches find_plain(matcher *m, text from, text pattern)
+static lua_Integer find_plain(matcher *m, text from, text pattern)
 {
     const ptrdiff_t length = m->pattern_end - pattern;
     for (ptrdiff_t same = 0; length && same < length; from += same < length) {
         const ptrdiff_t places = m->subject_end - from - length + 1;
         const text found = places > 0 ? memchr(from, *pattern, (size_t)places) : NULL;
         if (!found)
-            return (dg_matches){0};
+            return 0;
         for (same = 1; same < length && found[same] == pattern[same];)
             same++;
         spend(m, 2 + same / 4 + (found - from) / BYTES_A_STEP);
         from = found;
     }
-    return (dg_matches){1, (size_t)(from + length - m->subject)};
+    return 1;
 }
 
 /* An empty match right after another does not count. */
-static dg_matches find_all(matcher *m, text from, text pattern, dg_search search)
+static lua_Integer find_all(matcher *m, text from, text pattern, dg_search search)
 {
     const bool anchored = search.may_anchor && *pattern == '^';
-    dg_matches matches = {0};
-    for (text latest = NULL; from <= m->subject_end && matches.count < search.most;) {
+    lua_Integer matches = 0;
+    for (text latest = NULL; from <= m->subject_end && matches < search.most;) {
         const text end = match(m, (cursor){from, pattern + anchored, 0, 0}, 0);
         const bool found = end && end != latest;
         spend(m, found ? 4 : 1);
-        if (found)
-            matches = (dg_matches){matches.count + 1, (size_t)((latest = end) - m->subject)};
+        matches += found;
+        latest = found ? end : latest;
         from = found ? end : from + 1;
         if (anchored)
             break;
@@ -215,7 +215,7 @@ static dg_matches find_all(matcher *m, text from, text pattern, dg_search search
     return matches;
 }
 
-dg_matches dg_charge_search(lua_State *lua, dg_search search)
+lua_Integer dg_charge_search(lua_State *lua, dg_search search)
 {
     size_t size, pattern_size;
     matcher m = {.lua = lua, .subject = (text)luaL_checklstring(lua, 1, &size), .steps = 8};
@@ -224,11 +224,11 @@ dg_matches dg_charge_search(lua_State *lua, dg_search search)
     m.pattern_end = pattern + pattern_size;
     const lua_Integer length = (lua_Integer)size, start = search.start;
     if (start > length + 1)
-        return (dg_matches){0};
+        return 0;
     const text from = m.subject + (start > 0                   ? start - 1
                                    : start && start >= -length ? length + start
                                                                : 0);
-    const dg_matches matches =
+    const lua_Integer matches =
         search.plain ? find_plain(&m, from, pattern) : find_all(&m, from, pattern, search);
     dg_charge(lua, (double)m.steps / STEPS_AN_INSTRUCTION);
     return matches;

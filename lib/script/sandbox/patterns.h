@@ -14,12 +14,7 @@ typedef struct dg_search {
     bool plain;
 } dg_search;
 
-typedef struct dg_matches {
-    lua_Integer count;
-    size_t end; /* of the last */
-} dg_matches;
-
-/* Charges for searching the first argument for the second. */
-dg_matches dg_charge_search(lua_State *lua, dg_search search);
+/* Charges for searching the first argument for the second. Returns how many matches there are. */
+lua_Integer dg_charge_search(lua_State *lua, dg_search search);
 
 #endif

@@ -7,15 +7,17 @@
 
 static const char *const AXES[] = {"x", "y", "z", NULL};
 
-void dg_push_vector(lua_State *lua, dg_vec vector, bool frozen)
+int dg_push_vector(lua_State *lua, dg_vec vector, bool frozen)
 {
     dg_boxed_vector *box = dg_push_object(lua, &dg_vector_class, sizeof *box, 0);
     *box = (dg_boxed_vector){{vector.x, vector.y, vector.z}, frozen};
+    return 1;
 }
 
-void dg_push_transform(lua_State *lua, dg_pose pose)
+int dg_push_transform(lua_State *lua, dg_pose pose)
 {
     *(dg_pose *)dg_push_object(lua, &dg_transform_class, sizeof pose, 0) = pose;
+    return 1;
 }
 
 bool dg_to_vector(lua_State *lua, int index, dg_vec *vector)
@@ -58,18 +60,6 @@ static dg_pose check_transform(lua_State *lua, int index)
     return pose ? *pose : DG_IDENTITY;
 }
 
-static int return_vector(lua_State *lua, dg_vec vector)
-{
-    dg_push_vector(lua, vector, false);
-    return 1;
-}
-
-static int return_transform(lua_State *lua, dg_pose pose)
-{
-    dg_push_transform(lua, pose);
-    return 1;
-}
-
 static int return_number(lua_State *lua, double number)
 {
     lua_pushnumber(lua, number);
@@ -89,46 +79,46 @@ static dg_vec three_arguments(lua_State *lua)
 
 static int new_vector(lua_State *lua)
 {
-    return return_vector(lua, three_arguments(lua));
+    return dg_push_vector(lua, three_arguments(lua), false);
 }
 
 static int new_translation(lua_State *lua)
 {
-    return return_transform(lua, (dg_pose){three_arguments(lua), DG_IDENTITY.rotation});
+    return dg_push_transform(lua, (dg_pose){three_arguments(lua), DG_IDENTITY.rotation});
 }
 
 static int new_rotation(lua_State *lua)
 {
-    return return_transform(lua, (dg_pose){DG_ZERO, dg_quat_from_angles(three_arguments(lua))});
+    return dg_push_transform(lua, (dg_pose){DG_ZERO, dg_quat_from_angles(three_arguments(lua))});
 }
 
 static int vector_add(lua_State *lua)
 {
-    return return_vector(lua, dg_add(check_vector(lua, 1), check_vector(lua, 2)));
+    return dg_push_vector(lua, dg_add(check_vector(lua, 1), check_vector(lua, 2)), false);
 }
 
 static int vector_subtract(lua_State *lua)
 {
-    return return_vector(lua, dg_sub(check_vector(lua, 1), check_vector(lua, 2)));
+    return dg_push_vector(lua, dg_sub(check_vector(lua, 1), check_vector(lua, 2)), false);
 }
 
 static int vector_negate(lua_State *lua)
 {
-    return return_vector(lua, dg_scale(check_vector(lua, 1), -1));
+    return dg_push_vector(lua, dg_scale(check_vector(lua, 1), -1), false);
 }
 
 static int vector_multiply(lua_State *lua)
 {
     const int number = lua_type(lua, 1) == LUA_TNUMBER ? 1 : 2;
-    return return_vector(lua,
-                         dg_scale(check_vector(lua, 3 - number), luaL_checknumber(lua, number)));
+    return dg_push_vector(
+        lua, dg_scale(check_vector(lua, 3 - number), luaL_checknumber(lua, number)), false);
 }
 
 static int vector_divide(lua_State *lua)
 {
     const dg_vec v = check_vector(lua, 1);
     const double divisor = luaL_checknumber(lua, 2);
-    return return_vector(lua, (dg_vec){v.x / divisor, v.y / divisor, v.z / divisor});
+    return dg_push_vector(lua, (dg_vec){v.x / divisor, v.y / divisor, v.z / divisor}, false);
 }
 
 static int vector_equals(lua_State *lua)
@@ -146,7 +136,7 @@ static int vector_dot(lua_State *lua)
 
 static int vector_cross(lua_State *lua)
 {
-    return return_vector(lua, dg_cross(check_vector(lua, 1), check_vector(lua, 2)));
+    return dg_push_vector(lua, dg_cross(check_vector(lua, 1), check_vector(lua, 2)), false);
 }
 
 static int vector_length(lua_State *lua)
@@ -156,7 +146,7 @@ static int vector_length(lua_State *lua)
 
 static int vector_normalized(lua_State *lua)
 {
-    return return_vector(lua, dg_normalized(check_vector(lua, 1)));
+    return dg_push_vector(lua, dg_normalized(check_vector(lua, 1)), false);
 }
 
 static int vector_text(lua_State *lua)
@@ -206,19 +196,19 @@ static int transform_multiply(lua_State *lua)
 {
     const dg_pose outer = check_transform(lua, 1);
     if (dg_to_object(lua, 2, &dg_transform_class))
-        return return_transform(lua, dg_pose_times(outer, check_transform(lua, 2)));
-    return return_vector(lua, dg_pose_apply(outer, check_vector(lua, 2)));
+        return dg_push_transform(lua, dg_pose_times(outer, check_transform(lua, 2)));
+    return dg_push_vector(lua, dg_pose_apply(outer, check_vector(lua, 2)), false);
 }
 
 static int transform_inverse(lua_State *lua)
 {
-    return return_transform(lua, dg_pose_inverse(check_transform(lua, 1)));
+    return dg_push_transform(lua, dg_pose_inverse(check_transform(lua, 1)));
 }
 
 static int transform_rotate(lua_State *lua)
 {
     const dg_axes axes = dg_axes_of(check_transform(lua, 1).rotation);
-    return return_vector(lua, dg_from_axes(&axes, check_vector(lua, 2)));
+    return dg_push_vector(lua, dg_from_axes(&axes, check_vector(lua, 2)), false);
 }
 
 static dg_vec angles_of(dg_pose pose)
@@ -253,9 +243,8 @@ static int transform_get(lua_State *lua)
         return return_number(lua, numbers[member % 3]);
     }
     if (member == POSITION)
-        dg_push_vector(lua, pose.position, true);
-    else
-        lua_pushcfunction(lua, member == INVERSE ? transform_inverse : transform_rotate);
+        return dg_push_vector(lua, pose.position, true);
+    lua_pushcfunction(lua, member == INVERSE ? transform_inverse : transform_rotate);
     return 1;
 }
 

@@ -14,9 +14,10 @@ typedef struct dg_boxed_vector {
 extern const dg_class dg_vector_class, dg_transform_class;
 extern const luaL_Reg dg_geometry_constructors[];
 
-/* A vector that was read from a field is frozen, since changing it would not change the field. */
-void dg_push_vector(lua_State *lua, dg_vec vector, bool frozen);
-void dg_push_transform(lua_State *lua, dg_pose pose);
+/* These return 1. A vector that was read from a field is frozen, since changing it would not change
+ * the field. */
+int dg_push_vector(lua_State *lua, dg_vec vector, bool frozen);
+int dg_push_transform(lua_State *lua, dg_pose pose);
 /* These also take a table {x, y, z}, and a vector as a translation. */
 bool dg_to_vector(lua_State *lua, int index, dg_vec *vector);
 bool dg_to_transform(lua_State *lua, int index, dg_pose *pose);

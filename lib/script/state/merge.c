@@ -7,14 +7,13 @@
  * class. A snapshot of release 1.0 lacks the fresh start, and all of its data counts as state. */
 #include "script/state/merge.h"
 
+#include "script/sandbox/fuel.h"
 #include "script/state/packing.h"
 #include "script/state/scopes.h"
 
 enum {
-    SELF = 1,
-    MERGER,
-    SUCCESSORS, /* of the saved tables and functions, in the new script */
-    MATCHES,    /* of the fresh tables: the saved ones. Also of the new ones that are taken. */
+    SUCCESSORS = DG_JOB + 1, /* of the saved tables and functions, in the new script */
+    MATCHES, /* of the fresh tables: the saved ones. Also of the new ones that are taken. */
     DECLARED,
     DROPPED, /* the variables that hold what the new script has no counterpart of */
     SCANNED, /* for each table: the variable that it was last searched for */
@@ -49,11 +48,6 @@ typedef struct entry {
 /* Its address is the key under which a table's metatable is merged. */
 static const char METATABLE = 0;
 
-static bool is_word_character(unsigned char c)
-{
-    return c == '_' || dg_is_digit((char)c) || dg_is_letter((char)c);
-}
-
 /* Lua dumps a short string after one byte: 0x80, plus its length, plus 1. */
 void dg_put_words(dg_bytes *bytes, const dg_code *code)
 {
@@ -61,7 +55,7 @@ void dg_put_words(dg_bytes *bytes, const dg_code *code)
     for (dg_put(bytes, " ", 1); at < end; at++) {
         const size_t length = *at > 0x81 ? *at - 0x81u : 0;
         size_t run = 0;
-        while (run < length && at + 1 + run < end && is_word_character(at[1 + run]))
+        while (run < length && at + 1 + run < end && dg_is_word_character((char)at[1 + run]))
             run++;
         if (length && run == length) {
             dg_put(bytes, at + 1, length);
@@ -449,7 +443,7 @@ static uint64_t push_saved_scopes(const merger *m, dg_cursor cursor)
     dg_unpacker u;
     lua_newtable(lua);
     const int taken = lua_gettop(lua);
-    dg_unpacker_begin(&u, lua, m->instance, SELF, cursor);
+    dg_unpacker_begin(&u, lua, cursor);
     u.lenient = true;
     const uint64_t random = dg_take_word(&u.cursor);
     for (uintptr_t left = dg_take_count(&u.cursor); left; left--) {
@@ -490,11 +484,11 @@ static void match_scopes(merger *m)
 
 static int merge(lua_State *lua)
 {
-    merger *m = lua_touserdata(lua, MERGER);
+    merger *m = lua_touserdata(lua, DG_JOB);
     luaL_checkstack(lua, FIRST_SCOPE + VERSIONS * DG_SCOPES + 2 * LUA_MINSTACK, NULL);
     for (int place = SUCCESSORS; place < FIRST_SCOPE; place++)
         if (place == DECLARED)
-            dg_push_declared(lua, m->instance, SELF);
+            dg_push_declared(lua);
         else
             lua_newtable(lua);
     const uint64_t random = push_saved_scopes(m, m->old->data);
@@ -502,7 +496,7 @@ static int merge(lua_State *lua)
         lua_pushvalue(lua, FIRST_SCOPE + scope);
     if (!m->lacks_start)
         push_saved_scopes(m, m->old->start);
-    const int locals = dg_push_scopes(lua, m->instance, SELF) + DG_IN_LOCALS;
+    const int locals = dg_push_scopes(lua) + DG_IN_LOCALS;
 
     match_scopes(m);
     for (int i = 0; 4 * i < m->lengths[VISITS]; i++, lua_settop(lua, locals)) {
@@ -522,7 +516,7 @@ static int merge(lua_State *lua)
         const int at = dequeue(m, ADOPTED, i, 2);
         adopt(m, at, at + 1);
     }
-    dg_set_locals(lua, m->instance, SELF, locals);
+    dg_set_locals(lua, locals);
     m->instance->caller.random = random;
     return 0;
 }
@@ -530,11 +524,6 @@ static int merge(lua_State *lua)
 bool dg_merge(dg_sandbox *sandbox, dg_instance *instance, int self, const dg_old_script *old,
               dg_errors *errors)
 {
-    lua_State *lua = sandbox->lua;
-    merger m = {lua, instance, old, !old->start.left, {0}};
-    instance->caller.line = 0;
-    lua_pushcfunction(lua, merge);
-    lua_pushvalue(lua, self);
-    lua_pushlightuserdata(lua, &m);
-    return dg_sandbox_call(sandbox, &instance->caller, MERGER, 0, "taking over the data", errors);
+    merger m = {sandbox->lua, instance, old, !old->start.left, {0}};
+    return dg_run_on(sandbox, instance, self, merge, &m, "taking over the data", errors);
 }

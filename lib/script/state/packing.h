@@ -32,6 +32,24 @@ typedef enum dg_tag {
     DG_TAG_VIEW    /* a field's name */
 } dg_tag;
 
+/* The arguments of a function that dg_run_on calls. */
+enum {
+    DG_SELF = 1,
+    DG_JOB
+};
+
+/* Leaves what the function returns. */
+static inline bool dg_run_on(dg_sandbox *sandbox, dg_instance *instance, int self,
+                             lua_CFunction function, void *job, const char *doing,
+                             dg_errors *errors)
+{
+    instance->caller.line = 0;
+    lua_pushcfunction(sandbox->lua, function);
+    lua_pushvalue(sandbox->lua, self);
+    lua_pushlightuserdata(sandbox->lua, job);
+    return dg_sandbox_call(sandbox, &instance->caller, DG_JOB, LUA_MULTRET, doing, errors);
+}
+
 typedef struct dg_packer {
     lua_State *lua;
     int objects; /* a table on the stack */
@@ -50,15 +68,13 @@ void dg_pack(dg_packer *packer, const char *name);
 
 typedef struct dg_unpacker {
     lua_State *lua;
-    const dg_instance *instance;
-    int self, objects;
+    int objects;
     int count, finished;
     dg_cursor cursor;
     bool lenient; /* a field that the script lacks is a null light userdata, and no error */
 } dg_unpacker;
 
-void dg_unpacker_begin(dg_unpacker *unpacker, lua_State *lua, const dg_instance *instance, int self,
-                       dg_cursor cursor);
+void dg_unpacker_begin(dg_unpacker *unpacker, lua_State *lua, dg_cursor cursor);
 void dg_unpacker_know(dg_unpacker *unpacker);
 /* Pushes a value. */
 void dg_unpack(dg_unpacker *unpacker);

@@ -18,13 +18,13 @@ typedef enum action {
     LIST
 } action;
 
-static void visit_locals(lua_State *lua, const dg_instance *instance, int self, int locals,
-                         action what)
+static void visit_locals(lua_State *lua, int locals, action what)
 {
+    const dg_instance *instance = dg_running_instance(lua);
     lua_newtable(lua);
     const int taken = lua_gettop(lua), owner = taken + 1;
     for (int i = 0; i < instance->variable_count; i++, lua_settop(lua, taken)) {
-        const int upvalue = dg_push_owner(lua, instance, self, i);
+        const int upvalue = dg_push_owner(lua, instance, DG_SELF, i);
         lua_pushstring(lua, lua_getupvalue(lua, owner, upvalue));
         dg_make_local_key(lua, taken);
         if (what == WRITE_BACK) {
@@ -41,22 +41,22 @@ static void visit_locals(lua_State *lua, const dg_instance *instance, int self, 
     lua_pop(lua, 1);
 }
 
-int dg_push_scopes(lua_State *lua, const dg_instance *instance, int self)
+int dg_push_scopes(lua_State *lua)
 {
-    dg_push_state(lua, self);
-    lua_getiuservalue(lua, self, DG_OWN_GLOBALS);
+    dg_push_state(lua, DG_SELF);
+    lua_getiuservalue(lua, DG_SELF, DG_OWN_GLOBALS);
     lua_newtable(lua);
-    visit_locals(lua, instance, self, lua_gettop(lua), COPY);
+    visit_locals(lua, lua_gettop(lua), COPY);
     return lua_gettop(lua) - DG_IN_LOCALS;
 }
 
-void dg_set_locals(lua_State *lua, const dg_instance *instance, int self, int locals)
+void dg_set_locals(lua_State *lua, int locals)
 {
-    visit_locals(lua, instance, self, locals, WRITE_BACK);
+    visit_locals(lua, locals, WRITE_BACK);
 }
 
-void dg_push_declared(lua_State *lua, const dg_instance *instance, int self)
+void dg_push_declared(lua_State *lua)
 {
     lua_newtable(lua);
-    visit_locals(lua, instance, self, lua_gettop(lua), LIST);
+    visit_locals(lua, lua_gettop(lua), LIST);
 }

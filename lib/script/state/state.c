@@ -7,41 +7,31 @@
 #include "script/state/packing.h"
 
 enum {
-    SELF = 1,
-    JOB
-}; /* the arguments */
-
-enum {
     RANDOM = 1,
     STATE,
     GLOBALS,
     FIRST_VARIABLE
 }; /* in what has been built */
 
-typedef struct job {
-    const dg_instance *instance;
-    dg_bytes *bytes;
-    dg_cursor cursor;
-} job;
-
-static void pack_instance(lua_State *lua, const job *j, dg_packer *packer, bool explains)
+static void pack_instance(lua_State *lua, dg_packer *packer, bool explains)
 {
-    const dg_instance *instance = j->instance;
-    dg_packer_begin(packer, lua, j->bytes, explains);
-    dg_put_word(j->bytes, instance->caller.random);
-    dg_put_count(j->bytes, (uint64_t)instance->function_count);
+    const dg_instance *instance = dg_running_instance(lua);
+    dg_bytes *bytes = lua_touserdata(lua, DG_JOB);
+    dg_packer_begin(packer, lua, bytes, explains);
+    dg_put_word(bytes, instance->caller.random);
+    dg_put_count(bytes, (uint64_t)instance->function_count);
     for (int i = 0; i < instance->function_count; i++) {
-        lua_getiuservalue(lua, SELF, DG_FIRST_FUNCTION + i);
+        lua_getiuservalue(lua, DG_SELF, DG_FIRST_FUNCTION + i);
         dg_packer_know(packer);
     }
-    dg_push_state(lua, SELF);
+    dg_push_state(lua, DG_SELF);
     dg_pack(packer, "self.state");
-    lua_getiuservalue(lua, SELF, DG_OWN_GLOBALS);
+    lua_getiuservalue(lua, DG_SELF, DG_OWN_GLOBALS);
     dg_pack(packer, "");
     for (int i = 0; i < instance->variable_count; i++, lua_pop(lua, 1)) {
-        const int upvalue = dg_push_owner(lua, instance, SELF, i);
+        const int upvalue = dg_push_owner(lua, instance, DG_SELF, i);
         const char *name = lua_getupvalue(lua, -1, upvalue);
-        dg_put_text(j->bytes, name);
+        dg_put_text(bytes, name);
         dg_pack(packer, name);
     }
 }
@@ -50,10 +40,10 @@ static void pack_instance(lua_State *lua, const job *j, dg_packer *packer, bool 
 static int save(lua_State *lua)
 {
     dg_packer packer;
-    pack_instance(lua, lua_touserdata(lua, JOB), &packer, false);
+    pack_instance(lua, &packer, false);
     if (!packer.refused)
         return 0;
-    pack_instance(lua, lua_touserdata(lua, JOB), &packer, true);
+    pack_instance(lua, &packer, true);
     return luaL_error(lua,
                       "%s cannot be saved: it is a function that was made while the script ran; "
                       "make it at the top of the file, and keep its data in a table",
@@ -62,7 +52,7 @@ static int save(lua_State *lua)
 
 static int dump(lua_State *lua)
 {
-    pack_instance(lua, lua_touserdata(lua, JOB), &(dg_packer){0}, false);
+    pack_instance(lua, &(dg_packer){0}, false);
     return 0;
 }
 
@@ -75,23 +65,22 @@ static void build_table(dg_unpacker *u, int built, int place)
 
 static int build(lua_State *lua)
 {
-    const job *j = lua_touserdata(lua, JOB);
-    const dg_instance *instance = j->instance;
+    const dg_instance *instance = dg_running_instance(lua);
     dg_unpacker u;
-    dg_unpacker_begin(&u, lua, instance, SELF, j->cursor);
+    dg_unpacker_begin(&u, lua, *(const dg_cursor *)lua_touserdata(lua, DG_JOB));
     lua_createtable(lua, GLOBALS + instance->variable_count, 0);
     const int built = lua_gettop(lua);
     lua_pushinteger(lua, (lua_Integer)dg_take_word(&u.cursor));
     lua_rawseti(lua, built, RANDOM);
     dg_unpacker_expect(&u, dg_take_count(&u.cursor) == (uint64_t)instance->function_count);
     for (int i = 0; i < instance->function_count; i++) {
-        lua_getiuservalue(lua, SELF, DG_FIRST_FUNCTION + i);
+        lua_getiuservalue(lua, DG_SELF, DG_FIRST_FUNCTION + i);
         dg_unpacker_know(&u);
     }
     build_table(&u, built, STATE);
     build_table(&u, built, GLOBALS);
     for (int i = 0; i < instance->variable_count; i++, lua_settop(lua, built)) {
-        const int upvalue = dg_push_owner(lua, instance, SELF, i);
+        const int upvalue = dg_push_owner(lua, instance, DG_SELF, i);
         const char *name = lua_getupvalue(lua, -1, upvalue);
         dg_unpacker_expect(&u, dg_cursor_spells(dg_take_sized(&u.cursor), name));
         dg_unpack(&u);
@@ -118,37 +107,18 @@ static void install(lua_State *lua, dg_instance *instance, int self, int built)
     }
 }
 
-static bool run_on(dg_sandbox *sandbox, dg_instance *instance, int self, lua_CFunction function,
-                   job *j, dg_errors *errors)
-{
-    lua_State *lua = sandbox->lua;
-    j->instance = instance;
-    instance->caller.line = 0;
-    lua_pushcfunction(lua, function);
-    lua_pushvalue(lua, self);
-    lua_pushlightuserdata(lua, j);
-    return dg_sandbox_call(sandbox, &instance->caller, JOB, function == build,
-                           function == dump ? "handing over the data" : "a snapshot", errors);
-}
-
-static bool run(dg_runtime *runtime, size_t index, lua_CFunction function, job *j,
-                dg_errors *errors)
-{
-    return run_on(&runtime->sandbox, &runtime->instances[index], dg_place_of_self(index), function,
-                  j, errors);
-}
-
 bool dg_dump_data(dg_sandbox *sandbox, dg_instance *instance, int self, dg_bytes *bytes,
                   dg_errors *errors)
 {
-    return run_on(sandbox, instance, self, dump, &(job){.bytes = bytes}, errors);
+    return dg_run_on(sandbox, instance, self, dump, bytes, "handing over the data", errors);
 }
 
 bool dg_runtime_save(dg_runtime *runtime, dg_bytes *bytes, dg_errors *errors)
 {
     for (size_t i = 0; i < runtime->count; i++) {
         const size_t start = dg_begin_block(bytes);
-        if (!run(runtime, i, save, &(job){.bytes = bytes}, errors))
+        if (!dg_run_on(&runtime->sandbox, &runtime->instances[i], dg_place_of_self(i), save, bytes,
+                       "a snapshot", errors))
             return false;
         dg_end_block(bytes, start);
     }
@@ -163,9 +133,10 @@ static bool restore(dg_runtime *runtime, size_t first, size_t count, dg_cursor b
         return DG_FAIL(errors, DG_NOWHERE, "there is no room in the scripts' memory");
     const int top = lua_gettop(lua);
     bool built = true;
-    for (size_t i = 0; built && i < count; i++)
-        built = run(runtime, first + i, build,
-                    &(job){.cursor = are_blocks ? dg_take_block(&bytes) : bytes}, errors);
+    for (size_t i = first; built && i < first + count; i++)
+        built = dg_run_on(&runtime->sandbox, &runtime->instances[i], dg_place_of_self(i), build,
+                          (dg_cursor[]){are_blocks ? dg_take_block(&bytes) : bytes}, "a snapshot",
+                          errors);
     for (size_t i = 0; built && i < count; i++)
         install(lua, &runtime->instances[first + i], dg_place_of_self(first + i), top + 1 + (int)i);
     lua_settop(lua, top);

@@ -58,13 +58,13 @@ static void push_builtin(dg_unpacker *u)
 static void push_fields(dg_unpacker *u, uint64_t role)
 {
     dg_unpacker_expect(u, dg_member_for(role) != NULL);
-    lua_getfield(u->lua, u->self, dg_member_for(role));
+    lua_getfield(u->lua, DG_SELF, dg_member_for(role));
 }
 
 static void push_view(dg_unpacker *u)
 {
     const dg_cursor name = dg_take_sized(&u->cursor);
-    DG_EACH (dg_field *, field, u->instance->group->fields)
+    DG_EACH (dg_field *, field, dg_running_instance(u->lua)->group->fields)
         if (dg_has_view(*field) && dg_cursor_spells(name, (*field)->info.name)) {
             push_fields(u, (*field)->info.role);
             lua_getfield(u->lua, -1, (*field)->info.name);
@@ -93,7 +93,7 @@ static void push_object(dg_unpacker *u, uint64_t tag)
         push_view(u);
     } else {
         dg_unpacker_expect(u, tag == DG_TAG_SELF);
-        lua_pushvalue(u->lua, u->self);
+        lua_pushvalue(u->lua, DG_SELF);
     }
 }
 
@@ -168,11 +168,10 @@ static void take_contents(dg_unpacker *u, int number)
     }
 }
 
-void dg_unpacker_begin(dg_unpacker *unpacker, lua_State *lua, const dg_instance *instance, int self,
-                       dg_cursor cursor)
+void dg_unpacker_begin(dg_unpacker *unpacker, lua_State *lua, dg_cursor cursor)
 {
     lua_createtable(lua, 8, 4);
-    *unpacker = (dg_unpacker){lua, instance, self, lua_gettop(lua), 0, 0, cursor, false};
+    *unpacker = (dg_unpacker){lua, lua_gettop(lua), 0, 0, cursor, false};
 }
 
 void dg_unpacker_know(dg_unpacker *unpacker)
