@@ -1,7 +1,7 @@
 /* Snapshots of scenes. The scene that restores one may differ from the one that saved it, which is
  * how a run is branched: a timeline or a setting that is new takes effect from then on. */
+#include "vehicle/snapshot/snapshot.h"
 #include "scene/setup.h"
-#include "vehicle/snapshot/restore.h"
 
 typedef dg_driver self_type;
 
@@ -272,9 +272,10 @@ static void set_clock(dg_scene *scene, const scene_clock *clock)
 }
 
 /* Once a vehicle has been replaced there is no way back, so a failure after that ends the scene. */
-static dg_status restore(dg_scene *scene, const dg_snapshot *snapshot, dg_where where,
+static dg_status restore(void *target, const dg_snapshot *snapshot, dg_where where,
                          dg_errors *errors)
 {
+    dg_scene *scene = target;
     dg_archive archive = dg_archive_to_read(dg_cursor_over(&snapshot->scene), errors);
     scene_clock clock = {0};
     if (!snapshot->scene.size)
@@ -297,14 +298,5 @@ dg_status dg_scene_restore(dg_scene *scene, const dg_snapshot *snapshot, dg_erro
 {
     if (!scene || !snapshot)
         return DG_REFUSE(errors, DG_MISUSE, "restoring needs a scene and a snapshot");
-    dg_snapshot made = {0};
-    const dg_snapshot *adapted = NULL;
-    dg_errors raised = {0};
-    dg_status status = dg_snapshot_adapt(snapshot, scene->vehicles.items, scene->fleet.count, &made,
-                                         &adapted, errors);
-    if (status == DG_OK)
-        status = restore(scene, adapted, dg_snapshot_where(snapshot), &raised);
-    dg_errors_move(errors, &raised, dg_snapshot_where(snapshot));
-    dg_snapshot_release(&made);
-    return status;
+    return dg_restore(snapshot, scene->vehicles.items, scene->fleet.count, restore, scene, errors);
 }

@@ -1,5 +1,5 @@
 /* Puts the instances of a batched type that are on one body into lanes, by their paths. */
-#include "model/compiler/ports.h"
+#include "model/compiler/compiler.h"
 
 static const dg_field *mount_of(const dg_part *part)
 {

@@ -162,4 +162,10 @@ static inline dg_lookup dg_lookup_at(dg_compiler *c, const dg_statement *stateme
     return (dg_lookup){c->pool, c->errors, statement->scope, statement->sheet, where, false, NULL};
 }
 
+/* ---- ports.c ---- */
+
+/* For each field, the index of one port that stands for all that are connected with it. */
+const size_t *dg_number_junctions(dg_compiler *c);
+void dg_join_ports(dg_compiler *c);
+
 #endif

@@ -1,6 +1,5 @@
 /* Joins the ports, and lets each component declare its mechanics. */
 #include "model/compiler/compiler.h"
-#include "model/compiler/ports.h"
 #include "physics/solver/pattern.h"
 
 /* Notes the body that carries it, and returns its placement on that. */

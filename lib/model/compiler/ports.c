@@ -1,4 +1,5 @@
-#include "model/compiler/ports.h"
+/* Gathers connected ports into junctions, and lets the kind of each join it. */
+#include "model/compiler/compiler.h"
 
 #include "model/compiler/port_kind.h"
 

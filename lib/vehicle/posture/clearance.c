@@ -1,4 +1,5 @@
-#include "vehicle/posture/clearance.h"
+/* How deep a posture's wheels and boxes are in the ground. Their bodies carry them rigidly. */
+#include "vehicle/posture/posture.h"
 
 #include "vehicle/mechanics.h"
 #include "vehicle/scratch.h"

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "bodies/body.h"
-#include "vehicle/posture/clearance.h"
-#include "vehicle/posture/refusal.h"
+#include "vehicle/posture/posture.h"
 #include "vehicle/retune.h"
 
 #define ITERATIONS 1000

@@ -1,5 +1,5 @@
-#include "vehicle/posture/refusal.h"
-#include "vehicle/posture/clearance.h"
+/* Why a posture could not be reached. */
+#include "vehicle/posture/posture.h"
 
 static const char *joint_name(const dg_posture *posture, size_t measure)
 {

@@ -1,5 +1,5 @@
-#include "vehicle/snapshot/additions.h"
-
+/* Fits components that a snapshot lacks into a vehicle that is under way. They are started as if
+ * the vehicle were being placed, but around the speeds that are saved. */
 #include <stdlib.h>
 
 #include "joints/joint.h"
@@ -8,7 +8,7 @@
 #include "vehicle/mechanics.h"
 #include "vehicle/outputs.h"
 #include "vehicle/retune.h"
-#include "vehicle/snapshot/mechanics.h"
+#include "vehicle/snapshot/restoring.h"
 #include "vehicle/transaction.h"
 
 #define ANY_STEP 0.005 /* s: for finding the ground; nothing moves */

@@ -1,6 +1,8 @@
-#include "vehicle/snapshot/fields.h"
-
-#include "vehicle/snapshot/notes.h"
+/* The values of fields in a file. Those that are read are checked like any that a host writes.
+ *
+ * Where a run has set an input, a parameter or a constant, the file also has the graph's own value.
+ * Any other that differs from the graph's has therefore been edited there, and the edit acts. */
+#include "vehicle/snapshot/restoring.h"
 
 static bool is_text(const dg_field *field)
 {

@@ -1,11 +1,12 @@
-#include "vehicle/snapshot/file.h"
+/* A state file: a signature, the version of its format, its size, its records, and a checksum. */
+#include "vehicle/snapshot/snapshot.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "formats/file/save.h"
-#include "vehicle/snapshot/records.h"
+#include "vehicle/snapshot/restoring.h"
 
 #define SIGNATURE "drivegraph state"
 #define FORMAT 1

@@ -1,6 +1,5 @@
-#include "vehicle/snapshot/matching.h"
-
-#include "vehicle/snapshot/notes.h"
+/* Finds which component takes which of a snapshot's: by path, or by a path that it has had. */
+#include "vehicle/snapshot/restoring.h"
 
 /* Renamings of nested assemblies multiply. This many paths are tried for one component. */
 #define MAX_TRIES 256

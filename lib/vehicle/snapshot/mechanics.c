@@ -1,8 +1,6 @@
-#include "vehicle/snapshot/mechanics.h"
-
-#include "vehicle/snapshot/fields.h"
-#include "vehicle/snapshot/notes.h"
-#include "vehicle/snapshot/rows.h"
+/* The solver's state in a file. Each part of it goes under the component that declared it, so that
+ * the order of coordinates and of rows may change from one release to the next. */
+#include "vehicle/snapshot/restoring.h"
 #include "wheels/axle.h"
 
 #define BODY_SPEEDS 6

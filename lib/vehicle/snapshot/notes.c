@@ -1,4 +1,5 @@
-#include "vehicle/snapshot/notes.h"
+/* What a restore by name says that it did, and what it refuses to do. */
+#include "vehicle/snapshot/restoring.h"
 
 static const char *const HEADINGS[DG_TOPICS] = {
     [DG_REWRITTEN] = "edited since the snapshot, and restored by variable",

@@ -1,14 +1,8 @@
-#include "vehicle/snapshot/records.h"
-
+/* Between an image and its records. Both ways lead through a spare vehicle, so that nothing here
+ * knows how a block of state is laid out. */
 #include <stdlib.h>
 
-#include "vehicle/snapshot/additions.h"
-#include "vehicle/snapshot/fields.h"
-#include "vehicle/snapshot/matching.h"
-#include "vehicle/snapshot/mechanics.h"
-#include "vehicle/snapshot/notes.h"
 #include "vehicle/snapshot/restoring.h"
-#include "vehicle/snapshot/scripts.h"
 
 typedef dg_run_state self_type;
 

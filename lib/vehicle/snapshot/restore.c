@@ -1,7 +1,6 @@
-#include "vehicle/snapshot/restore.h"
-
-#include "vehicle/snapshot/file.h"
-#include "vehicle/snapshot/records.h"
+/* Restores a snapshot: from its images if they match the vehicles, and else by way of its file. */
+#include "vehicle/snapshot/restoring.h"
+#include "vehicle/snapshot/snapshot.h"
 
 static dg_status read_images(dg_cursor records, dg_vehicle *const *vehicles, size_t count,
                              dg_snapshot *made, dg_errors *errors)
@@ -34,37 +33,45 @@ static bool matches(const dg_snapshot *snapshot, dg_vehicle *const *vehicles, si
     return snapshot->count == count;
 }
 
-dg_status dg_snapshot_adapt(const dg_snapshot *snapshot, dg_vehicle *const *vehicles, size_t count,
-                            dg_snapshot *made, const dg_snapshot **adapted, dg_errors *errors)
+/* Fills the empty `made` with images for these vehicles, and with any records of a scene. */
+static dg_status adapt(const dg_snapshot *snapshot, dg_vehicle *const *vehicles, size_t count,
+                       dg_snapshot *made, dg_errors *errors)
+{
+    const dg_bytes *file = snapshot->file.size ? &snapshot->file : &made->file;
+    const dg_status status = file->size ? DG_OK : dg_write_file(snapshot, &made->file, errors);
+    return status == DG_OK ? read_images(dg_records_of(file), vehicles, count, made, errors)
+                           : status;
+}
+
+dg_status dg_restore(const dg_snapshot *snapshot, dg_vehicle *const *vehicles, size_t count,
+                     dg_restore_fn *put, void *target, dg_errors *errors)
 {
     if (!snapshot->count && !snapshot->file.size)
         return DG_REFUSE(errors, DG_MISUSE, "the snapshot is empty");
-    *adapted = matches(snapshot, vehicles, count) ? snapshot : made;
-    if (*adapted == snapshot)
-        return DG_OK;
-    const dg_bytes *file = snapshot->file.size ? &snapshot->file : &made->file;
-    dg_status status = file->size ? DG_OK : dg_write_file(snapshot, &made->file, errors);
+    const dg_where where = {snapshot->path, 0};
+    const bool suits = matches(snapshot, vehicles, count);
+    dg_snapshot made = {0};
     dg_errors raised = {0};
+    dg_status status = suits ? DG_OK : adapt(snapshot, vehicles, count, &made, &raised);
     if (status == DG_OK)
-        status = read_images(dg_records_of(file), vehicles, count, made, &raised);
-    dg_errors_move(errors, &raised, dg_snapshot_where(snapshot));
+        status = put(target, suits ? snapshot : &made, where, &raised);
+    if (raised.raised)
+        dg_errors_move(errors, &raised, where);
+    dg_snapshot_release(&made);
     return status;
+}
+
+static dg_status put_vehicle(void *vehicle, const dg_snapshot *suited, dg_where where,
+                             dg_errors *errors)
+{
+    return dg_restore_image(suited->images, vehicle, where, errors);
 }
 
 dg_status dg_vehicle_restore(dg_vehicle *vehicle, const dg_snapshot *snapshot, dg_errors *errors)
 {
     if (!vehicle || !snapshot)
         return DG_REFUSE(errors, DG_MISUSE, "restoring needs a vehicle and a snapshot");
-    dg_snapshot made = {0};
-    const dg_snapshot *adapted = NULL;
-    dg_errors raised = {0};
-    dg_status status = dg_snapshot_adapt(snapshot, &vehicle, 1, &made, &adapted, errors);
-    if (status == DG_OK)
-        status = dg_restore_image(adapted->images, vehicle, dg_snapshot_where(snapshot), &raised);
-    if (raised.raised)
-        dg_errors_move(errors, &raised, dg_snapshot_where(snapshot));
-    dg_snapshot_release(&made);
-    return status;
+    return dg_restore(snapshot, &vehicle, 1, put_vehicle, vehicle, errors);
 }
 
 const dg_error *dg_restore_note(const dg_vehicle *vehicle, size_t index)

@@ -1,4 +1,5 @@
-#include "vehicle/snapshot/rows.h"
+/* The solver's warm start in a file: each row that is on, under a name within its component. */
+#include "vehicle/snapshot/restoring.h"
 
 /* Goes through one component's rows. Those without a name, such as a host's, go by their number, as
  * all do in the snapshots of release 1.0. */

@@ -1,10 +1,9 @@
-#include "vehicle/snapshot/scripts.h"
-
+/* Scripts in a file. Beside its data, each has what a fresh start would give it, by which a later
+ * version of the script tells its state from its constants. */
 #include "script/state/merge.h"
 #include "script/state/state.h"
 #include "vehicle/signals.h"
-#include "vehicle/snapshot/fields.h"
-#include "vehicle/snapshot/notes.h"
+#include "vehicle/snapshot/restoring.h"
 
 /* Files of release 1.0 lack that. These variables of the scripts that it shipped are no state. */
 static const struct {

@@ -21,9 +21,20 @@ dg_status dg_snapshot_add(dg_snapshot *snapshot, dg_vehicle *vehicle, dg_errors 
 /* Frees what it holds, but not itself. */
 void dg_snapshot_release(dg_snapshot *snapshot);
 
-static inline dg_where dg_snapshot_where(const dg_snapshot *snapshot)
-{
-    return (dg_where){snapshot->path, 0};
-}
+/* ---- file.c ---- */
+
+/* Writes a snapshot's images. */
+dg_status dg_write_file(const dg_snapshot *snapshot, dg_bytes *file, dg_errors *errors);
+/* Of a file that has been checked. */
+dg_cursor dg_records_of(const dg_bytes *file);
+
+/* ---- restore.c ---- */
+
+/* `suited` has an image for each vehicle, and `where` is its file, for messages. */
+typedef dg_status dg_restore_fn(void *target, const dg_snapshot *suited, dg_where where,
+                                dg_errors *errors);
+/* Suits a snapshot to the vehicles of a target, and calls `put` with that. */
+dg_status dg_restore(const dg_snapshot *snapshot, dg_vehicle *const *vehicles, size_t count,
+                     dg_restore_fn *put, void *target, dg_errors *errors);
 
 #endif

@@ -6,7 +6,6 @@
 #include "scene/scene.h"
 #include "vehicle/access.h"
 #include "vehicle/snapshot/restoring.h"
-#include "vehicle/snapshot/rows.h"
 
 #define RATE "60"
 #define WORD sizeof(double)
