@@ -6,8 +6,9 @@
 #include "apps/common/messages.h"
 #include "apps/common/output.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define MAX_NAME 200
-#define USUAL_SIZE 16384
+#define MAX_TEXT (64 << 20) /* bytes, as for any scene */
 
 const char *const web_yaml_endings[] = {".yaml", ".yml", NULL};
 const char *const web_terrain_endings[] = {".bin", ".asc", ".tif", ".tiff", ".png", ".obj", NULL};
@@ -46,16 +47,22 @@ bool web_same_file(const char *a, const char *b)
                                  one.st_dev == other.st_dev && one.st_ino == other.st_ino);
 }
 
-const char *web_read_text(cli_pool *pool, const dg_context *context, const char *path,
-                          dg_errors *errors)
+const char *web_read_text(cli_pool *pool, const char *path)
 {
-    for (size_t capacity = USUAL_SIZE, length = 0;; capacity = length + 1) {
-        char *text = CLI_NEW(pool, char, capacity);
-        if (dg_read_file_text(context, path, text, capacity, &length, errors) != DG_OK)
-            return NULL;
-        if (length < capacity)
-            return text;
-    }
+    struct stat status;
+    char *text = NULL;
+    size_t size = 0;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > MAX_TEXT ||
+        !g_file_get_contents(path, &text, &size, NULL))
+        return NULL;
+    cli_own(pool, text, g_free);
+    if (g_str_has_prefix(text, "\xff\xfe") || g_str_has_prefix(text, "\xfe\xff"))
+        text = cli_own(pool, g_convert(text, (gssize)size, "UTF-8", "UTF-16", NULL, &size, NULL),
+                       g_free);
+    if (!text || strlen(text) != size)
+        return NULL;
+    return cli_utf8(pool,
+                    text + (g_str_has_prefix(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0));
 }
 
 static bool cannot_write(const web_file *file, dg_errors *errors)

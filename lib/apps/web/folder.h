@@ -24,9 +24,8 @@ bool web_check_name(const char *name, const char *const *endings, dg_errors *err
 bool web_is_taken(const char *path);
 /* They are spelled alike, or lead to one file. */
 bool web_same_file(const char *a, const char *b);
-/* As the library would read it, or NULL and an error. */
-const char *web_read_text(cli_pool *pool, const dg_context *context, const char *path,
-                          dg_errors *errors);
+/* In UTF-8, from any encoding that a scene may have. NULL unless it can be read, and is text. */
+const char *web_read_text(cli_pool *pool, const char *path);
 /* None takes its place until all are written; a link is never followed. */
 bool web_write_files(cli_pool *pool, const web_files *files, bool overwrite, dg_errors *errors);
 /* `folder` is empty or ends in '/'. */

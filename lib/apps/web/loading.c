@@ -54,7 +54,12 @@ const char *web_read_scene(web_loader *l, cli_pool *pool, dg_errors *errors)
 {
     l->offered = NULL;
     json_object_clear(l->watch.sought);
-    const char *text = web_read_text(pool, l->context, l->path, errors);
+    web_watch_seek(&l->watch, l->path);
+    const char *text = web_read_text(pool, l->path);
+    if (!text)
+        cli_fail(errors,
+                 web_is_taken(l->path) ? "cannot read '%s' as text" : "cannot find the file '%s'",
+                 l->path);
     return text && check_files(l, errors) ? text : NULL;
 }
 

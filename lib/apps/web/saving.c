@@ -1,7 +1,5 @@
 #include "apps/web/saving.h"
 
-#include <unistd.h>
-
 #include "apps/web/describe.h"
 #include "apps/web/draft.h"
 #include "apps/web/entries.h"
@@ -35,7 +33,7 @@ static const char *path_asked_for(const web_request *r)
 /* What a file that is there says; NULL unless it is a YAML mapping. An empty one says {}. */
 static json_t *read_old(cli_pool *pool, const char *path)
 {
-    const char *text = access(path, F_OK) == 0 ? web_read_text(pool, NULL, path, NULL) : NULL;
+    const char *text = web_read_text(pool, path);
     return text ? web_draft_read(pool, *cli_skip_space(text) ? text : "{}") : NULL;
 }
 

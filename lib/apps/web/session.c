@@ -200,19 +200,19 @@ static void wrap_graph(web_session *s, cli_pool *pool, const char *operand, cons
                                       cli_is_name(id) ? id : "0", web_yaml_scalar(pool, name)));
 }
 
+/* The scene's file is the first that loading finds. */
 static void find_scene(web_session *s, const cli_call *call)
 {
     g_autoptr(cli_pool) scratch = cli_pool_new();
     cli_call looking = *call;
     looking.pool = scratch;
+    looking.context = s->loader.context;
     const dg_scene *scene = cli_load_scene(&looking);
     if (dg_scene_describe(scene)->is_graph) {
         wrap_graph(s, call->pool, call->operand, dg_scene_entrant(scene, 0)->model);
         return;
     }
-    char path[PATH_MAX] = "";
-    cli_require(call,
-                dg_find_file(call->context, call->operand, path, sizeof path, NULL, call->errors));
+    const char *path = web_watch_first_found(&s->loader.watch);
     s->folder = cli_copy_part(call->pool, path, (size_t)(cli_base_name(path) - path));
     replace_text(&s->loader.path, path);
 }

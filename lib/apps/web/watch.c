@@ -36,6 +36,16 @@ void web_watch_seek(web_watch *watch, const char *path)
         json_object_set_nocheck(watch->watched, path, json_object_get(watch->sought, path));
 }
 
+const char *web_watch_first_found(const web_watch *watch)
+{
+    const char *path;
+    json_t *stamp;
+    json_object_foreach (watch->sought, path, stamp)
+        if (!json_is_null(stamp))
+            return path;
+    return "";
+}
+
 bool web_watch_check_steady(const web_watch *watch, dg_errors *errors)
 {
     const char *path;

@@ -20,6 +20,8 @@ typedef struct web_watch {
 
 /* Call it before a load looks for a file, which need not exist. */
 void web_watch_seek(web_watch *watch, const char *path);
+/* Of the latest load; "" if it has found none. */
+const char *web_watch_first_found(const web_watch *watch);
 /* False and an error if a file has changed under the latest load. */
 bool web_watch_check_steady(const web_watch *watch, dg_errors *errors);
 /* False and an error if it has missed a file that is in use, and so may have found another of that

@@ -48,14 +48,7 @@ DG_API dg_status dg_unit_describe(const char *unit, dg_unit_info *info, dg_error
 DG_API dg_status dg_rotation_to_angles(const double quaternion[4], double angles[3]);
 DG_API dg_status dg_rotation_from_angles(const double angles[3], double quaternion[4]);
 
-/* ---- Files. Each is looked for here, along the search path, and among the shipped files. ---- */
-
-/* The path at which it is found. */
-DG_API dg_status dg_find_file(const dg_context *context, const char *file, char *path,
-                              size_t capacity, size_t *length, dg_errors *errors);
-/* Its text in UTF-8, from any encoding that a scene may have. */
-DG_API dg_status dg_read_file_text(const dg_context *context, const char *file, char *text,
-                                   size_t capacity, size_t *length, dg_errors *errors);
+/* ---- Tables' files, which are looked for as a graph's are ---- */
 
 typedef struct dg_csv dg_csv;
 

@@ -71,18 +71,6 @@ START_TEST(rotations_are_yaw_after_pitch_after_roll)
         assert_near(angles[i], i == 1 ? 0 : DG_PI / 2, 1e-15);
 }
 
-START_TEST(files_are_found_and_decoded)
-{
-    char path[4096];
-    assert_ok(dg_find_file(rig.context, "awd_4x4.xml", path, sizeof path, NULL, rig.errors));
-    ck_assert(strstr(path, "/graphs/awd_4x4.xml"));
-    add_bytes("wide.yaml", "\xff\xfe\xe9\0:\0", 6);
-    assert_ok(dg_read_file_text(rig.context, "wide.yaml", buffer, 9, &length, rig.errors));
-    ck_assert(dg_same(buffer, "\xc3\xa9:") && length == 3);
-    ck_assert(dg_find_file(rig.context, "awd_4x5.xml", NULL, 0, NULL, rig.errors) == DG_BAD_INPUT);
-    assert_errors("cannot find the file 'awd_4x5.xml'");
-}
-
 START_TEST(columns_are_picked_and_converted)
 {
     add_file("runs.csv", "name;load [kN];speed [km/h]\na;1,5;36\n\nb;2;72\n");
@@ -118,7 +106,9 @@ START_TEST(a_baked_ground_reads_back)
 
 static const char *contents_of(const char *path)
 {
-    assert_ok(dg_read_file_text(NULL, path, buffer, sizeof buffer, NULL, rig.errors));
+    FILE *stream = fopen(path, "r");
+    ck_assert(stream && fgets(buffer, sizeof buffer, stream));
+    fclose(stream);
     return buffer;
 }
 
@@ -237,7 +227,6 @@ SUITE(tools)
     tcase_add_test(tests, a_host_s_messages_are_like_the_library_s);
     tcase_add_test(tests, numbers_and_units_are_read_and_written);
     tcase_add_test(tests, rotations_are_yaw_after_pitch_after_roll);
-    tcase_add_test(tests, files_are_found_and_decoded);
     tcase_add_test(tests, columns_are_picked_and_converted);
     tcase_add_test(tests, a_baked_ground_reads_back);
     tcase_add_test(tests, a_file_is_replaced_only_by_a_commit);

@@ -64,6 +64,18 @@ for (const [style, text, saved] of [
     assert.deepEqual([speed.toFixed(6), bias], ["10.000000", 0.55]);
   });
 
+for (const [encoding, mark] of [
+  ["utf8", "\ufeff"],
+  ["utf16le", "\ufeff"],
+  ["latin1", ""],
+])
+  test(`a scene in ${encoding} is saved in plain UTF-8`, async (t) => {
+    const folder = folderFor(t, { "s.yaml": Buffer.from(mark + BLOCK_SCENE, encoding) });
+    const { ask } = await serve(t, folder, "s.yaml");
+    assert.deepEqual(await ask("save-scene", { name: "new.yaml" }), { saved: "new.yaml" });
+    assert.equal(read(folder, "new.yaml"), BLOCK_SCENE);
+  });
+
 // ---- Anchors, aliases and merge keys ----
 
 const SETTING = `{chassis.mass: 2 t, ${BIAS}: 0.6}`;
