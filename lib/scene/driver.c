@@ -2,8 +2,6 @@
  * path. */
 #include "scene/driver.h"
 
-#include "base/assert.h"
-
 #define STANDSTILL 0.1     /* m/s */
 #define SHIFT_MARGIN 0.25  /* a downshift must land this share below the upshift point */
 #define SPINNING 0.15      /* a slip ratio at which engine speed is no reason to change up */

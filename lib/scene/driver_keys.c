@@ -1,8 +1,6 @@
-#include "scene/driver_keys.h"
-
+/* Reads a scene's `driver`. */
 #include "formats/table/columns.h"
-#include "model/model.h"
-#include "scene/timeline_keys.h"
+#include "scene/sections.h"
 
 static bool take_control(dg_driver *driver, dg_control control)
 {
@@ -123,10 +121,9 @@ static void yield_controls(dg_actor *actor)
 
 void dg_read_driver(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
 {
-    static const char *const keys[] = {"speed", "path", NULL};
     if (!node || !dg_yaml_expect(&r->reader, node, DG_MAPPING, "driver"))
         return;
-    dg_check_keys(r, node, "a driver", keys);
+    dg_check_keys(r, node, "a driver", DG_KEYS("speed", "path"));
     if (!actor->entrant.model->chassis || !node->items.count) {
         dg_report(r->errors, node->where,
                   "a driver needs a speed or a path, and a graph with a chassis");

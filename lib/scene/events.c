@@ -75,10 +75,8 @@ static void read_changes(dg_scene_reader *r, const dg_model *model, const dg_yam
 
 static dg_event read_event(dg_scene_reader *r, const dg_model *model, const dg_yaml *node)
 {
-    static const char *const keys[] = {"when", "set", "stop", NULL};
     dg_event event = {0};
     double stops = 0;
-    dg_check_keys(r, node, "an event", keys);
     const dg_yaml *when = dg_scalar_key(r, node, "when");
     if (when)
         read_condition(r, model, when, &event);
@@ -96,7 +94,7 @@ dg_events dg_read_events(dg_scene_reader *r, const dg_model *model, const dg_yam
     dg_events events = {0};
     if (node && dg_yaml_expect(&r->reader, node, DG_SEQUENCE, "events"))
         DG_EACH (dg_yaml_item, item, node->items)
-            if (dg_yaml_expect(&r->reader, item->value, DG_MAPPING, "an event"))
+            if (dg_check_keys(r, item->value, "an event", DG_KEYS("when", "set", "stop")))
                 *DG_PUSH(r->pool, events.list) = read_event(r, model, item->value);
     return events;
 }
@@ -125,20 +123,12 @@ static bool is_due(dg_events *events, const dg_vehicle *vehicle, double time)
     const dg_event *event = &events->list.items[events->fired];
     const double before = events->excess, now = excess(event, vehicle, time);
     events->excess = 0;
-    switch (event->comparison) {
-    case DG_AT_OR_ABOVE:
-        return now >= 0;
-    case DG_AT_OR_BELOW:
-        return now <= 0;
-    case DG_EQUAL:
-        return fabs(now) < ROUNDING || before * now < 0;
-    case DG_UNEQUAL:
-        return now != 0;
-    case DG_ABOVE:
-        return now > 0;
-    default:
-        return now < 0;
-    }
+    const bool holds[] = {[DG_AT_OR_ABOVE] = now >= 0,
+                          [DG_AT_OR_BELOW] = now <= 0,
+                          [DG_EQUAL] = fabs(now) < ROUNDING ||
+                                       before * now<0, [DG_UNEQUAL] = now != 0, [DG_ABOVE] = now> 0,
+                          [DG_BELOW] = now < 0};
+    return holds[event->comparison];
 }
 
 bool dg_fire_events(dg_events *events, const dg_vehicle *vehicle, double time)

@@ -1,9 +1,6 @@
-#include "scene/fleet.h"
-
-#include "scene/driver_keys.h"
-#include "scene/road_start.h"
-#include "scene/scene.h"
-#include "scene/timeline_keys.h"
+/* Makes a scene's vehicles. Values arrive in layers: parts, tuning file, `set`, the overrides. */
+#include "scene/road_keys.h"
+#include "scene/sections.h"
 #include "vehicle/posture/targets.h"
 
 #define MAX_VEHICLES 10000
@@ -18,16 +15,6 @@ static bool succeeded(dg_scene_reader *r, dg_status status)
 static void destroy_model(void *model)
 {
     dg_model_destroy(model);
-}
-
-static void destroy_vehicle(void *vehicle)
-{
-    dg_vehicle_destroy(vehicle);
-}
-
-static void destroy_posture(void *posture)
-{
-    dg_posture_destroy(posture);
 }
 
 static const dg_model *find_model(dg_scene_reader *r, const char *name, dg_where where)
@@ -51,18 +38,15 @@ static const dg_model *find_model(dg_scene_reader *r, const char *name, dg_where
 
 static dg_actor *add_actor(dg_scene_reader *r, const char *id, const dg_model *model)
 {
-    dg_vehicle *vehicle = NULL;
-    void **owned = dg_pool_adopt(r->pool, destroy_vehicle);
-    succeeded(r, dg_vehicle_create(model, &vehicle, r->errors));
-    *owned = vehicle;
+    dg_vehicle **owned = DG_PUSH(r->pool, r->scene->vehicles);
+    succeeded(r, dg_vehicle_create(model, owned, r->errors));
+    dg_vehicle *vehicle = *owned;
     vehicle->runtime.dt = r->scene->dt; /* for callbacks before the first step */
     dg_vehicle_set_ground(vehicle, r->ground);
     dg_vehicle_set_gravity(vehicle, r->gravity);
     dg_vehicle_set_seed(vehicle, (uint64_t)r->seed + ((uint64_t)r->scene->fleet.count << 53));
-    *DG_PUSH(r->pool, r->scene->vehicles) = vehicle;
     dg_actor *actor = DG_PUSH(r->pool, r->scene->fleet);
     actor->entrant = (dg_entrant){.id = id, .model = model, .vehicle = vehicle};
-    actor->placement.size = sizeof actor->placement;
     return actor;
 }
 
@@ -80,12 +64,11 @@ static bool apply(dg_scene_reader *r, dg_actor *actor, const dg_setting *setting
 /* An override takes the place of a timeline for the same field. */
 static void apply_overrides(dg_scene_reader *r, dg_actor *actor)
 {
-    const char *own = dg_format(r->pool, "%s/", actor->entrant.id);
     dg_settings settings = {0};
     for (size_t i = 0; i < r->def.setting_count; i++) {
         dg_setting setting = r->def.settings[i];
-        setting.path += dg_starts_with(setting.path, own) ? strlen(own) : 0;
-        if (!strchr(setting.path, '/'))
+        setting.path = dg_path_within(actor, setting.path);
+        if (setting.path)
             *DG_PUSH(r->pool, settings) = setting;
     }
     actor->first_override = actor->settings.count;
@@ -102,24 +85,25 @@ static void apply_overrides(dg_scene_reader *r, dg_actor *actor)
         timeline->overridden = timeline->ended;
 }
 
+void dg_refuse_id(dg_scene_reader *r, const char *path, dg_where where)
+{
+    dg_hint hint = {.word = dg_copy_part(r->pool, path, strcspn(path, "/"))};
+    dg_spend(r->pool, where, DG_HINT_COST * r->scene->fleet.count);
+    DG_EACH (dg_actor, actor, r->scene->fleet)
+        dg_hint_offer(&hint, actor->entrant.id);
+    dg_report(r->errors, where, "%s: no vehicle has the id '%s'%s", path, hint.word,
+              dg_hint_text(&hint));
+}
+
 static void check_override_ids(dg_scene_reader *r)
 {
     for (size_t i = 0; i < r->def.setting_count; i++) {
         const dg_setting *setting = &r->def.settings[i];
-        const char *slash = strchr(setting->path, '/');
-        if (!slash)
-            continue;
-        dg_hint hint = {.word =
-                            dg_copy_part(r->pool, setting->path, (size_t)(slash - setting->path))};
         bool known = false;
-        DG_EACH (dg_actor, actor, r->scene->fleet) {
-            known |= dg_same(actor->entrant.id, hint.word) && !strchr(slash + 1, '/');
-            dg_hint_offer(&hint, actor->entrant.id);
-        }
+        DG_EACH (dg_actor, actor, r->scene->fleet)
+            known |= dg_path_within(actor, setting->path) != NULL;
         if (!known)
-            dg_report(r->errors, (dg_where){setting->file, setting->line},
-                      "%s: no vehicle has the id '%s'%s", setting->path, hint.word,
-                      dg_hint_text(&hint));
+            dg_refuse_id(r, setting->path, (dg_where){setting->file, setting->line});
     }
 }
 
@@ -135,14 +119,9 @@ static void finish_actor(dg_scene_reader *r, dg_actor *actor)
         succeeded(r, dg_vehicle_check(actor->entrant.vehicle, r->errors));
 }
 
-void dg_add_lone_vehicle(dg_scene_reader *r, const char *graph)
-{
-    const dg_model *model = find_model(r, graph, DG_NOWHERE);
-    if (!model)
-        return;
-    finish_actor(r, add_actor(r, model->info.name, model));
-    check_override_ids(r);
-}
+/* VDSim's levels of fidelity all get the one full model. */
+static const dg_spec LEVEL = {
+    .name = "level", .type = DG_ENUM, .choices = DG_KEYS("L0", "L1", "L2", "L3", "L4", "L5")};
 
 static void read_placement(dg_scene_reader *r, const dg_yaml *entry, dg_placement *at)
 {
@@ -176,11 +155,9 @@ static void apply_parts(dg_scene_reader *r, dg_actor *actor, const dg_yaml *part
 {
     static const char *const tires[] = {"tire.lugre_on", "tire.kinematic_fallback", NULL};
     static const char *const types[] = {"lugre", "magic_formula"};
-    if (!parts || !dg_yaml_expect(&r->reader, parts, DG_MAPPING, "parts"))
-        return;
-    dg_check_keys(r, parts, "parts", (const char *const[]){"tire", NULL});
     double tire = 0;
-    if (!dg_read_key(r, parts, (dg_spec){.name = "tire", .type = DG_ENUM, .choices = tires}, &tire))
+    if (!dg_check_keys(r, parts, "parts", DG_KEYS("tire")) ||
+        !dg_read_key(r, parts, (dg_spec){.name = "tire", .type = DG_ENUM, .choices = tires}, &tire))
         return;
     const dg_where where = dg_yaml_get(parts, "tire")->where;
     const dg_setting setting = {"**.tire_type", types[(int)tire], where.file, where.line};
@@ -200,24 +177,14 @@ static void read_joints(dg_scene_reader *r, dg_actor *actor, const dg_yaml *join
 
     const dg_posture_def def = {
         .size = sizeof def, .targets = targets, .target_count = settings.count};
-    void **owned = dg_pool_adopt(r->pool, destroy_posture);
     dg_posture *posture = NULL;
     dg_errors found = {0};
     const dg_status status = dg_posture_compute(actor->entrant.vehicle, &def, &posture, &found);
-    *owned = posture;
     if (status == DG_OK)
         dg_posture_apply(posture, actor->entrant.vehicle, 0, &found);
+    dg_posture_destroy(posture);
     dg_errors_move(r->errors, &found, joints->where);
-    if (status == DG_NO_MEMORY)
-        dg_pool_exhausted(r->pool);
-}
-
-/* VDSim's levels of fidelity all get the one full model. */
-static void check_level(dg_scene_reader *r, const dg_yaml *entry)
-{
-    static const char *const levels[] = {"L0", "L1", "L2", "L3", "L4", "L5", NULL};
-    double level;
-    dg_read_key(r, entry, (dg_spec){.name = "level", .type = DG_ENUM, .choices = levels}, &level);
+    succeeded(r, status);
 }
 
 static const char *read_id(dg_scene_reader *r, const dg_yaml *entry, size_t index, dg_map *taken)
@@ -243,7 +210,7 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
     dg_placement placement = {.size = sizeof placement};
     dg_check_keys(r, entry, "a vehicle", keys);
     read_placement(r, entry, &placement);
-    check_level(r, entry);
+    dg_read_key(r, entry, LEVEL, &(double){0});
     const dg_yaml *blueprint = dg_scalar_key(r, entry, "blueprint");
     if (!dg_yaml_get(entry, "blueprint"))
         dg_report(r->errors, entry->where, "a vehicle needs a blueprint, such as awd_8x8.xml");
@@ -254,7 +221,9 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
         dg_report(r->errors, dg_yaml_get(entry, "vx0")->where,
                   "vx0: this graph has no chassis; give a shaft an initial_speed instead");
 
-    dg_actor *actor = add_actor(r, id, model);
+    /* A graph by itself goes by its own name, unless a setting has had to find it by its file's. */
+    dg_actor *actor =
+        add_actor(r, r->scene->info.is_graph && !r->keys.count ? model->info.name : id, model);
     actor->placement = placement;
     if (model->chassis)
         dg_start_on_terrain(r, entry, id, &actor->placement);

@@ -1,14 +1,9 @@
-#include "scene/load.h"
-
+/* Loads a scene: its top level here, the rest in the files beside this one. */
 #include <stdlib.h>
 
-#include "scene/fleet.h"
-#include "scene/log.h"
-#include "scene/overrides.h"
-#include "scene/road.h"
-#include "scene/scene.h"
+#include "scene/road_keys.h"
+#include "scene/sections.h"
 #include "scene/setup.h"
-#include "vehicle/access.h"
 
 static const dg_spec RATE = {.name = "rate", .unit = "Hz", .range = DG_BETWEEN(1, 1e6)};
 static const dg_spec DURATION = {.name = "duration", .unit = "s", .range = DG_BETWEEN(0, 1e9)};
@@ -32,7 +27,7 @@ static void read_clock(dg_scene_reader *r, const dg_yaml *root)
 /* Its driver and its inputs act once a step. A test bench has nothing to steer or to hold. */
 static void check_rate(dg_scene_reader *r, const dg_yaml *root)
 {
-    const dg_yaml *key = root && !r->def.rate ? dg_yaml_get(root, "rate") : NULL;
+    const dg_yaml *key = r->def.rate ? NULL : dg_yaml_get(root, "rate");
     const double rate = r->scene->info.rate;
     DG_EACH (dg_vehicle *, vehicle, r->scene->vehicles)
         if (rate < DG_LOWEST_RATE && (*vehicle)->model->chassis) {
@@ -44,30 +39,7 @@ static void check_rate(dg_scene_reader *r, const dg_yaml *root)
         }
 }
 
-static void read_world(dg_scene_reader *r, const dg_yaml *root)
-{
-    r->gravity = 9.81;
-    r->scene->ground = r->ground = DG_NEW(r->pool, dg_ground, 1);
-    read_clock(r, root);
-    dg_read_road(r, root, root ? dg_yaml_get(root, "road") : NULL);
-    dg_read_key(r, root, (dg_spec){.name = "gravity", .unit = "m/s^2", .range = DG_AT_LEAST(0)},
-                &r->gravity);
-}
-
 /* `id` and `cmd_timeout` are VDSim's, and have no effect. */
-static void check_root_keys(dg_scene_reader *r, const dg_yaml *root)
-{
-    static const char *const own[] = {"version", "id",   "label", "rate", "duration",   "gravity",
-                                      "seed",    "road", "fleet", "log",  "cmd_timeout"};
-    dg_words keys = {0};
-    for (size_t i = 0; i < DG_COUNT(own); i++)
-        *DG_PUSH(r->pool, keys) = own[i];
-    for (const char *const *key = dg_road_keys; *key; key++)
-        *DG_PUSH(r->pool, keys) = *key;
-    *DG_PUSH(r->pool, keys) = NULL;
-    dg_check_keys(r, root, "a scene", keys.items);
-}
-
 const dg_yaml *dg_read_root(dg_scene_reader *r, const dg_file *file)
 {
     const dg_yaml *root = dg_yaml_read(&r->reader, file);
@@ -79,18 +51,23 @@ const dg_yaml *dg_read_root(dg_scene_reader *r, const dg_file *file)
                   version->text);
         return NULL;
     }
-    check_root_keys(r, root);
+    dg_check_keys(r, root, "a scene",
+                  DG_KEYS("version", "id", "label", "rate", "duration", "gravity", "seed", "road",
+                          "fleet", "log", "cmd_timeout", DG_ROAD_KEYS));
     return root;
 }
 
 static void read_scene(dg_scene_reader *r, const dg_file *file, const dg_yaml *root)
 {
-    if (!root)
-        return;
     root = dg_override_keys(r, root);
     const dg_yaml *label = dg_scalar_key(r, root, "label"), *fleet = dg_yaml_get(root, "fleet");
     r->scene->info.label = label ? label->text : dg_base_name(file->path);
-    read_world(r, root);
+    r->gravity = 9.81;
+    r->scene->ground = r->ground = DG_NEW(r->pool, dg_ground, 1);
+    read_clock(r, root);
+    dg_read_road(r, root, dg_yaml_get(root, "road"));
+    dg_read_key(r, root, (dg_spec){.name = "gravity", .unit = "m/s^2", .range = DG_AT_LEAST(0)},
+                &r->gravity);
     if (!fleet || (fleet->kind != DG_MAPPING && !fleet->items.count))
         dg_report(r->errors, fleet ? fleet->where : root->where,
                   "a scene needs vehicles, as in 'fleet: [{blueprint: awd_8x8.xml}]'");
@@ -114,14 +91,9 @@ static void read_everything(void *argument)
         return;
     info->is_graph = is_graph(r, &file);
     const dg_yaml *root = info->is_graph ? dg_scene_of_graph(r, file.path) : dg_read_root(r, &file);
-    if (info->is_graph && !root) {
-        info->label = dg_base_name(file.path);
-        read_world(r, NULL);
-        dg_add_lone_vehicle(r, file.path);
-        dg_read_log(r, NULL);
-    } else {
-        read_scene(r, &file, root);
-    }
+    if (!root)
+        return;
+    read_scene(r, &file, root);
     check_rate(r, root);
     dg_note_setup(r, root);
     info->vehicle_count = r->scene->fleet.count;

@@ -1,15 +1,7 @@
-#include "scene/log.h"
-
-#include "base/assert.h"
-#include "scene/scene.h"
-#include "vehicle/access.h"
+/* Which numbers a scene logs, and reading them. */
+#include "scene/sections.h"
 
 static const char *const PARTS[] = {"x", "y", "z", "roll", "pitch", "yaw"};
-
-typedef struct logger {
-    dg_scene_reader *r;
-    dg_map names; /* of the fields so far */
-} logger;
 
 static size_t part_count(dg_type type)
 {
@@ -17,53 +9,47 @@ static size_t part_count(dg_type type)
 }
 
 /* A field's columns stand together. False if it has no fixed set of numbers. */
-static bool add_field(logger *l, size_t entrant, const dg_field *field)
+static bool add_field(dg_scene_reader *r, size_t entrant, const dg_field *field)
 {
-    dg_pool *pool = l->r->pool;
-    dg_scene *scene = l->r->scene;
+    dg_pool *pool = r->pool;
+    dg_scene *scene = r->scene;
     const dg_field_info *info = &field->info;
     const char *path = info->path;
     if (scene->fleet.count > 1)
         path = dg_format(pool, "%s/%s", scene->fleet.items[entrant].entrant.id, path);
-    for (size_t element = 0; element < info->length && !dg_map_get(&l->names, path); element++) {
+    for (size_t element = 0; element < info->length && !dg_map_get(&r->logged, path); element++) {
         const char *name = info->array ? dg_format(pool, "%s.%zu", path, element + 1) : path;
         for (size_t part = 0; part < part_count(info->type); part++)
             *DG_PUSH(pool, scene->columns) = (dg_column){
                 dg_is_scalar(info->type) ? name : dg_format(pool, "%s.%s", name, PARTS[part]),
                 part < 3 ? info->unit : "rad", field, entrant};
     }
-    dg_map_put(pool, &l->names, path, l);
+    dg_map_put(pool, &r->logged, path, r);
     return part_count(info->type) > 0;
 }
 
 /* A path need only exist in one vehicle of the fleet. */
-static void add_path(logger *l, const char *path, dg_where where)
+static void add_path(dg_scene_reader *r, const char *path, dg_where where)
 {
-    dg_scene_reader *r = l->r;
     const dg_actor *tried = NULL;
     const char *slash = strchr(path, '/'), *own = slash ? slash + 1 : path;
-    dg_hint hint = {.word = dg_copy_part(r->pool, path, slash ? (size_t)(slash - path) : 0)};
+    const char *id = dg_copy_part(r->pool, path, strcspn(path, "/"));
     bool added = false;
     dg_spend(r->pool, where, DG_SCAN_COST(r->scene->fleet));
     DG_EACH (dg_actor, actor, r->scene->fleet) {
-        if (slash && !dg_same(hint.word, actor->entrant.id))
+        if (slash && !dg_same(id, actor->entrant.id))
             continue;
         dg_fields fields = {0};
-        dg_lookup lookup = dg_lookup_in(r, actor->entrant.model, where);
-        lookup.errors = NULL;
+        dg_lookup lookup = {.pool = r->pool, .scope = actor->entrant.model->root, .where = where};
         dg_resolve(&lookup, own, &fields);
         DG_EACH (dg_field *, field, fields)
-            added |= add_field(l, (size_t)(actor - r->scene->fleet.items), *field);
+            added |= add_field(r, (size_t)(actor - r->scene->fleet.items), *field);
         tried = tried ? tried : actor;
     }
     if (added)
         return;
     if (!tried) {
-        dg_spend(r->pool, where, DG_HINT_COST * r->scene->fleet.count);
-        DG_EACH (dg_actor, actor, r->scene->fleet)
-            dg_hint_offer(&hint, actor->entrant.id);
-        dg_report(r->errors, where, "%s: no vehicle has the id '%s'%s", path, hint.word,
-                  dg_hint_text(&hint));
+        dg_refuse_id(r, path, where);
         return;
     }
     dg_fields fields = {0};
@@ -73,52 +59,51 @@ static void add_path(logger *l, const char *path, dg_where where)
                   dg_field_kind(r->pool, fields.items[0]));
 }
 
-static void add_paths(logger *l, const char *paths, dg_where where)
+static void add_paths(dg_scene_reader *r, const char *paths, dg_where where)
 {
-    const dg_words words = dg_split(l->r->pool, paths, "," DG_SPACE);
+    const dg_words words = dg_split(r->pool, paths, "," DG_SPACE);
     DG_EACH (const char *, path, words)
-        add_path(l, *path, where);
+        add_path(r, *path, where);
 }
 
-static void add_outputs(logger *l, size_t entrant, const dg_group *group)
+static void add_outputs(dg_scene_reader *r, size_t entrant, const dg_group *group)
 {
     DG_EACH (dg_field *, field, group->fields)
         if ((*field)->info.role == DG_OUTPUT && dg_is_scalar((*field)->info.type))
-            add_field(l, entrant, *field);
+            add_field(r, entrant, *field);
 }
 
 /* Where the vehicle is and what its interfaces show; for a bench without any, every output. */
-static void add_defaults(logger *l, size_t entrant)
+static void add_defaults(dg_scene_reader *r, size_t entrant)
 {
     static const char *const motion[] = {"x", "y", "yaw", "speed"};
-    const dg_model *model = l->r->scene->fleet.items[entrant].entrant.model;
-    const size_t before = l->r->scene->columns.count;
+    const dg_model *model = r->scene->fleet.items[entrant].entrant.model;
+    const size_t before = r->scene->columns.count;
     for (size_t i = 0; model->chassis && i < DG_COUNT(motion); i++)
-        add_field(l, entrant, dg_group_find(&model->chassis->group, motion[i]));
+        add_field(r, entrant, dg_group_find(&model->chassis->group, motion[i]));
     DG_EACH (const dg_group *, interface, model->interfaces)
         if (!strchr((*interface)->info.path, '.'))
-            add_outputs(l, entrant, *interface);
-    if (l->r->scene->columns.count == before)
+            add_outputs(r, entrant, *interface);
+    if (r->scene->columns.count == before)
         DG_EACH (dg_part *, part, model->parts)
-            add_outputs(l, entrant, &(*part)->group);
+            add_outputs(r, entrant, &(*part)->group);
 }
 
 void dg_read_log(dg_scene_reader *r, const dg_yaml *log)
 {
-    logger l = {.r = r};
     if (!r->scene->fleet.count || r->lost_vehicle)
         return;
     if (r->def.log)
-        add_paths(&l, r->def.log, DG_NOWHERE);
+        add_paths(r, r->def.log, DG_NOWHERE);
     else if (!log)
         for (size_t i = 0; i < r->scene->fleet.count; i++)
-            add_defaults(&l, i);
+            add_defaults(r, i);
     else if (log->kind == DG_SCALAR)
-        add_paths(&l, log->text, log->where);
+        add_paths(r, log->text, log->where);
     else if (dg_yaml_expect(&r->reader, log, DG_SEQUENCE, "log"))
         DG_EACH (dg_yaml_item, item, log->items)
             if (dg_yaml_expect(&r->reader, item->value, DG_SCALAR, "log"))
-                add_paths(&l, item->value->text, item->where);
+                add_paths(r, item->value->text, item->where);
     const size_t count = r->scene->info.column_count = r->scene->columns.count;
     r->scene->row = DG_NEW(r->pool, double, count + count / 6); /* see dg_scene_row */
 }

@@ -1,10 +1,10 @@
-/* A field's path has a dot, and a key has none, so the two cannot be confused. Nodes may be shared
+/* Settings that name a key of the scene and not a field: mu=0.5, vx0=20, truck/tuning=soft.yaml.
+ * A field's path has a dot, and a key has none, so the two cannot be confused. Nodes may be shared
  * through YAML's aliases, so they are copied and never changed. */
-#include "scene/overrides.h"
+#include "scene/road_keys.h"
+#include "scene/sections.h"
 
-#include "scene/road.h"
-
-static const char *const SCENE_KEYS[] = {"rate", "duration", "gravity", "seed", NULL};
+static const char *const SCENE_KEYS[] = {"rate", "duration", "gravity", "seed", DG_ROAD_KEYS, NULL};
 static const char *const VEHICLE_KEYS[] = {"x0",  "y0",     "z0",     "yaw0",
                                            "vx0", "settle", "tuning", NULL};
 
@@ -18,24 +18,6 @@ static bool names_key(const dg_setting *setting)
     return !strpbrk(key_in(setting->path), ".*");
 }
 
-static dg_yaml *new_node(dg_pool *pool, dg_yaml_kind kind, const char *text, dg_where where)
-{
-    dg_yaml *node = DG_NEW(pool, dg_yaml, 1);
-    *node = (dg_yaml){.kind = kind, .text = dg_copy(pool, text), .where = where};
-    return node;
-}
-
-static const dg_yaml *with(dg_pool *pool, const dg_yaml *mapping, const char *key,
-                           const dg_yaml *value)
-{
-    dg_yaml *copy = new_node(pool, DG_MAPPING, "", mapping->where);
-    DG_EACH (dg_yaml_item, item, mapping->items)
-        if (!dg_same(item->key, key))
-            *DG_PUSH(pool, copy->items) = *item;
-    *DG_PUSH(pool, copy->items) = (dg_yaml_item){key, value->where, value};
-    return copy;
-}
-
 static const dg_yaml *with_in_fleet(dg_scene_reader *r, const dg_yaml *root, const char *path,
                                     const dg_yaml *value)
 {
@@ -44,7 +26,7 @@ static const dg_yaml *with_in_fleet(dg_scene_reader *r, const dg_yaml *root, con
         return root;
     const char *key = key_in(path);
     dg_hint hint = {.word = dg_copy_part(r->pool, path, strcspn(path, "/"))};
-    dg_yaml *copy = new_node(r->pool, DG_SEQUENCE, "", fleet->where);
+    dg_yaml *copy = dg_new_node(r->pool, DG_SEQUENCE, "", fleet->where);
     bool found = key == path;
     for (size_t i = 0; i < fleet->items.count; i++) {
         dg_yaml_item item = fleet->items.items[i];
@@ -53,7 +35,7 @@ static const dg_yaml *with_in_fleet(dg_scene_reader *r, const dg_yaml *root, con
         const char *id = named && named->text ? named->text : dg_format(r->pool, "%zu", i);
         dg_hint_offer(&hint, id);
         if (is_vehicle && (key == path || dg_same(id, hint.word))) {
-            item.value = with(r->pool, item.value, key, value);
+            item.value = dg_with_key(r->pool, item.value, key, value);
             found = true;
         }
         *DG_PUSH(r->pool, copy->items) = item;
@@ -61,7 +43,7 @@ static const dg_yaml *with_in_fleet(dg_scene_reader *r, const dg_yaml *root, con
     if (!found)
         dg_report(r->errors, value->where, "%s: no vehicle has the id '%s'%s", path, hint.word,
                   dg_hint_text(&hint));
-    return with(r->pool, root, "fleet", copy);
+    return dg_with_key(r->pool, root, "fleet", copy);
 }
 
 static const dg_yaml *with_setting(dg_scene_reader *r, const dg_yaml *root,
@@ -70,22 +52,20 @@ static const dg_yaml *with_setting(dg_scene_reader *r, const dg_yaml *root,
     const dg_where where = {setting->file, setting->line};
     const char *path = setting->path,
                *text = dg_trimmed(r->pool, setting->value, strlen(setting->value));
-    const dg_yaml *value = new_node(r->pool, DG_SCALAR, text, where);
+    const dg_yaml *value = dg_new_node(r->pool, DG_SCALAR, text, where);
     const dg_yaml *road = dg_yaml_get(root, "road");
     if (dg_word_index(VEHICLE_KEYS, key_in(path)) >= 0)
         return with_in_fleet(r, root, path, value);
-    if (dg_word_index(dg_road_keys, path) >= 0 && road && road->kind == DG_MAPPING &&
+    if (dg_word_index(DG_KEYS(DG_ROAD_KEYS), path) >= 0 && road && road->kind == DG_MAPPING &&
         dg_yaml_get(road, path))
-        return with(r->pool, root, "road", with(r->pool, road, path, value));
-    if (dg_word_index(dg_road_keys, path) >= 0 || dg_word_index(SCENE_KEYS, path) >= 0)
-        return with(r->pool, root, path, value);
+        return dg_with_key(r->pool, root, "road", dg_with_key(r->pool, road, path, value));
+    if (dg_word_index(SCENE_KEYS, path) >= 0)
+        return dg_with_key(r->pool, root, path, value);
 
     dg_hint hint = {.word = key_in(path)};
     dg_hint_offer_all(&hint, VEHICLE_KEYS);
-    if (hint.word == path) {
+    if (hint.word == path)
         dg_hint_offer_all(&hint, SCENE_KEYS);
-        dg_hint_offer_all(&hint, dg_road_keys);
-    }
     dg_report(r->errors, where, "'%s' is neither a field, as component.field, nor a key of %s%s",
               path, hint.word == path ? "the scene" : "a vehicle",
               hint.nearest ? dg_hint_text(&hint) : "");
@@ -113,19 +93,14 @@ const dg_yaml *dg_override_keys(dg_scene_reader *r, const dg_yaml *root)
 
 const dg_yaml *dg_scene_of_graph(dg_scene_reader *r, const char *graph)
 {
-    bool needed = false;
-    for (size_t i = 0; i < r->def.setting_count; i++)
-        needed |= names_key(&r->def.settings[i]);
-    if (!needed)
-        return NULL;
     dg_pool *pool = r->pool;
     const char *name = dg_base_name(graph), *id = dg_copy_part(pool, name, strcspn(name, "."));
-    const dg_yaml *empty = new_node(pool, DG_MAPPING, "", DG_NOWHERE);
+    const dg_yaml *empty = &(dg_yaml){0};
     const dg_yaml *vehicle =
-        with(pool, empty, "blueprint", new_node(pool, DG_SCALAR, graph, DG_NOWHERE));
+        dg_with_key(pool, empty, "blueprint", dg_new_node(pool, DG_SCALAR, graph, DG_NOWHERE));
     if (dg_is_name(id))
-        vehicle = with(pool, vehicle, "id", new_node(pool, DG_SCALAR, id, DG_NOWHERE));
-    dg_yaml *fleet = new_node(pool, DG_SEQUENCE, "", DG_NOWHERE);
+        vehicle = dg_with_key(pool, vehicle, "id", dg_new_node(pool, DG_SCALAR, id, DG_NOWHERE));
+    dg_yaml *fleet = dg_new_node(pool, DG_SEQUENCE, "", DG_NOWHERE);
     *DG_PUSH(pool, fleet->items) = (dg_yaml_item){.value = vehicle};
-    return with(pool, empty, "fleet", fleet);
+    return dg_with_key(pool, empty, "fleet", fleet);
 }

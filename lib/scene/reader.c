@@ -37,10 +37,12 @@ bool dg_check_adjustable(dg_scene_reader *r, const dg_field *field, dg_where whe
     return dg_check_writable(field, where, r->errors);
 }
 
-void dg_check_keys(dg_scene_reader *r, const dg_yaml *mapping, const char *what,
+bool dg_check_keys(dg_scene_reader *r, const dg_yaml *node, const char *what,
                    const char *const *known)
 {
-    DG_EACH (dg_yaml_item, item, mapping->items) {
+    if (!node || !dg_yaml_expect(&r->reader, node, DG_MAPPING, what))
+        return false;
+    DG_EACH (dg_yaml_item, item, node->items) {
         if (dg_word_index(known, item->key) >= 0)
             continue;
         dg_spend(r->pool, item->where, KEY_HINT_COST);
@@ -49,12 +51,31 @@ void dg_check_keys(dg_scene_reader *r, const dg_yaml *mapping, const char *what,
         dg_report(r->errors, item->where, "%s has no key '%s'%s", what, item->key,
                   dg_hint_text(&hint));
     }
+    return true;
 }
 
 const dg_yaml *dg_scalar_key(dg_scene_reader *r, const dg_yaml *mapping, const char *key)
 {
     const dg_yaml *node = mapping ? dg_yaml_get(mapping, key) : NULL;
     return node && dg_yaml_expect(&r->reader, node, DG_SCALAR, key) ? node : NULL;
+}
+
+dg_yaml *dg_new_node(dg_pool *pool, dg_yaml_kind kind, const char *text, dg_where where)
+{
+    dg_yaml *node = DG_NEW(pool, dg_yaml, 1);
+    *node = (dg_yaml){.kind = kind, .text = dg_copy(pool, text), .where = where};
+    return node;
+}
+
+const dg_yaml *dg_with_key(dg_pool *pool, const dg_yaml *mapping, const char *key,
+                           const dg_yaml *value)
+{
+    dg_yaml *copy = dg_new_node(pool, DG_MAPPING, "", mapping->where);
+    DG_EACH (dg_yaml_item, item, mapping->items)
+        if (!dg_same(item->key, key))
+            *DG_PUSH(pool, copy->items) = *item;
+    *DG_PUSH(pool, copy->items) = (dg_yaml_item){key, value->where, value};
+    return copy;
 }
 
 bool dg_read_text(dg_scene_reader *r, const char *text, dg_where where, dg_spec spec, double *value)

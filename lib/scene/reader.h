@@ -36,6 +36,7 @@ typedef struct dg_scene_reader {
     const dg_assets *shared; /* of a scene that outlives this one, or NULL */
     dg_ground *ground;
     double gravity, seed;
+    dg_map logged;     /* the names of the fields that have columns */
     dg_settings keys;  /* those of the settings that name a key, and not a field */
     bool lost_vehicle; /* to a mistake, so paths into it cannot be checked */
 } dg_scene_reader;
@@ -49,11 +50,19 @@ dg_lookup dg_lookup_in(dg_scene_reader *r, const dg_model *model, dg_where where
 /* False and an error for a field that cannot be written while the vehicle runs. */
 bool dg_check_adjustable(dg_scene_reader *r, const dg_field *field, dg_where where);
 
-/* Reports the keys of a mapping that are not in a list ending in NULL. */
-void dg_check_keys(dg_scene_reader *r, const dg_yaml *mapping, const char *what,
-                   const char *const *known);
+/* A list that ends in NULL. */
+#define DG_KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* The key's text, or NULL. */
 const dg_yaml *dg_scalar_key(dg_scene_reader *r, const dg_yaml *mapping, const char *key);
+/* Whether `node`, which may be NULL, is a mapping. Reports its keys that are not `known`. */
+bool dg_check_keys(dg_scene_reader *r, const dg_yaml *node, const char *what,
+                   const char *const *known);
+
+dg_yaml *dg_new_node(dg_pool *pool, dg_yaml_kind kind, const char *text, dg_where where);
+/* A copy of `mapping` in which `key` has that value. */
+const dg_yaml *dg_with_key(dg_pool *pool, const dg_yaml *mapping, const char *key,
+                           const dg_yaml *value);
 
 /* These leave the value alone if the key is absent or wrong. `spec` gives the key's name, type,
  * unit and range. */

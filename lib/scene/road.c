@@ -1,15 +1,7 @@
-#include "scene/road.h"
+/* Gathers a scene's ground keys, and adds up the shapes that they stand for. */
+#include "scene/road_keys.h"
 
-#include "base/number.h"
-#include "scene/road_materials.h"
-#include "scene/road_shapes.h"
-#include "scene/road_terrain.h"
-
-const char *const dg_road_keys[] = {
-    "grade",    "bank",    "hill",      "surface",     "step",      "banked_turn", "loop",
-    "ramp",     "rough",   "rough_amp", "rough_wl",    "iso_class", "stunt",       "terrain",
-    "up",       "size",    "height",    "origin",      "unit",      "height_unit", "mu",
-    "material", "patches", "mu_right",  "mu_boundary", NULL};
+static const char *const KEYS[] = {DG_ROAD_KEYS, NULL};
 
 typedef struct shape_key {
     const char *key;
@@ -34,14 +26,13 @@ static const char *const NEEDS[][2] = {{"up", "terrain"},         {"size", "terr
 /* They may stand under `road` or at the top level, but not in both places. */
 static const dg_yaml *gather(dg_scene_reader *r, const dg_yaml *root, const dg_yaml *road)
 {
-    dg_yaml *all = DG_NEW(r->pool, dg_yaml, 1);
-    *all = (dg_yaml){.kind = DG_MAPPING, .text = ""};
+    dg_yaml *all = dg_new_node(r->pool, DG_MAPPING, "", DG_NOWHERE);
     for (size_t i = 0; root && i < root->items.count; i++)
-        if (dg_word_index(dg_road_keys, root->items.items[i].key) >= 0)
+        if (dg_word_index(KEYS, root->items.items[i].key) >= 0)
             *DG_PUSH(r->pool, all->items) = root->items.items[i];
     if (!road || !dg_yaml_expect(&r->reader, road, DG_MAPPING, "road"))
         return all;
-    dg_check_keys(r, road, "a road", dg_road_keys);
+    dg_check_keys(r, road, "a road", KEYS);
     DG_EACH (dg_yaml_item, item, road->items) {
         if (dg_yaml_get(all, item->key))
             dg_report(r->errors, item->where, "'%s' is also given at the top level", item->key);

@@ -2,32 +2,13 @@
 #include <stdlib.h>
 
 #include "formats/terrain/terrain.h"
-#include "scene/load.h"
-#include "scene/road.h"
-#include "vehicle/vehicle.h"
+#include "scene/road_keys.h"
+#include "scene/sections.h"
 
 typedef struct loader {
     dg_scene_reader r;
     dg_ground_def def;
 } loader;
-
-/* {terrain: name} */
-static const dg_yaml *road_of_terrain(dg_pool *pool, const char *name)
-{
-    dg_yaml *nodes = DG_NEW(pool, dg_yaml, 2);
-    nodes[0] = (dg_yaml){.kind = DG_MAPPING, .text = ""};
-    nodes[1] = (dg_yaml){.kind = DG_SCALAR, .text = name};
-    *DG_PUSH(pool, nodes->items) = (dg_yaml_item){.key = "terrain", .value = &nodes[1]};
-    return nodes;
-}
-
-static bool has_key(const char *text, const char *key)
-{
-    for (const char *at = text; (at = strstr(at, key)); at++)
-        if (at[strlen(key) + strspn(at + strlen(key), "\"' ")] == ':')
-            return true;
-    return false;
-}
 
 /* By its name, or else by a key that makes it worth asking for a ground. */
 static bool is_scene(dg_pool *pool, const dg_file *file)
@@ -35,10 +16,11 @@ static bool is_scene(dg_pool *pool, const dg_file *file)
     if (dg_has_extension(file->path, ".yaml") || dg_has_extension(file->path, ".yml"))
         return true;
     const char *text = dg_decode(pool, file->bytes, file->size);
-    bool found = text && (has_key(text, "road") || has_key(text, "fleet"));
-    for (const char *const *key = dg_road_keys; text && !found && *key; key++)
-        found = has_key(text, *key);
-    return found;
+    for (const char *const *key = DG_KEYS("road", "fleet", DG_ROAD_KEYS); text && *key; key++)
+        for (const char *at = text; (at = strstr(at, *key)); at++)
+            if (at[strlen(*key) + strspn(at + strlen(*key), "\"' ")] == ':')
+                return true;
+    return false;
 }
 
 static void read_ground(void *argument)
@@ -55,7 +37,8 @@ static void read_ground(void *argument)
     if (!is_named && !dg_file_load(&r->reader, l->def.file, DG_NOWHERE, &file))
         return;
     if (is_named || !is_scene(r->pool, &file)) {
-        dg_read_road(r, NULL, road_of_terrain(r->pool, l->def.file));
+        const dg_yaml *name = dg_new_node(r->pool, DG_SCALAR, l->def.file, DG_NOWHERE);
+        dg_read_road(r, NULL, dg_with_key(r->pool, &(dg_yaml){0}, "terrain", name));
         return;
     }
     const dg_yaml *root = dg_read_root(r, &file);

@@ -1,6 +1,6 @@
-#include "scene/road_materials.h"
-
+/* What a scene's ground is made of: its friction and its soil, everywhere and in patches. */
 #include "fields/values.h"
+#include "scene/road_keys.h"
 
 #define SOIL(member, its_unit, ...)                                             \
     {                                                                           \
@@ -77,10 +77,8 @@ static void read_span(dg_scene_reader *r, const dg_yaml *mapping, const char *ke
 
 static void read_patch(dg_scene_reader *r, const dg_yaml *mapping)
 {
-    static const char *const keys[] = {"x", "y", "mu", "material", NULL};
-    if (!dg_yaml_expect(&r->reader, mapping, DG_MAPPING, "a patch"))
+    if (!dg_check_keys(r, mapping, "a patch", DG_KEYS("x", "y", "mu", "material")))
         return;
-    dg_check_keys(r, mapping, "a patch", keys);
     if (!dg_yaml_get(mapping, "mu") && !dg_yaml_get(mapping, "material"))
         dg_report(r->errors, mapping->where, "a patch needs 'mu' or 'material'");
     dg_patch *patch = add_patch(r);

@@ -1,16 +1,13 @@
-#include "scene/road_shapes.h"
-
+/* The keys of each shape of ground. */
 #include <ctype.h>
 
-#include "vehicle/vehicle.h"
-#include "world/formula_ground.h"
+#include "scene/road_keys.h"
 
 #define LENGTH(key) \
     ((dg_spec){     \
         .name = (key), .unit = "m", .range = DG_BETWEEN(-DG_MAX_COORDINATE, DG_MAX_COORDINATE)})
 #define SIZE(key) \
     ((dg_spec){.name = (key), .unit = "m", .range = DG_BETWEEN(1e-3, DG_MAX_COORDINATE)})
-#define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* A shape's own mapping, while it is read. */
 typedef struct section {
@@ -24,9 +21,7 @@ static section open_section(dg_scene_reader *r, const dg_yaml *road, const char 
                             const char *const *known)
 {
     section s = {r, name, dg_yaml_get(road, name), r->errors->raised};
-    if (dg_yaml_expect(&r->reader, s.keys, DG_MAPPING, name))
-        dg_check_keys(r, s.keys, name, known);
-    else
+    if (!dg_check_keys(r, s.keys, name, known))
         s.keys = NULL;
     return s;
 }
@@ -79,31 +74,23 @@ double dg_read_slope(dg_scene_reader *r, const dg_yaml *mapping, const char *key
 
 const dg_ground_shape *dg_read_hill(dg_scene_reader *r, const dg_yaml *road)
 {
-    const section s = open_section(r, road, "hill", KEYS("height", "center", "sigma"));
+    const section s = open_section(r, road, "hill", DG_KEYS("height", "center", "sigma"));
     const double height = required(&s, LENGTH("height")), sigma = required(&s, SIZE("sigma"));
     double center[2] = {0, 0};
     dg_read_pair(r, s.keys, LENGTH("center"), center);
     return is_sound(&s) ? dg_hill_shape(r->pool, center, height, sigma) : NULL;
 }
 
-const dg_ground_shape *dg_read_surface(dg_scene_reader *r, const dg_yaml *road)
-{
-    const dg_yaml *node = dg_scalar_key(r, road, "surface");
-    return node ? dg_formula_shape(&r->reader, node->text, node->where,
-                                   dg_script_options_of(r->context))
-                : NULL;
-}
-
 const dg_ground_shape *dg_read_step(dg_scene_reader *r, const dg_yaml *road)
 {
-    const section s = open_section(r, road, "step", KEYS("x", "height"));
+    const section s = open_section(r, road, "step", DG_KEYS("x", "height"));
     const double x = required(&s, LENGTH("x")), height = required(&s, LENGTH("height"));
     return is_sound(&s) ? dg_step_shape(r->pool, x, height) : NULL;
 }
 
 const dg_ground_shape *dg_read_banked_turn(dg_scene_reader *r, const dg_yaml *road)
 {
-    const section s = open_section(r, road, "banked_turn", KEYS("center", "radius", "bank"));
+    const section s = open_section(r, road, "banked_turn", DG_KEYS("center", "radius", "bank"));
     const double radius = required(&s, SIZE("radius")), bank = dg_read_slope(r, s.keys, "bank");
     double center[2] = {0, 0};
     expect_key(&s, "bank");
@@ -113,7 +100,7 @@ const dg_ground_shape *dg_read_banked_turn(dg_scene_reader *r, const dg_yaml *ro
 
 const dg_ground_shape *dg_read_loop(dg_scene_reader *r, const dg_yaml *road)
 {
-    const section s = open_section(r, road, "loop", KEYS("center", "radius"));
+    const section s = open_section(r, road, "loop", DG_KEYS("center", "radius"));
     const double radius = required(&s, SIZE("radius"));
     double center[2] = {0, radius};
     dg_read_pair(r, s.keys, LENGTH("center"), center);
@@ -134,17 +121,18 @@ static const dg_ground_shape *read_ramp(const section *s)
 
 const dg_ground_shape *dg_read_ramp(dg_scene_reader *r, const dg_yaml *road)
 {
-    const section s = open_section(r, road, "ramp",
-                                   KEYS("x_start", "x_top", "height", "lip", "height_m", "lip_m"));
+    const section s = open_section(
+        r, road, "ramp", DG_KEYS("x_start", "x_top", "height", "lip", "height_m", "lip_m"));
     return read_ramp(&s);
 }
 
 const dg_ground_shape *dg_read_rough(dg_scene_reader *r, const dg_yaml *road)
 {
-    const section s = dg_yaml_get(road, "rough")
-                          ? open_section(r, road, "rough",
-                                         KEYS("amplitude", "wavelength", "rough_amp", "rough_wl"))
-                          : (section){r, "road", road, r->errors->raised};
+    const section s =
+        dg_yaml_get(road, "rough")
+            ? open_section(r, road, "rough",
+                           DG_KEYS("amplitude", "wavelength", "rough_amp", "rough_wl"))
+            : (section){r, "road", road, r->errors->raised};
     const double amplitude = required(&s, LENGTH(either(&s, "amplitude", "rough_amp")));
     const double wavelength = optional(&s, SIZE(either(&s, "wavelength", "rough_wl")), 4);
     return is_sound(&s) ? dg_rough_shape(r->pool, amplitude, wavelength) : NULL;
@@ -180,8 +168,8 @@ const dg_ground_shape *dg_read_stunt(dg_scene_reader *r, const dg_yaml *road)
 {
     static const char *const kinds[] = {"ramp", "loop", "banked", NULL};
     const section s = open_section(r, road, "stunt",
-                                   KEYS("ground", "x_start", "x_top", "height_m", "lip_m",
-                                        "center_x", "center_z", "radius_m", "rail_guide"));
+                                   DG_KEYS("ground", "x_start", "x_top", "height_m", "lip_m",
+                                           "center_x", "center_z", "radius_m", "rail_guide"));
     const double kind =
         required(&s, (dg_spec){.name = "ground", .type = DG_ENUM, .choices = kinds});
     if (optional(&s, (dg_spec){.name = "rail_guide", .type = DG_BOOL}, 0) != 0)

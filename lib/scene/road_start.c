@@ -1,4 +1,5 @@
-#include "scene/road_start.h"
+/* Where a vehicle starts on a terrain, whose file may put it anywhere on the map. */
+#include "scene/road_keys.h"
 
 #define BESIDE 100.0  /* m from a grid, whose edge goes on: an obstacle is entered from outside */
 #define RUN_UP 2000.0 /* m, where it heads for the terrain, or is put there on purpose */

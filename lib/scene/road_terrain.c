@@ -1,7 +1,7 @@
-#include "scene/road_terrain.h"
-
+/* Ground from a terrain file. */
 #include "formats/table/headings.h"
 #include "formats/terrain/terrain.h"
+#include "scene/road_keys.h"
 
 static dg_terrain_key first_given(const dg_yaml *road, const char *const *keys)
 {
@@ -32,10 +32,10 @@ static dg_terrain_options read_options(dg_scene_reader *r, const dg_yaml *road)
 {
     static const char *const axes[] = {"z", "y", NULL};
     dg_spec spec = {.unit = "m", .range = DG_BETWEEN(-DG_MAX_COORDINATE, DG_MAX_COORDINATE)};
-    dg_terrain_options options = {
-        .mesh_key = first_given(road, (const char *const[]){"up", NULL}),
-        .image_key = first_given(road, (const char *const[]){"size", "height", "origin", NULL}),
-        .unit_key = first_given(road, (const char *const[]){"unit", "height_unit", NULL})};
+    dg_terrain_options options = {.mesh_key = first_given(road, DG_KEYS("up")),
+                                  .image_key =
+                                      first_given(road, DG_KEYS("size", "height", "origin")),
+                                  .unit_key = first_given(road, DG_KEYS("unit", "height_unit"))};
     double up = 0;
     dg_read_key(r, road, (dg_spec){.name = "up", .type = DG_ENUM, .choices = axes}, &up);
     options.y_up = up == 1;
@@ -140,12 +140,10 @@ static void load(dg_scene_reader *r, const dg_yaml *road, dg_loaded_terrain *loa
 /* The file's name counts together with the file that names it, beside which it is looked for. */
 static const char *spell_keys(dg_pool *pool, const dg_yaml *road)
 {
-    static const char *const keys[] = {"terrain", "up",   "size",        "height",
-                                       "origin",  "unit", "height_unit", NULL};
     const char *named_in = dg_yaml_get(road, "terrain")->where.file;
     const char *text = named_in ? named_in : "";
     DG_EACH (dg_yaml_item, item, road->items) {
-        if (dg_word_index(keys, item->key) < 0)
+        if (dg_word_index(DG_KEYS(DG_TERRAIN_KEYS), item->key) < 0)
             continue;
         const dg_yaml *value = item->value;
         text = dg_format(pool, "%s\n%s: %s", text, item->key, value->text);

@@ -5,8 +5,11 @@
 
 void dg_scene_destroy(dg_scene *scene)
 {
-    if (scene)
-        dg_pool_free(&scene->pool);
+    if (!scene)
+        return;
+    DG_EACH (dg_vehicle *, vehicle, scene->vehicles)
+        dg_vehicle_destroy(*vehicle);
+    dg_pool_free(&scene->pool);
     free(scene);
 }
 
@@ -61,12 +64,59 @@ dg_status dg_scene_start(dg_scene *scene, dg_errors *errors)
     return DG_OK;
 }
 
+const char *dg_path_within(const dg_actor *actor, const char *path)
+{
+    const char *id = actor->entrant.id;
+    if (dg_starts_with(path, id) && path[strlen(id)] == '/')
+        path += strlen(id) + 1;
+    return strchr(path, '/') ? NULL : path;
+}
+
+void dg_take_over(dg_actor *actor, const dg_field *field)
+{
+    dg_timeline *timeline = dg_timeline_of(&actor->timelines, field);
+    if (timeline)
+        timeline->ended = true;
+    for (dg_control control = 0; control < DG_CONTROLS; control++)
+        dg_relieve_driver(&actor->driver, control, field);
+}
+
+/* What those that have fired since the last step set. */
+static bool apply_events(dg_actor *actor)
+{
+    dg_events *events = &actor->events;
+    for (; events->applied < events->fired; events->applied++)
+        DG_EACH (dg_assignment, change, events->list.items[events->applied].changes.assignments) {
+            dg_take_over(actor, change->field);
+            if (dg_write_value(actor->entrant.vehicle, change->field, change->value, NULL) != DG_OK)
+                return false;
+        }
+    return true;
+}
+
+/* For a step of `h`. False if the vehicle's memory has no room for one. */
+static bool write_inputs(dg_actor *actor, double time, double h)
+{
+    dg_vehicle *vehicle = actor->entrant.vehicle;
+    DG_ASSERT(actor->events.applied <= actor->events.fired);
+    if (actor->events.applied < actor->events.list.count) {
+        dg_watch_event(&actor->events, vehicle, time);
+        if (!apply_events(actor))
+            return false;
+    }
+    if (!dg_play_timelines(&actor->timelines, vehicle, time))
+        return false;
+    if (actor->driver.cycle || actor->driver.path)
+        dg_drive(&actor->driver, vehicle, time, h);
+    return true;
+}
+
 dg_status dg_scene_step(dg_scene *scene, dg_errors *errors)
 {
     if (!scene || scene->phase != DG_RUNNING || scene->info.finished)
         return DG_REFUSE(errors, DG_MISUSE, "expected a scene that has started and not finished");
     DG_EACH (dg_actor, actor, scene->fleet) {
-        const bool written = dg_actor_write_inputs(actor, scene->info.time, scene->dt);
+        const bool written = write_inputs(actor, scene->info.time, scene->dt);
         if (!written)
             dg_report(errors, DG_NOWHERE, "there is no room for an input in the vehicle's memory");
         if (!written || dg_vehicle_step(actor->entrant.vehicle, scene->dt, errors) != DG_OK)

@@ -2,8 +2,21 @@
 #ifndef DG_SCENE_SCENE_H
 #define DG_SCENE_SCENE_H
 
-#include "scene/actor.h"
-#include "vehicle/vehicle.h"
+#include "scene/driver.h"
+#include "scene/events.h"
+#include "scene/timeline.h"
+
+/* A vehicle, with all that works its inputs. */
+typedef struct dg_actor {
+    dg_entrant entrant;
+    dg_timelines timelines;
+    dg_events events;
+    dg_driver driver, first_driver; /* as it is, and as it was at the start */
+    dg_placement placement;
+    dg_settings settings; /* those that it was made with, the overrides last */
+    size_t first_override;
+    struct dg_setup *setup; /* that a snapshot compares; see setup.h */
+} dg_actor;
 
 struct dg_scene {
     dg_pool pool;
@@ -23,5 +36,9 @@ struct dg_scene {
 
 /* Brings the time, the events and the log up to the number of steps. */
 void dg_scene_update_clock(dg_scene *scene);
+/* Takes a component's field away from its timeline and from the driver. */
+void dg_take_over(dg_actor *actor, const dg_field *field);
+/* PATH, of "PATH" or of "ID/PATH" with the actor's id. NULL if it is meant for another. */
+const char *dg_path_within(const dg_actor *actor, const char *path);
 
 #endif

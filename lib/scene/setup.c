@@ -1,7 +1,5 @@
 #include "scene/setup.h"
 
-#include "vehicle/access.h"
-
 /* In the scene's file, and on the command line. */
 enum {
     OWN,
@@ -35,17 +33,15 @@ static void note_key(dg_scene_reader *r, const dg_actor *actor, const dg_yaml *m
                      const char *key)
 {
     dg_settings *keys = actor->setup->keys;
-    const dg_yaml *node = mapping ? dg_yaml_get(mapping, key) : NULL;
+    const dg_yaml *node = dg_yaml_get(mapping, key);
     if (node && node->kind == DG_SCALAR)
         *DG_PUSH(r->pool, keys[OWN]) =
             (dg_setting){key, node->text, node->where.file, node->where.line};
     const dg_setting *last = NULL;
-    const size_t length = strlen(actor->entrant.id);
-    DG_EACH (dg_setting, setting, r->keys)
-        if (dg_same(setting->path, key) ||
-            (dg_starts_with(setting->path, actor->entrant.id) && setting->path[length] == '/' &&
-             dg_same(setting->path + length + 1, key)))
-            last = setting;
+    DG_EACH (dg_setting, setting, r->keys) {
+        const char *own = dg_path_within(actor, setting->path);
+        last = own && dg_same(own, key) ? setting : last;
+    }
     if (last)
         *DG_PUSH(r->pool, keys[OVERRIDES]) =
             (dg_setting){key, dg_copy(r->pool, last->value), NULL, 0};
@@ -58,8 +54,7 @@ static void note_keys(dg_scene_reader *r, const dg_actor *actor, const dg_yaml *
     note_key(r, actor, root, "seed");
     for (const dg_saved *key = PLACEMENT; key->name; key++)
         note_key(r, actor, entry, key->name);
-    const dg_settings joints =
-        dg_yaml_settings(&r->reader, entry ? dg_yaml_get(entry, "joints") : NULL, "joints");
+    const dg_settings joints = dg_yaml_settings(&r->reader, dg_yaml_get(entry, "joints"), "joints");
     DG_EACH (dg_setting, joint, joints)
         *DG_PUSH(r->pool, actor->setup->keys[OWN]) = (dg_setting){
             dg_format(r->pool, "joints: %s", joint->path), joint->value, joint->file, joint->line};
@@ -84,7 +79,7 @@ static void note_values(dg_scene_reader *r, const dg_actor *actor)
 
 void dg_note_setup(dg_scene_reader *r, const dg_yaml *root)
 {
-    const dg_yaml *fleet = root ? dg_yaml_get(root, "fleet") : NULL;
+    const dg_yaml *fleet = dg_yaml_get(root, "fleet");
     for (size_t i = 0; !r->errors->raised && i < r->scene->fleet.count; i++) {
         dg_actor *actor = &r->scene->fleet.items[i];
         const dg_vehicle *vehicle = actor->entrant.vehicle;
@@ -92,7 +87,7 @@ void dg_note_setup(dg_scene_reader *r, const dg_yaml *root)
         *actor->setup = (dg_setup){.gravity = -vehicle->system.gravity.z,
                                    .seed = vehicle->seed,
                                    .placement = actor->placement};
-        note_keys(r, actor, root, fleet ? fleet->items.items[i].value : NULL);
+        note_keys(r, actor, root, fleet->items.items[i].value);
         note_values(r, actor);
     }
 }

@@ -7,7 +7,7 @@
 #include "scene/scene.h"
 #include "vehicle/snapshot/snapshot.h"
 
-/* Once the fleet is read. `root` is the scene's own, without overrides; it may be NULL. */
+/* Once the fleet is read. `root` is the scene's own, without overrides. */
 void dg_note_setup(dg_scene_reader *r, const dg_yaml *root);
 void dg_write_setup(dg_archive *archive, const dg_actor *actor);
 /* Before the vehicle takes the image: reports each key that cannot act any more. */

@@ -68,9 +68,10 @@ static void archive_timelines(dg_archive *archive, dg_actor *actor)
         uint64_t hash = timeline->hash;
         const bool listed = (dg_is_reading(archive) || timeline->ended) &&
                             dg_archive_word(&group, timeline->field->info.path, &hash);
-        if (dg_is_reading(archive))
-            dg_rewind_timeline(timeline,
-                               timeline->overridden || (listed && hash == timeline->hash));
+        if (dg_is_reading(archive)) {
+            timeline->reached = 0;
+            timeline->ended = timeline->overridden || (listed && hash == timeline->hash);
+        }
     }
     dg_leave_group(&group);
 }

@@ -1,6 +1,5 @@
 #include "scene/timeline.h"
 
-#include "base/assert.h"
 #include "vehicle/access.h"
 
 /* How many points are not after `time`, given that the one at `reached` is not. A recording passes
@@ -67,12 +66,6 @@ bool dg_play_timelines(const dg_timelines *timelines, dg_vehicle *vehicle, doubl
         if (!timeline->ended && !play(timeline, vehicle, time))
             return false;
     return true;
-}
-
-void dg_rewind_timeline(dg_timeline *timeline, bool ended)
-{
-    timeline->reached = 0;
-    timeline->ended = ended;
 }
 
 dg_timeline *dg_timeline_of(const dg_timelines *timelines, const dg_field *field)

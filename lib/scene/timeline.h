@@ -34,7 +34,5 @@ typedef DG_LIST_OF(dg_timeline) dg_timelines;
 bool dg_play_timelines(const dg_timelines *timelines, dg_vehicle *vehicle, double time);
 /* Of a component's field; NULL if it has none. */
 dg_timeline *dg_timeline_of(const dg_timelines *timelines, const dg_field *field);
-/* Lets it find its place again, whatever the time. */
-void dg_rewind_timeline(dg_timeline *timeline, bool ended);
 
 #endif

@@ -1,8 +1,7 @@
-#include "scene/timeline_keys.h"
-
+/* Reads a scene's `inputs`: a constant, [time, value] points or a file, for each path. */
 #include "base/bytes.h"
-#include "base/number.h"
 #include "formats/table/columns.h"
+#include "scene/sections.h"
 
 static bool append_point(dg_scene_reader *r, dg_points *points, const dg_field *field,
                          dg_point point, dg_where where)

@@ -1,8 +1,6 @@
 #include "analysis/sweep/plan.h"
 
-#include "base/number.h"
-#include "model/model.h"
-#include "scene/load.h"
+#include "scene/sections.h"
 
 static const char *const STATISTICS[] = {"last", "min", "max", "mean", NULL};
 

@@ -1,12 +1,12 @@
 /* Heights from a Lua expression. Plain arithmetic is compiled; Lua has the rest, and any place that
  * has no height. Vehicles on several threads take turns at its one state. */
-#include "world/formula_ground.h"
-
 #include <pthread.h>
 
 #include "physics/ground/expression.h"
+#include "scene/road_keys.h"
 #include "script/sandbox/library.h"
 #include "script/sandbox/sandbox.h"
+#include "vehicle/vehicle.h"
 
 /* Nothing is known about its features, so it is sampled this finely, in metres. */
 #define DETAIL 0.125
@@ -20,26 +20,22 @@ static const char PREAMBLE[] =
     "math.abs, math.acos, math.asin, math.atan, math.ceil, math.cos, math.exp, math.floor, "
     "math.log, math.max, math.min, math.pi, math.sin, math.sqrt, math.tan ";
 
-typedef struct machine {
-    pthread_mutex_t lock;
+typedef struct formula {
+    dg_expression *compiled; /* or NULL */
+    dg_where where;
+    pthread_mutex_t lock; /* of all below */
     dg_heap heap;
     dg_script_options options;
     dg_sandbox sandbox;
     const char *source;
     double x, y, z;
     double failed_x, failed_y; /* of the latest sample that was not finite */
-} machine;
-
-typedef struct formula {
-    dg_expression *compiled; /* or NULL */
-    dg_where where;
-    machine *machine;
 } formula;
 
 static int compile(lua_State *lua)
 {
-    const machine *m = dg_sandbox_of(lua)->owner;
-    dg_compile_chunk(lua, m->source);
+    const formula *f = dg_sandbox_of(lua)->owner;
+    dg_compile_chunk(lua, f->source);
     dg_run_chunk(lua);
     lua_getfield(lua, -1, "surface");
     lua_setfield(lua, LUA_REGISTRYINDEX, FUNCTION);
@@ -48,26 +44,26 @@ static int compile(lua_State *lua)
 
 static int evaluate(lua_State *lua)
 {
-    machine *m = dg_sandbox_of(lua)->owner;
+    formula *f = dg_sandbox_of(lua)->owner;
     lua_getfield(lua, LUA_REGISTRYINDEX, FUNCTION);
-    lua_pushnumber(lua, m->x);
-    lua_pushnumber(lua, m->y);
+    lua_pushnumber(lua, f->x);
+    lua_pushnumber(lua, f->y);
     lua_call(lua, 2, 1);
     if (lua_type(lua, -1) != LUA_TNUMBER)
         return luaL_error(lua, "got a %s; expected a number", luaL_typename(lua, -1));
-    m->z = lua_tonumber(lua, -1);
+    f->z = lua_tonumber(lua, -1);
     return 0;
 }
 
 /* Each call starts the generator anew, so that a place has one height. */
-static bool call(machine *m, lua_CFunction function, double x, double y, dg_errors *errors)
+static bool call(formula *f, lua_CFunction function, double x, double y, dg_errors *errors)
 {
     dg_caller caller = {0};
-    m->x = x;
-    m->y = y;
-    m->z = NAN;
-    lua_pushcfunction(m->sandbox.lua, function);
-    return dg_sandbox_call(&m->sandbox, &caller, 0, 0, "", errors);
+    f->x = x;
+    f->y = y;
+    f->z = NAN;
+    lua_pushcfunction(f->sandbox.lua, function);
+    return dg_sandbox_call(&f->sandbox, &caller, 0, 0, "", errors);
 }
 
 static bool is_height(double z)
@@ -82,29 +78,27 @@ static void tangents(const void *user, const dg_discs *discs, bool bounded, dg_t
 
 static double height_at(void *user, double x, double y)
 {
-    const formula *f = user;
+    formula *f = user;
     const double compiled = f->compiled ? dg_expression_at(f->compiled, x, y) : NAN;
     if (is_height(compiled))
         return compiled;
-    machine *m = f->machine;
-    pthread_mutex_lock(&m->lock);
-    if (call(m, evaluate, x, y, NULL) && isnan(m->z))
-        call(m, evaluate, x + ASIDE, y + ASIDE, NULL);
-    const double z = is_height(m->z) ? m->z : NAN;
+    pthread_mutex_lock(&f->lock);
+    if (call(f, evaluate, x, y, NULL) && isnan(f->z))
+        call(f, evaluate, x + ASIDE, y + ASIDE, NULL);
+    const double z = is_height(f->z) ? f->z : NAN;
     if (isnan(z)) {
-        m->failed_x = x;
-        m->failed_y = y;
+        f->failed_x = x;
+        f->failed_y = y;
     }
-    pthread_mutex_unlock(&m->lock);
+    pthread_mutex_unlock(&f->lock);
     return z;
 }
 
 /* Reports any error of Lua's at the line of the scene. */
-static bool try_call(const formula *f, lua_CFunction function, double x, double y,
-                     dg_errors *errors)
+static bool try_call(formula *f, lua_CFunction function, double x, double y, dg_errors *errors)
 {
     dg_errors raised = {0};
-    const bool succeeded = call(f->machine, function, x, y, &raised);
+    const bool succeeded = call(f, function, x, y, &raised);
     const char *message = raised.count ? raised.items[0].message : "out of memory";
     if (!succeeded && function == compile)
         dg_report(errors, f->where, "surface: %s; expected a Lua expression in x and y", message);
@@ -116,43 +110,44 @@ static bool try_call(const formula *f, lua_CFunction function, double x, double 
 
 static void explain(const void *user, dg_errors *errors)
 {
-    const formula *f = user;
-    machine *m = f->machine;
-    pthread_mutex_lock(&m->lock);
-    if (try_call(f, evaluate, m->failed_x, m->failed_y, errors))
-        dg_report(errors, f->where, "surface: at x = %g, y = %g it has no finite height", m->x,
-                  m->y);
-    pthread_mutex_unlock(&m->lock);
+    formula *f = (formula *)user;
+    pthread_mutex_lock(&f->lock);
+    if (try_call(f, evaluate, f->failed_x, f->failed_y, errors))
+        dg_report(errors, f->where, "surface: at x = %g, y = %g it has no finite height", f->x,
+                  f->y);
+    pthread_mutex_unlock(&f->lock);
 }
 
 static void release(void *object)
 {
-    machine *m = object;
-    dg_heap_destroy(&m->heap);
-    pthread_mutex_destroy(&m->lock);
+    formula *f = object;
+    dg_heap_destroy(&f->heap);
+    pthread_mutex_destroy(&f->lock);
 }
 
-static machine *open_machine(dg_pool *pool, const dg_script_options *options)
+static formula *open_sandbox(dg_pool *pool, const dg_script_options *options)
 {
-    machine *m = DG_NEW(pool, machine, 1);
-    void **owned = dg_pool_adopt(pool, release);
-    if (pthread_mutex_init(&m->lock, NULL) != 0)
-        dg_pool_exhausted(pool);
-    *owned = m;
-    m->options = (dg_script_options){.instructions = options->instructions, .memory = MEMORY};
-    if (!dg_heap_create(&m->heap, MEMORY, MEMORY) ||
-        !dg_sandbox_open(&m->sandbox, &m->heap, &m->options, dg_library_new(pool)))
-        dg_pool_exhausted(pool);
-    m->sandbox.owner = m;
-    return m;
-}
-
-const dg_ground_shape *dg_formula_shape(dg_reader *reader, const char *expression, dg_where where,
-                                        const dg_script_options *options)
-{
-    dg_pool *pool = reader->pool;
     formula *f = DG_NEW(pool, formula, 1);
-    *f = (formula){dg_expression_parse(pool, expression), where, open_machine(pool, options)};
+    void **owned = dg_pool_adopt(pool, release);
+    if (pthread_mutex_init(&f->lock, NULL) != 0)
+        dg_pool_exhausted(pool);
+    *owned = f;
+    f->options = (dg_script_options){.instructions = options->instructions, .memory = MEMORY};
+    if (!dg_heap_create(&f->heap, MEMORY, MEMORY) ||
+        !dg_sandbox_open(&f->sandbox, &f->heap, &f->options, dg_library_new(pool)))
+        dg_pool_exhausted(pool);
+    f->sandbox.owner = f;
+    return f;
+}
+
+const dg_ground_shape *dg_read_surface(dg_scene_reader *r, const dg_yaml *road)
+{
+    const dg_yaml *node = dg_scalar_key(r, road, "surface");
+    if (!node)
+        return NULL;
+    formula *f = open_sandbox(r->pool, dg_script_options_of(r->context));
+    f->compiled = dg_expression_parse(r->pool, node->text);
+    f->where = node->where;
     const dg_heightfield field = {height_at,
                                   f,
                                   DETAIL,
@@ -160,9 +155,9 @@ const dg_ground_shape *dg_formula_shape(dg_reader *reader, const char *expressio
                                   .has_cliff = dg_sample_for_cliff,
                                   .tangents = f->compiled ? tangents : NULL,
                                   .explain = explain};
-    f->machine->source =
-        dg_format(pool, "%sfunction surface(x, y) return (%s\n) end", PREAMBLE, expression);
-    return try_call(f, compile, 0, 0, reader->errors) && try_call(f, evaluate, 0, 0, reader->errors)
-               ? dg_heightfield_shape(pool, "surface", &field)
+    f->source =
+        dg_format(r->pool, "%sfunction surface(x, y) return (%s\n) end", PREAMBLE, node->text);
+    return try_call(f, compile, 0, 0, r->errors) && try_call(f, evaluate, 0, 0, r->errors)
+               ? dg_heightfield_shape(r->pool, "surface", &field)
                : NULL;
 }
