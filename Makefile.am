@@ -31,7 +31,6 @@ include graphs/files.am
 include lib/analysis/files.am
 include lib/analysis/manoeuvre/files.am
 include lib/analysis/sweep/files.am
-include lib/apps/cli/manoeuvre/files.am
 include lib/apps/common/files.am
 include lib/base/files.am
 include lib/fields/files.am

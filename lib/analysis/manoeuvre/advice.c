@@ -1,4 +1,5 @@
-#include "analysis/manoeuvre/advice.h"
+/* Tells a graph's author what a test needs, in lines that can be pasted into the graph. */
+#include "analysis/manoeuvre/procedure.h"
 
 /* What to build where no component has an input for a control to lead to. */
 static const struct {

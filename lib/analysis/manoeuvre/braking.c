@@ -1,5 +1,5 @@
 /* Stops in neutral: at full pedal, and at the hardest steady pedal that locks no wheel. */
-#include "analysis/manoeuvre/flat_out.h"
+#include "analysis/manoeuvre/procedure.h"
 
 #define PEDAL_TIME 0.2   /* to press it, s */
 #define TIME_LIMIT 120.0 /* s */
@@ -73,9 +73,9 @@ static stop brake_short_of_locking(test_site *site, double speed, const char **f
     return brake_from(site, speed, low, false);
 }
 
-static void test_braking(test_site *site, sheet *page)
+void dg_test_braking(test_site *site, sheet *page)
 {
-    const double speed = dg_test_speed(site);
+    const double speed = dg_choose_speed(site);
     const stop full = brake_from(site, speed, 1, false);
     if (!full.stopped && !full.instability) {
         SHEET_REFUSE(page,
@@ -110,5 +110,3 @@ static void test_braking(test_site *site, sheet *page)
                    full.yaw > 20 * DEGREE && !full.instability ? " At full pedal it slews round."
                                                                : "");
 }
-
-const procedure dg_braking_procedure = {"braking", "Braking", test_braking, NEEDS_BRAKES, "speed"};

@@ -3,7 +3,7 @@
  * What slows is the mass together with all that spins. A second run against a known force P tells
  * how much that is: the fit is of -dv/dt = (A + B v + C v^2 + P) / m over both runs. */
 #include "analysis/manoeuvre/fit.h"
-#include "analysis/manoeuvre/flat_out.h"
+#include "analysis/manoeuvre/procedure.h"
 
 #define AIR_DENSITY 1.225 /* kg/m^3 */
 #define TIME_LIMIT 300.0  /* s */
@@ -43,10 +43,10 @@ static bool coast(test_site *site, double speed, bool held_back, fit *load, bool
     return now->speed <= FINAL_SHARE * speed;
 }
 
-static void test_coast_down(test_site *site, sheet *page)
+void dg_test_coast_down(test_site *site, sheet *page)
 {
     const vehicle_parts *car = &site->car;
-    const double speed = dg_test_speed(site);
+    const double speed = dg_choose_speed(site);
     fit load = {.terms = 4};
     bool regenerates = false;
     const bool slowed = coast(site, speed, false, &load, &regenerates);
@@ -86,6 +86,3 @@ static void test_coast_down(test_site *site, sheet *page)
         SHEET_NOTE(page, "The load includes %s.",
                    engaged ? "the engine, which has no neutral" : "a motor that regenerates");
 }
-
-const procedure dg_coast_down_procedure = {"coast-down", "Coast-down", test_coast_down,
-                                           NEEDS_NEUTRAL, "speed"};

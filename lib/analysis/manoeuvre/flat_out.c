@@ -1,4 +1,6 @@
-#include "analysis/manoeuvre/flat_out.h"
+/* Acceleration and top speed, which come from one run at full throttle. Other tests learn from it
+ * how fast the vehicle can go, and in which gears. */
+#include "analysis/manoeuvre/procedure.h"
 
 #define TIME_LIMIT 600.0 /* s */
 #define WINDOW 5.0       /* over which the speed is averaged, s */
@@ -143,7 +145,7 @@ double dg_reachable_speed(test_site *site, sheet *page)
     return has_moved(site, run, page) ? run->peak_speed : 0;
 }
 
-double dg_test_speed(test_site *site)
+double dg_choose_speed(test_site *site)
 {
     if (site->speed > 0)
         return site->speed;
@@ -156,7 +158,7 @@ double dg_test_speed(test_site *site)
     return dg_min(STANDARD_SPEED, step * floor(most / step));
 }
 
-static void test_acceleration(test_site *site, sheet *page)
+void dg_test_acceleration(test_site *site, sheet *page)
 {
     const flat_out *run = drive_flat_out(site, ample_speed(site), true);
     if (!has_moved(site, run, page))
@@ -173,7 +175,7 @@ static void test_acceleration(test_site *site, sheet *page)
         SHEET_NOTE(page, "A wheel spins for %.1f s.", run->spin_time);
 }
 
-static void test_top_speed(test_site *site, sheet *page)
+void dg_test_top_speed(test_site *site, sheet *page)
 {
     const bool known = site->flat_out && site->flat_out->steady;
     const flat_out *run = known ? site->flat_out : drive_flat_out(site, 1000 * KMH, true);
@@ -190,9 +192,3 @@ static void test_top_speed(test_site *site, sheet *page)
     const bool fades = run->speed < 0.99 * run->peak_speed;
     dg_sheet_add(page, "sustained_speed", "Sustained speed", AS_SPEED, fades ? run->speed : NAN);
 }
-
-const procedure dg_acceleration_procedure = {"acceleration", "Acceleration", test_acceleration,
-                                             NEEDS_DRIVE, ""};
-
-const procedure dg_top_speed_procedure = {"top-speed", "Top speed", test_top_speed, NEEDS_DRIVE,
-                                          ""};

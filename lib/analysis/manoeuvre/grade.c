@@ -1,6 +1,5 @@
-/* The steepest grade on which it can move off, in its lowest gear with every differential locked.
- */
-#include "analysis/manoeuvre/flat_out.h"
+/* The steepest grade on which it can move off: in its lowest gear, with differentials locked. */
+#include "analysis/manoeuvre/procedure.h"
 
 #define STEEPEST (70 * DEGREE)
 #define GRADE_HALVINGS 10
@@ -71,7 +70,7 @@ static outcome attempt_with_care(test_site *site, double grade, double *least, d
     return CLIMBS;
 }
 
-static void test_grade(test_site *site, sheet *page)
+void dg_test_grade(test_site *site, sheet *page)
 {
     static const char *const LIMITS[] = {[CLIMBS] = "No steeper grade is tried.",
                                          [LACKS_TORQUE] = "Torque is the limit.",
@@ -93,5 +92,3 @@ static void test_grade(test_site *site, sheet *page)
     dg_sheet_add(page, "angle", "Angle", AS_ANGLE, low);
     SHEET_NOTE(page, "%s", LIMITS[limit]);
 }
-
-const procedure dg_grade_procedure = {"grade", "Steepest grade", test_grade, NEEDS_DRIVE, ""};

@@ -4,8 +4,8 @@
  * one. Learning is Levenberg-Marquardt on how far the margins fall short of a small allowance. The
  * margins' slopes are measured on the vehicle itself, so any kind of steering will do. */
 #include "analysis/manoeuvre/fit.h"
-#include "analysis/manoeuvre/flat_out.h"
 #include "analysis/manoeuvre/lanes.h"
+#include "analysis/manoeuvre/procedure.h"
 
 #define FIRST_SPEED (40 * KMH)
 #define FIRST_RISE (8 * KMH)
@@ -208,17 +208,16 @@ static void report(sheet *page, const optimiser *search, const passage *run)
     dg_sheet_add(page, "peak_roll", "Peak roll", AS_ANGLE, run->peak_roll);
     for (int i = 0; i < LANES; i++) {
         const lane *each = &search->lanes[i];
-        const cell cells[] = {{"start", "Lane from", AS_LENGTH, each->start},
-                              {"end", "To", AS_LENGTH, each->start + each->length},
-                              {"right", "Right edge", AS_LENGTH, each->right},
-                              {"left", "Left edge", AS_LENGTH, each->right + each->width}};
-        dg_sheet_add_row(page, cells, DG_COUNT(cells));
+        dg_sheet_add_cell(page, "start", "Lane from", AS_LENGTH, each->start);
+        dg_sheet_add_cell(page, "end", "To", AS_LENGTH, each->start + each->length);
+        dg_sheet_add_cell(page, "right", "Right edge", AS_LENGTH, each->right);
+        dg_sheet_add_cell(page, "left", "Left edge", AS_LENGTH, each->right + each->width);
     }
     if (run->margins[MARGINS - 1] < ALLOWANCE)
         SHEET_NOTE(page, "It is close to lifting the wheels of one side.");
 }
 
-static void test_lane_change(test_site *site, sheet *page)
+void dg_test_lane_change(test_site *site, sheet *page)
 {
     const double reach = dg_reachable_speed(site, page);
     if (reach <= 0)
@@ -254,6 +253,3 @@ static void test_lane_change(test_site *site, sheet *page)
         SHEET_NOTE(page, "That is %s.",
                    most < reach ? "the speed that was asked for" : "its top speed");
 }
-
-const procedure dg_lane_change_procedure = {"lane-change", "Lane change, ISO 3888-2",
-                                            test_lane_change, NEEDS_HANDLING | NEEDS_BOX, "speed"};

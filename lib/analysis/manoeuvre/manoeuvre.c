@@ -1,44 +1,51 @@
 /* Checks what a host asks for, and runs the tests. */
 #include <stdlib.h>
 
-#include "analysis/manoeuvre/instability.h"
 #include "analysis/manoeuvre/procedure.h"
-#include "base/assert.h"
 #include "scene/reader.h"
 
-extern const procedure dg_acceleration_procedure, dg_top_speed_procedure, dg_braking_procedure,
-    dg_coast_down_procedure, dg_grade_procedure, dg_tilt_table_procedure,
-    dg_turning_circle_procedure, dg_steady_circle_procedure, dg_step_steer_procedure,
-    dg_lane_change_procedure;
+typedef struct procedure {
+    const char *name, *title;
+    test_fn *run;
+    unsigned needs;
+    const char *options; /* those of "speed", "radius" and "lateral" that it takes */
+} procedure;
 
-static const procedure *const PROCEDURES[] = {
-    &dg_acceleration_procedure,   &dg_top_speed_procedure,     &dg_braking_procedure,
-    &dg_coast_down_procedure,     &dg_grade_procedure,         &dg_tilt_table_procedure,
-    &dg_turning_circle_procedure, &dg_steady_circle_procedure, &dg_step_steer_procedure,
-    &dg_lane_change_procedure};
+static const procedure PROCEDURES[] = {
+    {"acceleration", "Acceleration", dg_test_acceleration, NEEDS_DRIVE, ""},
+    {"top-speed", "Top speed", dg_test_top_speed, NEEDS_DRIVE, ""},
+    {"braking", "Braking", dg_test_braking, NEEDS_BRAKES, "speed"},
+    {"coast-down", "Coast-down", dg_test_coast_down, NEEDS_NEUTRAL, "speed"},
+    {"grade", "Steepest grade", dg_test_grade, NEEDS_DRIVE, ""},
+    {"tilt-table", "Tilt table", dg_test_tilt_table, 0, ""},
+    {"turning-circle", "Turning circle", dg_test_turning_circle, NEEDS_HANDLING, ""},
+    {"steady-circle", "Steady circle, ISO 4138", dg_test_steady_circle, NEEDS_HANDLING, "radius"},
+    {"step-steer", "Step steer, ISO 7401", dg_test_step_steer, NEEDS_HANDLING, "speed lateral"},
+    {"lane-change", "Lane change, ISO 3888-2", dg_test_lane_change, NEEDS_HANDLING | NEEDS_BOX,
+     "speed"}};
 
 struct dg_manoeuvre {
     dg_pool pool;
     dg_manoeuvre_info info;
     test_site site;
     const procedure *chosen; /* NULL for all */
-    dg_status status;        /* of the call that is under way */
+    dg_status status;        /* of the run that is under way */
     dg_test_result vehicle, results[DG_COUNT(PROCEDURES)];
     size_t result_count;
 };
 
 const char *dg_manoeuvre_name(size_t index)
 {
-    return index < DG_COUNT(PROCEDURES) ? PROCEDURES[index]->name : NULL;
+    return index < DG_COUNT(PROCEDURES) ? PROCEDURES[index].name : NULL;
 }
 
 static bool choose(dg_manoeuvre *m, const char *name)
 {
     dg_hint hint = {.word = name};
     for (size_t i = 0; i < DG_COUNT(PROCEDURES); i++) {
-        if (dg_same(PROCEDURES[i]->name, name))
-            m->chosen = PROCEDURES[i];
-        dg_hint_offer(&hint, PROCEDURES[i]->name);
+        if (dg_same(PROCEDURES[i].name, name))
+            m->chosen = &PROCEDURES[i];
+        dg_hint_offer(&hint, PROCEDURES[i].name);
     }
     dg_hint_offer(&hint, "all");
     return m->chosen || dg_same(name, "all") ||
@@ -46,42 +53,26 @@ static bool choose(dg_manoeuvre *m, const char *name)
                    dg_hint_text(&hint));
 }
 
+static bool read_option(dg_manoeuvre *m, const char *text, dg_spec spec, double *value)
+{
+    dg_errors *errors = m->site.errors;
+    dg_scene_reader r = {.pool = &m->pool, .reader = {.pool = &m->pool, .errors = errors}};
+    const bool is_for_all = dg_same(spec.name, "rate") || dg_same(spec.name, "mu");
+    if (text && m->chosen && !is_for_all && !strstr(m->chosen->options, spec.name))
+        return DG_FAIL(errors, DG_NOWHERE, "%s does not apply to %s", spec.name, m->chosen->name);
+    return !text || dg_read_text(&r, text, DG_NOWHERE, spec, value);
+}
+
+#define READ_OPTION(m, name, its_unit, min, max)                                   \
+    read_option(m, (m)->site.def.name,                                             \
+                (dg_spec){#name, .unit = its_unit, .range = DG_BETWEEN(min, max)}, \
+                &(m)->site.name)
+
 static bool read_options(dg_manoeuvre *m)
 {
-    test_site *site = &m->site;
-    const struct {
-        const char *text;
-        double *value;
-        bool is_for_all;
-        dg_spec spec;
-    } options[] = {
-        {site->def.rate, &site->rate, true, {"rate", .unit = "Hz", .range = DG_BETWEEN(30, 10000)}},
-        {site->def.mu, &site->mu, true, {"mu", .range = DG_BETWEEN(0.05, 5)}},
-        {site->def.speed,
-         &site->speed,
-         false,
-         {"speed", .unit = "m/s", .range = DG_BETWEEN(1, 150)}},
-        {site->def.radius,
-         &site->radius,
-         false,
-         {"radius", .unit = "m", .range = DG_BETWEEN(3, 1000)}},
-        {site->def.lateral,
-         &site->lateral,
-         false,
-         {"lateral", .unit = "m/s^2", .range = DG_BETWEEN(0.1, 50)}}};
-    dg_scene_reader r = {.pool = site->pool,
-                         .reader = {.pool = site->pool, .errors = site->errors}};
-    for (size_t i = 0; i < DG_COUNT(options); i++) {
-        const char *name = options[i].spec.name;
-        if (!options[i].text)
-            continue;
-        if (m->chosen && !options[i].is_for_all && !strstr(m->chosen->options, name))
-            return DG_FAIL(site->errors, DG_NOWHERE, "%s does not apply to %s", name,
-                           m->chosen->name);
-        if (!dg_read_text(&r, options[i].text, DG_NOWHERE, options[i].spec, options[i].value))
-            return false;
-    }
-    return true;
+    return READ_OPTION(m, rate, "Hz", 30, 10000) && READ_OPTION(m, mu, "", 0.05, 5) &&
+           READ_OPTION(m, speed, "m/s", 1, 150) && READ_OPTION(m, radius, "m", 3, 1000) &&
+           READ_OPTION(m, lateral, "m/s^2", 0.1, 50);
 }
 
 /* A value for a control that every test works would have no effect. */
@@ -100,8 +91,7 @@ static bool check_controls(const test_site *site)
     return true;
 }
 
-/* A data sheet needs only a vehicle with controls. Each line of the advice is an error of its own.
- */
+/* A data sheet needs only a vehicle with controls. Each line of advice is an error of its own. */
 static bool check_needs(const dg_manoeuvre *m)
 {
     const test_site *site = &m->site;
@@ -132,31 +122,20 @@ static void describe_vehicle(dg_manoeuvre *m)
     m->info = (dg_manoeuvre_info){m->site.rate, m->site.mu, &m->vehicle, dg_trace_columns};
 }
 
-static dg_status receive_vehicle(dg_manoeuvre *m)
-{
-    test_site *site = &m->site;
-    if (!choose(m, site->def.name) || !read_options(m))
-        return DG_BAD_INPUT;
-    if (!dg_site_prepare(site, &(run_start){0}))
-        return site->status;
-    dg_find_parts(&site->car, site->pool, site->vehicle);
-    dg_find_hitches(&site->car, site->pool, site->vehicle);
-    if (!check_controls(site) || !check_needs(m))
-        return DG_BAD_INPUT;
-    if (!dg_site_start(site, &(run_start){0}))
-        return site->status;
-    dg_measure_at_rest(&site->car, site->vehicle);
-    describe_vehicle(m);
-    return DG_OK;
-}
-
+/* It has succeeded if the vehicle is described. */
 static void set_up(void *argument)
 {
     dg_manoeuvre *m = argument;
-    dg_manoeuvre_def *def = &m->site.def;
-    def->tuning = dg_copy(&m->pool, def->tuning);
-    def->settings = dg_copy_settings(&m->pool, def->settings, def->setting_count);
-    m->status = receive_vehicle(m);
+    test_site *site = &m->site;
+    site->def.tuning = dg_copy(&m->pool, site->def.tuning);
+    site->def.settings = dg_copy_settings(&m->pool, site->def.settings, site->def.setting_count);
+    if (!choose(m, site->def.name) || !read_options(m) || !dg_site_prepare(site, &(run_start){0}))
+        return;
+    dg_find_parts(&site->car, site->pool, site->vehicle);
+    if (!check_controls(site) || !check_needs(m) || !dg_site_start(site, &(run_start){0}))
+        return;
+    dg_measure_at_rest(&site->car, site->vehicle);
+    describe_vehicle(m);
 }
 
 dg_status dg_manoeuvre_create(const dg_model *model, const dg_manoeuvre_def *def,
@@ -176,8 +155,9 @@ dg_status dg_manoeuvre_create(const dg_model *model, const dg_manoeuvre_def *def
         return DG_OUT_OF_MEMORY(errors);
     m->site = site;
     m->site.pool = &m->pool;
-    const dg_status status =
-        dg_pool_run(&m->pool, set_up, m) ? m->status : DG_OUT_OF_MEMORY(errors);
+    const dg_status status = !dg_pool_run(&m->pool, set_up, m) ? DG_OUT_OF_MEMORY(errors)
+                             : m->site.status == DG_OK && !m->info.vehicle ? DG_BAD_INPUT
+                                                                           : m->site.status;
     if (status == DG_OK)
         *manoeuvre = m;
     else
@@ -235,8 +215,8 @@ static void run_tests(void *argument)
     site->flat_out = NULL;
     site->upshift_speeds = DG_NEW(site->pool, double, site->car.gear_count + 2);
     for (size_t i = 0; i < DG_COUNT(PROCEDURES); i++)
-        if (!m->chosen || m->chosen == PROCEDURES[i])
-            run_test(m, PROCEDURES[i]);
+        if (!m->chosen || m->chosen == &PROCEDURES[i])
+            run_test(m, &PROCEDURES[i]);
 }
 
 dg_status dg_manoeuvre_run(dg_manoeuvre *manoeuvre, dg_errors *errors)

@@ -2,7 +2,7 @@
 #ifndef DG_ANALYSIS_MANOEUVRE_PARTS_H
 #define DG_ANALYSIS_MANOEUVRE_PARTS_H
 
-#include "base/geometry.h"
+#include "analysis/manoeuvre/sheet.h"
 #include "scene/cockpit.h"
 
 typedef struct body_part {

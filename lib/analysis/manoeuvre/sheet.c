@@ -2,32 +2,30 @@
 
 #include "base/assert.h"
 
-static dg_figure figure_of(cell given)
+static dg_figure figure_of(const char *key, const char *label, dg_figure kind, double value)
 {
-    return (dg_figure){.key = given.key,
-                       .label = given.label,
-                       .value = isfinite(given.value) ? given.value + 0.0 : NAN, /* never -0 */
-                       .unit = given.kind.unit,
-                       .shown_unit = given.kind.shown_unit,
-                       .shown_scale = given.kind.shown_scale,
-                       .decimals = given.kind.decimals};
+    kind.key = key;
+    kind.label = label;
+    kind.value = isfinite(value) ? value + 0.0 : NAN; /* never -0 */
+    return kind;
 }
 
-void dg_sheet_add(sheet *page, const char *key, const char *label, quantity kind, double value)
+void dg_sheet_add(sheet *page, const char *key, const char *label, dg_figure kind, double value)
 {
-    *DG_PUSH(page->pool, page->figures) = figure_of((cell){key, label, kind, value});
+    *DG_PUSH(page->pool, page->figures) = figure_of(key, label, kind, value);
 }
 
-void dg_sheet_add_row(sheet *page, const cell *cells, size_t count)
+/* The first column's key begins each row. */
+void dg_sheet_add_cell(sheet *page, const char *key, const char *label, dg_figure kind,
+                       double value)
 {
-    DG_ASSERT(!page->columns || page->columns == count);
-    page->columns = count;
-    for (size_t i = 0; i < count; i++)
-        *DG_PUSH(page->pool, page->cells) = figure_of(cells[i]);
+    *DG_PUSH(page->pool, page->cells) = figure_of(key, label, kind, value);
+    page->rows += dg_same(key, page->cells.items->key);
 }
 
 dg_test_result dg_sheet_result(const sheet *page, const char *name, const char *title)
 {
+    DG_ASSERT(!page->rows || page->cells.count % page->rows == 0);
     if (page->refusal)
         return (dg_test_result){.name = name, .title = title, .refusal = page->refusal};
     return (dg_test_result){.name = name,
@@ -37,6 +35,6 @@ dg_test_result dg_sheet_result(const sheet *page, const char *name, const char *
                             .notes = page->notes.items,
                             .note_count = page->notes.count,
                             .table = page->cells.items,
-                            .row_count = page->columns ? page->cells.count / page->columns : 0,
-                            .column_count = page->columns};
+                            .row_count = page->rows,
+                            .column_count = page->rows ? page->cells.count / page->rows : 0};
 }

@@ -1,6 +1,7 @@
 #include "analysis/manoeuvre/site.h"
 
-#include "analysis/manoeuvre/instability.h"
+#define ON_ITS_SIDE (60 * DEGREE) /* of an axle, from the level */
+#define ON_END (60 * DEGREE)      /* of the chassis, from the road */
 
 static bool goes_on(test_site *site, dg_status status)
 {
@@ -119,6 +120,24 @@ static dg_vec read_vector(const test_site *site, const dg_field *x, const dg_fie
     return (dg_vec){site_read(site, x), site_read(site, y), site_read(site, z)};
 }
 
+/* What makes any run worthless: a body that goes over, or a trailer that folds. */
+static const char *find_instability(const test_site *site)
+{
+    if (fabs(site_read(site, site->car.cockpit.chassis.pitch) + site->grade) > ON_END)
+        return "overturns";
+    DG_EACH (const wheel_part, wheel, site->car.wheels) {
+        const dg_quat turn = read_pose(site->vehicle, wheel->pose).rotation;
+        if (fabs(dg_rotate(turn, (dg_vec){0, 1, 0}).z) > sin(ON_ITS_SIDE))
+            return "overturns";
+    }
+    DG_EACH (const hitch_part, hitch, site->car.hitches) {
+        const double angle = site_read(site, hitch->angle);
+        if (angle <= hitch->min || angle >= hitch->max)
+            return hitch->instability;
+    }
+    return NULL;
+}
+
 static void sense(test_site *site)
 {
     const dg_chassis_gauges *c = &site->car.cockpit.chassis;
@@ -139,7 +158,7 @@ static void sense(test_site *site)
     now->ay = acceleration.y;
     now->steer_angle = steer_angle(site);
     if (!site->instability)
-        site->instability = dg_find_instability(&site->car, site->vehicle, site->grade);
+        site->instability = find_instability(site);
 }
 
 const char *const dg_trace_columns[] = {

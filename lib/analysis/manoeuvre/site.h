@@ -3,7 +3,6 @@
 #define DG_ANALYSIS_MANOEUVRE_SITE_H
 
 #include "analysis/manoeuvre/parts.h"
-#include "analysis/manoeuvre/sheet.h"
 
 /* How a run begins. It heads along x. */
 typedef struct run_start {
@@ -42,7 +41,7 @@ typedef struct test_site {
     dg_ground *ground;
     double h; /* the step, s */
     double grade;
-    const char *instability; /* the first of this run, as dg_find_instability tells it; or NULL */
+    const char *instability; /* the first of this run, to follow "it", as in "overturns"; or NULL */
     bool traced;
     int traced_runs;
     motion now, before;

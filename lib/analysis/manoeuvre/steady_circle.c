@@ -1,7 +1,7 @@
 /* ISO 4138, at constant radius, each way: steady steps of lateral acceleration for the gradients,
  * then a slow rise in speed to the limit. */
 #include "analysis/manoeuvre/fit.h"
-#include "analysis/manoeuvre/flat_out.h"
+#include "analysis/manoeuvre/procedure.h"
 #include "analysis/manoeuvre/turn.h"
 
 #define STANDARD_RADIUS 100.0 /* m */
@@ -16,8 +16,8 @@
 typedef struct circle_run {
     turn_point points[LEVELS];
     int count;
-    double limit; /* of the lateral acceleration */
-    turn_state ending;
+    double limit;       /* of the lateral acceleration */
+    const char *ending; /* how it lost the turn */
 } circle_run;
 
 static void rise_to_limit(turn *bend, circle_run *run)
@@ -26,12 +26,12 @@ static void rise_to_limit(turn *bend, circle_run *run)
     const motion *now = &site->now;
     const double radius = 1 / fabs(bend->curvature);
     double ay = run->limit;
-    for (double level = ay; run->ending == TURN_HELD; level += RISE * site->h) {
+    for (double level = ay; !run->ending; level += RISE * site->h) {
         run->ending = dg_turn_step(bend, sqrt(level * radius));
         ay = dg_lerp(ay, fabs(now->ay / cos(now->sideslip)), site->h / (site->h + SMOOTHING));
         if (fabs(now->yaw_rate / (now->speed * bend->curvature) - 1) < ON_CIRCLE)
             run->limit = dg_max(run->limit, ay);
-        if (run->ending == TURN_HELD && level > run->limit + GRAVITY / 2)
+        if (!run->ending && level > run->limit + GRAVITY / 2)
             run->ending = TURN_UNSETTLED;
     }
 }
@@ -44,13 +44,13 @@ static circle_run drive_circle(test_site *site, double curvature)
         dg_robot_start(site, &(run_start){.speed = sqrt(LEVEL_STEP * radius), .traced = true});
     turn bend = {.self = &self, .curvature = curvature};
     circle_run run = {0};
-    while (run.count < LEVELS && run.ending == TURN_HELD) {
+    while (run.count < LEVELS && !run.ending) {
         const double speed = sqrt((run.count + 1) * LEVEL_STEP * radius);
         run.ending = dg_turn_settle(&bend, speed, &run.points[run.count]);
-        if (run.ending == TURN_HELD)
+        if (!run.ending)
             run.limit = run.points[run.count++].ay;
     }
-    if (run.count > 0 && run.ending != TURN_HELD) {
+    if (run.count > 0 && run.ending) {
         turn_point last = run.points[run.count - 1];
         self = dg_robot_start(site, &(run_start){.speed = last.speed, .traced = true});
         bend = (turn){&self, curvature, .trim = copysign(run.points->steering_input, curvature)};
@@ -123,16 +123,15 @@ static void add_gradients(sheet *page, const turn_point *points, int count, doub
 
 static void add_row(sheet *page, const turn_point *at)
 {
-    const cell cells[] = {{"lateral_acceleration", "Lateral", AS_ACCELERATION, at->ay},
-                          {"speed", "Speed", AS_SPEED, at->speed},
-                          {"steering_input", "Input", AS_COEFFICIENT, at->steering_input},
-                          {"steer_angle", "Steer angle", AS_SMALL_ANGLE, at->steer_angle},
-                          {"roll", "Roll", AS_SMALL_ANGLE, at->roll},
-                          {"sideslip", "Sideslip", AS_SMALL_ANGLE, at->sideslip}};
-    dg_sheet_add_row(page, cells, DG_COUNT(cells));
+    dg_sheet_add_cell(page, "lateral_acceleration", "Lateral", AS_ACCELERATION, at->ay);
+    dg_sheet_add_cell(page, "speed", "Speed", AS_SPEED, at->speed);
+    dg_sheet_add_cell(page, "steering_input", "Input", AS_COEFFICIENT, at->steering_input);
+    dg_sheet_add_cell(page, "steer_angle", "Steer angle", AS_SMALL_ANGLE, at->steer_angle);
+    dg_sheet_add_cell(page, "roll", "Roll", AS_SMALL_ANGLE, at->roll);
+    dg_sheet_add_cell(page, "sideslip", "Sideslip", AS_SMALL_ANGLE, at->sideslip);
 }
 
-static void test_steady_circle(test_site *site, sheet *page)
+void dg_test_steady_circle(test_site *site, sheet *page)
 {
     const double reach = dg_reachable_speed(site, page);
     if (reach <= 0)
@@ -143,9 +142,9 @@ static void test_steady_circle(test_site *site, sheet *page)
     const circle_run *worse = &runs[runs[1].limit < runs[0].limit];
     const int count = runs[0].count < runs[1].count ? runs[0].count : runs[1].count;
     if (count < 2) {
-        SHEET_REFUSE(page, "on a radius of %g m it %s at %g m/s^2; %s", radius,
-                     dg_turn_failure(worse->ending), (count + 1) * LEVEL_STEP,
-                     worse->ending == TURN_LACKS_POWER
+        SHEET_REFUSE(page, "on a radius of %g m it %s at %g m/s^2; %s", radius, worse->ending,
+                     (count + 1) * LEVEL_STEP,
+                     dg_same(worse->ending, TURN_LACKS_POWER)
                          ? "give a smaller radius"
                          : "see that a positive steering_input turns it left, or give another "
                            "radius");
@@ -160,8 +159,5 @@ static void test_steady_circle(test_site *site, sheet *page)
     dg_sheet_add(page, "max_lateral_acceleration", "Most lateral acceleration", AS_ACCELERATION,
                  worse->limit);
     add_gradients(page, points, count, radius);
-    SHEET_NOTE(page, "At the limit it %s.", dg_turn_failure(worse->ending));
+    SHEET_NOTE(page, "At the limit it %s.", worse->ending);
 }
-
-const procedure dg_steady_circle_procedure = {"steady-circle", "Steady circle, ISO 4138",
-                                              test_steady_circle, NEEDS_HANDLING, "radius"};

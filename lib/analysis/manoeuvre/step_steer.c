@@ -1,7 +1,7 @@
 /* ISO 7401's step input, each way. A steady turn finds the input that gives the lateral
  * acceleration, and the gain. The step to it is then made with the throttle held still. */
 #include "analysis/manoeuvre/fit.h"
-#include "analysis/manoeuvre/flat_out.h"
+#include "analysis/manoeuvre/procedure.h"
 #include "analysis/manoeuvre/turn.h"
 
 #define STANDARD_LEVEL 4.0 /* m/s^2; halved for a vehicle that cannot hold it */
@@ -65,7 +65,7 @@ static robot run_up(test_site *site, double speed, bool traced)
     return self;
 }
 
-static turn_state make_step(test_site *site, double speed, int way, step_run *run)
+static const char *make_step(test_site *site, double speed, int way, step_run *run)
 {
     robot self = run_up(site, speed, true);
     const motion straight = site->now;
@@ -88,21 +88,21 @@ static turn_state make_step(test_site *site, double speed, int way, step_run *ru
     run->gain = run->steady.steer_angle != 0 ? run->steady.yaw_rate / angle : NAN;
     run->responses[YAW_RATE] = analyse(yaw_rates, count, site->h);
     run->responses[LATERAL] = analyse(laterals, count, site->h);
-    return TURN_HELD;
+    return NULL;
 }
 
-static turn_state step_both_ways(test_site *site, double speed, double level, step_run runs[2])
+static const char *step_both_ways(test_site *site, double speed, double level, step_run runs[2])
 {
-    turn_state state = TURN_HELD;
-    for (int i = 0; i < 2 && state == TURN_HELD; i++) {
+    const char *lost = NULL;
+    for (int i = 0; i < 2 && !lost; i++) {
         const int way = i ? -1 : 1;
         robot self = dg_robot_start(site, &(run_start){.speed = speed});
         turn bend = {.self = &self, .curvature = way * level / (speed * speed)};
-        state = dg_turn_settle(&bend, speed, &runs[i].steady);
-        if (state == TURN_HELD)
-            state = make_step(site, speed, way, &runs[i]);
+        lost = dg_turn_settle(&bend, speed, &runs[i].steady);
+        if (!lost)
+            lost = make_step(site, speed, way, &runs[i]);
     }
-    return state;
+    return lost;
 }
 
 static void add_response(sheet *page, const step_run runs[2], int signal)
@@ -120,25 +120,25 @@ static void add_response(sheet *page, const step_run runs[2], int signal)
                  AS_PERCENT, (a->overshoot + b->overshoot) / 2);
 }
 
-static void test_step_steer(test_site *site, sheet *page)
+void dg_test_step_steer(test_site *site, sheet *page)
 {
     if (dg_reachable_speed(site, page) <= 0)
         return;
-    const double speed = dg_test_speed(site);
+    const double speed = dg_choose_speed(site);
     double level = site->lateral > 0 ? site->lateral : STANDARD_LEVEL;
     step_run runs[2] = {0};
-    turn_state state = step_both_ways(site, speed, level, runs);
-    if (state != TURN_HELD)
-        SHEET_NOTE(page, "At %g m/s^2 it %s.", level, dg_turn_failure(state));
-    while (state != TURN_HELD && site->lateral <= 0 && level > LOWEST_LEVEL) {
+    const char *lost = step_both_ways(site, speed, level, runs);
+    if (lost)
+        SHEET_NOTE(page, "At %g m/s^2 it %s.", level, lost);
+    while (lost && site->lateral <= 0 && level > LOWEST_LEVEL) {
         level /= 2;
-        state = step_both_ways(site, speed, level, runs);
+        lost = step_both_ways(site, speed, level, runs);
     }
-    if (state != TURN_HELD) {
+    if (lost) {
         SHEET_REFUSE(page,
                      "at %.0f km/h and %g m/s^2 it %s; see that a positive steering_input "
                      "turns it left, or give another speed or lateral acceleration",
-                     speed / KMH, level, dg_turn_failure(state));
+                     speed / KMH, level, lost);
         return;
     }
     const turn_point *a = &runs[0].steady, *b = &runs[1].steady;
@@ -156,6 +156,3 @@ static void test_step_steer(test_site *site, sheet *page)
         SHEET_NOTE(page, "It still sways %g s after the step, so the times are rough.",
                    STEADY_FROM);
 }
-
-const procedure dg_step_steer_procedure = {"step-steer", "Step steer, ISO 7401", test_step_steer,
-                                           NEEDS_HANDLING, "speed lateral"};

@@ -64,7 +64,7 @@ static tilt raise_side(test_site *site, int side)
     return found;
 }
 
-static void test_tilt_table(test_site *site, sheet *page)
+void dg_test_tilt_table(test_site *site, sheet *page)
 {
     if (!lightest_wheel(site, 1) || !lightest_wheel(site, -1)) {
         SHEET_REFUSE(page, "it needs wheels on both sides of its centre of mass");
@@ -91,5 +91,3 @@ static void test_tilt_table(test_site *site, sheet *page)
         SHEET_NOTE(page, "That is to the %s; the other way it stands until %.1f deg.",
                    to_left ? "left" : "right", better->overturn / DEGREE);
 }
-
-const procedure dg_tilt_table_procedure = {"tilt-table", "Tilt table", test_tilt_table, 0, ""};

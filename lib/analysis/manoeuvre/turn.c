@@ -12,28 +12,12 @@
 #define TIME_LIMIT 40.0 /* s */
 #define CURVATURE_TOLERANCE 0.005
 #define SPEED_TOLERANCE 0.02
-#define ACCELERATION_TOLERANCE                                        \
-    0.01 /* m/s^2; the load that more shifts would show as understeer \
-          */
+#define ACCELERATION_TOLERANCE 0.01 /* m/s^2; more shifts load, which shows as understeer */
 
 #define WIDE 0.1           /* the share of the curvature that is missing */
 #define PATIENCE 8.0       /* s */
 #define SPUN (20 * DEGREE) /* of sideslip, beyond that of rolling round the curve */
 #define SPINNING_WHEEL 0.3 /* slip ratio */
-
-const char *dg_turn_failure(turn_state state)
-{
-    static const char *const FAILURES[] = {[TURN_HELD] = "holds the turn",
-                                           [TURN_UNSETTLED] = "does not settle",
-                                           [TURN_LACKS_POWER] = "runs out of power",
-                                           [TURN_SPINS_WHEEL] = "spins a driven wheel",
-                                           [TURN_RUNS_WIDE] = "runs wide",
-                                           [TURN_SPINS] = "oversteers and spins",
-                                           [TURN_LIFTS] = "lifts its inner wheels",
-                                           [TURN_UNSTABLE] =
-                                               "jack-knifes, or overturns its trailer"};
-    return FAILURES[state];
-}
 
 static double missing_share(const turn *bend)
 {
@@ -49,7 +33,7 @@ static void steer(turn *bend)
     bend->self->steering = dg_clamp(bend->trim + STEERING_GAIN * error, -1, 1);
 }
 
-turn_state dg_turn_step(turn *bend, double speed)
+const char *dg_turn_step(turn *bend, double speed)
 {
     robot *self = bend->self;
     const test_site *site = self->site;
@@ -73,10 +57,10 @@ turn_state dg_turn_step(turn *bend, double speed)
     if (site->instability)
         return TURN_UNSTABLE;
     if (bend->wide_time > PATIENCE)
-        return TURN_RUNS_WIDE;
+        return "runs wide";
     if (bend->slow_time > PATIENCE / 2)
-        return dg_site_wheelspin(site) > SPINNING_WHEEL ? TURN_SPINS_WHEEL : TURN_LACKS_POWER;
-    return TURN_HELD;
+        return dg_site_wheelspin(site) > SPINNING_WHEEL ? "spins a driven wheel" : TURN_LACKS_POWER;
+    return NULL;
 }
 
 static bool is_steady(const turn *bend, double speed)
@@ -101,16 +85,16 @@ static void average(const turn *bend, turn_point *mean, int count)
     mean->sideslip = dg_lerp(mean->sideslip, way * now->sideslip, share);
 }
 
-turn_state dg_turn_settle(turn *bend, double speed, turn_point *point)
+const char *dg_turn_settle(turn *bend, double speed, turn_point *point)
 {
     const test_site *site = bend->self->site;
     const double deadline = site->now.time + TIME_LIMIT;
     int count = 0;
     *point = (turn_point){0};
     for (double steady_for = 0; steady_for < STEADY_TIME;) {
-        const turn_state state = dg_turn_step(bend, speed);
-        if (state != TURN_HELD)
-            return state;
+        const char *lost = dg_turn_step(bend, speed);
+        if (lost)
+            return lost;
         if (site->now.time > deadline)
             return bend->self->throttle == 1 ? TURN_LACKS_POWER : TURN_UNSETTLED;
         steady_for = is_steady(bend, speed) ? steady_for + site->h : 0;
@@ -120,5 +104,5 @@ turn_state dg_turn_settle(turn *bend, double speed, turn_point *point)
     }
     if (bend->first_trim == 0)
         bend->first_trim = fabs(bend->trim);
-    return TURN_HELD;
+    return NULL;
 }

@@ -4,16 +4,12 @@
 
 #include "analysis/manoeuvre/robot.h"
 
-typedef enum turn_state {
-    TURN_HELD,
-    TURN_UNSETTLED,
-    TURN_LACKS_POWER,
-    TURN_SPINS_WHEEL,
-    TURN_RUNS_WIDE,
-    TURN_SPINS,
-    TURN_LIFTS,
-    TURN_UNSTABLE
-} turn_state;
+/* Ways to lose a turn, to follow "it". */
+#define TURN_UNSETTLED "does not settle"
+#define TURN_LACKS_POWER "runs out of power"
+#define TURN_SPINS "oversteers and spins"
+#define TURN_LIFTS "lifts its inner wheels"
+#define TURN_UNSTABLE "jack-knifes, or overturns its trailer"
 
 /* Start with the first two, and the rest zero. */
 typedef struct turn {
@@ -30,11 +26,9 @@ typedef struct turn_point {
     double speed, yaw_rate, ay, steer_angle, steering_input, roll, sideslip;
 } turn_point;
 
-/* One step at a speed. Anything but TURN_HELD means that the turn is lost. */
-turn_state dg_turn_step(turn *bend, double speed);
+/* One step at a speed. Returns how the turn is lost, or NULL while it is held. */
+const char *dg_turn_step(turn *bend, double speed);
 /* Drives until it has been steady for three seconds. */
-turn_state dg_turn_settle(turn *bend, double speed, turn_point *point);
-/* To follow "it", as in "runs wide". */
-const char *dg_turn_failure(turn_state state);
+const char *dg_turn_settle(turn *bend, double speed, turn_point *point);
 
 #endif

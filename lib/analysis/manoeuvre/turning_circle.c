@@ -1,5 +1,5 @@
 /* Circles at full lock and walking pace, each way. */
-#include "analysis/manoeuvre/flat_out.h"
+#include "analysis/manoeuvre/procedure.h"
 
 #define PACE (4 * KMH)
 #define SETTLING_TURN DG_PI /* before any is measured */
@@ -111,7 +111,7 @@ static void explain_failure(test_site *site, sheet *page)
                      fabs(end.yaw) / DEGREE, end.distance);
 }
 
-static void test_turning_circle(test_site *site, sheet *page)
+void dg_test_turning_circle(test_site *site, sheet *page)
 {
     circles left, right;
     if (!drive_circle(site, 1, &left) || !drive_circle(site, -1, &right)) {
@@ -130,6 +130,3 @@ static void test_turning_circle(test_site *site, sheet *page)
     if (!boxed)
         SHEET_NOTE(page, "For wall to wall, give %s a size.", site->car.chassis->info->path);
 }
-
-const procedure dg_turning_circle_procedure = {"turning-circle", "Turning circle",
-                                               test_turning_circle, NEEDS_HANDLING, ""};

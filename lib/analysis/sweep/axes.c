@@ -5,7 +5,6 @@
 
 #include "base/bytes.h"
 #include "base/geometry.h"
-#include "base/number.h"
 #include "base/random.h"
 #include "fields/value.h"
 #include "formats/table/headings.h"

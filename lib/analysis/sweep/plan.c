@@ -4,30 +4,24 @@
 
 static const char *const STATISTICS[] = {"last", "min", "max", "mean", NULL};
 
-typedef struct planner {
-    dg_pool *pool;
-    sweep_plan *plan;
-    dg_errors *errors;
-} planner;
-
-static bool read_statistics(const planner *p, const char *given)
+static bool read_statistics(sweep_plan *plan, const char *given)
 {
     bool wanted[SWEEP_STATISTICS] = {false};
-    const dg_words words = dg_split(p->pool, given ? given : "", "," DG_SPACE);
+    const dg_words words = dg_split(&plan->pool, given ? given : "", "," DG_SPACE);
     DG_EACH (const char *, word, words) {
         const int index = dg_word_index(STATISTICS, *word);
         if (index < 0) {
             dg_hint hint = {.word = *word};
             dg_hint_offer_all(&hint, STATISTICS);
-            return DG_FAIL(p->errors, DG_NOWHERE, "there is no statistic '%s'%s", *word,
+            return DG_FAIL(plan->errors, DG_NOWHERE, "there is no statistic '%s'%s", *word,
                            dg_hint_text(&hint));
         }
         if (!wanted[index])
-            *DG_PUSH(p->pool, p->plan->statistics) = (sweep_statistic)index;
+            *DG_PUSH(&plan->pool, plan->statistics) = (sweep_statistic)index;
         wanted[index] = true;
     }
     if (!words.count)
-        *DG_PUSH(p->pool, p->plan->statistics) = SWEEP_LAST;
+        *DG_PUSH(&plan->pool, plan->statistics) = SWEEP_LAST;
     return true;
 }
 
@@ -48,11 +42,11 @@ dg_status dg_load_variant(dg_pool *pool, const sweep_plan *plan, const dg_settin
 }
 
 /* Loads the scene with one more setting, only to see whether it can be. */
-static bool try_value(const planner *p, const sweep_axis *axis, const char *text)
+static bool try_value(sweep_plan *plan, const sweep_axis *axis, const char *text)
 {
     const dg_setting setting = {axis->path, text, axis->where.file, 0};
     dg_scene *scene = NULL;
-    const dg_status status = dg_load_variant(p->pool, p->plan, &setting, 1, &scene, p->errors);
+    const dg_status status = dg_load_variant(&plan->pool, plan, &setting, 1, &scene, plan->errors);
     dg_scene_destroy(scene);
     return status == DG_OK;
 }
@@ -68,18 +62,18 @@ static const dg_field *first_writable(dg_pool *pool, const dg_model *model, cons
 }
 
 /* A path that means no field, or none that can be written, is left to the scene to explain. */
-static bool find_field(const planner *p, sweep_axis *axis)
+static bool find_field(sweep_plan *plan, sweep_axis *axis)
 {
     const char *slash = strchr(axis->path, '/'), *path = slash ? slash + 1 : axis->path;
-    const char *id = dg_copy_part(p->pool, axis->path, strcspn(axis->path, "/"));
+    const char *id = dg_copy_part(&plan->pool, axis->path, strcspn(axis->path, "/"));
     const dg_entrant *entrant;
     axis->usual = dg_same(path, "mu") ? 1 : 0;
     if (!strpbrk(path, ".*"))
         return true;
-    for (size_t i = 0; (entrant = dg_scene_entrant(p->plan->scene, i)); i++) {
+    for (size_t i = 0; (entrant = dg_scene_entrant(plan->scene, i)); i++) {
         if (slash && !dg_same(id, entrant->id))
             continue;
-        const dg_field *field = first_writable(p->pool, entrant->model, path);
+        const dg_field *field = first_writable(&plan->pool, entrant->model, path);
         axis->field = field;
         axis->entrant = i;
         if (!field)
@@ -88,16 +82,16 @@ static bool find_field(const planner *p, sweep_axis *axis)
             axis->usual =
                 *dg_value_of(entrant->model->values, field->targets.items[0].field).numbers;
     }
-    if (!axis->field && try_value(p, axis, "0"))
-        dg_report(p->errors, axis->where, "%s cannot be varied", axis->path);
+    if (!axis->field && try_value(plan, axis, "0"))
+        dg_report(plan->errors, axis->where, "%s cannot be varied", axis->path);
     return axis->field != NULL;
 }
 
-static bool check_unique(const planner *p, const sweep_axis *axis)
+static bool check_unique(sweep_plan *plan, const sweep_axis *axis)
 {
-    const dg_scene_def *def = &p->plan->def;
+    const dg_scene_def *def = &plan->def;
     const char *other = NULL;
-    for (const sweep_axis *earlier = p->plan->axes.items; earlier < axis; earlier++)
+    for (const sweep_axis *earlier = plan->axes.items; earlier < axis; earlier++)
         if (dg_same(earlier->path, axis->path))
             other = earlier->where.file ? earlier->where.file : "another axis";
     for (size_t i = 0; i < def->setting_count; i++)
@@ -106,35 +100,35 @@ static bool check_unique(const planner *p, const sweep_axis *axis)
     if ((def->rate && dg_same(axis->path, "rate")) ||
         (def->duration && dg_same(axis->path, "duration")))
         other = "an option of its own";
-    return !other || DG_FAIL(p->errors, axis->where, "%s is also given by %s", axis->path, other);
+    return !other ||
+           DG_FAIL(plan->errors, axis->where, "%s is also given by %s", axis->path, other);
 }
 
 /* Trying each value that is not a number also shows the context the files that it names. */
-static bool read_axis(const planner *p, const dg_sweep_axis *given)
+static bool read_axis(sweep_plan *plan, const dg_sweep_axis *given)
 {
-    sweep_axis *axis = DG_PUSH(p->pool, p->plan->axes);
-    *axis = (sweep_axis){.path = dg_copy(p->pool, given->path),
-                         .where.file = dg_copy(p->pool, given->file),
+    sweep_axis *axis = DG_PUSH(&plan->pool, plan->axes);
+    *axis = (sweep_axis){.path = dg_copy(&plan->pool, given->path),
+                         .where.file = dg_copy(&plan->pool, given->file),
                          .is_sampled = given->sampled};
-    if (!check_unique(p, axis) || !find_field(p, axis) ||
-        !dg_axis_read(p->pool, axis, given->values, p->errors))
+    if (!check_unique(plan, axis) || !find_field(plan, axis) ||
+        !dg_axis_read(&plan->pool, axis, given->values, plan->errors))
         return false;
     if (dg_axis_is_numeric(axis) && axis->field)
         return true;
     if (dg_axis_is_numeric(axis)) /* only a load tells whether the key exists, and its unit */
-        return try_value(p, axis,
+        return try_value(plan, axis,
                          axis->values.count
                              ? axis->values.items[0].text
-                             : dg_format(p->pool, "%s %s", dg_exact(axis->a).text, axis->unit));
+                             : dg_format(&plan->pool, "%s %s", dg_exact(axis->a).text, axis->unit));
     bool valid = true;
     DG_EACH (sweep_value, value, axis->values)
-        valid &= try_value(p, axis, value->text);
+        valid &= try_value(plan, axis, value->text);
     return valid;
 }
 
-static bool count_runs(const planner *p, size_t samples)
+static bool count_runs(sweep_plan *plan, size_t samples)
 {
-    sweep_plan *plan = p->plan;
     bool any_sampled = false;
     plan->runs = plan->samples = samples ? samples : 1;
     for (size_t i = plan->axes.count; i--;) {
@@ -142,20 +136,20 @@ static bool count_runs(const planner *p, size_t samples)
         const size_t count = axis->is_sampled ? 1 : axis->values.count;
         DG_ASSERT(count > 0);
         if (count > SWEEP_MAX_RUNS / plan->runs)
-            return DG_FAIL(p->errors, DG_NOWHERE, "that is more than %d runs", SWEEP_MAX_RUNS);
+            return DG_FAIL(plan->errors, DG_NOWHERE, "that is more than %d runs", SWEEP_MAX_RUNS);
         axis->stride = plan->runs;
         plan->runs *= count;
         any_sampled |= axis->is_sampled;
     }
     return any_sampled == (samples > 0) ||
-           DG_FAIL(p->errors, DG_NOWHERE, "a sampled axis and a number of samples need each other");
+           DG_FAIL(plan->errors, DG_NOWHERE,
+                   "a sampled axis and a number of samples need each other");
 }
 
-static void name_columns(const planner *p)
+static void name_columns(sweep_plan *plan)
 {
-    sweep_plan *plan = p->plan;
     DG_EACH (const sweep_axis, axis, plan->axes)
-        *DG_PUSH(p->pool, plan->columns) = (dg_column){
+        *DG_PUSH(&plan->pool, plan->columns) = (dg_column){
             axis->path, axis->field ? axis->field->info.unit : "", axis->field, axis->entrant};
     const dg_column *logged;
     for (size_t i = 0; (logged = dg_scene_column(plan->scene, i)); i++) {
@@ -163,18 +157,19 @@ static void name_columns(const planner *p)
         DG_EACH (const sweep_axis, axis, plan->axes)
             is_varied |= dg_same(axis->path, logged->name);
         DG_EACH (const sweep_statistic, statistic, plan->statistics) {
-            dg_column *column = DG_PUSH(p->pool, plan->columns);
+            dg_column *column = DG_PUSH(&plan->pool, plan->columns);
             *column = *logged;
             if (*statistic != SWEEP_LAST || is_varied)
-                column->name = dg_format(p->pool, "%s.%s", logged->name, STATISTICS[*statistic]);
+                column->name =
+                    dg_format(&plan->pool, "%s.%s", logged->name, STATISTICS[*statistic]);
         }
     }
-    *DG_PUSH(p->pool, plan->columns) = (dg_column){.name = "time", .unit = "s"};
+    *DG_PUSH(&plan->pool, plan->columns) = (dg_column){.name = "time", .unit = "s"};
 }
 
-bool dg_plan_sweep(dg_pool *pool, sweep_plan *plan, const dg_sweep_def *def, dg_errors *errors)
+bool dg_plan_sweep(sweep_plan *plan, const dg_sweep_def *def)
 {
-    const planner p = {pool, plan, errors};
+    dg_pool *pool = &plan->pool;
     dg_scene_def *own = &plan->def;
     *own = (dg_scene_def){.size = sizeof *own,
                           .file = dg_copy(pool, own->file),
@@ -184,14 +179,14 @@ bool dg_plan_sweep(dg_pool *pool, sweep_plan *plan, const dg_sweep_def *def, dg_
                           .settings = dg_copy_settings(pool, own->settings, own->setting_count),
                           .setting_count = own->setting_count};
     plan->seed = def->seed;
-    if (!read_statistics(&p, def->statistics) ||
-        dg_load_variant(pool, plan, NULL, 0, &plan->scene, errors) != DG_OK)
+    if (!read_statistics(plan, def->statistics) ||
+        dg_load_variant(pool, plan, NULL, 0, &plan->scene, plan->errors) != DG_OK)
         return false;
     bool valid = true;
     for (size_t i = 0; i < def->axis_count; i++)
-        valid &= read_axis(&p, &def->axes[i]);
-    if (!valid || !count_runs(&p, def->samples))
+        valid &= read_axis(plan, &def->axes[i]);
+    if (!valid || !count_runs(plan, def->samples))
         return false;
-    name_columns(&p);
+    name_columns(plan);
     return true;
 }

@@ -4,6 +4,7 @@
 #define DG_ANALYSIS_SWEEP_PLAN_H
 
 #include "analysis/sweep/axes.h"
+#include "base/threads.h"
 
 typedef enum sweep_statistic {
     SWEEP_LAST,
@@ -15,6 +16,8 @@ typedef enum sweep_statistic {
 
 /* Once it is made it never changes, so threads share it. */
 typedef struct sweep_plan {
+    dg_pool pool;
+    dg_errors *errors; /* while it is made */
     const dg_context *context;
     dg_scene_def def; /* with the settings that all runs share */
     dg_scene *scene;  /* loaded from that; it never runs, but lends its models and its terrain */
@@ -25,10 +28,24 @@ typedef struct sweep_plan {
     uint64_t seed;
 } sweep_plan;
 
-/* Fills in a plan that has its context and the caller's `def`. The caller destroys its scene. */
-bool dg_plan_sweep(dg_pool *pool, sweep_plan *plan, const dg_sweep_def *def, dg_errors *errors);
+/* Fills in a plan that has its errors, its context and the caller's `def`. The caller frees it. */
+bool dg_plan_sweep(sweep_plan *plan, const dg_sweep_def *def);
 /* Loads the scene with more settings. */
 dg_status dg_load_variant(dg_pool *pool, const sweep_plan *plan, const dg_setting *more,
                           size_t count, dg_scene **scene, dg_errors *errors);
+
+typedef struct sweep_run {
+    dg_job job;
+    const sweep_plan *plan;
+    const _Atomic bool *stop; /* ends it early, with a row that means nothing */
+    dg_sweep_row row;
+    bool has_row;    /* false if memory ran out, which says nothing about the run */
+    dg_pool pool;    /* holds the row */
+    dg_scene *scene; /* while it runs, as are its errors */
+    dg_errors errors;
+} sweep_run;
+
+/* The job of a run that has its plan, `stop` and its row's number, and is otherwise zero. */
+void dg_simulate_run(dg_job *job);
 
 #endif

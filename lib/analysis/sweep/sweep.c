@@ -1,13 +1,10 @@
 /* Hands a sweep's runs to its threads, and their rows to the host. */
 #include <stdlib.h>
 
-#include "analysis/sweep/run.h"
-#include "base/assert.h"
-#include "base/number.h"
+#include "analysis/sweep/plan.h"
 #include "vehicle/access.h"
 
 struct dg_sweep {
-    dg_pool pool;
     dg_sweep_info info;
     sweep_plan plan;
     dg_thread_pool *threads;
@@ -22,7 +19,6 @@ struct dg_sweep {
 typedef struct loading {
     dg_sweep *sweep;
     dg_sweep_def def;
-    dg_errors *errors;
     dg_status status;
 } loading;
 
@@ -30,16 +26,18 @@ static void load(void *argument)
 {
     loading *l = argument;
     dg_sweep *sweep = l->sweep;
-    if (!dg_plan_sweep(&sweep->pool, &sweep->plan, &l->def, l->errors))
+    if (!dg_plan_sweep(&sweep->plan, &l->def))
         return;
     const size_t runs = sweep->plan.runs, wanted = l->def.threads ? l->def.threads : dg_cpu_count();
     sweep->threads =
         dg_thread_pool_create((size_t)dg_min((double)wanted, dg_min((double)runs, DG_MAX_THREADS)));
     const size_t threads = sweep->threads ? dg_thread_pool_size(sweep->threads) : 0;
     sweep->info = (dg_sweep_info){runs, sweep->plan.columns.count, threads, 0};
-    sweep->is_waiting = DG_NEW(&sweep->pool, bool, runs);
-    sweep->slots = DG_NEW(&sweep->pool, sweep_run, threads + 1);
-    l->status = threads ? DG_OK : DG_REFUSE(l->errors, DG_NO_MEMORY, "the system allows no thread");
+    sweep->is_waiting = DG_NEW(&sweep->plan.pool, bool, runs);
+    sweep->slots = DG_NEW(&sweep->plan.pool, sweep_run, threads + 1);
+    l->status = threads
+                    ? DG_OK
+                    : DG_REFUSE(sweep->plan.errors, DG_NO_MEMORY, "the system allows no thread");
 }
 
 static bool is_complete(const dg_sweep_def *def, const dg_scene_def *scene)
@@ -54,8 +52,8 @@ static bool is_complete(const dg_sweep_def *def, const dg_scene_def *scene)
 dg_status dg_sweep_load(const dg_context *context, const dg_sweep_def *def, dg_sweep **sweep,
                         dg_errors *errors)
 {
-    loading l = {.errors = errors, .status = DG_BAD_INPUT};
-    sweep_plan plan = {.context = context};
+    loading l = {.status = DG_BAD_INPUT};
+    sweep_plan plan = {.errors = errors, .context = context};
     if (!dg_copy_sized(&l.def, sizeof l.def, def, errors) ||
         !dg_copy_sized(&plan.def, sizeof plan.def, l.def.scene, errors))
         return DG_MISUSE;
@@ -69,7 +67,7 @@ dg_status dg_sweep_load(const dg_context *context, const dg_sweep_def *def, dg_s
     l.sweep->plan = plan;
     const dg_locale outer = dg_locale_enter(); /* the axes print and read numbers */
     const dg_status status =
-        dg_pool_run(&l.sweep->pool, load, &l) ? l.status : DG_OUT_OF_MEMORY(errors);
+        dg_pool_run(&l.sweep->plan.pool, load, &l) ? l.status : DG_OUT_OF_MEMORY(errors);
     dg_locale_leave(outer);
     if (status == DG_OK)
         *sweep = l.sweep;
@@ -87,7 +85,7 @@ void dg_sweep_destroy(dg_sweep *sweep)
     for (size_t i = 0; sweep->slots && i <= sweep->info.threads; i++)
         dg_pool_free(&sweep->slots[i].pool);
     dg_scene_destroy(sweep->plan.scene);
-    dg_pool_free(&sweep->pool);
+    dg_pool_free(&sweep->plan.pool);
     free(sweep);
 }
 

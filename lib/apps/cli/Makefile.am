@@ -29,6 +29,7 @@ command_sources += \
 	lib/apps/cli/describe_markdown.h \
 	lib/apps/cli/diagram.c \
 	lib/apps/cli/ground.c \
+	lib/apps/cli/manoeuvre.c \
 	lib/apps/cli/new.c \
 	lib/apps/cli/reconfigure.c \
 	lib/apps/cli/run.c \

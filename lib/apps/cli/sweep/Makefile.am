@@ -3,11 +3,9 @@
 command_sources += \
 	lib/apps/cli/sweep/command.c \
 	lib/apps/cli/sweep/dispatch.c \
-	lib/apps/cli/sweep/dispatch.h \
 	lib/apps/cli/sweep/ranks.c \
-	lib/apps/cli/sweep/ranks.h \
 	lib/apps/cli/sweep/results.c \
-	lib/apps/cli/sweep/results.h \
+	lib/apps/cli/sweep/sweep.h \
 	lib/apps/cli/sweep/transport.h
 
 # The command loads this only under mpirun, so that no other use of it pays for MPI's libraries.

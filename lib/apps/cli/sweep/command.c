@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "apps/cli/sweep/dispatch.h"
+#include "apps/cli/sweep/sweep.h"
 #include "apps/common/loading.h"
 #include "apps/common/recording.h"
 #include "apps/common/text.h"
@@ -79,7 +79,6 @@ static uint64_t take_fingerprint(cli_pool *pool, const dg_sweep_def *def, const 
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_MD5);
     const dg_scene_def *scene = def->scene;
-    const dg_column *column;
     digest_text(sum, cli_format(pool, "%s %zu %" PRIu64, dg_version(), def->samples, def->seed));
     digest_text(sum, scene->rate);
     digest_text(sum, scene->duration);
@@ -87,7 +86,7 @@ static uint64_t take_fingerprint(cli_pool *pool, const dg_sweep_def *def, const 
         digest_text(sum, cli_format(pool, "%s=%s", s->path, s->value));
     for (const dg_sweep_axis *axis = def->axes; axis < def->axes + def->axis_count; axis++)
         digest_text(sum, cli_format(pool, "%s %s", axis->file, axis->values));
-    for (size_t i = 0; (column = dg_sweep_column(sweep, i)); i++)
+    CLI_ENUMERATE (column, dg_sweep_column, sweep)
         digest_text(sum, column->name);
     for (size_t i = 0; i < recording->files->len; i++) {
         const cli_recorded *file = recording->files->pdata[i];

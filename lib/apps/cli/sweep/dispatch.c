@@ -4,11 +4,10 @@
  *     to rank 0:    "" to ask for a first run, "RUN,ROW" to hand one in and ask again,
  *                   "." when all of the rank's threads are done
  *     from rank 0:  "RUN", or "" when there are no more */
-#include "apps/cli/sweep/dispatch.h"
-
 #include <math.h>
 #include <stdlib.h>
 
+#include "apps/cli/sweep/sweep.h"
 #include "apps/common/progress.h"
 #include "apps/common/signals.h"
 

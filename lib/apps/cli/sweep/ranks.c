@@ -1,9 +1,8 @@
 /* MPI is loaded only when a launcher's variables say that this process is one of several. */
-#include "apps/cli/sweep/ranks.h"
-
 #include <dlfcn.h>
 #include <stdlib.h>
 
+#include "apps/cli/sweep/sweep.h"
 #include "apps/common/layout.h"
 
 /* How many processes were started: 0 if they are several but it is not said. */

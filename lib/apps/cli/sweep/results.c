@@ -6,8 +6,6 @@
  *
  * CHECK is a hash of RUN and ROW, so a line that a crash tore is only a run to do again. FILE
  * itself is written when all rows are there. */
-#include "apps/cli/sweep/results.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -15,6 +13,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "apps/cli/sweep/sweep.h"
 #include "apps/common/text.h"
 
 #define CHECK_LENGTH 8
@@ -46,8 +45,7 @@ char *sweep_line_of(const dg_sweep *sweep, const dg_sweep_row *row)
 static const char *header_of(cli_pool *pool, const dg_sweep *sweep)
 {
     GString *line = g_string_new("");
-    const dg_column *column;
-    for (size_t i = 0; (column = dg_sweep_column(sweep, i)); i++)
+    CLI_ENUMERATE (column, dg_sweep_column, sweep)
         g_string_append_printf(line, "%s,", cli_csv_cell(pool, column->name));
     return CLI_OWN(pool, g_string_free(g_string_append(line, "error"), FALSE), g_free);
 }
