@@ -22,6 +22,7 @@ size_t dg_item_count(lua_State *lua, const dg_field *field)
 
 void dg_push_item(lua_State *lua, const dg_field *field, size_t item)
 {
+    DG_ASSERT(!item || item < dg_item_count(lua, field));
     const double *n = dg_value_of(values_of(lua)->block, field).numbers + item * item_width(field);
     switch (field->info.type) {
     case DG_INTEGER:
@@ -67,7 +68,7 @@ static bool to_element(lua_State *lua, const dg_field_info *info, double numbers
         return type == LUA_TBOOLEAN;
     case DG_ENUM:
         *numbers = type == LUA_TSTRING ? dg_word_index(info->choices, lua_tostring(lua, -1)) : -1;
-        dg_charge(lua, *numbers / 8);
+        dg_count_work(lua, *numbers / 8);
         return *numbers >= 0;
     case DG_VECTOR:
     case DG_TRANSFORM:
@@ -127,7 +128,7 @@ static lua_Integer sequence_length(lua_State *lua, const dg_field *field)
         refuse_value(lua, &field->info, "a sequence, such as { 1, 2 }");
     lua_settop(lua, top);
     const lua_Integer length = luaL_len(lua, top);
-    dg_charge(lua, (double)length);
+    dg_count_work(lua, (double)length);
     return length > 0 ? length : 0;
 }
 
@@ -138,7 +139,7 @@ static void write_array(lua_State *lua, const dg_field *field)
         luaL_error(lua, "%s: got %I elements; it is wired to %I", field->info.path, length,
                    (lua_Integer)field->info.length);
     for (lua_Integer i = 0; i < length; i++) {
-        dg_charge(lua, 1);
+        dg_count_work(lua, 1);
         lua_geti(lua, -1, i + 1);
         dg_write_element(lua, field, (size_t)i);
         lua_pop(lua, 1);
@@ -147,7 +148,7 @@ static void write_array(lua_State *lua, const dg_field *field)
 
 static double number_at(lua_State *lua, const dg_field *field, lua_Integer index)
 {
-    dg_charge(lua, 1);
+    dg_count_work(lua, 1);
     if (lua_geti(lua, -1, index) != LUA_TNUMBER)
         refuse_value(lua, &field->info, "numbers");
     const double number = lua_tonumber(lua, -1);

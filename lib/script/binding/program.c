@@ -41,7 +41,7 @@ static bool spell(lua_State *lua, dg_writer *writer, int depth)
     if (type == LUA_TNUMBER) {
         dg_write(writer, "%s", dg_exact(lua_tonumber(lua, -1)).text);
     } else if (type == LUA_TSTRING) {
-        dg_charge(lua, (double)lua_rawlen(lua, -1) / 16);
+        dg_count_work(lua, (double)lua_rawlen(lua, -1) / 16);
         dg_write(writer, "%s", lua_tostring(lua, -1));
     } else if (type == LUA_TBOOLEAN) {
         dg_write(writer, "%s", lua_toboolean(lua, -1) ? "true" : "false");
@@ -57,7 +57,7 @@ static bool spell(lua_State *lua, dg_writer *writer, int depth)
     bool spelt = true;
     for (lua_Integer i = 1; i <= count && spelt; i++) {
         const bool is_row = lua_rawgeti(lua, -1, i) == LUA_TTABLE;
-        dg_charge(lua, 100);
+        dg_count_work(lua, 100);
         dg_write(writer, "%s", i == 1 ? "" : is_row ? "; " : " ");
         spelt = spell(lua, writer, depth + 1);
         lua_pop(lua, 1);
@@ -72,7 +72,7 @@ static const char *option(loader *l, const dg_spec *spec, const char *name)
     dg_writer writer = {0};
     lua_pushstring(lua, name);
     if (lua_rawget(lua, OPTIONS) != LUA_TNIL && spell(lua, &writer, 0)) {
-        dg_charge(lua, (double)writer.length);
+        dg_count_work(lua, (double)writer.length);
         writer =
             (dg_writer){DG_NEW(l->reader->pool, char, writer.length + 1), writer.length + 1, 0};
         spell(lua, &writer, 0);
@@ -92,7 +92,7 @@ static void check_option_names(loader *l, const dg_spec *spec)
         dg_hint hint = {.word = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "[1]"};
         if (dg_word_index(known, hint.word) >= 0)
             continue;
-        dg_charge(lua, 1000 + (double)(strlen(hint.word) + strlen(spec->name)));
+        dg_count_work(lua, 1000 + (double)(strlen(hint.word) + strlen(spec->name)));
         dg_hint_offer_all(&hint, known);
         (void)REFUSE(l, spec, "there is no option '%s'%s", hint.word, dg_hint_text(&hint));
     }
@@ -217,7 +217,8 @@ static void abridge(const loader *l, const dg_spec *spec)
         dg_format(l->reader->pool, "%s(\"%s\"", dg_role_names[spec->role], spec->name);
     char *at = line && dg_starts_with(line, start) ? strchr(line, '"') : NULL;
     for (const char *end = at ? end_of_literals(at) : NULL; end && at < end; at++)
-        *at = *at == '\n' || *at == '\r' ? *at : ' ';
+        if (*at != '\n' && *at != '\r')
+            *at = ' ';
 }
 
 static void declare(dg_sandbox *sandbox, dg_role role)
@@ -227,7 +228,7 @@ static void declare(dg_sandbox *sandbox, dg_role role)
     if (l->program->fields.count == MAX_FIELDS)
         luaL_error(lua, "a script may declare at most %d fields", MAX_FIELDS);
     luaL_checkstring(lua, NAME);
-    dg_charge(lua, 1000 + 16 * (double)lua_rawlen(lua, NAME));
+    dg_count_work(lua, 1000 + 16 * (double)lua_rawlen(lua, NAME));
     if (lua_gettop(lua) == NAME)
         lua_newtable(lua);
     luaL_checktype(lua, OPTIONS, LUA_TTABLE);

@@ -131,6 +131,7 @@ bool dg_runtime_open(dg_runtime *runtime, const dg_script_options *options, uint
                      dg_errors *errors)
 {
     dg_sandbox *sandbox = &runtime->sandbox;
+    DG_ASSERT(!runtime->values->heap.deferred);
     if (!runtime->count)
         return true;
     if (!dg_sandbox_open(sandbox, &runtime->values->heap, options,
@@ -199,6 +200,7 @@ bool dg_call_back(dg_runtime *runtime, dg_instance *instance, int self, dg_callb
 bool dg_runtime_checkpoint(dg_runtime *runtime, dg_script_checkpoint *checkpoint,
                            unsigned char *room, size_t size)
 {
+    DG_ASSERT(!runtime->sandbox.caller);
     checkpoint->is_open = runtime->sandbox.lua != NULL;
     checkpoint->arrays = runtime->values->owned;
     for (size_t i = 0; i < runtime->count; i++)

@@ -1,4 +1,5 @@
-/* Lua's functions whose time the size of their arguments does not bound, each behind a charge. */
+/* Lua's functions whose time the size of their arguments does not bound. Each counts its work
+ * first. */
 #include "script/sandbox/budget.h"
 #include "script/sandbox/modules.h"
 #include "script/sandbox/patterns.h"
@@ -19,19 +20,19 @@ static int count_links(lua_State *lua, int index, const char *event)
 }
 
 /* Each item of the table at `index` may be at the end of a chain of tables. */
-static void charge_items(lua_State *lua, int index, double count, double each)
+static void count_items(lua_State *lua, int index, double count, double each)
 {
     const int links = lua_istable(lua, index) ? count_links(lua, index, "__index") +
                                                     count_links(lua, index, "__newindex")
                                               : 0;
-    dg_charge(lua, count * (each + (links >> 3)));
+    dg_count_work(lua, count * (each + (links >> 3)));
 }
 
 /* ---- Strings ---- */
 
 static int bounded_rep(lua_State *lua)
 {
-    dg_charge(lua, luaL_checknumber(lua, 2) / 8);
+    dg_count_work(lua, luaL_checknumber(lua, 2) / 8);
     return dg_call_original(lua, DG_LUA_REP);
 }
 
@@ -48,13 +49,13 @@ static bool is_plain(lua_State *lua)
 static int bounded_find(lua_State *lua)
 {
     const bool plain = lua_toboolean(lua, 4) || is_plain(lua);
-    dg_charge_search(lua, (dg_search){luaL_optinteger(lua, 3, 1), 1, true, plain});
+    dg_count_search(lua, (dg_search){luaL_optinteger(lua, 3, 1), 1, true, plain});
     return dg_call_original(lua, DG_LUA_FIND);
 }
 
 static int bounded_match(lua_State *lua)
 {
-    dg_charge_search(lua, (dg_search){luaL_optinteger(lua, 3, 1), 1, true, false});
+    dg_count_search(lua, (dg_search){luaL_optinteger(lua, 3, 1), 1, true, false});
     return dg_call_original(lua, DG_LUA_MATCH);
 }
 
@@ -70,7 +71,7 @@ static int next_match(lua_State *lua)
 
 static int bounded_gmatch(lua_State *lua)
 {
-    dg_charge_search(lua, (dg_search){luaL_optinteger(lua, 3, 1), LUA_MAXINTEGER, false, false});
+    dg_count_search(lua, (dg_search){luaL_optinteger(lua, 3, 1), LUA_MAXINTEGER, false, false});
     dg_call_original(lua, DG_LUA_GMATCH);
     lua_pushcclosure(lua, next_match, 1);
     return 1;
@@ -80,7 +81,7 @@ static int bounded_gsub(lua_State *lua)
 {
     const dg_search search = {1, luaL_optinteger(lua, 4, LUA_MAXINTEGER), true, false};
     const double template = lua_type(lua, 3) == LUA_TSTRING ? (double)lua_rawlen(lua, 3) : 8;
-    charge_items(lua, 3, (double)dg_charge_search(lua, search), template / 8);
+    count_items(lua, 3, (double)dg_count_search(lua, search), template / 8);
     return dg_call_original(lua, DG_LUA_GSUB);
 }
 
@@ -102,14 +103,14 @@ static double count_range(lua_State *lua, int first)
 
 static int bounded_concat(lua_State *lua)
 {
-    charge_items(lua, 1, count_range(lua, 3), 4);
+    count_items(lua, 1, count_range(lua, 3), 4);
     return dg_call_original(lua, DG_LUA_CONCAT);
 }
 
 static int bounded_unpack(lua_State *lua)
 {
     const double count = count_range(lua, 2);
-    charge_items(lua, 1, count <= MOST_RESULTS ? count : 0, 0.5);
+    count_items(lua, 1, count <= MOST_RESULTS ? count : 0, 0.5);
     return dg_call_original(lua, DG_LUA_UNPACK);
 }
 
@@ -117,8 +118,8 @@ static int bounded_move(lua_State *lua)
 {
     const lua_Integer from = luaL_checkinteger(lua, 2), to = luaL_checkinteger(lua, 3);
     const double count = from <= to ? (double)((lua_Unsigned)to - (lua_Unsigned)from) : 0;
-    charge_items(lua, 1, count, 1);
-    charge_items(lua, 5, count, 0);
+    count_items(lua, 1, count, 1);
+    count_items(lua, 5, count, 0);
     return dg_call_original(lua, DG_LUA_MOVE);
 }
 
@@ -130,7 +131,7 @@ static int bounded_shift(lua_State *lua, dg_original original, int arguments_at_
     if (lua_gettop(lua) > arguments_at_end && !lua_isnil(lua, 2)) {
         const lua_Unsigned length = lua_rawlen(lua, 1);
         const lua_Unsigned position = (lua_Unsigned)luaL_checkinteger(lua, 2);
-        charge_items(lua, 1, position && position < length ? (double)(length - position) : 0, 0.5);
+        count_items(lua, 1, position && position < length ? (double)(length - position) : 0, 0.5);
     }
     return dg_call_original(lua, original);
 }

@@ -7,7 +7,7 @@
 
 /* What a call may have without the hook. At worst that takes about as long as the limit on time. */
 #define UNWATCHED_INSTRUCTIONS 100000
-#define UNWATCHED_CHARGES 10000
+#define UNWATCHED_WORK 10000
 #define UNWATCHED_TRAFFIC 65536
 #define UNWATCHED_MEMORY ((size_t)128 << 10)
 #define UNWATCHED_STRING 2048
@@ -91,10 +91,10 @@ static void hook(lua_State *lua, lua_Debug *frame)
     if (sandbox->collects_early && is_large(sandbox))
         dg_collect_early(sandbox, false);
     if (frame->event != LUA_HOOKCOUNT)
-        dg_charge(lua, weigh_arguments(lua, frame));
+        dg_count_work(lua, weigh_arguments(lua, frame));
     else
-        dg_charge(lua,
-                  sandbox->budget.counted ? count_instructions(lua, frame, &sandbox->budget) : 0);
+        dg_count_work(
+            lua, sandbox->budget.counted ? count_instructions(lua, frame, &sandbox->budget) : 0);
 }
 
 /* Safe even in the allocator. */
@@ -178,7 +178,7 @@ static bool is_time_up(dg_sandbox *sandbox)
     return used - budget->began > time_limit(sandbox->options);
 }
 
-void dg_charge(lua_State *lua, double instructions)
+void dg_count_work(lua_State *lua, double instructions)
 {
     dg_sandbox *sandbox = dg_sandbox_of(lua);
     dg_budget *budget = &sandbox->budget;
@@ -187,18 +187,18 @@ void dg_charge(lua_State *lua, double instructions)
         dg_exhaust(lua, DG_PAST_WORK);
     if (budget->traffic > traffic_limit(sandbox))
         dg_exhaust(lua, DG_PAST_TRAFFIC);
-    if (budget->work > UNWATCHED_CHARGES)
+    if (budget->work > UNWATCHED_WORK)
         dg_watch(sandbox);
     if (budget->watched && is_time_up(sandbox))
         dg_exhaust(lua, DG_PAST_TIME);
 }
 
-void dg_charge_traffic(lua_State *lua, double bytes)
+void dg_count_traffic(lua_State *lua, double bytes)
 {
     dg_budget *budget = &dg_sandbox_of(lua)->budget;
     budget->traffic += bytes;
     if (budget->traffic > UNWATCHED_TRAFFIC)
-        dg_charge(lua, 0);
+        dg_count_work(lua, 0);
 }
 
 /* Of a new block, `old_size` is the type. After a refusal Lua collects, and asks once more. */

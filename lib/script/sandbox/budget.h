@@ -1,6 +1,6 @@
 /* What keeps a call short. There are three rules:
  *
- * 1. Work is counted in instructions: Lua's own, and what a library function charges before it
+ * 1. Work is counted in instructions: Lua's own, and what a library function counts before it
  *    runs, if the size of its arguments does not bound its time.
  * 2. Memory is limited, and so is the traffic: all that one call allocates.
  * 3. One instruction or library function can then take no longer than a pass over that memory. A
@@ -25,12 +25,12 @@ void dg_budget_renew(dg_sandbox *sandbox);
 int dg_fuel_for(const dg_script_options *options, size_t code_size);
 /* What a script calls when its fuel is spent. */
 int dg_refuel(lua_State *lua);
-/* Sets the hook, before work that has not been charged to this call. */
+/* Sets the hook, before work that has not been counted to this call. */
 void dg_watch(dg_sandbox *sandbox);
 
 /* These raise an error if it is too much, or if the time is up. */
-void dg_charge(lua_State *lua, double instructions);
-void dg_charge_traffic(lua_State *lua, double bytes);
+void dg_count_work(lua_State *lua, double instructions);
+void dg_count_traffic(lua_State *lua, double bytes);
 /* Raises the error. From then on every instruction fails, so nothing can catch it and carry on. */
 void dg_exhaust(lua_State *lua, dg_overrun overrun);
 void dg_describe_overrun(const dg_sandbox *sandbox, dg_overrun overrun, dg_writer *writer);

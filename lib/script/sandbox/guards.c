@@ -11,7 +11,7 @@ static bool try_call(lua_State *lua, int function)
     if (status == LUA_ERRMEM || dg_sandbox_of(lua)->budget.starved)
         dg_exhaust(lua, DG_PAST_MEMORY);
     if (status != LUA_OK)
-        dg_charge(lua, 50);
+        dg_count_work(lua, 50);
     luaL_checkstack(lua, 2, NULL);
     return status == LUA_OK;
 }
@@ -117,14 +117,14 @@ static int print_line(lua_State *lua)
     const dg_sandbox *sandbox = dg_sandbox_of(lua);
     const int count = lua_gettop(lua);
     luaL_Buffer line;
-    dg_charge(lua, 1000);
+    dg_count_work(lua, 1000);
     for (int i = 1; i <= count; i++)
         hide_address(lua, i);
     luaL_buffinit(lua, &line);
     for (int i = 1; i <= count; i++) {
         luaL_addstring(&line, i > 1 ? "\t" : "");
         luaL_tolstring(lua, i, NULL);
-        dg_charge(lua, 1 + (double)lua_rawlen(lua, -1));
+        dg_count_work(lua, 1 + (double)lua_rawlen(lua, -1));
         luaL_addvalue(&line);
     }
     luaL_pushresult(&line);

@@ -54,7 +54,7 @@ static void merge_sort(lua_State *lua, int list, lua_Integer first, lua_Integer 
         lua_rawseti(lua, spare, i + 1);
     }
     for (lua_Integer i = 1, j = middle + 1, to = first; i <= count; to++) {
-        dg_charge(lua, 1);
+        dg_count_work(lua, 1);
         lua_rawgeti(lua, spare, i);
         if (j <= last)
             lua_geti(lua, list, j);
@@ -72,7 +72,7 @@ static int stable_sort(lua_State *lua)
     luaL_checktype(lua, 1, LUA_TTABLE);
     lua_settop(lua, 2);
     const lua_Integer count = luaL_len(lua, 1);
-    dg_charge(lua, (double)count);
+    dg_count_work(lua, (double)count);
     lua_newtable(lua);
     merge_sort(lua, 1, 1, count, item_precedes);
     return 0;
@@ -134,7 +134,7 @@ static int ordered_next(lua_State *lua)
         dg_fill_module(lua, TABLE);
     lua_pushnil(lua);
     for (lua_pushnil(lua); lua_next(lua, TABLE); lua_pop(lua, 1)) {
-        dg_charge(lua, 1);
+        dg_count_work(lua, 1);
         if ((lua_isnil(lua, AFTER) || key_precedes(lua, AFTER, KEY)) &&
             (lua_isnil(lua, BEST) || key_precedes(lua, KEY, BEST)))
             lua_copy(lua, KEY, BEST);

@@ -7,7 +7,7 @@
 #include "script/sandbox/budget.h"
 
 #define STEPS_AN_INSTRUCTION 8.0
-#define STEPS_BETWEEN_CHARGES 4096
+#define STEPS_AT_A_TIME 4096
 #define BYTES_A_STEP 64 /* of memchr and memcmp */
 #define MOST_CAPTURES 32
 #define DEEPEST 250 /* Lua gives up sooner */
@@ -17,7 +17,7 @@ typedef const unsigned char *text;
 typedef struct matcher {
     lua_State *lua;
     text subject, subject_end, pattern_end; /* each is followed by a zero */
-    size_t steps;                           /* that have not been charged yet */
+    size_t steps;                           /* that have not been counted yet */
     struct {
         text begin, end; /* a position has no end */
     } captures[MOST_CAPTURES];
@@ -34,8 +34,8 @@ typedef struct cursor {
 static inline void spend(matcher *m, ptrdiff_t steps)
 {
     m->steps += (size_t)steps;
-    if (m->steps > STEPS_BETWEEN_CHARGES) {
-        dg_charge(m->lua, (double)m->steps / STEPS_AN_INSTRUCTION);
+    if (m->steps > STEPS_AT_A_TIME) {
+        dg_count_work(m->lua, (double)m->steps / STEPS_AN_INSTRUCTION);
         m->steps = 0;
     }
 }
@@ -215,7 +215,7 @@ static lua_Integer find_all(matcher *m, text from, text pattern, dg_search searc
     return matches;
 }
 
-lua_Integer dg_charge_search(lua_State *lua, dg_search search)
+lua_Integer dg_count_search(lua_State *lua, dg_search search)
 {
     size_t size, pattern_size;
     matcher m = {.lua = lua, .subject = (text)luaL_checklstring(lua, 1, &size), .steps = 8};
@@ -230,6 +230,6 @@ lua_Integer dg_charge_search(lua_State *lua, dg_search search)
                                                                : 0);
     const lua_Integer matches =
         search.plain ? find_plain(&m, from, pattern) : find_all(&m, from, pattern, search);
-    dg_charge(lua, (double)m.steps / STEPS_AN_INSTRUCTION);
+    dg_count_work(lua, (double)m.steps / STEPS_AN_INSTRUCTION);
     return matches;
 }

@@ -14,7 +14,8 @@ typedef struct dg_search {
     bool plain;
 } dg_search;
 
-/* Charges for searching the first argument for the second. Returns how many matches there are. */
-lua_Integer dg_charge_search(lua_State *lua, dg_search search);
+/* Counts the work of searching the first argument for the second. Returns how many matches there
+ * are. */
+lua_Integer dg_count_search(lua_State *lua, dg_search search);
 
 #endif

@@ -67,7 +67,7 @@ void dg_put_words(dg_bytes *bytes, const dg_code *code)
 static bool mentions(lua_State *lua, dg_cursor words, const char *name)
 {
     const size_t length = strcspn(name, " ");
-    dg_charge_traffic(lua, (double)words.left);
+    dg_count_traffic(lua, (double)words.left);
     for (size_t i = 0; i + length + 2 <= words.left; i++)
         if (words.at[i] == ' ' && words.at[i + length + 1] == ' ' &&
             memcmp(words.at + i + 1, name, length) == 0)
@@ -78,7 +78,7 @@ static bool mentions(lua_State *lua, dg_cursor words, const char *name)
 static bool code_mentions(lua_State *lua, const dg_code *code, const char *name)
 {
     const size_t length = strlen(name);
-    dg_charge_traffic(lua, (double)code->size);
+    dg_count_traffic(lua, (double)code->size);
     for (size_t i = 0; i + length < code->size; i++)
         if ((unsigned char)code->bytes[i] == length + 0x81 &&
             memcmp(code->bytes + i + 1, name, length) == 0)
@@ -367,7 +367,7 @@ static void scan_change(merger *m, int key, int value, int variable)
     for (int i = 1; i <= m->lengths[SCANS]; i++, lua_settop(lua, table - 1)) {
         lua_rawgeti(lua, SCANS, i);
         for (lua_pushnil(lua); lua_next(lua, table); lua_pop(lua, 1)) {
-            dg_charge_traffic(lua, 64);
+            dg_count_traffic(lua, 64);
             scan_value(m, table + 1, variable);
             scan_value(m, table + 2, variable);
         }

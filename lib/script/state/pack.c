@@ -135,7 +135,7 @@ static void put_value(dg_packer *p, int index, place at)
     lua_State *lua = p->lua;
     const int type = lua_type(lua, index);
     /* A string is written wherever it is used, so the bytes can far outgrow the scripts' memory. */
-    dg_charge_traffic(lua, 64 + (type == LUA_TSTRING ? 8 * (double)lua_rawlen(lua, index) : 0));
+    dg_count_traffic(lua, 64 + (type == LUA_TSTRING ? 8 * (double)lua_rawlen(lua, index) : 0));
     if (type == LUA_TNUMBER && lua_isinteger(lua, index)) {
         dg_put_count(p->bytes, DG_TAG_INTEGER);
         dg_put_word(p->bytes, (uint64_t)lua_tointeger(lua, index));

@@ -93,6 +93,7 @@ static int build(lua_State *lua)
 /* Takes no memory, and so cannot fail. */
 static void install(lua_State *lua, dg_instance *instance, int self, int built)
 {
+    DG_ASSERT(lua_istable(lua, built));
     lua_rawgeti(lua, built, RANDOM);
     instance->caller.random = (uint64_t)lua_tointeger(lua, -1);
     lua_pop(lua, 1);

@@ -76,7 +76,8 @@ static const char *const COUNTERS[][2] = {
     {"local ring = { { n = 0 }, { n = 0 }, { n = 0 } } for i = 1, 3 do ring[i].next = ring[i % 3 + "
      "1] end function on_simulation_start(self) self.state = ring[1] end",
      "s.next.n, self.state = s.n + 1, s.next y = self.state.n"},
-    {"local t = {} for i = 1, 250 do t[i] = 0 end local visit = pairs(t) t = nil", "y = visit()"},
+    {"local n, visit = 0, pairs { 1, 2, 3, 4, 5 }",
+     "n = n + 1 y = n % 40 == 0 and 40 * visit() or n"},
     {"local n = 0 local function deep(k) return k > 0 and deep(k - 1) + 0 or error() end",
      "n = n + 1 if n % 40 == 0 then pcall(deep, 9) end y = n"},
     {"local n, t = 0", "n = n + 1 if n % 40 == 0 then t = { n } end y = t and n + t[1] % 40 or n"},
