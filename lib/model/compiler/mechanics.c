@@ -1,6 +1,5 @@
 /* Joins the ports, and lets each component declare its mechanics. */
 #include "model/compiler/compiler.h"
-#include "physics/solver/pattern.h"
 
 /* Notes the body that carries it, and returns its placement on that. */
 static dg_pose find_placement(const dg_model *model, dg_part *part)

@@ -72,24 +72,9 @@ DG_INLINE dg_quad dg_row_forces(const dg_batch *batch, int row)
     return batch->row_forces[row];
 }
 
-/* The same, without a workspace. */
-DG_INLINE dg_quad dg_last_forces(const dg_system *system, int batch, int row)
-{
-    return DG_QUAD(system->row_forces + system->layout->batches.items[batch].first_row + 4 * row);
-}
-
 DG_INLINE dg_quad dg_row_slips(const dg_batch *batch, int row)
 {
     return batch->described >> row & 1 ? dg_slips_of(&batch->rows[row].bundle) : dg_splat(0);
-}
-
-/* What all its rows apply to one of its coordinates. */
-DG_INLINE dg_quad dg_rows_on(const dg_batch *batch, int coordinate)
-{
-    dg_quad force = {0};
-    DG_EACH_BIT (row, batch->described)
-        force += batch->rows[row].jacobian[coordinate] * batch->row_forces[row];
-    return force;
 }
 
 /* ---- For the solver: the stages of a solve; see active_set.c --------------------------------- */

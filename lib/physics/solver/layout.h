@@ -2,7 +2,7 @@
  *
  * A coordinate is a speed that components can name: one of a body's six, a suspension's rate or a
  * shaft's speed. An element is a force law over a few coordinates, and a mesh ties shafts rigidly.
- * Components declare these, and pattern.h works out the rest. */
+ * Components declare these, and pattern.c works out the rest. */
 #ifndef DG_PHYSICS_SOLVER_LAYOUT_H
 #define DG_PHYSICS_SOLVER_LAYOUT_H
 
@@ -156,5 +156,7 @@ void dg_body_coordinates(const dg_layout *layout, int body, int *coordinates);
 
 /* Finds the tree and the loops. Returns a body that no joints lead to, or DG_NO_BODY. */
 int dg_layout_tree(dg_layout *layout);
+/* Once all is declared, finds the matrix's pattern. False if the system is past the limits. */
+bool dg_layout_finish(dg_layout *layout);
 
 #endif

@@ -1,4 +1,4 @@
-/* Rigid meshes, as components see them, and those that are kept as rows. */
+/* Rigid meshes: their forces and their coefficients. */
 #ifndef DG_PHYSICS_SOLVER_MESH_H
 #define DG_PHYSICS_SOLVER_MESH_H
 
@@ -19,7 +19,5 @@ static inline const double *dg_coefficients_of(const dg_system *system, const dg
 {
     return mesh->crossing ? DG_CROSSING_ROW : system->coefficients + mesh->first_coefficient;
 }
-
-void dg_meshes_describe(const dg_system *system);
 
 #endif

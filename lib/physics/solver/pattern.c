@@ -1,5 +1,4 @@
-#include "physics/solver/pattern.h"
-
+/* Finds where the matrix has entries, when a graph is compiled. */
 #include <stdlib.h>
 
 #include "physics/solver/batch.h"

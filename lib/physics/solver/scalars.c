@@ -41,10 +41,10 @@ DG_INLINE double eliminate_unknown(const dg_pivot *node, double *restrict own,
                         dg_scale12(border, factor * column[i], factor * row[i]));
         for (ptrdiff_t a = 0; a < bodies; a++) {
             const double *below = borders + 12 * a + 6;
-            double *block = matrix + *target++;
+            dg_twelve *block = (dg_twelve *)(matrix + *target++);
             DG_UNROLL
-            for (ptrdiff_t k = 0; k < 6; k += 2)
-                dg_add_to12(block + 6 * k, dg_scale12(rows, below[k], below[k + 1]));
+            for (ptrdiff_t k = 0; k < 3; k++)
+                dg_add_to12(&block[k], dg_scale12(rows, below[2 * k], below[2 * k + 1]));
         }
         dg_add_to6(forces + later[count + b], dg_scale6(dg_second(border), free));
     }

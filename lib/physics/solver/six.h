@@ -73,7 +73,7 @@ DG_INLINE double dg_dot6(const double *a, const double *b)
 #endif
 
 /* A border, or two rows of a block. */
-typedef struct dg_twelve {
+typedef struct __attribute__((may_alias)) dg_twelve {
     dg_quad q[3];
 } dg_twelve;
 
@@ -82,11 +82,12 @@ DG_INLINE dg_twelve dg_load12(const double *numbers)
     return (dg_twelve){{DG_QUAD(numbers), DG_QUAD(numbers + 4), DG_QUAD(numbers + 8)}};
 }
 
-DG_INLINE void dg_add_to12(double *numbers, dg_twelve t)
+DG_INLINE void dg_add_to12(void *twelve, dg_twelve t)
 {
+    dg_twelve *to = twelve;
     DG_UNROLL
     for (int i = 0; i < 3; i++)
-        ((dg_quad *)numbers)[i] += t.q[i];
+        to->q[i] += t.q[i];
 }
 
 /* The first six by `a`, and the second by `b`. */

@@ -130,6 +130,46 @@ START_TEST(its_inertia_is_retuned_and_its_state_reset)
     ck_assert_double_eq(get("c.twist"), 0);
 }
 
+static void count_tuning(dg_component *self, void *count)
+{
+    tune_coupling(self, NULL);
+    ++*(int *)count;
+}
+
+START_TEST(it_is_not_retuned_for_another_s_parameter)
+{
+    int count = 0;
+    dg_type_def counting = COUPLING;
+    counting.tune = count_tuning;
+    counting.user = &count;
+    assert_ok(dg_context_add_type(rig.context, &counting, rig.errors));
+    load(coupled("friction='100'"));
+    step();
+    count = 0;
+    set("a.inertia", 7);
+    assert_close(slope("b.speed", 1), 9 / (7 + 2.0), 1e-6);
+    ck_assert_int_eq(count, 0);
+    set("c.inertia", 11);
+    assert_close(slope("b.speed", 1), 9 / (7 + 11.0), 1e-6);
+    ck_assert_int_gt(count, 0);
+}
+
+static void hold_again_and_again(dg_component *self, double dt, void *user)
+{
+    (void)dt, (void)user;
+    for (int limit = 100; limit >= 4; limit--)
+        dg_component_hold(self, 0, ACROSS, 0, -limit, limit);
+}
+
+START_TEST(a_hold_that_is_given_again_is_replaced)
+{
+    dg_type_def repeating = COUPLING;
+    repeating.describe = hold_again_and_again;
+    assert_ok(dg_context_add_type(rig.context, &repeating, rig.errors));
+    load(coupled(""));
+    assert_close(slope("b.speed", 1), 4 / 2.0, 1e-8);
+}
+
 START_TEST(it_acts_through_gears_and_with_both_ends_on_one_shaft)
 {
     assert_ok(dg_context_add_type(rig.context, &COUPLING, rig.errors));
@@ -329,6 +369,8 @@ SUITE(custom)
     tcase_add_test(tests, a_hold_sticks_exactly_and_slips_at_its_limit);
     tcase_add_test(tests, shafts_start_at_the_speeds_of_a_rigid_hold);
     tcase_add_test(tests, its_inertia_is_retuned_and_its_state_reset);
+    tcase_add_test(tests, it_is_not_retuned_for_another_s_parameter);
+    tcase_add_test(tests, a_hold_that_is_given_again_is_replaced);
     tcase_add_test(tests, it_acts_through_gears_and_with_both_ends_on_one_shaft);
     tcase_add_test(tests, a_state_file_carries_its_state_to_another_context);
     tcase_add_test(tests, a_force_on_a_body_acts_where_its_assembly_put_it);

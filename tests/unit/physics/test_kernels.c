@@ -3,7 +3,6 @@
 #include "base/trig.h"
 #include "physics/solver/body.h"
 #include "physics/solver/mesh.h"
-#include "physics/solver/pattern.h"
 #include "physics/solver/solve.h"
 #include "physics/solver/storage.h"
 #include "physics/solver/tuning.h"
@@ -126,8 +125,30 @@ START_TEST(the_solution_of_a_sparse_system_meets_its_equations)
     ck_assert(!dg_solve(&system));
 }
 
+/* All that a system needs for a binary tree of differentials on one body, in bytes. */
+static size_t size_of_tree(int leaves)
+{
+    dg_layout layout = {.pool = test_pool()};
+    const int body = dg_declare_body(&layout), first = (int)layout.coordinates.count;
+    for (int i = 0; i < 2 * leaves - 1; i++)
+        dg_declare_rotor(&layout, dg_declare_shaft(&layout, &layout), body);
+    for (int i = 0; i < leaves - 1; i++)
+        dg_declare_mesh(&layout, (const int[]){first + i, first + 2 * i + 1, first + 2 * i + 2}, 3);
+    ck_assert(dg_layout_finish(&layout));
+    dg_system system = {0};
+    dg_carver measured = {0};
+    dg_system_carve(&system, &layout, &measured, &measured);
+    return measured.used + dg_system_lend(&system, NULL);
+}
+
+START_TEST(storage_grows_in_proportion_to_a_driveline)
+{
+    ck_assert_uint_lt(size_of_tree(400), 11 * size_of_tree(40));
+}
+
 SUITE(kernels)
 {
     tcase_add_test(tests, sines_and_arctangents_are_the_c_library_s);
     tcase_add_loop_test(tests, the_solution_of_a_sparse_system_meets_its_equations, 1, 41);
+    tcase_add_test(tests, storage_grows_in_proportion_to_a_driveline);
 }
