@@ -1,5 +1,6 @@
 #include "base/map.h"
 
+#include "base/assert.h"
 #include "base/text.h"
 
 struct dg_map_entry {
@@ -11,6 +12,7 @@ struct dg_map_entry {
 static struct dg_map_entry *probe(const dg_map *map, const char *key)
 {
     const size_t mask = map->capacity - 1;
+    DG_ASSERT(map->count < map->capacity && !(map->capacity & mask));
     size_t at = dg_hash(key) & mask;
     while (map->entries[at].key && !dg_same(map->entries[at].key, key))
         at = (at + 1) & mask;

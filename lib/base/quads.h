@@ -64,6 +64,7 @@ DG_INLINE dg_quad dg_keep(dg_mask which, dg_quad q)
     return (dg_quad)(which & (dg_mask)q);
 }
 
+/* Whether any bit is set, so it need not be the result of a comparison. */
 DG_INLINE bool dg_any(dg_mask mask)
 {
     const dg_mask halves = mask | (dg_mask){mask[2], mask[3], mask[0], mask[1]};

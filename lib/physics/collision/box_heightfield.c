@@ -46,6 +46,7 @@ static void measure(box *b, int axis, double side, double spacing, lattice *l)
         l->first = dg_add_scaled(l->first, -extent[along], unit(along));
         l->step[k] = dg_scale(unit(along), 2 * extent[along] / l->cells[k]);
     }
+    DG_ASSERT(l->cells[0] <= MAX_CELLS && l->cells[1] <= MAX_CELLS);
     const dg_vec first = in_world(b, l->first);
     const dg_vec u = dg_from_axes(&b->axes, l->step[0]), v = dg_from_axes(&b->axes, l->step[1]);
     for (int i = 0; i <= l->cells[0]; i++)
@@ -128,10 +129,10 @@ static DG_WIDE bool are_tangents_below(const dg_heightfield *field, const dg_cei
     const unsigned doubtful = dg_bits(~(gap > (t.crease + t.curvature * r / 2) * r));
     if (doubtful && (depth == MAX_DIVISIONS || dg_any(~(gap > 0))))
         return false;
-    for (int i = 0; doubtful >> i; i++) {
+    DG_EACH_LANE (i, doubtful) {
         const dg_ceiling quarter = {
             {at.x[i], at.y[i], z[i]}, {c->slope[0], c->slope[1]}, {half_x, half_y}};
-        if (doubtful >> i & 1 && !are_tangents_below(field, &quarter, depth + 1))
+        if (!are_tangents_below(field, &quarter, depth + 1))
             return false;
     }
     return true;
@@ -159,7 +160,7 @@ void dg_collide_box_heightfield(const dg_heightfield *field, dg_ground_query *qu
     for (int axis = 0; axis < 3; axis++)
         if (-fabs(query->axes[axis][2]) < DOWNWARD)
             collide_face(&b, axis, query->axes[axis][2] > 0 ? -1 : 1);
-    for (unsigned octants = b.deepest.found; octants; octants &= octants - 1)
-        add_touch(&b, &b.deepest.in[__builtin_ctz(octants)], query);
+    DG_EACH_LANE (octant, b.deepest.found)
+        add_touch(&b, &b.deepest.in[octant], query);
     dg_sampler_finish(&b.sampler, query);
 }

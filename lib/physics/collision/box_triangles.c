@@ -181,6 +181,7 @@ static void collide_triangle(box *b, const dg_vec corners[3])
 /* The triangles that no face of the swept box keeps out of reach, as bits. */
 static DG_WIDE unsigned within_reach(const dg_ground_query *swept, const dg_triangle4 *triangles)
 {
+    DG_ASSERT(triangles->count >= 1 && triangles->count <= 4);
     dg_mask is_near = ~(dg_mask){0};
     for (int k = 0; k < 3; k++) {
         const dg_vec4 axis = dg_splat_vec(dg_load(swept->axes[k])), *corners = triangles->corners;
@@ -195,9 +196,9 @@ static DG_WIDE unsigned within_reach(const dg_ground_query *swept, const dg_tria
 static void visit(dg_triangle_search *search, const dg_triangle4 *triangles)
 {
     box *b = (box *)search;
-    for (unsigned lanes = within_reach(b->swept, triangles); lanes; lanes &= lanes - 1) {
+    DG_EACH_LANE (lane, within_reach(b->swept, triangles)) {
         dg_vec corners[3];
-        dg_triangle_in_lane(triangles, __builtin_ctz(lanes), corners);
+        dg_triangle_in_lane(triangles, lane, corners);
         collide_triangle(b, corners);
     }
 }
@@ -221,8 +222,8 @@ void dg_collide_box_triangles(dg_triangle_source source, dg_ground_query *query)
     for (int k = 0; k < 3; k++)
         b.now.extent[k] -= fabs(query->travel[k]) / 2;
     source.search(source.triangles, &b.search);
-    for (unsigned octants = b.deepest.found; octants; octants &= octants - 1) {
-        const struct dg_candidate *best = &b.deepest.in[__builtin_ctz(octants)];
+    DG_EACH_LANE (octant, b.deepest.found) {
+        const struct dg_candidate *best = &b.deepest.in[octant];
         dg_add_touch(query, best->point, best->normal, best->depth);
     }
 }

@@ -279,9 +279,9 @@ static DG_WIDE void traverse(const void *tree, dg_triangle_search *search)
         unsigned hits = overlapping(n, &r);
         if (is_cut)
             hits &= reaching_into(n, &search->half_space, center);
-        for (; hits; hits &= hits - 1) {
-            const int lane = __builtin_ctz(hits);
+        DG_EACH_LANE (lane, hits) {
             if (n->children[lane] % (1 << COUNT_BITS) == 0) {
+                DG_ASSERT(top < stack + DG_COUNT(stack));
                 *top++ = &bvh->nodes[n->children[lane] >> COUNT_BITS];
                 continue;
             }

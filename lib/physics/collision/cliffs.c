@@ -123,6 +123,7 @@ static void search_cells(const void *source, dg_triangle_search *search)
         first[k] = floor((center[k] - extent[k]) / l->spacing[k]) * l->spacing[k] - center[k];
         cells[k] = (int)dg_min((extent[k] - first[k]) / l->spacing[k] + 1, MOST_CELLS + 2);
     }
+    DG_ASSERT(cells[0] >= 0 && cells[0] <= MOST_CELLS + 2);
     tiling t = {l->sampler, search, {.slope = DG_ANY_SLOPE}};
     dg_vec rows[2][MOST_CELLS + 3];
     for (int j = 0; j <= cells[1]; j++) {

@@ -108,6 +108,7 @@ static bool roll(section *s, dg_ground_query *query)
 {
     const double span = s->radius + dg_min(query->reach, s->radius);
     const int half = (int)dg_min(span / s->sampler.field->detail, MAX_HALF_SCAN - 1) + 1;
+    DG_ASSERT(half >= 1 && half <= MAX_HALF_SCAN);
     const int middle = half + 1, last = 2 * half + 1;
     const double spacing = span / half;
     sample scan[2 * MAX_HALF_SCAN + 3]; /* the first and the last are taken only if needed */

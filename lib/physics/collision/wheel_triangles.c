@@ -89,9 +89,7 @@ DG_INLINE int choose(closest *c, const candidates *four)
     const dg_half_space *space = &c->search.half_space;
     const dg_mask is_inside = dg_dot4(four->point, dg_splat_vec(space->normal)) >= space->offset;
     int chosen = -1;
-    for (unsigned lanes = dg_bits(is_inside & (four->squared < c->squared)); lanes;
-         lanes &= lanes - 1) {
-        const int lane = __builtin_ctz(lanes);
+    DG_EACH_LANE (lane, dg_bits(is_inside & (four->squared < c->squared))) {
         chosen = four->squared[lane] < c->squared ? lane : chosen;
         c->squared = dg_min(four->squared[lane], c->squared);
     }

@@ -58,46 +58,6 @@ static bool refuse(const dg_ground *ground, const dg_ground_query *query, dg_err
     return false;
 }
 
-static bool check(const dg_ground *ground, const dg_ground_query *query, dg_errors *errors)
-{
-    for (size_t k = 0; k < query->count; k++)
-        if (k == query->capacity || !accept(&query->touches[k]))
-            return refuse(ground, query, errors);
-    return true;
-}
-
-static bool ask_host(const dg_ground *ground, dg_ground_query *const *queries, size_t count,
-                     dg_errors *errors)
-{
-    for (size_t i = 0; i < count; i++) {
-        queries[i]->count = 0;
-        memset(queries[i]->touches, 0, queries[i]->capacity * sizeof(dg_touch));
-    }
-    if (count)
-        ground->answer(ground->user, queries, count);
-    for (size_t i = 0; i < count; i++)
-        if (!check(ground, queries[i], errors))
-            return false;
-    return true;
-}
-
-static __attribute__((noinline)) bool ask_shape(const dg_ground *ground, dg_ground_query *query,
-                                                dg_errors *errors)
-{
-    const dg_ground_shape *shape = ground->shape;
-    dg_collide_fn *collide = query->probe == DG_WHEEL_PROBE ? shape->wheel
-                             : query->probe == DG_BOX_PROBE ? shape->box
-                                                            : shape->plumb;
-    query->count = 0;
-    collide(shape, query);
-    for (dg_touch *touch = query->touches; touch < query->touches + query->count; touch++) {
-        const dg_material *material = material_at(ground, touch->point[0], touch->point[1]);
-        touch->friction = material->friction;
-        touch->soil = material->soil;
-    }
-    return check(ground, query, errors);
-}
-
 unsigned dg_ground_ask_wheels(const dg_ground *ground, const dg_wheel_probes *wheels,
                               dg_wheel_touches *touches)
 {
@@ -113,47 +73,50 @@ unsigned dg_ground_ask_wheels(const dg_ground *ground, const dg_wheel_probes *wh
     return answered;
 }
 
-/* Spare lanes repeat the first. */
-static DG_WIDE bool ask_four(const dg_ground *ground, dg_ground_query *const four[4], int count,
-                             dg_errors *errors)
+/* So that a wheel gets the same bits, whether it asks alone or with three others. */
+static bool take_short_cut(const dg_ground_shape *shape, dg_ground_query *query)
 {
-    const dg_wheel_probes wheels = {DG_GATHER_ARRAY(four, center), DG_GATHER_ARRAY(four, axes[1]),
-                                    DG_GATHER(four, extent[0]), DG_GATHER(four, reach)};
+    const dg_wheel_probes wheel = {dg_splat_vec(dg_load(query->center)),
+                                   dg_splat_vec(dg_load(query->axes[1])),
+                                   dg_splat(query->extent[0]), dg_splat(query->reach)};
     dg_wheel_touches found;
-    const unsigned answered = dg_ground_ask_wheels(ground, &wheels, &found);
-    DG_UNROLL
-    for (int i = 0; i < 4; i++) {
-        if (answered >> i & 1) {
-            four[i]->count = 0;
-            dg_add_touch(four[i], dg_lane(&found.point, i), dg_lane(&found.normal, i), 0);
-            four[i]->touches->friction = found.friction[i];
-            four[i]->touches->soil = found.soil[i];
-        } else if (i < count && !ask_shape(ground, four[i], errors)) {
-            return false;
-        }
+    if (shape->wheels(shape, &wheel, &found))
+        dg_add_touch(query, dg_lane(&found.point, 0), dg_lane(&found.normal, 0), 0);
+    return query->count > 0;
+}
+
+static void answer(const dg_ground *ground, dg_ground_query *query)
+{
+    const dg_ground_shape *shape = ground->shape;
+    if (query->probe != DG_WHEEL_PROBE)
+        (query->probe == DG_BOX_PROBE ? shape->box : shape->plumb)(shape, query);
+    else if (!shape->wheels || !take_short_cut(shape, query))
+        shape->wheel(shape, query);
+    for (dg_touch *touch = query->touches; touch < query->touches + query->count; touch++) {
+        const dg_material *material = material_at(ground, touch->point[0], touch->point[1]);
+        touch->friction = material->friction;
+        touch->soil = material->soil;
     }
-    return true;
 }
 
 bool dg_ground_ask(const dg_ground *ground, dg_ground_query *const *queries, size_t count,
                    dg_errors *errors)
 {
-    if (!ground->shape)
-        return ask_host(ground, queries, count, errors);
-    dg_ground_query *four[4];
-    int lanes = 0;
+    DG_ASSERT(!ground->shape != !ground->answer);
     for (size_t i = 0; i < count; i++) {
-        if (queries[i]->probe == DG_WHEEL_PROBE)
-            four[lanes++] = queries[i];
-        else if (!ask_shape(ground, queries[i], errors))
-            return false;
-        if (lanes == 4 && !ask_four(ground, four, lanes, errors))
-            return false;
-        lanes %= 4;
+        queries[i]->count = 0;
+        if (ground->shape)
+            answer(ground, queries[i]);
+        else
+            memset(queries[i]->touches, 0, queries[i]->capacity * sizeof(dg_touch));
     }
-    for (int spare = lanes; lanes && spare < 4; spare++)
-        four[spare] = four[0];
-    return !lanes || ask_four(ground, four, lanes, errors);
+    if (!ground->shape && count)
+        ground->answer(ground->user, queries, count);
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < queries[i]->count; k++)
+            if (k == queries[i]->capacity || !accept(&queries[i]->touches[k]))
+                return refuse(ground, queries[i], errors);
+    return true;
 }
 
 bool dg_ground_plumb(const dg_ground *ground, dg_vec from, dg_touch *touch, dg_errors *errors)

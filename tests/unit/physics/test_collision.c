@@ -116,19 +116,29 @@ START_TEST(a_wheel_s_touch_does_not_depend_on_the_other_three)
 {
     const dg_ground ground = {.shape = shape_of(_i)};
     seed_random(3);
+    int compared = 0;
     for (int i = 0; i < 100; i++) {
-        dg_touch together[4][DG_BOX_TOUCHES], alone[DG_BOX_TOUCHES];
+        dg_touch alone[4][DG_BOX_TOUCHES];
         dg_ground_query q[4];
-        for (int k = 0; k < 4; k++)
-            q[k] = probe_at(above(ground.shape->heightfield, FIELDS[_i].width, uniform(0.3, 1)),
-                            WHEEL, 0.5, together[k]);
-        ck_assert(dg_ground_ask(&ground, (dg_ground_query *[]){q, q + 1, q + 2, q + 3}, 4, NULL));
+        dg_wheel_probes four = {.radius = dg_splat(WHEEL.x), .reach = dg_splat(0.1)};
         for (int k = 0; k < 4; k++) {
-            q[k].touches = alone;
-            ck_assert(dg_ground_ask(&ground, (dg_ground_query *[]){q + k}, 1, NULL));
-            ck_assert_mem_eq(alone, together[k], q[k].count * sizeof *alone);
+            const dg_vec hub =
+                above(ground.shape->heightfield, FIELDS[_i].width, uniform(0.3, 0.7));
+            q[k] = probe_at(hub, WHEEL, 0.5, alone[k]);
+            dg_set_lane(&four.center, k, hub);
+            dg_set_lane(&four.axle, k, dg_load(q[k].axes[1]));
+        }
+        dg_wheel_touches together;
+        DG_EACH_LANE (k, dg_ground_ask_wheels(&ground, &four, &together)) {
+            const dg_vec point = dg_lane(&together.point, k), normal = dg_lane(&together.normal, k);
+            ck_assert(dg_ground_ask(&ground, (dg_ground_query *[]){q + k}, 1, NULL) &&
+                      q[k].count == 1);
+            ck_assert_mem_eq(alone[k]->point, &point, sizeof point);
+            ck_assert_mem_eq(alone[k]->normal, &normal, sizeof normal);
+            compared++;
         }
     }
+    ck_assert_int_gt(compared, 100);
 }
 
 /* ---- Expressions ----------------------------------------------------------------------------- */
