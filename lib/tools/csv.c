@@ -1,19 +1,11 @@
 /* Columns of a table's file, found and read as one that a graph names is. */
-#include <stdlib.h>
-
 #include "base/quota.h"
 #include "formats/table/columns.h"
 #include "vehicle/vehicle.h"
 
-struct dg_csv {
-    dg_pool pool;
-    dg_csv_info info;
-};
-
 typedef struct csv_loading {
     dg_reader reader;
     dg_csv_def def;
-    dg_csv *csv;
 } csv_loading;
 
 static void read_csv(void *argument)
@@ -27,55 +19,34 @@ static void read_csv(void *argument)
             return;
         }
     dg_columns columns;
-    if (dg_columns_pick(&l->reader, l->def.file, DG_NOWHERE,
-                        &(dg_column_choice){width, l->def.columns, units}, &columns))
-        l->csv->info = (dg_csv_info){columns.path, columns.rows->count / width,
-                                     columns.rows->numbers, columns.lines};
+    if (!dg_columns_pick(&l->reader, l->def.file, DG_NOWHERE,
+                         &(dg_column_choice){width, l->def.columns, units}, &columns))
+        return;
+    for (size_t i = 0; i < columns.rows->count / width; i++)
+        l->def.row(l->def.user, columns.rows->numbers + i * width, columns.path, columns.lines[i]);
 }
 
 static bool is_complete(const dg_csv_def *def)
 {
-    bool complete = def->file && def->column_count && def->columns && def->units;
+    bool complete = def->file && def->column_count && def->columns && def->units && def->row;
     for (size_t i = 0; complete && i < def->column_count; i++)
         complete = def->columns[i] && def->units[i];
     return complete;
 }
 
-dg_status dg_csv_load(const dg_context *context, const dg_csv_def *def, dg_csv **csv,
-                      dg_errors *errors)
+dg_status dg_csv_read(const dg_context *context, const dg_csv_def *def, dg_errors *errors)
 {
-    csv_loading l = {0};
-    if (csv)
-        *csv = NULL;
+    dg_pool pool = {0};
+    dg_errors found = {0};
+    csv_loading l = {
+        .reader = {.pool = &pool, .errors = &found, .sources = dg_sources_of(context)}};
     if (!dg_copy_sized(&l.def, sizeof l.def, def, errors))
         return DG_MISUSE;
-    if (!csv || !is_complete(&l.def))
-        return DG_REFUSE(errors, DG_MISUSE,
-                         "expected a file, columns with their units, and a place for the table");
-    if (!(l.csv = calloc(1, sizeof *l.csv)))
-        return DG_OUT_OF_MEMORY(errors);
-    dg_errors found = {0};
-    l.reader =
-        (dg_reader){.pool = &l.csv->pool, .errors = &found, .sources = dg_sources_of(context)};
-    dg_status status = dg_run_on_quota(l.reader.pool, read_csv, &l, &found);
-    if (status == DG_OK && found.raised)
-        status = DG_BAD_INPUT;
+    if (!is_complete(&l.def))
+        return DG_REFUSE(errors, DG_MISUSE, "expected a file, columns with their units, and `row`");
+    const dg_status status = dg_run_on_quota(&pool, read_csv, &l, &found);
+    const bool is_bad = status == DG_OK && found.raised;
     dg_errors_move(errors, &found, DG_NOWHERE);
-    if (status == DG_OK)
-        *csv = l.csv;
-    else
-        dg_csv_destroy(l.csv);
-    return status;
-}
-
-void dg_csv_destroy(dg_csv *csv)
-{
-    if (csv)
-        dg_pool_free(&csv->pool);
-    free(csv);
-}
-
-const dg_csv_info *dg_csv_describe(const dg_csv *csv)
-{
-    return csv ? &csv->info : NULL;
+    dg_pool_free(&pool);
+    return is_bad ? DG_BAD_INPUT : status;
 }

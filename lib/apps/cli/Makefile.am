@@ -24,17 +24,15 @@ command_sources += \
 	lib/apps/cli/curves.c \
 	lib/apps/cli/describe.c \
 	lib/apps/cli/describe_json.c \
-	lib/apps/cli/describe_json.h \
 	lib/apps/cli/describe_markdown.c \
-	lib/apps/cli/describe_markdown.h \
 	lib/apps/cli/diagram.c \
 	lib/apps/cli/ground.c \
 	lib/apps/cli/manoeuvre.c \
 	lib/apps/cli/new.c \
 	lib/apps/cli/reconfigure.c \
+	lib/apps/cli/reference.h \
 	lib/apps/cli/run.c \
 	lib/apps/cli/schema.c \
-	lib/apps/cli/schema.h \
 	lib/apps/cli/state.c \
 	lib/apps/cli/state.h \
 	lib/apps/cli/summary.c \

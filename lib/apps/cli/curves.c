@@ -5,7 +5,6 @@
 #include "apps/common/command.h"
 #include "apps/common/dynamometer.h"
 #include "apps/common/fields.h"
-#include "apps/common/loading.h"
 
 #define RATE 60
 #define MAX_GEARS 24

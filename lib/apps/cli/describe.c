@@ -1,6 +1,5 @@
 /* `drivegraph describe`: a graph's or a type's fields, for people. */
-#include "apps/cli/describe_json.h"
-#include "apps/cli/describe_markdown.h"
+#include "apps/cli/reference.h"
 #include "apps/common/command.h"
 #include "apps/common/fields.h"
 #include "apps/common/text.h"

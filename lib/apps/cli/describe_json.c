@@ -1,4 +1,5 @@
-#include "apps/cli/describe_json.h"
+/* `drivegraph describe --json`. */
+#include "apps/cli/reference.h"
 
 #include <math.h>
 

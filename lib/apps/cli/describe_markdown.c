@@ -1,4 +1,5 @@
-#include "apps/cli/describe_markdown.h"
+/* `drivegraph describe --markdown`. */
+#include "apps/cli/reference.h"
 
 #include <string.h>
 

@@ -1,7 +1,6 @@
 /* `drivegraph diagram`: a graph's components and connections, as Graphviz DOT. */
 #include "apps/common/command.h"
 #include "apps/common/fields.h"
-#include "apps/common/loading.h"
 #include "apps/common/output.h"
 #include "apps/common/text.h"
 

@@ -1,7 +1,7 @@
 /* `drivegraph manoeuvre`. */
 #include <math.h>
 
-#include "apps/common/loading.h"
+#include "apps/common/command.h"
 #include "apps/common/output.h"
 #include "apps/common/signals.h"
 #include "apps/common/text.h"

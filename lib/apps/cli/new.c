@@ -4,9 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "apps/cli/schema.h"
+#include "apps/cli/reference.h"
 #include "apps/common/command.h"
-#include "apps/common/loading.h"
 #include "apps/common/output.h"
 #include "apps/common/signals.h"
 #include "apps/common/text.h"

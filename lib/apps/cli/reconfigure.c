@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "apps/common/command.h"
-#include "apps/common/loading.h"
 #include "apps/common/text.h"
 
 #define MAX_ITERATIONS 1000000000

@@ -4,7 +4,6 @@
 #include "apps/cli/state.h"
 #include "apps/cli/summary.h"
 #include "apps/common/command.h"
-#include "apps/common/loading.h"
 #include "apps/common/progress.h"
 #include "apps/common/signals.h"
 #include "apps/common/text.h"

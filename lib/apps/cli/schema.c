@@ -1,6 +1,6 @@
 /* `drivegraph schema`: an XSD of graph and part files, from the field tables. It is for completion
  * in editors, and accepts whatever `check` does: values carry units, so most are just strings. */
-#include "apps/cli/schema.h"
+#include "apps/cli/reference.h"
 
 #include <string.h>
 

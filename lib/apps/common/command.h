@@ -83,4 +83,11 @@ int cli_report(const cli_call *call, dg_status status);
 /* The same, but it ends the command unless all is well. */
 void cli_require(const cli_call *call, dg_status status);
 
+/* The operand, and the options that override it. False, with a message, if one is malformed. */
+bool cli_read_scene_options(const cli_call *call, dg_scene_def *def);
+
+/* These two end the command if they fail. */
+dg_scene *cli_load_scene(const cli_call *call);
+const dg_model *cli_load_model(const cli_call *call, const char *file);
+
 #endif

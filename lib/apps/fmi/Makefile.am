@@ -5,8 +5,6 @@ EXTRA_DIST += lib/apps/fmi/notices.in tests/fmi/bench.xml tests/fmi/compare.py t
 
 if HAVE_FMI
 command_sources += \
-	lib/apps/fmi/archive.c \
-	lib/apps/fmi/archive.h \
 	lib/apps/fmi/description.c \
 	lib/apps/fmi/description.h \
 	lib/apps/fmi/export.c \
@@ -20,8 +18,7 @@ fmu_runtime = \
 	lib/apps/fmi/instance.h \
 	lib/apps/fmi/linkage.c \
 	lib/apps/fmi/state.c \
-	lib/apps/fmi/stepping.c \
-	lib/apps/fmi/stepping.h
+	lib/apps/fmi/stepping.c
 
 # The binary that goes into every FMU. Libtool would link all of the library and all that it needs;
 # from a plain archive, the linker takes only what is used. The ways to libxml2 and to the

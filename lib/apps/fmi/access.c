@@ -1,7 +1,7 @@
 /* Reading and writing variables. A call stops at the first that is refused. */
 #include <stdlib.h>
 
-#include "apps/fmi/stepping.h"
+#include "apps/fmi/instance.h"
 
 static bool is_whole_call(const fmu *unit, const void *ids, size_t count, const void *values)
 {

@@ -67,6 +67,32 @@ bool fmu_allows(const fmu *unit, const char *call, unsigned phases)
     return false;
 }
 
+dg_status fmu_start(const fmu *unit)
+{
+    return dg_vehicle_start(unit->vehicle, dg_scene_entrant(unit->scene, 0)->placement,
+                            unit->errors);
+}
+
+dg_status fmu_begin_preview(fmu *unit)
+{
+    if (unit->previewing || unit->phase > FMU_INITIALIZING)
+        return DG_OK;
+    dg_status status = dg_vehicle_save(unit->vehicle, unit->unstarted, unit->errors);
+    if (status == DG_OK)
+        status = fmu_start(unit);
+    unit->previewing = status == DG_OK;
+    return status;
+}
+
+dg_status fmu_end_preview(fmu *unit)
+{
+    if (!unit->previewing)
+        return DG_OK;
+    const dg_status status = dg_vehicle_restore(unit->vehicle, unit->unstarted, unit->errors);
+    unit->previewing = status != DG_OK;
+    return status;
+}
+
 static void print_script_line(void *user, const char *path, const char *line)
 {
     const fmu *unit = user;

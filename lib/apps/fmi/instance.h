@@ -53,4 +53,11 @@ fmu_status fmu_report(const fmu *unit, dg_status status);
 /* False, with a line in the log, unless the instance is in one of these phases. */
 bool fmu_allows(const fmu *unit, const char *call, unsigned phases);
 
+/* The scene has set the vehicle up, and has no further part. */
+dg_status fmu_start(const fmu *unit);
+/* While initializing, an importer may read outputs and then still set what they depend on. The
+ * first starts the vehicle, if it has yet to be, and the second takes that back. */
+dg_status fmu_begin_preview(fmu *unit);
+dg_status fmu_end_preview(fmu *unit);
+
 #endif

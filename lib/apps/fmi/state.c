@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "apps/fmi/stepping.h"
+#include "apps/fmi/instance.h"
 
 #define TITLE "drivegraph FMU state "
 #define NUMBERS_AT (sizeof TITLE + FMU_GUID_LENGTH)

@@ -1,5 +1,5 @@
 /* An instance's life, from its initialization to its end. */
-#include "apps/fmi/stepping.h"
+#include "apps/fmi/instance.h"
 
 #include <math.h>
 
@@ -8,33 +8,6 @@
 /* Of a step: what the sum of an importer's spans may have gained by rounding. */
 #define STOP_SLACK 1e-3
 #define MAX_STEPS 1e15
-
-/* The scene has set the vehicle up, and has no further part. */
-static dg_status start(const fmu *unit)
-{
-    return dg_vehicle_start(unit->vehicle, dg_scene_entrant(unit->scene, 0)->placement,
-                            unit->errors);
-}
-
-dg_status fmu_begin_preview(fmu *unit)
-{
-    if (unit->previewing || unit->phase > FMU_INITIALIZING)
-        return DG_OK;
-    dg_status status = dg_vehicle_save(unit->vehicle, unit->unstarted, unit->errors);
-    if (status == DG_OK)
-        status = start(unit);
-    unit->previewing = status == DG_OK;
-    return status;
-}
-
-dg_status fmu_end_preview(fmu *unit)
-{
-    if (!unit->previewing)
-        return DG_OK;
-    const dg_status status = dg_vehicle_restore(unit->vehicle, unit->unstarted, unit->errors);
-    unit->previewing = status != DG_OK;
-    return status;
-}
 
 fmu_status fmi2SetupExperiment(fmu *unit, int has_tolerance, double tolerance, double start,
                                int has_stop, double stop)
@@ -63,7 +36,7 @@ fmu_status fmi2EnterInitializationMode(fmu *unit)
 fmu_status fmi2ExitInitializationMode(fmu *unit)
 {
     if (!fmu_allows(unit, __func__, FMU_INITIALIZING) ||
-        (!unit->previewing && fmu_report(unit, start(unit)) != FMU_OK))
+        (!unit->previewing && fmu_report(unit, fmu_start(unit)) != FMU_OK))
         return FMU_ERROR;
     unit->previewing = false;
     unit->phase = FMU_RUNNING;

@@ -28,7 +28,6 @@ web_sources = \
 	lib/apps/web/request.c \
 	lib/apps/web/request.h \
 	lib/apps/web/saving.c \
-	lib/apps/web/saving.h \
 	lib/apps/web/server.c \
 	lib/apps/web/session.c \
 	lib/apps/web/session.h \

@@ -3,7 +3,7 @@
 
 #include "apps/web/draft.h"
 #include "apps/web/layout.h"
-#include "apps/web/saving.h"
+#include "apps/web/request.h"
 
 /* A terrain that does not hold the start is entered at its middle. */
 static bool find_start(const web_request *r, web_version version, web_start *at)

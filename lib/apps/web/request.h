@@ -26,5 +26,8 @@ web_handler web_save_scene, web_save_tuning;
 bool web_unpack(const web_request *request, const char *format, ...);
 /* False and an error unless the page has a vehicle of that number. */
 bool web_check_vehicle(const web_request *request, int vehicle);
+/* Answers {saved: NAME}, of the first. If that exists or there are notes, and the request does not
+ * say `overwrite`, it answers {exists: NAME, notes} instead, for the page to ask about. */
+json_t *web_save_files(const web_request *request, const web_files *files, json_t *notes);
 
 #endif

@@ -1,20 +1,9 @@
-#include "apps/web/saving.h"
-
+/* The requests that save. A file is written only once the scene has been seen to start with it, and
+ * only over one of its own kind. */
 #include "apps/web/describe.h"
 #include "apps/web/draft.h"
 #include "apps/web/entries.h"
-
-json_t *web_save_files(const web_request *r, const web_files *files, json_t *notes)
-{
-    const char *path = files->items[0].path, *name = cli_base_name(path);
-    const bool overwrite = json_is_true(json_object_get(r->arguments, "overwrite"));
-    const bool exists = web_is_taken(path);
-    if (!overwrite && (exists || json_array_size(notes)))
-        return json_pack("{ss* sO*}", "exists", exists ? name : NULL, "notes",
-                         json_array_size(notes) ? notes : NULL);
-    return web_write_files(r->pool, files, overwrite, r->errors) ? json_pack("{ss}", "saved", name)
-                                                                 : NULL;
-}
+#include "apps/web/request.h"
 
 static void add_text(web_files *files, const char *path, const char *text)
 {

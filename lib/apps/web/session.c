@@ -3,7 +3,6 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "apps/common/loading.h"
 #include "apps/web/draft.h"
 
 #define LOOK_PERIOD 0.15  /* between looks at the files, s */

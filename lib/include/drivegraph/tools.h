@@ -50,29 +50,19 @@ DG_API dg_status dg_rotation_from_angles(const double angles[3], double quaterni
 
 /* ---- Tables' files, which are looked for as a graph's are ---- */
 
-typedef struct dg_csv dg_csv;
-
 typedef struct dg_csv_def {
     size_t size;
     const char *file;
     size_t column_count;
     const char *const *columns; /* headings, or numbers from "1" */
     const char *const *units;   /* that each is wanted in, and is in unless the file says */
+    /* Receives each row, once all are known to be good. */
+    void (*row)(void *user, const double *numbers, const char *file, int line);
+    void *user;
 } dg_csv_def;
 
-typedef struct dg_csv_info {
-    const char *file; /* where it was found */
-    size_t row_count;
-    const double *numbers; /* row after row */
-    const int *lines;      /* where each row stands */
-} dg_csv_info;
-
-/* Some columns of a table, in any form that a table's file may have. Its others may hold anything.
- */
-DG_API dg_status dg_csv_load(const dg_context *context, const dg_csv_def *def, dg_csv **csv,
-                             dg_errors *errors);
-DG_API void dg_csv_destroy(dg_csv *csv);
-DG_API const dg_csv_info *dg_csv_describe(const dg_csv *csv);
+/* Some columns of a table, in any form that a table's file may have. The rest may hold anything. */
+DG_API dg_status dg_csv_read(const dg_context *context, const dg_csv_def *def, dg_errors *errors);
 
 /* ---- Writing a file whole, or not at all: beside its place, and then renamed ---- */
 

@@ -71,20 +71,21 @@ START_TEST(rotations_are_yaw_after_pitch_after_roll)
         assert_near(angles[i], i == 1 ? 0 : DG_PI / 2, 1e-15);
 }
 
+static void print_row(void *writer, const double *numbers, const char *file, int line)
+{
+    dg_write(writer, "%s:%d %.14g %.14g\n", file, line, numbers[0], numbers[1]);
+}
+
 START_TEST(columns_are_picked_and_converted)
 {
     add_file("runs.csv", "name;load [kN];speed [km/h]\na;1,5;36\n\nb;2;72\n");
-    const char *columns[] = {"speed", "2"};
-    const dg_csv_def def = {sizeof def, "runs.csv", 2, columns, (const char *[]){"m/s", "N"}};
-    dg_csv *csv = NULL;
-    assert_ok(dg_csv_load(rig.context, &def, &csv, rig.errors));
-    const dg_csv_info *info = dg_csv_describe(csv);
-    ck_assert(info->row_count == 2 && info->lines[0] == 2 && info->lines[1] == 4);
-    for (int i = 0; i < 4; i++)
-        assert_close(info->numbers[i], ((double[]){10, 1500, 20, 2000})[i], 1e-15);
-    dg_csv_destroy(csv);
+    const char *columns[] = {"speed", "2"}, *units[] = {"m/s", "N"};
+    dg_writer rows = {buffer, sizeof buffer, 0};
+    const dg_csv_def def = {sizeof def, "runs.csv", 2, columns, units, print_row, &rows};
+    assert_ok(dg_csv_read(rig.context, &def, rig.errors));
+    ck_assert_str_eq(buffer, "runs.csv:2 10 1500\nruns.csv:4 20 2000\n");
     columns[0] = "sped";
-    ck_assert(dg_csv_load(rig.context, &def, &csv, rig.errors) == DG_BAD_INPUT && !csv);
+    ck_assert(dg_csv_read(rig.context, &def, rig.errors) == DG_BAD_INPUT);
     assert_errors("runs.csv:1|did you mean 'speed'");
 }
 

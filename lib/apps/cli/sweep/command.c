@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "apps/cli/sweep/sweep.h"
-#include "apps/common/loading.h"
+#include "apps/common/command.h"
 #include "apps/common/recording.h"
 #include "apps/common/text.h"
 
