@@ -4,7 +4,6 @@
 
 #include "physics/ground/expression.h"
 #include "scene/road_keys.h"
-#include "script/sandbox/library.h"
 #include "script/sandbox/sandbox.h"
 #include "vehicle/vehicle.h"
 

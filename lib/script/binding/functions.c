@@ -1,6 +1,7 @@
-#include "script/binding/functions.h"
-
+/* Finds the functions that a script's top level has made, and their variables. Every run finds them
+ * in the same order, so that a snapshot can name them by number. */
 #include "script/binding/entries.h"
+#include "script/binding/instance.h"
 #include "script/sandbox/fuel.h"
 
 /* A userdata has fewer than 65,535 user values. */

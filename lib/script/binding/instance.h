@@ -79,4 +79,10 @@ static inline int dg_push_owner(lua_State *lua, const dg_instance *instance, int
     return instance->variables[variable].upvalue;
 }
 
+/* Pushes each function that the globals lead to, followed by the number of each of its upvalues
+ * that is a new variable. Counts both in the instance. Returns where the first is. */
+int dg_push_functions(lua_State *lua, dg_instance *instance, int globals);
+/* Makes `self` for the globals that its top level has left at `globals`. Fills in the instance. */
+void dg_push_self(lua_State *lua, dg_instance *instance, int globals);
+
 #endif

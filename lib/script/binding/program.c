@@ -3,7 +3,6 @@
 
 #include "base/bytes.h"
 #include "fields/value.h"
-#include "script/sandbox/library.h"
 #include "script/sandbox/sandbox.h"
 #include "script/sandbox/vectors.h"
 

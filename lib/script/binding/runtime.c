@@ -1,7 +1,6 @@
 #include "script/binding/runtime.h"
 
 #include "script/binding/access.h"
-#include "script/binding/self.h"
 #include "script/binding/slots.h"
 
 /* Bytes of Lua, a little above what the shipped scripts take: for the state, for each byte of code,

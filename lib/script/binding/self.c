@@ -2,10 +2,7 @@
  * so that every access goes to its __index or __newindex. One of those is a table with the slots in
  * it: the first for what the script may read, the second for its outputs. Whatever that table lacks
  * goes on to the functions in access.c. */
-#include "script/binding/self.h"
-
 #include "script/binding/access.h"
-#include "script/binding/functions.h"
 #include "script/binding/slots.h"
 #include "script/sandbox/fuel.h"
 

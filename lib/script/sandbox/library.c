@@ -1,8 +1,8 @@
-#include "script/sandbox/library.h"
-
+/* Lists all that scripts get, once for each script of a model. */
 #include <lualib.h>
 
 #include "base/text.h"
+#include "script/sandbox/modules.h"
 #include "script/sandbox/vectors.h"
 
 #define MOST_BUILTINS 112

@@ -82,6 +82,8 @@ static inline int dg_call_original(lua_State *lua, dg_original original)
     return dg_sandbox_of(lua)->library->originals[original](lua);
 }
 
+const dg_library *dg_library_new(dg_pool *pool);
+
 /* By module, then by name. */
 int dg_compare_builtins(const void *first, const void *second);
 /* These give NULL if there is none. */

@@ -3,7 +3,6 @@
 #include <sys/resource.h>
 
 #include "model/context.h"
-#include "script/sandbox/library.h"
 #include "script/sandbox/sandbox.h"
 
 #include "rig.h"
