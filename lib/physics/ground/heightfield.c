@@ -119,8 +119,8 @@ const dg_ground_shape *dg_sum_shape(dg_pool *pool, const dg_ground_shape *const 
         all.top += part->top;
         all.tangents = part->tangents ? all.tangents : NULL;
     }
-    memcpy(all.origin, s->parts.items->origin, sizeof all.origin);
-    memcpy(all.cell, s->parts.items->cell, sizeof all.cell);
+    memcpy(all.origin, parts[0]->heightfield->origin, sizeof all.origin);
+    memcpy(all.cell, parts[0]->heightfield->cell, sizeof all.cell);
 
     dg_ground_shape *shape = dg_heightfield_shape(pool, NULL, &all);
     dg_ground_info *info = &shape->info;

@@ -244,7 +244,7 @@ START_TEST(a_tree_misses_nothing_that_a_search_of_all_triangles_finds)
 {
     seed_random(6);
     const double cell = _i % 2 ? 0.25 : 1;
-    const dg_triangles sheet = rough_sheet(cell, _i / 2 * 0.1 * cell);
+    const dg_triangles sheet = rough_sheet(cell, (_i - _i % 2) * 0.05 * cell);
     const dg_bvh bvh = dg_bvh_build(test_pool(), &sheet);
     int seconds = 0;
     for (int i = 0; i < 400; i++) {
