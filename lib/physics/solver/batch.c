@@ -7,7 +7,11 @@
 /* The first own coordinate, which a condensed batch eliminates. */
 #define PRIVATE 6
 
-#define AT(row, column) ((row) <= (column) ? DG_UPPER(row, column) : DG_UPPER(column, row))
+/* Of any entry of a symmetric matrix. */
+DG_INLINE int upper(int row, int column)
+{
+    return row <= column ? DG_UPPER(row, column) : DG_UPPER(column, row);
+}
 
 /* Calls function(system, shape, batch, size, condensed), with the last two as constants. */
 #define BY_KIND(function, system, shape)                                                  \
@@ -32,7 +36,7 @@ static void empty_spare_lanes(const dg_batch_shape *shape, dg_batch *batch)
     for (int i = 0; i < DG_UPPER(0, shape->size); i++)
         batch->matrix[i] = dg_keep(used, batch->matrix[i]);
     if (shape->condensed)
-        batch->matrix[AT(PRIVATE, PRIVATE)] += dg_keep(~used, dg_splat(1));
+        batch->matrix[upper(PRIVATE, PRIVATE)] += dg_keep(~used, dg_splat(1));
 }
 
 DG_INLINE void activate(const dg_system *system, const dg_batch_shape *shape, dg_batch *batch,
@@ -91,7 +95,7 @@ DG_INLINE void add_inertia(const dg_batch_row *row, const dg_quad *matrix, dg_qu
         jacobian[j] = row->jacobian[j];
         DG_UNROLL
         for (int i = 0; i <= j; i++)
-            sum[AT(i, j)] = inertia * jacobian[j] * jacobian[i] + matrix[AT(i, j)];
+            sum[upper(i, j)] = inertia * jacobian[j] * jacobian[i] + matrix[upper(i, j)];
     }
 }
 
@@ -136,7 +140,7 @@ DG_INLINE dg_quad entry_of(const summary *s, int i, int j)
     DG_UNROLL
     for (int r = 1; r < 3; r++)
         sum += rows[r]->bundle.inertia * rows[r]->jacobian[j] * rows[r]->jacobian[i];
-    return sum + s->matrix[AT(i, j)];
+    return sum + s->matrix[upper(i, j)];
 }
 
 /* Stores all those entries. If it is condensed, it takes one step of Gaussian elimination with
@@ -162,9 +166,9 @@ DG_INLINE bool reduce(dg_batch *batch, summary *s, dg_quad *reduced, int size, b
         DG_UNROLL
         for (int i = 0; i <= j; i++)
             if (!condensed)
-                reduced[AT(i, j)] = entry_of(s, i, j);
+                reduced[upper(i, j)] = entry_of(s, i, j);
             else if (i != PRIVATE)
-                reduced[AT(i, j)] = entry_of(s, i, j) - gain * column[i];
+                reduced[upper(i, j)] = entry_of(s, i, j) - gain * column[i];
     }
     return !dg_any(~(reciprocal > 0));
 }
@@ -181,7 +185,7 @@ DG_INLINE void scatter(const dg_batch_shape *shape, int own, const dg_quad *matr
         to.forces[shape->own[own - 6][lane]] += force[lane];
         DG_UNROLL
         for (int j = first; j < size; j++)
-            to.matrix[shape->slots[own - 6][j - 6][lane]] += matrix[AT(own, j)][lane];
+            to.matrix[shape->slots[own - 6][j - 6][lane]] += matrix[upper(own, j)][lane];
     }
 }
 
@@ -189,7 +193,7 @@ DG_INLINE void scatter(const dg_batch_shape *shape, int own, const dg_quad *matr
 DG_INLINE void add_to_body(const dg_quad *matrix, const dg_quad *force, double *block,
                            double *forces)
 {
-#define FLAT(k) matrix[AT((k) / 6, (k) % 6)]
+#define FLAT(k) matrix[upper((k) / 6, (k) % 6)]
     DG_UNROLL
     for (int k = 0; k < 36; k += 4)
         DG_QUAD(block + k) += dg_sum_lanes(FLAT(k), FLAT(k + 1), FLAT(k + 2), FLAT(k + 3));
