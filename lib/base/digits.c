@@ -1,23 +1,21 @@
-/* Writes numbers exactly. A log is mostly this, and printf with strtod takes twenty times as long.
- */
+/* Writes numbers exactly. A log is mostly this, and printf with strtod is many times slower. */
 #include <float.h>
-#include <math.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/assert.h"
+#include "base/bytes.h"
 #include "base/number.h"
+#include "drivegraph.h"
 
 #define FIGURES 17
+#define POINT 59 /* binary places of a gap */
 #define LEADING_BIT (1ULL << (DBL_MANT_DIG - 1))
 #define TEN_TO_8 100000000U
 #define TEN_TO_17 100000000000000000ULL
 
 #ifdef __SIZEOF_INT128__
 #define FOUR_POWERS(first) (first), 5 * (first), 25 * (first), 125 * (first)
-#define TEN_PAIRS(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
 
 static const uint64_t POWERS_OF_FIVE[] = {FOUR_POWERS(1ULL),
                                           FOUR_POWERS(625ULL),
@@ -27,111 +25,124 @@ static const uint64_t POWERS_OF_FIVE[] = {FOUR_POWERS(1ULL),
                                           FOUR_POWERS(95367431640625ULL),
                                           FOUR_POWERS(59604644775390625ULL)};
 
-static const char PAIRS[] = TEN_PAIRS("0") TEN_PAIRS("1") TEN_PAIRS("2") TEN_PAIRS("3")
-    TEN_PAIRS("4") TEN_PAIRS("5") TEN_PAIRS("6") TEN_PAIRS("7") TEN_PAIRS("8") TEN_PAIRS("9");
-
-/* m 2^e 10^k = m 5^k / 2^shift, whose numerator is exact in 128 bits. That of the next double is
- * greater by 5^k, and all that is within half of that reads back as this one. */
-typedef struct scaled {
-    uint64_t whole, fraction, one; /* the last is 2^shift, the fraction's denominator */
-    uint64_t reach_up, reach_down;
-} scaled;
-
-static inline scaled scale(uint64_t mantissa, int binade, int k)
+/* The gap from m 2^e 10^k to the next double is 5^k 2^(e+k). For 17 figures that is below 23, so it
+ * is exact with POINT binary places, and so is m times it. */
+static inline uint64_t gap_of(int binade, int power)
 {
-    const int shift = DBL_MANT_DIG - 1 - binade - k;
+    const int k = FIGURES - 1 - power, shift = POINT + binade - (DBL_MANT_DIG - 1) + k;
     DG_ASSERT(k >= 0 && k < (int)(sizeof POWERS_OF_FIVE / sizeof(uint64_t)));
-    DG_ASSERT(shift > 0 && shift < 64);
-    const uint64_t gap = POWERS_OF_FIVE[k], one = 1ULL << shift;
-    const __uint128_t exact = (__uint128_t)mantissa * gap;
-    return (scaled){(uint64_t)(exact >> (shift & 63)), (uint64_t)exact & (one - 1), one, gap / 2,
-                    mantissa == LEADING_BIT ? gap / 4 : gap / 2};
+    DG_ASSERT(shift >= 0 && shift < 64);
+    return POWERS_OF_FIVE[k] << shift;
 }
 
-/* The nearest multiple of `place`, or the even one, if that reads back; or else `otherwise`. The
- * outcome is as good as random, so it is worked out without branches. */
-static inline uint64_t round_to(scaled n, uint64_t place, uint64_t otherwise)
+/* Rounds a magnitude from 2^-33 to 2^46 to the fewest of 15, 16 and 17 figures that read back as
+ * it, with ties to even. Returns those padded to 17, and stores the power of ten of the first. */
+static uint64_t round_to_figures(uint64_t mantissa, int binade, int *power)
 {
-    const uint64_t below = n.whole / place;
-    const __uint128_t down = (__uint128_t)(n.whole % place) * n.one + n.fraction;
-    const __uint128_t up = (__uint128_t)place * n.one - down;
-    const bool rises = up < down + below % 2;
-    const bool fits = (rises & (up <= n.reach_up)) | (!rises & (down <= n.reach_down));
-    return otherwise + fits * ((below + rises) * place - otherwise);
-}
+    *power = binade * 1233 >> 12; /* floor(binade log10(2)) */
+    uint64_t gap = gap_of(binade, *power);
+    __uint128_t exact = (__uint128_t)(mantissa << (64 - POINT)) * gap;
+    if (exact >> 64 >= TEN_TO_17) {
+        gap = gap_of(binade, ++*power);
+        exact = (__uint128_t)(mantissa << (64 - POINT)) * gap;
+    }
+    /* All that is within half a gap reads back. */
+    const uint64_t whole = (uint64_t)(exact >> 64), rest = (uint64_t)exact >> (64 - POINT);
+    const uint64_t least = whole - (uint64_t)((int64_t)(gap / 2 - rest) >> POINT);
+    const uint64_t most = whole + ((rest + gap / 2) >> POINT);
 
-/* Rounds a magnitude from 2^-36 to 2^46 to the fewest of 15, 16 and 17 figures that read back as
- * it. Returns those padded to 17, and stores the power of ten of the first. */
-static uint64_t round_to_figures(double magnitude, int *power)
-{
-    uint64_t bits;
-    memcpy(&bits, &magnitude, sizeof bits);
-    const uint64_t mantissa = bits % LEADING_BIT + LEADING_BIT;
-    const int binade = (int)(bits / LEADING_BIT) - (DBL_MAX_EXP - 1);
-    *power = (binade * 1233 + 20 * 4096) / 4096 - 20; /* floor(binade log10(2)) */
-    *power += scale(mantissa, binade, FIGURES - 1 - *power).whole >= TEN_TO_17;
-    const scaled n = scale(mantissa, binade, FIGURES - 1 - *power);
-    const uint64_t rounded = round_to(n, 100, round_to(n, 10, round_to(n, 1, 0)));
+    const uint64_t ones = whole + ((rest + whole % 2 + (1ULL << (POINT - 1)) - 1) >> POINT);
+    const uint64_t tens = (whole + 4 + (rest || whole / 10 % 2)) / 10 * 10;
+    const uint64_t hundreds = most / 100 * 100; /* at most one is within reach */
+    const uint64_t rounded = hundreds >= least              ? hundreds
+                             : tens - least <= most - least ? tens
+                                                            : ones;
     DG_ASSERT(rounded >= TEN_TO_17 / 10 && rounded <= TEN_TO_17);
-    *power += rounded == TEN_TO_17;
-    return rounded < TEN_TO_17 ? rounded : rounded / 10;
+    if (rounded < TEN_TO_17)
+        return rounded;
+    ++*power;
+    return TEN_TO_17 / 10;
 }
 
-static inline void write_eight(uint32_t number, char *text)
+typedef uint16_t shorts __attribute__((vector_size(16)));
+typedef uint64_t words __attribute__((vector_size(16)));
+
+/* n / 10^4 in the low half of a word and n % 10^4 in the high, for n below 10^8. */
+#define IN_FOURS(n) (((n) << 32) - ((n)*109951163 >> 40) * ((10000ULL << 32) - 1))
+#define TOP_BYTE(word) ((63 ^ __builtin_clzll(word)) >> 3)
+
+/* Writes all 17, and returns how many are left without the zeros at their end. Behind the first,
+ * two words hold eight each, and are halved until each byte has one, the first in the lowest. */
+static inline int write_figures(uint64_t rounded, char *text)
 {
-    const uint32_t high = number / 10000, low = number % 10000;
-    memcpy(text, PAIRS + 2 * (high / 100), 2);
-    memcpy(text + 2, PAIRS + 2 * (high % 100), 2);
-    memcpy(text + 4, PAIRS + 2 * (low / 100), 2);
-    memcpy(text + 6, PAIRS + 2 * (low % 100), 2);
+    const uint64_t high = rounded / TEN_TO_8, first = (uint32_t)high / TEN_TO_8;
+    const words eights = {high - first * TEN_TO_8, rounded % TEN_TO_8};
+    const shorts fours = (shorts)(words){IN_FOURS(eights[0]), IN_FOURS(eights[1])};
+    const shorts twos = fours / 100 | (shorts)((words)(fours % 100) << 16);
+    const words ones = (words)(twos / 10 | twos % 10 << 8), shown = ones | 0x3030303030303030;
+    text[0] = (char)('0' + first);
+    memcpy(text + 1, &(words){dg_little_endian(shown[0]), dg_little_endian(shown[1])}, 16);
+    return eights[1] ? 10 + TOP_BYTE(ones[1]) : eights[0] ? 2 + TOP_BYTE(ones[0]) : 1;
 }
 
-/* As "%g" lays them out. Those ahead of the point move left, to make room for it. */
+/* As "%g" lays them out. Those behind the point move right, to make room for it. */
 static void lay_out(uint64_t rounded, int power, char *text)
 {
-    const bool has_exponent = power < -4;
-    const int zeros = power < 0 && !has_exponent ? -power : 0, point = power < 0 ? 1 : power + 1;
-    const uint32_t high = (uint32_t)(rounded / TEN_TO_8);
-    char *figures = text + 1 + zeros, *end = figures + FIGURES;
-    memset(text, '0', sizeof "0.000");
-    figures[0] = (char)('0' + high / TEN_TO_8);
-    write_eight(high % TEN_TO_8, figures + 1);
-    write_eight((uint32_t)(rounded % TEN_TO_8), figures + 9);
-    char moved = '.';
-    for (int i = point; i >= 0; i--) {
-        const char displaced = text[i];
-        text[i] = moved;
-        moved = displaced;
+    if (power < 0 && power >= -4) {
+        memcpy(text, "0.00000", 8);
+        text += 1 - power;
+        text[write_figures(rounded, text)] = '\0';
+        return;
     }
-    while (end[-1] == '0')
-        end--;
-    end -= end[-1] == '.';
+    const int count = write_figures(rounded, text), point = power < 0 ? 1 : power + 1;
+    char *end = text + (count > point ? count + 1 : point);
+    memmove(text + point + 1, text + point, FIGURES - 1);
+    text[point] = '.';
     *end = '\0';
-    if (has_exponent)
-        memcpy(end, (char[]){'e', '-', PAIRS[-2 * power], PAIRS[1 - 2 * power], '\0'}, 5);
+    if (power < 0)
+        memcpy(end, (char[]){'e', '-', (char)('0' - power / 10), (char)('0' - power % 10), 0}, 5);
 }
 #endif
 
-dg_digits dg_exact(double value)
+__attribute__((noinline)) static dg_status print_and_compare(double value, char *text)
 {
-    dg_digits digits = {"0"};
-    if (value == 0)
-        return digits;
-#ifdef __SIZEOF_INT128__
-    if (fabs(value) >= 0x1p-36 && fabs(value) < 0x1p46) {
-        int power;
-        const uint64_t rounded = round_to_figures(fabs(value), &power);
-        digits.text[0] = '-';
-        lay_out(rounded, power, digits.text + (value < 0));
-        return digits;
-    }
-#endif
     const dg_locale outer = dg_locale_enter();
     for (int precision = 15; precision <= FIGURES; precision++) {
-        snprintf(digits.text, sizeof digits.text, "%.*g", precision, value);
-        if (strtod(digits.text, NULL) == value)
+        snprintf(text, DG_NUMBER_SIZE, "%.*g", precision, value);
+        if (strtod(text, NULL) == value)
             break;
     }
     dg_locale_leave(outer);
+    return DG_OK;
+}
+
+dg_status dg_number_text(double value, char text[DG_NUMBER_SIZE])
+{
+    if (!text)
+        return DG_MISUSE;
+#ifdef __SIZEOF_INT128__
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    const int binade = (int)(bits << 1 >> DBL_MANT_DIG) - (DBL_MAX_EXP - 1);
+    /* Below a power of two the gap is narrower, which matters only if it has over 15 figures. */
+    if (binade >= -33 && binade < 46 && (binade >= -21 || bits % LEADING_BIT)) {
+        int power;
+        const uint64_t rounded = round_to_figures(bits % LEADING_BIT + LEADING_BIT, binade, &power);
+        text[0] = '-';
+        lay_out(rounded, power, text + (bits >> 63));
+        return DG_OK;
+    }
+#endif
+    if (value != 0)
+        return print_and_compare(value, text);
+    memcpy(text, "0", 2);
+    return DG_OK;
+}
+
+dg_digits dg_exact(double value)
+{
+    dg_digits digits = {0};
+    _Static_assert(sizeof digits.text == DG_NUMBER_SIZE, "it has room for them");
+    dg_number_text(value, digits.text);
     return digits;
 }

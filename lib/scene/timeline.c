@@ -27,7 +27,7 @@ static void move_on(dg_timeline *timeline, double time)
         const size_t reached = count_past(timeline, time);
         timeline->stride = reached - timeline->reached;
         timeline->reached = reached;
-        if (reached + timeline->stride < timeline->points.count) {
+        if (timeline->stride > 2 && reached + timeline->stride < timeline->points.count) {
             __builtin_prefetch(&points[reached + timeline->stride - 2]);
             __builtin_prefetch(&points[reached + timeline->stride]);
         }

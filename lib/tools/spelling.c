@@ -53,16 +53,6 @@ dg_status dg_sanitize_text(char *text, const char *allowed)
     return DG_OK;
 }
 
-dg_status dg_number_text(double value, char text[DG_NUMBER_SIZE])
-{
-    if (!text)
-        return DG_MISUSE;
-    const dg_digits digits = dg_exact(value);
-    _Static_assert(sizeof digits.text == DG_NUMBER_SIZE, "the caller has room for them");
-    memcpy(text, digits.text, sizeof digits.text);
-    return DG_OK;
-}
-
 static bool parse_unit(const char *text, dg_unit *unit, dg_errors *errors)
 {
     dg_hint hint = {.word = text};

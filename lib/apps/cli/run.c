@@ -20,17 +20,17 @@ static void write_header(cli_pool *pool, FILE *stream, const dg_scene *scene)
 }
 
 /* `line` has room for a number in each column, and for the time. */
-static void write_row(FILE *stream, dg_scene *scene, char *line)
+static void write_row(FILE *stream, dg_scene *scene, const dg_scene_info *info, char *line)
 {
-    const dg_scene_info *info = dg_scene_describe(scene);
-    const double *row = dg_scene_row(scene);
-    char *end = line;
-    for (size_t i = 0; i <= info->column_count; i++) {
-        const double number = i ? row[i - 1] : info->time;
-        if (!isnan(number) && dg_number_text(number, end) == DG_OK)
+    const double *row = dg_scene_row(scene), *last = row + info->column_count;
+    dg_number_text(info->time, line);
+    char *end = line + strlen(line);
+    for (; row < last; row++) {
+        *end++ = ',';
+        if (!isnan(*row) && dg_number_text(*row, end) == DG_OK)
             end += strlen(end);
-        *end++ = i < info->column_count ? ',' : '\n';
     }
+    *end++ = '\n';
     fwrite(line, 1, (size_t)(end - line), stream);
 }
 
@@ -48,7 +48,7 @@ static dg_status simulate(const cli_call *call, dg_scene *scene, FILE *csv, web_
         if (summary)
             cli_summary_observe(summary);
         else if (info->row_due)
-            write_row(csv, scene, line);
+            write_row(csv, scene, info, line);
         if (info->finished || cli_interrupted() || (csv && info->row_due && ferror(csv)))
             break;
         if (steps % STEPS_BETWEEN_LOOKS < info->vehicle_count)
