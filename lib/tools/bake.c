@@ -82,5 +82,5 @@ dg_status dg_ground_bake(const dg_ground *ground, const dg_bake_def *def, void *
         return DG_BAD_INPUT;
     *size = (HEADER_WORDS + grid.nx * grid.ny) * sizeof(uint64_t);
     dg_bytes out = {.data = bytes, .capacity = capacity};
-    return *size <= capacity ? sample(ground, &grid, &out, errors) : DG_OK;
+    return bytes && *size <= capacity ? sample(ground, &grid, &out, errors) : DG_OK;
 }

@@ -22,7 +22,7 @@ static void read_csv(void *argument)
     if (!dg_columns_pick(&l->reader, l->def.file, DG_NOWHERE,
                          &(dg_column_choice){width, l->def.columns, units}, &columns))
         return;
-    for (size_t i = 0; i < columns.rows->count / width; i++)
+    for (size_t i = 0; i * width < columns.rows->count; i++)
         l->def.row(l->def.user, columns.rows->numbers + i * width, columns.path, columns.lines[i]);
 }
 

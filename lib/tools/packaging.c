@@ -112,7 +112,8 @@ static void put_file(packager *p, dg_bytes *out, const dg_file *file)
 {
     dg_pool *pool = &p->package->pool;
     const dg_loaded_terrain *terrain = &p->scene->assets.terrain;
-    const bool is_terrain = file->path == packaged_path(p, terrain->path);
+    const char *terrain_path = packaged_path(p, terrain->path);
+    const bool is_terrain = terrain_path && dg_same(file->path, terrain_path);
     const bool is_grid = is_terrain && terrain->grid.heights;
     const dg_node *root =
         is_terrain ? NULL : dg_xml_read(&(dg_reader){.pool = dg_pool_child(pool)}, file);

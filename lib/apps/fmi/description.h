@@ -15,6 +15,6 @@ typedef struct fmu_description {
     FILE *xml;
 } fmu_description;
 
-void fmu_describe(const fmu_description *description);
+void fmu_describe(const fmu_description *w);
 
 #endif
