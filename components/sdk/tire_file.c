@@ -1,10 +1,7 @@
-/* Checks with the formula that a file describes a tyre, and notes where a vehicle departs from it.
- */
+/* Checks by the formula that a file describes a tyre, and notes how a vehicle departs from it. */
 #include "sdk/tire_file.h"
 
-#include <math.h>
-
-#include "formats/tir/read.h"
+#include "formats/tir/tir.h"
 
 #define MAX_SIZE (1 << 20)
 
@@ -89,13 +86,6 @@ static void clear_notes(void *notes)
     dg_errors_clear(notes);
 }
 
-static dg_errors *new_notes(dg_pool *pool)
-{
-    dg_errors *notes = DG_NEW(pool, dg_errors, 1);
-    *dg_pool_adopt(pool, clear_notes) = notes;
-    return notes;
-}
-
 const dg_tire_fit *dg_read_tire_file(dg_reader *reader, const dg_file *file, dg_errors *notes)
 {
     if (file->size > MAX_SIZE) {
@@ -112,7 +102,7 @@ const dg_tire_fit *dg_read_tire_file(dg_reader *reader, const dg_file *file, dg_
                   .end = {file->path, 1}};
     const dg_sources *host = !notes && reader->sources->note ? reader->sources : NULL;
     if (host)
-        tir.notes = new_notes(tir.pool);
+        *dg_pool_adopt(tir.pool, clear_notes) = tir.notes = DG_NEW(tir.pool, dg_errors, 1);
     const bool read = text && read_fit(&tir, dg_make_plain(text), fit);
     for (size_t i = 0; read && host && i < tir.notes->count; i++)
         host->note(host->user, &tir.notes->items[i]);

@@ -32,6 +32,21 @@ int dg_word_index(const char *const *words, const char *word)
     return -1;
 }
 
+bool dg_is_among(const char *word, const char *words)
+{
+    while (*(words += strspn(words, ", "))) {
+        const size_t length = strcspn(words, ", ");
+        size_t i = 0;
+        while (i < length && (word[i] == words[i] ||
+                              (dg_is_letter(word[i]) && (word[i] ^ ('a' - 'A')) == words[i])))
+            i++;
+        if (i == length && !word[i])
+            return true;
+        words += length;
+    }
+    return false;
+}
+
 uint64_t dg_hash(const char *text)
 {
     return dg_hash_bytes(DG_FIRST_HASH, text, strlen(text));

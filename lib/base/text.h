@@ -45,6 +45,8 @@ bool dg_is_name(const char *text);
 bool dg_is_tag(const char *text);
 /* The position of `word` in a list that ends in NULL, or -1. */
 int dg_word_index(const char *const *words, const char *word);
+/* Whether `word` is, in any case, one of `words`, which spaces or commas divide. */
+bool dg_is_among(const char *word, const char *words);
 uint64_t dg_hash(const char *text);
 
 /* `*` matches within a segment of a dotted path, and `**` across segments, or none at all. */

@@ -1,7 +1,6 @@
-#include "formats/table/cells.h"
-
-#include "base/number.h"
+/* Numbers in the cells of a table. */
 #include "base/units.h"
+#include "formats/table/rows.h"
 
 #define DIGITS "0123456789"
 #define MAX_NUMBER 400 /* characters; the largest double has 309 digits */

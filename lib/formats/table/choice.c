@@ -1,6 +1,5 @@
-#include "formats/table/choice.h"
-
-#include "formats/table/quantities.h"
+/* Which of a table's columns are meant, by all that stands above the data. */
+#include "formats/table/table.h"
 
 #define NO_COLUMN SIZE_MAX
 #define STEM 4 /* letters, which "steer" and "steering_input" share */
@@ -15,11 +14,6 @@ typedef enum rank {
     BY_NAME, /* it shares a word and says no more; each further one that it shares counts 1 */
 } rank;
 
-static const dg_row *last_heading(const dg_table *table)
-{
-    return table->headings.count ? &table->headings.items[table->headings.count - 1] : NULL;
-}
-
 /* "" if it has none. */
 static const char *heading_of(const dg_table *table, size_t index)
 {
@@ -32,7 +26,7 @@ static const char *heading_of(const dg_table *table, size_t index)
 /* pandas and R write the row's number under no heading. */
 static bool is_counter(const dg_table *table, size_t index)
 {
-    const dg_row *names = last_heading(table);
+    const dg_row *names = dg_last_heading(table);
     const bool is_unnamed = index == 0 && names && names->is_aligned && !*dg_cell(names, 0) &&
                             !*dg_cell(table->headings.items, 0) && names->cells.count > 2;
     return is_unnamed || (table->first.cells.count > 2 && index < DG_MAX_SEARCHED_COLUMNS &&
@@ -42,7 +36,7 @@ static bool is_counter(const dg_table *table, size_t index)
 /* Passes over those that are empty or count the rows. */
 static size_t next_column(const dg_table *table, size_t index)
 {
-    const dg_row *names = last_heading(table);
+    const dg_row *names = dg_last_heading(table);
     for (; index < table->first.cells.count; index++)
         if ((*dg_cell(&table->first, index) || (names && *dg_cell(names, index))) &&
             !is_counter(table, index))
@@ -53,10 +47,10 @@ static size_t next_column(const dg_table *table, size_t index)
 /* "input" and "table" do not tell one field from another. */
 static bool is_in_name(const dg_words *name, const char *word)
 {
-    static const char *const throttles[] = {"accelerator", "gas", "pedal", NULL};
     DG_EACH (const char *, own, *name)
-        if (strncmp(*own, dg_word_index(throttles, word) < 0 ? word : "throttle", STEM) == 0)
-            return !dg_same(*own, "input") && !dg_same(*own, "table");
+        if (strncmp(*own, dg_is_among(word, "accelerator gas pedal") ? "throttle" : word, STEM) ==
+            0)
+            return !dg_is_among(*own, "input table");
     return false;
 }
 
@@ -189,8 +183,7 @@ bool dg_choose_columns(const dg_table *table, dg_chosen columns[2])
     /* "bump" is a table's first column, though the table is that of bump steer. */
     const bool first_stays = x.best == first && x.best_rank != UNFIT;
     ranking y = rank_columns(table, &columns[1], second, first_stays ? first : NO_COLUMN);
-    /* Where both want one column, it goes to the one that it suits better, or whose it usually is.
-     */
+    /* A column that both want goes to the one that it suits better, or whose it usually is. */
     if (x.best == y.best &&
         (y.best_rank > x.best_rank || (y.best_rank == x.best_rank && y.best == second)))
         x = rank_columns(table, &columns[0], first, y.best);

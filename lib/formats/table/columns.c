@@ -3,8 +3,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "base/number.h"
-#include "formats/table/choice.h"
+#include "formats/table/table.h"
 
 static bool find_by_name(const dg_table *table, const char *name, dg_where named_at, size_t *index)
 {
@@ -18,7 +17,7 @@ static bool find_by_name(const dg_table *table, const char *name, dg_where named
         const dg_row *row = &table->headings.items[i];
         for (*index = 0; *index < row->cells.count; ++*index) {
             const char *text = dg_cell(row, *index);
-            const char *bare = dg_trimmed(table->reader->pool, text, strcspn(text, "([{<"));
+            const char *bare = dg_without_unit(table->reader->pool, text);
             if (strcasecmp(bare, name) == 0 || strcasecmp(text, name) == 0)
                 return true;
             dg_hint_offer(&hint, bare);
@@ -83,8 +82,7 @@ static bool read_rows(const dg_table *table, dg_chosen *picked, size_t width, dg
 static bool read_named(const dg_table *table, const dg_column_choice *choice,
                        const dg_where *chosen_at, dg_columns *columns)
 {
-    const dg_row *top =
-        table->headings.count ? &table->headings.items[table->headings.count - 1] : &table->first;
+    const dg_row *top = table->headings.count ? dg_last_heading(table) : &table->first;
     dg_chosen *picked = DG_NEW(table->reader->pool, dg_chosen, choice->count);
     for (size_t k = 0; k < choice->count; k++) {
         picked[k].unit = choice->units[k];

@@ -81,26 +81,11 @@ static bool is_lower(char c)
     return c >= 'a' && c <= 'z';
 }
 
-static bool is_like(char lower, char c)
-{
-    return lower == (c | ('a' - 'A'));
-}
-
-static bool lists(const char *spellings, const char *name)
-{
-    const size_t length = strlen(name);
-    for (const char *at = spellings; (at = strchr(at, ' '));)
-        if (is_like(*++at, *name) && strncasecmp(at, name, length) == 0 &&
-            (at[length] == ' ' || !at[length]))
-            return true;
-    return false;
-}
-
 bool dg_spells_unit(const char *name)
 {
     bool found = false;
     for (size_t i = 0; i < DG_COUNT(SPELLINGS) && strlen(name) > 2; i++)
-        found |= lists(SPELLINGS[i], name);
+        found |= dg_is_among(name, strchr(SPELLINGS[i], ' '));
     return found;
 }
 
@@ -109,7 +94,7 @@ static void look_up(const char *name, word *w)
     w->count = dg_unit_in_any_case(name, &w->readings[0]);
     for (size_t i = 0; i < DG_COUNT(SPELLINGS) && w->count < MAX_READINGS; i++) {
         char unit[MAX_WORD] = "";
-        if (lists(SPELLINGS[i], name))
+        if (dg_is_among(name, strchr(SPELLINGS[i], ' ')))
             w->count += dg_unit_parse(memcpy(unit, SPELLINGS[i], strcspn(SPELLINGS[i], " ")),
                                       &w->readings[w->count], NULL);
     }
@@ -263,7 +248,7 @@ static bool may_be_chance(const char *start, size_t length)
     char ending[MAX_GLUED + 1] = "";
     memcpy(ending, start, length);
     return !(is_lower(start[-1]) && !is_lower(*start)) &&
-           lists(" cmps mmps kmps ftps krpm nsec ncm mnm mrad rads dps", ending);
+           dg_is_among(ending, "cmps mmps kmps ftps krpm nsec ncm mnm mrad rads dps");
 }
 
 /* The longest ending that fits: whole words, or letters that run on, as in "cycMps" or "TimeMs". */
@@ -303,15 +288,14 @@ static bool read_capitals(const char *heading, size_t length, dg_unit wanted, do
 /* As in "speed_kmh_target". There, single letters, "in", "ft" and "min" may be anything. */
 static bool read_middle(const char *heading, size_t length, dg_unit wanted, double *scale)
 {
-    static const char *const words[] = {"in", "ft", "min", "us", "rev", "std", "second", NULL};
     for (size_t end = length < MAX_HEADING ? length : MAX_HEADING; end-- > 0;) {
         if (!strchr(" _.", heading[end]))
             continue;
         for (size_t start = end > MAX_WORD - 1 ? end - MAX_WORD + 1 : 0; start + 1 < end; start++) {
             char part[MAX_WORD] = "";
-            for (size_t i = start; i < end; i++)
-                part[i - start] = (char)(heading[i] | (dg_is_letter(heading[i]) ? 'a' - 'A' : 0));
-            if ((!start || strchr(" _.", heading[start - 1])) && dg_word_index(words, part) < 0 &&
+            memcpy(part, heading + start, end - start);
+            if ((!start || strchr(" _.", heading[start - 1])) &&
+                !dg_is_among(part, "in ft min us rev std second") &&
                 dg_loose_unit(heading + start, end - start, wanted, scale))
                 return true;
         }

@@ -1,13 +1,14 @@
-#include "formats/table/scales.h"
+/* A column's unit: in its heading, in a row of units under that, or in a title. */
+#include "formats/table/table.h"
 
 #include <strings.h>
-
-#include "formats/table/quantities.h"
 
 #define MAX_TITLES 200 /* rows that are searched */
 #define MAX_TITLE 400  /* bytes of each */
 #define MAX_SPAN 3     /* words of a unit: "miles per hour" */
 #define BREAKS " \t,;:=|\"'()[]{}<>"
+#define OTHER_KINDS "wind air top max maximum peak average mean lap rated"
+#define ALSO_WORDS "min second minute minutes hour hours mile miles foot std grad rev"
 
 dg_verdict dg_row_unit(const dg_table *table, const dg_row *row, size_t index, dg_unit wanted,
                        double *scale)
@@ -31,18 +32,11 @@ typedef struct title {
     dg_words words;
 } title;
 
-static bool is_among(const char *word, const char *const *words)
-{
-    while (*words && strcasecmp(word, *words) != 0)
-        words++;
-    return *words != NULL;
-}
-
 /* Whether a word is the column's heading, its quantity, or a word for all columns. */
 static bool names_column(const title *t, const char *word)
 {
-    static const char *const all[] = {"unit", "units", "all", "values", NULL};
-    bool found = is_among(word, all) || dg_word_quantity(word, t->column->unit) == DG_FITS;
+    bool found = dg_is_among(word, "unit units all values") ||
+                 dg_word_quantity(word, t->column->unit) == DG_FITS;
     DG_EACH (dg_row, row, t->table->headings)
         found |= row->is_aligned && strcasecmp(word, dg_cell(row, t->column->index)) == 0;
     const size_t length = strlen(word);
@@ -57,15 +51,12 @@ static bool names_column(const title *t, const char *word)
 /* As in "speed in km/h", "v [km/h]", "Units: s, km/h" and "converted to km/h". */
 static bool is_stated(const title *t, size_t at)
 {
-    static const char *const fillers[] = {"in", "is", "are", "given", "measured", NULL};
-    static const char *const others[] = {"wind",    "air",  "top", "max",   "maximum", "peak",
-                                         "average", "mean", "lap", "rated", NULL};
     const char *const *words = t->words.items;
     if (at > 0 && strcasecmp(words[at - 1], "to") == 0)
         return strcasecmp(words[0], "converted") == 0;
-    while (at > 0 && is_among(words[at - 1], fillers))
+    while (at > 0 && dg_is_among(words[at - 1], "in is are given measured"))
         at--;
-    return at > 0 && !(at > 1 && is_among(words[at - 2], others)) &&
+    return at > 0 && !(at > 1 && dg_is_among(words[at - 2], OTHER_KINDS)) &&
            (names_column(t, words[at - 1]) || strcasecmp(words[0], "units") == 0);
 }
 
@@ -105,13 +96,10 @@ static bool belongs_to_number(const title *t, const char *start, const char *end
 /* Short units are also words and initials, and prose speaks of hours and miles. */
 static bool is_surely_unit(const char *before, const char *word)
 {
-    static const char *const also_words[] = {"min",   "second", "minute", "minutes", "hour",
-                                             "hours", "mile",   "miles",  "foot",    "std",
-                                             "grad",  "rev",    NULL};
     dg_unit unit;
     if (strcasecmp(before, "in") == 0)
         return strlen(word) > 2 || dg_unit_parse(word, &unit, NULL);
-    return strlen(word) > 2 && !is_among(word, also_words);
+    return strlen(word) > 2 && !dg_is_among(word, ALSO_WORDS);
 }
 
 static void search_title(const title *t, int line, finding *f)
@@ -138,8 +126,7 @@ static bool is_heading(const dg_table *table, int line)
 {
     DG_EACH (dg_row, row, table->headings)
         if (row->line == line && row->is_aligned &&
-            (row->cells.count == table->first.cells.count ||
-             row + 1 == table->headings.items + table->headings.count))
+            (row->cells.count == table->first.cells.count || row == dg_last_heading(table)))
             return true;
     return false;
 }
@@ -178,7 +165,7 @@ bool dg_find_scale(const dg_table *table, dg_chosen *column)
     DG_EACH (dg_row, row, table->headings) {
         const dg_verdict verdict =
             dg_row_unit(table, row, column->index, column->unit, &column->scale);
-        const bool is_last = row == &table->headings.items[table->headings.count - 1];
+        const bool is_last = row == dg_last_heading(table);
         found |= verdict == DG_FITS;
         if ((verdict == DG_MISFITS || verdict == DG_UNKNOWN) && !row->is_comment)
             return DG_FAIL(table->reader->errors, dg_row_where(table, row),

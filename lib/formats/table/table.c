@@ -1,23 +1,19 @@
 #include "formats/table/table.h"
 
-#include <strings.h>
-
-#include "formats/table/quantities.h"
+#include <stdio.h>
 
 #define HEADING_ROWS 2 /* names, and units under them */
 
 /* A spreadsheet's row of totals has a label where the data have numbers. */
 static bool is_summary(const dg_table *table, const dg_row *row)
 {
-    static const char *const labels[] = {"total",   "totals", "sum", "summe", "mean",
-                                         "average", "avg",    "min", "max"};
     const char *cell = dg_cell(row, 0);
-    const size_t length = dg_is_letter(*cell) ? strcspn(cell, ":") : 0;
-    for (size_t i = 0; i < DG_COUNT(labels) && length; i++)
-        if (length == strlen(labels[i]) && strncasecmp(cell, labels[i], length) == 0)
-            return row->line > table->first.line &&
-                   dg_looks_numeric(&table->notation, dg_cell(&table->first, 0));
-    return false;
+    char label[16] = "";
+    if (dg_is_letter(*cell))
+        sscanf(cell, "%15[^:]", label);
+    return *label && dg_is_among(label, "total totals sum summe mean average avg min max") &&
+           row->line > table->first.line &&
+           dg_looks_numeric(&table->notation, dg_cell(&table->first, 0));
 }
 
 bool dg_next_cells(const dg_table *table, dg_rows *rows, dg_row *row)
@@ -133,9 +129,8 @@ static void find_headings(dg_table *table, dg_rows rows)
     for (size_t i = 0; i < HEADING_ROWS; i++)
         if (above[i].text)
             add_heading(table, above[i]);
-    if (comment.text &&
-        (!table->headings.count || (comment.line > above[1].line &&
-                                    table->headings.items[table->headings.count - 1].width < 2)))
+    if (comment.text && (!table->headings.count ||
+                         (comment.line > above[1].line && dg_last_heading(table)->width < 2)))
         add_heading(table, comment);
 }
 
@@ -145,8 +140,7 @@ static bool is_full(const dg_table *table, const dg_row *row)
            (row->cells.count == table->first.width && row->width == table->first.width);
 }
 
-/* Under a full row of names, a row in which half or more of the cells are units holds only units.
- */
+/* Under a full row of names, a row holds only units if half or more of its cells do. */
 static bool holds_units(const dg_table *table, const dg_row *row)
 {
     const dg_row *names = table->headings.items;
@@ -177,8 +171,7 @@ static bool spans_columns(const dg_table *table, const dg_row *row)
 {
     if (table->notation.delimiter == ' ' || row->is_comment)
         return row->cells.count == table->first.cells.count;
-    const bool is_last = row + 1 == table->headings.items + table->headings.count;
-    const bool is_prose = !is_last && !row[1].holds_units;
+    const bool is_prose = row != dg_last_heading(table) && !row[1].holds_units;
     DG_EACH (const char *, cell, row->cells)
         if (dg_looks_numeric(&table->notation, *cell) || (is_prose && has_number(*cell)))
             return false;
@@ -198,14 +191,12 @@ static size_t count_known_names(const dg_table *table, const dg_row *row)
 /* A comment, or a row that spaces divide, may have a word for each column by chance. */
 static bool may_be_prose(const dg_table *table, const dg_row *row)
 {
-    static const char *const prose[] = {"vs",   "versus", "against", "over",    "and",     "of",
-                                        "test", "map",    "curve",   "profile", "history", NULL};
     if (!row->is_comment && table->notation.delimiter != ' ')
         return false;
     const dg_words words = dg_heading_words(
         table->reader->pool, dg_copy_part(table->reader->pool, row->text, row->length));
     DG_EACH (const char *, word, words)
-        if (dg_word_index(prose, *word) >= 0)
+        if (dg_is_among(*word, "vs versus against over and of test map curve profile history"))
             return true;
     return count_known_names(table, row) < 2 && table->notation.delimiter == ' ';
 }
@@ -215,8 +206,8 @@ static void find_names(dg_table *table)
 {
     dg_row *names = NULL;
     DG_EACH (dg_row, row, table->headings) {
-        const bool is_last = row + 1 == table->headings.items + table->headings.count;
-        if (row->is_aligned && (is_last || is_full(table, row)) && !may_be_prose(table, row) &&
+        if (row->is_aligned && (row == dg_last_heading(table) || is_full(table, row)) &&
+            !may_be_prose(table, row) &&
             (!names || (!row->holds_units &&
                         (count_known_names(table, row) || !count_known_names(table, names)))))
             names = row;

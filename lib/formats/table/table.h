@@ -1,10 +1,9 @@
-/* How a table file is laid out: its delimiter, its notation, its headings and where its data are.
- */
+/* How a table file is laid out: its delimiter, its notation, its headings and its data. */
 #ifndef DG_FORMATS_TABLE_TABLE_H
 #define DG_FORMATS_TABLE_TABLE_H
 
 #include "formats/file/files.h"
-#include "formats/table/cells.h"
+#include "formats/table/headings.h"
 #include "formats/table/rows.h"
 
 #define DG_MAX_TABLE_ROWS 4000000
@@ -29,5 +28,26 @@ static inline dg_where dg_row_where(const dg_table *table, const dg_row *row)
 {
     return (dg_where){table->path, row->line};
 }
+
+/* Or NULL. */
+static inline const dg_row *dg_last_heading(const dg_table *table)
+{
+    return table->headings.count ? &table->headings.items[table->headings.count - 1] : NULL;
+}
+
+typedef struct dg_chosen {
+    dg_unit unit;     /* that is wanted */
+    const char *name; /* of what is wanted, such as "brake_input" */
+    size_t index;
+    double scale; /* from the file's unit to that */
+} dg_chosen;
+
+/* Sets `index`: the first two, unless the headings say otherwise. False and an error in doubt. */
+bool dg_choose_columns(const dg_table *table, dg_chosen columns[2]);
+/* What one row of headings says of a column's unit. It sets `scale` only if that fits. */
+dg_verdict dg_row_unit(const dg_table *table, const dg_row *row, size_t index, dg_unit wanted,
+                       double *scale);
+/* Sets `scale`. False and an error if the unit does not fit, or is in doubt. */
+bool dg_find_scale(const dg_table *table, dg_chosen *column);
 
 #endif

@@ -1,8 +1,7 @@
 /* What a .tir file says of itself: its version, its side and its units. */
-#include "formats/tir/header.h"
+#include "formats/tir/tir.h"
 
 #include "base/geometry.h"
-#include "base/number.h"
 
 #define POUND_FORCE 4.4482216152605
 #define VERSIONS "FITTYP = 5, 6 or 21 (5.2), 61 or 62, or PROPERTY_FILE_FORMAT = 'PAC2002'"
@@ -126,33 +125,26 @@ static bool read_mode(const dg_tir *tir)
     return true;
 }
 
-static bool is_named(const dg_tir *tir, const unit *candidate, const char *word, dg_hint *hint)
-{
-    const dg_words names = dg_split(tir->pool, candidate->names, " ");
-    DG_EACH (const char *, name, names) {
-        const char *capitals = dg_tir_capitals(tir, *name);
-        const bool has_plural = strlen(capitals) > 2;
-        if (dg_same(word, capitals) ||
-            (has_plural && dg_same(word, dg_format(tir->pool, "%sS", capitals))))
-            return true;
-    }
-    dg_hint_offer(hint, names.items[0]);
-    return false;
-}
-
 static bool read_unit(const dg_tir *tir, const char *quantity, double *scale)
 {
     const dg_tir_entry *entry = dg_tir_find(tir, "UNITS", quantity);
     *scale = 1;
     if (!entry)
         return true;
-    const char *word = dg_tir_capitals(tir, entry->value);
-    dg_hint hint = {.word = entry->value};
-    for (const unit *u = UNITS; u < UNITS + DG_COUNT(UNITS); u++)
-        if (dg_same(u->quantity, quantity) && is_named(tir, u, word, &hint)) {
+    const char *word = entry->value;
+    const size_t last = strlen(word) - 1;
+    const char *singular =
+        last > 2 && strchr("sS", word[last]) ? dg_copy_part(tir->pool, word, last) : word;
+    dg_hint hint = {.word = word};
+    for (const unit *u = UNITS; u < UNITS + DG_COUNT(UNITS); u++) {
+        if (!dg_same(u->quantity, quantity))
+            continue;
+        if (dg_is_among(word, u->names) || dg_is_among(singular, u->names)) {
             *scale = u->scale;
             return dg_tir_is_consistent(tir, entry);
         }
+        dg_hint_offer(&hint, *dg_split(tir->pool, u->names, " ").items);
+    }
     return DG_FAIL(tir->errors, entry->where, "'%.40s' is not a unit of %s%s", entry->value,
                    quantity, dg_hint_text(&hint));
 }

@@ -1,10 +1,7 @@
-#include "formats/tir/read.h"
+/* Turns the text of a .tir file into plain data, and checks what its terms give together. */
+#include "formats/tir/tir.h"
 
 #include <math.h>
-
-#include "formats/tir/coefficients.h"
-#include "formats/tir/header.h"
-#include "formats/tir/truncation.h"
 
 bool dg_tir_check_between(const dg_tir *tir, const char *section, const char *key, const char *what,
                           double value, dg_interval allowed)

@@ -1,9 +1,7 @@
 /* The lines of a .tir file: [SECTION], KEY = value, tables, and comments after '$' or '!'. */
-#include "formats/tir/syntax.h"
+#include "formats/tir/tir.h"
 
 #include <strings.h>
-
-#include "base/number.h"
 
 #define DOS_END "\x1a"
 

@@ -1,8 +1,6 @@
 /* Tells a file that was cut off from one that leaves terms out on purpose. The format has no end
  * mark, but a file that spells out a family of terms for one force does so for the others too. */
-#include "formats/tir/truncation.h"
-
-#include "formats/tir/coefficients.h"
+#include "formats/tir/tir.h"
 
 /* A file that gives `witness`, and ends in `section`, should give `last` as well. */
 typedef struct family {
