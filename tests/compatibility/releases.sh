@@ -35,6 +35,17 @@ snapshots_of_the_shipped_vehicles_resume() {
         END { exit near != 2 * 11 }' out || fail "they should cover 5 m a second: $(cat out)"
 }
 
+# It was saved in a turn, with every wheel bouncing. Travel and roll follow 1.0's to 1e-5, and side
+# forces to 1 N. A speed of travel that was lost, or given to another wheel, would show at once.
+wheels_on_axles_resume_whole() {
+    gzip -dc "$kept/axles.state.gz" >axles.state
+    exits 0 drivegraph run "$kept/axles.yaml" --load-state axles.state -o -
+    paste -d, out "$kept/axles.csv" | awk -F, '
+        NR == 1 { split($0, name) }
+        NR > 1 { for (i = 1; i <= 22; i++) near += ($i - $(i + 22)) ^ 2 < (name[i] ~ /fy/ ? 1 : 1e-10) }
+        END { exit near != 6 * 22 }' || fail "it should go on as in axles.csv: $(cat out)"
+}
+
 # With every script edited, and with their derived variables renamed, they go on just the same.
 snapshots_outlive_edits_to_the_shipped_scripts() {
     gzip -dc "$kept/shipped.state.gz" >shipped.state
@@ -66,6 +77,7 @@ still_has() {
 check a_graph_a_scene_and_a_tuning_run
 check a_snapshot_resumes
 check snapshots_of_the_shipped_vehicles_resume
+check wheels_on_axles_resume_whole
 check snapshots_outlive_edits_to_the_shipped_scripts
 check a_host_builds_and_drives
 for list in fields options files; do
