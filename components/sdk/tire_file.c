@@ -1,36 +1,33 @@
 /* Checks by the formula that a file describes a tyre, and notes how a vehicle departs from it. */
 #include "sdk/tire_file.h"
 
+#include <math.h>
+
 #include "formats/tir/tir.h"
 
 #define MAX_SIZE (1 << 20)
 
-/* The keys that matter most to the force in one direction. */
-typedef struct direction {
-    const char *section, *shape, *peak, *stiffness;
-} direction;
-
-static const direction LONGITUDINAL = {DG_TIR_LONGITUDINAL, "PCX1", "PDX1", "PKX1"};
-static const direction LATERAL = {DG_TIR_LATERAL, "PCY1", "PDY1", "PKY1"};
-
-/* Each of these is after its scaling factors, at the nominal load. */
-static bool check_curve(const dg_tir *tir, const direction *d, dg_tire_curve curve)
+/* Each of these is after its scaling factors, at the nominal load. `axis` is 'X' or 'Y'. */
+static bool check_curve(const dg_tir *tir, const char *section, char axis, dg_tire_curve curve)
 {
-    bool sound = dg_tir_check_between(tir, d->section, d->shape, "a shape factor, once scaled,",
-                                      fabs(curve.c), (dg_interval){0.1, 10});
-    sound &= dg_tir_check_between(tir, d->section, d->peak, "a peak friction, once scaled,",
-                                  fabs(curve.d), (dg_interval){1e-4, 100});
-    sound &=
-        dg_tir_check_between(tir, d->section, d->stiffness, "a stiffness over load, once scaled,",
-                             fabs(curve.stiffness), (dg_interval){1e-2, 1e4});
+    bool sound =
+        dg_tir_check_between(tir, section, dg_format(tir->pool, "PC%c1", axis),
+                             "a shape factor, once scaled,", fabs(curve.c), (dg_interval){0.1, 10});
+    sound &= dg_tir_check_between(tir, section, dg_format(tir->pool, "PD%c1", axis),
+                                  "a peak friction, once scaled,", fabs(curve.d),
+                                  (dg_interval){1e-4, 100});
+    sound &= dg_tir_check_between(tir, section, dg_format(tir->pool, "PK%c1", axis),
+                                  "a stiffness over load, once scaled,", fabs(curve.stiffness),
+                                  (dg_interval){1e-2, 1e4});
     return sound;
 }
 
 static bool check_curves(const dg_tir *tir)
 {
     const dg_tire_point nominal = {.load = tir->tire->nominal_load, .friction = 1};
-    const bool along = check_curve(tir, &LONGITUDINAL, dg_longitudinal_curve(tir->tire, &nominal));
-    return check_curve(tir, &LATERAL, dg_lateral_curve(tir->tire, &nominal)) && along;
+    const bool along =
+        check_curve(tir, DG_TIR_LONGITUDINAL, 'X', dg_longitudinal_curve(tir->tire, &nominal));
+    return check_curve(tir, DG_TIR_LATERAL, 'Y', dg_lateral_curve(tir->tire, &nominal)) && along;
 }
 
 static void note_signs(const dg_tir *tir, const dg_tire_fit *t)

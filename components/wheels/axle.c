@@ -62,7 +62,8 @@ static inline pair pair_of(const dg_axle *axle, const dg_system *system)
 {
     const dg_wheel left = dg_axle_end(axle, 0), right = dg_axle_end(axle, 1);
     const dg_vec y = DG_OWN_VEC(left, left);
-    const double track = dg_dot(dg_sub(DG_OWN_VEC(left, rest), DG_OWN_VEC(right, rest)), y);
+    const double track = dg_dot(
+        dg_sub(DG_OWN(left, rest_transform).position, DG_OWN(right, rest_transform).position), y);
     const double per_track = fabs(track) > 1e-6 ? 1 / track : 0;
     const double roll = (DG_OWN(left, travel) - DG_OWN(right, travel)) * per_track;
     const double *speeds = system->speeds;

@@ -1,5 +1,4 @@
 /* The rows that act where wheels meet the ground. */
-#include "wheels/ruts.h"
 #include "wheels/stages.h"
 
 /* Unless it is given, the rim meets the ground at this share of the radius. */
@@ -154,8 +153,7 @@ DG_INLINE void describe_normal(const site *at)
 
 /* Positions lead velocities by half a step, so the body's axes have turned by h w / 2 less than
  * its new velocity has. Without allowing for that, cornering would cost energy. The rows turn the
- * wheel at its torque arm, so what a longer rolling radius adds to the tread's speed is here too.
- */
+ * wheel at its torque arm, so this has what a longer rolling radius adds to the tread's speed. */
 DG_INLINE dg_planar4 matching_velocity(const site *at, dg_vec4 left)
 {
     const dg_patches *p = at->p;
@@ -222,19 +220,16 @@ DG_INLINE void describe_resistance(const site *at)
 
 /* ---- In a step ---- */
 
-DG_INLINE void describe_patches(const dg_wheels *w, const dg_stance *s, const dg_step *step, int k)
-{
-    const site at = site_of(w, s, step, k);
-    DG_ASSERT(w->is_prepared && !dg_any(at.c->found & ~w->live));
-    describe_normal(&at);
-    describe_grip(&at);
-    describe_resistance(&at);
-}
-
 static DG_WIDE void describe(const dg_wheels *w, const dg_step *step)
 {
     const dg_stance *s = dg_stance_of(w, step->system);
-    DG_FOR_PATCHES(s, describe_patches, w, s, step);
+    DG_EACH_PATCH (k, s) {
+        const site at = site_of(w, s, step, k);
+        DG_ASSERT(w->is_prepared && !dg_any(at.c->found & ~w->live));
+        describe_normal(&at);
+        describe_grip(&at);
+        describe_resistance(&at);
+    }
 }
 
 void dg_contacts_describe(const dg_wheels *w, const dg_step *step)
@@ -258,22 +253,19 @@ DG_INLINE dg_quad loads(const dg_stance *s, int k)
 }
 
 /* A lane that has no contact has no force, and so stays released. */
-DG_INLINE void review_patches(dg_wheels *w, dg_stance *s, double h, bool *repeat, int k)
-{
-    dg_contacts *c = &w->contacts[k];
-    DG_ASSERT(!dg_any(~c->found & (loads(s, k) != 0)));
-    const dg_planar4 yielded = {dg_row_slips(s->batch, k * DG_CONTACT_ROWS + DG_ALONG),
-                                dg_row_slips(s->batch, k * DG_CONTACT_ROWS + DG_ACROSS)};
-    *repeat |= dg_any(c->found & dg_treads_review(&c->tread, &s->patches[k].sliders, h,
-                                                  grip_forces(s, k), yielded, loads(s, k)));
-    s->patches[k].compaction = forces_of(s, k, DG_COMPACTION);
-}
-
 static DG_WIDE bool review(dg_wheels *w, const dg_step *step)
 {
     dg_stance *s = dg_stance_of(w, step->system);
     bool repeat = false;
-    DG_FOR_PATCHES(s, review_patches, w, s, step->h, &repeat);
+    DG_EACH_PATCH (k, s) {
+        dg_contacts *c = &w->contacts[k];
+        DG_ASSERT(!dg_any(~c->found & (loads(s, k) != 0)));
+        const dg_planar4 yielded = {dg_row_slips(s->batch, k * DG_CONTACT_ROWS + DG_ALONG),
+                                    dg_row_slips(s->batch, k * DG_CONTACT_ROWS + DG_ACROSS)};
+        repeat |= dg_any(c->found & dg_treads_review(&c->tread, &s->patches[k].sliders, step->h,
+                                                     grip_forces(s, k), yielded, loads(s, k)));
+        s->patches[k].compaction = forces_of(s, k, DG_COMPACTION);
+    }
     return repeat;
 }
 

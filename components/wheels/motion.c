@@ -1,12 +1,5 @@
 /* How wheels move on after a solve. */
-#include "wheels/ruts.h"
 #include "wheels/stages.h"
-
-DG_INLINE void add_ground_torques(dg_wheels *w, const dg_stance *s, int k)
-{
-    w->torque += s->patches[k].arm * w->contacts[k].tread.force.x -
-                 dg_row_forces(s->batch, k * DG_CONTACT_ROWS + DG_ROLLING_RESISTANCE);
-}
 
 /* A shaft gives whatever the brakes, the ground and the wheel's inertia do not account for. */
 DG_INLINE void balance_torques(dg_wheels *w, const dg_stance *s, double h, dg_quad spin,
@@ -16,15 +9,10 @@ DG_INLINE void balance_torques(dg_wheels *w, const dg_stance *s, double h, dg_qu
     const dg_quad gain =
         (spin - w->speed) * (1 / h) + dg_dot4(dg_splat_vec(s->body->angular_acceleration), s->axle);
     w->torque = w->inertia * gain + w->spin_damping * spin - brake;
-    DG_FOR_PATCHES(s, add_ground_torques, w, s);
+    DG_EACH_PATCH (k, s)
+        w->torque += s->patches[k].arm * w->contacts[k].tread.force.x -
+                     dg_row_forces(s->batch, k * DG_CONTACT_ROWS + DG_ROLLING_RESISTANCE);
     w->brake_power = dg_abs4(brake * (spin - w->caliper_turn * rate));
-}
-
-DG_INLINE void advance_contacts(dg_wheels *w, dg_stance *s, double h, int k)
-{
-    dg_treads_advance(&w->contacts[k].tread, &s->patches[k].sliders, h);
-    if (s->patches[k].has_ruts)
-        dg_climb(&w->contacts[k], &s->patches[k], h);
 }
 
 static DG_WIDE void advance(dg_wheels *w, const dg_step *step)
@@ -38,7 +26,11 @@ static DG_WIDE void advance(dg_wheels *w, const dg_step *step)
     w->settled_by = dg_splat(0);
     w->travel += step->h * rate;
     w->angle = dg_quaternion_angle(w->angle + step->h * spin);
-    DG_FOR_PATCHES(s, advance_contacts, w, s, step->h);
+    DG_EACH_PATCH (k, s) {
+        dg_treads_advance(&w->contacts[k].tread, &s->patches[k].sliders, step->h);
+        if (s->patches[k].has_ruts)
+            dg_climb(&w->contacts[k], &s->patches[k], step->h);
+    }
 }
 
 void dg_wheels_advance(void *self, const dg_step *step)

@@ -48,14 +48,13 @@ DG_INLINE void publish_patches(dg_wheels *w, const dg_stance *s, const dg_system
 static DG_WIDE void publish(dg_wheels *w, const dg_system *system)
 {
     w->speed = dg_own_speeds(w, system->speeds, w->shaft);
-    if (w->on_axles)
-        dg_axles_shift(w, system, &w->shift);
     if (!w->is_prepared)
         return;
     const dg_stance *s = dg_stance_of(w, system);
     w->is_prepared = false;
     w->fx = w->mz = w->steering_torque = w->slip_ratio = w->side_slip = dg_splat(0);
-    DG_FOR_PATCHES(s, publish_patches, w, s, system);
+    DG_EACH_PATCH (k, s)
+        publish_patches(w, s, system, k);
 }
 
 void dg_wheels_publish(void *self, const dg_system *system)
@@ -64,10 +63,14 @@ void dg_wheels_publish(void *self, const dg_system *system)
 }
 
 /* It steers about z, leans about x, and spins about y. */
-DG_INLINE void derive_poses(dg_wheels *w, const dg_body *body)
+DG_INLINE void derive_poses(dg_wheels *w, const dg_system *system)
 {
+    const dg_body *body = &system->bodies[w->mount[0]];
+    dg_vec4 shift = dg_splat_vec(DG_ZERO);
+    if (w->on_axles)
+        dg_axles_shift(w, system, &shift);
     const dg_vec4 hub = dg_add4(dg_splat_vec(body->position),
-                                dg_from_axes4(&body->axes, dg_add4(dg_hubs_of(w, body), w->shift)));
+                                dg_from_axes4(&body->axes, dg_add4(dg_hubs_of(w, body), shift)));
     const dg_phasors steer = dg_phasors_of(dg_quaternion_angle(w->road_wheel_angle) / 2);
     const dg_phasors lean = dg_phasors_of(dg_quaternion_angle(w->lean) / 2);
     const dg_phasors spin = dg_phasors_of(w->angle / 2);
@@ -95,7 +98,7 @@ static DG_WIDE void derive(dg_wheels *w, const dg_system *system)
     w->contact = dg_keep(w->load > 0, dg_splat(1));
     w->sinkage = dg_pick(dg_second_is_main(w), both[1].rut.sinkage, both[0].rut.sinkage);
     w->slip_angle = dg_atan4(w->side_slip, dg_splat(1));
-    derive_poses(w, &system->bodies[w->mount[0]]);
+    derive_poses(w, system);
 }
 
 void dg_wheels_derive(void *self, const dg_system *system)

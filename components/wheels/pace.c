@@ -46,9 +46,7 @@ double dg_wheels_pace(const void *self, const dg_step *step, const dg_ground_que
 {
     const dg_wheels *w = self;
     const dg_stance *s = dg_stance_of(w, step->system);
-    const double longest_skip =
-        dg_max(dg_max(w->skipping[0], w->skipping[1]), dg_max(w->skipping[2], w->skipping[3]));
-    double longest = longest_skip > 0 ? SKIPPING_STEP : INFINITY;
+    double longest = dg_any(w->skipping > 0) ? SKIPPING_STEP : INFINITY;
     for (int i = 0; !s->is_answered && i < w->lanes.count; i++)
         if (has_ledge(w, i, step, ground))
             longest =

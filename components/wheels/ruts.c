@@ -1,4 +1,5 @@
-#include "wheels/ruts.h"
+/* Wheels in soft ground, and on their way out of it. */
+#include "wheels/stages.h"
 
 /* The slope by which a wheel leaves its rut for firmer ground. */
 #define EXIT_SLOPE 0.4

@@ -1,7 +1,6 @@
 #include "wheels/springs.h"
 
-/* A solve is repeated if a spring's force was out by this share of itself and the wheel's weight.
- */
+/* A solve is repeated if a spring was out by this share of its force and its wheel's weight. */
 #define FORCE_TOLERANCE 0.02
 
 /* The table, carried on beyond its ends at `outer` slope. */
@@ -54,29 +53,20 @@ static double mean_force(const dg_wheels *w, int lane, dg_stroke stroke, double 
     return mean;
 }
 
-dg_resistance dg_mean_spring(const dg_wheels *w, int lane, dg_stroke stroke, double h)
-{
-    double slope;
-    const double force = mean_force(w, lane, stroke, &slope);
-    return (dg_resistance){force - slope * stroke.surplus, h * h * slope};
-}
-
-dg_resistance dg_implicit_spring(const dg_wheels *w, int lane, dg_stroke stroke, double h)
-{
-    double slope;
-    const double force = read_curve(w->spring_table[lane], w->suspension_stiffness[lane],
-                                    stroke.travel, -stroke.surplus, &slope);
-    return (dg_resistance){force, h * h * slope};
-}
-
 dg_resistance dg_spring(const dg_wheels *w, int lane, const dg_scheme *scheme, dg_stroke stroke)
 {
-    const double k = w->suspension_stiffness[lane];
-    dg_resistance spring = w->spring_table[lane]->count
-                               ? scheme->read_table(w, lane, stroke, scheme->h)
-                               : (dg_resistance){k * stroke.travel, scheme->spring * k};
-    spring.force += w->suspension_preload[lane];
-    return spring;
+    const dg_array *table = w->spring_table[lane];
+    const double preload = w->suspension_preload[lane];
+    double slope = w->suspension_stiffness[lane], force;
+    if (!table->count)
+        return (dg_resistance){slope * stroke.travel + preload, scheme->spring * slope};
+    if (scheme->damper == 0) { /* settling */
+        force = read_curve(table, slope, stroke.travel, -stroke.surplus, &slope);
+    } else {
+        force = mean_force(w, lane, stroke, &slope);
+        force -= slope * stroke.surplus;
+    }
+    return (dg_resistance){force + preload, scheme->h * scheme->h * slope};
 }
 
 dg_resistance dg_damper(const dg_wheels *w, int lane, const dg_scheme *scheme, double rate)

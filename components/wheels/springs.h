@@ -14,27 +14,22 @@ typedef struct dg_stroke {
     double travel, move, surplus;
 } dg_stroke;
 
-/* How a step takes them. A stiffness k and a damping c add k `spring` + c `damper` to the matrix.
- */
+/* In a step, a stiffness k and a damping c add k `spring` + c `damper` to the matrix. */
 typedef struct dg_scheme {
     double h, spring, damper;
-    dg_resistance (*read_table)(const dg_wheels *w, int lane, dg_stroke stroke, double h);
 } dg_scheme;
-
-dg_resistance dg_mean_spring(const dg_wheels *w, int lane, dg_stroke stroke, double h);
-dg_resistance dg_implicit_spring(const dg_wheels *w, int lane, dg_stroke stroke, double h);
 
 /* A spring acts at x0 + h (v1 - v0) / 4, the mean of three successive positions: stable at any
  * stiffness, and with no damping of its own. A damper acts at v1. */
 static inline dg_scheme dg_stepping_scheme(double h)
 {
-    return (dg_scheme){h, h * h / 4, h, dg_mean_spring};
+    return (dg_scheme){h, h * h / 4, h};
 }
 
 /* A spring acts at x1, and a damper not at all. */
 static inline dg_scheme dg_settling_scheme(double h)
 {
-    return (dg_scheme){h, h * h, 0, dg_implicit_spring};
+    return (dg_scheme){h, h * h, 0};
 }
 
 dg_resistance dg_spring(const dg_wheels *w, int lane, const dg_scheme *scheme, dg_stroke stroke);

@@ -16,8 +16,19 @@ void dg_watch_skipping(dg_wheels *w, const dg_step *step, const dg_ground_query 
                        unsigned was_clear);
 
 /* touch.c */
+void dg_clear_contacts(dg_contacts *c, unsigned lanes);
 void dg_wheels_touch(void *self, const dg_step *step, const dg_ground_query *ground);
 void dg_wheels_touch_settling(void *self, const dg_step *step, const dg_ground_query *ground);
+
+/* ruts.c: sets the ruts of contacts and their patches, from their depths. */
+void dg_sink(const dg_wheels *w, dg_contacts *c, dg_patches *p);
+/* The slope, along the wheel, that the normal row takes for the way out of a rut. */
+double dg_ramp_of(const dg_contacts *c, const dg_patches *p, int lane, double h);
+/* After a step on that way. */
+void dg_climb(dg_contacts *c, dg_patches *p, double h);
+/* One member of the patches' ruts. */
+#define DG_OF_RUTS(p, member) \
+    dg_quad_of((p)->ruts[0].member, (p)->ruts[1].member, (p)->ruts[2].member, (p)->ruts[3].member)
 
 /* tires.c: sets the patches' sliders, trails and moments from their treads' estimates. */
 void dg_read_tires(const dg_wheels *w, dg_stance *s);

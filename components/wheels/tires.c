@@ -1,5 +1,4 @@
 /* Reads each tyre's model, or the soil in its place. */
-#include "wheels/ruts.h"
 #include "wheels/stages.h"
 
 #define FUNCTION_OF(name) dg_##name##_tire,
@@ -59,7 +58,8 @@ DG_INLINE void read_patches(const dg_wheels *w, dg_stance *s, int k)
 
 static DG_WIDE void read_tires(const dg_wheels *w, dg_stance *s)
 {
-    DG_FOR_PATCHES(s, read_patches, w, s);
+    DG_EACH_PATCH (k, s)
+        read_patches(w, s, k);
 }
 
 void dg_read_tires(const dg_wheels *w, dg_stance *s)

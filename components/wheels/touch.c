@@ -1,5 +1,4 @@
 /* From the ground's answer to the wheels' contacts. The ground is a plane through each touch. */
-#include "wheels/ruts.h"
 #include "wheels/stages.h"
 
 /* A depth that grows by more than this beyond the hub's motion has come from nowhere, in radii. It
@@ -29,17 +28,15 @@ DG_INLINE bool is_swapped(const dg_contacts *contacts, int lane, const dg_ground
     return advantage > 0;
 }
 
-static __attribute__((noinline)) void lose(dg_contacts *c, unsigned lanes)
+__attribute__((noinline)) void dg_clear_contacts(dg_contacts *c, unsigned lanes)
 {
-    DG_EACH_LANE (i, lanes)
-        dg_clear_contact(c, i);
-}
-
-DG_INLINE void set_found(dg_contacts *c, dg_mask found)
-{
-    if (dg_any(c->found & ~found))
-        lose(c, dg_bits(~found));
-    c->found = found;
+    DG_EACH_LANE (i, lanes) {
+        c->found[i] = 0;
+        c->depth[i] = c->excess[i] = c->last_depth[i] = c->last_h[i] = 0;
+        c->rut.modulus[i] = c->rut.sinkage[i] = c->rut.load[i] = c->climb[i] = 0;
+        dg_set_lane(&c->world_normal, i, DG_ZERO);
+    }
+    dg_treads_release(&c->tread, lanes);
 }
 
 DG_INLINE void gather(const dg_touch *const touch[4], const dg_body *body, dg_patches *p)
@@ -69,7 +66,9 @@ DG_INLINE void sort_touches(dg_wheels *w, dg_stance *s, const dg_ground_query *g
     }
     s->patch_count = found[1] ? 2 : found[0] != 0;
     for (int k = 0; k < DG_WHEEL_TOUCHES; k++) {
-        set_found(&w->contacts[k], dg_mask_of(found[k]));
+        if (dg_bits(w->contacts[k].found) & ~found[k])
+            dg_clear_contacts(&w->contacts[k], ~found[k] & 0xf);
+        w->contacts[k].found = dg_mask_of(found[k]);
         if (k < s->patch_count)
             gather(touches[k], s->body, &s->patches[k]);
     }
@@ -121,10 +120,9 @@ DG_INLINE dg_quad locate(const dg_wheels *w, const dg_stance *s, dg_contacts *c,
 
 /* Ground that is swapped, or moved by a host, may leave a tyre deep in it. As a spring, that would
  * throw the vehicle with energy that it never had, so the spring feels less than the depth. */
-DG_INLINE void temper(dg_wheels *w, dg_stance *s, double h, int k)
+DG_INLINE void temper(const dg_wheels *w, const dg_stance *s, dg_contacts *c, dg_patches *p,
+                      double h)
 {
-    dg_contacts *c = &w->contacts[k];
-    dg_patches *p = &s->patches[k];
     const dg_quad depth = locate(w, s, c, p);
     const dg_quad last = dg_at_least(dg_max4(c->depth, c->last_depth), 0), girth = p->girth;
     if (dg_any((c->excess > 0) | (depth - last > SUDDEN * girth) | (depth > girth))) {
@@ -160,24 +158,21 @@ DG_INLINE void flatten(const dg_wheels *w, const dg_contacts *c, dg_patches *p)
     p->arm = dg_pick(w->torque_arm == DG_LOADED_ARM, p->arm * (1 - share), p->lever);
 }
 
-DG_INLINE void sink(dg_wheels *w, dg_stance *s, int k)
-{
-    dg_contacts *c = &w->contacts[k];
-    dg_patches *p = &s->patches[k];
-    const dg_soil *const *soil = p->touch.soil;
-    p->has_ruts =
-        soil[0] || soil[1] || soil[2] || soil[3] || dg_any((c->rut.modulus != 0) | (c->climb != 0));
-    if (p->has_ruts)
-        dg_sink(w, c, p);
-    if (w->with_flattening)
-        flatten(w, c, p);
-}
-
 DG_INLINE void press(dg_wheels *w, dg_stance *s)
 {
     if (s->patch_count == 2)
         share_depth(w->contacts, s->patches);
-    DG_FOR_PATCHES(s, sink, w, s);
+    DG_EACH_PATCH (k, s) {
+        dg_contacts *c = &w->contacts[k];
+        dg_patches *p = &s->patches[k];
+        const dg_soil *const *soil = p->touch.soil;
+        p->has_ruts = soil[0] || soil[1] || soil[2] || soil[3] ||
+                      dg_any((c->rut.modulus != 0) | (c->climb != 0));
+        if (p->has_ruts)
+            dg_sink(w, c, p);
+        if (w->with_flattening)
+            flatten(w, c, p);
+    }
 }
 
 /* A wheel that has no contact keeps the point and the normal of its last. */
@@ -208,7 +203,8 @@ static DG_WIDE void touch(dg_wheels *w, const dg_step *step, const dg_ground_que
         take_single_touches(w, s);
     else
         sort_touches(w, s, ground);
-    DG_FOR_PATCHES(s, temper, w, s, step->h);
+    DG_EACH_PATCH (k, s)
+        temper(w, s, &w->contacts[k], &s->patches[k], step->h);
     press(w, s);
     if (s->patch_count == 2 || dg_any(was_clear | (w->skipping > 0)))
         dg_watch_skipping(w, step, ground, dg_bits(was_clear));

@@ -123,7 +123,6 @@ static void tune_suspension(dg_wheels *w, int i)
 {
     const dg_axes axes = dg_axes_of(w->rest_transform[i].rotation);
     const double recession = tan(w->anti_squat_angle[i]), dive = w->anti_dive_angle[i];
-    dg_set_lane(&w->rest, i, w->rest_transform[i].position);
     dg_set_lane(&w->left, i, axes.y);
     dg_set_lane(&w->up, i, axes.z);
     dg_set_lane(&w->path, i, dg_add_scaled(axes.z, -recession, axes.x));
@@ -135,7 +134,8 @@ static void tune_suspension(dg_wheels *w, int i)
 static void tune_tire(dg_wheels *w, int i)
 {
     const double radius = w->tire.radius[i], side = w->tire_side[i];
-    const bool is_on_right = side == SIDE_BY_POSITION ? w->rest.y[i] < 0 : side == RIGHT_SIDE;
+    const bool is_on_right =
+        side == SIDE_BY_POSITION ? w->rest_transform[i].position.y < 0 : side == RIGHT_SIDE;
     w->tire.outward[i] = is_on_right ? -1 : 1;
     w->half_width[i] = dg_clamp(w->width[i] / 2, THINNEST * radius, radius);
     w->carcass_give[i] = 1 / (w->carcass_ratio[i] * w->tire.stiffness[i]);
@@ -162,7 +162,7 @@ static void reset(void *self)
     w->travel[i] = w->angle[i] = w->torque[i] = w->brake_power[i] = w->skipping[i] = 0;
     w->settled_by[i] = w->tuned_radius[i] = 0;
     for (int k = 0; k < DG_WHEEL_TOUCHES; k++)
-        dg_clear_contact(&w->contacts[k], i);
+        dg_clear_contacts(&w->contacts[k], 1U << i);
 }
 
 /* The spin at which it rolls without slip, if there is ground to roll on. */

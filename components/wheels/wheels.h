@@ -71,10 +71,10 @@ typedef struct dg_wheels {
     dg_quad friction, rolling_resistance, carcass_ratio;
     dg_tires tire;
 
-    dg_mask live;           /* the lanes that have a wheel */
-    dg_vec4 rest, left, up; /* of `rest_transform`: its position, its y, and the steering axis */
-    dg_vec4 path;           /* of the hub, for a unit of travel */
-    dg_quad caliper_turn;   /* the brake's spin for a unit of travel, rad/m */
+    dg_mask live;         /* the lanes that have a wheel */
+    dg_vec4 left, up;     /* of `rest_transform`: its y, and the steering axis */
+    dg_vec4 path;         /* of the hub, for a unit of travel */
+    dg_quad caliper_turn; /* the brake's spin for a unit of travel, rad/m */
     dg_quad half_width;
     dg_quad carcass_give; /* m/N */
     dg_quad tuned_radius; /* 0 until it has been tuned */
@@ -87,10 +87,8 @@ typedef struct dg_wheels {
     dg_quad travel;
     dg_vec contact_point[4], contact_normal[4];
     dg_quad side_slip, lean; /* for `derive`: the tangent of the slip angle; as in dg_guides */
-    dg_vec4 shift;           /* likewise, as the step ends */
     dg_quad angle;           /* of spin */
-    /* Its last move in settling, m. Within a step, how much further than h v0 it is likely to go.
-     */
+    /* Its last move in settling, m. In a step, how much further than h v0 it is likely to go. */
     dg_quad settled_by;
     dg_quad skipping; /* how much longer it counts as skipping over rough ground, s */
     dg_contacts contacts[DG_WHEEL_TOUCHES];
@@ -108,8 +106,7 @@ typedef struct dg_guides {
     dg_vec4 shift;            /* of the hub, from its path */
 } dg_guides;
 
-/* Where one contact of each wheel meets the ground. Where there is none, the directions are zero.
- */
+/* Where one contact of each wheel meets the ground. Without one, the directions are zero. */
 typedef struct dg_patches {
     dg_wheel_touches touch; /* in the world */
     dg_vec4 point, normal, forward, ground_velocity;
@@ -147,11 +144,11 @@ DG_INLINE dg_stance *dg_stance_of(const dg_wheels *w, const dg_system *system)
     return (dg_stance *)(void *)(system->scratch + w->scratch);
 }
 
-/* Calls `function(..., k)` for each of the patches. In a loop, the compiler would spill much of
- * what the turns have in common. */
-#define DG_FOR_PATCHES(stance, function, ...)                        \
-    ((stance)->patch_count > 0 ? function(__VA_ARGS__, 0) : (void)0, \
-     (stance)->patch_count > 1 ? function(__VA_ARGS__, 1) : (void)0)
+/* Unrolled, or else the compiler would spill much of what the turns have in common. */
+#define DG_EACH_PATCH(k, stance)               \
+    DG_UNROLL                                  \
+    for (int k = 0; k < DG_WHEEL_TOUCHES; k++) \
+        if (k < (stance)->patch_count)
 
 /* Their own `coordinates`, from the system's `speeds` or its `solved`. */
 DG_INLINE dg_quad dg_own_speeds(const dg_wheels *w, const double *speeds, const int coordinates[4])
@@ -162,7 +159,9 @@ DG_INLINE dg_quad dg_own_speeds(const dg_wheels *w, const double *speeds, const 
 /* But for their guides' `shift`. */
 DG_INLINE dg_vec4 dg_hubs_of(const dg_wheels *w, const dg_body *body)
 {
-    return dg_sub4(dg_add_scaled4(w->rest, w->travel, w->path), dg_splat_vec(body->center));
+    const dg_pose *at = w->rest_transform;
+    const dg_vec4 rest = dg_vec4_of(at[0].position, at[1].position, at[2].position, at[3].position);
+    return dg_sub4(dg_add_scaled4(rest, w->travel, w->path), dg_splat_vec(body->center));
 }
 
 /* A wheel's main contact is the one that carries more; in the air, the one that there is. */
@@ -184,15 +183,6 @@ static inline double dg_flattening(const dg_wheels *w, int lane)
 {
     const dg_contacts *c = &w->contacts[dg_main_contact(w, lane)];
     return dg_clamp(c->depth[lane] - c->rut.sinkage[lane], 0, w->tire.radius[lane] / 2);
-}
-
-static inline void dg_clear_contact(dg_contacts *c, int i)
-{
-    c->found[i] = 0;
-    c->depth[i] = c->excess[i] = c->last_depth[i] = c->last_h[i] = 0;
-    c->rut.modulus[i] = c->rut.sinkage[i] = c->rut.load[i] = c->climb[i] = 0;
-    dg_set_lane(&c->world_normal, i, DG_ZERO);
-    dg_treads_release(&c->tread, 1U << i);
 }
 
 /* Whether any would, if it rose or fell so far. */

@@ -2,8 +2,6 @@
  * keeps its grip and its stiffness, and its shifts stay small. */
 #include "physics/tire/fit.h"
 
-#include <stdbool.h>
-
 #include "base/geometry.h"
 
 #define STEPS 100

@@ -37,9 +37,8 @@ static double load_change(const dg_tir_data *t, const dg_tire_point *at)
 /* ---- Pure slip ---- */
 
 /* 4.E9 to 4.E18 */
-dg_tire_curve dg_longitudinal_curve(const dg_tir_data *tire, const dg_tire_point *at)
+dg_tire_curve dg_longitudinal_curve(const dg_tir_data *t, const dg_tire_point *at)
 {
-    const dg_tir_data *t = tire;
     const double dfz = load_change(t, at), gamma = at->camber * t->lgax;
     const double lmux = t->lmux * at->friction;
     dg_tire_curve x = {
@@ -67,9 +66,8 @@ static double cornering_stiffness(const dg_tir_data *t, double load, double gamm
 }
 
 /* 4.E19 to 4.E30. Version 5.2 gives the shift that camber makes, and 6.1 the force. */
-dg_tire_curve dg_lateral_curve(const dg_tir_data *tire, const dg_tire_point *at)
+dg_tire_curve dg_lateral_curve(const dg_tir_data *t, const dg_tire_point *at)
 {
-    const dg_tir_data *t = tire;
     const double dfz = load_change(t, at), gamma = at->camber * t->lgay;
     const double lmuy = t->lmuy * at->friction;
     const double lift = (t->pvy3 + t->pvy4 * dfz) * gamma * t->lkyc * lmuy;

@@ -30,8 +30,8 @@ typedef struct dg_tire_response {
     double moment; /* m */
 } dg_tire_response;
 
-dg_tire_curve dg_longitudinal_curve(const dg_tir_data *tire, const dg_tire_point *at);
-dg_tire_curve dg_lateral_curve(const dg_tir_data *tire, const dg_tire_point *at);
+dg_tire_curve dg_longitudinal_curve(const dg_tir_data *t, const dg_tire_point *at);
+dg_tire_curve dg_lateral_curve(const dg_tir_data *t, const dg_tire_point *at);
 dg_tire_response dg_tire_respond(const dg_tir_data *tire, const dg_tire_point *at);
 
 /* 4.E7: the share of the friction that is left at a sliding speed, in m/s. */

@@ -1,7 +1,6 @@
 /* Pacejka's Magic Formula: from a fit to measurements, or else a generic curve. */
 #include "base/trig.h"
 #include "physics/tire/model.h"
-#include "physics/tire/secant.h"
 
 /* The generic curve is F = friction sin(C atan(B s)), with B set by the slip stiffness. This C
  * leaves 88 % of the peak to a locked wheel on a dry road, and 81 % in the limit. */
@@ -44,7 +43,8 @@ static void even_out(dg_secant *s, const double slip[2])
     }
 }
 
-static void read_fit(const dg_tires *tires, const dg_rollings *at, int i, dg_slip_curves *curves)
+static __attribute__((noinline)) void read_fit(const dg_tires *tires, const dg_rollings *at, int i,
+                                               dg_slip_curves *curves)
 {
     const double slip[2] = {at->slip.x[i], at->slip.y[i]};
     const dg_rolling rolling = {.load = dg_max(at->load[i], LEAST_LOAD),
@@ -71,17 +71,11 @@ static void read_fit(const dg_tires *tires, const dg_rollings *at, int i, dg_sli
     curves->moment[i] = s.moment * at->load[i];
 }
 
-static __attribute__((noinline)) void read_fits(const dg_tires *tires, const dg_rollings *at,
-                                                dg_slip_curves *curves)
-{
-    DG_EACH_LANE (i, dg_bits(at->lanes))
-        if (at->fits[i])
-            read_fit(tires, at, i, curves);
-}
-
 void dg_magic_formula_tire(const dg_tires *tires, const dg_rollings *at, dg_slip_curves *curves)
 {
     read_generic(tires, at, curves);
-    if (at->fits[0] || at->fits[1] || at->fits[2] || at->fits[3])
-        read_fits(tires, at, curves);
+    DG_UNROLL
+    for (int i = 0; i < 4; i++)
+        if (at->fits[i] && at->lanes[i])
+            read_fit(tires, at, i, curves);
 }

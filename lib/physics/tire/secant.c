@@ -1,6 +1,7 @@
-#include "physics/tire/secant.h"
-
+/* A fit of the Magic Formula as a vehicle needs it: in ISO's signs, on either side, and sound for
+ * any input. */
 #include "base/geometry.h"
+#include "physics/tire/fit.h"
 
 #define LEAST_GRIP 0.01   /* of a tyre that slides at its peak force */
 #define MOST_FORCE 1.5    /* of the peak */

@@ -2,7 +2,7 @@
 #ifndef DG_TESTS_TIR_RIG_H
 #define DG_TESTS_TIR_RIG_H
 
-#include "physics/tire/secant.h"
+#include "physics/tire/fit.h"
 #include "rig.h"
 
 /* The plain tyre at its nominal load. It has no shifts, no curvature and no combined slip. */
