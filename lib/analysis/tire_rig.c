@@ -1,10 +1,8 @@
 /* A tyre file by itself, as on a test rig. */
-#include <math.h>
 #include <stdlib.h>
 
-#include "base/quota.h"
+#include "scene/reader.h"
 #include "sdk/tire_file.h"
-#include "vehicle/vehicle.h"
 
 struct dg_tire {
     dg_tir_data formula;
@@ -13,23 +11,21 @@ struct dg_tire {
 };
 
 typedef struct loading {
-    dg_reader reader;
+    dg_scene_reader r;
     const char *name;
     dg_tire *tire;
-    bool loaded;
 } loading;
 
 static void read_tire(void *argument)
 {
     loading *l = argument;
     dg_file file;
-    if (!dg_file_load(&l->reader, l->name, DG_NOWHERE, &file))
+    if (!dg_file_load(&l->r.reader, l->name, DG_NOWHERE, &file))
         return;
-    const dg_tire_fit *fit = dg_read_tire_file(&l->reader, &file, &l->tire->notes);
+    const dg_tire_fit *fit = dg_read_tire_file(&l->r.reader, &file, &l->tire->notes);
     if (fit)
         l->tire->formula = fit->data;
     l->tire->info.nominal_load = l->tire->formula.nominal_load;
-    l->loaded = fit != NULL;
 }
 
 dg_status dg_tire_load(const dg_context *context, const char *file, dg_tire **tire,
@@ -41,14 +37,10 @@ dg_status dg_tire_load(const dg_context *context, const char *file, dg_tire **ti
         return DG_REFUSE(errors, DG_MISUSE, "loading needs a file, and a place for the tyre");
     dg_pool pool = {0};
     dg_errors found = {0};
-    loading l = {.reader = {.pool = &pool, .errors = &found, .sources = dg_sources_of(context)},
-                 .name = file,
-                 .tire = calloc(1, sizeof(dg_tire))};
-    dg_status status =
-        l.tire ? dg_run_on_quota(&pool, read_tire, &l, &found) : DG_OUT_OF_MEMORY(&found);
-    if (status == DG_OK && !l.loaded)
-        status = DG_BAD_INPUT;
-    dg_errors_move(errors, &found, DG_NOWHERE);
+    loading l = {
+        {.context = context, .pool = &pool, .errors = &found}, file, calloc(1, sizeof(dg_tire))};
+    const dg_status status =
+        l.tire ? dg_run_reader(&l.r, read_tire, &l, errors) : DG_OUT_OF_MEMORY(errors);
     dg_pool_free(&pool);
     if (status == DG_OK)
         *tire = l.tire;

@@ -26,7 +26,7 @@ typedef struct dg_assets {
 } dg_assets;
 
 typedef struct dg_scene_reader {
-    dg_scene *scene; /* NULL when only a ground is read */
+    dg_scene *scene; /* NULL when only a ground or a tyre is read */
     const dg_context *context;
     dg_scene_def def;
     dg_reader reader;

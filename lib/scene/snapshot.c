@@ -109,15 +109,11 @@ static size_t find_event(dg_archive *fired, const dg_event *event)
     return 0;
 }
 
-typedef struct progress {
-    size_t fired, applied;
-} progress;
-
 /* The scene's events count as fired for as long as they are ones that had. Release 1.0 saved only
  * how many had. */
-static progress read_progress(dg_archive *archive, const dg_actor *actor)
+static dg_events read_progress(dg_archive *archive, const dg_actor *actor)
 {
-    progress saved = {0}, own = {0};
+    dg_events saved = {0}, own = {.list = actor->events.list};
     dg_archive_index(archive, "events_fired", &saved.fired, SIZE_MAX);
     dg_archive_index(archive, "events_applied", &saved.applied, SIZE_MAX);
     dg_archive fired = dg_enter_group(archive, "events");
@@ -139,9 +135,7 @@ static progress read_progress(dg_archive *archive, const dg_actor *actor)
 
 static void read_events(dg_archive *archive, dg_actor *actor)
 {
-    const progress own = read_progress(archive, actor);
-    actor->events.fired = own.fired;
-    actor->events.applied = own.applied;
+    actor->events = read_progress(archive, actor);
     for (size_t i = 0; i < actor->events.applied; i++)
         DG_EACH (dg_assignment, change, actor->events.list.items[i].changes.assignments)
             dg_take_over(actor, change->field);

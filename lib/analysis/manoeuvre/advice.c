@@ -70,23 +70,23 @@ advice dg_advise(const vehicle_parts *car, dg_pool *pool, unsigned needs)
     const char *file = dg_model_file(car->model, 0);
     if (!car->chassis)
         return (advice){"the graph is not a vehicle; add a <chassis>, with wheels mounted on it",
-                        file, 1};
+                        {file, 1}};
     const dg_group_info *chassis = car->chassis->info;
     if (!car->wheels.count)
         return (advice){dg_format(pool,
                                   "the graph has no wheels; add each as a <wheel>, and "
                                   "connect %s.body to its mount",
                                   chassis->path),
-                        chassis->file, chassis->line};
+                        {chassis->file, chassis->line}};
     const dg_group *interface = car->cockpit.interface;
     const char *text = advise_on_controls(car, pool, needs);
     if (text)
-        return interface ? (advice){text, interface->info.file, interface->info.line}
-                         : (advice){text, file, 1};
+        return interface ? (advice){text, {interface->info.file, interface->info.line}}
+                         : (advice){text, {file, 1}};
     if ((needs & NEEDS_BOX) && !car->chassis->has_box)
         text = dg_format(pool,
                          "%s has no box to check against the lanes; add to it, in metres:\n"
                          "    size=\"LENGTH WIDTH HEIGHT\" size_center=\"X Y Z\"",
                          chassis->path);
-    return (advice){text, chassis->file, chassis->line};
+    return (advice){text, {chassis->file, chassis->line}};
 }

@@ -100,7 +100,7 @@ static bool check_needs(const dg_manoeuvre *m)
     if (!lack.text)
         return true;
     const char *line = dg_format(site->pool, "cannot run %s: %s", site->def.name, lack.text);
-    for (dg_where where = {lack.file, lack.line}; *line; where = DG_NOWHERE) {
+    for (dg_where where = lack.where; *line; where = DG_NOWHERE) {
         const size_t length = strcspn(line, "\n");
         dg_report(site->errors, where, "%.*s", (int)length, line);
         line += length + (line[length] != '\0');

@@ -25,8 +25,7 @@ enum {
 
 typedef struct advice {
     const char *text; /* what to add; NULL if nothing is lacking */
-    const char *file;
-    int line;
+    dg_where where;
 } advice;
 
 advice dg_advise(const vehicle_parts *car, dg_pool *pool, unsigned needs);
