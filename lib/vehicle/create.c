@@ -102,8 +102,9 @@ dg_status dg_vehicle_reset(dg_vehicle *vehicle)
 {
     if (!vehicle)
         return DG_MISUSE;
+    if (dg_transact(vehicle, start_over, NULL, NULL) != DG_OK)
+        return DG_NO_MEMORY;
     dg_runtime_close(&vehicle->runtime);
-    dg_transact(vehicle, start_over, NULL, NULL);
     vehicle->phase = DG_UNSTARTED;
     vehicle->statistics = (dg_statistics){0};
     vehicle->time_error = vehicle->runtime.dt = 0;

@@ -31,8 +31,9 @@ bool dg_start_other_shafts(dg_vehicle *vehicle, const double *speeds, const bool
     dg_system *system = &vehicle->system;
     const size_t count = system->layout->coordinates.count;
     double *first_guess = malloc((count + dg_conditions_room(system->layout) + 1) * sizeof(double));
+    vehicle->scratch.lacks_memory = !first_guess;
     if (!first_guess)
-        return DG_FAIL(errors, DG_NOWHERE, "the system has no more memory to start the shafts");
+        return false;
     const dg_part *unmet = NULL;
     for (int pass = 0; pass < 2; pass++) {
         const dg_start start = {dg_conditions_begin(system, first_guess + count),

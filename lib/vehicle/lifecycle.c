@@ -6,12 +6,6 @@
 #include "vehicle/signals.h"
 #include "vehicle/transaction.h"
 
-static dg_status attempt(dg_vehicle *vehicle, dg_job_fn *job, const void *argument,
-                         dg_errors *errors)
-{
-    return dg_transact(vehicle, job, argument, errors) ? DG_OK : DG_FAILED;
-}
-
 dg_status dg_expect_phase(const dg_vehicle *vehicle, dg_phase phase, dg_errors *errors)
 {
     static const char *const states[] = {"has not started", "is running", "has stopped"};
@@ -48,8 +42,8 @@ dg_status dg_vehicle_check(dg_vehicle *vehicle, dg_errors *errors)
     if (!vehicle)
         return DG_REFUSE(errors, DG_MISUSE, "the vehicle is null");
     bool valid = false;
-    dg_transact(vehicle, dry_run, &(bool *){&valid}, errors);
-    return valid ? DG_OK : DG_BAD_INPUT;
+    const dg_status status = dg_transact(vehicle, dry_run, &(bool *){&valid}, errors);
+    return status == DG_NO_MEMORY ? status : valid ? DG_OK : DG_BAD_INPUT;
 }
 
 static bool start(dg_vehicle *vehicle, const void *at, dg_errors *errors)
@@ -71,7 +65,7 @@ dg_status dg_vehicle_start(dg_vehicle *vehicle, const dg_placement *placement, d
     dg_status status = dg_expect_phase(vehicle, DG_UNSTARTED, errors);
     if (status != DG_OK || (status = read_placement(&at, placement, errors)) != DG_OK)
         return status;
-    status = attempt(vehicle, start, &at, errors);
+    status = dg_transact(vehicle, start, &at, errors);
     if (status == DG_OK)
         vehicle->phase = DG_RUNNING;
     else
@@ -95,7 +89,7 @@ dg_status dg_vehicle_stop(dg_vehicle *vehicle, dg_errors *errors)
         return status;
     vehicle->phase = DG_STOPPED;
     vehicle->runtime.time = vehicle->statistics.time;
-    return attempt(vehicle, stop, NULL, errors);
+    return dg_transact(vehicle, stop, NULL, errors);
 }
 
 static bool place(dg_vehicle *vehicle, const void *at, dg_errors *errors)
@@ -109,7 +103,7 @@ dg_status dg_vehicle_place(dg_vehicle *vehicle, const dg_placement *placement, d
     dg_status status = dg_expect_phase(vehicle, DG_RUNNING, errors);
     if (status != DG_OK || (status = read_placement(&at, placement, errors)) != DG_OK)
         return status;
-    return attempt(vehicle, place, &at, errors);
+    return dg_transact(vehicle, place, &at, errors);
 }
 
 dg_status dg_vehicle_push(dg_vehicle *vehicle, const double force[3], const double point[3],

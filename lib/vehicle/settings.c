@@ -76,7 +76,7 @@ static dg_status apply_batch(batch *t, dg_errors *errors)
     dg_status status = dg_run_on_quota(&t->pool, gather, t, &t->errors);
     if (status == DG_OK && t->errors.raised)
         status = DG_BAD_INPUT;
-    if (status == DG_OK && !dg_transact(t->vehicle, commit, &t->layer, &t->errors))
+    if (status == DG_OK && dg_transact(t->vehicle, commit, &t->layer, &t->errors) != DG_OK)
         status = DG_NO_MEMORY;
     dg_errors_move(errors, &t->errors, DG_NOWHERE);
     dg_pool_free(&t->pool);

@@ -98,5 +98,5 @@ dg_status dg_vehicle_step(dg_vehicle *vehicle, double dt, dg_errors *errors)
                            : dg_expect_phase(vehicle, DG_RUNNING, errors);
     if (status != DG_OK)
         return status;
-    return dg_transact_step(vehicle, step, &dt, errors) ? DG_OK : DG_FAILED;
+    return dg_transact_step(vehicle, step, &dt, errors);
 }

@@ -55,8 +55,8 @@ static void roll_back(dg_vehicle *vehicle, const checkpoint *kept)
     dg_runtime_roll_back(&vehicle->runtime, &kept->scripts);
 }
 
-static bool attempt(dg_vehicle *vehicle, unsigned char *workspace, const checkpoint *kept,
-                    const job *j, dg_errors *errors)
+static dg_status attempt(dg_vehicle *vehicle, unsigned char *workspace, const checkpoint *kept,
+                         const job *j, dg_errors *errors)
 {
     DG_ASSERT(!vehicle->values.backup);
     back_up(vehicle, workspace + dg_scratch_lend(vehicle, workspace));
@@ -68,33 +68,35 @@ static bool attempt(dg_vehicle *vehicle, unsigned char *workspace, const checkpo
     dg_runtime_drop_checkpoint(&vehicle->runtime);
     vehicle->values.backup = NULL;
     vehicle->values.unsaved = NULL;
+    const dg_status failure = vehicle->scratch.lacks_memory ? DG_NO_MEMORY : DG_FAILED;
     dg_scratch_take_back(vehicle);
-    return done;
+    return done ? DG_OK : failure;
 }
 
-static bool transact(dg_vehicle *vehicle, const job *j, dg_errors *errors)
+static dg_status transact(dg_vehicle *vehicle, const job *j, dg_errors *errors)
 {
     _Alignas(DG_CACHE_LINE) unsigned char stack[DG_STACK_SCRATCH];
     dg_workspaces *const large = vehicle->model->workspaces;
     const size_t size = dg_workspace_size(vehicle), used = size <= sizeof stack ? size : 0;
     unsigned char *const workspace = used ? stack : dg_workspace_borrow(large, size);
     checkpoint kept;
-    const bool done = workspace && save(vehicle, &kept, stack + used, sizeof stack - used)
-                          ? attempt(vehicle, dg_next_line(workspace), &kept, j, errors)
-                          : DG_FAIL(errors, DG_NOWHERE, "the system has no more memory");
+    const dg_status status = workspace && save(vehicle, &kept, stack + used, sizeof stack - used)
+                                 ? attempt(vehicle, dg_next_line(workspace), &kept, j, errors)
+                                 : DG_NO_MEMORY;
     if (!used)
         dg_workspace_return(large, workspace);
-    return done;
+    return status == DG_NO_MEMORY ? DG_OUT_OF_MEMORY(errors) : status;
 }
 
-bool dg_transact(dg_vehicle *vehicle, dg_job_fn *run, const void *argument, dg_errors *errors)
+dg_status dg_transact(dg_vehicle *vehicle, dg_job_fn *run, const void *argument, dg_errors *errors)
 {
     dg_derive_all(vehicle);
     vehicle->wires_are_current = false;
     return transact(vehicle, &(job){run, argument, false}, errors);
 }
 
-bool dg_transact_step(dg_vehicle *vehicle, dg_job_fn *run, const void *argument, dg_errors *errors)
+dg_status dg_transact_step(dg_vehicle *vehicle, dg_job_fn *run, const void *argument,
+                           dg_errors *errors)
 {
     return transact(vehicle, &(job){run, argument, true}, errors);
 }

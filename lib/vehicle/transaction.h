@@ -17,8 +17,9 @@ static inline size_t dg_workspace_size(const dg_vehicle *vehicle)
 
 typedef bool dg_job_fn(dg_vehicle *vehicle, const void *argument, dg_errors *errors);
 
-bool dg_transact(dg_vehicle *vehicle, dg_job_fn *run, const void *argument, dg_errors *errors);
+dg_status dg_transact(dg_vehicle *vehicle, dg_job_fn *run, const void *argument, dg_errors *errors);
 /* The same for a step, which backs up only the lines that steps change. */
-bool dg_transact_step(dg_vehicle *vehicle, dg_job_fn *run, const void *argument, dg_errors *errors);
+dg_status dg_transact_step(dg_vehicle *vehicle, dg_job_fn *run, const void *argument,
+                           dg_errors *errors);
 
 #endif

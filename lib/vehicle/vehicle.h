@@ -31,6 +31,7 @@ typedef struct dg_scratch {
     size_t asked_count;
     dg_touch *touches; /* for their answers */
     double *sums[2];   /* of the model's `means`: over substeps, and over a long step */
+    bool lacks_memory; /* the job has failed, since the system refused it some */
 } dg_scratch;
 
 struct dg_vehicle {

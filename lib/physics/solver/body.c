@@ -66,7 +66,7 @@ static void describe_rotors(dg_system *system, double *matrix)
     }
 }
 
-static dg_vec times(double matrix[3][3], dg_vec v)
+static dg_vec times(double (*matrix)[3], dg_vec v)
 {
     return (dg_vec){dg_dot(dg_load(matrix[0]), v), dg_dot(dg_load(matrix[1]), v),
                     dg_dot(dg_load(matrix[2]), v)};

@@ -55,6 +55,5 @@ dg_status dg_posture_apply(const dg_posture *posture, dg_vehicle *vehicle, unsig
         set_joints(vehicle, &posture->linkage);
         return DG_OK;
     }
-    return dg_transact(vehicle, apply, &(request){&posture->linkage, flags}, errors) ? DG_OK
-                                                                                     : DG_FAILED;
+    return dg_transact(vehicle, apply, &(request){&posture->linkage, flags}, errors);
 }

@@ -138,5 +138,7 @@ static bool start_additions(dg_vehicle *spare, const void *restoring, dg_errors 
 
 bool dg_start_additions(dg_restoring *r)
 {
-    return dg_transact(r->spare, start_additions, &r, r->errors);
+    const dg_status status = dg_transact(r->spare, start_additions, &r, r->errors);
+    r->lacks_memory = status == DG_NO_MEMORY;
+    return status == DG_OK;
 }

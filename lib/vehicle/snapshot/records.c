@@ -175,7 +175,7 @@ dg_status dg_read_image(dg_archive *archive, const dg_vehicle *target, dg_image 
     for (size_t i = 0; status == DG_OK && i < model->scripts.count; i++)
         r.spare->runtime.instances[i].reloaded = target->runtime.instances[i].reloaded;
     if (status == DG_OK && !read_vehicle(&r, archive))
-        status = DG_BAD_INPUT;
+        status = r.lacks_memory ? DG_NO_MEMORY : DG_BAD_INPUT;
     dg_vehicle_destroy(r.spare);
     free(r.matches);
     free(r.known);

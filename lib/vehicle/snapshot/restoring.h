@@ -36,6 +36,7 @@ typedef struct dg_restoring {
     dg_match *matches; /* for each component */
     bool *known;       /* for each coordinate: the snapshot has its speed */
     bool has_started;
+    bool lacks_memory;
     bool rewired;
     bool reshaped; /* a body or a joint has been moved in the graph */
     dg_listing listings[DG_TOPICS];
