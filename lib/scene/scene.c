@@ -56,10 +56,18 @@ dg_status dg_scene_start(dg_scene *scene, dg_errors *errors)
 {
     if (!scene || scene->phase != DG_UNSTARTED)
         return DG_REFUSE(errors, DG_MISUSE, "expected a scene that has not started");
-    scene->phase = DG_RUNNING;
-    DG_EACH (dg_actor, actor, scene->fleet)
-        if (dg_vehicle_start(actor->entrant.vehicle, &actor->placement, errors) != DG_OK)
+    for (; scene->started < scene->fleet.count; scene->started++) {
+        const dg_actor *actor = &scene->fleet.items[scene->started];
+        const dg_status status =
+            dg_vehicle_start(actor->entrant.vehicle, &actor->placement, errors);
+        if (status == DG_NO_MEMORY)
+            return status;
+        if (status != DG_OK) {
+            scene->phase = DG_RUNNING;
             return fail(scene, actor, errors);
+        }
+    }
+    scene->phase = DG_RUNNING;
     dg_scene_update_clock(scene);
     return DG_OK;
 }

@@ -22,6 +22,7 @@ struct dg_scene {
     dg_pool pool;
     dg_scene_info info;
     dg_phase phase;
+    size_t started; /* of its vehicles: a start that lacked memory can be tried again */
     bool failed;
     const dg_ground *ground;
     dg_assets assets;
