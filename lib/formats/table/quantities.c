@@ -53,7 +53,7 @@ static bool measures(size_t quantity, dg_unit wanted)
 dg_verdict dg_word_quantity(const char *word, dg_unit wanted)
 {
     dg_verdict verdict = DG_SILENT;
-    for (size_t i = 0; i < DG_COUNT(QUANTITIES) && verdict != DG_FITS && !is_capital(*word); i++)
+    for (size_t i = 0; i < DG_COUNT(QUANTITIES) && verdict != DG_FITS; i++)
         if (dg_is_among(word, QUANTITIES[i].words))
             verdict = measures(i, wanted) ? DG_FITS : DG_MISFITS;
     return verdict;

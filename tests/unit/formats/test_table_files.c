@@ -175,6 +175,7 @@ static const char *const SAME_CYCLE[] = {
     "Phase,Total time,Phase time,WLTC speed\n-,s,s,km/h\nLow,0,0,0\nHigh,5,1,36\n",
     "Zeit,v\nSekunden,Stundenkilometer\n0,0\n5,36\n",
     "All speeds in km/h\ntime,speed\n0,0\n5,36\n",
+    "Temps (ms)\n0,0\n5000,10\n",
     "time,speed\n0,0\n5,36\n# speed in km/h\n",
     "time,target,speed\n0,0,0\n5,10,9\n",
     "time,v_ref,speed\n0,0,0\n5,10,9\n",
