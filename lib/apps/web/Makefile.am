@@ -62,7 +62,7 @@ web_page = \
 	lib/apps/web/page/panels/panels.css \
 	lib/apps/web/page/panels/plots.ts \
 	lib/apps/web/page/panels/powertrain.ts \
-	lib/apps/web/page/panels/subjects.ts \
+	lib/apps/web/page/panels/plotted.ts \
 	lib/apps/web/page/report/curves.ts \
 	lib/apps/web/page/report/path.ts \
 	lib/apps/web/page/report/report.ts \

@@ -5,7 +5,7 @@ import { h } from "../panels/dom";
 import { Gauges } from "../panels/gauges";
 import { TimePlot } from "../panels/plots";
 import { Powertrain } from "../panels/powertrain";
-import { loggedSubjects, standardSubjects } from "../panels/subjects";
+import { loggedPlots, standardPlots } from "../panels/plotted";
 
 /** How much of the past is plotted, s. */
 export const HISTORY = 20;
@@ -22,10 +22,10 @@ export class Dashboard {
 
   build(vehicle: Vehicle, index: number, track: Track): void {
     const { Plots: strip, Powertrain: diagram } = this.pages;
-    const subjects = [...standardSubjects(vehicle, index, track), ...loggedSubjects(track)];
+    const defs = [...standardPlots(vehicle, index, track), ...loggedPlots(track)];
     const scrolled = strip.scrollLeft;
     for (const plot of this.plots) plot.dispose();
-    this.plots = subjects.map((subject) => new TimePlot(subject, track));
+    this.plots = defs.map((def) => new TimePlot(def, track));
     this.gauges = new Gauges(vehicle, index, track);
     this.powertrain = new Powertrain(vehicle, index, track);
     strip.replaceChildren(...this.plots.map(({ element }) => element));

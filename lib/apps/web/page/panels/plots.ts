@@ -4,7 +4,7 @@ import type { Track } from "../data/track";
 import { extentOf, fixed, like } from "../data/units";
 import { axis, bottomAxis, Chart, swatch } from "./chart";
 import { card, COLORS, h, setText } from "./dom";
-import type { Subject } from "./subjects";
+import type { PlotDef } from "./plotted";
 
 /** What a pointer does to the plots of a run that is over. */
 export interface Pointing {
@@ -37,14 +37,14 @@ export class TimePlot {
   private largest = 1;
 
   constructor(
-    private readonly subject: Subject,
+    private readonly def: PlotDef,
     private readonly track: Track,
     pointing?: Pointing,
   ) {
     const color = (line: number): string => COLORS[line % COLORS.length];
-    this.discrete = subject.lines.every(({ channel }) => track.channels[channel].discrete);
+    this.discrete = def.lines.every(({ channel }) => track.channels[channel].discrete);
     const paths = this.discrete ? uPlot.paths.stepped?.({ align: 1 }) : uPlot.paths.linear?.();
-    const lines = subject.lines.map((_, i) => ({
+    const lines = def.lines.map((_, i) => ({
       stroke: color(i),
       paths,
       points: { show: false },
@@ -62,12 +62,12 @@ export class TimePlot {
       },
     };
     this.chart = new Chart(options, [[], ...lines.map(() => [])]);
-    this.readouts = subject.lines.map(() => h("output"));
-    const keys = abridged(subject.lines.map(({ label }) => label)).map((label, i) =>
-      h("span", { title: subject.lines[i].label }, swatch(color(i)), label, this.readouts[i]),
+    this.readouts = def.lines.map(() => h("output"));
+    const keys = abridged(def.lines.map(({ label }) => label)).map((label, i) =>
+      h("span", { title: def.lines[i].label }, swatch(color(i)), label, this.readouts[i]),
     );
     const legend = h("div", { className: "legend" }, ...keys);
-    this.element = card(subject.title, subject.unit, legend, this.chart.element);
+    this.element = card(def.title, def.unit, legend, this.chart.element);
     if (pointing) {
       this.playhead = this.chart.mark("playhead");
       this.listen(pointing);
@@ -96,10 +96,10 @@ export class TimePlot {
 
   /** Takes the track's frames as they are now. */
   show([min, max]: [number, number]): void {
-    const { track, subject } = this;
+    const { track, def } = this;
     const [first, last] = [track.frameAt(min), track.frameAt(max) + 2];
-    const lines = subject.lines.map(({ channel }) =>
-      track.columns[channel].slice(first, last).map((value) => value * subject.scale),
+    const lines = def.lines.map(({ channel }) =>
+      track.columns[channel].slice(first, last).map((value) => value * def.scale),
     );
     this.largest = Math.max(...lines.flatMap(extentOf).map(Math.abs));
     const gapped = lines.map((line) => line.map((value) => (Number.isNaN(value) ? null : value)));
@@ -110,8 +110,8 @@ export class TimePlot {
   }
 
   showCursor(): void {
-    this.subject.lines.forEach(({ channel }, i) => {
-      const value = this.track.value(channel) * this.subject.scale;
+    this.def.lines.forEach(({ channel }, i) => {
+      const value = this.track.value(channel) * this.def.scale;
       setText(
         this.readouts[i],
         this.discrete ? fixed(value) : like(value, Math.max(this.largest, 0.1)),

@@ -7,7 +7,7 @@ import { animate, button, h, header, isTyping, select, setText, tabs } from "../
 import { Gauges } from "../panels/gauges";
 import { type Pointing, TimePlot } from "../panels/plots";
 import { Powertrain } from "../panels/powertrain";
-import { loggedSubjects, standardSubjects } from "../panels/subjects";
+import { loggedPlots, standardPlots } from "../panels/plotted";
 import { View } from "../world/view";
 import { CurvePlot } from "./curves";
 import { PathPlot } from "./path";
@@ -131,8 +131,8 @@ export class ReportPage implements Pointing {
       panel.dispose?.();
       panel.element.remove();
     }
-    const [standard, logged] = [standardSubjects(vehicle, index, track), loggedSubjects(track)].map(
-      (subjects) => subjects.map((subject) => new TimePlot(subject, track, this)),
+    const [standard, logged] = [standardPlots(vehicle, index, track), loggedPlots(track)].map(
+      (defs) => defs.map((def) => new TimePlot(def, track, this)),
     );
     const path = new PathPlot(report.scene.vehicles, track, this.click.bind(this));
     const curves = report.curves

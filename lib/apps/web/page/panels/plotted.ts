@@ -6,7 +6,7 @@ import { DEGREES, KMH, prettyUnit } from "../data/units";
 const MAX_LINES = 10;
 const MAX_LOGGED_PLOTS = 40;
 
-export interface Subject {
+export interface PlotDef {
   title: string;
   unit: string;
   /** From the channels' unit to that. */
@@ -14,20 +14,20 @@ export interface Subject {
   lines: { label: string; channel: number }[];
 }
 
-export function standardSubjects(vehicle: Vehicle, index: number, track: Track): Subject[] {
-  const lines = (types: string[], name: string): Subject["lines"] =>
+export function standardPlots(vehicle: Vehicle, index: number, track: Track): PlotDef[] {
+  const lines = (types: string[], name: string): PlotDef["lines"] =>
     ofType(vehicle, ...types).map(({ path }) => ({
       label: path,
       channel: track.find(index, `${path}.${name}`),
     }));
-  const named = (owner: string, names: Record<string, string>): Subject["lines"] =>
+  const named = (owner: string, names: Record<string, string>): PlotDef["lines"] =>
     Object.entries(names).map(([label, name]) => ({
       label,
       channel: track.find(index, `${owner}.${name}`),
     }));
   const chassis = ofType(vehicle, "chassis").at(0)?.path ?? "";
   const pedals = { throttle: "throttle", brake: "brake_input", steering: "steering_input" };
-  const subjects: [string, string, number, Subject["lines"]][] = [
+  const defs: [string, string, number, PlotDef["lines"]][] = [
     ["Speed", "km/h", KMH, lines(["chassis"], "vx")],
     ["Engine speed", "rpm", 1, lines(["engine", "electric_motor"], "rpm")],
     ["Gear", "", 1, lines(["transmission"], "gear")],
@@ -38,26 +38,26 @@ export function standardSubjects(vehicle: Vehicle, index: number, track: Track):
     ["Acceleration", "m/s²", 1, named(chassis, { forward: "ax", left: "ay" })],
     ["Controls", "%", 100, named(CONTROLS, pedals)],
   ];
-  return subjects
+  return defs
     .map(([title, unit, scale, all]) => {
       return { title, unit, scale, lines: all.filter(({ channel }) => channel >= 0) };
     })
-    .filter((subject) => subject.lines.length);
+    .filter((def) => def.lines.length);
 }
 
 /** The log's columns, of every vehicle. Those of one name and unit share a plot. */
-export function loggedSubjects(track: Track): Subject[] {
-  const subjects: Subject[] = [];
+export function loggedPlots(track: Track): PlotDef[] {
+  const defs: PlotDef[] = [];
   track.channels.forEach(({ name, unit: declared, logged }, channel) => {
     if (!logged) return;
     const title = `Logged: ${/[^.]+(\.\d+)?$/.exec(name)?.[0].replace(/\.\d+$/, "") ?? name}`;
     const unit = prettyUnit(declared);
     const line = { label: name, channel };
-    const shared = subjects.find(
+    const shared = defs.find(
       (each) => each.title === title && each.unit === unit && each.lines.length < MAX_LINES,
     );
     if (shared) shared.lines.push(line);
-    else subjects.push({ title, unit, scale: 1, lines: [line] });
+    else defs.push({ title, unit, scale: 1, lines: [line] });
   });
-  return subjects.slice(0, MAX_LOGGED_PLOTS);
+  return defs.slice(0, MAX_LOGGED_PLOTS);
 }
