@@ -205,7 +205,7 @@ static char *answer(web_session *session, const exchange *x)
     json_t *arguments = x->handler == web_upload_terrain
                             ? read_query(x->query)
                             : json_loadb((const char *)x->body.bytes, x->body.size, 0, NULL);
-    if (!arguments || !json_is_object(web_keep(pool, arguments)))
+    if (!CLI_OWN(pool, arguments, json_decref) || !json_is_object(arguments))
         return NULL;
     json_t *result = x->handler(&(web_request){pool, session, errors, arguments, x->body});
     if (!result)
