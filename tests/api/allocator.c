@@ -34,9 +34,16 @@ EARLY static struct slot *slot_of(const void *block)
     return &slots[at];
 }
 
+/* AddressSanitizer cannot start a thread without memory, so under it new threads are spared. */
+#ifdef __SANITIZE_ADDRESS__
+static _Thread_local bool is_watched;
+#else
+static bool is_watched;
+#endif
+
 EARLY static bool refuses(void)
 {
-    if (!watch.on)
+    if (!watch.on || !is_watched)
         return false;
     if (++watch.report.asked == SLOTS / 2)
         abort();
@@ -109,7 +116,7 @@ void watch_allocations(size_t failing, bool for_good)
     memset(&watch, 0, sizeof watch);
     watch.failing = failing;
     watch.for_good = for_good;
-    watch.on = true;
+    watch.on = is_watched = true;
 }
 
 allocation_report stop_watching(void)

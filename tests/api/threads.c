@@ -3,6 +3,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "drivegraph.h"
@@ -135,7 +136,10 @@ static bool agrees(const job *j, const job *alone)
 /* Its runs share one model and one terrain. Returns the sum of their rows' bits, or 0. */
 static uint64_t sweep_on(size_t threads, const dg_context *context)
 {
-    const dg_scene_def scene = {sizeof scene, "examples/obstacle_course.yaml", .duration = "0.5"};
+    char file[4096];
+    const char *source = getenv("DRIVEGRAPH_DATA");
+    snprintf(file, sizeof file, "%s/examples/obstacle_course.yaml", source ? source : ".");
+    const dg_scene_def scene = {sizeof scene, file, .duration = "0.5"};
     const dg_sweep_axis axis = {.path = "mu", .values = "0.2..0.9:8"};
     const dg_sweep_def def = {sizeof def, &scene, &axis, 1, .threads = threads};
     const dg_sweep_row *row = NULL;
