@@ -3,9 +3,8 @@
 #define DG_FIELDS_VALUES_H
 
 #include "base/heap.h"
+#include "base/prefetch.h"
 #include "fields/value.h"
-
-#define DG_CACHE_LINE 64
 
 typedef DG_LIST_OF(size_t) dg_offsets;
 

@@ -1,7 +1,5 @@
 #include "vehicle/mechanics.h"
 
-#include "vehicle/calls.h"
-
 /* Most steps take one solve. A component whose estimate was far off may ask for another. */
 #define MAX_SOLVES 5
 /* In seconds. */

@@ -1,7 +1,5 @@
 #include "vehicle/outputs.h"
 
-#include "vehicle/calls.h"
-
 /* 0 x is 0 if x is finite, and otherwise NaN. */
 static bool is_finite(const double *numbers, size_t count)
 {

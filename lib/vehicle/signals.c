@@ -93,6 +93,7 @@ static bool run_script(dg_vehicle *vehicle, size_t script, dg_callback callback,
         !dg_runtime_call(&vehicle->runtime, script, DG_PAUSED_UPDATE, errors))
         return false;
     *retuned = false;
+    dg_prefetch_lines(vehicle->system.upcoming, DG_MANY_LINES);
     return dg_runtime_call(&vehicle->runtime, script, callback, errors);
 }
 

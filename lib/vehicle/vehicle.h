@@ -13,17 +13,6 @@ typedef enum dg_phase {
     DG_STOPPED
 } dg_phase;
 
-/* Memory that is about to be needed. In a fleet too large for the caches, fetching it line by line
- * as it is used would take longer than the step. */
-typedef struct dg_stretch {
-    const unsigned char *from, *end;
-} dg_stretch;
-
-/* A vehicle's own block, and its scripts'. */
-typedef struct dg_footprint {
-    dg_stretch parts[2];
-} dg_footprint;
-
 /* What lasts no longer than a transaction. It belongs to the thread, and not to the vehicle. */
 typedef struct dg_scratch {
     dg_ground_query *queries; /* one for each component with a probe */
@@ -51,8 +40,6 @@ struct dg_vehicle {
     dg_scratch scratch;
     size_t scratch_size;
 
-    dg_footprint *upcoming; /* in a fleet's step: what is left to fetch of the next vehicle */
-
     dg_statistics statistics;
     double time_error; /* what adding to the clock has rounded away */
     dg_errors notes;   /* of the latest restore */
@@ -64,24 +51,9 @@ static inline void *dg_self(const dg_vehicle *vehicle, const dg_part *part)
     return vehicle->state + part->offset;
 }
 
-static inline dg_footprint dg_footprint_of(const dg_vehicle *vehicle)
-{
-    const unsigned char *own = (const unsigned char *)vehicle;
-    const dg_region *lua = &vehicle->values.heap.block;
-    const unsigned char *lua_start = lua->base ? lua->base : own; /* without scripts, empty */
-    return (dg_footprint){{{own, own + vehicle->total_size}, {lua_start, lua_start + lua->used}}};
-}
-
-/* Asks for the next eight cache lines of a stretch. False if that was the last of it. */
-static inline bool dg_fetch(dg_stretch *stretch)
-{
-    if (stretch->end - stretch->from < 8 * DG_CACHE_LINE)
-        return false;
-    DG_UNROLL
-    for (int i = 0; i < 8; i++)
-        __builtin_prefetch(stretch->from + i * DG_CACHE_LINE, 0, 2);
-    stretch->from += 8 * DG_CACHE_LINE;
-    return true;
-}
+/* Goes through one of the model's lists of callbacks. */
+#define DG_EACH_CALL(call, vehicle, list)                    \
+    for (const dg_call *call = (list).items; call->describe; \
+         call++, dg_prefetch_lines((vehicle)->system.upcoming, DG_FEW_LINES))
 
 #endif

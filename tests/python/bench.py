@@ -52,6 +52,7 @@ def main():
     for count in 1, 16, 256:
         compare(model, count)
     names = {"vehicle": dg.Vehicle(model)}
+    names["vehicle"].step(1 / 60)
     for line in 'vehicle["chassis.speed"]', 'vehicle["vehicle_control.throttle"] = 1':
         seconds = min(timeit.repeat(line, timer=time.process_time, number=20_000, globals=names))
         print(f"{seconds / 20_000 * 1e6:5.1f} µs  {line}")

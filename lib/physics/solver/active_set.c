@@ -26,13 +26,17 @@ static bool solve_linear(const dg_system *system)
     const dg_equations whole = system->work->whole;
     memcpy(whole.matrix, system->work->smooth.matrix, dg_equations_size(system->layout));
     dg_rows_assemble(system);
-    if (!dg_batches_assemble(system) || !dg_scalars_eliminate(system) ||
-        !dg_blocks_factor(system->layout, whole.matrix))
+    if (!dg_batches_assemble(system))
         return false;
+    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
+    if (!dg_scalars_eliminate(system) || !dg_blocks_factor(system->layout, whole.matrix))
+        return false;
+    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
     dg_blocks_solve(system->layout, whole.matrix, whole.forces);
     dg_scalars_substitute(system);
     dg_batches_measure(system);
     dg_rows_measure(system);
+    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
     return true;
 }
 
@@ -166,6 +170,7 @@ bool dg_solve_rows(dg_system *system)
     system->work->active_end = system->work->active;
     dg_batches_activate(system);
     dg_rows_activate(system);
+    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
     system->factorizations++;
     for (int refinements = 0;; refinements++) {
         if (!find_states(system))

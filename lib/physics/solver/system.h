@@ -8,6 +8,7 @@
 #define DG_PHYSICS_SOLVER_SYSTEM_H
 
 #include "base/assert.h"
+#include "base/prefetch.h"
 #include "base/quads.h"
 #include "physics/solver/layout.h"
 
@@ -91,6 +92,7 @@ typedef struct dg_system {
     dg_workspace *work;     /* NULL between steps */
     double *solved;         /* v1, for each coordinate; in the workspace */
     unsigned char *scratch; /* likewise; see dg_declare_scratch */
+    dg_prefetch *upcoming;  /* what is left to fetch of the next to be solved; or NULL */
     uint64_t factorizations, unconverged;
 } dg_system;
 
