@@ -159,8 +159,7 @@ DG_INLINE void add_rows_on_bodies(const dg_row *first, const dg_row *end, dg_equ
 static DG_WIDE void assemble(const dg_system *system)
 {
     const dg_equations to = system->work->whole;
-    EACH_ROW(row, system)
-    {
+    EACH_ROW (row, system) {
         const dg_row *first = row;
         if (!row->element->on_bodies) {
             add_row(row, to);
@@ -206,8 +205,7 @@ void dg_rows_remember(const dg_system *system)
 {
     double *forces = system->row_forces;
     uint8_t *states = system->row_states;
-    EACH_ROW(row, system)
-    {
+    EACH_ROW (row, system) {
         forces[row->index] = row->bundle->force[row->lane];
         states[row->index] = (uint8_t)row->bundle->state[row->lane];
     }
