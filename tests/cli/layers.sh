@@ -11,7 +11,7 @@ sources() {
 # These two print "USER USED" for each pair of files.
 includes() {
     sources >files
-    (cd "$SOURCE" && xargs grep -H '^#include "') <files | awk -F '[:"]' '
+    sources | (cd "$SOURCE" && xargs grep -H '^#include "') | awk -F '[:"]' '
         FNR == NR { known[$0]; next }
         ("lib/" $3) in known { print $1, "lib/" $3 }
         ("components/" $3) in known { print $1, "components/" $3 }' files -
@@ -61,7 +61,7 @@ none() {
 }
 
 uses=$scratch/uses
-(cd "$scratch" && includes >includes && calls | sort -u - includes >"$uses")
+(cd "$scratch" && includes >included && calls | sort -u - included >"$uses")
 
 both_kinds_of_use_are_found() {
     holds "$uses" 'lib/vehicle/step.c lib/vehicle/mechanics.h' \
@@ -81,7 +81,7 @@ no_folders_form_a_circle() {
 }
 
 components_and_applications_keep_to_their_interfaces() {
-    trespasses <"$scratch/includes" | none
+    trespasses <"$scratch/included" | none
 }
 
 each_fault_would_be_seen() {
