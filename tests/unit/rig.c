@@ -124,6 +124,7 @@ Suite *make_suite(const char *name, void (*add_tests)(TCase *))
     TCase *tests = tcase_create(name);
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_set_timeout(tests, 300);
+    tcase_set_tags(tests, name); /* for CK_EXCLUDE_TAGS */
     add_tests(tests);
     suite_add_tcase(suite, tests);
     return suite;
