@@ -5,47 +5,47 @@
 
 #define REPEATS 21
 
-typedef struct subject {
+typedef struct workload {
     dg_vehicle *vehicle, *other;
     dg_snapshot *snapshot, *decoded;
     const void *bytes;
     size_t size;
-} subject;
+} workload;
 
-static void save(subject *s)
+static void save(workload *s)
 {
     require(dg_vehicle_save(s->vehicle, s->snapshot, errors));
 }
 
-static void restore(subject *s)
+static void restore(workload *s)
 {
     require(dg_vehicle_restore(s->other, s->snapshot, errors));
 }
 
-static void step(subject *s)
+static void step(workload *s)
 {
     require(dg_vehicle_step(s->other, 1.0 / RATE, errors));
 }
 
-static void restore_and_step(subject *s)
+static void restore_and_step(workload *s)
 {
     restore(s);
     step(s);
 }
 
-static void save_as_file(subject *s)
+static void save_as_file(workload *s)
 {
     save(s);
     require(dg_snapshot_encode(s->snapshot, &s->bytes, &s->size, errors));
 }
 
-static void restore_from_file(subject *s)
+static void restore_from_file(workload *s)
 {
     require(dg_snapshot_decode(s->decoded, s->bytes, s->size, errors));
     require(dg_vehicle_restore(s->other, s->decoded, errors));
 }
 
-static void measure(const char *what, void (*job)(subject *), subject *s, int count)
+static void measure(const char *what, void (*job)(workload *), workload *s, int count)
 {
     double times[REPEATS];
     for (int i = 0; i < REPEATS; i++) {
@@ -60,7 +60,7 @@ static void measure(const char *what, void (*job)(subject *), subject *s, int co
 int main(void)
 {
     dg_model *model;
-    subject s;
+    workload s;
     errors = dg_errors_create();
     require(dg_model_load(NULL, "awd_8x8", &model, errors));
     require(dg_snapshot_create(&s.snapshot, errors));
