@@ -69,14 +69,23 @@ typedef struct dg_declaration {
     const dg_pose *bodies; /* how each body was, likewise */
 } dg_declaration;
 
+/* The callbacks of a step, which dg_component_type explains. */
+typedef bool dg_probe_fn(void *self, const dg_step *step, dg_ground_query *query);
+typedef double dg_pace_fn(const void *self, const dg_step *step, const dg_ground_query *ground);
+typedef void dg_prepare_fn(void *self, const dg_step *step, const dg_ground_query *ground);
+typedef void dg_describe_fn(void *self, const dg_step *step);
+typedef bool dg_review_fn(void *self, const dg_step *step);
+typedef void dg_advance_fn(void *self, const dg_step *step);
+typedef void dg_publish_fn(void *self, const dg_system *system);
+
 /* What a component does in place of the callbacks of the same names, in each of the long steps that
  * find a vehicle's equilibrium. Any may be NULL. */
 typedef struct dg_settling {
-    bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
-    void (*prepare)(void *self, const dg_step *step, const dg_ground_query *ground);
-    void (*describe)(void *self, const dg_step *step);
-    bool (*review)(void *self, const dg_step *step);
-    void (*advance)(void *self, const dg_step *step);
+    dg_probe_fn *probe;
+    dg_prepare_fn *prepare;
+    dg_describe_fn *describe;
+    dg_review_fn *review;
+    dg_advance_fn *advance;
 } dg_settling;
 
 /* The power into running gear in the last step, and the part of it that was not wheelspin. */
@@ -119,19 +128,19 @@ typedef struct dg_component_type {
 
     /* Once a step, in this order, for all components in turn: */
     /* Asks where the ground is, with all of a query but its touches; or returns false. */
-    bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
+    dg_probe_fn *probe;
     /* The longest step that suits it, on that ground. A longer one is taken in substeps. */
-    double (*pace)(const void *self, const dg_step *step, const dg_ground_query *ground);
+    dg_pace_fn *pace;
     /* Decides what the step is to do. `ground` is the answer to its probe, or NULL. */
-    void (*prepare)(void *self, const dg_step *step, const dg_ground_query *ground);
+    dg_prepare_fn *prepare;
     /* Describes its forces, from its estimate of how the step will end. */
-    void (*describe)(void *self, const dg_step *step);
+    dg_describe_fn *describe;
     /* Corrects that estimate from the solve. True if it was so far off as to need another. */
-    bool (*review)(void *self, const dg_step *step);
+    dg_review_fn *review;
     /* Advances its state, once the system has. */
-    void (*advance)(void *self, const dg_step *step);
+    dg_advance_fn *advance;
     /* Writes its outputs, but for the derived ones. Also called when the vehicle is placed. */
-    void (*publish)(void *self, const dg_system *system);
+    dg_publish_fn *publish;
     /* Why the step must fail; empty if it need not. */
     const char *(*fault)(const void *self);
 

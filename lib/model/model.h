@@ -71,13 +71,13 @@ typedef DG_LIST_OF(dg_part *) dg_parts;
 /* One callback of one component. A list of them ends in one without a function. */
 typedef struct dg_call {
     union {
-        bool (*probe)(void *self, const dg_step *step, dg_ground_query *query);
-        double (*pace)(const void *self, const dg_step *step, const dg_ground_query *ground);
-        void (*prepare)(void *self, const dg_step *step, const dg_ground_query *ground);
-        void (*describe)(void *self, const dg_step *step);
-        bool (*review)(void *self, const dg_step *step);
-        void (*advance)(void *self, const dg_step *step);
-        void (*publish)(void *self, const dg_system *system);
+        dg_probe_fn *probe;
+        dg_pace_fn *pace;
+        dg_prepare_fn *prepare;
+        dg_describe_fn *describe;
+        dg_review_fn *review;
+        dg_advance_fn *advance;
+        dg_publish_fn *publish;
     };
     uint32_t offset;
     int16_t query;   /* its place among those that probe, or -1 */
