@@ -24,7 +24,19 @@
   <gear name="twin_b" ratio="2"/>
   <shaft name="sixth" inertia="1"/>
 
+  <!-- A split path, which rattles a flywheel through a shaft's backlash. -->
+  <shaft name="seventh" inertia="2" initial_speed="100"/>
+  <cvt name="variator" min_ratio="0.5" max_ratio="2" ratio_rate="1" max_torque="20" efficiency="0.9"/>
+  <planetary name="epicycle" ratio="2" efficiency="0.97" inertia="0.1"/>
+  <spring_shaft name="quill" stiffness="200" backlash="3 deg" initial_twist="0.1"/>
+  <shaft name="eighth" inertia="1"/>
+
   <connections name="links">
+    <connect from="seventh.shaft" to="variator.input epicycle.ring"/>
+    <connect from="variator.output" to="epicycle.sun"/>
+    <connect from="epicycle.carrier" to="quill.input"/>
+    <connect from="quill.output" to="eighth.shaft"/>
+
     <connect from="engine.shaft" to="shoes.input"/>
     <connect from="shoes.output" to="reduction.input"/>
     <connect from="reduction.output" to="torsen.input"/>

@@ -13,6 +13,7 @@ fleet:
     disc.engagement: [[2.6, 0], [3, 1], [4, 1], [4.1, 0]]
     dyno.speed: [[0, 0], [2, 80], [5, -40]]
     closing.engagement: [[0, 0], [1, 1]]
+    variator.ratio: [[1, 2], [2, 0.5], [5, 0.5], [7, 1.5]]
     reduction.ratio: [[6, 2], [7, 3]]
 - id: joints
   blueprint: joints.xml

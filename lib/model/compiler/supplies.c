@@ -121,7 +121,8 @@ static void add_supplies(dg_compiler *c, const dg_part *gearbox, shaft_feed *fee
     feed->visitor = gearbox;
     dg_spend(c->pool, dg_group_where(&gearbox->group), feed->parts.count);
     DG_EACH (dg_part *, part, feed->parts) {
-        const dg_field *ratio = dg_group_find(&(*part)->group, "ratio");
+        const dg_field *ratio =
+            dg_group_find(&(*part)->group, dg_is_a(*part, "cvt") ? "actual_ratio" : "ratio");
         if (is_mover(*part)) {
             dg_supply *supply = DG_NEW(c->pool, dg_supply, 1);
             *supply = (dg_supply){(int)((*part)->offset + (*part)->type->prime_mover) -
