@@ -15,6 +15,7 @@
 #define DG_COMPONENTS_SDK_COMPONENT_H
 
 #include "fields/field.h"
+#include "physics/ground/ruts.h"
 #include "physics/solver/batch.h"
 #include "physics/solver/body.h"
 #include "physics/solver/mesh.h"
@@ -40,6 +41,7 @@ typedef struct dg_step {
     double whole;            /* the step of which h is a substep, or all */
     int solves_left;         /* that reviews may still ask for, after this one */
     const dg_ground *ground; /* that a probe may ask by itself, in place of a query; or NULL */
+    dg_rutting *rutting;     /* the ruts that it reads and presses; or NULL */
 } dg_step;
 
 /* The order in which initial speeds are prescribed. */

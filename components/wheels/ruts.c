@@ -6,10 +6,10 @@
 /* Slower than this, in m/s, that slope is dry friction, so that a wheel can stand on it. */
 #define WALKING_SPEED 1.0
 
-static dg_rut rut_at(const dg_wheels *w, int i, const dg_soil *soil, double depth)
+static dg_footing rut_at(const dg_wheels *w, int i, const dg_soil *soil, double depth)
 {
-    return soil ? dg_rut_of(soil, w->tire.radius[i], w->width[i], w->tire.stiffness[i], depth)
-                : (dg_rut){0};
+    return soil ? dg_footing_of(soil, w->tire.radius[i], w->width[i], w->tire.stiffness[i], depth)
+                : (dg_footing){0};
 }
 
 /* Where the ground turns firmer, the same depth would suddenly carry far more. The excess is
@@ -19,7 +19,7 @@ void dg_sink(const dg_wheels *w, dg_contacts *c, dg_patches *p)
     for (int i = 0; i < 4; i++) {
         const dg_soil *soil = c->found[i] ? p->touch.soil[i] : NULL;
         c->depth[i] -= c->climb[i];
-        dg_rut rut = rut_at(w, i, soil, c->depth[i]);
+        dg_footing rut = rut_at(w, i, soil, c->depth[i]);
         if (rut.modulus != c->rut.modulus[i] && c->rut.modulus[i] > 0) {
             const double excess =
                 dg_max(soil ? (rut.load - c->rut.load[i]) / rut.stiffness : c->rut.sinkage[i], 0);

@@ -47,7 +47,7 @@ typedef struct dg_contacts {
     dg_vec4 world_normal;
     struct {
         dg_quad modulus, sinkage, load;
-    } rut;         /* as in dg_rut */
+    } rut;         /* as in dg_footing */
     dg_quad climb; /* what is left of the rut that it came from, onto firmer ground */
     dg_treads tread;
 } dg_contacts;
@@ -120,7 +120,7 @@ typedef struct dg_patches {
     dg_quad trail, moment; /* as in dg_slip_curves */
     dg_quad compaction;    /* the soil's force on the hub, N */
     bool has_ruts;         /* or else `ruts` are not set, and no lane climbs */
-    dg_rut ruts[4];
+    dg_footing ruts[4];
 } dg_patches;
 
 /* What lives only within a step: where they are as it starts, and what they touch. */

@@ -80,6 +80,8 @@ void dg_vehicle_destroy(dg_vehicle *vehicle)
     if (!vehicle)
         return;
     dg_heap_destroy(&vehicle->values.heap);
+    dg_ruts_destroy(vehicle->rutting.own);
+    dg_ruts_destroy(vehicle->rutting.fresh);
     dg_errors_clear(&vehicle->notes);
     free(vehicle);
 }
@@ -105,6 +107,7 @@ dg_status dg_vehicle_reset(dg_vehicle *vehicle)
     if (dg_transact(vehicle, start_over, NULL, NULL) != DG_OK)
         return DG_NO_MEMORY;
     dg_runtime_close(&vehicle->runtime);
+    dg_ruts_clear(vehicle->rutting.own);
     vehicle->phase = DG_UNSTARTED;
     vehicle->statistics = (dg_statistics){0};
     vehicle->time_error = vehicle->runtime.dt = 0;
@@ -146,6 +149,8 @@ const dg_statistics *dg_vehicle_statistics(dg_vehicle *vehicle)
     statistics->unconverged = vehicle->system.unconverged;
     statistics->saturations = vehicle->values.saturations;
     statistics->last_saturated = vehicle->values.last_saturated;
-    statistics->memory = vehicle->total_size + vehicle->values.heap.top;
+    statistics->memory = vehicle->total_size + vehicle->values.heap.top +
+                         dg_ruts_memory(vehicle->rutting.own) +
+                         dg_ruts_memory(vehicle->rutting.fresh);
     return statistics;
 }

@@ -30,11 +30,12 @@ typedef struct placer {
 
 static placer make_placer(dg_vehicle *vehicle, const dg_placement *at, dg_errors *errors)
 {
-    return (placer){.vehicle = vehicle,
-                    .at = at,
-                    .body = vehicle->system.bodies,
-                    .step = {.system = &vehicle->system, .h = SETTLING_STEP},
-                    .errors = errors};
+    return (placer){
+        .vehicle = vehicle,
+        .at = at,
+        .body = vehicle->system.bodies,
+        .step = {.system = &vehicle->system, .h = SETTLING_STEP, .rutting = &vehicle->rutting},
+        .errors = errors};
 }
 
 static dg_vec center_of(const placer *p)

@@ -35,8 +35,11 @@ static bool run_stages(dg_vehicle *vehicle, double dt, step_clock *clock, dg_err
 
     const double whole = advance_clock(clock, dt);
     for (double left = whole; left > 0; clock->substeps++) {
-        dg_step substep = {
-            .system = &vehicle->system, .h = left, .whole = whole, .ground = vehicle->ground};
+        dg_step substep = {.system = &vehicle->system,
+                           .h = left,
+                           .whole = whole,
+                           .ground = vehicle->ground,
+                           .rutting = &vehicle->rutting};
         if (!dg_find_contacts(vehicle, calls, &substep, whole - left, errors))
             return false;
         dg_choose_substep(vehicle, &substep);
@@ -53,7 +56,8 @@ static bool run_stages(dg_vehicle *vehicle, double dt, step_clock *clock, dg_err
     }
     dg_means_publish(vehicle, &means);
 
-    return dg_run_post_step(vehicle, clock->time, errors);
+    vehicle->scratch.lacks_memory |= vehicle->rutting.lacks_memory;
+    return !vehicle->rutting.lacks_memory && dg_run_post_step(vehicle, clock->time, errors);
 }
 
 /* No controller holds a vehicle at such a rate, so scripts too run in each part. */

@@ -53,6 +53,7 @@ static void roll_back(dg_vehicle *vehicle, const checkpoint *kept)
     values->saturations = kept->saturations;
     values->last_saturated = kept->last_saturated;
     dg_runtime_roll_back(&vehicle->runtime, &kept->scripts);
+    dg_drop_fresh_ruts(&vehicle->rutting);
 }
 
 static dg_status attempt(dg_vehicle *vehicle, unsigned char *workspace, const checkpoint *kept,
@@ -65,6 +66,8 @@ static dg_status attempt(dg_vehicle *vehicle, unsigned char *workspace, const ch
     const bool done = j->run(vehicle, j->argument, errors);
     if (!done)
         roll_back(vehicle, kept);
+    else if (vehicle->rutting.fresh && !vehicle->rutting.shared)
+        dg_keep_fresh_ruts(&vehicle->rutting, vehicle->rutting.own);
     dg_runtime_drop_checkpoint(&vehicle->runtime);
     vehicle->values.backup = NULL;
     vehicle->values.unsaved = NULL;

@@ -40,6 +40,7 @@ struct dg_vehicle {
     dg_scratch scratch;
     size_t scratch_size;
 
+    dg_rutting rutting;
     dg_statistics statistics;
     double time_error; /* what adding to the clock has rounded away */
     dg_errors notes;   /* of the latest restore */

@@ -159,8 +159,8 @@ static double in_soil(dg_wheel wheel, const dg_soil *soil, double depth)
     double sum = 0;
     for (int i = 1; i <= SOIL_SLICES; i++) {
         const double root = (double)i / SOIL_SLICES;
-        const dg_rut rut = dg_rut_of(soil, DG_OWN(wheel, tire.radius), DG_OWN(wheel, width),
-                                     DG_OWN(wheel, tire.stiffness), depth * root * root);
+        const dg_footing rut = dg_footing_of(soil, DG_OWN(wheel, tire.radius), DG_OWN(wheel, width),
+                                             DG_OWN(wheel, tire.stiffness), depth * root * root);
         sum += (i == SOIL_SLICES ? 1 : i % 2 ? 4 : 2) * rut.load * 2 * root;
     }
     return sum * depth / (3 * SOIL_SLICES);

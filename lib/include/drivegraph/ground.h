@@ -108,6 +108,26 @@ DG_API bool dg_ground_get_area(const dg_ground *ground, size_t index, dg_ground_
 /* Only a mesh and a step are made of triangles; sample any other ground. */
 DG_API bool dg_ground_get_triangle(const dg_ground *ground, size_t index, double corners[3][3]);
 
+/* A straight piece of a rut in soil. Where pieces overlap, the deepest counts. */
+typedef struct dg_rut {
+    size_t size;
+    double from[3], to[3]; /* its centre line, on the surface as it was before any rut */
+    double width;
+    double depth; /* below that surface */
+} dg_rut;
+
+/* Pieces are numbered as they are made, and never change. A store holds those from `first` up to,
+ * but not including, `end`. Neither ever falls, even in a reset or a restore: to draw ruts, drop
+ * the pieces below `first`, and add those from the last `end` on. */
+typedef struct dg_rut_range {
+    uint64_t first, end;
+} dg_rut_range;
+
+/* The ruts that a vehicle runs in: its own, or its world's. */
+DG_API dg_status dg_vehicle_get_ruts(const dg_vehicle *vehicle, dg_rut_range *range);
+/* False outside that range. */
+DG_API bool dg_vehicle_get_rut(const dg_vehicle *vehicle, uint64_t number, dg_rut *rut);
+
 DG_END_API
 
 #endif

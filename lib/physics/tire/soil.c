@@ -47,7 +47,8 @@ static double stiffness_at(const bearing *b, double sinkage, double length)
     return soil * b->tire_stiffness / (soil + b->tire_stiffness);
 }
 
-dg_rut dg_rut_of(const dg_soil *soil, double radius, double width, double stiffness, double depth)
+dg_footing dg_footing_of(const dg_soil *soil, double radius, double width, double stiffness,
+                         double depth)
 {
     DG_ASSERT(radius > 0 && width > 0 && stiffness > 0);
     const double modulus = soil->kc + width * soil->kphi; /* b k */
@@ -57,16 +58,16 @@ dg_rut dg_rut_of(const dg_soil *soil, double radius, double width, double stiffn
     const double least = SHALLOW * radius;
     const double length =
         dg_max(depth > 0 ? patch_length(&b, depth, sinkage) : 0, b.root_diameter * sqrt(least));
-    return (dg_rut){.modulus = modulus,
-                    .sinkage = sinkage,
-                    .load = stiffness * dg_max(depth - sinkage, 0),
-                    .stiffness = sinkage < floor ? stiffness_at(&b, dg_max(sinkage, least), length)
-                                                 : stiffness,
-                    /* The work that goes into each metre of rut. */
-                    .resistance = modulus * pow(sinkage, soil->n + 1) / (soil->n + 1),
-                    .cohesion = soil->cohesion * width * length,
-                    .friction = tan(soil->friction_angle),
-                    .shear_length = length / soil->shear_modulus};
+    return (dg_footing){
+        .modulus = modulus,
+        .sinkage = sinkage,
+        .load = stiffness * dg_max(depth - sinkage, 0),
+        .stiffness = sinkage < floor ? stiffness_at(&b, dg_max(sinkage, least), length) : stiffness,
+        /* The work that goes into each metre of rut. */
+        .resistance = modulus * pow(sinkage, soil->n + 1) / (soil->n + 1),
+        .cohesion = soil->cohesion * width * length,
+        .friction = tan(soil->friction_angle),
+        .shear_length = length / soil->shear_modulus};
 }
 
 /* The mean of Janosi and Hanamoto's 1 - exp(-j / K) along a patch that ends at j / K = x. */
@@ -77,7 +78,7 @@ static double mobilised(double x)
 
 /* The tread can pass no more than its own friction to the soil. It shears that by its sliding speed
  * over the greater of the hub's speed and its own. */
-void dg_read_soil(const dg_rut *rut, const dg_rollings *at, int lane, dg_slip_curves *curves)
+void dg_read_soil(const dg_footing *rut, const dg_rollings *at, int lane, dg_slip_curves *curves)
 {
     const double strength =
         dg_min(rut->friction + rut->cohesion / dg_max(at->load[lane], 1), at->friction[lane]);

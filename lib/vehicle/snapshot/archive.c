@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "physics/ground/ruts.h"
+
 dg_archive dg_archive_to_write(dg_bytes *out, dg_errors *errors)
 {
     return (dg_archive){.out = out, .found = true, .errors = errors};
@@ -106,6 +108,13 @@ bool dg_archive_block(dg_archive *archive, const char *name, dg_record_kind kind
     dg_put(archive->out, block->at, block->left);
     dg_end_block(archive->out, start);
     return true;
+}
+
+void dg_archive_ruts(dg_archive *archive, dg_cursor *ruts)
+{
+    if ((dg_is_reading(archive) || ruts->left) &&
+        dg_archive_block(archive, "ruts", DG_REALS_RECORD, ruts) && !dg_ruts_are_sound(*ruts))
+        dg_refuse_record(archive, "ruts");
 }
 
 /* Doubles too are words, as far as the order of their bytes goes. */

@@ -60,6 +60,9 @@ dg_cursor dg_archive_text(dg_archive *archive, const char *name, const char *tex
 /* `table` may be NULL. Returns its first member that is not all there, or NULL. */
 const dg_saved *dg_archive_struct(dg_archive *archive, const dg_saved *table, void *base);
 
+/* `ruts` is as dg_ruts_save writes it. Without any, there is no record. */
+void dg_archive_ruts(dg_archive *archive, dg_cursor *ruts);
+
 void dg_refuse_record(const dg_archive *archive, const char *name);
 
 static inline dg_cursor dg_spelling(const char *text)

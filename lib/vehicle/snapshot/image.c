@@ -9,6 +9,7 @@ void dg_image_free(dg_image *image)
     dg_bytes_free(&image->arrays);
     dg_bytes_free(&image->sources);
     dg_bytes_free(&image->scripts);
+    dg_bytes_free(&image->ruts);
     dg_bytes_free(&image->unsaved);
     dg_errors_clear(&image->notes);
 }
@@ -16,7 +17,8 @@ void dg_image_free(dg_image *image)
 bool dg_image_is_whole(const dg_image *image)
 {
     return !image->state.failed && !image->arrays.failed && !image->sources.failed &&
-           !image->scripts.failed && !image->unsaved.failed && !image->notes.truncated;
+           !image->scripts.failed && !image->ruts.failed && !image->unsaved.failed &&
+           !image->notes.truncated;
 }
 
 void dg_put_run_state(dg_vehicle *vehicle, const dg_run_state *run_state)
@@ -70,6 +72,8 @@ dg_status dg_capture(dg_image *image, dg_vehicle *vehicle, dg_errors *errors)
 {
     dg_runtime *runtime = &vehicle->runtime;
     dg_capture_mechanics(image, vehicle);
+    dg_bytes_clear(&image->ruts);
+    dg_ruts_save(vehicle->rutting.own, &image->ruts);
     dg_bytes_clear(&image->scripts);
     if (vehicle->phase != DG_UNSTARTED && !dg_runtime_save(runtime, &image->scripts, errors))
         return DG_FAILED;
@@ -157,9 +161,12 @@ dg_status dg_restore_image(const dg_image *image, dg_vehicle *vehicle, dg_where 
 {
     if (!make_arrays(image, &vehicle->values))
         return DG_REFUSE(errors, DG_NO_MEMORY, "there is no room in the vehicle's memory");
+    if (image->ruts.size && !dg_ruts_provide(&vehicle->rutting.own, DG_VEHICLE_RUTS))
+        return DG_OUT_OF_MEMORY(errors);
     if (!put_scripts(image, vehicle, errors))
         return DG_BAD_INPUT;
     put_mechanics(image, vehicle);
+    dg_ruts_restore(vehicle->rutting.own, dg_cursor_over(&image->ruts));
     dg_errors_clear(&vehicle->notes);
     for (size_t i = 0; i < image->notes.count; i++)
         dg_report(&vehicle->notes, where, "%s", image->notes.items[i].message);

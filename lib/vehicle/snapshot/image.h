@@ -21,6 +21,7 @@ typedef struct dg_image {
     dg_bytes arrays;  /* that are not the model's: each one's place in the block, and its bytes */
     dg_bytes sources; /* for each script: its hash, and its code if that was reloaded */
     dg_bytes scripts; /* a block for each, once they have started */
+    dg_bytes ruts;    /* its own */
 
     /* If it was made from a file: */
     dg_bytes unsaved; /* the index of each field that has the graph's value, and not a saved one */
@@ -28,8 +29,8 @@ typedef struct dg_image {
 } dg_image;
 
 void dg_image_free(dg_image *image);
-/* These two leave the scripts' data out. The second is false, with nothing changed, for lack of
- * room. */
+/* These two leave out the scripts' data and the ruts. The second is false, with nothing changed,
+ * for lack of room. */
 void dg_capture_mechanics(dg_image *image, dg_vehicle *vehicle);
 bool dg_restore_mechanics(const dg_image *image, dg_vehicle *vehicle);
 bool dg_image_is_whole(const dg_image *image);

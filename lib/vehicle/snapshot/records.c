@@ -81,6 +81,7 @@ dg_status dg_write_image(dg_archive *archive, const dg_image *image)
         archive_run_state(archive, image->model, &run_state);
         write_parts(archive, spare);
         dg_write_latches(archive, spare);
+        dg_archive_ruts(archive, &(dg_cursor){image->ruts.data, image->ruts.size, false});
         dg_write_scripts(archive, spare, image);
     }
     dg_vehicle_destroy(spare);
@@ -151,6 +152,8 @@ static bool read_vehicle(dg_restoring *r, dg_archive *archive)
     DG_EACH (dg_part *, part, model->parts)
         read_part(r, *part);
     dg_read_latches(r, archive);
+    dg_cursor ruts = {0};
+    dg_archive_ruts(archive, &ruts);
     if (r->errors->raised)
         return false;
     if (dg_copy_scripts(r, archive) && !(r->has_started && dg_has_notes(r)))
@@ -158,6 +161,7 @@ static bool read_vehicle(dg_restoring *r, dg_archive *archive)
     else if (!adapt(r, archive, run_state))
         return false;
     r->image->run_state = run_state;
+    dg_put(&r->image->ruts, ruts.at, ruts.left);
     dg_write_notes(r, &r->image->notes);
     return !r->errors->raised;
 }
