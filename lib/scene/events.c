@@ -3,12 +3,6 @@
 #include "scene/timeline.h"
 #include "vehicle/access.h"
 
-/* Within this, a value equals a threshold. */
-#define ROUNDING 1e-9
-
-/* In the order of dg_comparison, with the longer spellings first. */
-static const char *const OPERATORS[] = {">=", "<=", "==", "!=", ">", "<", NULL};
-
 static bool read_watched_field(dg_scene_reader *r, const dg_model *model, const char *path,
                                dg_where where, dg_event *event)
 {
@@ -26,36 +20,20 @@ static bool read_watched_field(dg_scene_reader *r, const dg_model *model, const 
                    path);
 }
 
-static void read_threshold(dg_scene_reader *r, const char *text, dg_where where, dg_event *event)
-{
-    const dg_field *field = event->field;
-    dg_value value;
-    if (!field || field->info.type == DG_REAL || field->info.type == DG_INTEGER)
-        dg_quantity_parse(&r->reader, field ? field->info.path : "time",
-                          field ? field->info.unit : "s", text, where, &event->threshold);
-    else if (dg_value_parse(&r->reader, field, text, where, &value))
-        event->threshold = value.numbers[0];
-}
-
-/* "PATH >= VALUE", or the path of a bool. */
 static void read_condition(dg_scene_reader *r, const dg_model *model, const dg_yaml *when,
                            dg_event *event)
 {
-    const size_t length = strcspn(when->text, "<>=!");
-    const char *rest = when->text + length, *path = dg_trimmed(r->pool, when->text, length);
-    int index = 0;
-    while (OPERATORS[index] && !dg_starts_with(rest, OPERATORS[index]))
-        index++;
-    const bool plausible = *path && !strpbrk(path, DG_SPACE);
-    if (plausible && !read_watched_field(r, model, path, when->where, event))
+    const dg_phrase phrase = dg_split_condition(r->pool, when->text);
+    if (phrase.path && !read_watched_field(r, model, phrase.path, when->where, event))
         return;
-    event->comparison = OPERATORS[index] ? (dg_comparison)index : DG_UNEQUAL;
-    if (plausible && OPERATORS[index])
-        read_threshold(r, rest + strlen(OPERATORS[index]), when->where, event);
-    else if (*rest || !event->field || event->field->info.type != DG_BOOL)
-        dg_report(r->errors, when->where,
-                  "when: got '%s'; expected a path, one of < <= == != >= >, and a value",
-                  when->text);
+    const dg_field *field = event->field;
+    const dg_column column = {field ? field->info.path : "time", field ? field->info.unit : "s",
+                              field, 0};
+    event->comparison = phrase.comparison;
+    if (phrase.value)
+        dg_read_threshold(r, &column, phrase.value, when->where, &event->threshold);
+    else if (!field || field->info.type != DG_BOOL)
+        dg_refuse_condition(r, "when", when);
 }
 
 static void read_changes(dg_scene_reader *r, const dg_model *model, const dg_yaml *set,
@@ -116,19 +94,13 @@ void dg_watch_event(dg_events *events, const dg_vehicle *vehicle, double time)
         events->excess = excess(armed, vehicle, time);
 }
 
-/* A real seldom lands on a value, so it is equal in the step in which it passes it. */
 static bool is_due(dg_events *events, const dg_vehicle *vehicle, double time)
 {
     DG_ASSERT(events->fired < events->list.count);
     const dg_event *event = &events->list.items[events->fired];
     const double before = events->excess, now = excess(event, vehicle, time);
     events->excess = 0;
-    const bool holds[] = {[DG_AT_OR_ABOVE] = now >= 0,
-                          [DG_AT_OR_BELOW] = now <= 0,
-                          [DG_EQUAL] = fabs(now) < ROUNDING ||
-                                       before * now<0, [DG_UNEQUAL] = now != 0, [DG_ABOVE] = now> 0,
-                          [DG_BELOW] = now < 0};
-    return holds[event->comparison];
+    return dg_compare(event->comparison, now, before);
 }
 
 bool dg_fire_events(dg_events *events, const dg_vehicle *vehicle, double time)

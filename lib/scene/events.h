@@ -2,16 +2,7 @@
 #ifndef DG_SCENE_EVENTS_H
 #define DG_SCENE_EVENTS_H
 
-#include "scene/reader.h"
-
-typedef enum dg_comparison {
-    DG_AT_OR_ABOVE,
-    DG_AT_OR_BELOW,
-    DG_EQUAL,
-    DG_UNEQUAL,
-    DG_ABOVE,
-    DG_BELOW
-} dg_comparison;
+#include "scene/comparison.h"
 
 typedef struct dg_event {
     const dg_field *field; /* NULL for the time */

@@ -53,7 +53,7 @@ const dg_yaml *dg_read_root(dg_scene_reader *r, const dg_file *file)
     }
     dg_check_keys(r, root, "a scene",
                   DG_KEYS("version", "id", "label", "rate", "duration", "gravity", "seed", "road",
-                          "fleet", "log", "cmd_timeout", DG_ROAD_KEYS));
+                          "fleet", "log", "expect", "cmd_timeout", DG_ROAD_KEYS));
     return root;
 }
 
@@ -74,6 +74,7 @@ static void read_scene(dg_scene_reader *r, const dg_file *file, const dg_yaml *r
     else if (dg_yaml_expect(&r->reader, fleet, DG_SEQUENCE, "fleet"))
         dg_read_fleet(r, fleet);
     dg_read_log(r, dg_yaml_get(root, "log"));
+    r->scene->expectations = dg_read_expectations(r, root);
 }
 
 static bool is_graph(dg_scene_reader *r, const dg_file *file)

@@ -4,6 +4,7 @@
 
 #include "scene/driver.h"
 #include "scene/events.h"
+#include "scene/expect.h"
 #include "scene/timeline.h"
 
 /* A vehicle, with all that works its inputs. */
@@ -33,6 +34,7 @@ struct dg_scene {
     DG_LIST_OF(dg_vehicle *) vehicles; /* of the fleet */
     DG_LIST_OF(dg_column) columns;
     double *row;
+    dg_expectations expectations;
 };
 
 /* Brings the time, the events and the log up to the number of steps. */

@@ -37,4 +37,5 @@ command_sources += \
 	lib/apps/cli/state.h \
 	lib/apps/cli/summary.c \
 	lib/apps/cli/summary.h \
+	lib/apps/cli/test.c \
 	lib/apps/cli/tire.c

@@ -47,7 +47,10 @@ static void parse_option(const cli_command *command, char ***word, cli_call *cal
 void cli_parse(const cli_command *command, char **words, cli_call *call)
 {
     const bool takes_two = strchr(command->operand, ' ') != NULL;
+    const bool takes_many = g_str_has_suffix(command->operand, "...");
     bool options_ended = false;
+    const char **next = call->operands =
+        CLI_NEW(call->pool, const char *, g_strv_length(words) + 1);
     call->options.items = CLI_NEW(call->pool, cli_given, g_strv_length(words));
     for (char **word = words; *word; word++) {
         if (!options_ended && g_str_equal(*word, "--"))
@@ -55,7 +58,9 @@ void cli_parse(const cli_command *command, char **words, cli_call *call)
         else if (!options_ended && **word == '-' && (*word)[1])
             parse_option(command, &word, call);
         else if (!call->operand && *command->operand)
-            call->operand = *word;
+            call->operand = *next++ = *word;
+        else if (takes_many)
+            *next++ = *word;
         else if (!call->second_operand && takes_two)
             call->second_operand = *word;
         else

@@ -45,6 +45,7 @@ typedef struct cli_call {
         size_t count;
     } options;
     const char *second_operand; /* of a command whose `operand` is two words */
+    const char **operands;      /* all, ending in NULL; of one whose `operand` ends in "..." */
 } cli_call;
 
 #define CLI_EACH_OPTION(given, call)                     \

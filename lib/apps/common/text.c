@@ -85,6 +85,16 @@ const char *cli_csv_cell(cli_pool *pool, const char *text)
     return text;
 }
 
+/* XML has no U+FFFE or U+FFFF, even as a reference. */
+const char *cli_markup(cli_pool *pool, const char *text)
+{
+    g_autoptr(GString) plain =
+        g_string_new(cli_make_printable(cli_copy(pool, cli_utf8(pool, text)), "\t\n"));
+    g_string_replace(plain, "\xef\xbf\xbe", "?", 0);
+    g_string_replace(plain, "\xef\xbf\xbf", "?", 0);
+    return cli_own(pool, g_markup_escape_text(plain->str, -1), g_free);
+}
+
 json_t *cli_json_number(double number)
 {
     return isfinite(number) ? json_real(number + 0.0) : json_null();

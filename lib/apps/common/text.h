@@ -41,6 +41,8 @@ const char *cli_utf8(cli_pool *pool, const char *text);
 char *cli_make_printable(char *text, const char *allowed);
 /* On one line, quoted if need be, and after a ' if a spreadsheet would take it for a formula. */
 const char *cli_csv_cell(cli_pool *pool, const char *text);
+/* For the text or an attribute of XML or HTML. */
+const char *cli_markup(cli_pool *pool, const char *text);
 
 /* These two give null for a number that is not finite, and for NULL. */
 json_t *cli_json_number(double number);

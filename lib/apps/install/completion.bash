@@ -41,7 +41,7 @@ _drivegraph_values() {
         fi
         case $kind in
         GRAPH) _drivegraph_files .xml ;;
-        SCENE) _drivegraph_files .yaml .yml ;;
+        SCENE | SCENE...) _drivegraph_files .yaml .yml ;;
         TERRAIN) _drivegraph_files .bin .asc .tif .tiff .png .obj ;;
         FILE.tir) _drivegraph_files .tir ;;
         FILE | CSV) _drivegraph_files '' ;;
@@ -85,6 +85,7 @@ _drivegraph_arguments() {
         fi
     done
     read -ra kinds <<<"$operands"
+    if [[ $operands == *... ]]; then position=0; fi
     if [[ $pending ]]; then
         _drivegraph_values "$pending"
     elif [[ ! $ended && $last == --*=* ]]; then

@@ -29,6 +29,7 @@ typedef struct dg_scene_info {
     bool row_due;  /* the log has a row for this time */
     bool finished; /* by its duration or by an event */
     size_t vehicle_count, column_count;
+    size_t expectation_count; /* one for each number that `expect` is about */
 } dg_scene_info;
 
 /* One vehicle of a fleet. The scene owns it. */
@@ -63,6 +64,9 @@ DG_API const dg_column *dg_scene_column(const dg_scene *scene, size_t index);
 DG_API dg_status dg_scene_start(dg_scene *scene, dg_errors *errors);
 DG_API dg_status dg_scene_step(dg_scene *scene, dg_errors *errors);
 DG_API dg_status dg_scene_stop(dg_scene *scene, dg_errors *errors);
+/* Does all three, and checks the scene's `expect`. It is DG_FAILED, with an error for each, if one
+ * does not hold or could not be checked; and DG_BAD_INPUT if there is none. */
+DG_API dg_status dg_scene_test(dg_scene *scene, dg_errors *errors);
 /* Leaves a field of one entrant to the caller: its timeline and the driver no longer write it. With
  * a NULL field, that goes for all of them, and the entrant's events no longer fire. */
 DG_API dg_status dg_scene_release(dg_scene *scene, size_t entrant, const dg_field *field);

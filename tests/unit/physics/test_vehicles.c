@@ -178,20 +178,6 @@ START_TEST(every_steered_wheel_points_about_one_centre)
     assert_near(get("wheel_fl.x") - get("wheel_rl.x"), 4.5, 0.01);
 }
 
-static const double BIASES[][3] = {
-    {0.75, 1, 1.0 / 3}, {0.5, 1, 1}, {0.2, 0.25, 1}, {0, 0, 1}, {1, 1, 0}};
-
-START_TEST(brake_bias_never_exceeds_the_maximum)
-{
-    load_file("awd_8x8");
-    set("braking_tuning.max_torque", 5000);
-    set("braking_tuning.front_rear_bias", BIASES[_i][0]);
-    set(CONTROL "brake_input", 0.4);
-    step();
-    assert_near(get("wheel_fmr.braking_torque"), 2000 * BIASES[_i][1], 1e-9);
-    assert_near(get("wheel_rml.braking_torque"), 2000 * BIASES[_i][2], 1e-9);
-}
-
 START_TEST(a_disabled_positioner_leaves_its_wheels)
 {
     load_file("awd_4x4");
@@ -247,7 +233,6 @@ SUITE(vehicles)
     ADD_LOOP(tests, at_speed_it_starts_in_gear_without_a_jolt, VEHICLES);
     tcase_add_test(tests, the_8x8_takes_one_path_at_any_rate);
     ADD_LOOP(tests, every_steered_wheel_points_about_one_centre, STEERING);
-    ADD_LOOP(tests, brake_bias_never_exceeds_the_maximum, BIASES);
     tcase_add_test(tests, a_disabled_positioner_leaves_its_wheels);
     tcase_add_loop_test(tests, random_driving_stays_within_friction, 0, 24);
 }

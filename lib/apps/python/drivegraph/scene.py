@@ -144,6 +144,11 @@ class Scene:
             raise
         return self._log_of(times, rows)
 
+    def test(self) -> None:
+        """Runs from the start to the end. Raises SimulationError for each `expect` that fails."""
+        self._start_if_need_be.done = self._stopped = True
+        call(lib.dg_scene_test, self._handle)
+
     def _log_of(self, times: list[float], rows: bytearray) -> Log:
         table = np.frombuffer(rows).reshape(len(times), len(self._names))
         return {"time": np.array(times)} | dict(zip(self._names, table.T, strict=True))
