@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "fields/value.h"
+#include "script/sandbox/prototypes.h"
 #include "script/sandbox/sandbox.h"
 #include "script/sandbox/vectors.h"
 
@@ -284,6 +285,7 @@ static int run_top_level(lua_State *lua)
             check_global(l, lua_tostring(lua, -2));
     dg_compile_chunk(lua, l->abridged);
     lua_dump(lua, keep_code, l, false);
+    l->program->prototype = dg_keep_prototype(l->reader->pool, lua);
     return 0;
 }
 

@@ -27,6 +27,7 @@ typedef struct dg_code {
 typedef struct dg_program {
     const char *path;
     dg_code code;
+    const struct dg_lua_prototype *prototype; /* of that code, which vehicles share */
     const struct dg_library *library;
     DG_LIST_OF(dg_spec) fields;
     dg_map names; /* of those */

@@ -2,13 +2,15 @@
 
 #include "script/binding/access.h"
 #include "script/binding/slots.h"
+#include "script/sandbox/prototypes.h"
 
 /* Bytes of Lua, a little above what the shipped scripts take: for the state, for each byte of code,
- * for each instance, and for each field of one that runs in each step. */
-#define STATE_BYTES 9200
-#define CODE_BYTES 3.2
-#define INSTANCE_BYTES 300
-#define FIELD_BYTES 170
+ * for each instance, and for each field and each array of one that runs in each step. */
+#define STATE_BYTES 9500
+#define CODE_BYTES 1.6
+#define INSTANCE_BYTES 380
+#define FIELD_BYTES 130
+#define ARRAY_BYTES 500
 /* Values. With less, each collection would shrink the stack, and the next call grow it again. */
 #define USUAL_STACK 40
 
@@ -26,20 +28,24 @@ size_t dg_runtime_estimate(const dg_runtime *runtime)
         while (runtime->instances[first].program != program)
             first++;
         bytes += first == i ? (size_t)(CODE_BYTES * (double)program->code.size) : 0;
-        bytes +=
-            INSTANCE_BYTES + (runs_in_each_step(program) ? FIELD_BYTES * program->fields.count : 0);
+        bytes += INSTANCE_BYTES;
+        DG_EACH (dg_spec, field, program->fields)
+            bytes += !runs_in_each_step(program) ? 0 : field->array ? ARRAY_BYTES : FIELD_BYTES;
     }
     return bytes;
 }
 
 /* Instances that run one chunk share its functions' code. */
-static void push_chunk(lua_State *lua, const dg_code *code)
+static void push_chunk(lua_State *lua, const dg_instance *instance)
 {
+    const dg_code *code = dg_code_of(instance);
     if (lua_rawgetp(lua, LUA_REGISTRYINDEX, code->bytes) != LUA_TNIL)
         return;
     lua_pop(lua, 1);
     if (luaL_loadbufferx(lua, code->bytes, code->size, "=script", "b") != LUA_OK)
         lua_error(lua);
+    if (code == &instance->program->code)
+        dg_share_prototype(lua, instance->program->prototype);
     lua_pushvalue(lua, -1);
     lua_rawsetp(lua, LUA_REGISTRYINDEX, code->bytes);
 }
@@ -60,7 +66,7 @@ static int instantiate(lua_State *lua)
     dg_instance *instance = lua_touserdata(lua, 1);
     dg_push_handle(lua, DG_SELF_HANDLE);
     dg_set_class(lua, &dg_handle_class); /* which is then that of all light userdata */
-    push_chunk(lua, dg_code_of(instance));
+    push_chunk(lua, instance);
     instance->caller.is_stable = !runs_in_each_step(instance->program);
     dg_run_chunk(lua);
     dg_push_self(lua, instance, lua_gettop(lua));

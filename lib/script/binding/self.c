@@ -5,9 +5,11 @@
 #include "script/binding/access.h"
 #include "script/binding/slots.h"
 #include "script/sandbox/fuel.h"
+#include "script/sandbox/prototypes.h"
 
 /* Filling more would cost a callback more than it is likely to gain. */
 #define MOST_SLOTS 1024
+#define MOST_SEARCHED_FUNCTIONS 64
 
 /* ---- Proxies ---- */
 
@@ -94,29 +96,54 @@ static void add_fields(lua_State *lua, const dg_instance *instance, dg_role role
     pop_table(lua, instance->slots);
 }
 
-/* To `self`, which is on top of the stack. */
+/* By a function of `self`, which is on top of the stack, that may run in each step. */
+static bool is_mentioned(lua_State *lua, const dg_instance *instance, const char *member)
+{
+    const int self = lua_gettop(lua);
+    bool mentioned = instance->function_count > MOST_SEARCHED_FUNCTIONS;
+    lua_getiuservalue(lua, self, instance->callbacks[DG_ON_START]);
+    lua_getiuservalue(lua, self, instance->callbacks[DG_PAUSED_UPDATE]);
+    for (int i = 0; i < instance->function_count && !mentioned; i++, lua_pop(lua, 1)) {
+        lua_getiuservalue(lua, self, DG_FIRST_FUNCTION + i);
+        mentioned = !lua_rawequal(lua, -1, self + 1) && !lua_rawequal(lua, -1, self + 2) &&
+                    dg_function_mentions(lua, -1, member);
+    }
+    lua_settop(lua, self);
+    return mentioned;
+}
+
+static void add_role(lua_State *lua, const dg_instance *instance, dg_role role)
+{
+    push_proxy(lua, DG_ROLE_HANDLE + (int)role);
+    add_fields(lua, instance, role, false);
+    add_fields(lua, instance, role, true);
+    lua_setfield(lua, -2, dg_member_for(role));
+}
+
+/* To `self`, which is on top of the stack. What steps do not mention is left to access.c. */
 static void add_members(lua_State *lua, const dg_instance *instance)
 {
-    static const dg_role roles[] = {DG_INPUT, DG_PARAMETER, DG_OUTPUT};
     dg_slots *slots = instance->slots;
     const int self = lua_gettop(lua);
+    const bool has_parameters = is_mentioned(lua, instance, "parameters");
+    const bool has_clock = is_mentioned(lua, instance, "time") || is_mentioned(lua, instance, "dt");
     dg_push_metatable(lua, dg_proxy_methods, 0);
     lua_setmetatable(lua, self);
-    push_table(lua, "__index", 0, 6);
+    push_table(lua, "__index", 0, 3 + has_parameters + 2 * has_clock);
     slots->end = slots->bindings;
-    for (size_t i = 0; i < DG_COUNT(roles); i++) {
-        slots->outputs = slots->end;
-        push_proxy(lua, DG_ROLE_HANDLE + (int)roles[i]);
-        add_fields(lua, instance, roles[i], false);
-        add_fields(lua, instance, roles[i], true);
-        lua_setfield(lua, -2, dg_member_for(roles[i]));
-    }
+    add_role(lua, instance, DG_INPUT);
+    if (has_parameters)
+        add_role(lua, instance, DG_PARAMETER);
+    slots->outputs = slots->end;
+    add_role(lua, instance, DG_OUTPUT);
     dg_push_state(lua, self);
     lua_setfield(lua, -2, "state");
-    lua_pushlightuserdata(lua, &slots->time);
-    lua_setfield(lua, -2, "time");
-    lua_pushlightuserdata(lua, &slots->dt);
-    lua_setfield(lua, -2, "dt");
+    if (has_clock) {
+        lua_pushlightuserdata(lua, &slots->time);
+        lua_setfield(lua, -2, "time");
+        lua_pushlightuserdata(lua, &slots->dt);
+        lua_setfield(lua, -2, "dt");
+    }
     pop_table(lua, slots);
     for (const dg_binding *binding = slots->bindings; binding < slots->end; binding++)
         DG_ASSERT(dg_heap_holds(dg_sandbox_of(lua)->heap, binding->slot));

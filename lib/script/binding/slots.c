@@ -14,8 +14,10 @@ static __attribute__((noinline)) void fill_whole_numbers(const dg_binding *b, co
 void dg_fill_slots(const dg_slots *slots, const dg_runtime *runtime)
 {
     unsigned char *const block = runtime->values->block;
-    dg_put_slot(slots->time, runtime->time);
-    dg_put_slot(slots->dt, runtime->dt);
+    if (slots->time) {
+        dg_put_slot(slots->time, runtime->time);
+        dg_put_slot(slots->dt, runtime->dt);
+    }
     for (const dg_binding *b = slots->bindings, *const end = slots->outputs; b < end; b++) {
         const double *number = dg_numbers_at(block, b->field->offset);
         dg_slot *slot = b->slot;

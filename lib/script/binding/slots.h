@@ -15,7 +15,7 @@ typedef struct dg_binding {
 } dg_binding;
 
 typedef struct dg_slots {
-    dg_slot *time, *dt;
+    dg_slot *time, *dt; /* both or neither */
     dg_binding *outputs, *end;
     dg_binding bindings[]; /* inputs and parameters, and then outputs */
 } dg_slots;

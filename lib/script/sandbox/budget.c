@@ -56,7 +56,7 @@ int dg_current_line(lua_State *lua)
 void dg_collect_early(dg_sandbox *sandbox, bool early)
 {
     sandbox->collects_early = early;
-    lua_gc(sandbox->lua, LUA_GCINC, early ? 104 : 200, 0, 0);
+    lua_gc(sandbox->lua, LUA_GCINC, early ? 102 : 200, 0, 0);
 }
 
 /* ---- The hook ---- */
@@ -206,6 +206,8 @@ void *dg_allocate(void *context, void *block, size_t old_size, size_t new_size)
 {
     dg_sandbox *sandbox = context;
     dg_budget *budget = &sandbox->budget;
+    if (!new_size && !dg_heap_holds(sandbox->heap, block))
+        return NULL; /* nothing, or part of a prototype that is the model's */
     unsigned char *moved = dg_heap_resize(sandbox->heap, block, block ? old_size : 0, new_size);
     if (!new_size)
         return NULL;

@@ -6,6 +6,7 @@
 
 #include <lua.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 typedef enum dg_slot_tag {
     DG_SLOT_NIL = LUA_TNIL,
@@ -13,7 +14,8 @@ typedef enum dg_slot_tag {
     DG_SLOT_TRUE = LUA_TBOOLEAN | 1 << 4,
     DG_SLOT_POINTER = LUA_TLIGHTUSERDATA,
     DG_SLOT_INTEGER = LUA_TNUMBER,
-    DG_SLOT_REAL = LUA_TNUMBER | 1 << 4
+    DG_SLOT_REAL = LUA_TNUMBER | 1 << 4,
+    DG_SLOT_SHORT_STRING = LUA_TSTRING | 1 << 6
 } dg_slot_tag;
 
 /* A table uses the padding, so its slots are only ever written member by member. */
@@ -52,6 +54,41 @@ typedef struct dg_lua_thread {
     void *shared;
     dg_slot **function; /* of the running call; its arguments follow it */
 } dg_lua_thread;
+
+typedef struct dg_lua_string {
+    void *next;
+    unsigned char type, colour;
+    void *same_hash;
+    char text[];
+} dg_lua_string;
+
+/* What a prototype knows of a local, or of an upvalue. */
+typedef struct dg_lua_variable {
+    dg_lua_string *name;
+    int place[2];
+} dg_lua_variable;
+
+typedef struct dg_lua_prototype {
+    void *next;
+    unsigned char header[5];
+    int upvalue_count, constant_count, code_count, line_count, inner_count, local_count;
+    int long_jump_count, first_line, last_line;
+    dg_slot *constants;
+    uint32_t *code;
+    struct dg_lua_prototype **inner;
+    dg_lua_variable *upvalues;
+    signed char *lines;
+    void *long_jumps; /* among the lines */
+    dg_lua_variable *locals;
+} dg_lua_prototype;
+
+/* What lua_topointer gives for a Lua function. */
+typedef struct dg_lua_closure {
+    void *next;
+    unsigned char header[3];
+    void *next_gray;
+    dg_lua_prototype *prototype;
+} dg_lua_closure;
 
 /* Those of the running C function, if it has so many; or else NULL. */
 static inline dg_slot *dg_arguments(lua_State *lua, int count)
