@@ -12,10 +12,12 @@
 
 #define GRAIN ((size_t)8)
 #define LINE (8 * GRAIN) /* a cache line, and what one byte of the bits stands for */
+#define LEAST_BLOCK 512
 #define LEAST_RESERVE ((size_t)64 << 10)
 #define LEAST_ANNEX ((size_t)16 << 10)
 #define MOST_COALESCED ((size_t)48 << 10)
 #define SMALL_CLASSES 32
+#define ALL_CLASSES 120
 #define SMALL_LIMIT (GRAIN * SMALL_CLASSES)
 
 struct dg_free_block {
@@ -25,7 +27,8 @@ struct dg_free_block {
 /* At the start of its own pages. */
 struct dg_annex {
     struct dg_annex *earlier;
-    dg_region region; /* which includes this */
+    dg_region region;                        /* which includes this */
+    struct dg_free_block *free[ALL_CLASSES]; /* used in the first alone */
 };
 
 static size_t class_size(int index)
@@ -52,12 +55,18 @@ bool dg_heap_create(dg_heap *heap, size_t expected, size_t capacity)
     const size_t most = (size_t)1 << 30;
     *heap = (dg_heap){.capacity = capacity < most ? capacity : most};
     const size_t size = expected + LEAST_RESERVE < heap->capacity ? expected : heap->capacity;
-    if (size < LINE)
+    if (size < LEAST_BLOCK)
         return true;
     heap->block.size = size / LINE * LINE;
-    heap->top = heap->block.used = (size / LINE + GRAIN - 1) / GRAIN * GRAIN;
     heap->block.base = aligned_alloc(LINE, heap->block.size);
-    return heap->block.base && memset(heap->block.base, 0, heap->block.used);
+    if (!heap->block.base)
+        return false;
+    const size_t bits = (size / LINE + GRAIN - 1) / GRAIN * GRAIN;
+    heap->free = (struct dg_free_block **)(void *)(heap->block.base + bits);
+    heap->class_count = class_of(heap->block.size) + 1;
+    heap->top = heap->block.used = bits + (size_t)heap->class_count * sizeof(void *);
+    DG_ASSERT(heap->block.used <= heap->block.size);
+    return memset(heap->block.base, 0, heap->block.used);
 }
 
 static void unmap_annexes(dg_heap *heap, const struct dg_annex *kept)
@@ -140,6 +149,14 @@ static void *extend(dg_heap *heap, dg_region *region, size_t size)
     return region->base + region->used - size;
 }
 
+static void move_free_lists(dg_heap *heap, struct dg_annex *annex)
+{
+    for (int i = 0; i < heap->class_count; i++)
+        annex->free[i] = heap->free[i];
+    heap->free = annex->free;
+    heap->class_count = ALL_CLASSES;
+}
+
 /* What is left of an earlier annex is never touched, and does not count against the capacity. */
 static void *extend_annex(dg_heap *heap, size_t size)
 {
@@ -153,7 +170,10 @@ static void *extend_annex(dg_heap *heap, size_t size)
         heap->denied = annex == MAP_FAILED;
         if (heap->denied)
             return NULL;
-        *annex = (struct dg_annex){heap->annex, {(unsigned char *)annex, mapped, sizeof *annex}};
+        annex->earlier = heap->annex;
+        annex->region = (dg_region){(unsigned char *)annex, mapped, sizeof *annex};
+        if (!heap->annex)
+            move_free_lists(heap, annex);
         heap->annex = annex;
     }
     return extend(heap, &annex->region, size);
@@ -163,7 +183,7 @@ static void *extend_annex(dg_heap *heap, size_t size)
 static void *reuse(dg_heap *heap, int index)
 {
     const size_t size = class_size(index);
-    for (; index < DG_HEAP_CLASSES; index++) {
+    for (; index < heap->class_count; index++) {
         struct dg_free_block *block = heap->free[index];
         if (block) {
             heap->free[index] = block->next;
@@ -182,7 +202,7 @@ static void coalesce(dg_heap *heap)
     size_t end = heap->block.used / GRAIN;
     DG_ASSERT(!heap->annex && end <= sizeof is_free);
     memset(is_free, false, end);
-    for (int i = 0; i < DG_HEAP_CLASSES; i++)
+    for (int i = 0; i < heap->class_count; i++)
         for (; heap->free[i]; heap->free[i] = heap->free[i]->next)
             memset(is_free + ((unsigned char *)heap->free[i] - base) / GRAIN, true,
                    class_size(i) / GRAIN);
@@ -203,7 +223,7 @@ static void *acquire(dg_heap *heap, int index)
 {
     const size_t size = class_size(index);
     const bool has_room = size <= heap->capacity - heap->block.size - heap->annexed;
-    void *reused = heap->free[index] || !heap->annex || !has_room ? reuse(heap, index) : NULL;
+    void *reused = !heap->annex || heap->free[index] || !has_room ? reuse(heap, index) : NULL;
     if (!reused && !heap->annex && heap->freed >= size && heap->block.used <= MOST_COALESCED) {
         coalesce(heap);
         reused = reuse(heap, index);

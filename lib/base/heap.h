@@ -8,7 +8,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define DG_HEAP_CLASSES 120
 #define DG_HEAP_LINES 112
 
 typedef struct dg_region {
@@ -29,7 +28,8 @@ typedef struct dg_heap {
     struct dg_heap_copy *deferred; /* a copy that has only the volatile blocks so far */
     size_t line_count; /* of the block's cache lines that have volatile bytes; 0 if not known */
     uint16_t lines[DG_HEAP_LINES];
-    struct dg_free_block *free[DG_HEAP_CLASSES];
+    struct dg_free_block **free; /* by class: after the bits, or else in the first annex */
+    int class_count;
 } dg_heap;
 
 bool dg_heap_create(dg_heap *heap, size_t expected, size_t capacity);
