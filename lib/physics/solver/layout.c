@@ -50,6 +50,13 @@ int dg_declare_mass(dg_layout *layout, int body)
     return (int)layout->masses.count - 1;
 }
 
+int dg_declare_point_mass(dg_layout *layout, int body)
+{
+    DG_ASSERT(body != DG_NO_BODY);
+    *DG_PUSH(layout->pool, layout->point_masses) = body;
+    return (int)layout->point_masses.count - 1;
+}
+
 int dg_declare_rotor(dg_layout *layout, int shaft, int body)
 {
     DG_ASSERT(layout->coordinates.items[shaft].owner);

@@ -110,7 +110,7 @@ typedef struct dg_layout {
     DG_LIST_OF(dg_rotor_shape) rotors;
     DG_LIST_OF(dg_body_shape) bodies;
     DG_LIST_OF(dg_joint_shape) joints;
-    dg_indices masses; /* the body that carries each */
+    dg_indices masses, point_masses; /* the body that carries each */
     int row_count, single_rows, jacobian_count, coefficient_count;
     size_t scratch_size;
 
@@ -135,6 +135,7 @@ int dg_declare_body(dg_layout *layout);
 int dg_declare_shaft(dg_layout *layout, const void *owner);
 int dg_declare_coordinate(dg_layout *layout);
 int dg_declare_mass(dg_layout *layout, int body);
+int dg_declare_point_mass(dg_layout *layout, int body);
 int dg_declare_rotor(dg_layout *layout, int shaft, int body);
 int dg_declare_mesh(dg_layout *layout, const int *shafts, int count);
 /* Returns a mesh. It has no rotor yet. */

@@ -17,6 +17,7 @@ void dg_system_carve(dg_system *system, const dg_layout *layout, dg_carver *stat
     system->mobilities = DG_CARVE(tuned, double, layout->coordinates.count);
     system->coefficients = DG_CARVE(tuned, double, layout->coefficient_count);
     system->masses = DG_CARVE(tuned, dg_mass, layout->masses.count);
+    system->point_masses = DG_CARVE(tuned, dg_point_mass, layout->point_masses.count);
 }
 
 /* In whole cache lines. */

@@ -43,6 +43,11 @@ typedef struct dg_mass {
     dg_vec moments, products; /* Ixx Iyy Izz and Ixy Ixz Iyz, about that point */
 } dg_mass;
 
+typedef struct dg_point_mass {
+    double mass;
+    dg_vec at; /* likewise */
+} dg_point_mass;
+
 typedef struct dg_rotor {
     double inertia;
     dg_vec axis;  /* unit, in its body's frame */
@@ -82,6 +87,7 @@ typedef struct dg_system {
 
     /* What only tuning changes. */
     dg_mass *masses;
+    dg_point_mass *point_masses;
     dg_rotor *rotors;
     double (*rotor_inertias)[3][3]; /* for each body: the sum of I n n' over its rotors */
     double *coefficients, *gains;   /* of the meshes, and of their followers */

@@ -22,6 +22,11 @@ void dg_set_mass(dg_system *system, int index, dg_mass mass)
     system->masses_changed |= overwrite(&system->masses[index], &mass, sizeof mass);
 }
 
+void dg_set_point_mass(dg_system *system, int index, dg_point_mass mass)
+{
+    system->masses_changed |= overwrite(&system->point_masses[index], &mass, sizeof mass);
+}
+
 void dg_set_rotor(dg_system *system, int index, dg_rotor rotor)
 {
     system->rotors_changed |=
@@ -53,6 +58,12 @@ void dg_set_mesh(dg_system *system, int index, const double *coefficients)
         find_gains(mesh, coefficients, system->gains + mesh->follower->first_gain);
 }
 
+DG_INLINE dg_mass carry(dg_mass all, dg_mass load, const dg_body *body)
+{
+    load.at = isnan(load.at.x) ? body->own_center : load.at;
+    return dg_join_masses(all, load);
+}
+
 /* The centre of mass may move within the body; the body's frame keeps its place and its motion. */
 static void weigh_body(dg_system *system, int index)
 {
@@ -61,13 +72,14 @@ static void weigh_body(dg_system *system, int index)
     dg_body *body = &system->bodies[index];
     dg_mass all = system->masses[own];
     body->own_center = all.at;
-    for (int i = own + 1; i < (int)layout->masses.count; i++) {
-        if (layout->masses.items[i] != index)
-            continue;
-        dg_mass load = system->masses[i];
-        load.at = isnan(load.at.x) ? body->own_center : load.at;
-        all = dg_join_masses(all, load);
+    for (size_t i = 0; i < layout->point_masses.count; i++) {
+        const dg_point_mass *point = &system->point_masses[i];
+        if (layout->point_masses.items[i] == index)
+            all = carry(all, (dg_mass){point->mass, .at = point->at}, body);
     }
+    for (int i = own + 1; i < (int)layout->masses.count; i++)
+        if (layout->masses.items[i] == index)
+            all = carry(all, system->masses[i], body);
     double *speeds = dg_body_speeds(system, index);
     const dg_vec shift = dg_sub(all.at, body->center), d = all.moments, p = all.products;
     dg_store(speeds, dg_add(dg_load(speeds), dg_cross(dg_load(speeds + 3), shift)));

@@ -6,6 +6,7 @@
 #include "physics/solver/system.h"
 
 void dg_set_mass(dg_system *system, int index, dg_mass mass);
+void dg_set_point_mass(dg_system *system, int index, dg_point_mass mass);
 void dg_set_rotor(dg_system *system, int index, dg_rotor rotor);
 void dg_set_mesh(dg_system *system, int index, const double *coefficients);
 
