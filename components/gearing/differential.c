@@ -25,7 +25,10 @@ typedef struct differential {
     const dg_element *element;
     dg_housing housing;
     double kind, ratio, split, inertia, efficiency;
-    double viscosity, preload, power_ramp, coast_ramp, pack_friction, bias_ratio;
+    const struct {
+        size_t count;
+        double viscosity, preload, power_ramp, coast_ramp, pack_friction, bias_ratio;
+    } * details;
     dg_flow in, out;
     double torque_a, torque_b, slip_speed, transfer_torque;
 
@@ -52,18 +55,18 @@ static const dg_spec FIELDS[] = {
      .range = DG_POSITIVE_UP_TO(1), .initial = "1"},
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "At the input"),
      .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
-    {DG_FIELD(viscosity, DG_PARAMETER, DG_REAL, "`viscous` moves this * (a - b) to the slower output"),
+    {DG_DETAIL(viscosity, details, viscosity, DG_REAL, "`viscous` moves this * (a - b) to the slower output"),
      .unit = "N*m*s/rad", .range = DG_AT_LEAST(0)},
-    {DG_FIELD(preload, DG_PARAMETER, DG_REAL, "`clutch_pack`: what it can move with no torque passing"),
+    {DG_DETAIL(preload, details, preload, DG_REAL, "`clutch_pack`: what it can move with no torque passing"),
      .unit = "N*m", .range = DG_AT_LEAST(0)},
-    {DG_FIELD(power_ramp, DG_PARAMETER, DG_REAL, "`clutch_pack`: under forward torque T, it can "
+    {DG_DETAIL(power_ramp, details, power_ramp, DG_REAL, "`clutch_pack`: under forward torque T, it can "
               "move T * pack_friction / (2 tan(this)) more"),
      .unit = "rad", .range = DG_POSITIVE_UP_TO(DG_PI / 2), .initial = "45 deg"},
-    {DG_FIELD(coast_ramp, DG_PARAMETER, DG_REAL, "`clutch_pack`: likewise, under backward torque"),
+    {DG_DETAIL(coast_ramp, details, coast_ramp, DG_REAL, "`clutch_pack`: likewise, under backward torque"),
      .unit = "rad", .range = DG_POSITIVE_UP_TO(DG_PI / 2), .initial = "70 deg"},
-    {DG_FIELD(pack_friction, DG_PARAMETER, DG_REAL, "`clutch_pack`: its locking share with a 45 deg ramp"),
+    {DG_DETAIL(pack_friction, details, pack_friction, DG_REAL, "`clutch_pack`: its locking share with a 45 deg ramp"),
      .range = DG_AT_LEAST(0), .initial = "0.4"},
-    {DG_FIELD(bias_ratio, DG_PARAMETER, DG_REAL,
+    {DG_DETAIL(bias_ratio, details, bias_ratio, DG_REAL,
               "`torsen` lets one output carry up to this times the other's torque"),
      .range = DG_AT_LEAST(1), .initial = "3"},
     DG_HOUSING_FIELDS,
@@ -112,7 +115,7 @@ static double lock_limit(const self_type *diff)
 {
     return diff->kind == LOCKED
                ? INFINITY
-               : diff->lock_torque + (diff->kind == CLUTCH_PACK ? diff->preload : 0);
+               : diff->lock_torque + (diff->kind == CLUTCH_PACK ? diff->details->preload : 0);
 }
 
 static bool start(void *self, dg_start *start)
@@ -145,7 +148,7 @@ static void describe(void *self, const dg_step *step)
                (dg_row_law){.min = -lock - diff->bias[1], .max = lock + diff->bias[0]});
     if (diff->kind == VISCOUS)
         dg_add_row(step->system, diff->element, DRAG, DIFFERENCE,
-                   dg_viscous(diff->viscosity, INFINITY));
+                   dg_viscous(diff->details->viscosity, INFINITY));
     dg_add_row(step->system, diff->element, LOSS, (const double[]){diff->split, 1 - diff->split},
                dg_friction(diff->loss));
 }
@@ -155,11 +158,12 @@ static void describe(void *self, const dg_step *step)
 static double bias_towards(const self_type *diff, int side, double torque)
 {
     if (diff->kind == CLUTCH_PACK)
-        return fabs(torque) * diff->pack_friction /
-               (2 * tan(torque >= 0 ? diff->power_ramp : diff->coast_ramp));
+        return fabs(torque) * diff->details->pack_friction /
+               (2 * tan(torque >= 0 ? diff->details->power_ramp : diff->details->coast_ramp));
     const double share = (side == 0) == (torque >= 0) ? diff->split : 1 - diff->split;
     return diff->kind == TORSEN
-               ? fabs(torque) * dg_max(diff->bias_ratio / (1 + diff->bias_ratio) - share, 0)
+               ? fabs(torque) *
+                     dg_max(diff->details->bias_ratio / (1 + diff->details->bias_ratio) - share, 0)
                : 0;
 }
 

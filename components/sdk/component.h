@@ -30,6 +30,13 @@
 #define DG_MEMBER(its_name, member, its_role, its_type, its_doc)                                  \
     .name = #its_name, .offset = offsetof(self_type, member), .role = its_role, .type = its_type, \
     .doc = its_doc
+/* A detail is a parameter of plain numbers that few vehicles tune. It is a member of a struct that
+ * `pointer` leads to, which begins with a size_t as a dg_array does. Vehicles share the model's
+ * until they write to it, and so pay only for the pointer. */
+#define DG_DETAIL(its_name, pointer, member, its_type, its_doc)             \
+    DG_MEMBER(its_name, pointer, DG_PARAMETER, its_type, its_doc),          \
+        .detail = offsetof(__typeof__(*((self_type *)0)->pointer), member), \
+        .details_size = sizeof *((self_type *)0)->pointer
 
 /* In Hz. Mechanics never steps slower than the first, nor a chassis's scripts than the second. */
 #define DG_LOWEST_EXACT_RATE 30.0

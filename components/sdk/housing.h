@@ -7,8 +7,11 @@
 typedef struct dg_housing {
     int mount, rotor, mass;
     double shaft_mass;
-    dg_vec mount_position, shaft_axis;
-    dg_pose placement;
+    const struct {
+        size_t count;
+        dg_vec mount_position, shaft_axis;
+    } * details;
+    const dg_pose *placement;
 } dg_housing;
 
 /* clang-format off */
@@ -23,10 +26,10 @@ typedef struct dg_housing {
      .is_mount = true}, \
     {DG_HOUSING_FIELD(shaft_mass, DG_PARAMETER, DG_REAL, "Mass added to the body that carries it"), \
      .unit = "kg", .range = DG_AT_LEAST(0)}, \
-    {DG_HOUSING_FIELD(mount_position, DG_PARAMETER, DG_VECTOR, \
+    {DG_DETAIL(mount_position, housing.details, mount_position, DG_VECTOR, \
         "Where that mass is, in the body's frame; unset, at the body's centre of mass"), \
      .unit = "m", .optional = true}, \
-    {DG_HOUSING_FIELD(shaft_axis, DG_PARAMETER, DG_VECTOR, \
+    {DG_DETAIL(shaft_axis, housing.details, shaft_axis, DG_VECTOR, \
         "What its shaft turns about, in the body's frame; 0 0 0 for no reaction"), \
      .initial = "1 0 0"}
 /* clang-format on */

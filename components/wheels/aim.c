@@ -8,11 +8,11 @@
 
 DG_INLINE void guide(const dg_wheels *w, const dg_system *system, dg_guides *guides)
 {
-    dg_quad toe = w->toe + w->bump_steer * w->travel;
+    dg_quad toe = w->details->toe + w->details->bump_steer * w->travel;
     DG_EACH_LANE (i, w->with_steer_tables)
         toe[i] += dg_curve_at(w->bump_steer_table[i], w->travel[i], NULL);
     guides->steer = -w->tire.outward * toe;
-    guides->lean = -w->tire.outward * w->camber;
+    guides->lean = -w->tire.outward * w->details->camber;
     guides->line = dg_copy4(&w->path);
     guides->tread_line = dg_copy4(&w->path);
     if (w->on_axles)

@@ -115,7 +115,7 @@ DG_INLINE jacobian speed_of_leaving(const site *at)
 /* The rim is the same ellipsoid as the tyre, but smaller. */
 DG_INLINE dg_quad rim_gap(const site *at)
 {
-    const dg_quad girth = at->p->girth, given = at->w->tire_travel;
+    const dg_quad girth = at->p->girth, given = at->w->details->tire_travel;
     const dg_quad share = dg_pick(given > 0, given / at->w->tire.radius, dg_splat(RIM_DEPTH));
     return dg_min4(share * girth + at->c->rut.sinkage, MAX_DEPTH * girth) - at->c->depth;
 }

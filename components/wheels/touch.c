@@ -154,8 +154,8 @@ DG_INLINE void flatten(const dg_wheels *w, const dg_contacts *c, dg_patches *p)
 {
     const dg_quad share =
         dg_at_most(dg_at_least((c->depth - c->rut.sinkage) / w->tire.radius, 0), 0.5);
-    p->lever *= 1 - w->rolling_radius_loss * share;
-    p->arm = dg_pick(w->torque_arm == DG_LOADED_ARM, p->arm * (1 - share), p->lever);
+    p->lever *= 1 - w->details->rolling_radius_loss * share;
+    p->arm = dg_pick(w->details->torque_arm == DG_LOADED_ARM, p->arm * (1 - share), p->lever);
 }
 
 DG_INLINE void press(dg_wheels *w, dg_stance *s)

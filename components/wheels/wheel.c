@@ -37,9 +37,9 @@ static const dg_saved SAVED[] = {
 static const char *const ROW_NAMES[] = {CONTACT_ROWS(1), CONTACT_ROWS(2),    "stop 1 bump",
                                         "stop 1 droop",  "brake 1 friction", NULL};
 
-static void set_bit(uint8_t *lanes, int lane, bool has)
+static void set_bit(unsigned *lanes, int lane, bool has)
 {
-    *lanes = (uint8_t)((*lanes & ~(1U << lane)) | (unsigned)has << lane);
+    *lanes = (*lanes & ~(1U << lane)) | (unsigned)has << lane;
 }
 
 static void declare_batch(dg_wheels *w, dg_layout *layout)
@@ -101,9 +101,9 @@ static void check(const void *self, dg_writer *fault)
 {
     const dg_wheels *w = dg_batched(self);
     const int i = dg_lane_of(self);
-    const double load = w->tire.tmeasy.load[i];
-    if (dg_check_springs(w, i, fault) && check_tmeasy("tmeasy_x", w->tire.tmeasy.x[i], load, fault))
-        check_tmeasy("tmeasy_y", w->tire.tmeasy.y[i], load, fault);
+    const double load = w->tire.details->tmeasy.load[i];
+    if (dg_check_springs(w, i, fault) && check_tmeasy("tmeasy_x", w->tire.tmeasy_x[i], load, fault))
+        check_tmeasy("tmeasy_y", w->tire.tmeasy_y[i], load, fault);
 }
 
 /* A tread that a new radius or place puts into the ground would be a spring loaded from nothing. */
@@ -122,7 +122,8 @@ static void reshape(dg_wheels *w, int i, dg_pose place)
 static void tune_suspension(dg_wheels *w, int i)
 {
     const dg_axes axes = dg_axes_of(w->rest_transform[i].rotation);
-    const double recession = tan(w->anti_squat_angle[i]), dive = w->anti_dive_angle[i];
+    const double recession = tan(w->details->anti_squat_angle[i]),
+                 dive = w->details->anti_dive_angle[i];
     dg_set_lane(&w->left, i, axes.y);
     dg_set_lane(&w->up, i, axes.z);
     dg_set_lane(&w->path, i, dg_add_scaled(axes.z, -recession, axes.x));
@@ -133,15 +134,15 @@ static void tune_suspension(dg_wheels *w, int i)
 
 static void tune_tire(dg_wheels *w, int i)
 {
-    const double radius = w->tire.radius[i], side = w->tire_side[i];
+    const double radius = w->tire.radius[i], side = w->details->tire_side[i];
     const bool is_on_right =
         side == SIDE_BY_POSITION ? w->rest_transform[i].position.y < 0 : side == RIGHT_SIDE;
     w->tire.outward[i] = is_on_right ? -1 : 1;
     w->half_width[i] = dg_clamp(w->width[i] / 2, THINNEST * radius, radius);
-    w->carcass_give[i] = 1 / (w->carcass_ratio[i] * w->tire.stiffness[i]);
+    w->carcass_give[i] = 1 / (w->details->carcass_ratio[i] * w->tire.stiffness[i]);
     set_bit(&w->with_files, i, dg_content_of(w->tire_file[i]));
     set_bit(&w->with_flattening, i,
-            w->rolling_radius_loss[i] > 0 || w->torque_arm[i] == DG_LOADED_ARM);
+            w->details->rolling_radius_loss[i] > 0 || w->details->torque_arm[i] == DG_LOADED_ARM);
 }
 
 static void tune(void *self, dg_system *system)
@@ -179,7 +180,8 @@ static double rolling_spin(const dg_wheels *w, int i, const dg_system *system)
         dg_add_scaled(dg_add(dg_load(body), dg_cross(spin, dg_lane(&s->hub, i))),
                       system->speeds[w->rate[i]], dg_lane(&s->guides.line, i));
     const dg_vec ground = found ? dg_lane(&s->patches[main].ground_velocity, i) : DG_ZERO;
-    const double radius = w->tire.radius[i] - w->rolling_radius_loss[i] * dg_flattening(w, i);
+    const double radius =
+        w->tire.radius[i] - w->details->rolling_radius_loss[i] * dg_flattening(w, i);
     return dg_dot(dg_sub(velocity, ground), forward) / radius - dg_dot(spin, axle);
 }
 

@@ -52,24 +52,29 @@ typedef struct dg_contacts {
     dg_treads tread;
 } dg_contacts;
 
+typedef struct dg_wheel_details {
+    size_t count;
+    dg_quad toe, camber, bump_steer, anti_squat_angle, anti_dive_angle;
+    dg_quad tire_side, tire_travel, rolling_radius_loss, torque_arm, carcass_ratio;
+} dg_wheel_details;
+
 typedef struct dg_wheels {
     dg_lanes lanes;
-    dg_pose *placements; /* the model's, of each lane */
     int shaft[4], mount[4], rate[4], rotor[4];
     int suspension[4]; /* the distance from its own `self` to its axle's; 0 without one */
     int opposite[4];   /* on an axle, the other wheel's `rate`; else its own */
-    int batch, scratch;
     /* Each has a bit for the lanes that have it. */
-    uint8_t on_axles, with_tables, with_steer_tables, with_files, with_flattening;
+    unsigned on_axles, with_tables, with_steer_tables, with_files, with_flattening;
 
     dg_pose transform[4];
     dg_quad width, mass, inertia, spin_damping, handbrake_torque;
     dg_quad suspension_stiffness, suspension_damping, suspension_preload, bump_travel, droop_travel;
     const dg_array *spring_table[4], *damper_table[4], *bump_steer_table[4], *tire_file[4];
-    dg_quad toe, camber, bump_steer, anti_squat_angle, anti_dive_angle;
-    dg_quad tire_type, tire_side, tire_damping, tire_travel, rolling_radius_loss, torque_arm;
-    dg_quad friction, rolling_resistance, carcass_ratio;
+    dg_quad tire_type, tire_damping, friction, rolling_resistance;
     dg_tires tire;
+    const dg_wheel_details *details;
+    dg_pose *placements; /* the model's, of each lane */
+    int batch, scratch;
 
     dg_mask live;         /* the lanes that have a wheel */
     dg_vec4 left, up;     /* of `rest_transform`: its y, and the steering axis */
@@ -95,7 +100,8 @@ typedef struct dg_wheels {
     bool is_prepared; /* its scratch holds its patches: from `prepare` until `publish` */
 } dg_wheels;
 
-_Static_assert(offsetof(dg_wheels, transform) % sizeof(dg_quad) == 0, "quads would straddle lines");
+_Static_assert((offsetof(dg_wheels, transform) | offsetof(dg_wheels, live)) % sizeof(dg_quad) == 0,
+               "quads would straddle lines");
 
 /* How their suspensions hold them. The last three vectors are set only for wheels on axles. */
 typedef struct dg_guides {

@@ -78,6 +78,7 @@ dg_field *dg_field_add(dg_pool *pool, dg_group *group, const dg_spec *spec)
     dg_units_parse(pool, field->info.unit, spec->type, field->units, NULL);
     field->group = group;
     field->offset = spec->offset;
+    field->detail = spec->detail;
     field->targets.items = DG_NEW(pool, dg_target, 1);
     field->targets.items[0] = (dg_target){field, 1};
     field->targets.count = field->targets.capacity = 1;

@@ -49,6 +49,8 @@ typedef struct dg_spec {
     bool array;
     bool derived;  /* an output that is worked out only when it is read */
     bool is_mount; /* a body port that finds its own body, if it is not connected */
+    /* Of a detail: where it is in the struct that `offset` points to, and the size of that. */
+    uint16_t detail, details_size;
 } dg_spec;
 
 typedef struct dg_target {
@@ -61,6 +63,7 @@ struct dg_field {
     dg_unit units[2]; /* [1] is the value's; [0] is the first column's of a table */
     dg_load_fn *load;
     bool derived, is_mount;
+    uint16_t detail; /* if not 0, it is at that byte of the array that `offset` points to */
     const dg_group *group;
     size_t index;  /* among the model's component fields */
     size_t offset; /* of its value, in a vehicle's block of values */
@@ -133,6 +136,12 @@ static inline size_t dg_type_width(dg_type type)
 static inline size_t dg_field_width(const dg_field *field)
 {
     return dg_type_width(field->info.type) * field->info.length;
+}
+
+/* The bytes that it takes in a block. */
+static inline size_t dg_field_size(const dg_field *field)
+{
+    return field->detail ? sizeof(dg_array *) : dg_field_width(field) * sizeof(double);
 }
 
 #endif

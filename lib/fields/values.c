@@ -94,6 +94,30 @@ dg_array *dg_values_add_array(dg_values *values, size_t count)
     return array_of(owned);
 }
 
+static bool is_shared(const dg_values *values, size_t offset)
+{
+    const dg_array *array = *dg_array_at(values->block, offset);
+    size_t holders = !dg_heap_holds(&values->heap, array);
+    DG_EACH (size_t, other, *values->indirect)
+        holders += (*dg_array_at(values->block, *other) == array) +
+                   (values->backup && *dg_array_at(values->backup, *other) == array);
+    return holders > 1;
+}
+
+bool dg_values_unshare(dg_values *values, size_t offset)
+{
+    dg_values_back_up(values);
+    if (!is_shared(values, offset))
+        return true;
+    const dg_array **shared = dg_array_at(values->block, offset);
+    if (dg_heap_holds(&values->heap, *shared))
+        sweep(values, NULL);
+    dg_array *own = dg_values_add_array(values, (*shared)->count);
+    if (own)
+        *shared = memcpy(own, *shared, sizeof *own + own->count * sizeof(double));
+    return own != NULL;
+}
+
 static void prepare_change(dg_values *values, const dg_field *field)
 {
     if (field->info.role != DG_PARAMETER && field->info.role != DG_CONSTANT)
@@ -120,8 +144,8 @@ void dg_values_write_numbers(dg_values *values, const dg_field *via, const dg_fi
 {
     DG_ASSERT(!dg_is_indirect(field->info.type) && via->info.type == field->info.type);
     DG_ASSERT(first * dg_type_width(field->info.type) + value.count <= dg_field_width(field));
-    double *numbers =
-        dg_numbers_at(values->block, field->offset) + first * dg_type_width(field->info.type);
+    double *numbers = dg_numbers_of(values->block, field->offset, field->detail) +
+                      first * dg_type_width(field->info.type);
     for (size_t i = 0; i < value.count; i++) {
         const double number = arriving(values, via, field, i, value.numbers[i]);
         if (numbers[i] != number)
@@ -180,6 +204,9 @@ bool dg_values_write(dg_values *values, const dg_field *field, dg_value value)
     DG_ASSERT(field->info.role != DG_PORT && field->targets.count > 0);
     if (dg_is_indirect(field->info.type))
         return write_arrays(values, field, value);
+    DG_EACH (dg_target, target, field->targets)
+        if (target->field->detail && !dg_values_unshare(values, target->field->offset))
+            return false;
     const size_t elements = value.count / dg_type_width(field->info.type);
     DG_EACH (dg_target, target, field->targets)
         for (size_t first = 0; elements && first < target->field->info.length; first += elements)

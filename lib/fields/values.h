@@ -34,12 +34,20 @@ static inline const dg_array **dg_array_at(unsigned char *block, size_t offset)
     return (const dg_array **)(void *)(block + offset);
 }
 
+/* Those at `offset`, or for a detail those in the array that it points to. */
+static inline double *dg_numbers_of(unsigned char *block, size_t offset, size_t detail)
+{
+    return detail ? dg_numbers_at((unsigned char *)*dg_array_at(block, offset), detail)
+                  : dg_numbers_at(block, offset);
+}
+
 /* The value of a component's field, valid until it is written. */
 static inline dg_value dg_value_of(unsigned char *block, const dg_field *field)
 {
     DG_ASSERT(field->info.role != DG_PORT);
     if (!dg_is_indirect(field->info.type))
-        return (dg_value){dg_numbers_at(block, field->offset), dg_field_width(field)};
+        return (dg_value){dg_numbers_of(block, field->offset, field->detail),
+                          dg_field_width(field)};
     const dg_array *array = *dg_array_at(block, field->offset);
     return (dg_value){array->numbers, array->count};
 }
@@ -55,9 +63,13 @@ void dg_values_back_up(dg_values *values);
 bool dg_values_write(dg_values *values, const dg_field *field, dg_value value);
 
 /* Writes the elements from `first` on of a component's field that is not indirect, from numbers in
- * the unit and within the range of `via`. */
+ * the unit and within the range of `via`. A detail must have been unshared. */
 void dg_values_write_numbers(dg_values *values, const dg_field *via, const dg_field *field,
                              size_t first, dg_value value);
+
+/* Gives the pointer at `offset` an array that nothing else has, with the same numbers, so that its
+ * details can be written. False if the heap has no room. */
+bool dg_values_unshare(dg_values *values, size_t offset);
 
 /* For those who fill a block themselves. A new array is zeroed, or NULL if there is no room. It
  * lasts until a sweep or a write finds that nothing points to it. */

@@ -35,7 +35,7 @@ typedef enum dg_combine {
 } dg_combine;
 
 typedef struct dg_source {
-    size_t offset;
+    size_t offset, detail; /* as in dg_field */
     double scale;
 } dg_source;
 
@@ -54,6 +54,7 @@ typedef struct dg_link {
 
 /* Keeps a value for a delayed wire. */
 typedef struct dg_latch {
+    const dg_field *field;
     size_t from, to, size;
 } dg_latch;
 

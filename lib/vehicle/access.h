@@ -22,7 +22,7 @@ static inline double dg_read_number(const dg_vehicle *vehicle, const dg_field *f
     DG_ASSERT(field->group->model == vehicle->model && !dg_is_indirect(field->info.type));
     if (field->derived)
         dg_derive(vehicle, vehicle->model->parts.items[field->group->index]);
-    return *dg_numbers_at(vehicle->state, field->offset);
+    return *dg_numbers_of(vehicle->state, field->offset, field->detail);
 }
 
 /* Writes a component's input, if it is a real that needs no check, limit or retuning for that. */

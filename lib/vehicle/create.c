@@ -95,8 +95,13 @@ static bool start_over(dg_vehicle *vehicle, const void *nothing, dg_errors *erro
         const dg_field *field = *each;
         if (field->info.role != DG_OUTPUT && field->info.role != DG_PORT && !field->info.wired)
             memcpy(vehicle->state + field->offset, vehicle->values.backup + field->offset,
-                   dg_field_width(field) * sizeof(double));
+                   dg_field_size(field));
     }
+    /* A wired detail has come along with the others of its array. */
+    DG_EACH (dg_field *, field, vehicle->model->fields)
+        if ((*field)->detail && (*field)->info.wired &&
+            !dg_values_write(&vehicle->values, *field, dg_value_of(vehicle->model->values, *field)))
+            return false;
     return true;
 }
 

@@ -2,6 +2,8 @@
 
 #include "model/compiler/frames.h"
 
+#define NO_ROOM "%s: there is no room for it"
+
 static double combine(dg_combine how, double so_far, double next)
 {
     return how == DG_SUM   ? so_far + next
@@ -23,7 +25,8 @@ static bool gather(unsigned char *block, const dg_link *link, double numbers[7],
     *value = (dg_value){numbers, link->size / sizeof(double)};
     for (size_t k = 0; k < link->sources.count; k++)
         for (size_t i = 0; i < value->count; i++) {
-            const double next = dg_numbers_at(block, sources[k].offset)[i] * sources[k].scale;
+            const double next =
+                dg_numbers_of(block, sources[k].offset, sources[k].detail)[i] * sources[k].scale;
             if (isnan(next))
                 return false;
             numbers[i] = k ? combine(link->combine, numbers[i], next) : next;
@@ -57,9 +60,15 @@ static bool carry(dg_vehicle *vehicle, const dg_link *link, dg_errors *errors)
         return can_wait(vehicle, link) || dg_value_check(link->via, value, link->where, errors);
     if (dg_is_indirect(link->field->info.type))
         return dg_values_write(&vehicle->values, link->via, value) ||
-               DG_FAIL(errors, link->where, "%s: there is no room for it", link->field->info.path);
+               DG_FAIL(errors, link->where, NO_ROOM, link->field->info.path);
     if (!link->plain && !dg_value_check_form(link->via, value, link->where, errors))
         return false;
+    if (link->field->detail) {
+        if (dg_values_equal(value, dg_value_of(block, link->field)) && link->via == link->field)
+            return true;
+        if (!dg_values_unshare(&vehicle->values, link->field->offset))
+            return DG_FAIL(errors, link->where, NO_ROOM, link->field->info.path);
+    }
     dg_values_write_numbers(&vehicle->values, link->via, link->field, link->element, value);
     return true;
 }

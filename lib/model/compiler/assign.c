@@ -36,15 +36,32 @@ static void lay_out_part(dg_compiler *c, dg_part *part)
         dg_field *field = *each;
         const size_t size =
             field->info.role == DG_PORT ? sizeof(int) : dg_field_width(field) * sizeof(double);
+        const size_t along = field->detail ? 0 : lane * size;
+        field->detail += field->detail ? lane * size : 0;
         field->offset =
-            part->type ? part->leader->offset + field->offset + lane * size : reserve(model, size);
+            part->type ? part->leader->offset + field->offset + along : reserve(model, size);
         if (dg_is_indirect(field->info.type))
             *DG_PUSH(c->pool, model->indirect) = field->offset;
     }
 }
 
-static void create(dg_model *model, const dg_part *part)
+static void add_details(dg_compiler *c, const dg_part *part)
 {
+    const dg_component_type *type = part->type;
+    for (const dg_spec *spec = type->fields; spec < type->fields + type->field_count; spec++) {
+        const size_t offset = part->leader->offset + spec->offset;
+        if (!spec->detail || *dg_array_at(c->model->values, offset))
+            continue;
+        *dg_array_at(c->model->values, offset) =
+            dg_array_new(c->pool, (spec->details_size - sizeof(dg_array)) / sizeof(double));
+        *DG_PUSH(c->pool, c->model->indirect) = offset;
+    }
+}
+
+static void create(dg_compiler *c, const dg_part *part)
+{
+    dg_model *model = c->model;
+    add_details(c, part);
     if (part->type->is_batched) {
         dg_lanes *lanes = (dg_lanes *)(void *)(model->values + part->leader->offset);
         lanes->numbers[lanes->count++] = part->lane;
@@ -61,16 +78,17 @@ static void lay_out(dg_compiler *c)
     DG_EACH (dg_wire, wire, c->wires) {
         if (!wire->delayed)
             continue;
-        const size_t size = dg_field_width(wire->from) * sizeof(double);
+        const size_t size = dg_field_size(wire->from);
         wire->latch = reserve(model, size);
-        *DG_PUSH(c->pool, model->latches) = (dg_latch){wire->from->offset, wire->latch, size};
-        if (dg_is_indirect(wire->from->info.type))
+        *DG_PUSH(c->pool, model->latches) =
+            (dg_latch){wire->from, wire->from->offset, wire->latch, size};
+        if (dg_is_indirect(wire->from->info.type) || wire->from->detail)
             *DG_PUSH(c->pool, model->indirect) = wire->latch;
     }
     reserve(model, -model->values_size % DG_CACHE_LINE);
     model->values = DG_NEW(c->pool, unsigned char, model->values_size);
     DG_EACH (dg_part *, part, model->physical)
-        create(model, *part);
+        create(c, *part);
 }
 
 static void store(dg_compiler *c, const dg_field *field, dg_value value)
@@ -82,7 +100,7 @@ static void store(dg_compiler *c, const dg_field *field, dg_value value)
         *dg_array_at(c->model->values, field->offset) = array;
         return;
     }
-    double *numbers = dg_numbers_at(c->model->values, field->offset);
+    double *numbers = dg_numbers_of(c->model->values, field->offset, field->detail);
     for (size_t i = 0; i < dg_field_width(field); i++)
         numbers[i] = value.numbers[i % value.count];
 }

@@ -102,10 +102,10 @@ static void add_source(planner *p, const dg_wire *wire, size_t from_element, siz
     dg_link *link = (*slot)->link;
     const dg_source source = {(wire->delayed ? wire->latch : wire->from->offset) +
                                   from_element * link->size,
-                              dg_value_scale(wire->from, link->via, 1)};
+                              wire->from->detail, dg_value_scale(wire->from, link->via, 1)};
     *DG_PUSH(p->c->pool, link->sources) = source;
     link->plain = link->sources.count == 1 && source.scale == 1 && link->via == link->field &&
-                  !link->reframing;
+                  !link->reframing && !source.detail && !link->field->detail;
     (*slot)->from_physics &= !wire->delayed && wire->from->info.role == DG_OUTPUT &&
                              !p->by_part[wire->from->group->index];
 }

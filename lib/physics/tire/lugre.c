@@ -13,9 +13,10 @@ void dg_lugre_tire(const dg_tires *tires, const dg_rollings *at, dg_slip_curves 
     DG_EACH_LANE (i, dg_bits(at->lanes)) {
         const double slip = dg_slip_size(at, i), reference = dg_slip_reference(at, i);
         const double stiffness = tires->slip_stiffness[i], friction = at->friction[i];
-        const double stribeck = exp(-sqrt(slip * reference / tires->lugre.stribeck_speed[i]));
-        const double g = friction * dg_lerp(tires->lugre.sliding_ratio[i], 1, stribeck);
-        const double viscous = tires->lugre.viscosity[i] * reference;
+        const double stribeck =
+            exp(-sqrt(slip * reference / tires->details->lugre.stribeck_speed[i]));
+        const double g = friction * dg_lerp(tires->details->lugre.sliding_ratio[i], 1, stribeck);
+        const double viscous = tires->details->lugre.viscosity[i] * reference;
         const double bristles = slip / g + fabs(at->tread_speed[i]) / reference / stiffness;
         const double compliance = bristles / (1 + bristles * viscous);
         dg_set_round_curve(curves, i, compliance, slip / SLIDING,

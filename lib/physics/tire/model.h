@@ -34,19 +34,24 @@ enum {
     DG_TM_NUMBERS
 };
 
-/* The parameters of four tyres, for all the models. */
-typedef struct dg_tires {
-    dg_quad radius, stiffness; /* unloaded, and vertical */
-    dg_quad slip_stiffness, trail;
-    dg_quad outward; /* 1 on a vehicle's left, and -1 on its right */
+/* The parameters of four tyres that only one model reads. */
+typedef struct dg_tire_details {
+    size_t count;
     struct {
         dg_quad sliding_ratio, stribeck_speed, viscosity;
     } lugre;
     struct {
-        const dg_array *x[4], *y[4];
         dg_quad load, rest_friction; /* either may be NaN */
         dg_quad trail, trail_slip;
     } tmeasy;
+} dg_tire_details;
+
+typedef struct dg_tires {
+    dg_quad radius, stiffness; /* unloaded, and vertical */
+    dg_quad slip_stiffness, trail;
+    dg_quad outward; /* 1 on a vehicle's left, and -1 on its right */
+    const dg_array *tmeasy_x[4], *tmeasy_y[4];
+    const dg_tire_details *details;
 } dg_tires;
 
 /* How they roll. */

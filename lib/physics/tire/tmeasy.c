@@ -60,12 +60,12 @@ static void read_lane(const dg_tires *tires, const dg_rollings *at, int i, dg_sl
         dg_max(fabs(at->speed[i] - at->slip.x[i] * reference), DG_CRAWL_SPEED) / reference;
     const double x = size > 1e-12 ? at->slip.x[i] / size : at->direction.x[i];
     const double y = size > 1e-12 ? at->slip.y[i] / size : at->direction.y[i];
-    const double excess = dg_min(at->load[i] / tires->tmeasy.load[i], MOST_LOAD) - 1;
+    const double excess = dg_min(at->load[i] / tires->details->tmeasy.load[i], MOST_LOAD) - 1;
     double p[DG_TM_NUMBERS];
     for (int k = 0; k < DG_TM_NUMBERS; k++)
-        p[k] = dg_hypot(x * at_load(tires->tmeasy.x[i], k, excess),
-                        y * at_load(tires->tmeasy.y[i], k, excess));
-    blend_with_rest(tires->tmeasy.rest_friction[i], fabs(at->speed[i]), p);
+        p[k] = dg_hypot(x * at_load(tires->tmeasy_x[i], k, excess),
+                        y * at_load(tires->tmeasy_y[i], k, excess));
+    blend_with_rest(tires->details->tmeasy.rest_friction[i], fabs(at->speed[i]), p);
 
     const double slope = p[DG_TM_SLOPE], peak = p[DG_TM_PEAK], peak_slip = p[DG_TM_PEAK_SLIP];
     const double slip = size / (rolling * at->friction[i]), n = slip / peak_slip;
@@ -74,8 +74,8 @@ static void read_lane(const dg_tires *tires, const dg_rollings *at, int i, dg_sl
         n < 1 ? rolling * (1 + (n + slope * peak_slip / peak - 2) * n) / slope : size / grip;
     const double length = 2 * sqrt(tires->radius[i] * at->load[i] / tires->stiffness[i]);
     dg_set_round_curve(curves, i, compliance, n, grip);
-    curves->trail[i] = tires->tmeasy.trail[i] * length *
-                       dg_max(1 - slip * fabs(y) / tires->tmeasy.trail_slip[i], 0);
+    curves->trail[i] = tires->details->tmeasy.trail[i] * length *
+                       dg_max(1 - slip * fabs(y) / tires->details->tmeasy.trail_slip[i], 0);
 }
 
 void dg_tmeasy_tire(const dg_tires *tires, const dg_rollings *at, dg_slip_curves *curves)

@@ -84,22 +84,13 @@ void dg_write_fields(dg_archive *archive, dg_vehicle *vehicle, const dg_part *pa
     dg_leave_group(&group);
 }
 
-static const dg_field *source_of(const dg_model *model, const dg_latch *latch)
-{
-    DG_EACH (dg_field *, field, model->fields)
-        if ((*field)->offset == latch->from && (*field)->info.length &&
-            dg_field_width(*field) * sizeof(double) == latch->size)
-            return *field;
-    return NULL;
-}
-
 /* What delayed wires keep goes under the path of their source. */
 void dg_write_latches(dg_archive *archive, dg_vehicle *vehicle)
 {
     dg_archive group = dg_enter_group(archive, "delayed");
     DG_EACH (dg_latch, latch, vehicle->model->latches) {
-        const dg_field *field = source_of(vehicle->model, latch);
-        if (field)
+        const dg_field *field = latch->field;
+        if (latch->size)
             write_value(&group, field->info.path, field,
                         value_at(vehicle->state, field, latch->to));
     }
@@ -136,6 +127,14 @@ static double *replace_array(dg_restoring *r, const dg_field *field, size_t offs
     return array->numbers;
 }
 
+static double *own_numbers(dg_restoring *r, const dg_field *field, size_t offset)
+{
+    if (!field->detail || dg_values_unshare(&r->spare->values, offset))
+        return dg_numbers_of(r->spare->state, offset, field->detail);
+    dg_report(r->errors, DG_NOWHERE, "%s: there is no room for it", field->info.path);
+    return NULL;
+}
+
 /* A file that the target has loaded is taken from it. */
 static void load_text(dg_restoring *r, const dg_field *field, size_t offset, dg_cursor text)
 {
@@ -164,7 +163,7 @@ static void load(dg_restoring *r, const dg_field *field, size_t offset, dg_curso
     const size_t count = record.left / sizeof(double);
     const bool is_initial = holds(field, record, value_at(r->spare->model->values, field, offset));
     double *numbers = dg_is_indirect(field->info.type) ? replace_array(r, field, offset, count)
-                                                       : dg_numbers_at(r->spare->state, offset);
+                                                       : own_numbers(r, field, offset);
     for (size_t i = 0; numbers && i < count; i++)
         numbers[i] = dg_take_real(&record);
     if (!numbers || is_initial)
@@ -297,8 +296,8 @@ void dg_read_latches(dg_restoring *r, dg_archive *archive)
     const dg_model *model = r->spare->model;
     dg_archive group = dg_enter_group(archive, "delayed");
     DG_EACH (dg_latch, latch, model->latches) {
-        const dg_field *field = source_of(model, latch);
-        if (!field)
+        const dg_field *field = latch->field;
+        if (!latch->size)
             continue;
         const dg_match *match = &r->matches[field->group->index];
         char path[4096] = "";
