@@ -242,13 +242,21 @@ static void derive(void *self, const dg_system *system)
     part->speed = dg_length((dg_vec){part->vx, part->vy, part->vz});
 }
 
+static bool solid(const void *self, dg_solid *solid)
+{
+    const dg_box *box = &((const self_type *)self)->box;
+    const dg_convex shape = dg_convex_of(DG_BOX_SHAPE, box->size, (dg_pose){box->center, {.w = 1}});
+    *solid = (dg_solid){shape, box->body, box->friction, box->carrier != DG_NO_BODY};
+    return !isnan(box->size.x);
+}
+
 #define BODY_TYPE(its_name, its_doc)                                                               \
     {                                                                                              \
         .name = its_name, .doc = its_doc, DG_FIELD_TABLE(FIELDS), .saved = SAVED, .is_body = true, \
         DG_STATE_FROM(box.load), .touches = DG_BOX_TOUCHES, .declare = declare, .check = check,    \
         .tune = tune, .reset = reset, .probe = probe, .prepare = prepare, .describe = describe,    \
         .review = review, .publish = publish, .derive = derive, .row_names = ROW_NAMES,            \
-        .settling = &SETTLING                                                                      \
+        .solid = solid, .settling = &SETTLING                                                      \
     }
 
 const dg_component_type dg_chassis_type =

@@ -15,6 +15,7 @@
 #define DG_COMPONENTS_SDK_COMPONENT_H
 
 #include "fields/field.h"
+#include "physics/collision/convex.h"
 #include "physics/ground/ruts.h"
 #include "physics/solver/batch.h"
 #include "physics/solver/body.h"
@@ -102,6 +103,14 @@ typedef struct dg_traction {
     double power, useful_power;
 } dg_traction;
 
+/* A shape that is fixed to a body, in that body's frame. */
+typedef struct dg_solid {
+    dg_convex shape;
+    int body;
+    double friction;
+    bool is_stand_in; /* the box that a body without a `size` has for rolling over onto */
+} dg_solid;
+
 /* Every callback may be NULL. They are listed in the order in which they are first called. */
 typedef struct dg_component_type {
     const char *name;
@@ -158,6 +167,8 @@ typedef struct dg_component_type {
     void (*derive)(void *self, const dg_system *system);
     /* Of running gear, when a gearbox is about to shift up. It uses its state alone. */
     void (*add_traction)(const void *self, dg_traction *sum);
+    /* Its shape, as last tuned. False if it has none. */
+    bool (*solid)(const void *self, dg_solid *solid);
     const dg_settling *settling; /* NULL if it takes no part */
 } dg_component_type;
 

@@ -112,6 +112,7 @@ struct dg_model {
     dg_parts physical;       /* bodies first */
     dg_parts bodies, joints; /* in the layout's order: the chassis is body 0 */
     dg_parts probing;        /* those of them that have a probe */
+    dg_parts solids;         /* those that may have a shape */
     dg_parts dependent;      /* those that are retuned with any other */
     dg_parts fallible;       /* those that can fail a step */
     dg_parts scripts;        /* in signal order */

@@ -169,18 +169,36 @@ static bool split_faces(const obj *o, dg_triangles *mesh)
     return mesh->count || DG_BAD_FILE(o->r, "no face has any area; expected a surface");
 }
 
-bool dg_obj_read(const dg_terrain_reader *r, dg_triangles *triangles)
+static bool read_statements(const dg_terrain_reader *r, obj *o)
 {
-    obj o = {.r = r, .pool = r->reader->pool, .text = dg_terrain_text(r)};
-    o.unit = r->options.unit > 0 ? r->options.unit : 1;
-    o.height_unit = r->options.height_unit > 0 ? r->options.height_unit : o.unit;
-    if (!o.text || !check_counts(&o))
+    *o = (obj){.r = r, .pool = r->reader->pool, .text = dg_terrain_text(r)};
+    o->unit = r->options.unit > 0 ? r->options.unit : 1;
+    o->height_unit = r->options.height_unit > 0 ? r->options.height_unit : o->unit;
+    if (!o->text || !check_counts(o))
         return false;
-    for (o.at = o.text; *o.at; close_statement(&o)) {
-        const char kind = open_statement(&o);
-        if (kind && !(kind == 'v' ? read_vertex(&o) : read_face(&o)))
+    for (o->at = o->text; *o->at; close_statement(o)) {
+        const char kind = open_statement(o);
+        if (kind && !(kind == 'v' ? read_vertex(o) : read_face(o)))
             return false;
     }
+    return true;
+}
+
+bool dg_obj_read_vertices(dg_reader *reader, const dg_file *file, const dg_vec **vertices,
+                          size_t *count)
+{
+    obj o;
+    const bool read = read_statements(&(dg_terrain_reader){.reader = reader, .file = file}, &o);
+    *vertices = o.vertices.items;
+    *count = o.vertices.count;
+    return read;
+}
+
+bool dg_obj_read(const dg_terrain_reader *r, dg_triangles *triangles)
+{
+    obj o;
+    if (!read_statements(r, &o))
+        return false;
     if (!o.faces.count)
         return DG_BAD_FILE(r, "the mesh has no faces; expected lines such as 'f 1 2 3'");
     triangles->vertex_count = o.vertices.count;

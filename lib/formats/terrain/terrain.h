@@ -56,6 +56,10 @@ bool dg_is_terrain_name(const char *name);
  * and the cause. */
 bool dg_terrain_read(const dg_terrain_reader *r, dg_terrain *terrain);
 
+/* Those of an OBJ file, in the reader's pool. There may be none. */
+bool dg_obj_read_vertices(dg_reader *reader, const dg_file *file, const dg_vec **vertices,
+                          size_t *count);
+
 /* A unit of length as surveys spell it, such as "Meters" or "US survey foot". */
 bool dg_length_named(const char *name, double *metres);
 

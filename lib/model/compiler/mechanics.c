@@ -33,6 +33,8 @@ static void declare(dg_compiler *c, dg_part *part, dg_pose placement, const dg_p
         *DG_PUSH(c->pool, model->probing) = lane;
     if (part->type->is_joint)
         *DG_PUSH(c->pool, model->joints) = part;
+    if (part->type->solid)
+        *DG_PUSH(c->pool, model->solids) = part;
     if (part->type->is_dependent)
         *DG_PUSH(c->pool, model->dependent) = part;
 }
