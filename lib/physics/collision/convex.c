@@ -1,7 +1,5 @@
 #include "physics/collision/convex.h"
 
-#include "physics/collision/face.h"
-
 dg_convex dg_convex_of(dg_shape_kind kind, dg_vec size, dg_pose pose)
 {
     return (dg_convex){kind, pose.position, dg_axes_of(pose.rotation), .half = dg_scale(size, 0.5)};
@@ -50,8 +48,8 @@ static dg_vec own_extreme(const dg_convex *shape, dg_vec own)
         return (dg_vec){rim.x, rim.y, copysign(half.z, own.z)};
     }
     default:
-        if (shape->sheet)
-            return furthest_of(shape->sheet->corners, shape->sheet->count, own);
+        if (shape->plate)
+            return furthest_of(shape->plate->corners, shape->plate->count, own);
         return dg_scale(furthest_of(shape->hull->vertices, shape->hull->vertex_count, own),
                         shape->scale);
     }

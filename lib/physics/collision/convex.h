@@ -6,6 +6,7 @@
 #include "physics/collision/probe.h"
 
 #define DG_MANIFOLD_POINTS 4
+#define DG_POLYGON_CORNERS 10 /* three, one for each of six cuts, and one to spare */
 
 typedef enum dg_shape_kind {
     DG_BOX_SHAPE = 0,
@@ -14,14 +15,20 @@ typedef enum dg_shape_kind {
     DG_HULL_SHAPE = 3
 } dg_shape_kind;
 
+/* What a box leaves of a triangle. */
+typedef struct dg_plate {
+    int count;
+    dg_vec normal, corners[DG_POLYGON_CORNERS]; /* anticlockwise about that */
+} dg_plate;
+
 typedef struct dg_convex {
     dg_shape_kind kind;
     dg_vec center;
     dg_axes axes;
     dg_vec half; /* of the box that holds it, in its own axes; x is a round one's radius */
     const dg_hull *hull;
-    double scale;                /* of that */
-    const struct dg_face *sheet; /* in place of a hull: a polygon, which has no thickness */
+    double scale;          /* of that */
+    const dg_plate *plate; /* in place of a hull: a polygon, which has no thickness */
 } dg_convex;
 
 typedef struct dg_bounds {

@@ -111,15 +111,15 @@ static void of_hull(const dg_convex *shape, dg_vec own, dg_face *face)
     }
 }
 
-static void of_sheet(const dg_convex *shape, dg_vec own, dg_face *face)
+static void of_plate(const dg_convex *shape, dg_vec own, dg_face *face)
 {
-    const dg_face *sheet = shape->sheet;
-    const bool is_back = dg_dot(own, sheet->normal) < 0;
-    face->normal = dg_from_axes(&shape->axes, dg_scale(sheet->normal, is_back ? -1 : 1));
+    const dg_plate *plate = shape->plate;
+    const bool is_back = dg_dot(own, plate->normal) < 0;
+    face->normal = dg_from_axes(&shape->axes, dg_scale(plate->normal, is_back ? -1 : 1));
     face->id = is_back;
-    face->count = sheet->count;
+    face->count = plate->count;
     for (int i = 0; i < face->count; i++)
-        face->corners[i] = in_place(shape, sheet->corners[is_back ? face->count - 1 - i : i]);
+        face->corners[i] = in_place(shape, plate->corners[is_back ? face->count - 1 - i : i]);
 }
 
 void dg_face_towards(const dg_convex *shape, dg_vec direction, dg_face *face)
@@ -130,7 +130,7 @@ void dg_face_towards(const dg_convex *shape, dg_vec direction, dg_face *face)
     } else if (shape->kind == DG_CYLINDER_SHAPE) {
         (own.z * own.z > 0.5 ? of_end : of_side)(shape, own, face);
     } else if (shape->kind == DG_HULL_SHAPE) {
-        (shape->sheet ? of_sheet : of_hull)(shape, own, face);
+        (shape->plate ? of_plate : of_hull)(shape, own, face);
     } else {
         face->normal = direction;
         face->id = 0;

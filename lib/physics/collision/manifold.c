@@ -70,8 +70,8 @@ static dg_separation guess(const pair *p)
     const dg_vec between = dg_sub(p->shapes[0].center, p->shapes[1].center);
     dg_separation best = {.normal = DG_UP, .gap = -INFINITY};
     for (const dg_convex *s = p->shapes; s < p->shapes + 2; s++) {
-        const dg_vec axes[] = {s->sheet ? s->sheet->normal : s->axes.z, s->axes.x, s->axes.y};
-        const int count = s->sheet || s->kind == DG_CYLINDER_SHAPE ? 1 : 3;
+        const dg_vec axes[] = {s->plate ? s->plate->normal : s->axes.z, s->axes.x, s->axes.y};
+        const int count = s->plate || s->kind == DG_CYLINDER_SHAPE ? 1 : 3;
         for (int i = 0; i < count && s->kind != DG_SPHERE_SHAPE; i++)
             offer_normal(p, dg_scale(axes[i], dg_dot(axes[i], between) < 0 ? -1 : 1), 0, &best);
     }
