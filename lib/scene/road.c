@@ -9,13 +9,18 @@ typedef struct shape_key {
     bool is_roughness; /* which lies on any other; of the rest there is only one */
 } shape_key;
 
-static const shape_key SHAPES[] = {
-    {"stunt", dg_read_stunt, false},        {"terrain", dg_read_terrain, false},
-    {"hill", dg_read_hill, false},          {"surface", dg_read_surface, false},
-    {"step", dg_read_step, false},          {"banked_turn", dg_read_banked_turn, false},
-    {"loop", dg_read_loop, false},          {"ramp", dg_read_ramp, false},
-    {"iso_class", dg_read_iso_class, true}, {"rough", dg_read_rough, true},
-    {"rough_amp", dg_read_rough, true}};
+static const shape_key SHAPES[] = {{"stunt", dg_read_stunt, false},
+                                   {"terrain", dg_read_terrain, false},
+                                   {"hill", dg_read_hill, false},
+                                   {"surface", dg_read_surface, false},
+                                   {"step", dg_read_step, false},
+                                   {"trench", dg_read_trench, false},
+                                   {"banked_turn", dg_read_banked_turn, false},
+                                   {"loop", dg_read_loop, false},
+                                   {"ramp", dg_read_ramp, false},
+                                   {"iso_class", dg_read_iso_class, true},
+                                   {"rough", dg_read_rough, true},
+                                   {"rough_amp", dg_read_rough, true}};
 
 /* Keys that mean nothing without another. */
 static const char *const NEEDS[][2] = {{"up", "terrain"},         {"size", "terrain"},

@@ -88,6 +88,14 @@ const dg_ground_shape *dg_read_step(dg_scene_reader *r, const dg_yaml *road)
     return is_sound(&s) ? dg_step_shape(r->pool, x, height) : NULL;
 }
 
+const dg_ground_shape *dg_read_trench(dg_scene_reader *r, const dg_yaml *road)
+{
+    const section s = open_section(r, road, "trench", DG_KEYS("x", "width", "depth"));
+    const double x = required(&s, LENGTH("x")), width = required(&s, SIZE("width"));
+    const double depth = optional(&s, SIZE("depth"), 2);
+    return is_sound(&s) ? dg_trench_shape(r->pool, x, width, depth) : NULL;
+}
+
 const dg_ground_shape *dg_read_banked_turn(dg_scene_reader *r, const dg_yaml *road)
 {
     const section s = open_section(r, road, "banked_turn", DG_KEYS("center", "radius", "bank"));

@@ -11,8 +11,9 @@
 
 /* The keys that give a ground its shape, which a new one replaces. */
 static const char *const SHAPE_KEYS[] = {
-    "grade", "bank",      "hill",     "surface",   "step",  "banked_turn", "loop", "ramp",
-    "rough", "rough_amp", "rough_wl", "iso_class", "stunt", "terrain",     "up",   NULL};
+    "grade",       "bank",  "hill",    "surface", "step",      "trench",
+    "banked_turn", "loop",  "ramp",    "rough",   "rough_amp", "rough_wl",
+    "iso_class",   "stunt", "terrain", "up",      NULL};
 /* These say how to read a terrain, and stay as long as that does. */
 static const char *const READING_KEYS[] = {"size", "height", "origin", "unit", "height_unit", NULL};
 static const char *const SURFACE_KEYS[] = {"mu", "material", NULL};

@@ -105,7 +105,7 @@ DG_API dg_status dg_ground_sample(const dg_ground *ground, double x, double y, d
 
 /* The first area covers everything, and each lies on those before it. */
 DG_API bool dg_ground_get_area(const dg_ground *ground, size_t index, dg_ground_area *area);
-/* Only a mesh and a step are made of triangles; sample any other ground. */
+/* Only a mesh, a step and a trench are made of triangles; sample any other ground. */
 DG_API bool dg_ground_get_triangle(const dg_ground *ground, size_t index, double corners[3][3]);
 
 /* A straight piece of a rut in soil. Where pieces overlap, the deepest counts. */

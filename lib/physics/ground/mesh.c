@@ -6,8 +6,8 @@
 #define SEAM 1e-7
 /* A triangle whose normal has less z is a wall, which a plumb line passes. */
 #define WALL 1e-6
-/* How far a step extends each way, in metres. */
-#define STEP_EXTENT 1e6
+/* How far a step or a trench extends each way, in metres. */
+#define EXTENT 1e6
 
 typedef struct mesh {
     dg_ground_shape shape;
@@ -87,19 +87,34 @@ dg_ground_shape *dg_mesh_shape(dg_pool *pool, const dg_triangles *triangles)
     return &m->shape;
 }
 
-/* Three rectangles, so that its face is a real wall. */
+/* A line of corners (x, z), drawn out along y, so that its faces are real walls. */
+static const dg_ground_shape *extrude(dg_pool *pool, const char *kind, const double (*section)[2],
+                                      size_t count)
+{
+    dg_triangles sheet = {.vertex_count = 2 * count, .vertices = DG_NEW(pool, dg_vec, 2 * count)};
+    sheet.corners = dg_alloc(pool, 2 * count - 2, sizeof *sheet.corners);
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        const double *at = section[i / 2], *next = section[i / 2 + (i / 2 + 1 < count)];
+        sheet.vertices[i] = (dg_vec){at[0], i % 2 ? EXTENT : -EXTENT, at[1]};
+        if (at[0] != next[0] || at[1] != next[1])
+            memcpy(sheet.corners[sheet.count++], (uint32_t[]){i, i + 1, i + 2},
+                   sizeof *sheet.corners);
+    }
+    dg_ground_shape *shape = dg_mesh_shape(pool, &sheet);
+    shape->info = (dg_ground_info){.kind = kind};
+    return shape;
+}
+
 const dg_ground_shape *dg_step_shape(dg_pool *pool, double x, double height)
 {
-    const double section[4][2] = {{-STEP_EXTENT, 0}, {0, 0}, {0, height}, {STEP_EXTENT, height}};
-    dg_triangles step = {.vertex_count = 8, .vertices = DG_NEW(pool, dg_vec, 8)};
-    step.corners = dg_alloc(pool, 6, sizeof *step.corners);
-    for (uint32_t i = 0; i < 8; i++) {
-        step.vertices[i] =
-            (dg_vec){x + section[i / 2][0], i % 2 ? STEP_EXTENT : -STEP_EXTENT, section[i / 2][1]};
-        if (i < 6 && (height != 0 || i / 2 != 1))
-            memcpy(step.corners[step.count++], (uint32_t[]){i, i + 1, i + 2}, sizeof *step.corners);
-    }
-    dg_ground_shape *shape = dg_mesh_shape(pool, &step);
-    shape->info = (dg_ground_info){.kind = "step"};
-    return shape;
+    const double section[][2] = {{x - EXTENT, 0}, {x, 0}, {x, height}, {x + EXTENT, height}};
+    return extrude(pool, "step", section, DG_COUNT(section));
+}
+
+const dg_ground_shape *dg_trench_shape(dg_pool *pool, double x, double width, double depth)
+{
+    const double far = x + width;
+    const double section[][2] = {{x - EXTENT, 0}, {x, 0},   {x, -depth},
+                                 {far, -depth},   {far, 0}, {far + EXTENT, 0}};
+    return extrude(pool, "trench", section, DG_COUNT(section));
 }

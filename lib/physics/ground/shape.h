@@ -64,5 +64,7 @@ const dg_ground_shape *dg_sum_shape(dg_pool *pool, const dg_ground_shape *const 
 dg_ground_shape *dg_mesh_shape(dg_pool *pool, const dg_triangles *triangles);
 /* z = 0 before x, and `height` after it. */
 const dg_ground_shape *dg_step_shape(dg_pool *pool, double x, double height);
+/* z = -depth from x to x + width, and 0 elsewhere. */
+const dg_ground_shape *dg_trench_shape(dg_pool *pool, double x, double width, double depth);
 
 #endif

@@ -52,6 +52,12 @@ static double rough_plane(double x, double y)
     return rough(x, y) + plane(x, y);
 }
 
+static double ditch(double x, double y)
+{
+    (void)y;
+    return x > -1 && x < 4 ? -0.7 : 0;
+}
+
 static double rough_hillside(double x, double y)
 {
     return rough_plane(x, y) + hill(x, y);
@@ -66,6 +72,7 @@ static const struct {
     {"{surface: -1/(1+x^2+y^2)}", crater},
     {"{surface: '2 * exp(-((x - 3)^2 + math.abs(y + 1)^2) / 25) -- a hill'}", hill},
     {"{step: {x: 2, height: 150 mm}}", kerb},
+    {"{trench: {x: -1, width: 5, depth: 70 cm}}", ditch},
     {"{surface: x > 2 and 0.15 or 0}", kerb},
     {"{banked_turn: {center: [1, 20], radius: 15, bank: 0.3}}", cone},
     {"{bank: 0.3, stunt: {ground: banked, center_x: 1, center_z: 20, radius_m: 15}}", cone},
@@ -219,6 +226,8 @@ static const char *const MISTAKES[][2] = {
     {"hill: {height: 1 kg, sigma: 1}", "the unit 'kg' does not fit"},
     {"grade: 0.1\nstep: {x: 1, height: 1}", "road:1: |'grade' cannot be added to a step"},
     {"terrain: flat.obj\niso_class: A", "road:2: |'iso_class' cannot be added to a mesh"},
+    {"trench: {x: 1, width: 0}", "road:1: |width"},
+    {"trench: {x: 1}", "road:1: |trench needs 'width'"},
     {"surface: x\nstep: {x: 1, height: 1}", "road:2: |'surface' and 'step' are two grounds"},
     {"{rough: {amplitude: 1}, rough_amp: 1}", "are two grounds"},
     {"{terrain: flat.obj, unit: deg}", "expected a length for a mesh"},

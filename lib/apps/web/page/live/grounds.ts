@@ -85,6 +85,12 @@ export const GROUNDS: Record<string, GroundKind> = {
     measures: { Height: ["m", 0.3] },
     plan: ({ Height: height }) => ({ road: { step: { x: RUN_UP / 2, height } } }),
   },
+  Trench: {
+    measures: { Width: ["m", 1.2], Depth: ["m", 2] },
+    plan: ({ Width: width, Depth: depth }) => ({
+      road: { trench: { x: RUN_UP / 2, width, depth } },
+    }),
+  },
   Washboard: {
     measures: { Amplitude: ["m", 0.06], Wavelength: ["m", 5] },
     plan: ({ Amplitude, Wavelength }) => ({

@@ -72,7 +72,7 @@ export class Terrain {
     this.origin = new Vector3(...start).divideScalar(100).round().multiplyScalar(100);
     this.material = surfaceMaterial(areas, this.origin);
     if (triangles) {
-      const extent = kind === "step" ? STEP_EXTENT : Infinity;
+      const extent = kind === "step" || kind === "trench" ? STEP_EXTENT : Infinity;
       this.whole = new Mesh(meshGeometry(triangles, this.origin, extent), this.material);
       this.whole.castShadow = longestEdge(this.whole.geometry) < LONGEST_CASTING_EDGE;
     } else if (loop) {
