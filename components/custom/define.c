@@ -25,7 +25,7 @@ static bool check_name(definer *d, const dg_field_def *def)
 
 static bool check_kind(definer *d, const dg_field_def *def)
 {
-    if ((unsigned)def->role > DG_PORT || (unsigned)def->type > DG_BODY)
+    if ((unsigned)def->role > DG_PORT || ((unsigned)def->type > DG_BODY && def->type != DG_MAP))
         return REFUSE(d, def, "%s", "its role or its type is not one that a host's field can have");
     if ((def->role == DG_PORT) != (def->type == DG_SHAFT || def->type == DG_BODY))
         return REFUSE(d, def, "%s", "a port, and nothing else, is a shaft or a body");
@@ -60,12 +60,12 @@ static bool copy_choices(definer *d, const dg_field_def *def, dg_spec *spec)
 
 static bool read_range(definer *d, const dg_field_def *def, dg_spec *spec)
 {
-    dg_unit units[2];
+    dg_unit units[3];
     dg_hint hint;
-    const char *unit = spec->unit ? spec->unit : "", *comma = strchr(unit, ',');
+    const char *unit = spec->unit ? spec->unit : "";
     if (!dg_units_parse(d->reader.pool, unit, def->type, units, &hint))
         return REFUSE(d, def, "'%s' is not a known unit%s", unit, dg_hint_text(&hint));
-    unit = comma ? dg_skip_space(comma + 1) : unit;
+    unit = dg_unit_of_values(unit);
 
     const char *what = dg_format(d->reader.pool, "%s.%s", d->custom->type.name, def->name);
     dg_range *range = &spec->range;

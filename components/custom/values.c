@@ -54,6 +54,19 @@ double dg_component_look_up(dg_component *self, size_t field, double x, double *
     return 0;
 }
 
+double dg_component_look_up_map(dg_component *self, size_t field, double x, double y,
+                                double slopes[2])
+{
+    const dg_field *found = dg_custom_field(self, __func__, field, 1U << DG_MAP);
+    if (found && !isnan(x) && !isnan(y))
+        return dg_chart_at(*(const dg_array **)dg_custom_at(self->instance, found), x, y, slopes);
+    if (found)
+        DG_CUSTOM_FAIL(self, "%s was looked up at nan", found->info.name);
+    if (slopes)
+        slopes[0] = slopes[1] = 0;
+    return 0;
+}
+
 static void write_numbers(dg_component *self, const dg_field *field, dg_value value)
 {
     if (!field || !dg_custom_allows(self, "writing a field", ~(unsigned)DG_IN_TUNE))

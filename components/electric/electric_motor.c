@@ -9,12 +9,16 @@
 #define STARTING_SPEED 1.0
 /* A solve is repeated if it passed its battery's allowance by this share. */
 #define OVERDRAFT 1e-3
+/* Maps have zeros along their edges. */
+#define LEAST_EFFICIENCY 0.01
+#define BISECTIONS 24
 
 typedef struct electric_motor {
     int shaft;
     const dg_element *element;
     dg_housing housing;
     double max_torque, max_power, max_rpm, efficiency, inertia;
+    const dg_array *efficiency_map;
 
     double throttle, regeneration, drive_limit, regeneration_limit;
     dg_flow out;
@@ -43,6 +47,9 @@ static const dg_spec FIELDS[] = {
      .unit = "rpm", .range = DG_POSITIVE, .optional = true},
     {DG_FIELD(efficiency, DG_PARAMETER, DG_REAL, "Between electric and shaft power, either way"),
      .range = DG_POSITIVE_UP_TO(1), .initial = "1"},
+    {DG_FIELD(efficiency_map, DG_PARAMETER, DG_MAP,
+              "In its place, against speed and torque; any negative torques are for regeneration"),
+     .unit = "rpm, N*m, 1", .range = DG_BETWEEN(0, 1), .optional = true},
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "Of the rotor"),
      .unit = "kg*m^2", .range = DG_AT_LEAST(0), .required = true},
     DG_HOUSING_FIELDS,
@@ -101,9 +108,16 @@ static double share_of(const self_type *motor, dg_way way)
 }
 
 /* Electric over shaft power. */
-static double conversion(const self_type *motor, dg_way way)
+static double conversion(const self_type *motor, dg_way way, double torque, double speed)
 {
-    return way == DG_DRAWN ? 1 / motor->efficiency : motor->efficiency;
+    const dg_array *map = motor->efficiency_map;
+    double efficiency = motor->efficiency;
+    if (map->count) {
+        const double sign = way == DG_RETURNED && map->numbers[1] < 0 ? -1 : 1;
+        efficiency = dg_max(dg_chart_at(map, fabs(speed) / DG_RPM, sign * fabs(torque), NULL),
+                            LEAST_EFFICIENCY);
+    }
+    return way == DG_DRAWN ? 1 / efficiency : efficiency;
 }
 
 static dg_way way_at(const self_type *motor, double speed)
@@ -138,11 +152,20 @@ static double wanted_braking(const self_type *motor, double speed)
            dg_power_limited(motor->max_torque, motor->max_power, speed);
 }
 
-/* As much of a torque as its battery allows. */
+/* As much of a torque as its battery allows. By a map, less torque has another efficiency. */
 static double supplied(const self_type *motor, dg_way way, double torque, double speed)
 {
-    const double power = motor->terminal.allowed[way] / conversion(motor, way);
-    return power > 0 ? dg_power_limited(torque, power, speed) : 0;
+    const double power = motor->terminal.allowed[way] / conversion(motor, way, torque, speed);
+    if (!motor->efficiency_map->count || torque * fabs(speed) <= power)
+        return power > 0 ? dg_power_limited(torque, power, speed) : 0;
+    double enough = 0;
+    for (int i = 0; i < BISECTIONS; i++) {
+        const double trial = enough + (torque /= 2);
+        if (trial * fabs(speed) * conversion(motor, way, trial, speed) <=
+            motor->terminal.allowed[way])
+            enough = trial;
+    }
+    return enough;
 }
 
 static double drive_torque(const self_type *motor, double speed, double *slope)
@@ -166,10 +189,11 @@ void dg_motor_ask(void *self, const dg_system *system)
     const double speed = system->speeds[motor->shaft];
     double slope, torque[DG_WAYS] = {[DG_RETURNED] = wanted_braking(motor, speed)};
     torque[way_at(motor, speed)] += wanted_torque(motor, speed, &slope);
-    motor->terminal.wanted[DG_DRAWN] =
-        torque[DG_DRAWN] * dg_max(fabs(speed), STARTING_SPEED) * conversion(motor, DG_DRAWN);
-    motor->terminal.wanted[DG_RETURNED] =
-        torque[DG_RETURNED] * fabs(speed) * conversion(motor, DG_RETURNED);
+    const double speeds[DG_WAYS] = {
+        [DG_DRAWN] = dg_max(fabs(speed), STARTING_SPEED), [DG_RETURNED] = fabs(speed)};
+    for (dg_way way = 0; way < DG_WAYS; way++)
+        motor->terminal.wanted[way] =
+            torque[way] * speeds[way] * conversion(motor, way, torque[way], speeds[way]);
 }
 
 static void describe(void *self, const dg_step *step)
@@ -191,9 +215,10 @@ static double torque_of(const self_type *motor, const dg_system *system)
     return motor->drive.torque + dg_row_force(system, motor->element, 0);
 }
 
-static double electric_power_of(const self_type *motor, double power)
+static double electric_power_of(const self_type *motor, double torque, double speed)
 {
-    return power * conversion(motor, power > 0 ? DG_DRAWN : DG_RETURNED);
+    const double power = torque * speed;
+    return power * conversion(motor, power > 0 ? DG_DRAWN : DG_RETURNED, torque, speed);
 }
 
 static bool review(void *self, const dg_step *step)
@@ -202,7 +227,7 @@ static bool review(void *self, const dg_step *step)
     const double speed = step->system->solved[motor->shaft];
     double slope;
     const bool missed = dg_tangent_review(&motor->drive, speed, drive_torque(motor, speed, &slope));
-    const double power = electric_power_of(motor, torque_of(motor, step->system) * speed);
+    const double power = electric_power_of(motor, torque_of(motor, step->system), speed);
     return missed || fabs(power) > (1 + OVERDRAFT) *
                                        motor->terminal.allowed[power > 0 ? DG_DRAWN : DG_RETURNED];
 }
@@ -217,7 +242,7 @@ static void advance(void *self, const dg_step *step)
 double dg_motor_drew(const void *self, const dg_system *system)
 {
     const self_type *motor = self;
-    return electric_power_of(motor, torque_of(motor, system) * system->speeds[motor->shaft]);
+    return electric_power_of(motor, torque_of(motor, system), system->speeds[motor->shaft]);
 }
 
 double dg_motor_reported(const void *self)
@@ -230,7 +255,7 @@ static void publish(void *self, const dg_system *system)
     self_type *motor = self;
     motor->out = dg_flow_of(system->speeds[motor->shaft], torque_of(motor, system));
     motor->rpm = motor->out.speed / DG_RPM;
-    motor->electric_power = electric_power_of(motor, motor->out.power);
+    motor->electric_power = electric_power_of(motor, motor->out.torque, motor->out.speed);
 }
 
 const dg_component_type dg_electric_motor_type = {

@@ -1,7 +1,9 @@
 /* The net torque is throttle * full - (1 - throttle) * braking. The first term is a smooth force.
  * The second is dry friction, so that it can stop the engine but never reverse it. The idle
- * governor, the limiter and the starter are one-sided rows. */
+ * governor, the limiter and the starter are one-sided rows. With a torque map, the first term is
+ * whatever makes the net torque the map's. */
 #include "engines/brochure.h"
+#include "engines/maps.h"
 #include "sdk/flow.h"
 #include "sdk/housing.h"
 #include "sdk/library.h"
@@ -37,6 +39,7 @@ typedef struct engine {
     const dg_element *element;
     dg_housing housing;
     const dg_array *torque_table, *braking_torque_table;
+    dg_engine_maps maps;
     dg_brochure brochure;
     double friction_torque, friction_linear, friction_quadratic;
     double torque_scale, braking_torque_scale, inertia, throttle_delay, specific_consumption;
@@ -71,6 +74,9 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(torque_table, DG_PARAMETER, DG_TABLE,
               "Net torque at full throttle; or else give the brochure's points below"),
      .unit = "rpm, N*m", .optional = true},
+    {DG_MEMBER(torque_map, maps.torque, DG_PARAMETER, DG_MAP,
+               "Net torque against speed and throttle; it takes the place of the other curves"),
+     .unit = "rpm, 1, N*m", .optional = true},
     BROCHURE_FIELD(idle_torque, "N*m", "Brochure: full torque at idle; unset, half the peak"),
     BROCHURE_FIELD(peak_torque, "N*m", "Brochure: the most torque"),
     BROCHURE_FIELD(peak_torque_rpm, "rpm", "Brochure: where that is"),
@@ -119,6 +125,10 @@ static const dg_spec FIELDS[] = {
      .range = DG_BETWEEN(0, 1), .initial = "1"},
     {DG_FIELD(specific_consumption, DG_PARAMETER, DG_REAL, "Fuel for the work of net and braking torque together"),
      .unit = "kg/J", .range = DG_AT_LEAST(0), .initial = "200 g/kWh"},
+    {DG_MEMBER(fuel_map, maps.fuel, DG_PARAMETER, DG_MAP, "In its place: fuel rate against speed and net torque"),
+     .unit = "rpm, N*m, kg/s", .range = DG_AT_LEAST(0), .optional = true},
+    {DG_MEMBER(bsfc_map, maps.bsfc, DG_PARAMETER, DG_MAP, "Or else: fuel for net work, against the same"),
+     .unit = "rpm, N*m, kg/J", .range = DG_BETWEEN(0, 0.01), .optional = true},
     DG_HOUSING_FIELDS,
     DG_OUTPUT_FLOW(DG_PUBLISHED, "Of the crankshaft", "Net, before its own inertia"),
     {DG_FIELD(rpm, DG_OUTPUT, DG_REAL, "Speed of the crankshaft"), .unit = "rpm"},
@@ -159,7 +169,8 @@ static void check(const void *self, dg_writer *fault)
 {
     const self_type *engine = self;
     if (!dg_check_below(fault, "idle_rpm", engine->idle_rpm, "limiter_rpm", engine->limiter_rpm) ||
-        !dg_check_below(fault, "stall_rpm", engine->stall_rpm, "idle_rpm", engine->idle_rpm))
+        !dg_check_below(fault, "stall_rpm", engine->stall_rpm, "idle_rpm", engine->idle_rpm) ||
+        !dg_engine_maps_check(&engine->maps, fault) || engine->maps.torque->count)
         return;
     if (!engine->torque_table->count)
         dg_brochure_check(&engine->brochure, engine->idle_rpm, fault);
@@ -168,21 +179,25 @@ static void check(const void *self, dg_writer *fault)
                         "one kind to none");
 }
 
-/* Where a curve, having risen above zero, first falls to it; NaN if it never does. */
-static double falls_to_zero_at(const dg_array *table)
+/* Where full torque, having risen above zero, first falls to it; NaN if it never does. It is the
+ * last number of each row. */
+static double governed_rpm(const self_type *engine)
 {
-    for (size_t i = 2; i < table->count; i += 2) {
-        const double *from = table->numbers + i - 2, *to = table->numbers + i;
-        if (from[1] > 0 && to[1] <= 0)
-            return dg_lerp(from[0], to[0], from[1] / (from[1] - to[1]));
+    const bool is_map = engine->maps.torque->count;
+    const dg_array *table = is_map ? engine->maps.torque : engine->torque_table;
+    const size_t width = is_map ? dg_chart_width(table->numbers) : 2, last = width - 1;
+    for (size_t i = (is_map ? 2 : 1) * width; i < table->count; i += width) {
+        const double *to = table->numbers + i, *from = to - width;
+        if (from[last] > 0 && to[last] <= 0)
+            return dg_lerp(from[0], to[0], from[last] / (from[last] - to[last]));
     }
-    return NAN;
+    return is_map ? NAN : engine->brochure.max_rpm;
 }
 
 static void tune(void *self, dg_system *system)
 {
     self_type *engine = self;
-    const double governed = fmin(falls_to_zero_at(engine->torque_table), engine->brochure.max_rpm);
+    const double governed = governed_rpm(engine);
     engine->mover.top_speed = fmin(fmin(governed, engine->limiter_rpm), INFINITY) * DG_RPM;
     engine->mover.stall_speed = stall_speed(engine);
     dg_housing_tune(&engine->housing, system, engine->inertia);
@@ -223,28 +238,57 @@ static double full_torque(const self_type *engine, double speed, double *slope)
     return torque * engine->torque_scale;
 }
 
-static double braking_torque(const self_type *engine, double speed)
+static inline double friction_of(const self_type *engine, double speed)
 {
     const double w = fabs(speed);
-    return engine->braking_torque_scale *
-           (dg_curve_at(engine->braking_torque_table, w / DG_RPM, NULL) + engine->friction_torque +
-            w * (engine->friction_linear + w * engine->friction_quadratic));
+    return dg_curve_at(engine->braking_torque_table, w / DG_RPM, NULL) + engine->friction_torque +
+           w * (engine->friction_linear + w * engine->friction_quadratic);
 }
 
-/* All that the fuel gives, beyond undoing the throttle's share of the braking torque. It is
- * given the full torque and its slope. */
-static double drive_torque(const self_type *engine, double speed, double full, double *slope)
+static double braking_torque(const self_type *engine, double speed)
+{
+    const double friction = friction_of(engine, speed);
+    return engine->braking_torque_scale * (engine->maps.torque->count
+                                               ? dg_mapped_braking(&engine->maps, speed, friction)
+                                               : friction);
+}
+
+/* At full throttle; and what the present one gives of that, with its slope. */
+typedef struct fuelling {
+    double full, throttled, slope;
+} fuelling;
+
+static __attribute__((noinline)) fuelling mapped_fuelling(const self_type *engine, double speed)
+{
+    const double scale = engine->torque_scale, friction = friction_of(engine, speed);
+    const double share = engine->firing && engine->cut_for <= 0 ? scale : 0;
+    double slope;
+    const double full = dg_mapped_drive(&engine->maps, speed, 1, friction, &slope);
+    const double throttled = dg_mapped_drive(&engine->maps, speed, engine->open, friction, &slope);
+    return (fuelling){scale * full, share * throttled, share * slope};
+}
+
+static inline fuelling fuelling_at(const self_type *engine, double speed)
+{
+    if (engine->maps.torque->count)
+        return mapped_fuelling(engine, speed);
+    double slope;
+    const double full = full_torque(engine, speed, &slope);
+    return (fuelling){full, engine->open * full, engine->open * slope};
+}
+
+/* All that the fuel gives, beyond undoing the throttle's share of the braking torque. */
+static inline double drive_torque(const self_type *engine, double speed, fuelling *f)
 {
     const double closed = 1 - engine->open;
-    *slope *= engine->open;
     if (engine->idle_control == ACTIVE || !engine->firing || engine->cut_for > 0)
-        return engine->open * full;
+        return f->throttled;
     const double idle = engine->idle_rpm * DG_RPM, power = braking_torque(engine, idle) * idle;
-    const double most = dg_max(full + braking_torque(engine, speed), 0);
+    const double most = dg_max(f->full + braking_torque(engine, speed), 0);
     if (speed <= 0 || speed * most <= power)
-        return engine->open * full + closed * most;
-    *slope -= closed * power / (speed * speed);
-    return engine->open * full + closed * power / speed;
+        return f->throttled + closed * most;
+    f->slope -= closed * power / (speed * speed);
+    return f->throttled + closed * power / speed;
 }
 
 static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
@@ -290,19 +334,24 @@ static void describe(void *self, const dg_step *step)
     self_type *engine = self;
     const dg_element *element = engine->element;
     engine->open = engine->mover.interrupted ? 0 : engine->open;
-    double slope;
-    const double estimate = engine->drive.speed, full = full_torque(engine, estimate, &slope);
-    const double drive = drive_torque(engine, estimate, full, &slope);
-    dg_tangent_describe(&engine->drive, drive, slope, step, element);
+    const double estimate = engine->drive.speed;
+    fuelling f = fuelling_at(engine, estimate);
+    const double drive = drive_torque(engine, estimate, &f);
+    dg_tangent_describe(&engine->drive, drive, f.slope, step, element);
 
     const double braking = braking_torque(engine, estimate), closed = 1 - engine->open;
     const double friction = closed * braking + (engine->firing ? 0 : engine->stalled_friction);
-    const double indicated = dg_max(full + braking, 0);
+    const double indicated = dg_max(f.full + braking, 0);
+    double fuelled = engine->open * indicated, spare = closed * indicated;
+    if (engine->maps.torque->count) {
+        fuelled = f.throttled + engine->open * braking;
+        spare = indicated - fuelled;
+    }
     dg_add_row(step->system, element, FRICTION, one, dg_friction(friction));
-    dg_add_row(step->system, element, LIMITER, one, limiter_law(engine, engine->open * indicated));
+    dg_add_row(step->system, element, LIMITER, one, limiter_law(engine, fuelled));
     if (engine->firing && engine->idle_control == ACTIVE)
         dg_add_row(step->system, element, GOVERNOR, one,
-                   (dg_row_law){.max = closed * indicated, .target = engine->idle_rpm * DG_RPM});
+                   (dg_row_law){.max = spare, .target = engine->idle_rpm * DG_RPM});
     if (engine->cranking > 0)
         dg_add_row(step->system, element, STARTER, one, starter_law(engine, friction));
 }
@@ -311,9 +360,8 @@ static bool review(void *self, const dg_step *step)
 {
     self_type *engine = self;
     const double speed = step->system->solved[engine->shaft];
-    double slope;
-    const double full = full_torque(engine, speed, &slope);
-    return dg_tangent_review(&engine->drive, speed, drive_torque(engine, speed, full, &slope));
+    fuelling f = fuelling_at(engine, speed);
+    return dg_tangent_review(&engine->drive, speed, drive_torque(engine, speed, &f));
 }
 
 static void advance(void *self, const dg_step *step)
@@ -322,9 +370,13 @@ static void advance(void *self, const dg_step *step)
     const dg_element *element = engine->element;
     const double speed = step->system->speeds[engine->shaft],
                  held_back = dg_row_force(step->system, element, LIMITER);
-    const double indicated = engine->drive.torque + engine->open * braking_torque(engine, speed) +
+    const double braking = braking_torque(engine, speed);
+    const double indicated = engine->drive.torque + engine->open * braking +
                              dg_row_force(step->system, element, GOVERNOR) + held_back;
     engine->fuel_rate = engine->specific_consumption * dg_max(indicated * speed, 0);
+    if ((engine->maps.fuel->count || engine->maps.bsfc->count) && engine->firing &&
+        engine->cut_for <= 0)
+        engine->fuel_rate = dg_mapped_fuel(&engine->maps, speed, indicated - braking, braking);
     engine->fuel_used += step->h * engine->fuel_rate;
     engine->mover.interrupted = false;
     engine->limiting = held_back < 0 || engine->cut_for > 0;
@@ -347,9 +399,9 @@ static void publish(void *self, const dg_system *system)
 
 const dg_component_type dg_engine_type = {
     .name = "engine",
-    .doc =
-        "A combustion engine, given by tables or by a brochure's points. Above idle its torque is "
-        "throttle * full - (1 - throttle) * braking. With the ignition on, it starts at idle.",
+    .doc = "A combustion engine, given by a map, by tables or by a brochure's points. Above idle "
+           "its torque is "
+           "throttle * full - (1 - throttle) * braking. With the ignition on, it starts at idle.",
     DG_FIELD_TABLE(FIELDS),
     DG_STATE_FROM(running),
     .saved = SAVED,

@@ -5,7 +5,7 @@
 const char *const dg_role_names[] = {"input", "parameter", "constant", "output", "port", NULL};
 const char *const dg_type_names[] = {"real",      "integer",    "bool",  "enum",   "vector",
                                      "transform", "list",       "table", "string", "shaft",
-                                     "body",      "suspension", NULL};
+                                     "body",      "suspension", "map",   NULL};
 
 bool dg_is_reserved(const char *name)
 {
@@ -13,12 +13,26 @@ bool dg_is_reserved(const char *name)
     return dg_word_index(reserved, name) >= 0 || dg_starts_with(name, "dg_");
 }
 
-bool dg_units_parse(dg_pool *pool, const char *text, dg_type type, dg_unit units[2], dg_hint *hint)
+bool dg_units_parse(dg_pool *pool, const char *text, dg_type type, dg_unit *units, dg_hint *hint)
 {
+    if (type == DG_MAP) {
+        const char *comma = strchr(text, ','), *last = strrchr(text, ',');
+        const char *axes = comma != last ? dg_trimmed(pool, text, (size_t)(last - text)) : "";
+        const bool valid = dg_units_parse(pool, axes, DG_TABLE, units, hint);
+        units[DG_CHART_Y] = units[1];
+        return valid &&
+               dg_unit_parse(comma != last ? dg_skip_space(last + 1) : text, &units[1], hint);
+    }
     const char *comma = type == DG_TABLE ? strchr(text, ',') : NULL;
     const char *first = comma ? dg_trimmed(pool, text, (size_t)(comma - text)) : "";
     return dg_unit_parse(first, &units[0], hint) &&
            dg_unit_parse(comma ? dg_skip_space(comma + 1) : text, &units[1], hint);
+}
+
+const char *dg_unit_of_values(const char *units)
+{
+    const char *comma = strrchr(units, ','), *last = comma ? dg_skip_space(comma + 1) : units;
+    return comma && dg_same(last, "1") ? "" : last;
 }
 
 static const char *default_text(const dg_spec *spec)
@@ -27,9 +41,10 @@ static const char *default_text(const dg_spec *spec)
         return spec->initial;
     if (spec->initial || spec->optional)
         return spec->initial ? spec->initial : "none";
-    static const char *const zero[DG_SUSPENSION + 1] = {
-        [DG_REAL] = "0",          [DG_INTEGER] = "0", [DG_BOOL] = "false", [DG_VECTOR] = "0 0 0",
-        [DG_TRANSFORM] = "0 0 0", [DG_LIST] = "",     [DG_TABLE] = "0 0",  [DG_STRING] = ""};
+    static const char *const zero[DG_COUNT(dg_type_names)] = {
+        [DG_REAL] = "0",       [DG_INTEGER] = "0",       [DG_BOOL] = "false",
+        [DG_VECTOR] = "0 0 0", [DG_TRANSFORM] = "0 0 0", [DG_LIST] = "",
+        [DG_TABLE] = "0 0",    [DG_STRING] = "",         [DG_MAP] = "0; 0 0"};
     return spec->type == DG_ENUM ? spec->choices[0] : zero[spec->type];
 }
 
@@ -46,8 +61,8 @@ static const char *label_for(dg_pool *pool, const char *name)
 
 dg_field *dg_field_add(dg_pool *pool, dg_group *group, const dg_spec *spec)
 {
-    DG_ASSERT(spec->name && spec->role <= DG_PORT && spec->type <= DG_SUSPENSION);
-    DG_ASSERT((spec->role == DG_PORT) == (spec->type >= DG_SHAFT));
+    DG_ASSERT(spec->name && spec->role <= DG_PORT && spec->type < DG_COUNT(dg_type_names) - 1);
+    DG_ASSERT((spec->role == DG_PORT) == dg_is_port_type(spec->type));
     DG_ASSERT(!spec->derived || spec->role == DG_OUTPUT);
     DG_ASSERT(spec->type != DG_ENUM || spec->choices);
     dg_field *field = DG_NEW(pool, dg_field, 1);
@@ -107,7 +122,8 @@ bool dg_fields_agree(const dg_field *from, const dg_field *to, double *scale)
     const dg_type type = from->info.type;
     *scale = from->units[1].scale / to->units[1].scale;
     if (type != to->info.type || !dg_same_dimension(from->units[0], to->units[0]) ||
-        !dg_same_dimension(from->units[1], to->units[1]))
+        !dg_same_dimension(from->units[1], to->units[1]) ||
+        !dg_same_dimension(from->units[2], to->units[2]))
         return false;
     if (type == DG_ENUM)
         return same_choices(from->info.choices, to->info.choices);

@@ -2,8 +2,8 @@
 #ifndef DG_FIELDS_FIELD_H
 #define DG_FIELDS_FIELD_H
 
-#include "base/array.h"
 #include "base/assert.h"
+#include "base/chart.h"
 #include "base/units.h"
 #include "formats/file/files.h"
 
@@ -60,7 +60,7 @@ typedef struct dg_target {
 
 struct dg_field {
     dg_field_info info;
-    dg_unit units[2]; /* [1] is the value's; [0] is the first column's of a table */
+    dg_unit units[3]; /* [1] is the value's; [0] and [2] are those of a table's x and a map's y */
     dg_load_fn *load;
     bool derived, is_mount;
     uint16_t detail; /* if not 0, it is at that byte of the array that `offset` points to */
@@ -84,8 +84,11 @@ extern const char *const dg_type_names[];
 /* Makes the field that `spec` declares, as the next of `group`. Its unit must be valid. */
 dg_field *dg_field_add(dg_pool *pool, dg_group *group, const dg_spec *spec);
 dg_field *dg_group_find(const dg_group *group, const char *name);
-/* Splits "rpm, N*m" for a table. On failure `hint` (may be NULL) has the nearest symbol. */
-bool dg_units_parse(dg_pool *pool, const char *text, dg_type type, dg_unit units[2], dg_hint *hint);
+/* Splits "rpm, N*m" for a table, and "rpm, %, N*m" for a map, which alone has a third. On failure
+ * `hint` (may be NULL) has the nearest symbol. */
+bool dg_units_parse(dg_pool *pool, const char *text, dg_type type, dg_unit *units, dg_hint *hint);
+/* Of those, the values'. */
+const char *dg_unit_of_values(const char *units);
 /* The attributes that every element of a graph has, and no field may be named after. */
 bool dg_is_reserved(const char *name);
 
@@ -104,6 +107,11 @@ static inline bool dg_is_scalar(dg_type type)
     return type <= DG_ENUM;
 }
 
+static inline bool dg_has_rows(dg_type type)
+{
+    return type == DG_TABLE || type == DG_MAP;
+}
+
 /* Whether it is a real input that needs no check, limit or retuning for this number. */
 static inline bool dg_takes_as_it_is(const dg_field_info *info, double number)
 {
@@ -115,7 +123,12 @@ static inline bool dg_takes_as_it_is(const dg_field_info *info, double number)
 /* Stored as a pointer to a dg_array, and not as numbers. */
 static inline bool dg_is_indirect(dg_type type)
 {
-    return type == DG_LIST || type == DG_TABLE || type == DG_STRING;
+    return type == DG_LIST || type == DG_STRING || dg_has_rows(type);
+}
+
+static inline bool dg_is_port_type(dg_type type)
+{
+    return type >= DG_SHAFT && type != DG_MAP;
 }
 
 /* A string's value holds its text, and after that what `load` made of the file. NULL if nothing. */

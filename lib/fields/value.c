@@ -5,9 +5,11 @@
 
 #define MAX_INTEGER 9007199254740992.0 /* 2^53 */
 
-/* Ranges apply to magnitudes: not to a table's first column, a transform or text. */
+/* Ranges apply to magnitudes: not to the axes of a table or a map, a transform or text. */
 static bool is_ranged(dg_type type, size_t index)
 {
+    if (type == DG_MAP)
+        return index == DG_CHART_VALUE;
     return type == DG_TABLE ? index % 2 == 1 : type != DG_TRANSFORM && type != DG_STRING;
 }
 
@@ -54,7 +56,7 @@ static const char *number_fault(const dg_field_info *info, const double *numbers
 {
     const double number = numbers[index];
     if (!isfinite(number))
-        return info->optional && info->type != DG_TABLE && isnan(number) && isnan(numbers[0])
+        return info->optional && !dg_has_rows(info->type) && isnan(number) && isnan(numbers[0])
                    ? NULL
                    : "a finite number";
     switch (info->type) {
@@ -71,6 +73,13 @@ static const char *number_fault(const dg_field_info *info, const double *numbers
         return index < 2 || index % 2 || number > numbers[index - 2]
                    ? NULL
                    : "the first column to rise from row to row";
+    case DG_MAP: {
+        const dg_chart_part part = dg_chart_part_at(numbers, index);
+        const size_t stride = part == DG_CHART_X ? dg_chart_width(numbers) : 1;
+        return part == DG_CHART_VALUE || index <= stride || number > numbers[index - stride]
+                   ? NULL
+                   : "each axis to rise";
+    }
     case DG_TRANSFORM: {
         if (index % 7 < 6)
             return NULL;
@@ -82,6 +91,14 @@ static const char *number_fault(const dg_field_info *info, const double *numbers
     }
 }
 
+static bool is_chart(dg_value value)
+{
+    const double columns = value.count ? value.numbers[0] : 0;
+    return value.count <= DG_MAX_CHART_NUMBERS && columns >= 1 && columns == floor(columns) &&
+           2 * (columns + 1) <= (double)value.count &&
+           value.count % dg_chart_width(value.numbers) == 0;
+}
+
 bool dg_value_check_form(const dg_field *field, dg_value value, dg_where where, dg_errors *errors)
 {
     const dg_field_info *info = &field->info;
@@ -89,6 +106,11 @@ bool dg_value_check_form(const dg_field *field, dg_value value, dg_where where, 
         return true;
     if (info->type == DG_TABLE && ((value.count == 0 && !info->optional) || value.count % 2))
         return DG_FAIL(errors, where, "%s: expected one or more rows of two numbers", info->path);
+    if (info->type == DG_MAP && (value.count || !info->optional) && !is_chart(value))
+        return DG_FAIL(errors, where,
+                       "%s: expected the number of its columns, their axis, and whole rows of an x "
+                       "and its values; at most %d numbers",
+                       info->path, DG_MAX_CHART_NUMBERS);
     for (size_t i = 0; i < value.count; i++) {
         const char *expected = number_fault(info, value.numbers, i);
         if (expected)
@@ -108,27 +130,33 @@ static bool is_acceptable(const dg_field *field, size_t index, double number)
            (!excluded && fabs(limited - number) <= 1e-14 * fabs(number));
 }
 
+bool dg_check_range(const dg_field *field, size_t index, double number, dg_where where,
+                    dg_errors *errors)
+{
+    if (is_acceptable(field, index, number))
+        return true;
+    char range[96] = "";
+    dg_range_write(&(dg_writer){range, sizeof range, 0}, &field->info);
+    const char *unit = dg_unit_of_values(field->info.unit);
+    return DG_FAIL(errors, where, "%s: %.10g is out of range; expected %s%s%s", field->info.path,
+                   number, range, *unit ? " " : "", unit);
+}
+
 bool dg_value_check(const dg_field *field, dg_value value, dg_where where, dg_errors *errors)
 {
     if (!dg_value_check_form(field, value, where, errors))
         return false;
-    for (size_t i = 0; i < value.count && field->info.type != DG_STRING; i++) {
-        if (is_acceptable(field, i, value.numbers[i]))
-            continue;
-        char range[96] = "";
-        dg_range_write(&(dg_writer){range, sizeof range, 0}, &field->info);
-        const char *comma = strchr(field->info.unit, ',');
-        const char *unit = comma ? dg_skip_space(comma + 1) : field->info.unit;
-        return DG_FAIL(errors, where, "%s: %.10g is out of range; expected %s%s%s",
-                       field->info.path, value.numbers[i], range, *unit ? " " : "", unit);
-    }
+    for (size_t i = 0; i < value.count && field->info.type != DG_STRING; i++)
+        if (!dg_check_range(field, dg_place_in(field, value, i), value.numbers[i], where, errors))
+            return false;
     return true;
 }
 
 double dg_value_scale(const dg_field *from, const dg_field *to, size_t index)
 {
-    const size_t column = from->info.type == DG_TABLE ? index % 2 : 1;
-    return from->units[column].scale / to->units[column].scale;
+    const dg_type type = from->info.type;
+    const size_t column = type == DG_TABLE ? index % 2 : type == DG_MAP ? index : 1;
+    return column == DG_CHART_CORNER ? 1 : from->units[column].scale / to->units[column].scale;
 }
 
 dg_value dg_value_convert(dg_pool *pool, const dg_field *from, const dg_field *to, dg_value value)
@@ -137,8 +165,10 @@ dg_value dg_value_convert(dg_pool *pool, const dg_field *from, const dg_field *t
     if (from->info.type == DG_STRING)
         return value;
     double *numbers = DG_NEW(pool, double, value.count);
-    for (size_t i = 0; i < value.count; i++)
-        numbers[i] = dg_value_limit(to, i, value.numbers[i] * dg_value_scale(from, to, i));
+    for (size_t i = 0; i < value.count; i++) {
+        const size_t place = dg_place_in(from, value, i);
+        numbers[i] = dg_value_limit(to, place, value.numbers[i] * dg_value_scale(from, to, place));
+    }
     return (dg_value){numbers, value.count};
 }
 
@@ -152,6 +182,15 @@ static void write_numbers(dg_writer *writer, const double *numbers, size_t count
 {
     for (size_t i = 0; i < count; i++)
         dg_write(writer, "%s%s", !i ? "" : i % per_row ? " " : "; ", dg_exact(numbers[i]).text);
+}
+
+/* Without its corner. */
+static void write_chart(dg_writer *writer, dg_value chart)
+{
+    const size_t width = dg_chart_width(chart.numbers);
+    write_numbers(writer, chart.numbers + 1, width - 1, width);
+    dg_write(writer, "; ");
+    write_numbers(writer, chart.numbers + width, chart.count - width, width);
 }
 
 static void write_transform(dg_writer *writer, const double *numbers)
@@ -184,9 +223,11 @@ void dg_value_write(dg_writer *writer, const dg_field *field, dg_value value)
 {
     const dg_type type = field->info.type;
     dg_write(writer, "%s",
-             type == DG_STRING                  ? (const char *)value.numbers
-             : type == DG_TABLE && !value.count ? "none"
-                                                : "");
+             type == DG_STRING                   ? (const char *)value.numbers
+             : dg_has_rows(type) && !value.count ? "none"
+                                                 : "");
+    if (type == DG_MAP && value.count)
+        write_chart(writer, value);
     if (type == DG_LIST || type == DG_TABLE)
         write_numbers(writer, value.numbers, value.count, type == DG_TABLE ? 2 : SIZE_MAX);
     for (size_t i = 0; i < value.count && !dg_is_indirect(type); i += dg_type_width(type)) {

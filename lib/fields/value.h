@@ -22,6 +22,14 @@ bool dg_bool_parse(const char *text, bool *value);
 bool dg_value_check_form(const dg_field *field, dg_value value, dg_where where, dg_errors *errors);
 /* The same, and that it is within the field's range. */
 bool dg_value_check(const dg_field *field, dg_value value, dg_where where, dg_errors *errors);
+/* The `index` to give the three below for a number of a value. In a map, it is a dg_chart_part. */
+static inline size_t dg_place_in(const dg_field *field, dg_value value, size_t index)
+{
+    return field->info.type == DG_MAP ? dg_chart_part_at(value.numbers, index) : index;
+}
+
+bool dg_check_range(const dg_field *field, size_t index, double number, dg_where where,
+                    dg_errors *errors);
 /* The number at `index` of a value, brought into the field's range. */
 double dg_value_limit(const dg_field *field, size_t index, double number);
 /* What turns the number at `index` of a value from one field's unit into the other's. */

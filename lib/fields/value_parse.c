@@ -4,7 +4,7 @@
 #include "base/geometry.h"
 #include "base/number.h"
 #include "base/quota.h"
-#include "fields/value.h"
+#include "fields/crosstab_value.h"
 #include "formats/table/columns.h"
 #include "formats/table/headings.h"
 
@@ -108,30 +108,42 @@ static bool read_transform(parser *p, const char *text)
     return true;
 }
 
-/* "[rpm, lbf*ft]" ahead of the rows. Returns the rest, or NULL. */
-static const char *read_table_units(parser *p, const char *text, const char *declared,
-                                    double scale[2])
+/* What stands between a list's commas, up to `end`. A list that is too short lacks its first. */
+static bool split_units(dg_pool *pool, const char *text, const char *end, const char **units,
+                        size_t count)
 {
-    dg_pool *pool = p->reader->pool;
-    const char *comma = strchr(text, ','), *close = strchr(text, ']');
-    if (!comma || !close || comma > close) {
-        (void)REJECT(p, "expected the units of both columns, as in %s", "[rpm, N*m]");
+    size_t lacking = 0;
+    for (const char *start; count-- > 0; end = start > text ? start - 1 : NULL) {
+        for (start = end ? end : text; start > text && start[-1] != ',';)
+            start--;
+        units[count] = end ? dg_trimmed(pool, start, (size_t)(end - start)) : "";
+        lacking += !end;
+    }
+    return !lacking && !end;
+}
+
+/* "[rpm, lbf*ft]" ahead of the rows. Returns the rest, or NULL. */
+static const char *read_units(parser *p, const char *text, const char *declared, double *scales,
+                              size_t count)
+{
+    const char *close = strchr(text, ']'), *given[3], *wanted[3];
+    if (!close || !split_units(p->reader->pool, text + 1, close, given, count)) {
+        (void)REJECT(p, "expected the units of %s",
+                     count == 2 ? "both columns, as in [rpm, N*m]"
+                                : "both axes and the values, as in [rpm, %, N*m]");
         return NULL;
     }
-    const char *split = strchr(declared, ',');
-    const bool valid =
-        find_scale(p, dg_trimmed(pool, text + 1, (size_t)(comma - text - 1)),
-                   split ? dg_trimmed(pool, declared, (size_t)(split - declared)) : "",
-                   &scale[0]) &&
-        find_scale(p, dg_trimmed(pool, comma + 1, (size_t)(close - comma - 1)),
-                   split ? dg_skip_space(split + 1) : declared, &scale[1]);
-    return valid ? close + 1 : NULL;
+    split_units(p->reader->pool, declared, declared + strlen(declared), wanted, count);
+    for (size_t i = 0; i < count; i++)
+        if (!find_scale(p, given[i], wanted[i], &scales[i]))
+            return NULL;
+    return close + 1;
 }
 
 static bool read_table_rows(parser *p, const dg_field *field, const char *text)
 {
     double scale[2] = {1, 1};
-    if (*text == '[' && !(text = read_table_units(p, text, field->info.unit, scale)))
+    if (*text == '[' && !(text = read_units(p, text, field->info.unit, scale, 2)))
         return false;
     const dg_words rows = dg_split(p->reader->pool, text, ";");
     for (size_t i = 0; i < rows.count; i++) {
@@ -171,6 +183,64 @@ static bool read_table(parser *p, const dg_field *field, const char *text)
     const bool is_inline = !*plain || *plain == '[' || (end && strchr(DG_SPACE ",;", *end));
     return is_inline && !dg_names_a_file(text) ? read_table_rows(p, field, plain)
                                                : read_table_file(p, field, text);
+}
+
+/* Returns its width. The first row's corner may be a word, a number or left out. */
+static size_t read_map_heading(parser *p, const char *row, const char *next)
+{
+    scan_numbers(p, next);
+    const size_t width = p->numbers.count;
+    p->numbers.count = 0;
+    append(p, 0);
+    const bool has_word = dg_is_letter(*row) || *row == '~';
+    if (*scan_numbers(p, row + (has_word ? strcspn(row, DG_SPACE) : 0)) || p->numbers.count < 2) {
+        (void)REJECT(p, "row 1 is '%s'; expected the numbers that head its columns", row);
+        return 0;
+    }
+    const double first = p->numbers.items[1];
+    if (!has_word && width > 2 && p->numbers.count == width + 1 &&
+        (first == 0 || first == (double)width - 1)) {
+        p->numbers.items++;
+        p->numbers.capacity--;
+        p->numbers.count--;
+    }
+    p->numbers.items[0] = (double)p->numbers.count - 1;
+    return p->numbers.count;
+}
+
+static bool read_map_rows(parser *p, const dg_field *field, const char *text, dg_crosstab *map)
+{
+    double given[3] = {1, 1, 1};
+    if (*text == '[' && !(text = read_units(p, text, field->info.unit, given, 3)))
+        return false;
+    const dg_words rows = dg_split(p->reader->pool, text, strchr(text, ';') ? ";" : "\n");
+    if (rows.count < 2)
+        return REJECT(p, "expected a file, or rows as in %s", "'0 1; 1000 -20 200; 3000 -40 400'");
+    const size_t width = read_map_heading(p, rows.items[0], rows.items[1]);
+    if (width * rows.count > DG_MAX_CHART_NUMBERS)
+        return REJECT(p, "the map has more than %d numbers; thin it out", DG_MAX_CHART_NUMBERS);
+    for (size_t i = 0; width && i < rows.count; i++) {
+        *DG_PUSH(p->reader->pool, map->lines) = p->where.line;
+        if (i && (*scan_numbers(p, rows.items[i]) || p->numbers.count != (i + 1) * width))
+            return REJECT(p, "the map is ragged: row %zu is '%s'; expected a number and %zu values",
+                          i + 1, rows.items[i], width - 1);
+    }
+    const double scales[] = {given[0], given[2], given[1], 1};
+    for (size_t i = 0; width && i < p->numbers.count; i++)
+        *DG_PUSH(p->reader->pool, map->numbers) =
+            p->numbers.items[i] * scales[dg_chart_part_at(p->numbers.items, i)];
+    return width > 0;
+}
+
+static bool read_map(parser *p, const dg_field *field, const char *text, dg_value *value)
+{
+    const char *plain = tidy(p->reader->pool, text);
+    dg_crosstab map = {.path = p->where.file, .has_value_unit = true};
+    const bool is_inline = (!*plain || strpbrk(plain, " ;\n")) && !dg_names_a_file(text);
+    return (is_inline ? read_map_rows(p, field, plain, &map)
+                      : dg_crosstab_read(p->reader, text, p->where, p->what, field->units, &map)) &&
+           dg_crosstab_value(p->reader, field, &map, value) &&
+           dg_value_check_form(field, *value, p->where, p->reader->errors);
 }
 
 bool dg_bool_parse(const char *text, bool *value)
@@ -268,10 +338,11 @@ bool dg_value_parse(dg_reader *reader, const dg_field *field, const char *text, 
     if (field->info.type == DG_STRING)
         return read_string(reader, field, text, where, value);
     parser p = {reader, field->info.path, where, {0}};
-    const bool may_be_a_name = field->info.type == DG_TABLE || field->info.type == DG_ENUM;
-    if (!read_elements(&p, field,
-                       may_be_a_name ? dg_trimmed(reader->pool, text, strlen(text))
-                                     : tidy(reader->pool, text)))
+    const bool may_be_a_name = dg_has_rows(field->info.type) || field->info.type == DG_ENUM;
+    text = may_be_a_name ? dg_trimmed(reader->pool, text, strlen(text)) : tidy(reader->pool, text);
+    if (field->info.type == DG_MAP && !(field->info.optional && dg_same(text, "none")))
+        return read_map(&p, field, text, value);
+    if (!read_elements(&p, field, text))
         return false;
     *value = (dg_value){p.numbers.items, p.numbers.count};
     return dg_value_check(field, *value, where, reader->errors);

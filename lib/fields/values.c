@@ -161,7 +161,8 @@ static bool holds_already(const dg_values *values, const dg_field *via, const dg
     if (field->info.type == DG_STRING)
         return dg_values_equal(held, value);
     for (size_t i = 0; i < value.count && held.count == value.count; i++)
-        if (held.numbers[i] != value.numbers[i] * dg_value_scale(via, field, i))
+        if (held.numbers[i] !=
+            value.numbers[i] * dg_value_scale(via, field, dg_place_in(field, value, i)))
             return false;
     return held.count == value.count;
 }
@@ -173,7 +174,8 @@ static void fill(dg_values *values, const dg_field *via, const dg_field *field, 
         memcpy(array->numbers, value.numbers, value.count * sizeof(double));
     else
         for (size_t i = 0; i < value.count; i++)
-            array->numbers[i] = arriving(values, via, field, i, value.numbers[i]);
+            array->numbers[i] =
+                arriving(values, via, field, dg_place_in(field, value, i), value.numbers[i]);
     prepare_change(values, field);
     *dg_array_at(values->block, field->offset) = array;
 }

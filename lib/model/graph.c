@@ -191,8 +191,8 @@ static void set_numbers(void *argument)
 dg_status dg_graph_set_numbers(dg_graph *graph, dg_node *node, const char *attribute, dg_type type,
                                const double *numbers, size_t count, dg_errors *errors)
 {
-    if (!attribute || (count && !numbers) || (unsigned)type >= DG_STRING || type == DG_ENUM ||
-        (!dg_is_indirect(type) && count != dg_type_width(type)))
+    if (!attribute || (count && !numbers) || ((unsigned)type >= DG_STRING && type != DG_MAP) ||
+        type == DG_ENUM || (!dg_is_indirect(type) && count != dg_type_width(type)))
         return DG_REFUSE(errors, DG_MISUSE,
                          "expected an attribute, a type that is numbers, and as many as it takes");
     return run(

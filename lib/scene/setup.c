@@ -120,7 +120,7 @@ static uint64_t hash_of(dg_value value)
 
 static bool may_be_from_a_file(const dg_field *field)
 {
-    return field->info.type == DG_TABLE || field->info.type == DG_LIST;
+    return dg_has_rows(field->info.type) || field->info.type == DG_LIST;
 }
 
 /* A setting may name a file, and so mean something new in the same words. */

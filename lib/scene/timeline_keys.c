@@ -70,7 +70,7 @@ static bool holds_points(const dg_field *field, const dg_yaml *node)
         return false;
     const dg_yaml *first = node->items.items[0].value;
     double number;
-    if (field->info.type == DG_TABLE && first->items.count == 2)
+    if (dg_has_rows(field->info.type) && first->items.count == 2)
         return !dg_parse_number(first->items.items[1].value->text, &number);
     return first->kind == DG_SEQUENCE || dg_is_scalar(field->info.type);
 }

@@ -92,7 +92,7 @@ dg_status dg_set_numbers(dg_vehicle *vehicle, const dg_field *field, const doubl
         return DG_REFUSE(errors, DG_MISUSE, "%s has type %s, which cannot be set from %zu numbers",
                          info->path, dg_type_names[info->type], count);
     const dg_value value = {numbers, count};
-    if (count && info->optional && info->type != DG_TABLE && isnan(numbers[0]))
+    if (count && info->optional && !dg_has_rows(info->type) && isnan(numbers[0]))
         return DG_REFUSE(errors, DG_BAD_INPUT, "%s: got nan; to unset it, set the text \"none\"",
                          info->path);
     const bool valid = info->role == DG_INPUT

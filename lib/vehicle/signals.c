@@ -20,7 +20,7 @@ static bool gather(unsigned char *block, const dg_link *link, double numbers[7],
     if (dg_is_indirect(link->field->info.type)) {
         const dg_array *array = *dg_array_at(block, sources->offset);
         *value = (dg_value){array->numbers, array->count};
-        return array->count || link->field->info.type != DG_TABLE;
+        return array->count || !dg_has_rows(link->field->info.type);
     }
     *value = (dg_value){numbers, link->size / sizeof(double)};
     for (size_t k = 0; k < link->sources.count; k++)

@@ -150,11 +150,14 @@ static void write_sequence(dg_writer *writer, const double *numbers, size_t coun
     dg_write(writer, "]");
 }
 
-static void write_rows(dg_writer *writer, dg_value table)
+/* A map goes without its corner. */
+static void write_rows(dg_writer *writer, dg_value table, bool is_map)
 {
-    for (size_t i = 0; i < table.count; i += 2) {
+    const size_t width = is_map ? dg_chart_width(table.numbers) : 2;
+    for (size_t i = 0; i < table.count; i += width) {
+        const size_t corner = is_map && !i;
         dg_write(writer, "%s", i ? ", " : "[");
-        write_sequence(writer, table.numbers + i, 2);
+        write_sequence(writer, table.numbers + i + corner, width - corner);
     }
     dg_write(writer, "]");
 }
@@ -163,8 +166,8 @@ static void write_value(tuning *t, const dg_field *field)
 {
     const dg_value value = value_of(t, field);
     const dg_type type = field->info.type;
-    if (type == DG_TABLE && value.count) {
-        write_rows(&t->text, value);
+    if (dg_has_rows(type) && value.count) {
+        write_rows(&t->text, value, type == DG_MAP);
     } else if (type == DG_LIST ||
                (type == DG_VECTOR && !field->info.array && !isnan(value.numbers[0]))) {
         write_sequence(&t->text, value.numbers, value.count);

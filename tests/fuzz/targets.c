@@ -107,7 +107,8 @@ static bool set_fields(const char *const *texts, size_t count, bool tables_only)
     rig.names_anything = true;
     for (size_t i = 0; (field = dg_group_field(dg_model_component(model, 0), i / count)); i++) {
         size_t length = 0;
-        if ((tables_only && dg_field_describe(field)->type != DG_TABLE) ||
+        if ((tables_only && dg_field_describe(field)->type != DG_TABLE &&
+             dg_field_describe(field)->type != DG_MAP) ||
             !accepted(dg_set_text(vehicle, field, texts[i % count], rig.errors)))
             continue;
         any = true;

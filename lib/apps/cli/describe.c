@@ -17,8 +17,9 @@ static const char *with_unit(cli_pool *pool, const char *value, const char *unit
 static const char *show_value(cli_pool *pool, const dg_vehicle *vehicle, const dg_field *field)
 {
     const dg_field_info *info = dg_field_describe(field);
-    const char *unit =
-        info->type == DG_TABLE && *info->unit ? cli_format(pool, "[%s]", info->unit) : info->unit;
+    const char *unit = (info->type == DG_TABLE || info->type == DG_MAP) && *info->unit
+                           ? cli_format(pool, "[%s]", info->unit)
+                           : info->unit;
     if (info->role == DG_PORT || info->role == DG_OUTPUT)
         return unit;
     if (info->wired || (!vehicle && info->required))

@@ -28,6 +28,18 @@ static json_t *element(const describer *d, const dg_field_info *info, const doub
     return list;
 }
 
+/* As a scene has it: its first row has no corner. */
+static json_t *map_of(const double *numbers, size_t count)
+{
+    json_t *rows = json_array(), *row = NULL;
+    for (size_t i = 1; i < count; i++) {
+        if (!row || i % ((size_t)numbers[0] + 1) == 0)
+            json_array_append_new(rows, row = json_array());
+        json_array_append_new(row, cli_json_number(numbers[i]));
+    }
+    return rows;
+}
+
 static json_t *value_of(const describer *d, const dg_field *field)
 {
     const dg_field_info *info = dg_field_describe(field);
@@ -37,6 +49,8 @@ static json_t *value_of(const describer *d, const dg_field *field)
     if (info->type == DG_STRING)
         return cli_json_text(d->pool, cli_text_of(d->pool, d->vehicle, field));
     const double *numbers = cli_numbers_of(d->pool, d->vehicle, field, &count);
+    if (info->type == DG_MAP)
+        return map_of(numbers, count);
 
     const size_t width = info->type == DG_TRANSFORM ? 7
                          : info->type == DG_VECTOR  ? 3

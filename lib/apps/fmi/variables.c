@@ -16,8 +16,8 @@ static fmu_type type_of(const dg_vehicle *vehicle, const dg_field *field, dg_rol
     const dg_field_info *info = dg_field_describe(field);
     double first = 0;
     dg_get_numbers(vehicle, field, &first, 1, NULL);
-    if (info->type == DG_LIST || info->type == DG_TABLE || info->type == DG_STRING ||
-        (role != DG_OUTPUT && isnan(first)))
+    if (info->type == DG_LIST || info->type == DG_TABLE || info->type == DG_MAP ||
+        info->type == DG_STRING || (role != DG_OUTPUT && isnan(first)))
         return FMU_STRING;
     return info->type == DG_INTEGER ? FMU_INTEGER
            : info->type == DG_BOOL  ? FMU_BOOLEAN

@@ -34,8 +34,8 @@ static bool check_editable(const dg_field_info *info, const char *text, dg_error
 {
     if ((info->role != DG_INPUT && info->role != DG_PARAMETER) || info->type == DG_STRING)
         return cli_fail(errors, "%s cannot be changed while it runs", info->path);
-    if (info->type == DG_TABLE && text[strspn(text, "0123456789.eE+-; ")] &&
-        !g_str_equal(text, "none"))
+    if ((info->type == DG_TABLE || info->type == DG_MAP) &&
+        text[strspn(text, "0123456789.eE+-; ")] && !g_str_equal(text, "none"))
         return cli_fail(errors, "%s: expected rows of numbers, as in '800 600; 1500 900'",
                         info->path);
     return true;

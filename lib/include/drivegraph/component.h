@@ -21,7 +21,7 @@ typedef struct dg_component dg_component;
 typedef struct dg_field_def {
     const char *name;
     dg_role role;
-    dg_type type; /* not a string; of an output, nor a list or a table */
+    dg_type type; /* not a string; of an output, nor a list, a table or a map */
     const char *doc;
     const char *unit;           /* as in dg_field_info [none] */
     const char *default_text;   /* as a graph file would spell it [zero] */
@@ -74,6 +74,9 @@ DG_API size_t dg_component_get_numbers(dg_component *self, size_t field, double 
                                        size_t capacity);
 /* A table at x. `slope` may be NULL. */
 DG_API double dg_component_look_up(dg_component *self, size_t field, double x, double *slope);
+/* A map at x and y. `slopes`, along each of those, may be NULL. */
+DG_API double dg_component_look_up_map(dg_component *self, size_t field, double x, double y,
+                                       double slopes[2]);
 /* Its frame on a body port, in the world: a position, then a quaternion x y z w. */
 DG_API void dg_component_get_pose(dg_component *self, size_t port, double pose[7]);
 /* These write outputs, limited to their ranges. */

@@ -16,18 +16,19 @@ typedef enum dg_role {
 
 /* Each type, and the numbers that dg_get_numbers and dg_set_numbers exchange for it. */
 typedef enum dg_type {
-    DG_REAL = 0,       /* 1 */
-    DG_INTEGER = 1,    /* 1, whole */
-    DG_BOOL = 2,       /* 1: 0 or 1 */
-    DG_ENUM = 3,       /* 1: an index into `choices` */
-    DG_VECTOR = 4,     /* 3 */
-    DG_TRANSFORM = 5,  /* 7: position, then quaternion x y z w */
-    DG_LIST = 6,       /* any number */
-    DG_TABLE = 7,      /* x y, x y, ... */
-    DG_STRING = 8,     /* text only */
-    DG_SHAFT = 9,      /* a port: no value */
-    DG_BODY = 10,      /* a port: no value */
-    DG_SUSPENSION = 11 /* a port: no value */
+    DG_REAL = 0,        /* 1 */
+    DG_INTEGER = 1,     /* 1, whole */
+    DG_BOOL = 2,        /* 1: 0 or 1 */
+    DG_ENUM = 3,        /* 1: an index into `choices` */
+    DG_VECTOR = 4,      /* 3 */
+    DG_TRANSFORM = 5,   /* 7: position, then quaternion x y z w */
+    DG_LIST = 6,        /* any number */
+    DG_TABLE = 7,       /* x y, x y, ... */
+    DG_STRING = 8,      /* text only */
+    DG_SHAFT = 9,       /* a port: no value */
+    DG_BODY = 10,       /* a port: no value */
+    DG_SUSPENSION = 11, /* a port: no value */
+    DG_MAP = 12         /* n, then n of y; then rows, each an x and n values */
 } dg_type;
 
 typedef struct dg_field_info {
@@ -35,10 +36,10 @@ typedef struct dg_field_info {
     const char *name; /* "throttle" */
     const char *label;
     const char *doc;
-    const char *unit; /* "" for none; a table has two, as in "rpm, N*m" */
+    const char *unit; /* "" for none; a table has two, as in "rpm, N*m", a map three */
     dg_role role;
     dg_type type;
-    double min, max; /* infinite where there is no limit; of a table, its second column's */
+    double min, max; /* infinite where there is no limit; of a table or a map, its values' */
     bool min_excluded, max_excluded;
     bool required; /* has no default */
     bool optional; /* may be unset, which reads as NaN or "none" */

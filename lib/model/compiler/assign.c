@@ -107,11 +107,13 @@ static void store(dg_compiler *c, const dg_field *field, dg_value value)
 
 static void store_default(dg_compiler *c, const dg_field *field)
 {
-    static const double blank[] = {0, 0, 0, 0, 0, 0, 1};
+    static const double blank[] = {0, 0, 0, 0, 0, 0, 1}, blank_map[] = {1, 0, 0, 0};
     const dg_field_info *info = &field->info;
     dg_value value = {blank, info->type == DG_TABLE  ? 2
                              : info->type == DG_LIST ? 0
                                                      : dg_type_width(info->type)};
+    if (info->type == DG_MAP)
+        value = (dg_value){blank_map, 4};
     if (info->role != DG_PORT &&
         (!info->default_text || dg_value_parse(&c->reader, field, info->default_text,
                                                dg_group_where(field->group), &value)))

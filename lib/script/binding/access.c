@@ -31,7 +31,7 @@ const char *dg_member_for(uint64_t role)
 
 bool dg_has_view(const dg_field *field)
 {
-    return field->info.array || field->info.type == DG_LIST || field->info.type == DG_TABLE;
+    return field->info.array || field->info.type == DG_LIST || dg_has_rows(field->info.type);
 }
 
 /* ---- Handles ---- */
@@ -229,11 +229,16 @@ static int view_length(lua_State *lua)
 static int view_call(lua_State *lua)
 {
     const dg_field *field = check_view(lua);
-    if (field->info.type != DG_TABLE)
+    if (!dg_has_rows(field->info.type))
         return luaL_error(lua, "%s is not a table, so it cannot be called", field->info.path);
     const dg_array *table = *dg_array_at(dg_runtime_of(lua)->values->block, field->offset);
     const double x = luaL_checknumber(lua, 2);
-    lua_pushnumber(lua, isnan(x) ? x : dg_curve_at(table, x, NULL));
+    if (field->info.type == DG_MAP) {
+        const double y = luaL_checknumber(lua, 3);
+        lua_pushnumber(lua, isnan(x) || isnan(y) ? (double)NAN : dg_chart_at(table, x, y, NULL));
+    } else {
+        lua_pushnumber(lua, isnan(x) ? x : dg_curve_at(table, x, NULL));
+    }
     return 1;
 }
 

@@ -9,21 +9,34 @@ static dg_values *values_of(lua_State *lua)
 
 /* ---- Reading ---- */
 
-static size_t item_width(const dg_field *field)
+static size_t item_width(lua_State *lua, const dg_field *field)
 {
+    if (field->info.type == DG_MAP)
+        return dg_chart_width(dg_value_of(values_of(lua)->block, field).numbers);
     return field->info.type == DG_TABLE ? 2 : dg_type_width(field->info.type);
 }
 
 size_t dg_item_count(lua_State *lua, const dg_field *field)
 {
-    return field->info.array ? field->info.length
-                             : dg_value_of(values_of(lua)->block, field).count / item_width(field);
+    return field->info.array
+               ? field->info.length
+               : dg_value_of(values_of(lua)->block, field).count / item_width(lua, field);
+}
+
+static void push_row(lua_State *lua, const double *numbers, size_t count)
+{
+    lua_createtable(lua, (int)count, 0);
+    for (size_t i = 0; i < count; i++) {
+        lua_pushnumber(lua, numbers[i]);
+        lua_rawseti(lua, -2, (lua_Integer)i + 1);
+    }
 }
 
 void dg_push_item(lua_State *lua, const dg_field *field, size_t item)
 {
     DG_ASSERT(!item || item < dg_item_count(lua, field));
-    const double *n = dg_value_of(values_of(lua)->block, field).numbers + item * item_width(field);
+    const double *n =
+        dg_value_of(values_of(lua)->block, field).numbers + item * item_width(lua, field);
     switch (field->info.type) {
     case DG_INTEGER:
         lua_pushinteger(lua, dg_whole_number(*n));
@@ -44,11 +57,11 @@ void dg_push_item(lua_State *lua, const dg_field *field, size_t item)
         dg_push_transform(lua, (dg_pose){dg_load(n), {n[3], n[4], n[5], n[6]}});
         break;
     case DG_TABLE:
-        lua_createtable(lua, 2, 0);
-        for (int i = 0; i < 2; i++) {
-            lua_pushnumber(lua, n[i]);
-            lua_rawseti(lua, -2, i + 1);
-        }
+        push_row(lua, n, 2);
+        break;
+    case DG_MAP:
+        dg_count_work(lua, (double)item_width(lua, field));
+        push_row(lua, n + !item, item_width(lua, field) - !item);
         break;
     default:
         lua_pushnumber(lua, *n);
@@ -179,6 +192,34 @@ static dg_value to_numbers(lua_State *lua, const dg_field *field)
     return (dg_value){numbers, count};
 }
 
+/* Likewise for a map, whose first row has no corner. */
+static dg_value to_chart(lua_State *lua, const dg_field *field)
+{
+    const lua_Integer rows = sequence_length(lua, field);
+    lua_geti(lua, -1, 1);
+    const lua_Integer columns = sequence_length(lua, field);
+    lua_pop(lua, 1);
+    if (rows < 2 || (double)rows * ((double)columns + 1) > DG_MAX_CHART_NUMBERS)
+        luaL_error(lua, "%s: expected two or more rows, and at most %d numbers", field->info.path,
+                   DG_MAX_CHART_NUMBERS);
+    const size_t count = (size_t)(rows * (columns + 1));
+    double *numbers = lua_newuserdatauv(lua, count * sizeof(double), 0), *next = numbers;
+    lua_insert(lua, -2);
+    *next++ = (double)columns;
+    for (lua_Integer row = 1; row <= rows; row++) {
+        lua_geti(lua, -1, row);
+        const lua_Integer length = sequence_length(lua, field);
+        if (length != columns + (row > 1))
+            luaL_error(lua, "%s: the map is ragged: row %I has %I numbers; expected %I",
+                       field->info.path, row, length, columns + (row > 1));
+        for (lua_Integer i = 1; i <= length; i++)
+            *next++ = number_at(lua, field, i);
+        lua_pop(lua, 1);
+    }
+    lua_pop(lua, 1);
+    return (dg_value){numbers, count};
+}
+
 void dg_write_field(lua_State *lua, const dg_field *field)
 {
     DG_ASSERT(field->info.role == DG_OUTPUT);
@@ -187,7 +228,8 @@ void dg_write_field(lua_State *lua, const dg_field *field)
     } else if (!dg_is_indirect(field->info.type)) {
         dg_write_element(lua, field, 0);
     } else {
-        const dg_value value = to_numbers(lua, field);
+        const dg_value value =
+            field->info.type == DG_MAP ? to_chart(lua, field) : to_numbers(lua, field);
         check_form(lua, field, value);
         if (!dg_values_write(values_of(lua), field, value))
             luaL_error(lua, "%s: there is no room for it in the scripts' memory", field->info.path);

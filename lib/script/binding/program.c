@@ -114,10 +114,11 @@ static bool read_type(loader *l, dg_spec *spec)
 {
     const char *type = option(l, spec, "type"), *choices = option(l, spec, "choices");
     const int index = dg_word_index(dg_type_names, type ? type : choices ? "enum" : "real");
-    if (index < 0 || index > DG_STRING) {
+    if (index < 0 || dg_is_port_type((dg_type)index)) {
         dg_hint hint = {.word = type};
-        for (int i = 0; i <= DG_STRING; i++)
-            dg_hint_offer(&hint, dg_type_names[i]);
+        for (int i = 0; dg_type_names[i]; i++)
+            if (!dg_is_port_type((dg_type)i))
+                dg_hint_offer(&hint, dg_type_names[i]);
         return REFUSE(l, spec, "'%s' is not a type of value%s", type, dg_hint_text(&hint));
     }
     spec->type = (dg_type)index;
@@ -142,7 +143,7 @@ static bool has_magnitude(dg_type type)
 
 static bool read_unit(loader *l, dg_spec *spec)
 {
-    dg_unit units[2];
+    dg_unit units[3];
     dg_hint hint;
     spec->unit = option(l, spec, "unit");
     if (!spec->unit || (spec->type == DG_TRANSFORM && dg_same(spec->unit, "m")))
@@ -161,8 +162,7 @@ static bool read_limit(loader *l, dg_spec *spec, const char *name, unsigned flag
     if (!has_magnitude(spec->type))
         return REFUSE(l, spec, "a field of type %s has no %s", dg_type_names[spec->type], name);
     spec->range.flags |= flag;
-    return dg_quantity_parse(l->reader, spec->name,
-                             strchr(unit, ',') ? strchr(unit, ',') + 1 : unit, text, l->where,
+    return dg_quantity_parse(l->reader, spec->name, dg_unit_of_values(unit), text, l->where,
                              limit) &&
            (spec->type != DG_INTEGER || *limit == floor(*limit) ||
             REFUSE(l, spec, "its %s is %s; expected a whole number", name, text));
@@ -179,10 +179,13 @@ static bool read_default(loader *l, dg_spec *spec)
     spec->initial = option(l, spec, "default");
     if (!spec->initial && least != 0 && spec->type != DG_LIST) {
         const dg_digits n = dg_exact(least);
-        spec->initial =
-            spec->type == DG_VECTOR
-                ? dg_format(l->reader->pool, "%s %s %s", n.text, n.text, n.text)
-                : dg_format(l->reader->pool, "%s%s", spec->type == DG_TABLE ? "0 " : "", n.text);
+        spec->initial = spec->type == DG_VECTOR
+                            ? dg_format(l->reader->pool, "%s %s %s", n.text, n.text, n.text)
+                            : dg_format(l->reader->pool, "%s%s",
+                                        spec->type == DG_MAP     ? "0; 0 "
+                                        : spec->type == DG_TABLE ? "0 "
+                                                                 : "",
+                                        n.text);
     }
     dg_value value;
     field->info.path = dg_format(l->reader->pool, "the default of %s", spec->name);

@@ -172,7 +172,11 @@ static void load(dg_restoring *r, const dg_field *field, size_t offset, dg_curso
         dg_value_check(field, (dg_value){numbers, count}, DG_NOWHERE, r->errors);
     else if (dg_value_check_form(field, (dg_value){numbers, count}, DG_NOWHERE, r->errors))
         for (size_t i = 0; field->info.wired && i < count; i++)
-            numbers[i] = isnan(numbers[i]) ? numbers[i] : dg_value_limit(field, i, numbers[i]);
+            numbers[i] =
+                isnan(numbers[i])
+                    ? numbers[i]
+                    : dg_value_limit(field, dg_place_in(field, (dg_value){numbers, count}, i),
+                                     numbers[i]);
 }
 
 /* The three groups of a component's records that tell of its fields. */

@@ -12,7 +12,7 @@ from ._native import Immutable, Pointer, each, lib, to_str
 Role: TypeAlias = Literal["input", "parameter", "constant", "output", "port"]
 Type: TypeAlias = Literal[
     "real", "integer", "bool", "enum", "vector", "transform", "list", "table", "string",
-    "shaft", "body", "suspension",
+    "shaft", "body", "suspension", "map",
 ]  # fmt: skip
 
 _ELEMENT_SHAPES: dict[Type, tuple[int, ...]] = {
@@ -29,12 +29,12 @@ class Field(Immutable):
     """One field of a model. It serves as a key for every vehicle of that model.
 
     Attributes:
-        unit: "" for none. A table has two, as in "rpm, N*m".
+        unit: "" for none. A table has two, as in "rpm, N*m", and a map three.
         min, max: Infinite where there is no limit.
         optional: It may be unset, which is None.
         wired: A wire writes it, so nothing else may.
         choices: Of an enum.
-        shape: Of its value as an array; None for a list, a table, a string or a port.
+        shape: Of its value as an array; None for a list, a table, a map, a string or a port.
     """
 
     def __init__(self, handle: Pointer, model: Pointer) -> None:

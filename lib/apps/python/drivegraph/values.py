@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,6 +17,11 @@ from .field import Field
 Value: TypeAlias = ArrayLike | FileName | None
 
 
+def _lacks_corner(value: Value) -> bool:
+    """Tells whether it is rows of several lengths, as a map's are without its corner."""
+    return isinstance(value, list | tuple) and len({np.size(row) for row in value}) > 1
+
+
 def spell(value: Value) -> str:
     """Returns a value as a graph file would have it. Numbers read back exactly."""
     if value is None:
@@ -25,6 +30,8 @@ def spell(value: Value) -> str:
         return str(os.fspath(value))
     if isinstance(value, bool | np.bool_):
         return "true" if value else "false"
+    if _lacks_corner(value):
+        return "; ".join(map(spell, cast(Sequence[Value], value)))
     numbers = np.asarray(value, dtype=float)
     if numbers.ndim > 2:
         raise MisuseError(f"expected a number, a list or rows; got the shape {numbers.shape}")
@@ -55,6 +62,8 @@ def read_numbers(vehicle: Pointer, field: Field) -> Array:
         raise _unreadable(field)
     numbers = np.empty(count[0])
     lib.dg_get_numbers(vehicle, field._handle, doubles(numbers), numbers.size, ffi.NULL)
+    if field.type == "map" and numbers.size:
+        return numbers.reshape(-1, int(numbers[0]) + 1)
     if field.shape is None:
         return numbers.reshape(-1, 2) if field.type == "table" else numbers
     return numbers.reshape(field.shape)
@@ -114,7 +123,7 @@ def write(vehicle: Pointer, field: Field, value: Value) -> None:
     """Writes numbers in the field's unit, or text that may carry another."""
     if field.shape == () and isinstance(value, float | int):
         call(lib.dg_set, vehicle, field._handle, value)
-    elif value is None or isinstance(value, str | os.PathLike):
+    elif value is None or isinstance(value, str | os.PathLike) or field.type == "map":
         call(lib.dg_set_text, vehicle, field._handle, to_c(spell(value)))
     else:
         numbers = np.array(value, dtype=float, order="C")

@@ -2,7 +2,7 @@
 import type { Field } from "../data/scene";
 import { extentOf, short } from "../data/units";
 import { h, select, svg } from "../panels/dom";
-import { scaleOf, shown, unitOf } from "../panels/fields";
+import { mapTable, scaleOf, shown, unitOf } from "../panels/fields";
 
 /** Of the slider of a force or a torque that begins at zero. */
 const FORCE_REACH = 1e4;
@@ -172,7 +172,19 @@ function readout(field: Field): Editor {
   return { beside, below: [], show: (now) => (output.value = shown(now, now.text)) };
 }
 
+/** A map is edited in its file. */
+function mapView(field: Field): Editor {
+  const place = h("div", {});
+  let text: string | undefined;
+  const show = (now: Field): void => {
+    if (now.text !== text) place.replaceChildren(mapTable(now));
+    text = now.text;
+  };
+  return { beside: [h("span", { className: "unit" }, unitOf(field))], below: [place], show };
+}
+
 export function editorFor(field: Field, send: Send): Editor {
+  if (field.type === "map") return mapView(field);
   if (field.wired || field.type === "string" || !["input", "parameter"].includes(field.role))
     return readout(field);
   if (field.array) return textEditor(field, send);

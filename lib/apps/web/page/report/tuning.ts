@@ -1,7 +1,7 @@
 // The tuning that a run began with.
 import type { Field, Vehicle } from "../data/scene";
 import { card, h } from "../panels/dom";
-import { shown, unitOf } from "../panels/fields";
+import { mapTable, shown, unitOf } from "../panels/fields";
 
 function row(field: Field): HTMLElement {
   const changed = field.text !== field.untuned;
@@ -14,7 +14,7 @@ function row(field: Field): HTMLElement {
     "tr",
     { className: changed ? "changed" : "", title: `${field.path}\n${field.doc}` },
     h("th", {}, field.label),
-    h("td", {}, shown(field, field.text), h("small", {}, remark)),
+    h("td", {}, field.type === "map" ? mapTable(field) : shown(field, field.text), h("small", {}, remark)),
     h("td", { className: "unit" }, unitOf(field)),
   );
 }
