@@ -4,41 +4,14 @@
  * such passes a slower method takes over, which changes one row at a time and always descends. */
 #include "physics/solver/active_set.h"
 
-#include <string.h>
-
-#include "physics/solver/batch.h"
-#include "physics/solver/blocks.h"
-#include "physics/solver/element.h"
-#include "physics/solver/scalars.h"
-
 #define BLOCK_PASSES 6
 #define MAX_REFINEMENTS 3
 /* How far a rigid row may give way before the solve is refined, in m/s or rad/s. */
 #define RIGID_TOLERANCE 1e-7
 
-#define EACH_BUNDLE(b, system)                                                              \
-    for (dg_bundle **each = (system)->work->active, **end = (system)->work->active_end, *b; \
+#define EACH_BUNDLE(b, problem)                                             \
+    for (dg_bundle **each = (problem)->bundles, **end = (problem)->end, *b; \
          each < end && (b = *each, true); each++)
-
-/* With the rows in their present states. */
-static bool solve_linear(const dg_system *system)
-{
-    const dg_equations whole = system->work->whole;
-    memcpy(whole.matrix, system->work->smooth.matrix, dg_equations_size(system->layout));
-    dg_rows_assemble(system);
-    if (!dg_batches_assemble(system))
-        return false;
-    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
-    if (!dg_scalars_eliminate(system) || !dg_blocks_factor(system->layout, whole.matrix))
-        return false;
-    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
-    dg_blocks_solve(system->layout, whole.matrix, whole.forces);
-    dg_scalars_substitute(system);
-    dg_batches_measure(system);
-    dg_rows_measure(system);
-    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
-    return true;
-}
 
 /* `held` for the rows that hold, the bound for those at one, and zero for those that are off. */
 DG_INLINE dg_quad held_or_bound(const dg_bundle *b, dg_quad held)
@@ -68,13 +41,13 @@ DG_INLINE dg_mask wanted_states(const dg_bundle *b, double h)
 }
 
 /* True if it switched any. */
-static DG_WIDE bool switch_all(const dg_system *system)
+static DG_WIDE bool switch_all(const dg_row_problem *problem)
 {
     bool switched = false;
-    EACH_BUNDLE (b, system) {
-        const dg_mask wanted = wanted_states(b, system->h);
+    EACH_BUNDLE (b, problem) {
+        const dg_mask wanted = wanted_states(b, problem->h);
         if (dg_any(wanted ^ b->state)) {
-            set_states(b, wanted, system->h);
+            set_states(b, wanted, problem->h);
             switched = true;
         }
     }
@@ -110,38 +83,57 @@ static void consider(dg_bundle *b, double h, candidate *blocking, candidate *rel
 }
 
 /* The classical active-set step. The rows' forces are the point that stays within bounds. */
-static bool switch_one(const dg_system *system)
+static bool switch_one(const dg_row_problem *problem)
 {
     candidate blocking = {.rank = 1}, releasing = {0};
-    EACH_BUNDLE (b, system)
-        consider(b, system->h, &blocking, &releasing);
+    EACH_BUNDLE (b, problem)
+        consider(b, problem->h, &blocking, &releasing);
     const candidate *chosen = blocking.bundle ? &blocking : &releasing;
     if (!chosen->bundle)
         return false;
-    EACH_BUNDLE (b, system)
+    EACH_BUNDLE (b, problem)
         b->force = held_or_bound(
             b, dg_within_bounds(b, b->force + (b->holding_force - b->force) * blocking.rank));
-    set_states(chosen->bundle, chosen->states, system->h);
+    set_states(chosen->bundle, chosen->states, problem->h);
     return true;
 }
 
-static bool find_states(dg_system *system)
+/* Rows that have passed a bound go to it, all at once. Only when there are none do others leave
+ * theirs. */
+static DG_WIDE bool switch_many(const dg_row_problem *problem)
 {
-    const ptrdiff_t limit = BLOCK_PASSES + 32 * (system->work->active_end - system->work->active);
-    for (int pass = 0; solve_linear(system); pass++) {
-        system->unconverged += pass == limit;
-        if (pass == limit || !(pass < BLOCK_PASSES ? switch_all(system) : switch_one(system)))
+    bool bounded = false;
+    EACH_BUNDLE (b, problem) {
+        const dg_mask passed =
+            (wanted_states(b, problem->h) ^ b->state) & (b->state == DG_HOLDING);
+        if (dg_any(passed)) {
+            set_states(b, b->state ^ passed, problem->h);
+            bounded = true;
+        }
+    }
+    return bounded || switch_all(problem);
+}
+
+static bool find_states(dg_row_problem *problem)
+{
+    const int quick = BLOCK_PASSES + problem->bulk_passes;
+    const ptrdiff_t limit = quick + 32 * (problem->end - problem->bundles);
+    for (int pass = 0; problem->solve(problem->owner); pass++) {
+        problem->unconverged += pass == limit;
+        if (pass == limit || !(pass < BLOCK_PASSES ? switch_all(problem)
+                               : pass < quick      ? switch_many(problem)
+                                                   : switch_one(problem)))
             return true;
-        system->factorizations++;
+        problem->factorizations++;
     }
     return false;
 }
 
 /* True if no rigid row gave way by more than the tolerance. */
-static DG_WIDE bool take_forces(const dg_system *system)
+static DG_WIDE bool take_forces(const dg_row_problem *problem)
 {
     dg_mask soft = {0};
-    EACH_BUNDLE (b, system) {
+    EACH_BUNDLE (b, problem) {
         b->force = held_or_bound(b, dg_within_bounds(b, b->holding_force));
         const dg_quad shift = b->anchor * (b->force - b->anchored_force);
         soft |= (b->state == DG_HOLDING) & (dg_abs4(shift) > RIGID_TOLERANCE * b->weight);
@@ -150,37 +142,23 @@ static DG_WIDE bool take_forces(const dg_system *system)
 }
 
 /* Moves each rigid row's anchor to its force. */
-static void reanchor(const dg_system *system)
+static void reanchor(const dg_row_problem *problem)
 {
-    EACH_BUNDLE (b, system) {
+    EACH_BUNDLE (b, problem) {
         b->drive += b->anchor * (b->force - b->anchored_force);
         b->anchored_force = b->force;
-        set_states(b, b->state, system->h);
+        set_states(b, b->state, problem->h);
     }
 }
 
-void dg_forget_rows(const dg_system *system)
+bool dg_find_forces(dg_row_problem *problem)
 {
-    memset(system->row_forces, 0, (size_t)system->layout->row_count * sizeof(double));
-    memset(system->row_states, DG_OFF, (size_t)system->layout->row_count);
-}
-
-bool dg_solve_rows(dg_system *system)
-{
-    system->work->active_end = system->work->active;
-    dg_batches_activate(system);
-    dg_rows_activate(system);
-    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
-    system->factorizations++;
+    problem->factorizations++;
     for (int refinements = 0;; refinements++) {
-        if (!find_states(system))
+        if (!find_states(problem))
             return false;
-        if (take_forces(system) || refinements == MAX_REFINEMENTS)
-            break;
-        reanchor(system);
+        if (take_forces(problem) || refinements == MAX_REFINEMENTS)
+            return true;
+        reanchor(problem);
     }
-    dg_forget_rows(system);
-    dg_batches_remember(system);
-    dg_rows_remember(system);
-    return true;
 }

@@ -2,11 +2,20 @@
 #ifndef DG_PHYSICS_SOLVER_ACTIVE_SET_H
 #define DG_PHYSICS_SOLVER_ACTIVE_SET_H
 
-#include "physics/solver/system.h"
+#include "physics/solver/bundle.h"
 
-/* Leaves the accelerations in the workspace, and the rows' and meshes' forces in the state. False
- * if the matrix is singular or not finite. */
-bool dg_solve_rows(dg_system *system);
-void dg_forget_rows(const dg_system *system);
+/* The active rows of one system, or of several that are joined. */
+typedef struct dg_row_problem {
+    dg_bundle **bundles, **end;
+    double h;
+    /* Solves with the rows in their present states, and measures them. */
+    bool (*solve)(void *owner);
+    void *owner;
+    int bulk_passes; /* to try before rows are switched one at a time, where that would be slow */
+    uint64_t factorizations, unconverged;
+} dg_row_problem;
+
+/* Leaves the rows' forces in their bundles. False if the matrix is singular or not finite. */
+bool dg_find_forces(dg_row_problem *problem);
 
 #endif

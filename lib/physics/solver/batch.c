@@ -4,9 +4,6 @@
 
 #include "physics/solver/six.h"
 
-/* The first own coordinate, which a condensed batch eliminates. */
-#define PRIVATE 6
-
 /* Of any entry of a symmetric matrix. */
 DG_INLINE int upper(int row, int column)
 {
@@ -36,7 +33,7 @@ static void empty_spare_lanes(const dg_batch_shape *shape, dg_batch *batch)
     for (int i = 0; i < DG_UPPER(0, shape->size); i++)
         batch->matrix[i] = dg_keep(used, batch->matrix[i]);
     if (shape->condensed)
-        batch->matrix[upper(PRIVATE, PRIVATE)] += dg_keep(~used, dg_splat(1));
+        batch->matrix[upper(DG_PRIVATE, DG_PRIVATE)] += dg_keep(~used, dg_splat(1));
 }
 
 DG_INLINE void activate(const dg_system *system, const dg_batch_shape *shape, dg_batch *batch,
@@ -152,22 +149,23 @@ DG_INLINE bool reduce(dg_batch *batch, summary *s, dg_quad *reduced, int size, b
     if (condensed) {
         DG_UNROLL
         for (int i = 0; i < size; i++)
-            column[i] = entry_of(s, i, PRIVATE);
-        reciprocal = 1 / column[PRIVATE];
-        batch->free = force[PRIVATE] * reciprocal;
+            column[i] = entry_of(s, i, DG_PRIVATE);
+        reciprocal = 1 / column[DG_PRIVATE];
+        batch->gains[DG_PRIVATE] = reciprocal;
+        batch->free = force[DG_PRIVATE] * reciprocal;
     }
     DG_UNROLL
     for (int j = 0; j < size; j++) {
-        if (condensed && j == PRIVATE)
+        if (condensed && j == DG_PRIVATE)
             continue;
         const dg_quad gain = condensed ? batch->gains[j] = column[j] * reciprocal : reciprocal;
         if (condensed)
-            force[j] -= gain * force[PRIVATE];
+            force[j] -= gain * force[DG_PRIVATE];
         DG_UNROLL
         for (int i = 0; i <= j; i++)
             if (!condensed)
                 reduced[upper(i, j)] = entry_of(s, i, j);
-            else if (i != PRIVATE)
+            else if (i != DG_PRIVATE)
                 reduced[upper(i, j)] = entry_of(s, i, j) - gain * column[i];
     }
     return !dg_any(~(reciprocal > 0));
@@ -235,14 +233,14 @@ DG_INLINE void measure(const dg_system *system, const dg_batch_shape *shape, dg_
     dg_quad a[DG_BATCH_SIZE];
     gather(shape, size, accelerations, a);
     if (condensed) {
-        a[PRIVATE] = batch->free;
+        a[DG_PRIVATE] = batch->free;
         DG_UNROLL
         for (int j = 0; j < size; j++)
-            if (j != PRIVATE)
-                a[PRIVATE] -= batch->gains[j] * a[j];
+            if (j != DG_PRIVATE)
+                a[DG_PRIVATE] -= batch->gains[j] * a[j];
         DG_UNROLL
         for (int lane = 3; lane >= 0; lane--) /* so that a spare one is overwritten */
-            accelerations[shape->own[0][lane]] = a[PRIVATE][lane];
+            accelerations[shape->own[0][lane]] = a[DG_PRIVATE][lane];
     }
     DG_EACH_BIT (number, batch->described) {
         dg_batch_row *row = &batch->rows[number];

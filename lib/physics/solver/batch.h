@@ -9,6 +9,9 @@
 /* Its matrix is symmetric, and has only the entries with row <= column. */
 #define DG_UPPER(row, column) ((column) * ((column) + 1) / 2 + (row))
 
+/* The first own coordinate, which a condensed batch eliminates. */
+#define DG_PRIVATE 6
+
 #define DG_EACH_BIT(number, bits)                          \
     for (uint64_t left = (bits), once = 1; once; once = 0) \
         for (ptrdiff_t number; left && (number = __builtin_ctzll(left), true); left &= left - 1)
@@ -23,7 +26,8 @@ typedef struct dg_batch {
     _Alignas(32) dg_quad force[DG_BATCH_SIZE];
     dg_quad matrix[DG_UPPER(0, DG_BATCH_SIZE)];
 
-    /* If it is condensed, the private coordinate's acceleration is free - gains . the others'. */
+    /* If it is condensed, the private coordinate's acceleration is free - gains . the others'.
+     * Its own gain is 1 / pivot. */
     dg_quad free, gains[DG_BATCH_SIZE - 1];
     dg_quad *row_forces; /* the system's */
     unsigned described;  /* a bit for each row */

@@ -4,8 +4,6 @@
 
 #include "physics/solver/six.h"
 
-#define BLOCK 36 /* numbers */
-
 /* Returns the least of the reciprocal pivots, which is not positive if any is not, or is NaN. */
 DG_INLINE double factor_diagonal(double *restrict block)
 {
@@ -78,19 +76,19 @@ DG_INLINE void subtract_product(double *restrict block, const double *restrict a
     }
 }
 
-static DG_WIDE bool factor(const dg_layout *layout, double *matrix)
+static DG_WIDE bool factor(const dg_pivots *blocks, double *matrix)
 {
     bool positive = true;
-    DG_EACH (dg_pivot, node, layout->blocks) {
+    DG_EACH (dg_pivot, node, *blocks) {
         DG_ASSERT(node->count == 0);
         double *diagonal = matrix + node->at;
         const int *target = node->targets;
         positive &= factor_diagonal(diagonal) > 0;
         for (ptrdiff_t j = 0; j < node->body_count; j++) {
-            double *right = diagonal + BLOCK * (1 + 2 * j);
+            double *right = diagonal + DG_BLOCK * (1 + 2 * j);
             divide_block(diagonal, right);
             for (ptrdiff_t i = 0; i < node->body_count; i++)
-                subtract_product(matrix + *target++, diagonal + BLOCK * (2 + 2 * i), right);
+                subtract_product(matrix + *target++, diagonal + DG_BLOCK * (2 + 2 * i), right);
         }
     }
     return positive;
@@ -104,28 +102,28 @@ DG_INLINE void subtract_image(double *restrict y, const double *block, const dou
         y[i] -= dg_dot6(block + 6 * i, x);
 }
 
-static DG_WIDE void solve(const dg_layout *layout, const double *factors, double *vector)
+static DG_WIDE void solve(const dg_pivots *blocks, const double *factors, double *vector)
 {
-    DG_EACH (dg_pivot, node, layout->blocks) {
+    DG_EACH (dg_pivot, node, *blocks) {
         divide_vector(factors + node->at, vector + node->coordinate);
         for (ptrdiff_t i = 0; i < node->body_count; i++)
-            subtract_image(vector + node->later[i], factors + node->at + BLOCK * (2 + 2 * i),
+            subtract_image(vector + node->later[i], factors + node->at + DG_BLOCK * (2 + 2 * i),
                            vector + node->coordinate);
     }
-    for (size_t k = layout->blocks.count; k-- > 0;) {
-        const dg_pivot *node = &layout->blocks.items[k];
+    for (size_t k = blocks->count; k-- > 0;) {
+        const dg_pivot *node = &blocks->items[k];
         for (ptrdiff_t i = 0; i < node->body_count; i++)
-            subtract_image(vector + node->coordinate, factors + node->at + BLOCK * (1 + 2 * i),
+            subtract_image(vector + node->coordinate, factors + node->at + DG_BLOCK * (1 + 2 * i),
                            vector + node->later[i]);
     }
 }
 
-bool dg_blocks_factor(const dg_layout *layout, double *matrix)
+bool dg_blocks_factor(const dg_pivots *blocks, double *matrix)
 {
-    return factor(layout, matrix);
+    return factor(blocks, matrix);
 }
 
-void dg_blocks_solve(const dg_layout *layout, const double *factors, double *vector)
+void dg_blocks_solve(const dg_pivots *blocks, const double *factors, double *vector)
 {
-    solve(layout, factors, vector);
+    solve(blocks, factors, vector);
 }

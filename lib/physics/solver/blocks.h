@@ -5,9 +5,12 @@
 
 #include "physics/solver/system.h"
 
+/* In numbers. */
+#define DG_BLOCK 36
+
 /* In place. False unless all the pivots are positive and finite. */
-bool dg_blocks_factor(const dg_layout *layout, double *matrix);
+bool dg_blocks_factor(const dg_pivots *blocks, double *matrix);
 /* Turns the forces on the bodies into their accelerations. */
-void dg_blocks_solve(const dg_layout *layout, const double *factors, double *vector);
+void dg_blocks_solve(const dg_pivots *blocks, const double *factors, double *vector);
 
 #endif

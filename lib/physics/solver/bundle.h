@@ -94,13 +94,13 @@ DG_INLINE void dg_set_states(dg_bundle *b, dg_mask on, dg_mask low, dg_mask high
  * J v1 - target = -compliance F - softening (F - last F) for F. `speed` is J v0. A row starts where
  * it was last, or if it is new, where its present slip would put it. One that is off has bounds of
  * zero. */
-DG_INLINE void dg_activate(const dg_system *system, dg_bundle *b, dg_quad speed, dg_quad mobility)
+DG_INLINE void dg_start_rows(dg_bundle *b, dg_quad speed, dg_quad mobility, double h)
 {
     const dg_laws *law = &b->law;
     const dg_mask on = law->min < law->max, last = b->state, fresh = last == DG_OFF;
     const dg_quad slip = dg_keep(on, speed - law->target);
     const dg_quad least =
-        DG_RIGID_COMPLIANCE * system->h * dg_pick(mobility > 0, mobility, dg_splat(1));
+        DG_RIGID_COMPLIANCE * h * dg_pick(mobility > 0, mobility, dg_splat(1));
     const dg_quad compliance = dg_max4(law->compliance, least);
     b->force = b->anchored_force = dg_within_bounds(b, b->force);
     b->weight = dg_keep(on, 1 / compliance);
@@ -108,7 +108,12 @@ DG_INLINE void dg_activate(const dg_system *system, dg_bundle *b, dg_quad speed,
     b->drive = b->anchor * b->force - b->weight * slip;
     const dg_mask low = (fresh & (slip > 1e-9)) | (last == DG_AT_MIN);
     const dg_mask high = (fresh & (slip < -1e-9)) | (last == DG_AT_MAX);
-    dg_set_states(b, on, low & (law->min > -INFINITY), high & (law->max < INFINITY), system->h);
+    dg_set_states(b, on, low & (law->min > -INFINITY), high & (law->max < INFINITY), h);
+}
+
+DG_INLINE void dg_activate(const dg_system *system, dg_bundle *b, dg_quad speed, dg_quad mobility)
+{
+    dg_start_rows(b, speed, mobility, system->h);
     *system->work->active_end++ = b;
 }
 

@@ -101,6 +101,8 @@ typedef struct dg_pivot {
     int first_gain;     /* of a follower: one for each later scalar, and then 1 / coefficient */
 } dg_pivot;
 
+typedef DG_LIST_OF(dg_pivot) dg_pivots;
+
 typedef struct dg_layout {
     dg_pool *pool;
     DG_LIST_OF(dg_coordinate) coordinates;
@@ -119,7 +121,7 @@ typedef struct dg_layout {
 
     dg_indices peeled;     /* meshes; each one's upstream shaft appears in no later one */
     dg_indices row_meshes; /* the others */
-    DG_LIST_OF(dg_pivot) scalars, blocks;   /* in the order of elimination: the bodies come last */
+    dg_pivots scalars, blocks;   /* in the order of elimination: the bodies come last */
     DG_LIST_OF(const dg_pivot *) followers; /* the last to be eliminated comes first */
     int matrix_length, gain_count;
     size_t batches_size;

@@ -4,6 +4,7 @@
 
 #include "physics/solver/active_set.h"
 #include "physics/solver/batch.h"
+#include "physics/solver/blocks.h"
 #include "physics/solver/body.h"
 #include "physics/solver/mesh.h"
 #include "physics/solver/scalars.h"
@@ -56,15 +57,73 @@ static DG_WIDE void add_accelerations(const dg_system *system)
         solved[i] = speeds[i] + h * a[i];
 }
 
-static bool solve(dg_system *system)
+static void forget_rows(const dg_system *system)
+{
+    memset(system->row_forces, 0, (size_t)system->layout->row_count * sizeof(double));
+    memset(system->row_states, DG_OFF, (size_t)system->layout->row_count);
+}
+
+DG_INLINE void activate(dg_system *system)
 {
     DG_ASSERT(system->h > 0);
     dg_bodies_describe(system);
-    if (!dg_solve_rows(system))
+    system->work->active_end = system->work->active;
+    dg_batches_activate(system);
+    dg_rows_activate(system);
+    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
+}
+
+DG_INLINE bool reduce(const dg_system *system)
+{
+    memcpy(system->work->whole.matrix, system->work->smooth.matrix,
+           dg_equations_size(system->layout));
+    dg_rows_assemble(system);
+    if (!dg_batches_assemble(system))
         return false;
+    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
+    return dg_scalars_eliminate(system);
+}
+
+DG_INLINE void expand(const dg_system *system)
+{
+    dg_scalars_substitute(system);
+    dg_batches_measure(system);
+    dg_rows_measure(system);
+    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
+}
+
+DG_INLINE void conclude(const dg_system *system)
+{
+    forget_rows(system);
+    dg_batches_remember(system);
+    dg_rows_remember(system);
     add_accelerations(system);
     dg_scalars_follow(system, system->solved);
+}
+
+static bool solve_linear(void *owner)
+{
+    const dg_system *system = owner;
+    const dg_equations whole = system->work->whole;
+    if (!reduce(system) || !dg_blocks_factor(&system->layout->blocks, whole.matrix))
+        return false;
+    dg_prefetch_lines(system->upcoming, DG_MANY_LINES);
+    dg_blocks_solve(&system->layout->blocks, whole.matrix, whole.forces);
+    expand(system);
     return true;
+}
+
+static bool solve(dg_system *system)
+{
+    activate(system);
+    dg_row_problem rows = {system->work->active, system->work->active_end, system->h, solve_linear,
+                           .owner = system};
+    const bool solved = dg_find_forces(&rows);
+    system->factorizations += rows.factorizations;
+    system->unconverged += rows.unconverged;
+    if (solved)
+        conclude(system);
+    return solved;
 }
 
 /* The two bodies get equal and opposite torques, and the row does no work. */
@@ -81,7 +140,7 @@ static void describe_crossing(const dg_system *system, const dg_mesh *mesh)
     dg_add_row(system, mesh->element, 0, jacobian, dg_friction(INFINITY));
 }
 
-static void describe_row_meshes(const dg_system *system)
+static inline void describe_row_meshes(const dg_system *system)
 {
     DG_EACH (int, index, system->layout->row_meshes) {
         const dg_mesh *mesh = &system->layout->meshes.items[*index];
@@ -108,6 +167,27 @@ bool dg_solve_held(dg_system *system)
     return solve(system);
 }
 
+void dg_solve_begin(dg_system *system)
+{
+    describe_row_meshes(system);
+    activate(system);
+}
+
+bool dg_solve_reduce(const dg_system *system)
+{
+    return reduce(system);
+}
+
+void dg_solve_expand(const dg_system *system)
+{
+    expand(system);
+}
+
+void dg_solve_end(const dg_system *system)
+{
+    conclude(system);
+}
+
 void dg_commit(dg_system *system)
 {
     dg_bodies_move(system);
@@ -119,7 +199,7 @@ void dg_system_rest(dg_system *system)
     const dg_layout *layout = system->layout;
     memset(system->speeds, 0, layout->coordinates.count * sizeof(double));
     memset(system->mesh_forces, 0, layout->meshes.count * sizeof(double));
-    dg_forget_rows(system);
+    forget_rows(system);
     for (size_t i = 0; i < layout->bodies.count; i++) {
         dg_body *body = &system->bodies[i];
         body->mean_velocity = body->acceleration = body->angular_acceleration = DG_ZERO;

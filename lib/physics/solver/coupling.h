@@ -1,0 +1,58 @@
+/* What couples systems: ties, which are rows between two bodies, and bearings, which are a system's
+ * own rows that push against another's body. */
+#ifndef DG_PHYSICS_SOLVER_COUPLING_H
+#define DG_PHYSICS_SOLVER_COUPLING_H
+
+#include "physics/solver/bundle.h"
+
+/* Some rows of an element, or without one, of one lane of a batch. */
+typedef struct dg_rows {
+    const dg_element *element;
+    int batch, lane;
+    int first, count;
+} dg_rows;
+
+/* A system in a joined solve. */
+typedef struct dg_member {
+    dg_system *system;
+    /* The solver's: */
+    int first_node;
+    struct dg_border *borders;
+} dg_member;
+
+/* A body. Without a member it is something that no force moves. */
+typedef struct dg_end {
+    dg_member *member;
+    int body;
+} dg_end;
+
+/* Four rows between two bodies. The solve starts from the bundle's `force` and `state`, and leaves
+ * its results there. */
+typedef struct dg_tie {
+    _Alignas(32) dg_quad jacobian[2][6]; /* by the speeds of each end that has a member */
+    dg_bundle bundle;
+    dg_end ends[2];
+} dg_tie;
+
+/* The rows' laws allow for the velocity that the ground has at `point` as the step begins. The
+ * solve adds how that changes, and gives the ground the opposite of what the rows give their own
+ * bodies. */
+typedef struct dg_bearing {
+    dg_member *member;
+    dg_rows rows;
+    dg_end ground;
+    dg_vec point;
+    dg_vec force; /* the result: on the member, in the world's frame */
+} dg_bearing;
+
+static inline const dg_body *dg_body_of(dg_end end)
+{
+    return &end.member->system->bodies[end.body];
+}
+
+static inline int dg_node_of(dg_end end)
+{
+    return end.member->first_node + end.body;
+}
+
+#endif
