@@ -6,6 +6,7 @@ extern const dg_component_type dg_axle_type, dg_ball_type, dg_battery_type, dg_b
     dg_shaft_type, dg_torque_converter_type, dg_torque_source_type, dg_torque_splitter_type,
     dg_transfer_case_type, dg_transmission_type, dg_wheel_type;
 extern const dg_component_type dg_cvt_type, dg_planetary_type, dg_spring_shaft_type;
+extern const dg_component_type dg_winch_type;
 
 /* clang-format off */
 const dg_component_type *const dg_component_types[] = {
@@ -34,6 +35,7 @@ const dg_component_type *const dg_component_types[] = {
     &dg_transfer_case_type,
     &dg_transmission_type,
     &dg_wheel_type,
+    &dg_winch_type,
     NULL,
 };
 /* clang-format on */

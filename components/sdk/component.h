@@ -19,6 +19,7 @@
 #include "physics/ground/ruts.h"
 #include "physics/solver/batch.h"
 #include "physics/solver/body.h"
+#include "physics/solver/coupling.h"
 #include "physics/solver/mesh.h"
 #include "physics/solver/start.h"
 #include "physics/solver/tuning.h"
@@ -43,14 +44,29 @@
 #define DG_LOWEST_EXACT_RATE 30.0
 #define DG_LOWEST_RATE 10.0
 
+/* For each of a vehicle's touches, the rows that push against it. */
+typedef struct dg_footings {
+    const dg_touch *touches;
+    dg_rows *rows;
+} dg_footings;
+
 typedef struct dg_step {
     dg_system *system;
     double h;
-    double whole;            /* the step of which h is a substep, or all */
-    int solves_left;         /* that reviews may still ask for, after this one */
-    const dg_ground *ground; /* that a probe may ask by itself, in place of a query; or NULL */
-    dg_rutting *rutting;     /* the ruts that it reads and presses; or NULL */
+    double whole;                /* the step of which h is a substep, or all */
+    int solves_left;             /* that reviews may still ask for, after this one */
+    const dg_ground *ground;     /* that a probe may ask by itself, in place of a query; or NULL */
+    dg_rutting *rutting;         /* the ruts that it reads and presses; or NULL */
+    const dg_footings *footings; /* NULL if all that it touches is immovable */
 } dg_step;
+
+/* In `prepare`, for each touch of its answer that it uses. If that is on a body, the body gets the
+ * opposite of what those rows give the vehicle's own, and they follow it as it yields. */
+static inline void dg_stand_on(const dg_step *step, const dg_touch *touch, dg_rows rows)
+{
+    if (step->footings)
+        step->footings->rows[touch - step->footings->touches] = rows;
+}
 
 /* The order in which initial speeds are prescribed. */
 typedef enum dg_stage {
@@ -169,6 +185,8 @@ typedef struct dg_component_type {
     void (*add_traction)(const void *self, dg_traction *sum);
     /* Its shape, as last tuned. False if it has none. */
     bool (*solid)(const void *self, dg_solid *solid);
+    /* Of running gear: grows a box in its body's frame over all that its probes may soon touch. */
+    void (*bound)(const void *self, dg_bounds *bounds);
     const dg_settling *settling; /* NULL if it takes no part */
 } dg_component_type;
 
@@ -196,6 +214,18 @@ static inline dg_row_law dg_barrier(double gap, double h)
 {
     const double recovery = dg_min(-gap / dg_max(h, DG_RECOVERY_TIME), DG_RECOVERY_SPEED);
     return (dg_row_law){.max = INFINITY, .target = gap < 0 ? recovery : -gap / h};
+}
+
+/* A body that is wedged cannot come back out of all that it is in, and rigid rows would try with
+ * any force. So a contact gives its recovery up at a blow of this speed, in m/s. */
+#define DG_WEDGING_SPEED 5.0
+
+static inline dg_row_law dg_contact_barrier(double gap, double h, double mass)
+{
+    dg_row_law law = dg_barrier(gap, h);
+    if (gap < 0)
+        law.compliance = law.target * h / (mass * DG_WEDGING_SPEED);
+    return law;
 }
 
 DG_INLINE dg_laws dg_barriers(dg_quad gap, double h)

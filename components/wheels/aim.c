@@ -117,3 +117,31 @@ bool dg_wheels_aim_settling(void *self, const dg_step *step, dg_ground_query *qu
 {
     return aim(self, step, SETTLING_MARGIN, queries);
 }
+
+/* Each is an ellipsoid, with an allowance for how it steers and leans. */
+static DG_WIDE void bound(const dg_wheels *w, dg_bounds *bounds)
+{
+    const dg_quad r = w->tire.radius, flattening = r * r - w->half_width * w->half_width;
+    const dg_quad turn = r * (dg_abs4(w->road_wheel_angle) + dg_abs4(w->lean) + MARGIN);
+    dg_quad hub[3], axle[3];
+    dg_store4(hub, dg_hubs_of(w, &(dg_body){0}));
+    dg_store4(axle, w->left);
+    double low[3], high[3];
+    dg_store(low, bounds->low);
+    dg_store(high, bounds->high);
+    for (int k = 0; k < 3; k++) {
+        const dg_quad half =
+            dg_min4(dg_sqrt4(dg_abs4(r * r - flattening * axle[k] * axle[k])) + turn, r) +
+            MARGIN * r;
+        for (int i = 0; i < w->lanes.count; i++) {
+            low[k] = dg_min(hub[k][i] - half[i], low[k]);
+            high[k] = dg_max(hub[k][i] + half[i], high[k]);
+        }
+    }
+    *bounds = (dg_bounds){dg_load(low), dg_load(high)};
+}
+
+void dg_wheels_bound(const void *self, dg_bounds *bounds)
+{
+    bound(self, bounds);
+}

@@ -8,6 +8,7 @@
 /* aim.c */
 bool dg_wheels_aim(void *self, const dg_step *step, dg_ground_query *queries);
 bool dg_wheels_aim_settling(void *self, const dg_step *step, dg_ground_query *queries);
+void dg_wheels_bound(const void *self, dg_bounds *bounds);
 
 /* pace.c */
 double dg_wheels_pace(const void *self, const dg_step *step, const dg_ground_query *ground);

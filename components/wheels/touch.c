@@ -50,7 +50,8 @@ DG_INLINE void gather(const dg_touch *const touch[4], const dg_body *body, dg_pa
     p->ground_velocity = dg_into_axes4(&body->axes, DG_GATHER_ARRAY(touch, velocity));
 }
 
-DG_INLINE void sort_touches(dg_wheels *w, dg_stance *s, const dg_ground_query *ground)
+DG_INLINE void sort_touches(dg_wheels *w, dg_stance *s, const dg_step *step,
+                            const dg_ground_query *ground)
 {
     static const dg_touch nothing;
     const dg_touch *touches[DG_WHEEL_TOUCHES][4] = {{&nothing, &nothing, &nothing, &nothing},
@@ -62,6 +63,9 @@ DG_INLINE void sort_touches(dg_wheels *w, dg_stance *s, const dg_ground_query *g
         for (size_t k = 0; k < ground[i].count; k++) {
             touches[k ^ swap][i] = &ground[i].touches[k];
             found[k ^ swap] |= 1U << i;
+            dg_stand_on(
+                step, &ground[i].touches[k],
+                (dg_rows){NULL, w->batch, i, (int)(k ^ swap) * DG_CONTACT_ROWS, DG_CONTACT_ROWS});
         }
     }
     s->patch_count = found[1] ? 2 : found[0] != 0;
@@ -202,7 +206,7 @@ static DG_WIDE void touch(dg_wheels *w, const dg_step *step, const dg_ground_que
     if (s->is_answered)
         take_single_touches(w, s);
     else
-        sort_touches(w, s, ground);
+        sort_touches(w, s, step, ground);
     DG_EACH_PATCH (k, s)
         temper(w, s, &w->contacts[k], &s->patches[k], step->h);
     press(w, s);
@@ -227,7 +231,7 @@ void dg_wheels_touch_settling(void *self, const dg_step *step, const dg_ground_q
     dg_stance *s = dg_stance_of(w, step->system);
     const dg_quad zero = {0};
     DG_ASSERT(!s->is_answered);
-    sort_touches(w, s, ground);
+    sort_touches(w, s, step, ground);
     for (int k = 0; k < s->patch_count; k++) {
         dg_contacts *c = &w->contacts[k];
         dg_patches *p = &s->patches[k];

@@ -247,5 +247,6 @@ const dg_component_type dg_wheel_type = {
     .publish = dg_wheels_publish,
     .derive = dg_wheels_derive,
     .add_traction = dg_wheels_add_traction,
+    .bound = dg_wheels_bound,
     .settling = &SETTLING,
 };

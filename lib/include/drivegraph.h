@@ -33,5 +33,6 @@
 #include "drivegraph/tools.h"
 #include "drivegraph/values.h"
 #include "drivegraph/vehicle.h"
+#include "drivegraph/world.h"
 
 #endif

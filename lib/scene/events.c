@@ -1,5 +1,6 @@
 #include "scene/events.h"
 
+#include "scene/readings.h"
 #include "scene/timeline.h"
 #include "vehicle/access.h"
 
@@ -20,12 +21,9 @@ static bool read_watched_field(dg_scene_reader *r, const dg_model *model, const 
                    path);
 }
 
-static void read_condition(dg_scene_reader *r, const dg_model *model, const dg_yaml *when,
-                           dg_event *event)
+static void read_comparison(dg_scene_reader *r, dg_phrase phrase, const dg_yaml *when,
+                            dg_event *event)
 {
-    const dg_phrase phrase = dg_split_condition(r->pool, when->text);
-    if (phrase.path && !read_watched_field(r, model, phrase.path, when->where, event))
-        return;
     const dg_field *field = event->field;
     const dg_column column = {field ? field->info.path : "time", field ? field->info.unit : "s",
                               field, 0};
@@ -34,6 +32,33 @@ static void read_condition(dg_scene_reader *r, const dg_model *model, const dg_y
         dg_read_threshold(r, &column, phrase.value, when->where, &event->threshold);
     else if (!field || field->info.type != DG_BOOL)
         dg_refuse_condition(r, "when", when);
+}
+
+static void read_condition(dg_scene_reader *r, const dg_model *model, const dg_yaml *when,
+                           dg_event *event)
+{
+    const dg_phrase phrase = dg_split_condition(r->pool, when->text);
+    if (phrase.path && dg_names_reading(r, phrase.path))
+        event->pending = when;
+    else if (!phrase.path || read_watched_field(r, model, phrase.path, when->where, event))
+        read_comparison(r, phrase, when, event);
+}
+
+void dg_read_world_events(dg_scene_reader *r, dg_events *events, const char *id)
+{
+    DG_EACH (dg_event, event, events->list) {
+        if (!event->pending)
+            continue;
+        const dg_phrase phrase = dg_split_condition(r->pool, event->pending->text);
+        const char *path =
+            strchr(phrase.path, '/') ? phrase.path : dg_format(r->pool, "%s/%s", id, phrase.path);
+        const dg_readings found = dg_find_readings(r, path, event->pending->where);
+        if (!found.count)
+            continue;
+        event->field = found.items[0].field;
+        event->world = r->world;
+        read_comparison(r, phrase, event->pending, event);
+    }
 }
 
 static void read_changes(dg_scene_reader *r, const dg_model *model, const dg_yaml *set,
@@ -80,6 +105,8 @@ dg_events dg_read_events(dg_scene_reader *r, const dg_model *model, const dg_yam
 /* How far the value that it watches is above the threshold. */
 static double excess(const dg_event *event, const dg_vehicle *vehicle, double time)
 {
+    if (event->world)
+        return dg_read_reading(event->world, event->field) - event->threshold;
     if (event->field)
         return dg_read_number(vehicle, event->field) - event->threshold;
     return fabs(time - event->threshold) < DG_SAME_TIME ? 0 : time - event->threshold;

@@ -5,7 +5,9 @@
 #include "scene/comparison.h"
 
 typedef struct dg_event {
-    const dg_field *field; /* NULL for the time */
+    const dg_field *field;  /* NULL for the time */
+    const dg_yaml *pending; /* a condition on the world, until that has been read */
+    const dg_world *world;  /* if the field is one of its readings */
     dg_comparison comparison;
     double threshold;
     dg_layer changes;
@@ -21,6 +23,8 @@ typedef struct dg_events {
 
 /* `node` may be NULL. */
 dg_events dg_read_events(dg_scene_reader *r, const dg_model *model, const dg_yaml *node);
+/* Reads their conditions on the world. `id` is that of their vehicle. */
+void dg_read_world_events(dg_scene_reader *r, dg_events *events, const char *id);
 /* Before a step: notes where the armed one stands. */
 void dg_watch_event(dg_events *events, const dg_vehicle *vehicle, double time);
 /* After a step: fires those that are due. True if one of them stops the run. */

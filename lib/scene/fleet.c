@@ -187,18 +187,18 @@ static void read_joints(dg_scene_reader *r, dg_actor *actor, const dg_yaml *join
     succeeded(r, status);
 }
 
-static const char *read_id(dg_scene_reader *r, const dg_yaml *entry, size_t index, dg_map *taken)
+const char *dg_read_id(dg_scene_reader *r, const dg_yaml *entry, const char *prefix, size_t index)
 {
     const dg_yaml *node = dg_scalar_key(r, entry, "id");
-    const char *id = node ? node->text : dg_format(r->pool, "%zu", index);
+    const char *id = node ? node->text : dg_format(r->pool, "%s%zu", prefix, index);
     const dg_where where = node ? node->where : entry->where;
-    const dg_yaml *earlier = dg_map_get(taken, id);
+    const dg_yaml *earlier = dg_map_get(&r->ids, id);
     if (!*id || strpbrk(id, "/,\"\t\r\n") || strchr("=+-@", *id))
         dg_report(r->errors, where,
                   "'%s' cannot be an id, since ids name columns; use letters, digits and '_'", id);
     else if (earlier)
         dg_report(r->errors, where, "the id '%s' is taken, on line %d", id, earlier->where.line);
-    dg_map_put(r->pool, taken, id, (void *)entry);
+    dg_map_put(r->pool, &r->ids, id, (void *)entry);
     return id;
 }
 
@@ -224,6 +224,7 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
     /* A graph by itself goes by its own name, unless a setting has had to find it by its file's. */
     dg_actor *actor =
         add_actor(r, r->scene->info.is_graph && !r->keys.count ? model->info.name : id, model);
+    actor->where = entry->where;
     actor->placement = placement;
     if (model->chassis)
         dg_start_on_terrain(r, entry, id, &actor->placement);
@@ -239,7 +240,6 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
 
 void dg_read_fleet(dg_scene_reader *r, const dg_yaml *fleet)
 {
-    dg_map taken = {0};
     if (fleet->items.count > MAX_VEHICLES) {
         dg_report(r->errors, fleet->items.items[MAX_VEHICLES].where,
                   "the fleet has more than %d vehicles", MAX_VEHICLES);
@@ -248,7 +248,7 @@ void dg_read_fleet(dg_scene_reader *r, const dg_yaml *fleet)
     for (size_t i = 0; i < fleet->items.count; i++) {
         const dg_yaml *entry = fleet->items.items[i].value;
         if (dg_yaml_expect(&r->reader, entry, DG_MAPPING, "a vehicle"))
-            read_entry(r, entry, read_id(r, entry, i, &taken));
+            read_entry(r, entry, dg_read_id(r, entry, "", i));
     }
     r->lost_vehicle = r->scene->fleet.count < fleet->items.count;
     if (!r->lost_vehicle)

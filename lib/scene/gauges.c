@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "scene/readings.h"
 #include "scene/sections.h"
 
 typedef struct search {
@@ -87,6 +88,12 @@ static void explain(const search *s, const char *path, dg_where where)
 dg_gauges dg_find_gauges(dg_scene_reader *r, const char *path, dg_where where)
 {
     search s = {.r = r};
+    if (dg_names_reading(r, path)) {
+        const dg_readings found = dg_find_readings(r, path, where);
+        DG_EACH (dg_column, column, found)
+            *DG_PUSH(r->pool, s.found) = (dg_gauge){*column, 0};
+        return s.found;
+    }
     dg_spend(r->pool, where, DG_SCAN_COST(r->scene->fleet));
     DG_EACH (dg_actor, actor, r->scene->fleet) {
         const char *own = dg_path_within(actor, path);
@@ -103,6 +110,8 @@ double dg_read_gauge(const dg_scene *scene, const dg_gauge *gauge)
     const dg_field *field = gauge->column.field;
     if (!field)
         return scene->info.time;
+    if (dg_is_reading_field(field))
+        return dg_read_reading(scene->world, field);
     const dg_value value =
         dg_read_value(scene->vehicles.items[gauge->column.entrant], field->targets.items[0].field);
     return gauge->index < value.count ? value.numbers[gauge->index] : NAN;

@@ -30,7 +30,7 @@ static void check_rate(dg_scene_reader *r, const dg_yaml *root)
     const dg_yaml *key = r->def.rate ? NULL : dg_yaml_get(root, "rate");
     const double rate = r->scene->info.rate;
     DG_EACH (dg_vehicle *, vehicle, r->scene->vehicles)
-        if (rate < DG_LOWEST_RATE && (*vehicle)->model->chassis) {
+        if (rate < DG_LOWEST_RATE && ((*vehicle)->model->chassis || r->scene->world)) {
             dg_report(r->errors, key ? key->where : DG_NOWHERE,
                       "rate: %g Hz is too low to drive a vehicle; expected at least %g Hz. For "
                       "fewer rows in the log, use --every",
@@ -53,7 +53,7 @@ const dg_yaml *dg_read_root(dg_scene_reader *r, const dg_file *file)
     }
     dg_check_keys(r, root, "a scene",
                   DG_KEYS("version", "id", "label", "rate", "duration", "gravity", "seed", "road",
-                          "fleet", "log", "expect", "cmd_timeout", DG_ROAD_KEYS));
+                          "fleet", "world", "log", "expect", "cmd_timeout", DG_ROAD_KEYS));
     return root;
 }
 
@@ -68,11 +68,13 @@ static void read_scene(dg_scene_reader *r, const dg_file *file, const dg_yaml *r
     dg_read_road(r, root, dg_yaml_get(root, "road"));
     dg_read_key(r, root, (dg_spec){.name = "gravity", .unit = "m/s^2", .range = DG_AT_LEAST(0)},
                 &r->gravity);
+    dg_begin_world(r, dg_yaml_get(root, "world"));
     if (!fleet || (fleet->kind != DG_MAPPING && !fleet->items.count))
         dg_report(r->errors, fleet ? fleet->where : root->where,
                   "a scene needs vehicles, as in 'fleet: [{blueprint: awd_8x8.xml}]'");
     else if (dg_yaml_expect(&r->reader, fleet, DG_SEQUENCE, "fleet"))
         dg_read_fleet(r, fleet);
+    dg_read_world_keys(r, dg_yaml_get(root, "world"));
     dg_read_log(r, dg_yaml_get(root, "log"));
     r->scene->expectations = dg_read_expectations(r, root);
 }

@@ -1,4 +1,5 @@
 /* Which numbers a scene logs, and reading them. */
+#include "scene/readings.h"
 #include "scene/sections.h"
 
 static const char *const PARTS[] = {"x", "y", "z", "roll", "pitch", "yaw"};
@@ -59,11 +60,21 @@ static void add_path(dg_scene_reader *r, const char *path, dg_where where)
                   dg_field_kind(r->pool, fields.items[0]));
 }
 
+static void add_readings(dg_scene_reader *r, const char *path, dg_where where)
+{
+    const dg_readings found = dg_find_readings(r, path, where);
+    DG_EACH (dg_column, column, found) {
+        if (!dg_map_get(&r->logged, column->name))
+            *DG_PUSH(r->pool, r->scene->columns) = *column;
+        dg_map_put(r->pool, &r->logged, column->name, r);
+    }
+}
+
 static void add_paths(dg_scene_reader *r, const char *paths, dg_where where)
 {
     const dg_words words = dg_split(r->pool, paths, "," DG_SPACE);
     DG_EACH (const char *, path, words)
-        add_path(r, *path, where);
+        (dg_names_reading(r, *path) ? add_readings : add_path)(r, *path, where);
 }
 
 static void add_outputs(dg_scene_reader *r, size_t entrant, const dg_group *group)
@@ -104,6 +115,8 @@ void dg_read_log(dg_scene_reader *r, const dg_yaml *log)
         DG_EACH (dg_yaml_item, item, log->items)
             if (dg_yaml_expect(&r->reader, item->value, DG_SCALAR, "log"))
                 add_paths(r, item->value->text, item->where);
+    if (!r->def.log && !log && dg_world_rope(r->world, 0))
+        add_readings(r, "tension", DG_NOWHERE);
     const size_t count = r->scene->info.column_count = r->scene->columns.count;
     r->scene->row = DG_NEW(r->pool, double, count + count / 6); /* see dg_scene_row */
 }
@@ -129,7 +142,9 @@ const double *dg_scene_row(dg_scene *scene)
         const dg_field_info *info = &column->field->info;
         const dg_vehicle *vehicle = scene->vehicles.items[column->entrant];
         if (dg_is_scalar(info->type) && !info->array) {
-            scene->row[i++] = dg_read_number(vehicle, column->field);
+            scene->row[i++] = dg_is_reading_field(column->field)
+                                  ? dg_read_reading(scene->world, column->field)
+                                  : dg_read_number(vehicle, column->field);
             continue;
         }
         dg_get_numbers(vehicle, column->field, &scene->row[i], dg_field_width(column->field), NULL);

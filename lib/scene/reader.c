@@ -78,13 +78,20 @@ const dg_yaml *dg_with_key(dg_pool *pool, const dg_yaml *mapping, const char *ke
     return copy;
 }
 
+dg_field *dg_field_of_key(dg_scene_reader *r, const dg_spec *spec)
+{
+    static const dg_group none = {.info.path = ""};
+    dg_group group = none;
+    dg_field *field = dg_field_add(r->pool, &group, spec);
+    field->info.path = spec->name;
+    field->group = &none;
+    return field;
+}
+
 bool dg_read_text(dg_scene_reader *r, const char *text, dg_where where, dg_spec spec, double *value)
 {
-    dg_group group = {.info.path = ""};
-    dg_field *field = dg_field_add(r->pool, &group, &spec);
-    field->info.path = spec.name;
     dg_value read;
-    if (!text || !dg_value_parse(&r->reader, field, text, where, &read))
+    if (!text || !dg_value_parse(&r->reader, dg_field_of_key(r, &spec), text, where, &read))
         return false;
     *value = read.numbers[0];
     return true;

@@ -35,10 +35,14 @@ typedef struct dg_scene_reader {
     dg_assets assets;
     const dg_assets *shared; /* of a scene that outlives this one, or NULL */
     dg_ground *ground;
+    dg_world *world; /* the scene's, or NULL */
     double gravity, seed;
+    dg_map ids;        /* the entry that has each */
+    dg_map hulls;      /* by file */
     dg_map logged;     /* the names of the fields that have columns */
     dg_settings keys;  /* those of the settings that name a key, and not a field */
     bool lost_vehicle; /* to a mistake, so paths into it cannot be checked */
+    bool lost_thing;   /* likewise, anything of a world's */
 } dg_scene_reader;
 
 /* Runs `job` in the reader's pool, and hands on the errors that it raised. */
@@ -64,6 +68,8 @@ dg_yaml *dg_new_node(dg_pool *pool, dg_yaml_kind kind, const char *text, dg_wher
 const dg_yaml *dg_with_key(dg_pool *pool, const dg_yaml *mapping, const char *key,
                            const dg_yaml *value);
 
+/* A field of no component, by which values of a key are read. */
+dg_field *dg_field_of_key(dg_scene_reader *r, const dg_spec *spec);
 /* These leave the value alone if the key is absent or wrong. `spec` gives the key's name, type,
  * unit and range. */
 bool dg_read_key(dg_scene_reader *r, const dg_yaml *mapping, dg_spec spec, double *value);

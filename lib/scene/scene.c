@@ -7,6 +7,7 @@ void dg_scene_destroy(dg_scene *scene)
 {
     if (!scene)
         return;
+    dg_world_destroy(scene->world);
     DG_EACH (dg_vehicle *, vehicle, scene->vehicles)
         dg_vehicle_destroy(*vehicle);
     dg_pool_free(&scene->pool);
@@ -23,6 +24,11 @@ const dg_ground *dg_scene_ground(const dg_scene *scene)
     return scene ? scene->ground : NULL;
 }
 
+dg_world *dg_scene_world(const dg_scene *scene)
+{
+    return scene ? scene->world : NULL;
+}
+
 const dg_entrant *dg_scene_entrant(const dg_scene *scene, size_t index)
 {
     return scene && index < scene->fleet.count ? &scene->fleet.items[index].entrant : NULL;
@@ -33,6 +39,16 @@ static dg_status fail(dg_scene *scene, const dg_actor *actor, dg_errors *errors)
     scene->failed = scene->info.finished = true;
     return DG_REFUSE(errors, DG_FAILED, "the simulation of '%s' failed at %.10g s",
                      actor->entrant.id, scene->info.time);
+}
+
+/* It names the first vehicle that its world holds to have failed. */
+static dg_status fail_in_world(dg_scene *scene, dg_errors *errors)
+{
+    size_t first = 0;
+    while (first + 1 < scene->fleet.count &&
+           dg_world_resident(scene->world, first)->status == DG_OK)
+        first++;
+    return fail(scene, &scene->fleet.items[first], errors);
 }
 
 /* Time is counted in steps, so that it has no error to build up. */
@@ -52,10 +68,24 @@ void dg_scene_update_clock(dg_scene *scene)
         scene->next_row = (floor((info->time + half_step) / scene->every) + 1) * scene->every;
 }
 
+static dg_status start_world(dg_scene *scene, dg_errors *errors)
+{
+    const dg_status status = dg_world_start(scene->world, errors);
+    if (status == DG_NO_MEMORY)
+        return status;
+    scene->phase = DG_RUNNING;
+    scene->failed = scene->info.finished = status != DG_OK;
+    if (status == DG_OK)
+        dg_scene_update_clock(scene);
+    return status == DG_FAILED ? fail_in_world(scene, errors) : status;
+}
+
 dg_status dg_scene_start(dg_scene *scene, dg_errors *errors)
 {
     if (!scene || scene->phase != DG_UNSTARTED)
         return DG_REFUSE(errors, DG_MISUSE, "expected a scene that has not started");
+    if (scene->world)
+        return start_world(scene, errors);
     for (; scene->started < scene->fleet.count; scene->started++) {
         const dg_actor *actor = &scene->fleet.items[scene->started];
         const dg_status status =
@@ -127,9 +157,14 @@ dg_status dg_scene_step(dg_scene *scene, dg_errors *errors)
         const bool written = write_inputs(actor, scene->info.time, scene->dt);
         if (!written)
             dg_report(errors, DG_NOWHERE, "there is no room for an input in the vehicle's memory");
-        if (!written || dg_vehicle_step(actor->entrant.vehicle, scene->dt, errors) != DG_OK)
+        if (!written ||
+            (!scene->world && dg_vehicle_step(actor->entrant.vehicle, scene->dt, errors) != DG_OK))
             return fail(scene, actor, errors);
     }
+    DG_EACH (dg_course, course, scene->courses)
+        dg_steer_object(scene->world, course, scene->info.time);
+    if (scene->world && dg_world_step(scene->world, scene->dt, errors) != DG_OK)
+        return fail_in_world(scene, errors);
     scene->step++;
     dg_scene_update_clock(scene);
     return DG_OK;

@@ -2,6 +2,7 @@
 #ifndef DG_SCENE_SCENE_H
 #define DG_SCENE_SCENE_H
 
+#include "scene/courses.h"
 #include "scene/driver.h"
 #include "scene/events.h"
 #include "scene/expect.h"
@@ -10,6 +11,7 @@
 /* A vehicle, with all that works its inputs. */
 typedef struct dg_actor {
     dg_entrant entrant;
+    dg_where where;
     dg_timelines timelines;
     dg_events events;
     dg_driver driver, first_driver; /* as it is, and as it was at the start */
@@ -32,6 +34,8 @@ struct dg_scene {
     double every, next_row;
     DG_LIST_OF(dg_actor) fleet;
     DG_LIST_OF(dg_vehicle *) vehicles; /* of the fleet */
+    dg_world *world;                   /* or NULL */
+    DG_LIST_OF(dg_course) courses;     /* of its objects */
     DG_LIST_OF(dg_column) columns;
     double *row;
     dg_expectations expectations;

@@ -16,6 +16,11 @@ const dg_yaml *dg_scene_of_graph(dg_scene_reader *r, const char *graph);
 const dg_yaml *dg_override_keys(dg_scene_reader *r, const dg_yaml *root);
 
 void dg_read_fleet(dg_scene_reader *r, const dg_yaml *fleet);
+/* That of an entry of the fleet or the world; without one, `prefix` and its index. */
+const char *dg_read_id(dg_scene_reader *r, const dg_yaml *entry, const char *prefix, size_t index);
+/* Before the fleet, and after it. */
+void dg_begin_world(dg_scene_reader *r, const dg_yaml *node);
+void dg_read_world_keys(dg_scene_reader *r, const dg_yaml *node);
 /* Reports that no vehicle has the id in "ID/PATH". */
 void dg_refuse_id(dg_scene_reader *r, const char *path, dg_where where);
 void dg_read_timelines(dg_scene_reader *r, dg_actor *actor, const dg_yaml *inputs);

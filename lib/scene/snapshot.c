@@ -2,6 +2,7 @@
  * how a run is branched: a timeline or a setting that is new takes effect from then on. */
 #include "vehicle/snapshot/snapshot.h"
 #include "scene/setup.h"
+#include "world/snapshot.h"
 
 typedef dg_driver self_type;
 
@@ -233,6 +234,8 @@ dg_status dg_scene_save(dg_scene *scene, dg_snapshot *snapshot, dg_errors *error
         &archive, CLOCK,
         &(scene_clock){info->time, info->rate, scene->every, scene->next_row, info->row_due});
     write_actors(&archive, scene);
+    if (scene->world)
+        dg_write_world(&archive, scene->world);
     if (!snapshot->scene.failed)
         return DG_OK;
     dg_snapshot_clear(snapshot);
@@ -276,11 +279,17 @@ static dg_status restore(void *target, const dg_snapshot *snapshot, dg_where whe
     if (!snapshot->scene.size)
         return DG_REFUSE(errors, DG_BAD_INPUT, "the snapshot is of a vehicle; expected a scene");
     dg_archive_struct(&archive, CLOCK, &clock);
+    if (!errors->raised && dg_enter_group(&archive, "world").found &&
+        (!scene->world || !clock.rate))
+        return DG_REFUSE(errors, DG_BAD_INPUT, "the snapshot is of a world, %s",
+                         clock.rate ? "and the scene has none" : "and not of a scene");
     if (errors->raised || !check_time(scene, clock.time, errors) ||
         !check_actors(&archive, scene, snapshot))
         return DG_BAD_INPUT;
 
-    const dg_status status = read_actors(&archive, scene, snapshot, where);
+    dg_status status = read_actors(&archive, scene, snapshot, where);
+    if (status == DG_OK && !errors->raised && scene->world)
+        status = dg_read_world(&archive, scene->world);
     scene->phase = DG_RUNNING;
     scene->failed = scene->info.finished = status != DG_OK || errors->raised;
     if (scene->failed)

@@ -79,6 +79,8 @@ void dg_vehicle_destroy(dg_vehicle *vehicle)
 {
     if (!vehicle)
         return;
+    if (vehicle->seat)
+        *vehicle->seat = NULL;
     dg_heap_destroy(&vehicle->values.heap);
     dg_ruts_destroy(vehicle->rutting.own);
     dg_ruts_destroy(vehicle->rutting.fresh);

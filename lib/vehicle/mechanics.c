@@ -1,7 +1,5 @@
 #include "vehicle/mechanics.h"
 
-/* Most steps take one solve. A component whose estimate was far off may ask for another. */
-#define MAX_SOLVES 5
 /* In seconds. */
 #define SHORTEST_SUBSTEP 1e-3
 #define LONGEST_SUBSTEP (1 / DG_LOWEST_EXACT_RATE)
@@ -72,14 +70,14 @@ void dg_prepare(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step 
         call->prepare(vehicle->state + call->offset, step, answer_to(vehicle, call));
 }
 
-static void describe(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step)
+static inline void describe(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step)
 {
     dg_describe_begin(step->system, step->h);
     DG_EACH_CALL (call, vehicle, calls->describe)
         call->describe(vehicle->state + call->offset, step);
 }
 
-static bool review(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step)
+static inline bool review(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step)
 {
     bool repeat = false;
     DG_EACH_CALL (call, vehicle, calls->review)
@@ -89,12 +87,19 @@ static bool review(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_st
 
 /* Joints set the pace by the speeds before a substep, and a chain that snaps taut is far faster
  * after it. Their rows are tangents, and would then tear them open. */
-static bool turns_too_far(const dg_system *system)
+bool dg_should_halve(const dg_system *system)
 {
     double fastest = 0;
     DG_EACH (dg_body_shape, body, system->layout->bodies)
         fastest = dg_max(fastest, dg_length(dg_load(system->solved + body->first + 3)));
-    return system->h * fastest > MAX_TURN;
+    return system->h >= 2 * SHORTEST_SUBSTEP && system->h * fastest > MAX_TURN;
+}
+
+bool dg_refuse_solution(dg_errors *errors)
+{
+    return DG_FAIL(errors, DG_NOWHERE,
+                   "the equations of motion have no finite solution; look for a force, a "
+                   "stiffness or a mass that is out of all proportion");
 }
 
 bool dg_solve_speeds(dg_vehicle *vehicle, const dg_solve_calls *calls, dg_step *step,
@@ -102,20 +107,28 @@ bool dg_solve_speeds(dg_vehicle *vehicle, const dg_solve_calls *calls, dg_step *
 {
     DG_ASSERT(step->h > 0 && step->system->work);
     const bool may_halve = vehicle->model->joints.count && calls == &vehicle->model->stepping;
-    for (step->solves_left = MAX_SOLVES; step->solves_left-- > 0;) {
+    for (step->solves_left = DG_MAX_SOLVES; step->solves_left-- > 0;) {
         describe(vehicle, calls, step);
         if (!calls->solve(step->system))
-            return DG_FAIL(errors, DG_NOWHERE,
-                           "the equations of motion have no finite solution; look for a force, a "
-                           "stiffness or a mass that is out of all proportion");
-        if (may_halve && step->h >= 2 * SHORTEST_SUBSTEP && turns_too_far(step->system)) {
+            return dg_refuse_solution(errors);
+        if (may_halve && dg_should_halve(step->system)) {
             step->h /= 2;
-            step->solves_left = MAX_SOLVES;
+            step->solves_left = DG_MAX_SOLVES;
         } else if (!review(vehicle, calls, step)) {
             break;
         }
     }
     return true;
+}
+
+void dg_describe(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step)
+{
+    describe(vehicle, calls, step);
+}
+
+bool dg_review(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step)
+{
+    return review(vehicle, calls, step);
 }
 
 void dg_integrate(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step)

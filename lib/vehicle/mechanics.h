@@ -18,4 +18,13 @@ bool dg_solve_speeds(dg_vehicle *vehicle, const dg_solve_calls *calls, dg_step *
                      dg_errors *errors);
 void dg_integrate(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step);
 
+/* The parts of dg_solve_speeds, for a solve that is shared. Most steps take one solve. A component
+ * whose estimate was far off may ask for another. */
+#define DG_MAX_SOLVES 5
+void dg_describe(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step);
+/* Returns false. */
+bool dg_refuse_solution(dg_errors *errors);
+bool dg_should_halve(const dg_system *system);
+bool dg_review(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step);
+
 #endif

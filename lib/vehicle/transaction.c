@@ -9,20 +9,13 @@ typedef struct job {
     bool is_step;
 } job;
 
-/* What is outside the block. */
-typedef struct checkpoint {
-    uint64_t saturations;
-    const dg_field *last_saturated;
-    dg_script_checkpoint scripts;
-} checkpoint;
-
 /* The system's state and the flags, which follow the values. */
 static DG_WIDE void copy_tail(unsigned char *to, const unsigned char *from,
                               const dg_vehicle *vehicle)
 {
-    const size_t end = vehicle->state_size;
+    const size_t size = vehicle->state_size;
 #pragma GCC unroll 8
-    for (size_t at = vehicle->model->values_size; at < end; at += sizeof(dg_quad))
+    for (size_t at = vehicle->model->values_size; at < size; at += sizeof(dg_quad))
         DG_QUAD(to + at) = DG_QUAD(from + at);
 }
 
@@ -33,7 +26,7 @@ static void back_up(dg_vehicle *vehicle, unsigned char *backup)
     copy_tail(backup, vehicle->state, vehicle);
 }
 
-static bool save(dg_vehicle *vehicle, checkpoint *kept, unsigned char *room, size_t size)
+static bool save(dg_vehicle *vehicle, dg_checkpoint *kept, unsigned char *room, size_t size)
 {
     dg_values *values = &vehicle->values;
     kept->saturations = values->saturations;
@@ -42,7 +35,7 @@ static bool save(dg_vehicle *vehicle, checkpoint *kept, unsigned char *room, siz
 }
 
 /* The system may have been tuned to the values that are now undone, so it is tuned again. */
-static void roll_back(dg_vehicle *vehicle, const checkpoint *kept)
+static void roll_back(dg_vehicle *vehicle, const dg_checkpoint *kept)
 {
     dg_values *values = &vehicle->values;
     dg_values_back_up(values);
@@ -56,14 +49,14 @@ static void roll_back(dg_vehicle *vehicle, const checkpoint *kept)
     dg_drop_fresh_ruts(&vehicle->rutting);
 }
 
-static dg_status attempt(dg_vehicle *vehicle, unsigned char *workspace, const checkpoint *kept,
-                         const job *j, dg_errors *errors)
+static inline void begin(dg_vehicle *vehicle, unsigned char *workspace)
 {
     DG_ASSERT(!vehicle->values.backup);
     back_up(vehicle, workspace + dg_scratch_lend(vehicle, workspace));
-    if (!j->is_step)
-        dg_values_back_up(&vehicle->values);
-    const bool done = j->run(vehicle, j->argument, errors);
+}
+
+static inline dg_status end(dg_vehicle *vehicle, const dg_checkpoint *kept, bool done)
+{
     if (!done)
         roll_back(vehicle, kept);
     else if (vehicle->rutting.fresh && !vehicle->rutting.shared)
@@ -76,13 +69,22 @@ static dg_status attempt(dg_vehicle *vehicle, unsigned char *workspace, const ch
     return done ? DG_OK : failure;
 }
 
+static dg_status attempt(dg_vehicle *vehicle, unsigned char *workspace, const dg_checkpoint *kept,
+                         const job *j, dg_errors *errors)
+{
+    begin(vehicle, workspace);
+    if (!j->is_step)
+        dg_values_back_up(&vehicle->values);
+    return end(vehicle, kept, j->run(vehicle, j->argument, errors));
+}
+
 static dg_status transact(dg_vehicle *vehicle, const job *j, dg_errors *errors)
 {
     _Alignas(DG_CACHE_LINE) unsigned char stack[DG_STACK_SCRATCH];
     dg_workspaces *const large = vehicle->model->workspaces;
     const size_t size = dg_workspace_size(vehicle), used = size <= sizeof stack ? size : 0;
     unsigned char *const workspace = used ? stack : dg_workspace_borrow(large, size);
-    checkpoint kept;
+    dg_checkpoint kept;
     const dg_status status = workspace && save(vehicle, &kept, stack + used, sizeof stack - used)
                                  ? attempt(vehicle, dg_next_line(workspace), &kept, j, errors)
                                  : DG_NO_MEMORY;
@@ -102,4 +104,28 @@ dg_status dg_transact_step(dg_vehicle *vehicle, dg_job_fn *run, const void *argu
                            dg_errors *errors)
 {
     return transact(vehicle, &(job){run, argument, true}, errors);
+}
+
+/* For a heap's volatile lines, and then all of its block. */
+static size_t room_for_scripts(const dg_vehicle *vehicle)
+{
+    return 2 * vehicle->values.heap.block.size;
+}
+
+size_t dg_open_step_size(const dg_vehicle *vehicle)
+{
+    return dg_workspace_size(vehicle) + room_for_scripts(vehicle);
+}
+
+bool dg_open_step(dg_vehicle *vehicle, dg_checkpoint *kept, unsigned char *memory)
+{
+    if (!save(vehicle, kept, memory + dg_workspace_size(vehicle), room_for_scripts(vehicle)))
+        return false;
+    begin(vehicle, memory);
+    return true;
+}
+
+dg_status dg_close_step(dg_vehicle *vehicle, const dg_checkpoint *kept, bool done)
+{
+    return end(vehicle, kept, done);
 }

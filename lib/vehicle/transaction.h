@@ -22,4 +22,17 @@ dg_status dg_transact(dg_vehicle *vehicle, dg_job_fn *run, const void *argument,
 dg_status dg_transact_step(dg_vehicle *vehicle, dg_job_fn *run, const void *argument,
                            dg_errors *errors);
 
+/* What is outside the block. */
+typedef struct dg_checkpoint {
+    uint64_t saturations;
+    const dg_field *last_saturated;
+    dg_script_checkpoint scripts;
+} dg_checkpoint;
+
+/* A step's transaction in two halves, so that several can be open at once. The memory has that
+ * size, and begins a cache line. Opening is false if the system has no memory for the scripts. */
+size_t dg_open_step_size(const dg_vehicle *vehicle);
+bool dg_open_step(dg_vehicle *vehicle, dg_checkpoint *kept, unsigned char *memory);
+dg_status dg_close_step(dg_vehicle *vehicle, const dg_checkpoint *kept, bool done);
+
 #endif

@@ -26,6 +26,7 @@ typedef struct dg_scratch {
 struct dg_vehicle {
     const dg_model *model;
     const dg_ground *ground;
+    dg_vehicle **seat; /* where its world points to it, which destroying it clears; or NULL */
     uint64_t seed;
     dg_phase phase;
     bool wires_are_current; /* a step has been through them all, since anything but a step */

@@ -26,6 +26,9 @@ static const dg_package *load(const cli_call *call, fmu_description *d)
     cli_require(call, dg_scene_load(context, dg_package_scene(package), &scene, call->errors));
     d->scene = CLI_OWN(call->pool, scene, dg_scene_destroy);
 
+    if (dg_scene_world(scene))
+        cli_refuse("%s has a world; an FMU is of one vehicle, without objects or ropes",
+                   call->operand);
     const size_t vehicles = dg_scene_describe(scene)->vehicle_count;
     if (vehicles != 1)
         cli_refuse("%s has %zu vehicles; an FMU is of one, and an importer may make several of it",

@@ -34,6 +34,7 @@ typedef struct dg_tire dg_tire;
 typedef struct dg_vehicle dg_vehicle;
 typedef struct dg_posture dg_posture;
 typedef struct dg_scene dg_scene;
+typedef struct dg_world dg_world;
 
 DG_BEGIN_API
 

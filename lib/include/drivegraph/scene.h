@@ -40,7 +40,8 @@ typedef struct dg_entrant {
     const dg_placement *placement; /* where the scene starts it */
 } dg_entrant;
 
-/* One number of the log. A transform has six: x, y, z, roll, pitch and yaw. */
+/* One number of the log. A transform has six: x, y, z, roll, pitch and yaw. The field of a
+ * world's own output can be described, but is of no model. */
 typedef struct dg_column {
     const char *name;
     const char *unit;
@@ -56,11 +57,14 @@ DG_API void dg_scene_destroy(dg_scene *scene);
 DG_API const dg_scene_info *dg_scene_describe(const dg_scene *scene);
 /* The scene owns it. */
 DG_API const dg_ground *dg_scene_ground(const dg_scene *scene);
+/* The scene owns it, and steps it: read it, and leave its things in place. NULL if it has none. */
+DG_API dg_world *dg_scene_world(const dg_scene *scene);
 /* These enumerate, and return NULL past the last. */
 DG_API const dg_entrant *dg_scene_entrant(const dg_scene *scene, size_t index);
 DG_API const dg_column *dg_scene_column(const dg_scene *scene, size_t index);
 
-/* Start once, step until it has finished, then stop. After DG_FAILED it can only be stopped. */
+/* Start once, step until it has finished, then stop. After DG_FAILED it can only be stopped.
+ * Starting is DG_BAD_INPUT if a world's things are inside each other, or a rope is too short. */
 DG_API dg_status dg_scene_start(dg_scene *scene, dg_errors *errors);
 DG_API dg_status dg_scene_step(dg_scene *scene, dg_errors *errors);
 DG_API dg_status dg_scene_stop(dg_scene *scene, dg_errors *errors);

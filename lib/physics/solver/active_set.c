@@ -104,8 +104,7 @@ static DG_WIDE bool switch_many(const dg_row_problem *problem)
 {
     bool bounded = false;
     EACH_BUNDLE (b, problem) {
-        const dg_mask passed =
-            (wanted_states(b, problem->h) ^ b->state) & (b->state == DG_HOLDING);
+        const dg_mask passed = (wanted_states(b, problem->h) ^ b->state) & (b->state == DG_HOLDING);
         if (dg_any(passed)) {
             set_states(b, b->state ^ passed, problem->h);
             bounded = true;

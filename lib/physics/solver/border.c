@@ -97,13 +97,13 @@ static wrench wrench_of(const dg_system *system, const borne_row *row, dg_vec po
 
 static dg_border *border_of(const dg_bearing *bearing)
 {
-    EACH_BORDER (border, bearing->member)
-        if (border->node == dg_node_of(bearing->ground))
-            return border;
+    EACH_BORDER(border, bearing->member)
+    if (border->node == dg_node_of(bearing->ground))
+        return border;
     return NULL;
 }
 
-static size_t edges_size(const dg_member *member)
+static size_t edges_size(const dg_joined *member)
 {
     return member->system->layout->coordinates.count * sizeof(edge);
 }
@@ -117,13 +117,14 @@ void dg_border_add(const dg_bearing *bearing, dg_arena *arena)
     bearing->member->borders = border;
 }
 
-void dg_borders_couple(const dg_member *member, const dg_sparse *sparse)
+void dg_borders_couple(const dg_joined *member, const dg_sparse *sparse)
 {
-    EACH_BORDER (border, member) {
+    EACH_BORDER(border, member)
+    {
         for (int i = 0; i < (int)member->system->layout->bodies.count; i++)
             dg_sparse_couple(sparse, border->node, member->first_node + i);
-        EACH_BORDER (other, member)
-            dg_sparse_couple(sparse, border->node, other->node);
+        EACH_BORDER(other, member)
+        dg_sparse_couple(sparse, border->node, other->node);
     }
 }
 
@@ -149,10 +150,10 @@ void dg_bearing_begin(const dg_bearing *bearing, dg_arena *arena)
     }
 }
 
-void dg_borders_end(const dg_member *member)
+void dg_borders_end(const dg_joined *member)
 {
-    EACH_BORDER (border, member)
-        border->rows = NULL;
+    EACH_BORDER(border, member)
+    border->rows = NULL;
 }
 
 void dg_bearing_end(dg_bearing *bearing)
@@ -185,7 +186,7 @@ DG_INLINE void add_product(double *block, double factor, const double *column, c
         add_scaled(block + 6 * k, factor * column[k], row);
 }
 
-DG_INLINE void add_rows(const dg_member *member, dg_border *border, const dg_sparse *sparse)
+DG_INLINE void add_rows(const dg_joined *member, dg_border *border, const dg_sparse *sparse)
 {
     memset(border->edges, 0, edges_size(member));
     for (const borne_row *row = border->rows; row; row = row->next) {
@@ -205,17 +206,17 @@ DG_INLINE void add_rows(const dg_member *member, dg_border *border, const dg_spa
 }
 
 /* What eliminating an unknown leaves on a border's own body. `free` is its force over its pivot. */
-DG_INLINE void charge_ground(const dg_member *member, const dg_border *border, int coordinate,
+DG_INLINE void charge_ground(const dg_joined *member, const dg_border *border, int coordinate,
                              double reciprocal, double free, const dg_sparse *sparse)
 {
     const double *column = border->edges[coordinate].column;
     add_scaled(dg_sparse_forces(sparse, border->node), -free, column);
-    EACH_BORDER (other, member)
-        add_product(dg_sparse_block(sparse, border->node, other->node), -reciprocal, column,
-                    other->edges[coordinate].row);
+    EACH_BORDER(other, member)
+    add_product(dg_sparse_block(sparse, border->node, other->node), -reciprocal, column,
+                other->edges[coordinate].row);
 }
 
-DG_INLINE void eliminate_lanes(const dg_member *member, dg_border *border,
+DG_INLINE void eliminate_lanes(const dg_joined *member, dg_border *border,
                                const dg_batch_shape *shape, const dg_sparse *sparse)
 {
     const dg_batch *batch = dg_batch_of(member->system, shape);
@@ -230,7 +231,7 @@ DG_INLINE void eliminate_lanes(const dg_member *member, dg_border *border,
     }
 }
 
-DG_INLINE void eliminate_scalar(const dg_member *member, dg_border *border, const dg_pivot *node,
+DG_INLINE void eliminate_scalar(const dg_joined *member, dg_border *border, const dg_pivot *node,
                                 const dg_sparse *sparse)
 {
     const dg_system *system = member->system;
@@ -254,7 +255,7 @@ DG_INLINE void eliminate_scalar(const dg_member *member, dg_border *border, cons
     charge_ground(member, border, node->coordinate, *own, *own * force, sparse);
 }
 
-DG_INLINE void add_to_bodies(const dg_member *member, const dg_border *border,
+DG_INLINE void add_to_bodies(const dg_joined *member, const dg_border *border,
                              const dg_sparse *sparse)
 {
     int node = member->first_node;
@@ -269,33 +270,34 @@ DG_INLINE void add_to_bodies(const dg_member *member, const dg_border *border,
     }
 }
 
-static DG_WIDE void reduce(const dg_member *member, const dg_sparse *sparse)
+static DG_WIDE void reduce(const dg_joined *member, const dg_sparse *sparse)
 {
     const dg_layout *layout = member->system->layout;
-    EACH_BORDER (border, member)
-        add_rows(member, border, sparse);
+    EACH_BORDER(border, member)
+    add_rows(member, border, sparse);
     DG_SWEEP (dg_batch_shape, shape, layout->batches)
-        EACH_BORDER (border, member)
-            if (shape->condensed)
-                eliminate_lanes(member, border, shape, sparse);
+        EACH_BORDER(border, member)
+    if (shape->condensed)
+        eliminate_lanes(member, border, shape, sparse);
     DG_SWEEP (dg_pivot, node, layout->scalars)
-        EACH_BORDER (border, member)
-            eliminate_scalar(member, border, node, sparse);
-    EACH_BORDER (border, member)
-        add_to_bodies(member, border, sparse);
+        EACH_BORDER(border, member)
+    eliminate_scalar(member, border, node, sparse);
+    EACH_BORDER(border, member)
+    add_to_bodies(member, border, sparse);
 }
 
-void dg_borders_reduce(const dg_member *member, const dg_sparse *sparse)
+void dg_borders_reduce(const dg_joined *member, const dg_sparse *sparse)
 {
     if (member->borders)
         reduce(member, sparse);
 }
 
 /* The ground's acceleration is known, so its terms go over to the forces. */
-void dg_borders_substitute(const dg_member *member, const dg_sparse *sparse)
+void dg_borders_substitute(const dg_joined *member, const dg_sparse *sparse)
 {
     const dg_system *system = member->system;
-    EACH_BORDER (border, member) {
+    EACH_BORDER(border, member)
+    {
         const double *a = dg_sparse_forces(sparse, border->node);
         DG_SWEEP (dg_pivot, node, system->layout->scalars)
             *(node->mesh >= 0 ? &system->mesh_forces[node->mesh]
@@ -310,15 +312,14 @@ void dg_borders_substitute(const dg_member *member, const dg_sparse *sparse)
     }
 }
 
-void dg_borders_measure(const dg_member *member, const dg_sparse *sparse)
+void dg_borders_measure(const dg_joined *member, const dg_sparse *sparse)
 {
-    EACH_BORDER (border, member)
-        for (const borne_row *row = border->rows; row; row = row->next) {
-            dg_bundle *b = row->bundle;
-            const dg_six terms =
-                dg_times6(dg_load6(row->ground), dg_load6(dg_sparse_forces(sparse, border->node)));
-            b->holding_force[row->lane] -=
-                member->system->h * b->weight[row->lane] * dg_sum6(terms);
-            b->size[row->lane] += dg_sum6(dg_abs6(terms));
-        }
+    EACH_BORDER(border, member)
+    for (const borne_row *row = border->rows; row; row = row->next) {
+        dg_bundle *b = row->bundle;
+        const dg_six terms =
+            dg_times6(dg_load6(row->ground), dg_load6(dg_sparse_forces(sparse, border->node)));
+        b->holding_force[row->lane] -= member->system->h * b->weight[row->lane] * dg_sum6(terms);
+        b->size[row->lane] += dg_sum6(dg_abs6(terms));
+    }
 }

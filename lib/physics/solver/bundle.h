@@ -99,8 +99,7 @@ DG_INLINE void dg_start_rows(dg_bundle *b, dg_quad speed, dg_quad mobility, doub
     const dg_laws *law = &b->law;
     const dg_mask on = law->min < law->max, last = b->state, fresh = last == DG_OFF;
     const dg_quad slip = dg_keep(on, speed - law->target);
-    const dg_quad least =
-        DG_RIGID_COMPLIANCE * h * dg_pick(mobility > 0, mobility, dg_splat(1));
+    const dg_quad least = DG_RIGID_COMPLIANCE * h * dg_pick(mobility > 0, mobility, dg_splat(1));
     const dg_quad compliance = dg_max4(law->compliance, least);
     b->force = b->anchored_force = dg_within_bounds(b, b->force);
     b->weight = dg_keep(on, 1 / compliance);

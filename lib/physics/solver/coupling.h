@@ -13,16 +13,16 @@ typedef struct dg_rows {
 } dg_rows;
 
 /* A system in a joined solve. */
-typedef struct dg_member {
+typedef struct dg_joined {
     dg_system *system;
     /* The solver's: */
     int first_node;
     struct dg_border *borders;
-} dg_member;
+} dg_joined;
 
 /* A body. Without a member it is something that no force moves. */
 typedef struct dg_end {
-    dg_member *member;
+    dg_joined *member;
     int body;
 } dg_end;
 
@@ -38,7 +38,7 @@ typedef struct dg_tie {
  * solve adds how that changes, and gives the ground the opposite of what the rows give their own
  * bodies. */
 typedef struct dg_bearing {
-    dg_member *member;
+    dg_joined *member;
     dg_rows rows;
     dg_end ground;
     dg_vec point;

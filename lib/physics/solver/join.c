@@ -12,7 +12,7 @@
         if ((tie)->ends[i].member)
 
 /* Of the body that a coordinate is the first of. */
-static int node_at(const dg_member *member, int coordinate)
+static int node_at(const dg_joined *member, int coordinate)
 {
     return member->first_node + member->system->layout->coordinates.items[coordinate].body;
 }
@@ -20,8 +20,8 @@ static int node_at(const dg_member *member, int coordinate)
 void dg_join_plan(dg_join *join)
 {
     int count = 0;
-    DG_EACH (dg_member *, member, join->members) {
-        **member = (dg_member){(*member)->system, count, NULL};
+    DG_EACH (dg_joined *, member, join->members) {
+        **member = (dg_joined){(*member)->system, count, NULL};
         count += (int)(*member)->system->layout->bodies.count;
     }
     DG_EACH (dg_bearing *, bearing, join->bearings)
@@ -32,7 +32,7 @@ void dg_join_plan(dg_join *join)
         return;
 
     join->sparse = dg_sparse_begin(join->arena, count);
-    DG_EACH (dg_member *, member, join->members) {
+    DG_EACH (dg_joined *, member, join->members) {
         DG_SWEEP (dg_pivot, node, (*member)->system->layout->blocks)
             for (int i = 0; i < node->body_count; i++)
                 dg_sparse_couple(&join->sparse, node_at(*member, node->coordinate),
@@ -57,7 +57,8 @@ DG_INLINE bool is_on(const dg_tie *tie)
 static DG_WIDE void activate(dg_tie *tie, double h)
 {
     dg_quad speed = {0}, mobility = {0};
-    EACH_END (i, tie) {
+    EACH_END(i, tie)
+    {
         const dg_system *system = tie->ends[i].member->system;
         const int first = system->layout->bodies.items[tie->ends[i].body].first;
         for (int k = 0; k < 6; k++) {
@@ -86,22 +87,23 @@ DG_INLINE void add_block(const dg_tie *tie, int i, int j, unsigned holding, doub
 DG_INLINE void add_tie(const dg_tie *tie, const dg_sparse *sparse)
 {
     const unsigned holding = dg_bits(tie->bundle.inertia != 0);
-    EACH_END (i, tie) {
+    EACH_END(i, tie)
+    {
         const int node = dg_node_of(tie->ends[i]);
         for (int k = 0; k < 6; k++)
             dg_sparse_forces(sparse, node)[k] +=
                 dg_quad_sum(tie->bundle.applied * tie->jacobian[i][k]);
-        EACH_END (j, tie)
-            if (holding)
-                add_block(tie, i, j, holding,
-                          dg_sparse_block(sparse, node, dg_node_of(tie->ends[j])));
+        EACH_END(j, tie)
+        if (holding)
+            add_block(tie, i, j, holding, dg_sparse_block(sparse, node, dg_node_of(tie->ends[j])));
     }
 }
 
 DG_INLINE void measure_tie(dg_tie *tie, const dg_sparse *sparse, double h)
 {
     dg_quad sum = {0}, size = {0};
-    EACH_END (i, tie) {
+    EACH_END(i, tie)
+    {
         const double *a = dg_sparse_forces(sparse, dg_node_of(tie->ends[i]));
         DG_UNROLL
         for (int k = 0; k < 6; k++) {
@@ -121,7 +123,7 @@ DG_INLINE void add_whole_block(double *to, const double *from)
         DG_QUAD(to + k) += DG_QUAD(from + k);
 }
 
-DG_INLINE void add_bodies(const dg_member *member, const dg_sparse *sparse)
+DG_INLINE void add_bodies(const dg_joined *member, const dg_sparse *sparse)
 {
     const dg_equations own = member->system->work->whole;
     DG_SWEEP (dg_pivot, pivot, member->system->layout->blocks) {
@@ -139,7 +141,7 @@ DG_INLINE void add_bodies(const dg_member *member, const dg_sparse *sparse)
 
 static DG_WIDE void assemble(const dg_join *join)
 {
-    DG_EACH (dg_member *, member, join->members)
+    DG_EACH (dg_joined *, member, join->members)
         add_bodies(*member, &join->sparse);
     DG_EACH (dg_tie *, tie, join->ties)
         if (is_on(*tie))
@@ -153,7 +155,7 @@ static DG_WIDE void measure_ties(const dg_join *join, double h)
             measure_tie(*tie, &join->sparse, h);
 }
 
-static void expand(const dg_member *member, const dg_sparse *sparse)
+static void expand(const dg_joined *member, const dg_sparse *sparse)
 {
     int node = member->first_node;
     DG_SWEEP (dg_body_shape, body, member->system->layout->bodies)
@@ -169,7 +171,7 @@ static bool solve_linear(void *owner)
     const dg_join *join = owner;
     const dg_sparse *sparse = &join->sparse;
     memset(sparse->equations.matrix, 0, sparse->size);
-    DG_EACH (dg_member *, member, join->members) {
+    DG_EACH (dg_joined *, member, join->members) {
         if (!dg_solve_reduce((*member)->system))
             return false;
         dg_borders_reduce(*member, sparse);
@@ -178,7 +180,7 @@ static bool solve_linear(void *owner)
     if (!dg_blocks_factor(&sparse->pivots, sparse->equations.matrix))
         return false;
     dg_blocks_solve(&sparse->pivots, sparse->equations.matrix, sparse->equations.forces);
-    DG_EACH (dg_member *, member, join->members)
+    DG_EACH (dg_joined *, member, join->members)
         expand(*member, sparse);
     measure_ties(join, join->members.items[0]->system->h);
     return true;
@@ -193,14 +195,14 @@ static dg_row_problem activate_all(dg_join *join)
         if ((*bearing)->ground.member)
             dg_bearing_begin(*bearing, join->arena);
     size_t count = join->ties.count;
-    DG_EACH (dg_member *, member, join->members) {
+    DG_EACH (dg_joined *, member, join->members) {
         dg_system *system = (*member)->system;
         DG_ASSERT(system->h == h);
         dg_solve_begin(system);
         count += (size_t)(system->work->active_end - system->work->active);
     }
     dg_bundle **bundles = DG_TAKE(join->arena, dg_bundle *, count), **end = bundles;
-    DG_EACH (dg_member *, member, join->members) {
+    DG_EACH (dg_joined *, member, join->members) {
         const dg_workspace *work = (*member)->system->work;
         for (dg_bundle **own = work->active; own < work->active_end; own++)
             *end++ = *own;
@@ -218,7 +220,7 @@ static bool solve_together(dg_join *join)
     dg_row_problem rows = activate_all(join);
     if (!dg_find_forces(&rows))
         return false;
-    DG_EACH (dg_member *, member, join->members) {
+    DG_EACH (dg_joined *, member, join->members) {
         dg_system *system = (*member)->system;
         system->factorizations += rows.factorizations;
         system->unconverged += rows.unconverged;

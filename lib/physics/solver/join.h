@@ -8,7 +8,7 @@
 
 typedef struct dg_join {
     dg_arena *arena;
-    DG_LIST_OF(dg_member *) members;
+    DG_LIST_OF(dg_joined *) members;
     DG_LIST_OF(dg_tie *) ties;
     DG_LIST_OF(dg_bearing *) bearings;
 

@@ -119,9 +119,9 @@ typedef struct dg_layout {
     dg_indices descent; /* the bodies, each after the one that it hangs from */
     int loop_count;
 
-    dg_indices peeled;     /* meshes; each one's upstream shaft appears in no later one */
-    dg_indices row_meshes; /* the others */
-    dg_pivots scalars, blocks;   /* in the order of elimination: the bodies come last */
+    dg_indices peeled;         /* meshes; each one's upstream shaft appears in no later one */
+    dg_indices row_meshes;     /* the others */
+    dg_pivots scalars, blocks; /* in the order of elimination: the bodies come last */
     DG_LIST_OF(const dg_pivot *) followers; /* the last to be eliminated comes first */
     int matrix_length, gain_count;
     size_t batches_size;

@@ -18,6 +18,7 @@ static const char *const SCENES[] = {
     "examples/jump.yaml",         "examples/loading.yaml",
     "examples/loop.yaml",         "examples/obstacle_course.yaml",
     "examples/stall.yaml",        "examples/towing.yaml",
+    "tests/snapshots/world.yaml",
 };
 
 static dg_scene *load_scene(const char *file)

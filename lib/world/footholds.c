@@ -1,0 +1,86 @@
+#include "world/footholds.h"
+
+#include "world/tallies.h"
+
+/* A shape counts once it is this near, in radii. */
+#define NEAR 0.1
+/* It is under the wheel if its normal has more than this along the wheel's travel. */
+#define UNDER 0.7
+#define MAX_ADVANCES 8
+
+/* The plane through the closest point would stop a wheel that is about to pass a corner. So the
+ * wheel is moved up to that plane, again and again, until it is near or its travel has run out. */
+static bool find_touch(const dg_island *island, dg_pair_of_pieces pair, dg_touch *touch)
+{
+    const dg_ground_query *wheel = pair.a->wheel;
+    const dg_vec velocity = dg_sub(pair.a->velocity, dg_velocity_at(pair.b, pair.a->shape.center));
+    const dg_vec travel = dg_scale(velocity, island->h);
+    const double near = NEAR * wheel->extent[0], reach = wheel->reach + dg_length(travel);
+    double share = 0;
+    for (int i = 0; i < MAX_ADVANCES; i++) {
+        const dg_vec shift = dg_scale(travel, share);
+        const double gap = dg_wheel_meets(wheel, &pair.b->shape, shift, reach, touch);
+        const dg_vec normal = dg_load(touch->normal);
+        const double closing = -dg_dot(travel, normal);
+        const bool is_under = i == 0 && dg_dot(normal, dg_load(wheel->axes[2])) > UNDER;
+        if (gap < (is_under ? wheel->reach : near))
+            return true;
+        if (!(closing * (1 - share) > gap - near / 2))
+            return false;
+        share += (gap - near / 2) / closing;
+    }
+    return true;
+}
+
+static void offer(dg_pair_of_pieces pair, const dg_touch *touch)
+{
+    dg_ground_query *wheel = pair.a->wheel;
+    const dg_islander *own = dg_islander_at(pair.a->end);
+    dg_pair_of_pieces *under = own->under + (wheel->touches - own->footings.touches);
+    dg_pair_of_pieces all[DG_WHEEL_TOUCHES + 1];
+    int sources[DG_WHEEL_TOUCHES];
+    memcpy(all, under, wheel->count * sizeof *all);
+    all[wheel->count] = pair;
+    dg_offer_to_wheel(wheel, touch, sources);
+    for (size_t i = 0; i < wheel->count; i++)
+        under[i] = all[sources[i]];
+}
+
+void dg_answer_wheels(dg_island *island)
+{
+    DG_EACH (dg_islander, own, island->islanders) {
+        const size_t count = own->vehicle->model->touch_count;
+        memset(own->under, 0, count * sizeof *own->under);
+        memset(own->footings.rows, 0, count * sizeof *own->footings.rows);
+    }
+    dg_touch touch;
+    DG_EACH (dg_pair_of_pieces, pair, island->crew->pairs) {
+        if (!pair->a->wheel || !find_touch(island, *pair, &touch))
+            continue;
+        touch.friction = dg_grip_on(pair->b);
+        dg_store(touch.velocity, dg_velocity_at(pair->b, dg_load(touch.point)));
+        offer(*pair, &touch);
+    }
+}
+
+void dg_find_footholds(dg_islander *islander)
+{
+    islander->footholds.count = 0;
+    for (size_t i = 0; i < islander->vehicle->model->touch_count; i++) {
+        const dg_pair_of_pieces pair = islander->under[i];
+        const dg_rows rows = islander->footings.rows[i];
+        const dg_touch *touch = &islander->footings.touches[i];
+        if (pair.a && rows.count)
+            islander->footholds.items[islander->footholds.count++] = (dg_foothold){
+                {&islander->member, rows, pair.b->end, .point = dg_load(touch->point)},
+                pair,
+                dg_load(touch->normal)};
+    }
+}
+
+void dg_tally_footholds(dg_island *island, const dg_islander *islander)
+{
+    DG_EACH (dg_foothold, hold, islander->footholds)
+        dg_tally_force(island, hold->pieces, hold->bearing.point, hold->normal,
+                       hold->bearing.force);
+}

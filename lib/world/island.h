@@ -1,0 +1,130 @@
+/* An island: the vehicles that may touch within a step, or are roped together. They share their
+ * substeps, and fail as one. */
+#ifndef DG_WORLD_ISLAND_H
+#define DG_WORLD_ISLAND_H
+
+#include <stdatomic.h>
+
+#include "physics/solver/join.h"
+#include "vehicle/step.h"
+#include "vehicle/transaction.h"
+#include "world/pieces.h"
+
+/* Those of a pair. A wheel comes first, and otherwise the earlier vehicle. */
+typedef struct dg_pair_of_pieces {
+    const dg_piece *a, *b;
+} dg_pair_of_pieces;
+
+/* The memory in which one thread steps one island after another. */
+typedef struct dg_crew {
+    _Alignas(DG_CACHE_LINE) atomic_bool is_busy;
+    dg_pool pool;
+    dg_arena for_step, for_substep, for_solve;
+    dg_indices neighbours;
+    DG_LIST_OF(dg_pair_of_pieces) pairs;
+    DG_LIST_OF(dg_grip) grips; /* as the last substep left them */
+    DG_LIST_OF(struct dg_meeting *) meetings;
+    dg_join join;
+} dg_crew;
+
+/* The impulses between two parts, so far in the step. */
+typedef struct dg_tally {
+    struct dg_tally *next;
+    dg_key keys[2];
+    dg_vec origin;                  /* where they first pressed */
+    dg_vec offset, normal, impulse; /* the first two times the pressing */
+    double pressing;                /* the impulse along the normals */
+} dg_tally;
+
+/* Some of a vehicle's rows, on what they stand on. */
+typedef struct dg_foothold {
+    dg_bearing bearing;
+    dg_pair_of_pieces pieces;
+    dg_vec normal;
+} dg_foothold;
+
+typedef struct dg_islander {
+    dg_joined member; /* first, so that an end leads here */
+    dg_occupant *occupant;
+    dg_vehicle *vehicle;
+    int thing;
+    dg_checkpoint checkpoint;
+    dg_clock clock;
+    dg_means means;
+    size_t first_neighbour, end_neighbour; /* among the crew's, as the grid numbers them */
+    size_t first_grip, end_grip;
+    dg_tally *tallies;
+
+    /* In a substep. */
+    dg_step step;
+    dg_pieces pieces;
+    dg_footings footings;
+    dg_pair_of_pieces *under; /* for each of its touches; NULL on the ground */
+    DG_LIST_OF(dg_foothold) footholds;
+
+    /* Its cluster: those that rows join it to. The first has the lists. */
+    struct dg_islander *root, *next;
+    struct dg_meeting *meetings;
+    struct dg_strand *strands;
+    bool is_solved;
+} dg_islander;
+
+/* Two shapes that may touch within a substep. It is left out of the solve until it is awake. */
+typedef struct dg_meeting {
+    dg_tie ties[3]; /* as the grip's states */
+    struct dg_meeting *next;
+    dg_pair_of_pieces pieces;
+    bool is_awake;
+    dg_grip grip;
+    dg_axes axes;    /* z is the normal */
+    dg_vec4 on[2];   /* each shape */
+    dg_vec4 carried; /* the velocity there of an object; else zero */
+    dg_quad gap;
+} dg_meeting;
+
+/* A rope, within a step. */
+typedef struct dg_strand {
+    dg_tie tie; /* unless it is on a winch, whose row bears on its other end */
+    dg_bearing bearing;
+    struct dg_strand *next;
+    dg_tether *tether;
+    dg_pull pull;
+    double length, impulse;
+    bool broken;
+    double curving; /* by how much the mean rate of its slack exceeds J v, as its ends swing */
+} dg_strand;
+
+typedef struct dg_island {
+    dg_world *world;
+    dg_crew *crew;
+    dg_occupant *root;
+    double dt, elapsed, h;
+    double fastest;                    /* the speed that any of it may gain */
+    DG_LIST_OF(dg_islander) islanders; /* in the world's order */
+    DG_LIST_OF(dg_strand) strands;
+    bool is_done;
+    dg_errors *errors;
+} dg_island;
+
+static inline dg_islander *dg_islander_at(dg_end end)
+{
+    return (dg_islander *)end.member;
+}
+
+/* NULL if it is not of this island. */
+static inline dg_islander *dg_find_islander(const dg_island *island, int thing)
+{
+    dg_islander *first = island->islanders.items;
+    for (size_t span = island->islanders.count; span > 1; span -= span / 2)
+        first += first[span / 2].thing <= thing ? span / 2 : 0;
+    return first->thing == thing ? first : NULL;
+}
+
+/* For the failure of its island. Returns false. */
+static inline bool dg_blame(dg_islander *islander)
+{
+    islander->occupant->is_at_fault = true;
+    return false;
+}
+
+#endif

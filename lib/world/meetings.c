@@ -1,0 +1,245 @@
+#include "world/meetings.h"
+
+#include "world/tallies.h"
+
+enum {
+    NORMAL,
+    ALONG,
+    ACROSS,
+    ROWS
+};
+
+/* A sleeping row may be passed by this much, in m/s. */
+#define SLEEPING_TOLERANCE 1e-7
+
+/* ---- From one step to the next ---- */
+
+static dg_grip last_grip(const dg_island *island, dg_pair_of_pieces pair)
+{
+    const dg_islander *own = dg_islander_at(pair.a->end);
+    dg_grip fresh = {.keys = {pair.a->key, pair.b->key}};
+    for (size_t i = own->first_grip; i < own->end_grip; i++)
+        if (dg_same_keys(island->crew->grips.items[i].keys, fresh.keys))
+            return island->crew->grips.items[i];
+    dg_treads_release(&fresh.tread, 0xf);
+    return fresh;
+}
+
+/* A point keeps its lane. A new one takes over from one that has gone, whose load it will bear. */
+static void choose_lanes(const dg_grip *grip, const dg_manifold *manifold, int *lanes)
+{
+    unsigned taken = 0;
+    for (int i = 0; i < manifold->count; i++) {
+        lanes[i] = -1;
+        DG_EACH_LANE (lane, grip->found & ~taken)
+            lanes[i] = grip->ids[lane] == manifold->points[i].id ? lane : lanes[i];
+        taken |= lanes[i] < 0 ? 0 : 1U << lanes[i];
+    }
+    for (int i = 0; i < manifold->count; i++)
+        if (lanes[i] < 0) {
+            lanes[i] = __builtin_ctz(grip->found & ~taken ? grip->found & ~taken : ~taken);
+            taken |= 1U << lanes[i];
+        }
+}
+
+static void take_points(dg_meeting *m, const dg_manifold *manifold)
+{
+    dg_grip *grip = &m->grip;
+    int lanes[DG_MANIFOLD_POINTS];
+    choose_lanes(grip, manifold, lanes);
+    grip->found = 0;
+    for (int i = 0; i < manifold->count; i++) {
+        const struct dg_manifold_point *point = &manifold->points[i];
+        const int lane = lanes[i];
+        grip->found |= 1U << lane;
+        grip->ids[lane] = point->id;
+        m->gap[lane] = point->gap;
+        dg_set_lane(&m->on[0], lane, point->on[0]);
+        dg_set_lane(&m->on[1], lane, point->on[1]);
+        if (!m->pieces.b->vehicle)
+            dg_set_lane(&m->carried, lane, dg_velocity_at(m->pieces.b, point->on[1]));
+    }
+    dg_treads_release(&grip->tread, ~grip->found & 0xf);
+}
+
+/* The treads' axes turn no more than the normal does. */
+static dg_axes axes_around(dg_vec normal, dg_vec tangent)
+{
+    dg_vec y = dg_cross(normal, tangent);
+    if (dg_dot(y, y) < 0.1)
+        y = dg_cross(normal, fabs(normal.x) < 0.8 ? (dg_vec){1, 0, 0} : DG_UP);
+    y = dg_normalized(y);
+    return (dg_axes){dg_cross(y, normal), y, normal};
+}
+
+/* ---- Rows ---- */
+
+/* For the speed of the first shape's points over the second's, along `direction`. Returns what an
+ * object adds to the rows' targets. */
+DG_INLINE dg_quad aim(dg_meeting *m, int row, dg_vec4 direction)
+{
+    dg_tie *tie = &m->ties[row];
+    direction = dg_keep4(dg_mask_of(m->grip.found), direction);
+    for (int i = 0; i < 2 && tie->ends[i].member; i++) {
+        const dg_body *body = dg_body_of(tie->ends[i]);
+        const dg_vec4 own = dg_scale4(direction, dg_splat(i ? -1 : 1));
+        const dg_vec4 arm = dg_sub4(m->on[i], dg_splat_vec(body->position));
+        dg_store4(tie->jacobian[i], dg_into_axes4(&body->axes, own));
+        dg_store4(tie->jacobian[i] + 3, dg_into_axes4(&body->axes, dg_cross4(arm, own)));
+    }
+    return dg_dot4(m->carried, direction);
+}
+
+/* At the end of a step at the bodies' present speeds, or their solved ones. */
+static double least_gap(const dg_meeting *m, double h, bool solved)
+{
+    const dg_tie *tie = &m->ties[NORMAL];
+    dg_quad rate = -dg_dot4(m->carried, dg_splat_vec(m->axes.z));
+    for (int i = 0; i < 2 && tie->ends[i].member; i++) {
+        const dg_system *system = tie->ends[i].member->system;
+        const double *speeds = (solved ? system->solved : system->speeds) +
+                               system->layout->bodies.items[tie->ends[i].body].first;
+        for (int k = 0; k < 6; k++)
+            rate += tie->jacobian[i][k] * speeds[k];
+    }
+    double least = INFINITY;
+    DG_EACH_LANE (lane, m->grip.found)
+        least = dg_min(m->gap[lane] + h * rate[lane], least);
+    return least;
+}
+
+static dg_meeting *meet(dg_island *island, dg_pair_of_pieces pair, const dg_manifold *manifold)
+{
+    dg_meeting *m = DG_TAKE_ZEROED(&island->crew->for_substep, dg_meeting, 1);
+    m->pieces = pair;
+    m->grip = last_grip(island, pair);
+    m->axes = axes_around(manifold->normal, m->grip.tangent);
+    m->grip.tangent = m->axes.x;
+    take_points(m, manifold);
+    for (int row = 0; row < ROWS; row++) {
+        m->ties[row].ends[0] = pair.a->end;
+        m->ties[row].ends[1] = pair.b->end;
+    }
+    aim(m, NORMAL, dg_splat_vec(m->axes.z));
+    m->is_awake =
+        dg_any(m->grip.tread.load > 0) || least_gap(m, island->h, false) < DG_CONTACT_MARGIN;
+    return m;
+}
+
+/* A blow may give either of them the island's speed, so those that this would bring together are
+ * found too, and sleep. */
+void dg_find_meetings(dg_island *island)
+{
+    dg_crew *crew = island->crew;
+    crew->meetings.count = 0;
+    DG_EACH (dg_pair_of_pieces, pair, crew->pairs) {
+        const dg_piece *a = pair->a, *b = pair->b;
+        if (a->wheel)
+            continue;
+        const dg_vec middle = a->radius < b->radius ? a->shape.center : b->shape.center;
+        const dg_vec velocity = dg_sub(dg_velocity_at(a, middle), dg_velocity_at(b, middle));
+        const double turning = dg_length(dg_sub(a->spin, b->spin)) * dg_min(a->radius, b->radius);
+        dg_manifold manifold;
+        if (dg_pieces_meet(a, b, dg_scale(velocity, island->h),
+                           DG_CONTACT_MARGIN + island->h * (turning + island->fastest), &manifold))
+            *DG_PUSH(&crew->pool, crew->meetings) = meet(island, *pair, &manifold);
+    }
+}
+
+bool dg_is_disturbed(const dg_meeting *meeting, double h)
+{
+    return least_gap(meeting, h, true) < -h * SLEEPING_TOLERANCE;
+}
+
+/* Dry friction: no carcass, and no slip short of the grip. */
+DG_INLINE dg_sliders sliders_of(const dg_meeting *m)
+{
+    const dg_quad zero = {0}, friction = dg_splat(m->pieces.a->friction * m->pieces.b->friction);
+    const dg_slip_curves curves = {.grip = dg_keep(dg_mask_of(m->grip.found), friction)};
+    return dg_sliders_of(&m->grip.tread, &curves, zero, zero);
+}
+
+DG_INLINE dg_laws normal_laws(const dg_meeting *m, double h)
+{
+    const dg_end *ends = m->ties[NORMAL].ends;
+    const double mass =
+        dg_min(dg_body_of(ends[0])->mass, ends[1].member ? dg_body_of(ends[1])->mass : INFINITY);
+    dg_laws laws = {.min = {0}};
+    DG_EACH_LANE (i, m->grip.found) {
+        const dg_row_law law = dg_contact_barrier(m->gap[i], h, mass);
+        laws.max[i] = law.max;
+        laws.target[i] = law.target;
+        laws.compliance[i] = law.compliance;
+    }
+    return laws;
+}
+
+static DG_WIDE void describe(dg_meeting *m, const dg_step *step)
+{
+    const dg_treads *tread = &m->grip.tread;
+    const dg_sliders sliders = sliders_of(m);
+    const dg_planar4 n = tread->direction, force = dg_into_rows(tread, tread->force);
+    const dg_quad zero = {0}, forces[ROWS] = {tread->load, force.x, force.y};
+    const dg_vec4 ways[ROWS] = {dg_splat_vec(DG_UP), {n.x, n.y, zero}, {-n.y, n.x, zero}};
+    dg_laws laws[ROWS];
+    laws[NORMAL] = normal_laws(m, step->h);
+    dg_treads_describe(tread, &sliders, step, laws + ALONG);
+    for (int row = 0; row < ROWS; row++) {
+        dg_bundle *bundle = &m->ties[row].bundle;
+        bundle->law = laws[row];
+        bundle->law.target += aim(m, row, dg_from_axes4(&m->axes, ways[row]));
+        bundle->force = forces[row];
+        bundle->state = m->grip.states[row];
+    }
+}
+
+void dg_meeting_describe(dg_meeting *meeting, const dg_step *step)
+{
+    describe(meeting, step);
+}
+
+static DG_WIDE bool review(dg_meeting *m, double h)
+{
+    const dg_sliders sliders = sliders_of(m);
+    const dg_bundle *along = &m->ties[ALONG].bundle, *across = &m->ties[ACROSS].bundle;
+    for (int row = 0; row < ROWS; row++)
+        m->grip.states[row] = m->ties[row].bundle.state;
+    return dg_any(dg_treads_review(
+        &m->grip.tread, &sliders, h, (dg_planar4){along->force, across->force},
+        (dg_planar4){dg_slips_of(along), dg_slips_of(across)}, m->ties[NORMAL].bundle.force));
+}
+
+bool dg_meeting_review(dg_meeting *meeting, double h)
+{
+    return review(meeting, h);
+}
+
+static void tally(dg_island *island, const dg_meeting *m)
+{
+    const dg_treads *tread = &m->grip.tread;
+    DG_EACH_LANE (i, m->grip.found) {
+        const dg_vec force = {tread->force.x[i], tread->force.y[i], tread->load[i]};
+        dg_tally_force(island, m->pieces, dg_lane(&m->on[1], i), m->axes.z,
+                       dg_from_axes(&m->axes, force));
+    }
+}
+
+/* The meetings of each islander come together, as its pairs did. */
+void dg_end_meetings(dg_island *island)
+{
+    dg_crew *crew = island->crew;
+    crew->grips.count = 0;
+    DG_EACH (dg_islander, own, island->islanders)
+        own->first_grip = own->end_grip = 0;
+    DG_EACH (dg_meeting *, each, crew->meetings) {
+        const dg_meeting *m = *each;
+        if (!m->is_awake)
+            continue;
+        dg_islander *own = dg_islander_at(m->pieces.a->end);
+        if (own->first_grip == own->end_grip)
+            own->first_grip = crew->grips.count;
+        *DG_PUSH(&crew->pool, crew->grips) = m->grip;
+        own->end_grip = crew->grips.count;
+        tally(island, m);
+    }
+}

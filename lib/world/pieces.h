@@ -1,0 +1,66 @@
+/* What things touch with, where they are now, and which of that may meet. */
+#ifndef DG_WORLD_PIECES_H
+#define DG_WORLD_PIECES_H
+
+#include "physics/solver/coupling.h"
+#include "world/world.h"
+
+/* In metres: what is this near may touch within a step, whatever its speed. */
+#define DG_CONTACT_MARGIN 0.02
+
+/* A shape, or a wheel as a cylinder. All is in the world's frame. */
+typedef struct dg_piece {
+    dg_convex shape;
+    dg_key key;
+    const dg_vehicle *vehicle; /* NULL for an object */
+    dg_end end;
+    dg_ground_query *wheel; /* or NULL */
+    double friction;
+    bool is_stand_in;
+    dg_vec velocity, spin; /* at its centre */
+    double radius;
+} dg_piece;
+
+typedef DG_LIST_OF(dg_piece) dg_pieces;
+
+static inline size_t dg_most_pieces(const dg_model *model)
+{
+    return model->solids.count + model->probing.count;
+}
+
+/* Of one of the model's `solids`. False if that has no shape. */
+bool dg_piece_of_solid(const dg_vehicle *vehicle, int thing, size_t index, dg_piece *piece);
+/* Its shapes; and in a transaction, once its probes are aimed, its wheels. Returns how many. */
+size_t dg_pieces_of(const dg_vehicle *vehicle, int thing, dg_piece *pieces);
+dg_piece dg_piece_of_object(const dg_world *world, int thing, double elapsed);
+
+static inline dg_vec dg_velocity_at(const dg_piece *piece, dg_vec point)
+{
+    return dg_add(piece->velocity, dg_cross(piece->spin, dg_sub(point, piece->shape.center)));
+}
+
+/* As a ground's friction. A tyre's surface moves with its spin, which another's rows do not know
+ * of, so it gives none. */
+static inline double dg_grip_on(const dg_piece *piece)
+{
+    return piece->wheel ? 0 : piece->vehicle ? 1 : piece->friction;
+}
+
+/* False if they cannot be within `reach` of each other, or are of one vehicle and do not touch. */
+bool dg_may_touch(const dg_piece *a, const dg_piece *b, double reach);
+/* Whether any two of its own bodies could. */
+bool dg_may_fold(const dg_vehicle *vehicle);
+
+/* Two shapes, as dg_collide. A stand-in leaves to the wheels whatever they can stand on. */
+bool dg_pieces_meet(const dg_piece *a, const dg_piece *b, dg_vec travel, double margin,
+                    dg_manifold *manifold);
+/* Where a wheel that is moved by `shift` is closest to a shape. Returns the gap, which is infinite
+ * if it is beyond `reach`. */
+double dg_wheel_meets(const dg_ground_query *wheel, const dg_convex *shape, dg_vec shift,
+                      double reach, dg_touch *touch);
+/* Leaves a wheel the best of its touches and one more. `sources` gets the place that each had, in
+ * which the new one was last. */
+void dg_offer_to_wheel(dg_ground_query *wheel, const dg_touch *touch,
+                       int sources[DG_WHEEL_TOUCHES]);
+
+#endif

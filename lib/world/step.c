@@ -1,0 +1,102 @@
+/* A world's step. A vehicle that is alone takes its own; the others take their island's. */
+#include "world/extents.h"
+#include "world/motion.h"
+#include "world/readings.h"
+#include "world/stages.h"
+
+typedef struct step_call {
+    dg_world *world;
+    double dt;
+} step_call;
+
+static void step_alone(const dg_world *world, dg_occupant *own, double dt)
+{
+    const bool is_last = own + 1 == world->occupants.items + world->occupants.count;
+    dg_vehicle *vehicle = own->vehicle;
+    dg_prefetch next = dg_plan_prefetch(is_last ? &(dg_footprint){0} : &own[1].footprint, vehicle);
+    vehicle->system.upcoming = &next;
+    own->resident.status = dg_vehicle_step(vehicle, dt, &own->causes);
+    vehicle->system.upcoming = NULL;
+    own->is_at_fault = own->resident.status != DG_OK;
+    if (!own->is_at_fault)
+        own->grips.size = own->records.size = 0;
+}
+
+/* There is one for each thread, so one is free. */
+static dg_crew *hire(const dg_world *world)
+{
+    size_t i = 0;
+    while (atomic_exchange(&world->crews[i].is_busy, true))
+        i = (i + 1) % world->info.threads;
+    return &world->crews[i];
+}
+
+/* Extents are measured here, while the vehicles are in this thread's cache. */
+static void step_from(void *argument, size_t index)
+{
+    const step_call *call = argument;
+    dg_world *world = call->world;
+    dg_occupant *root = &world->occupants.items[index];
+    if (root->root != (int)index)
+        return;
+    if (root->is_alone) {
+        step_alone(world, root, call->dt);
+    } else {
+        dg_crew *crew = hire(world);
+        dg_step_island(world, crew, root, call->dt);
+        crew->is_busy = false;
+    }
+    for (int i = (int)index; i >= 0; i = world->occupants.items[i].next)
+        dg_measure_extent(&world->occupants.items[i]);
+}
+
+static void plan(void *argument)
+{
+    const step_call *call = argument;
+    dg_build_grid(call->world, call->dt);
+    dg_find_islands(call->world, call->dt);
+}
+
+static dg_status report(const dg_world *world, dg_errors *errors)
+{
+    dg_status first = DG_OK;
+    DG_EACH (dg_occupant, root, world->occupants) {
+        if (root->resident.status == DG_OK)
+            continue;
+        first = first == DG_OK ? root->resident.status : first;
+        const dg_occupant *own = root;
+        while (!own->is_at_fault && own->next >= 0)
+            own = &world->occupants.items[own->next];
+        const dg_error *cause;
+        for (size_t k = 0; (cause = dg_errors_at(&root->causes, k)); k++)
+            dg_report(errors, (dg_where){cause->file, cause->line}, "%s: %s", own->resident.id,
+                      cause->message);
+        dg_errors_clear(&root->causes);
+    }
+    return first;
+}
+
+dg_status dg_world_step(dg_world *world, double dt, dg_errors *errors)
+{
+    if (!(dt >= DG_TICK && dt * DG_LOWEST_RATE <= 1 + 1e-6))
+        return DG_REFUSE(errors, DG_MISUSE, "dt is %g; in a world, expected from %g to %g s", dt,
+                         DG_TICK, 1 / DG_LOWEST_RATE);
+    const dg_status status = dg_world_start(world, errors);
+    if (status != DG_OK)
+        return status;
+    step_call call = {world, dt};
+    if (!dg_pool_run(&world->pool, plan, &call))
+        return DG_OUT_OF_MEMORY(errors);
+    DG_EACH (dg_tether *, tether, world->tethers)
+        if ((*tether)->rope.broken)
+            (*tether)->rope.tension = 0;
+
+    dg_parallel_for(world->threads, world->occupants.count, step_from, &call);
+
+    DG_EACH (dg_prop *, prop, world->props)
+        dg_put_pose(&(*prop)->object.motion, dg_pose_after(&(*prop)->object.motion, dt));
+    DG_EACH (dg_tether *, tether, world->tethers)
+        dg_publish_rope(world, *tether);
+    dg_publish_contacts(world);
+    return report(world, errors);
+}
