@@ -9,8 +9,6 @@
 #define RIM_MARGIN 0.03
 /* Ground is against the tyre's side where its girth is less than this share of the radius. */
 #define SIDEWALL 0.9
-/* The damping of soil, over its stiffness, in seconds. */
-#define SOIL_LAG 0.05
 
 /* One contact of each wheel, and where its rows go. */
 typedef struct site {
@@ -59,26 +57,27 @@ DG_INLINE jacobian speed_along(const site *at, dg_vec4 point, dg_vec4 direction)
 
 /* Of the tyre, or of tyre and soil in series. */
 typedef struct springs {
-    dg_quad load, stiffness, damping;
+    dg_quad flattening, load, stiffness, damping;
     dg_mask soft;
 } springs;
 
 DG_INLINE springs springs_of(const site *at)
 {
     const dg_quad k = at->w->tire.stiffness;
-    const springs own = {k * at->c->depth, k, at->w->tire_damping, {0}};
-    if (!at->p->has_ruts)
+    const springs own = {at->c->depth, k * at->c->depth, k, at->w->tire_damping, {0}};
+    if (!at->s->has_ruts)
         return own;
-    const dg_quad soil = DG_OF_RUTS(at->p, stiffness);
-    return (springs){dg_pick(soil > 0, at->c->rut.load, own.load), dg_pick(soil > 0, soil, k),
-                     dg_pick(soil > 0, SOIL_LAG * soil, own.damping), soil > 0};
+    const dg_quad soil = DG_OF_FOOTINGS(at->p, stiffness);
+    const dg_quad flattening = at->c->depth - at->c->sinkage;
+    return (springs){flattening, k * flattening, dg_pick(soil > 0, soil, k),
+                     dg_pick(soil > 0, DG_OF_FOOTINGS(at->p, damping), own.damping), soil > 0};
 }
 
 /* N = force - damping r1, and never negative, where r is the speed away from the ground. From the
  * air, it acts only once the gap has closed. */
-DG_INLINE dg_laws pressing(const site *at, dg_quad force, dg_quad damping)
+DG_INLINE dg_laws pressing(const site *at, dg_quad depth, dg_quad force, dg_quad damping)
 {
-    const dg_quad compliance = 1 / damping, depth = at->c->depth;
+    const dg_quad compliance = 1 / damping;
     return (dg_laws){.max = dg_splat(INFINITY),
                      .target = dg_pick(depth > 0, force * compliance, depth * (1 / at->step->h)),
                      .compliance = compliance};
@@ -92,7 +91,8 @@ DG_INLINE dg_laws spring_laws(const site *at, dg_quad rate)
     const springs spring = springs_of(at);
     const dg_mask steady = ~spring.soft & (at->c->depth > 0) & (at->c->depth + h * rate > 0);
     const dg_quad slope = spring.stiffness * dg_pick(steady, dg_splat(h / 4), dg_splat(h));
-    return pressing(at, spring.load + dg_keep(steady, slope * rate), slope + spring.damping);
+    return pressing(at, spring.flattening, spring.load + dg_keep(steady, slope * rate),
+                    slope + spring.damping);
 }
 
 /* A wheel that leaves its rut closes on the ground as it advances, so the load holds the hub back
@@ -101,7 +101,7 @@ DG_INLINE jacobian speed_of_leaving(const site *at)
 {
     const dg_patches *p = at->p;
     jacobian j = speed_along(at, p->point, p->normal);
-    if (!p->has_ruts)
+    if (!at->s->has_ruts)
         return j;
     dg_quad slope;
     for (int i = 0; i < 4; i++)
@@ -117,7 +117,7 @@ DG_INLINE dg_quad rim_gap(const site *at)
 {
     const dg_quad girth = at->p->girth, given = at->w->details->tire_travel;
     const dg_quad share = dg_pick(given > 0, given / at->w->tire.radius, dg_splat(RIM_DEPTH));
-    return dg_min4(share * girth + at->c->rut.sinkage, MAX_DEPTH * girth) - at->c->depth;
+    return dg_min4(share * girth + at->c->sinkage, MAX_DEPTH * girth) - at->c->depth;
 }
 
 /* A tyre's side is thin, and a blow elsewhere may drive it through a wall within the step, so there
@@ -204,18 +204,33 @@ DG_INLINE void describe_grip(const site *at)
 }
 
 /* The tyre's own is dry friction on the wheel's whole spin, since it acts against the ground and
- * not the body. The soil's is dry friction on the hub's advance. */
+ * not the body. The soil's is dry friction on the hub's advance, which fades past a slip angle of
+ * 45 degrees. */
 DG_INLINE void describe_resistance(const site *at)
 {
     const dg_wheels *w = at->w;
     const jacobian spin = {dg_splat_vec(DG_ZERO), at->s->axle, {0}, dg_splat(1), {0}};
     add_rows(at, DG_ROLLING_RESISTANCE, at->c->found, spin,
              dg_frictions(w->rolling_resistance * w->tire.radius * at->c->tread.load));
-    if (!at->p->has_ruts)
+    if (!at->s->has_ruts)
         return;
-    dg_laws law = dg_frictions(DG_OF_RUTS(at->p, resistance));
-    law.target = dg_dot4(at->p->ground_velocity, at->p->forward);
+    const dg_quad ahead = at->p->slopes[0] * at->c->tread.load;
+    const dg_quad behind = at->p->slopes[1] * at->c->tread.load, most = dg_max4(ahead, behind);
+    const dg_laws law = {-ahead, behind, dg_dot4(at->p->ground_velocity, at->p->forward),
+                         dg_keep(most > 0, at->s->side.drift / most)};
     add_rows(at, DG_COMPACTION, at->c->found, speed_along(at, at->s->hub, at->p->forward), law);
+}
+
+/* Soil resists a wheel's side by the sine of its slip angle. At rest that is dry friction. */
+DG_INLINE void describe_bulldozing(const site *at)
+{
+    const dg_sides *side = &at->s->side;
+    const dg_contacts *both = at->w->contacts;
+    const dg_quad most = side->wall + side->slope * (both[0].tread.load + both[1].tread.load);
+    dg_laws law = dg_frictions(most);
+    law.target = side->ground_speed;
+    law.compliance = dg_keep(most > 0, side->speed / most);
+    add_rows(at, DG_BULLDOZING, at->w->live, speed_along(at, side->point, side->left), law);
 }
 
 /* ---- In a step ---- */
@@ -229,6 +244,8 @@ static DG_WIDE void describe(const dg_wheels *w, const dg_step *step)
         describe_normal(&at);
         describe_grip(&at);
         describe_resistance(&at);
+        if (k == 0 && s->has_ruts)
+            describe_bulldozing(&at);
     }
 }
 
@@ -252,6 +269,13 @@ DG_INLINE dg_quad loads(const dg_stance *s, int k)
     return forces_of(s, k, DG_NORMAL) + forces_of(s, k, DG_RIM);
 }
 
+/* Whether the soil's resistance was taken from loads that were too far off. */
+DG_INLINE bool misjudges_soil(const dg_contacts *c, const dg_patches *p, dg_quad load)
+{
+    const dg_quad slope = dg_max4(p->slopes[0], p->slopes[1]);
+    return dg_any(slope * dg_abs4(load - c->tread.load) > DG_GRIP_TOLERANCE * load + 1e-6);
+}
+
 /* A lane that has no contact has no force, and so stays released. */
 static DG_WIDE bool review(dg_wheels *w, const dg_step *step)
 {
@@ -262,6 +286,7 @@ static DG_WIDE bool review(dg_wheels *w, const dg_step *step)
         DG_ASSERT(!dg_any(~c->found & (loads(s, k) != 0)));
         const dg_planar4 yielded = {dg_row_slips(s->batch, k * DG_CONTACT_ROWS + DG_ALONG),
                                     dg_row_slips(s->batch, k * DG_CONTACT_ROWS + DG_ACROSS)};
+        repeat |= s->has_ruts && misjudges_soil(c, &s->patches[k], loads(s, k));
         repeat |= dg_any(c->found & dg_treads_review(&c->tread, &s->patches[k].sliders, step->h,
                                                      grip_forces(s, k), yielded, loads(s, k)));
         s->patches[k].compaction = forces_of(s, k, DG_COMPACTION);
@@ -307,7 +332,7 @@ void dg_contacts_describe_settling(const dg_wheels *w, const dg_step *step)
         const springs spring = springs_of(&at);
         const jacobian j = speed_along(&at, at.p->point, at.p->normal);
         add_rows(&at, DG_NORMAL, at.c->found, j,
-                 pressing(&at, spring.load, step->h * spring.stiffness));
+                 pressing(&at, spring.flattening, spring.load, step->h * spring.stiffness));
         add_rows(&at, DG_RIM, at.c->found, j, dg_settling_barriers(rim_gap(&at), step->h));
         describe_holding(&at);
     }

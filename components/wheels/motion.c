@@ -26,11 +26,10 @@ static DG_WIDE void advance(dg_wheels *w, const dg_step *step)
     w->settled_by = dg_splat(0);
     w->travel += step->h * rate;
     w->angle = dg_quaternion_angle(w->angle + step->h * spin);
-    DG_EACH_PATCH (k, s) {
+    DG_EACH_PATCH (k, s)
         dg_treads_advance(&w->contacts[k].tread, &s->patches[k].sliders, step->h);
-        if (s->patches[k].has_ruts)
-            dg_climb(&w->contacts[k], &s->patches[k], step->h);
-    }
+    if (s->has_ruts)
+        dg_leave_ruts(w, s, step);
 }
 
 void dg_wheels_advance(void *self, const dg_step *step)

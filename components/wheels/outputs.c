@@ -94,9 +94,10 @@ static DG_WIDE void derive(dg_wheels *w, const dg_system *system)
     const dg_contacts *both = w->contacts;
     w->power = w->torque * w->speed;
     w->load = both[0].tread.load + both[1].tread.load;
-    w->fy = both[0].tread.force.y + both[1].tread.force.y;
+    w->fy = both[0].tread.force.y + both[1].tread.force.y +
+            dg_last_row_forces(system, w->batch, DG_BULLDOZING);
     w->contact = dg_keep(w->load > 0, dg_splat(1));
-    w->sinkage = dg_pick(dg_second_is_main(w), both[1].rut.sinkage, both[0].rut.sinkage);
+    w->sinkage = dg_pick(dg_second_is_main(w), both[1].sinkage, both[0].sinkage);
     w->slip_angle = dg_atan4(w->side_slip, dg_splat(1));
     derive_poses(w, system);
 }

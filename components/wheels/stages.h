@@ -21,15 +21,17 @@ void dg_clear_contacts(dg_contacts *c, unsigned lanes);
 void dg_wheels_touch(void *self, const dg_step *step, const dg_ground_query *ground);
 void dg_wheels_touch_settling(void *self, const dg_step *step, const dg_ground_query *ground);
 
-/* ruts.c: sets the ruts of contacts and their patches, from their depths. */
-void dg_sink(const dg_wheels *w, dg_contacts *c, dg_patches *p);
+/* ruts.c: moves the beds on, and sets the contacts' sinkages and footings from their depths. */
+void dg_sink(dg_wheels *w, dg_stance *s, const dg_step *step);
+void dg_sink_settling(dg_wheels *w, dg_stance *s, const dg_step *step);
 /* The slope, along the wheel, that the normal row takes for the way out of a rut. */
 double dg_ramp_of(const dg_contacts *c, const dg_patches *p, int lane, double h);
-/* After a step on that way. */
-void dg_climb(dg_contacts *c, dg_patches *p, double h);
-/* One member of the patches' ruts. */
-#define DG_OF_RUTS(p, member) \
-    dg_quad_of((p)->ruts[0].member, (p)->ruts[1].member, (p)->ruts[2].member, (p)->ruts[3].member)
+/* After the solve: presses ruts, and climbs that way. */
+void dg_leave_ruts(dg_wheels *w, dg_stance *s, const dg_step *step);
+/* One member of the patches' footings. */
+#define DG_OF_FOOTINGS(p, member)                                                         \
+    dg_quad_of((p)->footings[0].member, (p)->footings[1].member, (p)->footings[2].member, \
+               (p)->footings[3].member)
 
 /* tires.c: sets the patches' sliders, trails and moments from their treads' estimates. */
 void dg_read_tires(const dg_wheels *w, dg_stance *s);

@@ -41,10 +41,10 @@ DG_INLINE void read_patches(const dg_wheels *w, dg_stance *s, int k)
         at.fits[i] = dg_content_of(w->tire_file[i]);
 
     dg_mask lanes = c->found & (at.friction > 0);
-    if (p->has_ruts) {
-        const dg_mask soft = DG_OF_RUTS(p, stiffness) > 0;
+    if (s->has_ruts) {
+        const dg_mask soft = DG_OF_FOOTINGS(p, stiffness) > 0;
         DG_EACH_LANE (i, dg_bits(lanes & soft))
-            dg_read_soil(&p->ruts[i], &at, i, &curves);
+            dg_read_soil(&p->footings[i], &at, i, &curves);
         lanes &= ~soft;
     }
     const dg_mask rigid = read_models(w, lanes, &at, &curves);

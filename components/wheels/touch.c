@@ -33,7 +33,7 @@ __attribute__((noinline)) void dg_clear_contacts(dg_contacts *c, unsigned lanes)
     DG_EACH_LANE (i, lanes) {
         c->found[i] = 0;
         c->depth[i] = c->excess[i] = c->last_depth[i] = c->last_h[i] = 0;
-        c->rut.modulus[i] = c->rut.sinkage[i] = c->rut.load[i] = c->climb[i] = 0;
+        c->sinkage[i] = c->climb[i] = 0;
         dg_set_lane(&c->world_normal, i, DG_ZERO);
     }
     dg_treads_release(&c->tread, lanes);
@@ -145,7 +145,7 @@ DG_INLINE void temper(const dg_wheels *w, const dg_stance *s, dg_contacts *c, dg
  * for the other, so that a shallow crease is no stiffer than a plane. */
 DG_INLINE void share_depth(dg_contacts *both, const dg_patches *p)
 {
-    const dg_quad a = both[0].depth, b = both[1].depth;
+    const dg_quad a = both[0].depth - both[0].sinkage, b = both[1].depth - both[1].sinkage;
     const dg_vec4 apart = dg_sub4(p[1].touch.point, p[0].touch.point);
     const dg_quad ledge =
         dg_min4(dg_dot4(apart, p[0].touch.normal), -dg_dot4(apart, p[1].touch.normal));
@@ -156,27 +156,29 @@ DG_INLINE void share_depth(dg_contacts *both, const dg_patches *p)
 
 DG_INLINE void flatten(const dg_wheels *w, const dg_contacts *c, dg_patches *p)
 {
-    const dg_quad share =
-        dg_at_most(dg_at_least((c->depth - c->rut.sinkage) / w->tire.radius, 0), 0.5);
+    const dg_quad share = dg_at_most(dg_at_least((c->depth - c->sinkage) / w->tire.radius, 0), 0.5);
     p->lever *= 1 - w->details->rolling_radius_loss * share;
     p->arm = dg_pick(w->details->torque_arm == DG_LOADED_ARM, p->arm * (1 - share), p->lever);
+}
+
+DG_INLINE bool has_ruts(const dg_wheels *w, const dg_stance *s)
+{
+    bool any = false;
+    DG_EACH_PATCH (k, s) {
+        const dg_soil *const *soil = s->patches[k].touch.soil;
+        any |= soil[0] || soil[1] || soil[2] || soil[3] ||
+               dg_any(w->contacts[k].sinkage + w->contacts[k].climb != 0);
+    }
+    return any;
 }
 
 DG_INLINE void press(dg_wheels *w, dg_stance *s)
 {
     if (s->patch_count == 2)
         share_depth(w->contacts, s->patches);
-    DG_EACH_PATCH (k, s) {
-        dg_contacts *c = &w->contacts[k];
-        dg_patches *p = &s->patches[k];
-        const dg_soil *const *soil = p->touch.soil;
-        p->has_ruts = soil[0] || soil[1] || soil[2] || soil[3] ||
-                      dg_any((c->rut.modulus != 0) | (c->climb != 0));
-        if (p->has_ruts)
-            dg_sink(w, c, p);
-        if (w->with_flattening)
-            flatten(w, c, p);
-    }
+    if (w->with_flattening)
+        DG_EACH_PATCH (k, s)
+            flatten(w, &w->contacts[k], &s->patches[k]);
 }
 
 /* A wheel that has no contact keeps the point and the normal of its last. */
@@ -209,6 +211,9 @@ static DG_WIDE void touch(dg_wheels *w, const dg_step *step, const dg_ground_que
         sort_touches(w, s, step, ground);
     DG_EACH_PATCH (k, s)
         temper(w, s, &w->contacts[k], &s->patches[k], step->h);
+    s->has_ruts = has_ruts(w, s);
+    if (s->has_ruts)
+        dg_sink(w, s, step);
     press(w, s);
     if (s->patch_count == 2 || dg_any(was_clear | (w->skipping > 0)))
         dg_watch_skipping(w, step, ground, dg_bits(was_clear));
@@ -236,9 +241,12 @@ void dg_wheels_touch_settling(void *self, const dg_step *step, const dg_ground_q
         dg_contacts *c = &w->contacts[k];
         dg_patches *p = &s->patches[k];
         c->depth = c->last_depth = locate(w, s, c, p);
-        c->excess = c->last_h = c->climb = c->rut.modulus = c->rut.sinkage = c->rut.load = zero;
+        c->excess = c->last_h = c->climb = c->sinkage = zero;
         p->trail = p->moment = p->compaction = zero;
     }
+    s->has_ruts = has_ruts(w, s);
+    if (s->has_ruts)
+        dg_sink_settling(w, s, step);
     press(w, s);
     if (s->patch_count)
         publish_points(w, s);

@@ -14,9 +14,7 @@ static const dg_saved SAVED_CONTACT[] = {
     DG_SAVED_OF(dg_contacts, last_depth),
     DG_SAVED_OF(dg_contacts, last_h),
     DG_SAVED_OF(dg_contacts, world_normal),
-    DG_SAVED_OF(dg_contacts, rut.modulus),
-    DG_SAVED_OF(dg_contacts, rut.sinkage),
-    DG_SAVED_OF(dg_contacts, rut.load),
+    DG_SAVED_IN(dg_contacts, rut.sinkage, sinkage),
     DG_SAVED_OF(dg_contacts, climb),
     DG_SAVED_STRUCTS_OF(dg_contacts, tread, dg_treads_saved, 1),
     {0},
@@ -28,14 +26,19 @@ static const dg_saved SAVED[] = {
     DG_SAVED(settled_by),
     DG_SAVED(tuned_radius),
     DG_SAVED_PARTS(contacts, SAVED_CONTACT),
+    DG_SAVED(bed.pressed),
+    DG_SAVED(bed.dug),
+    DG_SAVED(bed.x),
+    DG_SAVED(bed.y),
     {0},
 };
 
 #define CONTACT_ROWS(n)                                                       \
     "contact " #n " normal", "contact " #n " along", "contact " #n " across", \
         "contact " #n " rolling", "contact " #n " rim", "contact " #n " compaction"
-static const char *const ROW_NAMES[] = {CONTACT_ROWS(1), CONTACT_ROWS(2),    "stop 1 bump",
-                                        "stop 1 droop",  "brake 1 friction", NULL};
+static const char *const ROW_NAMES[] = {
+    CONTACT_ROWS(1),    CONTACT_ROWS(2), "stop 1 bump", "stop 1 droop",
+    "brake 1 friction", "bulldozing",    NULL};
 
 static void set_bit(unsigned *lanes, int lane, bool has)
 {
@@ -162,6 +165,7 @@ static void reset(void *self)
     const int i = dg_lane_of(self);
     w->travel[i] = w->angle[i] = w->torque[i] = w->brake_power[i] = w->skipping[i] = 0;
     w->settled_by[i] = w->tuned_radius[i] = 0;
+    w->bed.pressed[i] = w->bed.dug[i] = w->bed.x[i] = w->bed.y[i] = 0;
     for (int k = 0; k < DG_WHEEL_TOUCHES; k++)
         dg_clear_contacts(&w->contacts[k], 1U << i);
 }

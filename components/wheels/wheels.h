@@ -30,6 +30,7 @@ enum {
     DG_BUMP = DG_WHEEL_TOUCHES * DG_CONTACT_ROWS,
     DG_DROOP,
     DG_BRAKE,
+    DG_BULLDOZING,
     DG_WHEEL_ROWS
 };
 enum {
@@ -45,10 +46,8 @@ typedef struct dg_contacts {
     dg_quad excess;             /* more depth, that came from nowhere and is taken up slowly */
     dg_quad last_depth, last_h; /* before two contacts share it; the step that began there */
     dg_vec4 world_normal;
-    struct {
-        dg_quad modulus, sinkage, load;
-    } rut;         /* as in dg_footing */
-    dg_quad climb; /* what is left of the rut that it came from, onto firmer ground */
+    dg_quad sinkage; /* as in dg_footing */
+    dg_quad climb;   /* what is left of the rut that it came from, onto rigid ground */
     dg_treads tread;
 } dg_contacts;
 
@@ -96,6 +95,10 @@ typedef struct dg_wheels {
     /* Its last move in settling, m. In a step, how much further than h v0 it is likely to go. */
     dg_quad settled_by;
     dg_quad skipping; /* how much longer it counts as skipping over rough ground, s */
+    struct {
+        dg_quad pressed, dug; /* as in dg_bed */
+        dg_quad x, y;         /* where the last piece of its rut ended */
+    } bed;
     dg_contacts contacts[DG_WHEEL_TOUCHES];
     bool is_prepared; /* its scratch holds its patches: from `prepare` until `publish` */
 } dg_wheels;
@@ -125,9 +128,17 @@ typedef struct dg_patches {
     dg_sliders sliders;
     dg_quad trail, moment; /* as in dg_slip_curves */
     dg_quad compaction;    /* the soil's force on the hub, N */
-    bool has_ruts;         /* or else `ruts` are not set, and no lane climbs */
-    dg_footing ruts[4];
+    dg_quad slopes[2];     /* the most of that for a unit of load: going forwards, and backwards */
+    dg_footing footings[4];
 } dg_patches;
+
+/* How soil resists each wheel's moving sideways. All zero for one that is not on any. */
+typedef struct dg_sides {
+    dg_vec4 point, left;
+    dg_quad ground_speed; /* to the left */
+    dg_quad speed, drift; /* over the ground: in all, and sideways either way */
+    dg_quad wall, slope;  /* the most: in newtons, and for each unit of load */
+} dg_sides;
 
 /* What lives only within a step: where they are as it starts, and what they touch. */
 typedef struct dg_stance {
@@ -137,11 +148,14 @@ typedef struct dg_stance {
     dg_quad rate, spin;
     dg_vec4 body_velocity, body_spin; /* the same in every lane */
     dg_patches patches[DG_WHEEL_TOUCHES];
+    dg_sides side;
+    int bedded[4]; /* the contact that each one's bed is under; or -1 */
     dg_body *body;
     dg_batch *batch;
     int patch_count;  /* those after it have no contact */
     bool is_answered; /* each has one touch, on ground at rest, and it is in the first patches */
     bool near_stop;
+    bool has_ruts; /* or else no lane is on soil or climbs, and what concerns that is not set */
 } dg_stance;
 
 DG_INLINE dg_stance *dg_stance_of(const dg_wheels *w, const dg_system *system)
@@ -188,7 +202,7 @@ static inline int dg_main_contact(const dg_wheels *w, int lane)
 static inline double dg_flattening(const dg_wheels *w, int lane)
 {
     const dg_contacts *c = &w->contacts[dg_main_contact(w, lane)];
-    return dg_clamp(c->depth[lane] - c->rut.sinkage[lane], 0, w->tire.radius[lane] / 2);
+    return dg_clamp(c->depth[lane] - c->sinkage[lane], 0, w->tire.radius[lane] / 2);
 }
 
 /* Whether any would, if it rose or fell so far. */

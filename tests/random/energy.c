@@ -13,8 +13,6 @@
 #include "vehicle/outputs.h"
 #include "vehicle/scratch.h"
 
-#define SOIL_SLICES 16
-
 static bool is(const dg_part *part, const char *type)
 {
     return dg_same(part->type->name, type);
@@ -153,26 +151,17 @@ static double in_spring(dg_wheel wheel)
            (table->count ? area_to(table, k, x) - area_to(table, k, 0) : k * x * x / 2);
 }
 
-/* Soil keeps no ruts, so it is a spring too. Simpson's rule, in the root of the depth. */
-static double in_soil(dg_wheel wheel, const dg_soil *soil, double depth)
-{
-    double sum = 0;
-    for (int i = 1; i <= SOIL_SLICES; i++) {
-        const double root = (double)i / SOIL_SLICES;
-        const dg_footing rut = dg_footing_of(soil, DG_OWN(wheel, tire.radius), DG_OWN(wheel, width),
-                                             DG_OWN(wheel, tire.stiffness), depth * root * root);
-        sum += (i == SOIL_SLICES ? 1 : i % 2 ? 4 : 2) * rut.load * 2 * root;
-    }
-    return sum * depth / (3 * SOIL_SLICES);
-}
-
+/* Of what goes into soil, only its spring in series with the tyre's comes back. */
 static double in_contact(dg_wheel wheel, int which, const dg_stance *stance)
 {
-    const double depth = DG_OWN(wheel, contacts[which].depth);
-    if (depth <= 0)
+    const dg_foot foot = {DG_OWN(wheel, tire.radius), DG_OWN(wheel, width),
+                          DG_OWN(wheel, tire.stiffness)};
+    const double load = foot.stiffness * (DG_OWN(wheel, contacts[which].depth) -
+                                          DG_OWN(wheel, contacts[which].sinkage));
+    if (load <= 0)
         return 0;
-    const dg_soil *soil = stance->patches[which].touch.soil[wheel.lane];
-    return soil ? in_soil(wheel, soil, depth) : DG_OWN(wheel, tire.stiffness) * depth * depth / 2;
+    const bool is_soft = stance->patches[which].touch.soil[wheel.lane];
+    return load * load / (2 * (is_soft ? dg_reloading_stiffness(&foot) : foot.stiffness));
 }
 
 /* A rigid one is never deflected. */
@@ -182,7 +171,7 @@ static double in_carcass(dg_wheel wheel)
     for (int k = 0; k < DG_WHEEL_TOUCHES; k++)
         sum += pow(DG_OWN(wheel, contacts[k].tread.deflection.x), 2) +
                pow(DG_OWN(wheel, contacts[k].tread.deflection.y), 2);
-    return DG_OWN(wheel, carcass_ratio) * DG_OWN(wheel, tire.stiffness) * sum / 2;
+    return DG_OWN(wheel, details->carcass_ratio) * DG_OWN(wheel, tire.stiffness) * sum / 2;
 }
 
 static void move_back(dg_vehicle *vehicle, double time)

@@ -74,6 +74,6 @@ void draw_ground(trial *t)
         key(t, ", y: [", -3, 1);
         dg_write(&t->road, ", 50]}]");
     }
-    t->on_plane &= !strstr(t->road.text, "material");
+    t->on_plane &= !strstr(t->road.text, "patches");
     dg_write(&t->road, "}");
 }

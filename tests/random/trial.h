@@ -15,7 +15,7 @@ typedef struct trial {
     dg_writer graph, road, terrain;
     int names; /* given so far */
 
-    bool on_plane; /* that is rigid */
+    bool on_plane; /* of one material */
     int axles;
     double mass, radius; /* of the chassis, and of a wheel */
     double torque;       /* that would about spin one wheel */

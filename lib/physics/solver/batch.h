@@ -76,6 +76,12 @@ DG_INLINE dg_quad dg_row_forces(const dg_batch *batch, int row)
     return batch->row_forces[row];
 }
 
+/* The same, between steps. */
+DG_INLINE dg_quad dg_last_row_forces(const dg_system *system, int batch, int row)
+{
+    return DG_QUAD(system->row_forces + system->layout->batches.items[batch].first_row + 4 * row);
+}
+
 DG_INLINE dg_quad dg_row_slips(const dg_batch *batch, int row)
 {
     return batch->described >> row & 1 ? dg_slips_of(&batch->rows[row].bundle) : dg_splat(0);

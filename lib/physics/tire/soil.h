@@ -1,24 +1,52 @@
 #ifndef DG_PHYSICS_TIRE_SOIL_H
 #define DG_PHYSICS_TIRE_SOIL_H
 
-#include "drivegraph.h"
+#include "physics/ground/ruts.h"
 #include "physics/tire/model.h"
+
+/* All that soil knows of a tyre. A softer one has a longer patch, and so floats better. */
+typedef struct dg_foot {
+    double radius, width;
+    double stiffness; /* vertical */
+} dg_foot;
+
+/* The soil that a wheel stands on. Its surface is lower by the sum, as in a dg_rut_section. */
+typedef struct dg_bed {
+    double pressed, dug;
+} dg_bed;
 
 /* How a tyre and soft ground share the depth of a contact. All zero on rigid ground. */
 typedef struct dg_footing {
-    double modulus; /* tells one soil from another */
-    double sinkage;
-    double load, stiffness; /* at that depth, and its slope */
-    double resistance;      /* to rolling on, N */
-    double cohesion;        /* over the whole patch, N */
-    double friction;        /* internal */
-    double shear_length;    /* of the patch, over the soil's shear modulus */
+    double sinkage;            /* of the soil's surface; the tyre is flattened by the rest */
+    double stiffness, damping; /* of the two in series */
+    double pressed;            /* the bed's, after it has borne this load */
+    double imprint;            /* how far this load would press fresh soil */
+    double cohesion;           /* over the whole patch, N */
+    double friction;           /* internal */
+    double shear_length;       /* of the patch, over the soil's shear modulus */
 } dg_footing;
 
-/* For a tyre of that size and vertical stiffness. */
-dg_footing dg_footing_of(const dg_soil *soil, double radius, double width, double stiffness,
-                         double depth);
+/* A wheel's step: its sinkage and load at the start, how far it goes, and how far its tread slides.
+ */
+typedef struct dg_stride {
+    double sinkage, load, distance, slid;
+} dg_stride;
+
+dg_footing dg_footing_of(const dg_soil *soil, const dg_foot *foot, dg_bed bed, double depth);
+/* Of a tyre and soil that does not yield, in series. */
+double dg_reloading_stiffness(const dg_foot *foot);
+
+/* That of a wheel that is set down there. */
+dg_bed dg_bed_on(const dg_foot *foot, const dg_rut_section *under);
+/* Moves a wheel's bed towards the soil `ahead`. Returns the slope that it climbs, which is its
+ * resistance over its load. */
+double dg_roll_on(const dg_soil *soil, const dg_foot *foot, dg_stride stride,
+                  const dg_rut_section *ahead, dg_bed *bed);
+/* The most that the soil beside a wheel resists it by, N. */
+double dg_bulldozing(const dg_soil *soil, const dg_foot *foot, double sinkage);
+
 /* Takes the place of the tyre's own model, in one lane. */
-void dg_read_soil(const dg_footing *rut, const dg_rollings *at, int lane, dg_slip_curves *curves);
+void dg_read_soil(const dg_footing *footing, const dg_rollings *at, int lane,
+                  dg_slip_curves *curves);
 
 #endif

@@ -117,8 +117,8 @@ static const struct {
 
 /* Wong's rigid wheel: z = (3 W / (b (3 - n) k sqrt D))^(2 / (2 n + 1)); the resistance is
  * b k z^(n + 1) / (n + 1); the thrust at slip i is (A c + W tan phi) (1 - K (1 - exp(-i l / K)) /
- * (i l)).
- */
+ * (i l)). Slip digs it in by a further e, where K i / (1 - i) (1 - e / (deepest - z)) = e, and it
+ * climbs that over the hollow's length. */
 START_TEST(a_rigid_wheel_in_soil_has_the_closed_form)
 {
     const dg_soil *soil = dg_soil_named(RUTS[_i].soil);
@@ -132,10 +132,13 @@ START_TEST(a_rigid_wheel_in_soil_has_the_closed_form)
     const double x = i * l / soil->shear_modulus;
     const double thrust =
         (b * l * soil->cohesion + w * tan(soil->friction_angle)) * (1 - (1 - exp(-x)) / x);
-    assert_close(get("w.sinkage"), z, 2e-3);
-    assert_close(BELT_RADIUS - get("w.z"), z, 2e-3);
+    const double room = dg_min(soil->depth, 0.7 * BELT_RADIUS) - z;
+    const double dug = 1 / ((1 - i) / (i * soil->shear_modulus) + 1 / room);
+    assert_close(get("w.sinkage"), z + dug, 2e-3);
+    assert_close(BELT_RADIUS - get("w.z"), z + dug, 2e-3);
     assert_close(get("w.torque") / BELT_RADIUS, thrust, 2e-3);
-    assert_close(thrust - get("w.fx"), b * k * pow(z, n + 1) / (n + 1), 5e-3);
+    assert_close(thrust - get("w.fx"),
+                 b * k * pow(z, n + 1) / (n + 1) + w * dug / (2 * sqrt(d * (z + dug))), 5e-3);
 }
 
 /* Bekker's substitute circle: sqrt(D' / D) = sqrt(1 + d / z) + sqrt(d / z). */
