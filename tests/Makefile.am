@@ -70,6 +70,7 @@ coverage:
 # TIDY_NODES states in a function. Its own default, 225000, takes four times as long.
 TIDY_NODES = 30000
 tidy_files = $(libcore_la_SOURCES) $(drivegraph_SOURCES) \
+	$(tests_validation_soil_bin_SOURCES) \
 	$(tests_validation_validate_SOURCES) \
 	$(fmu_runtime) $(tests_fmi_calls_SOURCES) tests/cli/saver.c \
 	$(tests_unit_suites_SOURCES) $(api_tidy_files) $(snapshots_tidy_files) $(fuzz_tidy_files) \

@@ -10,3 +10,8 @@ validate: tests/validation/validate$(EXEEXT)
 	@DRIVEGRAPH_DATA='$(abs_top_srcdir)' tests/validation/validate \
 		'$(srcdir)/tests/validation/chrono.csv'
 .PHONY: validate
+
+# The comparison with a wheel in a soil bin, whose measurements are not shipped.
+check_PROGRAMS += tests/validation/soil_bin
+tests_validation_soil_bin_SOURCES = tests/validation/soil_bin.c
+tests_validation_soil_bin_LDADD = libcore.la
