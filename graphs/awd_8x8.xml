@@ -5,7 +5,7 @@
      Estimates: how that mass is divided, inertias, centre of mass, drag, brakes, and the box, which
      leaves out the sloping nose and tail. The two lowest gears, the final drive, the brakes and the
      steering lock are chosen to meet the published 60 % grade, 100 km/h and 15.5 m turning circle.
-     Each part file says which of its values are estimates.
+     Each part file says which of its values are estimates. All of the presets' are.
 
      The chassis's origin is at hub height, near the middle of the axles. -->
 <graph name="awd_8x8" label="8x8" format="1">
@@ -152,4 +152,24 @@
     <output name="rpm" from="engine.rpm" label="Engine speed"/>
     <output name="gear" from="transmission.gear"/>
   </interface>
+
+  <preset name="laden" label="Laden" doc="With 2 t in the rear of the hull, on springs that are set for it">
+    <set field="chassis.mass" value="11850"/>
+    <set field="chassis.center_of_mass" value="-0.2 0 0.7"/>
+    <set field="chassis.inertia" value="9500 37000 40500"/>
+    <set field="wheel_r*.suspension_preload" value="19 kN"/>
+  </preset>
+
+  <preset name="sand" label="Sand" doc="Tyres let down, and differentials locked">
+    <set field="wheel_*.tire_stiffness" value="250 kN/m"/>
+    <set field="wheel_*.rolling_resistance" value="0.03"/>
+    <set field="diff_*.lock_torque" value="20 kN*m"/>
+  </preset>
+
+  <preset name="sport" label="Sport" doc="More torque, quick shifts, and firm suspension">
+    <set field="engine.torque_scale" value="1.2"/>
+    <set field="transmission.shift_time" value="0.3"/>
+    <set field="wheel_*.suspension_stiffness" value="190 kN/m"/>
+    <set field="wheel_*.suspension_damping" value="14 kN*s/m"/>
+  </preset>
 </graph>

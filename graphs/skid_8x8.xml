@@ -17,6 +17,7 @@
   <remove name="torque_converter_tuning"/>
   <remove name="transmission_tuning"/>
   <remove name="differentials_tuning"/>
+  <remove name="sport"/>
 
   <assembly name="hub_fl" file="hub_drive.xml"/>
   <assembly name="hub_fr" file="hub_drive.xml"/>
@@ -61,4 +62,9 @@
     <input name="brake_input" to="brakes.brake_input hub_*.motor.regeneration" replace="true"/>
     <output name="charge" from="battery.charge"/>
   </interface>
+
+  <preset name="laden">
+    <set field="chassis.mass" value="12960"/>
+  </preset>
+  <preset name="sand" doc="Tyres let down"/>
 </graph>

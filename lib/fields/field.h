@@ -64,6 +64,8 @@ struct dg_field {
     dg_load_fn *load;
     bool derived, is_mount;
     uint16_t detail; /* if not 0, it is at that byte of the array that `offset` points to */
+    bool is_given;   /* a value by its graph */
+    const struct dg_seal *seal; /* from outside of which it cannot be written, or NULL */
     const dg_group *group;
     size_t index;  /* among the model's component fields */
     size_t offset; /* of its value, in a vehicle's block of values */

@@ -2,6 +2,9 @@
 
 #include <math.h>
 
+#include "model/model.h"
+#include "model/seal.h"
+
 bool dg_check_writable(const dg_field *field, dg_where where, dg_errors *errors)
 {
     const dg_role role = field->info.role;
@@ -10,14 +13,14 @@ bool dg_check_writable(const dg_field *field, dg_where where, dg_errors *errors)
                    role == DG_OUTPUT ? "an output" : "a port, which <connect> joins");
 }
 
-void dg_layer_add(dg_layer *layer, const dg_field *field, const char *path, const char *text,
+bool dg_layer_add(dg_layer *layer, const dg_field *field, const char *path, const char *text,
                   dg_where where)
 {
     dg_pool *pool = layer->reader->pool;
     dg_value value;
     if (!dg_check_writable(field, where, layer->reader->errors) ||
         !dg_value_parse(layer->reader, field, text, where, &value))
-        return;
+        return false;
     DG_EACH (dg_target, target, field->targets) {
         const dg_assignment assignment = {.field = target->field,
                                           .value =
@@ -28,16 +31,21 @@ void dg_layer_add(dg_layer *layer, const dg_field *field, const char *path, cons
                                           .order = layer->assignments.count};
         *DG_PUSH(pool, layer->assignments) = assignment;
     }
+    return true;
 }
 
 void dg_layer_set(dg_layer *layer, dg_lookup *lookup, const char *path, const char *text)
 {
     dg_fields fields = {0};
-    const size_t raised = lookup->errors->raised;
-    dg_resolve_all(lookup, path, &fields);
+    if (dg_same(path, DG_PRESET))
+        dg_choose_presets(&layer->assignments, lookup, text);
+    else
+        dg_resolve_all(lookup, path, &fields);
     /* One bad value for eight wheels is one mistake. */
-    for (size_t i = 0; i < fields.count && lookup->errors->raised == raised; i++)
-        dg_layer_add(layer, fields.items[i], path, text, lookup->where);
+    DG_EACH (dg_field *, field, fields)
+        if (!dg_check_open(lookup, *field) ||
+            !dg_layer_add(layer, *field, path, text, lookup->where))
+            return;
 }
 
 static int by_field_then_strength(const void *left, const void *right)
@@ -45,6 +53,8 @@ static int by_field_then_strength(const void *left, const void *right)
     const dg_assignment *a = left, *b = right;
     if (a->field != b->field)
         return a->field->index < b->field->index ? -1 : 1;
+    if (a->from_preset || b->from_preset) /* of two, the later */
+        return a->from_preset && (!b->from_preset || a->order < b->order) ? 1 : -1;
     if (a->literal != b->literal)
         return a->literal ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
@@ -72,7 +82,7 @@ void dg_layer_settle(dg_layer *layer)
         const dg_assignment *first = kept ? &all[kept - 1] : NULL;
         if (!first || first->field != next->field) {
             all[kept++] = *next;
-        } else if (first->literal == next->literal && !agree(first, next)) {
+        } else if (!next->from_preset && first->literal == next->literal && !agree(first, next)) {
             const char *line =
                 first->where.line ? dg_format(layer->reader->pool, " on line %d", first->where.line)
                                   : "";
@@ -82,4 +92,12 @@ void dg_layer_settle(dg_layer *layer)
         }
     }
     layer->assignments.count = kept;
+}
+
+dg_assignments dg_preset_values(dg_pool *pool, const dg_model *model, const char *names)
+{
+    dg_layer layer = {.reader = &(dg_reader){.pool = pool}};
+    dg_choose_presets(&layer.assignments, &(dg_lookup){.pool = pool, .scope = model->root}, names);
+    dg_layer_settle(&layer);
+    return layer.assignments;
 }

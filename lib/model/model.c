@@ -25,6 +25,11 @@ const dg_connection *dg_model_connection(const dg_model *model, size_t index)
     return model && index < model->connections.count ? &model->connections.items[index] : NULL;
 }
 
+const dg_preset_info *dg_model_preset(const dg_model *model, size_t index)
+{
+    return model && index < model->presets.count ? &model->presets.items[index] : NULL;
+}
+
 const char *dg_model_file(const dg_model *model, size_t index)
 {
     return ITEM_OR_NULL(model, files, index);

@@ -120,6 +120,7 @@ struct dg_model {
     size_t touch_count; /* that all the probes have room for */
     DG_LIST_OF(const dg_group *) interfaces;
     dg_fields fields; /* of the components */
+    DG_LIST_OF(dg_preset_info) presets;
     DG_LIST_OF(dg_connection) connections;
     DG_LIST_OF(dg_renaming) renamings;
     dg_words drops; /* the paths of what a snapshot may hold and lose */

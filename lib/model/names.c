@@ -1,14 +1,8 @@
 #include "model/names.h"
 
-/* Ranks are given as graphs are completed; one that has none yet is outside all that have. */
-static bool is_older(const dg_sheet *sheet, const dg_sheet *than)
-{
-    return sheet && than && sheet->rank && (!than->rank || sheet->rank < than->rank);
-}
-
 static bool is_visible(const dg_lookup *lookup, const dg_member *member)
 {
-    return !member->removed_by && !is_older(lookup->sheet, member->visible_from);
+    return !member->removed_by && !dg_is_older(lookup->sheet, member->visible_from);
 }
 
 /* True if a failure to find something in `member` needs no error. */
@@ -16,9 +10,9 @@ static bool is_excused(dg_lookup *lookup, const dg_member *member)
 {
     const dg_sheet *change = member->removed_by ? member->removed_by : member->altered_by;
     lookup->waiting |= member->unresolved > 0;
-    if (is_older(lookup->sheet, change))
+    if (dg_is_older(lookup->sheet, change))
         lookup->lapsed_by = change;
-    return member->broken || member->unresolved > 0 || is_older(lookup->sheet, change);
+    return member->broken || member->unresolved > 0 || dg_is_older(lookup->sheet, change);
 }
 
 static dg_member *find_in_scope(dg_lookup *lookup, const dg_scope *scope, const char *name,
@@ -216,13 +210,13 @@ static void search_hidden(dg_lookup *lookup, const dg_scope *scope, const char *
         if (member->inner && is_visible(lookup, member))
             search_hidden(lookup, member->inner, path, found);
         if (!member->is_interface || !dg_same(member->name, dot ? dot + 1 : owners) ||
-            is_older(lookup->sheet, member->visible_from) ||
+            dg_is_older(lookup->sheet, member->visible_from) ||
             !dg_pattern_matches(owners, member->group->info.path + skip))
             continue;
         lookup->waiting |= member->unresolved > 0;
         dg_spend(lookup->pool, lookup->where, member->hidden.count);
         DG_EACH (dg_hidden, hidden, member->hidden)
-            if (is_older(lookup->sheet, hidden->by) &&
+            if (dg_is_older(lookup->sheet, hidden->by) &&
                 dg_pattern_matches(path, hidden->alias->info.path + skip) &&
                 !has_path(lookup, found, hidden->alias->info.path))
                 *DG_PUSH(lookup->pool, *found) = hidden->alias;

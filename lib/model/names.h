@@ -9,10 +9,18 @@
 typedef struct dg_scope dg_scope;
 typedef DG_LIST_OF(dg_field *) dg_fields;
 
+/* One use of a sealed graph. It holds all that the graph contains and extends. */
+typedef struct dg_seal {
+    const dg_scope *scope;
+    dg_where where;
+    const struct dg_seal *outer;
+} dg_seal;
+
 /* One use of one graph file. A scope has one, and one more for each `extends`. */
 typedef struct dg_sheet {
     dg_scope *scope;
-    int rank; /* higher for graphs further out, which win */
+    int rank;            /* higher for graphs further out, which win */
+    const dg_seal *seal; /* the innermost that holds it, or NULL */
 } dg_sheet;
 
 /* A field that was removed from an interface. Graphs older than `by` can still use it. */
@@ -28,6 +36,7 @@ typedef struct dg_member {
     dg_group *group; /* NULL for an assembly */
     dg_scope *inner; /* of an assembly */
     bool is_interface;
+    const dg_seal *seal; /* of the graph that made it */
 
     /* A graph sees what it and the graphs inside it made, and what has since replaced that. */
     const dg_sheet *visible_from;
@@ -43,6 +52,7 @@ struct dg_scope {
     const char *prefix; /* "" or "rear." */
     dg_map by_name;
     DG_LIST_OF(dg_member *) members;
+    DG_LIST_OF(struct dg_preset *) presets; /* from the innermost graph outwards */
 };
 
 typedef struct dg_lookup {
@@ -55,6 +65,12 @@ typedef struct dg_lookup {
     bool waiting;              /* the answer depends on an unresolved interface */
     const dg_sheet *lapsed_by; /* it was removed, by this graph */
 } dg_lookup;
+
+/* Ranks are given as graphs are completed; one that has none yet is outside all that have. */
+static inline bool dg_is_older(const dg_sheet *one, const dg_sheet *than)
+{
+    return one && than && one->rank && (!than->rank || one->rank < than->rank);
+}
 
 /* Appends the fields that a path or pattern names, sorted by path. If there are none it returns
  * false, and reports that unless it sets `waiting` or `lapsed_by`, or the cause is known. */

@@ -1,4 +1,6 @@
-/* Makes a scene's vehicles. Values arrive in layers: parts, tuning file, `set`, the overrides. */
+/* Makes a scene's vehicles. Values arrive in layers: parts, presets, tuning file, `set`, the
+ * overrides. */
+#include "model/preset.h"
 #include "scene/road_keys.h"
 #include "scene/sections.h"
 #include "vehicle/posture/targets.h"
@@ -142,6 +144,17 @@ static void apply_settings(dg_scene_reader *r, dg_actor *actor, const dg_yaml *m
     apply(r, actor, settings.items, settings.count);
 }
 
+/* A name, or a list of them. */
+static void apply_presets(dg_scene_reader *r, dg_actor *actor, const dg_yaml *node)
+{
+    if (node && node->kind == DG_MAPPING)
+        dg_report(r->errors, node->where, "preset: expected a name, or a list of names");
+    const char *names =
+        node && node->kind != DG_MAPPING ? dg_yaml_value_text(&r->reader, node, DG_PRESET) : NULL;
+    if (names)
+        apply(r, actor, &(dg_setting){DG_PRESET, names, node->where.file, node->where.line}, 1);
+}
+
 /* A file, or the same mapping in place. */
 static void apply_tuning(dg_scene_reader *r, dg_actor *actor, const dg_yaml *tuning)
 {
@@ -204,9 +217,10 @@ const char *dg_read_id(dg_scene_reader *r, const dg_yaml *entry, const char *pre
 
 static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
 {
-    static const char *const keys[] = {"id",     "label",  "blueprint", "x0",     "y0",    "z0",
-                                       "yaw0",   "vx0",    "settle",    "tuning", "set",   "inputs",
-                                       "events", "driver", "joints",    "parts",  "level", NULL};
+    static const char *const keys[] = {"id",    "label",  "blueprint", "x0",     "y0",
+                                       "z0",    "yaw0",   "vx0",       "settle", "tuning",
+                                       "set",   "inputs", "events",    "driver", "joints",
+                                       "parts", "level",  "preset",    NULL};
     dg_placement placement = {.size = sizeof placement};
     dg_check_keys(r, entry, "a vehicle", keys);
     read_placement(r, entry, &placement);
@@ -229,6 +243,7 @@ static void read_entry(dg_scene_reader *r, const dg_yaml *entry, const char *id)
     if (model->chassis)
         dg_start_on_terrain(r, entry, id, &actor->placement);
     apply_parts(r, actor, dg_yaml_get(entry, "parts"));
+    apply_presets(r, actor, dg_yaml_get(entry, DG_PRESET));
     apply_tuning(r, actor, dg_yaml_get(entry, "tuning"));
     apply_settings(r, actor, dg_yaml_get(entry, "set"), "set");
     dg_read_timelines(r, actor, dg_yaml_get(entry, "inputs"));

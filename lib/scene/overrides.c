@@ -5,8 +5,8 @@
 #include "scene/sections.h"
 
 static const char *const SCENE_KEYS[] = {"rate", "duration", "gravity", "seed", DG_ROAD_KEYS, NULL};
-static const char *const VEHICLE_KEYS[] = {"x0",  "y0",     "z0",     "yaw0",
-                                           "vx0", "settle", "tuning", NULL};
+static const char *const VEHICLE_KEYS[] = {"x0",     "y0",     "z0",     "yaw0", "vx0",
+                                           "settle", "preset", "tuning", NULL};
 
 static const char *key_in(const char *path)
 {

@@ -1,5 +1,7 @@
 #include "scene/setup.h"
 
+#include "model/layer.h"
+
 /* In the scene's file, and on the command line. */
 enum {
     OWN,
@@ -218,6 +220,7 @@ typedef struct applying {
     const dg_actor *actor;
     dg_pool pool;
     const dg_setting *setting;
+    const dg_archive *saved; /* the settings of its layer */
 } applying;
 
 /* What all the layers together gave it when the scene was loaded. */
@@ -238,6 +241,24 @@ static void give(const applying *a, const dg_field *field)
                        a->archive->errors);
 }
 
+static void add_presets(applying *a, const char *names, dg_fields *fields)
+{
+    const dg_assignments values = dg_preset_values(&a->pool, a->actor->entrant.model, names);
+    DG_EACH (dg_assignment, given, values)
+        *DG_PUSH(&a->pool, *fields) = given->field;
+}
+
+/* Another preset takes the saved one's place, and does not go on top of it. */
+static void find_preset_fields(applying *a, dg_fields *fields)
+{
+    dg_cursor name, value;
+    add_presets(a, a->setting->value, fields);
+    for (dg_archive all = dg_archive_to_read(a->saved->records, a->saved->errors);
+         dg_next_record(&all, &name, &value);)
+        if (dg_cursor_spells(name, DG_PRESET))
+            add_presets(a, dg_copy_part(&a->pool, (const char *)value.at, value.left), fields);
+}
+
 static void apply_setting(void *argument)
 {
     applying *a = argument;
@@ -247,7 +268,10 @@ static void apply_setting(void *argument)
     dg_lookup lookup = {
         .pool = &a->pool, .errors = errors, .scope = vehicle->model->root, .where = where};
     dg_fields fields = {0};
-    dg_resolve_all(&lookup, a->setting->path, &fields);
+    if (dg_same(a->setting->path, DG_PRESET))
+        find_preset_fields(a, &fields);
+    else
+        dg_resolve_all(&lookup, a->setting->path, &fields);
     DG_EACH (dg_field *, named, fields)
         DG_EACH (dg_target, target, (*named)->targets) {
             const dg_field *field = target->field;
@@ -289,6 +313,7 @@ dg_status dg_apply_setup(dg_archive *archive, dg_actor *actor, const dg_image *i
         const dg_settings settings = settings_in(actor, layer);
         DG_EACH (dg_setting, setting, settings) {
             a.setting = setting;
+            a.saved = &group;
             had_room &= is_saved(&group, setting) || dg_pool_run(&a.pool, apply_setting, &a);
         }
     }

@@ -1,6 +1,7 @@
 /* Reads a scene's `inputs`: a constant, [time, value] points or a file, for each path. */
 #include "base/bytes.h"
 #include "formats/table/columns.h"
+#include "model/seal.h"
 #include "scene/sections.h"
 
 static bool append_point(dg_scene_reader *r, dg_points *points, const dg_field *field,
@@ -134,7 +135,7 @@ static void read_input(dg_scene_reader *r, dg_actor *actor, const dg_yaml_item *
     dg_resolve(&lookup, item->key, &fields);
     DG_EACH (dg_field *, field, fields) {
         dg_points points = {0};
-        if (!dg_check_adjustable(r, *field, item->where) ||
+        if (!dg_check_open(&lookup, *field) || !dg_check_adjustable(r, *field, item->where) ||
             !dg_read_timeline(r, *field, item->value, &points))
             return;
         DG_EACH (dg_target, target, (*field)->targets)

@@ -1,6 +1,7 @@
 #include "vehicle/access.h"
 
 #include "model/layer.h"
+#include "model/seal.h"
 
 static bool is_usable(const dg_vehicle *vehicle, const dg_field *field)
 {
@@ -64,7 +65,9 @@ dg_status dg_check_handle(const dg_vehicle *vehicle, const dg_field *field, dg_e
 {
     if (!vehicle || !field || field->group->model != vehicle->model)
         return DG_REFUSE(errors, DG_MISUSE, "expected a vehicle, and a field of its model");
-    return dg_may_write(vehicle, field, DG_NOWHERE, errors) ? DG_OK : DG_MISUSE;
+    return dg_check_open_to_hosts(field, errors) && dg_may_write(vehicle, field, DG_NOWHERE, errors)
+               ? DG_OK
+               : DG_MISUSE;
 }
 
 dg_status dg_write_value(dg_vehicle *vehicle, const dg_field *field, dg_value value,
@@ -116,7 +119,7 @@ static bool set_control(dg_vehicle *vehicle, const dg_field *field, double value
 
 dg_status dg_set(dg_vehicle *vehicle, const dg_field *field, double value, dg_errors *errors)
 {
-    if (set_control(vehicle, field, value))
+    if (field && !field->seal && set_control(vehicle, field, value))
         return DG_OK;
     if (field && (!dg_is_scalar(field->info.type) || field->info.array))
         return DG_REFUSE(errors, DG_MISUSE, "%s is not a single number", field->info.path);

@@ -7,11 +7,15 @@
 /* False for an output, a port, a field that a wire writes, or a constant once it has started. */
 bool dg_may_write(const dg_vehicle *vehicle, const dg_field *field, dg_where where,
                   dg_errors *errors);
-/* The same for a host's handle, which may be null or of another model. */
+/* The same for a host's handle, which may be null, sealed or of another model. */
 dg_status dg_check_handle(const dg_vehicle *vehicle, const dg_field *field, dg_errors *errors);
 /* The value has been checked. */
 dg_status dg_write_value(dg_vehicle *vehicle, const dg_field *field, dg_value value,
                          dg_errors *errors);
+
+/* dg_set_text, for a field that may be sealed. */
+dg_status dg_write_text(dg_vehicle *vehicle, const dg_field *field, const char *text,
+                        dg_errors *errors);
 
 /* The first number of a field of the vehicle's model. NaN if `field` is NULL. */
 static inline double dg_read_number(const dg_vehicle *vehicle, const dg_field *field)

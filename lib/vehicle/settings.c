@@ -83,14 +83,18 @@ static dg_status apply_batch(batch *t, dg_errors *errors)
     return status;
 }
 
+dg_status dg_write_text(dg_vehicle *vehicle, const dg_field *field, const char *text,
+                        dg_errors *errors)
+{
+    return apply_batch(&(batch){.vehicle = vehicle, .field = field, .text = text}, errors);
+}
+
 dg_status dg_set_text(dg_vehicle *vehicle, const dg_field *field, const char *text,
                       dg_errors *errors)
 {
     const dg_status status = text ? dg_check_handle(vehicle, field, errors)
                                   : DG_REFUSE(errors, DG_MISUSE, "the text is null");
-    if (status != DG_OK)
-        return status;
-    return apply_batch(&(batch){.vehicle = vehicle, .field = field, .text = text}, errors);
+    return status == DG_OK ? dg_write_text(vehicle, field, text, errors) : status;
 }
 
 dg_status dg_vehicle_apply(dg_vehicle *vehicle, const dg_setting *settings, size_t count,
@@ -100,6 +104,13 @@ dg_status dg_vehicle_apply(dg_vehicle *vehicle, const dg_setting *settings, size
         return DG_REFUSE(errors, DG_MISUSE,
                          "expected a vehicle, and settings with paths and values");
     return apply_batch(&(batch){.vehicle = vehicle, .settings = settings, .count = count}, errors);
+}
+
+dg_status dg_vehicle_set_preset(dg_vehicle *vehicle, const char *names, dg_errors *errors)
+{
+    if (!vehicle || !names)
+        return DG_REFUSE(errors, DG_MISUSE, "expected a vehicle and the name of a preset");
+    return dg_vehicle_apply(vehicle, &(dg_setting){.path = DG_PRESET, .value = names}, 1, errors);
 }
 
 dg_status dg_vehicle_load_tuning(dg_vehicle *vehicle, const char *file, dg_errors *errors)

@@ -1,6 +1,7 @@
 /* Writes what has been tuned as YAML, under the names that the graph's interfaces give it. */
 #include "base/number.h"
 #include "formats/file/save.h"
+#include "model/layer.h"
 #include "vehicle/vehicle.h"
 
 /* What the interfaces make of a component's field. The greater wins. */
@@ -12,9 +13,14 @@ typedef enum exposure {
 
 typedef struct tuning {
     const dg_vehicle *vehicle;
+    const char *after; /* the presets that it is to follow, or NULL */
+    dg_errors *errors;
+    bool refused;
     dg_pool pool;
-    bool *pending;   /* for each component field: it has changed, and no line covers it yet */
-    dg_fields lines; /* aliases and component fields */
+    bool *pending;    /* for each component field: it has changed, and no line covers it yet */
+    dg_fields lines;  /* aliases and component fields */
+    dg_value *base;   /* for each component field: what the graph and the presets give it */
+    dg_words presets; /* the one that wins comes first */
     dg_writer text;
 } tuning;
 
@@ -34,12 +40,13 @@ static dg_fields list_aliases(tuning *t)
     dg_fields aliases = {0};
     DG_EACH (const dg_group *, interface, t->vehicle->model->interfaces)
         DG_EACH (dg_field *, alias, (*interface)->fields)
-            *DG_PUSH(&t->pool, aliases) = *alias;
+            if (!(*alias)->seal)
+                *DG_PUSH(&t->pool, aliases) = *alias;
     return aliases;
 }
 
 /* A parameter that an interface offers as an input is a control, and the other way about. */
-static void find_changes(tuning *t, const dg_fields *aliases)
+static bool *find_tuned(tuning *t, const dg_fields *aliases)
 {
     const dg_model *model = t->vehicle->model;
     exposure *exposures = DG_NEW(&t->pool, exposure, model->fields.count);
@@ -51,14 +58,12 @@ static void find_changes(tuning *t, const dg_fields *aliases)
             if (as > exposures[target->field->index])
                 exposures[target->field->index] = as;
     }
-    t->pending = DG_NEW(&t->pool, bool, model->fields.count);
-    DG_EACH (dg_field *, each, model->fields) {
-        const dg_field *field = *each;
-        const exposure as = exposures[field->index];
-        t->pending[field->index] =
-            (as == AS_TUNING || (as == HIDDEN && is_tunable(field))) &&
-            !dg_values_equal(value_of(t, field), dg_value_of(model->values, field));
+    bool *tuned = DG_NEW(&t->pool, bool, model->fields.count);
+    DG_EACH (dg_field *, field, model->fields) {
+        const exposure as = exposures[(*field)->index];
+        tuned[(*field)->index] = as == AS_TUNING || (as == HIDDEN && is_tunable(*field));
     }
+    return tuned;
 }
 
 /* True if writing the value that an alias reads back would leave all its targets as they are. */
@@ -101,6 +106,88 @@ static int by_preference(const void *left, const void *right)
     if (a->targets.count != b->targets.count)
         return a->targets.count > b->targets.count ? -1 : 1;
     return dg_by_path(left, right);
+}
+
+/* The sealed fields whose present values no alias can give. */
+static bool *find_closed(tuning *t, const dg_fields *aliases, const bool *tuned)
+{
+    const dg_fields *fields = &t->vehicle->model->fields;
+    bool *closed = DG_NEW(&t->pool, bool, fields->count);
+    DG_EACH (dg_field *, field, *fields)
+        closed[(*field)->index] = (*field)->seal && tuned[(*field)->index];
+    DG_EACH (dg_field *, alias, *aliases)
+        if ((*alias)->targets.items[0].field->seal && is_tunable(*alias) &&
+            speaks_for_all(t, *alias))
+            DG_EACH (dg_target, target, (*alias)->targets)
+                closed[target->field->index] = false;
+    return closed;
+}
+
+static bool has_changed(const tuning *t, const dg_field *field)
+{
+    return !dg_values_equal(value_of(t, field), t->base[field->index]);
+}
+
+/* A preset that agrees with some closed fields and contradicts none, while any of them has changed.
+ * One that only restates their values comes last: it may have undone a part of another. */
+static const char *find_preset(tuning *t, const bool *closed)
+{
+    const dg_model *model = t->vehicle->model;
+    const char *restating = NULL;
+    bool needed = false;
+    DG_EACH (dg_field *, field, model->fields)
+        needed |= closed[(*field)->index] && has_changed(t, *field);
+    for (size_t i = 0; needed && i < model->presets.count; i++) {
+        const char *name = model->presets.items[i].name;
+        const dg_assignments values = dg_preset_values(&t->pool, model, name);
+        bool agrees = true, touches = false, changes = false;
+        DG_EACH (dg_assignment, given, values)
+            if (closed[given->field->index]) {
+                agrees &= dg_values_equal(given->value, value_of(t, given->field));
+                changes |= has_changed(t, given->field);
+                touches = true;
+            }
+        if (agrees && changes)
+            return name;
+        restating = agrees && touches ? name : restating;
+    }
+    return restating;
+}
+
+/* A vehicle does not know which presets it was given. The last of them shows in all its closed
+ * fields; once those are set aside, so does the one before. */
+static void infer_presets(tuning *t, bool *closed)
+{
+    const dg_model *model = t->vehicle->model;
+    bool *taken = DG_NEW(&t->pool, bool, model->fields.count);
+    for (const char *name; (name = find_preset(t, closed));) {
+        const dg_assignments values = dg_preset_values(&t->pool, model, name);
+        DG_EACH (dg_assignment, given, values) {
+            const size_t index = given->field->index;
+            t->base[index] = taken[index] ? t->base[index] : given->value;
+            taken[index] = true;
+            closed[index] = false;
+        }
+        *DG_PUSH(&t->pool, t->presets) = name;
+    }
+}
+
+static void find_changes(tuning *t, const dg_fields *aliases)
+{
+    const dg_model *model = t->vehicle->model;
+    t->pending = find_tuned(t, aliases);
+    t->base = DG_NEW(&t->pool, dg_value, model->fields.count);
+    DG_EACH (dg_field *, field, model->fields)
+        if (t->pending[(*field)->index])
+            t->base[(*field)->index] = dg_value_of(model->values, *field);
+    dg_assignments earlier = {0};
+    dg_lookup lookup = {.pool = &t->pool, .errors = t->errors, .scope = model->root};
+    t->refused = !dg_choose_presets(&earlier, &lookup, t->after ? t->after : "");
+    DG_EACH (dg_assignment, given, earlier)
+        t->base[given->field->index] = given->value;
+    infer_presets(t, find_closed(t, aliases, t->pending));
+    DG_EACH (dg_field *, field, model->fields)
+        t->pending[(*field)->index] = t->pending[(*field)->index] && has_changed(t, *field);
 }
 
 static void choose_lines(tuning *t)
@@ -182,7 +269,10 @@ static void write_value(tuning *t, const dg_field *field)
 
 static void write_lines(tuning *t)
 {
-    dg_write(&t->text, "%s", t->lines.count ? "" : "{}\n");
+    dg_write(&t->text, "%s", t->lines.count || t->presets.count ? "" : "{}\n");
+    for (size_t i = t->presets.count; i-- > 0;)
+        dg_write(&t->text, "%s%s%s", i + 1 == t->presets.count ? DG_PRESET ": " : "",
+                 t->presets.items[i], i ? " " : "\n");
     DG_EACH (dg_field *, line, t->lines) {
         const dg_field_info *info = &(*line)->info;
         dg_write(&t->text, "%s: ", info->path);
@@ -203,19 +293,42 @@ static void compose(void *argument)
     write_lines(t);
 }
 
-dg_status dg_vehicle_get_tuning(const dg_vehicle *vehicle, char *text, size_t capacity,
-                                size_t *length, dg_errors *errors)
+/* Interfaces that overlap can be written in turn, to an end that no one layer reaches. */
+static dg_status make(tuning *t, dg_errors *errors)
+{
+    t->errors = errors;
+    if (!dg_pool_run(&t->pool, compose, t))
+        return DG_OUT_OF_MEMORY(errors);
+    if (t->refused)
+        return DG_BAD_INPUT;
+    DG_EACH (dg_field *, line, t->lines)
+        if ((*line)->seal)
+            return DG_REFUSE(errors, DG_FAILED,
+                             "no tuning can give the sealed %s its value: an interface that writes "
+                             "it has been overwritten in part",
+                             (*line)->info.path);
+    return DG_OK;
+}
+
+dg_status dg_vehicle_get_tuning_after(const dg_vehicle *vehicle, const char *presets, char *text,
+                                      size_t capacity, size_t *length, dg_errors *errors)
 {
     if (!vehicle || (capacity && !text))
         return DG_REFUSE(errors, DG_MISUSE, "expected a vehicle, and a place for its tuning");
-    tuning t = {.vehicle = vehicle};
-    const bool composed = dg_pool_run(&t.pool, compose, &t);
-    if (composed)
+    tuning t = {.vehicle = vehicle, .after = presets};
+    const dg_status status = make(&t, errors);
+    if (status == DG_OK)
         dg_write(&(dg_writer){text, capacity, 0}, "%s", t.text.text);
-    if (composed && length)
+    if (status == DG_OK && length)
         *length = t.text.length;
     dg_pool_free(&t.pool);
-    return composed ? DG_OK : DG_OUT_OF_MEMORY(errors);
+    return status;
+}
+
+dg_status dg_vehicle_get_tuning(const dg_vehicle *vehicle, char *text, size_t capacity,
+                                size_t *length, dg_errors *errors)
+{
+    return dg_vehicle_get_tuning_after(vehicle, NULL, text, capacity, length, errors);
 }
 
 dg_status dg_vehicle_save_tuning(const dg_vehicle *vehicle, const char *file, dg_errors *errors)
@@ -223,9 +336,9 @@ dg_status dg_vehicle_save_tuning(const dg_vehicle *vehicle, const char *file, dg
     if (!vehicle || !file)
         return DG_REFUSE(errors, DG_MISUSE, "expected a vehicle and the name of a file");
     tuning t = {.vehicle = vehicle};
-    const dg_status status = !dg_pool_run(&t.pool, compose, &t) ? DG_OUT_OF_MEMORY(errors)
-                             : dg_file_save(file, t.text.text, t.text.length, errors) ? DG_OK
-                                                                                      : DG_FAILED;
+    dg_status status = make(&t, errors);
+    if (status == DG_OK && !dg_file_save(file, t.text.text, t.text.length, errors))
+        status = DG_FAILED;
     dg_pool_free(&t.pool);
     return status;
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/threads.h"
+#include "model/seal.h"
 #include "vehicle/vehicle.h"
 
 /* Where a vehicle's memory is, which never changes. */
@@ -58,6 +59,8 @@ static bool check(const dg_fleet_def *def, dg_fleet_info *info, dg_errors *error
         return false;
     for (size_t i = 0; i < def->input_count; i++) {
         const dg_field_info *input = &def->inputs[i]->info;
+        if (!dg_check_open_to_hosts(def->inputs[i], errors))
+            return false;
         if (input->role == DG_OUTPUT || input->wired)
             return DG_FAIL(errors, DG_NOWHERE, "%s is %s, so it cannot be a fleet's input",
                            input->path, input->wired ? "written by a wire" : "an output");

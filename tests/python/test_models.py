@@ -22,6 +22,28 @@ class Models(unittest.TestCase):
         self.assertIn("manual", model.components["transmission"].fields["mode"].choices)
         self.assertEqual([f.shape for f in model.match("wheel_f*.pose")], [(7,), (7,)])
 
+    def test_a_sealed_graph_takes_its_presets_and_its_interfaces(self):
+        model = dg.Model(dg.Graph("sealed", extends="awd_8x8.xml", sealed="true"))
+        self.assertTrue(model.sealed and model.field("chassis.mass").sealed)
+        self.assertIn(model.field("chassis.mass"), model.presets["laden"].fields)
+        vehicle = dg.Vehicle(model, preset="laden")
+        with self.assertRaisesRegex(dg.MisuseError, "use wheel_and_suspension_tuning.radius"):
+            vehicle["wheel_*.radius"] = 0.6
+        with self.assertRaisesRegex(dg.BadInputError, "did you mean 'sport'"):
+            vehicle.set_preset("sprot")
+        vehicle["engine_tuning.torque_scale"] = 2
+        self.assertEqual(vehicle["chassis.mass"], 11850)
+        self.assertEqual(vehicle.tuning(), "preset: laden\nengine_tuning.torque_scale: 2\n")
+
+    def test_likely_mistakes_are_listed(self):
+        graph = dg.Graph("spare", extends="awd_4x4.xml")
+        graph.add("engine", "spare", file="diesel_133kw.xml")
+        (warning,) = dg.Model(graph).lint()
+        self.assertIn("spare reaches no wheel", warning.message)
+        self.assertEqual((warning.file, warning.line), ("spare.xml", 2))
+        self.assertEqual(dg.Scene("awd_4x4").lint(), ())
+        self.assertEqual(len(dg.Scene("awd_4x4", settings={"*.rolling_resistance": 0}).lint()), 1)
+
     def test_an_unknown_path_is_a_key_error_with_a_hint(self):
         with self.assertRaisesRegex(KeyError, r"^s.sped: .*did you mean 'speed'\?$"):
             bench().field("s.sped")

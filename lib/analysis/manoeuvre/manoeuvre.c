@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "analysis/manoeuvre/procedure.h"
+#include "model/preset.h"
 #include "scene/reader.h"
 
 typedef struct procedure {
@@ -122,13 +123,29 @@ static void describe_vehicle(dg_manoeuvre *m)
     m->info = (dg_manoeuvre_info){m->site.rate, m->site.mu, &m->vehicle, dg_trace_columns};
 }
 
+/* Those that choose presets go first. */
+static void copy_settings(dg_pool *pool, test_site *site)
+{
+    const size_t count = site->def.setting_count;
+    const dg_setting *given = dg_copy_settings(pool, site->def.settings, count);
+    dg_setting *next = DG_NEW(pool, dg_setting, count);
+    site->def.settings = next;
+    for (size_t i = 0; i < count; i++)
+        if (dg_same(given[i].path, DG_PRESET))
+            next[site->preset_count++] = given[i];
+    next += site->preset_count;
+    for (size_t i = 0; i < count; i++)
+        if (!dg_same(given[i].path, DG_PRESET))
+            *next++ = given[i];
+}
+
 /* It has succeeded if the vehicle is described. */
 static void set_up(void *argument)
 {
     dg_manoeuvre *m = argument;
     test_site *site = &m->site;
     site->def.tuning = dg_copy(&m->pool, site->def.tuning);
-    site->def.settings = dg_copy_settings(&m->pool, site->def.settings, site->def.setting_count);
+    copy_settings(&m->pool, site);
     if (!choose(m, site->def.name) || !read_options(m) || !dg_site_prepare(site, &(run_start){0}))
         return;
     dg_find_parts(&site->car, site->pool, site->vehicle);

@@ -43,10 +43,13 @@ bool dg_site_prepare(test_site *site, const run_start *start)
         return false;
     dg_site_clear(site);
     site->vehicle = vehicle;
-    return (!site->def.tuning ||
+    const size_t presets = site->preset_count;
+    const dg_setting *settings = site->def.settings;
+    return goes_on(site, dg_vehicle_apply(vehicle, settings, presets, errors)) &&
+           (!site->def.tuning ||
             goes_on(site, dg_vehicle_load_tuning(site->vehicle, site->def.tuning, errors))) &&
-           goes_on(site, dg_vehicle_apply(site->vehicle, site->def.settings,
-                                          site->def.setting_count, errors)) &&
+           goes_on(site, dg_vehicle_apply(vehicle, settings + presets,
+                                          site->def.setting_count - presets, errors)) &&
            dg_site_lay_ground(site, start->grade, 0,
                               start->friction > 0 ? start->friction : site->mu);
 }

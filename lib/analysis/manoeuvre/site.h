@@ -28,6 +28,7 @@ typedef struct test_site {
     dg_pool *pool;
     dg_errors *errors;
     dg_manoeuvre_def def; /* of which the tuning, the settings and the callbacks are used */
+    size_t preset_count;  /* the first so many settings, which act before the tuning */
     vehicle_parts car;
     double rate, mu;
     double speed, radius, lateral; /* as the user asked; 0 leaves the choice to the test */

@@ -56,7 +56,7 @@ static const dg_field *first_writable(dg_pool *pool, const dg_model *model, cons
     dg_fields fields = {0};
     dg_resolve(&(dg_lookup){.pool = pool, .scope = model->root}, path, &fields);
     DG_EACH (dg_field *, field, fields)
-        if (!(*field)->info.wired && (*field)->info.role < DG_OUTPUT)
+        if (!(*field)->info.wired && !(*field)->seal && (*field)->info.role < DG_OUTPUT)
             return *field;
     return NULL;
 }

@@ -21,6 +21,7 @@ CLEANFILES += source-tree
 drivegraph_SOURCES = lib/apps/cli/main.c $(command_sources)
 nodist_drivegraph_SOURCES =
 command_sources += \
+	lib/apps/cli/check.c \
 	lib/apps/cli/curves.c \
 	lib/apps/cli/describe.c \
 	lib/apps/cli/describe_json.c \

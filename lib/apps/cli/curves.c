@@ -106,9 +106,8 @@ static double pull_at(const road *r, size_t gear, double speed)
 static void print_tractive_force(road *r)
 {
     if (!strap_down(r)) {
-        printf("\nFor tractive force, the graph needs wheels, vehicle_control.throttle, and no "
-               "wires to the "
-               "chassis's mass or the gearbox's mode.\n");
+        printf("\nFor tractive force, the graph needs wheels, vehicle_control.throttle, no seal, "
+               "and no wires to the chassis's mass or the gearbox's mode.\n");
         return;
     }
     printf("\nTractive force at full throttle, kN, before drag and the limit of grip\n%8s", "km/h");

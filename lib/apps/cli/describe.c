@@ -26,8 +26,8 @@ static const char *show_value(cli_pool *pool, const dg_vehicle *vehicle, const d
         return with_unit(pool, info->wired ? "(wired)" : "(required)", unit);
     const char *text = vehicle ? cli_text_of(pool, vehicle, field) : info->default_text;
     const bool mixed = vehicle && cli_is_mixed(pool, vehicle, field);
-    return cli_format(pool, "%s%s", with_unit(pool, text, g_str_equal(text, "none") ? "" : unit),
-                      mixed ? " (mixed)" : "");
+    return cli_format(pool, "%s%s%s", with_unit(pool, text, g_str_equal(text, "none") ? "" : unit),
+                      mixed ? " (mixed)" : "", info->sealed ? " (sealed)" : "");
 }
 
 static int wider(int width, const char *text)
@@ -65,15 +65,31 @@ static void print_group(cli_pool *pool, const dg_vehicle *vehicle, const dg_grou
     print_fields(pool, vehicle, group);
 }
 
+static void print_presets(const cli_call *call, const dg_model *model, bool all)
+{
+    if (dg_model_preset(model, 0))
+        printf("\npresets (--set preset=NAME chooses one)\n");
+    CLI_ENUMERATE (preset, dg_model_preset, model) {
+        cli_print(stdout, "  %-26s %s\n", preset->name, *preset->doc ? preset->doc : preset->label);
+        const dg_vehicle *vehicle = all ? cli_vehicle_with(call, model, preset->name) : NULL;
+        for (size_t i = 0; all && i < preset->field_count; i++)
+            cli_print(stdout, "    %s = %s\n", dg_field_describe(preset->fields[i])->path,
+                      show_value(call->pool, vehicle, preset->fields[i]));
+    }
+}
+
 /* Interfaces are what an integrator needs; a graph without any shows its components in full. */
 static void print_model(const cli_call *call, const dg_model *model, const dg_vehicle *vehicle)
 {
     const dg_model_info *info = dg_model_describe(model);
     const bool all = cli_value(call, "--all") || !dg_model_interface(model, 0);
     cli_print(stdout, "%s%s%s\n", info->label, *info->doc ? ": " : "", info->doc);
+    if (info->sealed)
+        printf("It is sealed: only its interfaces can be written.\n");
     CLI_ENUMERATE (group, dg_model_interface, model)
         if (all || !strchr(dg_group_describe(group)->path, '.'))
             print_group(call->pool, vehicle, group);
+    print_presets(call, model, all);
     if (!all)
         printf("\ncomponents (--all lists their fields)\n");
     CLI_ENUMERATE (group, dg_model_component, model) {
@@ -87,12 +103,10 @@ static void print_model(const cli_call *call, const dg_model *model, const dg_ve
 static int describe_graph(const cli_call *call)
 {
     dg_model *model = NULL;
-    dg_vehicle *vehicle = NULL;
     const dg_status status = dg_model_load(call->context, call->operand, &model, call->errors);
     if (!CLI_OWN(call->pool, model, dg_model_destroy))
         return cli_report(call, status);
-    cli_require(call, dg_vehicle_create(model, &vehicle, call->errors));
-    CLI_OWN(call->pool, vehicle, dg_vehicle_destroy);
+    const dg_vehicle *vehicle = cli_vehicle_with(call, model, "none");
     if (cli_value(call, "--json"))
         cli_print_json(call, model, vehicle, NULL);
     else

@@ -94,6 +94,7 @@ static json_t *describe_field(const describer *d, const dg_field *field)
     add_flag(object, "max_excluded", info->max_excluded);
     add_flag(object, "required", info->required);
     add_flag(object, "wired", info->wired);
+    add_flag(object, "sealed", info->sealed);
     add_flag(object, "array", info->array);
     if (info->choices) {
         json_t *choices = json_array();
@@ -126,6 +127,32 @@ static json_t *describe_connection(const dg_connection *connection)
     return object;
 }
 
+const dg_vehicle *cli_vehicle_with(const cli_call *call, const dg_model *model, const char *preset)
+{
+    dg_vehicle *vehicle = NULL;
+    cli_require(call, dg_vehicle_create(model, &vehicle, call->errors));
+    CLI_OWN(call->pool, vehicle, dg_vehicle_destroy);
+    cli_require(call, dg_vehicle_set_preset(vehicle, preset, call->errors));
+    return vehicle;
+}
+
+static json_t *describe_presets(const cli_call *call, const dg_model *model)
+{
+    json_t *presets = json_array();
+    CLI_ENUMERATE (preset, dg_model_preset, model) {
+        const describer d = {call->pool, cli_vehicle_with(call, model, preset->name)};
+        json_t *values = json_object();
+        for (size_t i = 0; i < preset->field_count; i++)
+            json_object_set_new(values, dg_field_describe(preset->fields[i])->path,
+                                value_of(&d, preset->fields[i]));
+        json_array_append_new(presets,
+                              json_pack("{ss so so so}", "name", preset->name, "label",
+                                        cli_json_text(d.pool, preset->label), "doc",
+                                        cli_json_text(d.pool, preset->doc), "values", values));
+    }
+    return presets;
+}
+
 void cli_print_json(const cli_call *call, const dg_model *model, const dg_vehicle *vehicle,
                     const dg_group *type)
 {
@@ -144,5 +171,9 @@ void cli_print_json(const cli_call *call, const dg_model *model, const dg_vehicl
 
     json_t *root = json_pack("{so so so}", "components", components, "interfaces", interfaces,
                              "connections", connections);
+    if (model) {
+        json_object_set_new(root, "presets", describe_presets(call, model));
+        add_flag(root, "sealed", dg_model_describe(model)->sealed);
+    }
     cli_dump_json(call->pool, root, 15);
 }

@@ -137,36 +137,6 @@ static int run(cli_call *call)
     return written ? exit_status : EXIT_FAILED;
 }
 
-static void print_valid_graph(const cli_call *call, const dg_model *model)
-{
-    size_t components = 0, interfaces = 0;
-    while (dg_model_component(model, components))
-        components++;
-    while (dg_model_interface(model, interfaces))
-        interfaces++;
-    cli_print(stdout, "%s: a valid graph, with %s and %s\n", call->operand,
-              cli_counted(call->pool, components, "component"),
-              cli_counted(call->pool, interfaces, "interface"));
-}
-
-/* A graph by itself need not be able to run: it may be an assembly. */
-static int check(cli_call *call)
-{
-    if (cli_has_extension(call->operand, ".xml") && !call->options.count) {
-        print_valid_graph(call, cli_load_model(call, call->operand));
-        return EXIT_OK;
-    }
-    const dg_scene *scene = cli_load_scene(call);
-    const dg_scene_info *info = dg_scene_describe(scene);
-    if (info->is_graph)
-        print_valid_graph(call, dg_scene_entrant(scene, 0)->model);
-    else
-        cli_print(stdout, "%s: a valid scene, with %s for %g s at %g Hz\n", call->operand,
-                  cli_counted(call->pool, info->vehicle_count, "vehicle"), info->duration,
-                  info->rate);
-    return EXIT_OK;
-}
-
 const cli_command cli_run = {
     .name = "run",
     .operand = "SCENE|GRAPH",
@@ -190,12 +160,3 @@ const cli_command cli_run = {
                 "  drivegraph run my_truck/drive.yaml --every 0.1 -o run.csv \\\n"
                 "      --log 'chassis.speed,wheel_*.load'\n",
     .run = run};
-
-const cli_command cli_check = {.name = "check",
-                               .operand = "SCENE|GRAPH",
-                               .summary = "Reports every mistake in a file, without running it",
-                               .options = (const cli_option[]){CLI_SET_OPTION, {0}},
-                               .examples = "  drivegraph check awd_8x8.xml\n"
-                                           "  drivegraph new my_truck\n"
-                                           "  drivegraph check my_truck/drive.yaml\n",
-                               .run = check};

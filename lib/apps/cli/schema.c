@@ -14,11 +14,12 @@ static const struct element {
     bool is_item; /* it may stand in a graph or a folder */
 } ELEMENTS[] = {
     {"folder", NULL, "name!", "Groups elements for people; it does not enter paths.", true},
-    {"assembly", "set", "name! file! transform was", "An instance of another graph.", true},
+    {"assembly", "set", "name! file! transform preset was", "An instance of another graph.", true},
     {"connections", "connect", "name!", "A named container of connections.", true},
     {"interface", "input parameter output port expose", "name!", "Exposes fields under new names.",
      true},
     {"set", "", "field! value!", "Gives a value to a path or a pattern.", true},
+    {"preset", "set", "name!", "A named set of values, which users may choose.", true},
     {"remove", "", "name!", "Takes something out of the graph that this one extends.", true},
     {"connect", "", "from! to! combine delay replace", "Joins ports, or wires a signal.", false},
     {"input", "", "name! to! value min max replace", "May change each step; saturates.", false},
@@ -57,7 +58,8 @@ static void write_attributes(const cli_call *call, FILE *stream, const char *att
                 strchr(*word, '!') ? " use=\"required\"" : "");
         if (g_str_equal(*word, "combine"))
             write_choices(stream, combinations, false);
-        else if (g_str_equal(*word, "delay") || g_str_equal(*word, "replace"))
+        else if (g_str_equal(*word, "delay") || g_str_equal(*word, "replace") ||
+                 g_str_equal(*word, "sealed"))
             write_choices(stream, BOOLS, true);
         fputs("</xs:attribute>\n", stream);
     }
@@ -134,7 +136,7 @@ void cli_write_schema(const cli_call *call, FILE *stream)
           stream);
     write_items(call, stream);
     open_element(stream, "graph", "A vehicle, an assembly or a test bench.", NULL);
-    write_attributes(call, stream, "name format extends drops");
+    write_attributes(call, stream, "name format extends sealed preset drops");
     close_element(stream);
 
     open_element(stream, "script", "A Lua controller. Other attributes set its fields.", "");

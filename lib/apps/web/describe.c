@@ -41,13 +41,14 @@ static json_t *describe_field(const describer *d, const dg_field *field)
     json_t *choices = json_array();
     for (const char *const *choice = info->choices; choice && *choice; choice++)
         json_array_append_new(choices, cli_json_text(d->pool, *choice));
-    json_t *described = json_pack(
-        "{ss so so so ss ss so so so sb sb so}", "path", info->path, "label",
-        cli_json_text(d->pool, info->label), "doc", cli_json_text(d->pool, info->doc), "unit",
-        cli_json_text(d->pool, info->unit), "role", dg_role_name(info->role), "type",
-        dg_type_name(info->type), "min", cli_json_number(info->min), "max",
-        cli_json_number(info->max), "choices", choices, "wired", info->wired, "array", info->array,
-        "untuned", cli_json_text(d->pool, cli_text_of(d->pool, d->untuned, field)));
+    json_t *described =
+        json_pack("{ss so so so ss ss so so so sb sb so}", "path", info->path, "label",
+                  cli_json_text(d->pool, info->label), "doc", cli_json_text(d->pool, info->doc),
+                  "unit", cli_json_text(d->pool, info->unit), "role", dg_role_name(info->role),
+                  "type", dg_type_name(info->type), "min", cli_json_number(info->min), "max",
+                  cli_json_number(info->max), "choices", choices, "locked",
+                  info->wired || info->sealed, "array", info->array, "untuned",
+                  cli_json_text(d->pool, cli_text_of(d->pool, d->untuned, field)));
     json_object_update(described, web_keep(d->pool, describe_value(d, field)));
     return described;
 }
@@ -87,15 +88,26 @@ static json_t *describe_links(const dg_model *model, dg_type type)
     return links;
 }
 
-const char *web_tuning_of(cli_pool *pool, const dg_vehicle *vehicle)
+const char *web_tuning_of(cli_pool *pool, const dg_vehicle *vehicle, const char *presets,
+                          dg_errors *errors)
 {
     size_t length = 0;
-    if (dg_vehicle_get_tuning(vehicle, NULL, 0, &length, NULL) != DG_OK)
-        cli_out_of_memory();
+    if (dg_vehicle_get_tuning_after(vehicle, presets, NULL, 0, &length, errors) != DG_OK)
+        return NULL;
     char *text = CLI_NEW(pool, char, length + 1);
-    if (dg_vehicle_get_tuning(vehicle, text, length + 1, NULL, NULL) != DG_OK)
+    if (dg_vehicle_get_tuning_after(vehicle, presets, text, length + 1, NULL, NULL) != DG_OK)
         cli_out_of_memory();
     return text;
+}
+
+static json_t *describe_presets(cli_pool *pool, const dg_model *model)
+{
+    json_t *presets = json_array();
+    CLI_ENUMERATE (preset, dg_model_preset, model)
+        json_array_append_new(presets, json_pack("{ss so so}", "name", preset->name, "label",
+                                                 cli_json_text(pool, preset->label), "doc",
+                                                 cli_json_text(pool, preset->doc)));
+    return presets;
 }
 
 static json_t *describe_vehicle(const dg_entrant *entrant)
@@ -112,11 +124,12 @@ static json_t *describe_vehicle(const dg_entrant *entrant)
         json_array_append_new(components, describe_component(&d, group));
     CLI_ENUMERATE (group, dg_model_interface, model)
         json_array_append_new(interfaces, describe_interface(&d, group));
-    return json_pack("{so so so so so so so}", "id", cli_json_text(scratch, entrant->id), "label",
-                     cli_json_text(scratch, dg_model_describe(model)->label), "components",
+    return json_pack("{so so so so so so so so}", "id", cli_json_text(scratch, entrant->id),
+                     "label", cli_json_text(scratch, dg_model_describe(model)->label), "components",
                      components, "interfaces", interfaces, "shafts",
                      describe_links(model, DG_SHAFT), "mounts", describe_links(model, DG_BODY),
-                     "tuning", cli_json_text(scratch, web_tuning_of(scratch, entrant->vehicle)));
+                     "presets", describe_presets(scratch, model), "tuning",
+                     cli_json_text(scratch, web_tuning_of(scratch, entrant->vehicle, NULL, NULL)));
 }
 
 json_t *web_describe_scene(cli_pool *pool, const web_channels *channels)

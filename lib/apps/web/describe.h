@@ -10,6 +10,8 @@ json_t *web_describe_scene(cli_pool *pool, const web_channels *channels);
 /* The part of that which changes as it runs, by the paths of the interfaces' fields. */
 json_t *web_describe_values(cli_pool *pool, const dg_entrant *entrant);
 /* What of a vehicle differs from its graph, as a tuning file. */
-const char *web_tuning_of(cli_pool *pool, const dg_vehicle *vehicle);
+/* What differs from these presets, which may be NULL. NULL and an error if no tuning can say it. */
+const char *web_tuning_of(cli_pool *pool, const dg_vehicle *vehicle, const char *presets,
+                          dg_errors *errors);
 
 #endif

@@ -63,9 +63,10 @@ static json_t *describe_entries(cli_pool *pool, web_simulation *sim)
     for (size_t i = 0; web_entrant(sim->scene, i); i++) {
         json_t *tuning = json_object_get(web_fleet_entry(sim->document, i), "tuning");
         json_array_append_new(entries,
-                              json_pack("{sO ss*}", "timed",
+                              json_pack("{sO ss* ss}", "timed",
                                         web_timed_parameters(&(web_editor){pool, sim, i, NULL}),
-                                        "tuning", json_string_value(tuning)));
+                                        "tuning", json_string_value(tuning), "preset",
+                                        web_preset_of(&(web_editor){pool, sim, i, NULL})));
     }
     return json_incref(entries);
 }
@@ -114,17 +115,46 @@ json_t *web_get_tiles(const web_request *r)
     return json_pack("{sO}", "tiles", sampled);
 }
 
+/* Starts again with one edit changed, or without it if `text` is NULL. */
+static bool restart_with(const web_request *r, const web_editor *editor, const char *path,
+                         const char *text)
+{
+    web_session *s = r->session;
+    web_version version = web_session_version(s, r->pool, r->errors);
+    version.edits = web_keep(r->pool, json_deep_copy(version.edits));
+    json_t *edits = web_mapping_at(version.edits, web_entrant(s->sim->scene, editor->vehicle)->id);
+    if (json_object_set_new(edits, path, json_string(text)) != 0)
+        json_object_del(edits, path);
+    return web_session_restart(s, r->pool, version, r->errors);
+}
+
+static bool choose_preset(const web_request *r, const web_editor *editor, const char *names)
+{
+    g_autoptr(dg_vehicle) trial = NULL;
+    const dg_model *model = web_entrant(editor->sim->scene, editor->vehicle)->model;
+    return (!names || (dg_vehicle_create(model, &trial, r->errors) == DG_OK &&
+                       dg_vehicle_set_preset(trial, names, r->errors) == DG_OK)) &&
+           restart_with(r, editor, WEB_PRESET, names);
+}
+
+static bool edit(const web_request *r, const web_editor *editor, const char *path, const char *text)
+{
+    web_session *s = r->session;
+    const bool made = web_edit(editor, path, text);
+    if (s->sim->astray)
+        web_session_restart(s, r->pool, web_session_version(s, r->pool, NULL), NULL);
+    return made;
+}
+
 /* A timeline gets its field back only in a new run. */
 static bool take_back(const web_request *r, const web_editor *editor, const char *path)
 {
     web_session *s = r->session;
-    if (s->sim->driven[editor->vehicle] || !json_object_get(web_timed_parameters(editor), path))
-        return web_revert(editor, path);
-    web_version version = web_session_version(s, r->pool, r->errors);
-    const char *id = web_entrant(s->sim->scene, editor->vehicle)->id;
-    version.edits = web_keep(r->pool, json_deep_copy(version.edits));
-    json_object_del(json_object_get(version.edits, id), path);
-    return web_session_restart(s, r->pool, version, r->errors);
+    const bool timed =
+        !s->sim->driven[editor->vehicle] && json_object_get(web_timed_parameters(editor), path);
+    if (!timed && web_revert(editor, path))
+        return true;
+    return (timed || s->sim->astray) && restart_with(r, editor, path, NULL);
 }
 
 /* Without a text, it takes the edit back. */
@@ -137,7 +167,9 @@ json_t *web_set(const web_request *r)
         !web_check_vehicle(r, vehicle))
         return NULL;
     const web_editor editor = {r->pool, s->sim, (size_t)vehicle, r->errors};
-    if (!(text ? web_edit(&editor, path, text) : take_back(r, &editor, path)))
+    if (!(g_str_equal(path, WEB_PRESET) ? choose_preset(r, &editor, text)
+          : text                        ? edit(r, &editor, path, text)
+                                        : take_back(r, &editor, path)))
         return NULL;
     /* The edit may have been what kept the files from loading. */
     s->loader.watch.pending |= dg_errors_at(s->problem, 0) && !s->sim->failed;

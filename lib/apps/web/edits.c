@@ -8,6 +8,19 @@ static const dg_entrant *entrant_of(const web_editor *e)
     return dg_scene_entrant(e->sim->scene, e->vehicle);
 }
 
+const char *web_preset_of(const web_editor *e)
+{
+    const json_t *names = json_object_get(web_edits_of(e), WEB_PRESET), *name;
+    names =
+        names ? names : json_object_get(web_fleet_entry(e->sim->document, e->vehicle), WEB_PRESET);
+    const char *text = json_string_value(names);
+    size_t index;
+    json_array_foreach (names, index, name)
+        text = cli_format(e->pool, "%s%s%s", index ? text : "", index ? " " : "",
+                          json_string_value(name));
+    return text && *text ? text : "none";
+}
+
 json_t *web_edits_of(const web_editor *e)
 {
     return web_mapping_at(e->sim->edits, entrant_of(e)->id);
@@ -48,8 +61,21 @@ static const dg_field *find_editable(const web_editor *e, const char *path, cons
     return found && check_editable(dg_field_describe(field), text, e->errors) ? field : NULL;
 }
 
-static bool restore(const web_editor *e, json_t *texts)
+/* Sealed targets are reached only through the field, which gives them all one value. */
+static bool restore_sealed(const web_editor *e, const dg_field *field, json_t *texts)
 {
+    const char *first = json_string_value(json_object_iter_value(json_object_iter(texts)));
+    e->sim->astray |= dg_set_text(entrant_of(e)->vehicle, field, first, NULL) != DG_OK ||
+                      !json_equal(texts, target_texts(e, field));
+    return !e->sim->astray;
+}
+
+static bool restore(const web_editor *e, const dg_field *field, json_t *texts)
+{
+    const dg_field *target;
+    for (size_t i = 0; (target = dg_field_target(field, i, NULL)); i++)
+        if (dg_field_describe(target)->sealed)
+            return restore_sealed(e, field, texts);
     dg_setting *settings = CLI_NEW(e->pool, dg_setting, json_object_size(texts));
     size_t count = 0;
     const char *path;
@@ -72,7 +98,7 @@ static bool make(const web_editor *e, const char *path, const char *text, bool c
     if (!field || dg_set_text(entrant_of(e)->vehicle, field, text, e->errors) != DG_OK)
         return false;
     if (checked && !check_vehicle(e)) {
-        restore(e, before);
+        restore(e, field, before);
         return false;
     }
     dg_scene_release(e->sim->scene, e->vehicle, field);
@@ -96,7 +122,9 @@ bool web_replay_edits(const web_editor *e, dg_errors *dropped)
     const char *path;
     json_object_clear(web_edits_of(e));
     json_object_foreach (old, path, text)
-        if (!make(&quietly, path, json_string_value(text), false))
+        if (g_str_equal(path, WEB_PRESET))
+            json_object_set(web_edits_of(e), path, text);
+        else if (!make(&quietly, path, json_string_value(text), false))
             cli_fail(dropped,
                      "the change of %s to %s is dropped, since the graph no longer takes it", path,
                      json_string_value(text));
@@ -113,7 +141,7 @@ bool web_revert(const web_editor *e, const char *path)
     json_t *texts = target_texts(e, field), *unused;
     const char *target;
     json_object_update_existing(texts, originals_of(e));
-    if (!restore(e, texts))
+    if (!restore(e, field, texts))
         return false;
     json_object_foreach (texts, target, unused)
         json_object_del(originals_of(e), target);

@@ -13,6 +13,8 @@ typedef struct web_editor {
 
 /* The vehicle's part of the simulation's `edits`. */
 json_t *web_edits_of(const web_editor *editor);
+/* The names of the presets that are chosen, in the panel or else in its entry; or "none". */
+const char *web_preset_of(const web_editor *editor);
 /* Writes an input or a parameter. Only a parameter is remembered. */
 bool web_edit(const web_editor *editor, const char *path, const char *text);
 /* Gives a parameter back the values that it would have without its edit. */

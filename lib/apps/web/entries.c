@@ -118,6 +118,24 @@ json_t *web_timed_parameters(const web_editor *e)
 
 /* ---- Making way for an edit ---- */
 
+/* An interface's field that writes a sealed target, and besides only what the old line did and the
+ * edit does not; or NULL. */
+static const dg_field_info *way_to(const web_editor *e, const char *target, const line *old,
+                                   const json_t *edited)
+{
+    const json_t *before = targets_of(e, old->path);
+    CLI_ENUMERATE (group, dg_model_interface, model_of(e))
+        CLI_ENUMERATE (field, dg_group_field, group) {
+            const dg_field_info *info = dg_field_describe(field);
+            json_t *targets = targets_of(e, info->path);
+            if (!info->sealed && info->role != DG_OUTPUT && json_object_get(targets, target) &&
+                !count_shared(targets, edited) &&
+                count_shared(targets, before) == json_object_size(targets))
+                return info;
+        }
+    return NULL;
+}
+
 /* Gives a line's value to each of its targets that is not edited, by that one's own path. */
 static bool spell_out(const web_editor *e, const line *old, const json_t *edited, json_t *mapping)
 {
@@ -129,6 +147,11 @@ static bool spell_out(const web_editor *e, const line *old, const json_t *edited
             const dg_field_info *info = dg_field_describe(target);
             if (json_object_get(edited, info->path))
                 continue;
+            if (info->sealed && !(info = way_to(e, info->path, old, edited)))
+                return cli_fail(e->errors,
+                                "the scene's '%s' stands for a changed field, and for the sealed "
+                                "%s, which no interface sets apart; change that line instead",
+                                old->path, dg_field_describe(target)->path);
             if (scale != 1 || !g_str_equal(info->unit, dg_field_describe(*field)->unit))
                 return cli_fail(
                     e->errors,
@@ -243,7 +266,9 @@ bool web_enter_edits(const web_editor *e, bool in_tuning, json_t *notes)
     json_object_foreach (web_edits_of(e), path, text) {
         if (!make_way(e, "inputs", path, text) || !make_way(e, "set", path, text))
             return false;
-        if (!in_tuning)
+        if (g_str_equal(path, WEB_PRESET))
+            json_object_set(entry_of(e), path, text);
+        else if (!in_tuning)
             json_object_set(web_mapping_at(entry_of(e), "set"), path, text);
     }
     if (in_tuning)

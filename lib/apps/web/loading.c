@@ -98,19 +98,44 @@ dg_ground *web_load_ground(web_loader *l, cli_pool *pool, web_version v, dg_erro
     return ground;
 }
 
+/* A preset acts before the scene's own values, so it cannot be made afterwards, as edits are. */
+static web_simulation *load_with_presets(const web_loader *l, cli_pool *pool, json_t *edits,
+                                         dg_errors *errors)
+{
+    GArray *settings = CLI_ARRAY(pool, dg_setting);
+    const char *id;
+    json_t *own;
+    json_object_foreach (edits, id, own)
+        if (json_object_get(own, WEB_PRESET))
+            *CLI_PUSH(settings, dg_setting) =
+                (dg_setting){.path = cli_format(pool, "%s/" WEB_PRESET, id),
+                             .value = json_string_value(json_object_get(own, WEB_PRESET))};
+    web_simulation *sim =
+        settings->len ? web_simulation_load(l->context, l->path, settings, NULL) : NULL;
+    if (sim)
+        return sim;
+    sim = web_simulation_load(l->context, l->path, CLI_ARRAY(pool, dg_setting), errors);
+    if (sim && settings->len)
+        cli_fail(errors, "the choice of presets is dropped, since the scene does not load with it");
+    json_object_foreach (edits, id, own)
+        json_object_del(own, WEB_PRESET);
+    return sim;
+}
+
 web_simulation *web_load_version(web_loader *l, cli_pool *pool, web_version v, dg_errors *errors)
 {
     json_t *document;
     if (!lay_out(l, pool, &v, &document, errors))
         return NULL;
+    json_t *edits = web_keep(pool, v.edits ? json_deep_copy(v.edits) : json_object());
     l->offered = &v;
     web_simulation *sim =
-        CLI_OWN(pool, web_simulation_load(l->context, l->path, errors), web_simulation_release);
+        CLI_OWN(pool, load_with_presets(l, pool, edits, errors), web_simulation_release);
     l->offered = NULL;
     if (!check_files(l, errors) || !sim)
         return NULL;
     sim->document = json_incref(document);
-    sim->edits = json_incref(web_keep(pool, v.edits ? json_deep_copy(v.edits) : json_object()));
+    sim->edits = json_incref(edits);
     sim->originals = json_incref(web_keep(pool, json_object()));
     for (size_t i = 0; web_entrant(sim->scene, i); i++)
         if (!web_replay_edits(&(web_editor){pool, sim, i, errors}, errors)) {

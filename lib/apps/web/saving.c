@@ -129,7 +129,7 @@ static bool may_hold_tuning(const web_session *s, const web_editor *e, const cha
     const dg_model *model = web_entrant(e->sim->scene, e->vehicle)->model;
     const GArray *paths = web_paths_in(e->pool, old);
     CLI_EACH (const char *, each, paths)
-        if (!web_fields_named(e->pool, model, *each)->len)
+        if (!g_str_equal(*each, WEB_PRESET) && !web_fields_named(e->pool, model, *each)->len)
             return false;
     return old && paths->len >= json_object_size(old);
 }
@@ -156,7 +156,8 @@ static const char *draft_use(const web_request *r, tuning *t)
         json_array_append_new(t->notes, json_string("The scene's own tuning moves into it."));
     if (!web_enter_edits(&t->fresh, true, t->notes))
         return NULL;
-    for (const char *const *key = (const char *const[]){"set", "inputs", NULL}; *key; key++)
+    for (const char *const *key = (const char *const[]){WEB_PRESET, "set", "inputs", NULL}; *key;
+         key++)
         if (json_object_set(written, *key, json_object_get(entry, *key)) != 0)
             json_object_del(written, *key);
     json_object_set_new(written, "tuning", json_string(cli_base_name(t->path)));
@@ -203,9 +204,14 @@ json_t *web_save_tuning(const web_request *r)
         cli_fail(r->errors, "the fleet has just changed; try again");
         return NULL;
     }
-    add_text(&t.files, t.path, web_tuning_of(r->pool, entrant->vehicle));
+    const bool used = is_tuning_of(&t.fresh, s->folder, t.path) || (use && !s->is_graph);
+    const char *text =
+        web_tuning_of(r->pool, entrant->vehicle, used ? web_preset_of(&t.fresh) : NULL, r->errors);
+    if (!text)
+        return NULL;
+    add_text(&t.files, t.path, text);
     find_sharers(r, &t);
-    if (is_tuning_of(&t.fresh, s->folder, t.path) || (use && !s->is_graph))
+    if (used)
         return save_used_tuning(r, &t);
     t.version.files = &t.files;
     return !t.shared || web_load_version(&s->loader, r->pool, t.version, r->errors)

@@ -5,9 +5,14 @@
 #define FRAME_RATE 60
 #define ENDLESS "1e9" /* s: the longest that a scene can be */
 
-web_simulation *web_simulation_load(const dg_context *context, const char *file, dg_errors *errors)
+web_simulation *web_simulation_load(const dg_context *context, const char *file,
+                                    const GArray *settings, dg_errors *errors)
 {
-    const dg_scene_def def = {.size = sizeof def, .file = file, .duration = ENDLESS};
+    const dg_scene_def def = {.size = sizeof def,
+                              .file = file,
+                              .duration = ENDLESS,
+                              .settings = (const dg_setting *)settings->data,
+                              .setting_count = settings->len};
     dg_scene *scene = NULL;
     if (dg_scene_load(context, &def, &scene, errors) != DG_OK)
         return NULL;

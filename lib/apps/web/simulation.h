@@ -6,6 +6,7 @@
 #include "apps/web/json.h"
 
 #define WEB_KEPT_FRAMES 128
+#define WEB_PRESET "preset" /* among the edits, it stands for that key of the vehicle's entry */
 
 typedef struct web_simulation {
     cli_pool *pool;
@@ -18,10 +19,12 @@ typedef struct web_simulation {
     uint64_t frame_count, steps;
     bool driven[WEB_MAX_VEHICLES]; /* taken over from the scene */
     bool failed;
+    bool astray; /* sealed values could not be put back, so only a new run has them */
 } web_simulation;
 
 /* Loaded but not started; or NULL and errors. It is counted by reference, as a GRcBox. */
-web_simulation *web_simulation_load(const dg_context *context, const char *file, dg_errors *errors);
+web_simulation *web_simulation_load(const dg_context *context, const char *file,
+                                    const GArray *settings, dg_errors *errors);
 void web_simulation_release(web_simulation *sim);
 /* Keeps a frame some sixty times a second. */
 bool web_simulation_step(web_simulation *sim, dg_errors *errors);

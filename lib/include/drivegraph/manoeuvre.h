@@ -19,7 +19,7 @@ typedef struct dg_manoeuvre_def {
     size_t size;
     const char *name;           /* one of dg_manoeuvre_name, or "all" */
     const char *tuning;         /* a file, which is read for each run */
-    const dg_setting *settings; /* applied after that */
+    const dg_setting *settings; /* applied after that, but for "preset" */
     size_t setting_count;
     const char *rate;    /* [200 Hz] */
     const char *mu;      /* the ground's friction [1] */

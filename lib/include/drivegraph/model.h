@@ -48,6 +48,7 @@ typedef struct dg_field_info {
     size_t length;
     const char *default_text;   /* as a graph file would spell it; NULL if there is none */
     const char *const *choices; /* of an enum, ending in NULL */
+    bool sealed;                /* inside a sealed graph: a host can only read it */
 } dg_field_info;
 
 /* A group of fields: a component, an interface or a component type. */
@@ -72,7 +73,19 @@ typedef struct dg_model_info {
     const char *name;
     const char *label;
     const char *doc;
+    bool sealed; /* the graph itself, whatever those that it contains or extends are */
 } dg_model_info;
+
+/* A named set of values. The setting {"preset", name} chooses it. */
+typedef struct dg_preset_info {
+    const char *name; /* "laden"; an assembly's is "trailer.laden" */
+    const char *label;
+    const char *doc;
+    const char *file;
+    int line;
+    const dg_field *const *fields; /* of components: those that it gives values */
+    size_t field_count;
+} dg_preset_info;
 
 /* Reads and checks a graph, reporting every mistake. `context` may be NULL for the defaults. A
  * catalogue name will do for a file: "awd_8x8" and "vehicle.awd_8x8" mean "awd_8x8.xml". */
@@ -82,10 +95,15 @@ DG_API dg_status dg_model_load(const dg_context *context, const char *file, dg_m
 DG_API void dg_model_destroy(dg_model *model);
 DG_API const dg_model_info *dg_model_describe(const dg_model *model);
 
+/* Appends to `warnings` what is valid, but likely to be a mistake. Finding some is DG_OK. */
+DG_API dg_status dg_model_lint(const dg_model *model, dg_errors *warnings, dg_errors *errors);
+
 /* These enumerate, and return NULL past the last. Groups come sorted by path. */
 DG_API const dg_group *dg_model_component(const dg_model *model, size_t index);
 DG_API const dg_group *dg_model_interface(const dg_model *model, size_t index);
 DG_API const dg_connection *dg_model_connection(const dg_model *model, size_t index);
+/* Those that a host may choose, as they were written. */
+DG_API const dg_preset_info *dg_model_preset(const dg_model *model, size_t index);
 /* The files that were read, the graph itself first. */
 DG_API const char *dg_model_file(const dg_model *model, size_t index);
 /* The component types that graphs may use. */

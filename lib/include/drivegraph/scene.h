@@ -63,6 +63,10 @@ DG_API dg_world *dg_scene_world(const dg_scene *scene);
 DG_API const dg_entrant *dg_scene_entrant(const dg_scene *scene, size_t index);
 DG_API const dg_column *dg_scene_column(const dg_scene *scene, size_t index);
 
+/* As dg_model_lint, for its vehicles with the values and inputs that it gives them. It leaves them
+ * as they are. */
+DG_API dg_status dg_scene_lint(dg_scene *scene, dg_errors *warnings, dg_errors *errors);
+
 /* Start once, step until it has finished, then stop. After DG_FAILED it can only be stopped.
  * Starting is DG_BAD_INPUT if a world's things are inside each other, or a rope is too short. */
 DG_API dg_status dg_scene_start(dg_scene *scene, dg_errors *errors);

@@ -28,7 +28,7 @@ DG_API dg_status dg_set_text(dg_vehicle *vehicle, const dg_field *field, const c
 
 /* One line of a tuning. */
 typedef struct dg_setting {
-    const char *path; /* or a pattern */
+    const char *path; /* or a pattern, or "preset" */
     const char *value;
     const char *file; /* where it was written, for messages and relative names; may be NULL */
     int line;
@@ -38,18 +38,26 @@ typedef struct dg_setting {
  * disagreement is an error. */
 DG_API dg_status dg_vehicle_apply(dg_vehicle *vehicle, const dg_setting *settings, size_t count,
                                   dg_errors *errors);
+/* Gives the values of presets, whose names spaces separate; a later one wins. Other fields stay as
+ * they are. The setting "preset" does the same, before the rest of its layer. */
+DG_API dg_status dg_vehicle_set_preset(dg_vehicle *vehicle, const char *names, dg_errors *errors);
 /* Applies a YAML mapping of paths to values in the same way. */
 DG_API dg_status dg_vehicle_load_tuning(dg_vehicle *vehicle, const char *file, dg_errors *errors);
 /* The same, from the YAML itself. */
 DG_API dg_status dg_vehicle_set_tuning(dg_vehicle *vehicle, const char *text, dg_errors *errors);
 
 /* Writes as YAML the parameters and constants that differ from the graph's, under their
- * interfaces' names where it can. A failure leaves the file that was there. */
+ * interfaces' names where it can. Sealed ones that no interface gives go under their presets'; if
+ * neither can say them, that is DG_FAILED. A failure leaves the file that was there. */
 DG_API dg_status dg_vehicle_save_tuning(const dg_vehicle *vehicle, const char *file,
                                         dg_errors *errors);
 /* The same, stored as by dg_get_text. */
 DG_API dg_status dg_vehicle_get_tuning(const dg_vehicle *vehicle, char *text, size_t capacity,
                                        size_t *length, dg_errors *errors);
+/* The same, for a tuning that is to follow these presets (may be NULL): what differs from them. */
+DG_API dg_status dg_vehicle_get_tuning_after(const dg_vehicle *vehicle, const char *presets,
+                                             char *text, size_t capacity, size_t *length,
+                                             dg_errors *errors);
 
 DG_END_API
 

@@ -73,8 +73,11 @@ dg_field *dg_make_alias(dg_compiler *c, dg_statement *entry, const char *name, d
     alias->group = entry->member->group;
     alias->info.default_text = NULL;
     alias->targets.count = 0;
+    dg_seal_field(alias, dg_seal_on_offers(entry->sheet));
+    const dg_lookup from = dg_lookup_at(c, entry, entry->node->where);
     DG_EACH (dg_field *, target, *targets)
-        if (!add_target(c, alias, *target, entry->node->where))
+        if ((role != DG_OUTPUT && !dg_check_open(&from, *target)) ||
+            !add_target(c, alias, *target, entry->node->where))
             return NULL;
     return alias;
 }

@@ -1,5 +1,5 @@
 /* Lays out the block of values, and fills it. Values resolve from the innermost graph outwards,
- * and within a graph later wins: part file, attribute, an interface's value, <set>. */
+ * and within a graph later wins: preset, part file, attribute, an interface's value, <set>. */
 #include "model/compiler/compiler.h"
 #include "model/layer.h"
 
@@ -14,7 +14,7 @@ typedef struct assigner {
     dg_compiler *c;
     origin *origins;
     dg_map faulty; /* the elements whose mistakes have been reported, by address */
-    dg_statements components, entries, sets; /* those still to be assigned */
+    dg_statements components, choices, entries, sets; /* those still to be assigned */
 } assigner;
 
 static size_t reserve(dg_model *model, size_t size)
@@ -126,6 +126,7 @@ static void commit(assigner *a, dg_layer *layer, int rank)
     DG_EACH (dg_assignment, assignment, layer->assignments) {
         store(a->c, assignment->field, assignment->value);
         a->origins[assignment->field->index] = (origin){true, rank, assignment->where};
+        assignment->field->is_given = true;
     }
 }
 
@@ -194,6 +195,17 @@ static void assign_components(assigner *a, int rank)
     }
 }
 
+static void assign_presets(assigner *a, int rank)
+{
+    dg_layer layer = {.reader = &a->c->reader};
+    for (const dg_statement *s; (s = take(&a->choices, rank));) {
+        const dg_attribute *names = dg_attribute_of(s->node, DG_PRESET);
+        dg_lookup lookup = dg_lookup_at(a->c, s, names->where);
+        dg_choose_presets(&layer.assignments, &lookup, names->value);
+    }
+    commit(a, &layer, rank);
+}
+
 static void assign_interface_values(assigner *a, int rank)
 {
     dg_layer layer = {.reader = &a->c->reader};
@@ -218,15 +230,20 @@ static void assign_sets(assigner *a, int rank)
     commit(a, &layer, rank);
 }
 
+bool dg_refuse_overwritten(dg_compiler *c, const dg_wire *wire, dg_where given)
+{
+    const dg_where wired = wire->statement->node->where;
+    return DG_FAIL(c->errors, given,
+                   "%s is given a value here, but the wire at %s:%d would overwrite it",
+                   wire->to->info.path, wired.file, wired.line);
+}
+
 static void check_wires(assigner *a)
 {
     DG_EACH (dg_wire, wire, a->c->wires) {
         origin *value = &a->origins[wire->to->index];
-        const dg_where wired = wire->statement->node->where;
         if (value->rank >= wire->statement->sheet->rank)
-            dg_report(a->c->errors, value->where,
-                      "%s is given a value here, but the wire at %s:%d would overwrite it",
-                      wire->to->info.path, wired.file, wired.line);
+            dg_refuse_overwritten(a->c, wire, value->where);
         value->given = true;
     }
 }
@@ -270,11 +287,13 @@ void dg_assign_values(dg_compiler *c)
 {
     assigner a = {c,          DG_NEW(c->pool, origin, c->model->fields.count),
                   {0},        c->components,
-                  c->entries, c->sets};
+                  c->choices, c->entries,
+                  c->sets};
     lay_out(c);
     DG_EACH (dg_field *, field, c->model->fields)
         store_default(c, *field);
     for (int rank = 1; rank <= c->rank; rank++) {
+        assign_presets(&a, rank);
         assign_components(&a, rank);
         assign_interface_values(&a, rank);
         assign_sets(&a, rank);

@@ -68,6 +68,7 @@ bool dg_compile(dg_model *model, const char *file, const char *xml, dg_errors *e
     dg_size_arrays(&c);
     list_interfaces(&c, model->root);
     dg_sort(model->interfaces.items, model->interfaces.count, sizeof(dg_group *), by_group_path);
+    dg_define_presets(&c);
     dg_form_batches(&c);
     dg_assign_values(&c);
     dg_build_mechanics(&c);

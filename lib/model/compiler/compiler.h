@@ -5,6 +5,7 @@
 
 #include "formats/xml/reader.h"
 #include "model/model.h"
+#include "model/seal.h"
 
 #define DG_MAX_MEMBERS 10000
 #define DG_MAX_ELEMENTS 200000
@@ -19,7 +20,7 @@ typedef struct dg_statement {
     dg_member *member;     /* that it makes, or is an entry of */
     size_t order;          /* of reading */
     bool dropped;
-    const dg_sheet *hidden_by; /* that removed or replaced this entry of an interface, or NULL */
+    const dg_sheet *hidden_by; /* that removed or replaced this entry or preset, or NULL */
     dg_part *part;
     DG_LIST_OF(const dg_node *) part_files; /* the nearest first */
     dg_fields fields;                       /* that an interface's entry made */
@@ -71,9 +72,12 @@ typedef struct dg_compiler {
     size_t member_count, element_count;
     bool too_large;
     int rank;
+    const dg_seal *seal;          /* around the graph that is being expanded */
+    const dg_sheet *last_remover; /* the latest graph with a <remove> */
 
     /* Once expanded, these run from the innermost graph outwards. */
-    dg_statements components, assemblies, entries, connects, sets;
+    dg_statements components, assemblies, entries, connects, sets, presets;
+    dg_statements choices; /* the elements that have a `preset` attribute */
     DG_LIST_OF(dg_wire) wires;
     DG_LIST_OF(dg_net) nets;
     DG_LIST_OF(dg_planned_crossing) crossings;
@@ -85,6 +89,7 @@ void dg_expand(dg_compiler *c, const char *file);
 void dg_resolve_interfaces(dg_compiler *c);
 void dg_resolve_connections(dg_compiler *c);
 void dg_size_arrays(dg_compiler *c);
+void dg_define_presets(dg_compiler *c);
 void dg_form_batches(dg_compiler *c);
 void dg_assign_values(dg_compiler *c);
 void dg_build_mechanics(dg_compiler *c);
@@ -100,9 +105,17 @@ void dg_schedule_calls(dg_compiler *c);
 void dg_make_component(dg_compiler *c, dg_statement *statement, dg_pose placement);
 void dg_apply_removal(dg_compiler *c, const dg_sheet *sheet, const dg_node *node);
 
+/* remove.c: false and an error if `node`, in the graph `by`, would remove or replace something that
+ * a seal holds. */
+bool dg_may_undo(dg_compiler *c, const dg_node *node, const dg_sheet *by, const dg_seal *seal,
+                 const char *what);
+
 /* remove.c, for connections.c: what was connected through a removed interface gives way to what
  * the graph that removed it, or a later one, says of the same target. */
 void dg_yield_hidden_connections(dg_compiler *c);
+
+/* assign.c: reports a value that a wire would overwrite, and returns false. */
+bool dg_refuse_overwritten(dg_compiler *c, const dg_wire *wire, dg_where given);
 
 /* mounts.c, for mechanics.c */
 

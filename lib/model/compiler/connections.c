@@ -22,7 +22,9 @@ static void take_from_older_nets(dg_compiler *c, const dg_statement *s, const dg
     DG_EACH (dg_net, net, c->nets) {
         dg_spend(c->pool, s->node->where, DG_SCAN_COST(net->ports));
         DG_EACH (dg_field *, held, net->ports)
-            if (*held == port && net->statement->sheet->rank < s->sheet->rank)
+            if (*held == port && net->statement->sheet->rank < s->sheet->rank &&
+                dg_may_undo(c, s->node, s->sheet, net->statement->sheet->seal,
+                            dg_format(c->pool, "the connection of %s", port->info.path)))
                 *held = NULL;
     }
 }
@@ -100,6 +102,21 @@ static void drop_older_wires(dg_compiler *c, const dg_statement *s, const dg_fie
     c->wires.count = kept;
 }
 
+/* What a sealed graph wires is no more open to another wire than to a host. */
+static bool check_sealed_wires(dg_compiler *c, const dg_statement *s, const dg_field *to)
+{
+    if (!to->seal)
+        return true;
+    dg_spend(c->pool, s->node->where, DG_SCAN_COST(c->wires));
+    DG_EACH (dg_wire, wire, c->wires) {
+        const dg_where other = wire->statement->node->where;
+        if (wire->to == to && !dg_is_open(wire->statement->sheet->seal, s->sheet))
+            return DG_FAIL(c->errors, s->node->where, "%s is written by a sealed wire, at %s:%d",
+                           to->info.path, other.file, other.line);
+    }
+    return true;
+}
+
 static bool add_wires(dg_compiler *c, dg_wire wire, const dg_field *from, const dg_field *to)
 {
     if (!check_signal(c, &wire, from, to))
@@ -108,6 +125,8 @@ static bool add_wires(dg_compiler *c, dg_wire wire, const dg_field *from, const 
     wire.via = to;
     DG_EACH (dg_target, target, to->targets) {
         wire.to = target->field;
+        if (!check_sealed_wires(c, wire.statement, wire.to))
+            return false;
         if (dg_flag(c, wire.statement->node, "replace"))
             drop_older_wires(c, wire.statement, wire.to);
         *DG_PUSH(c->pool, c->wires) = wire;
@@ -139,6 +158,15 @@ static void connect_signals(dg_compiler *c, const dg_statement *s, const dg_fiel
         }
 }
 
+/* A port is written at either end, and a signal only read at its source. */
+static bool check_open(const dg_lookup *from, const dg_fields *fields, bool are_targets)
+{
+    DG_EACH (dg_field *, field, *fields)
+        if ((are_targets || (*field)->info.role == DG_PORT) && !dg_check_open(from, *field))
+            return false;
+    return true;
+}
+
 static void resolve_connect(dg_compiler *c, const dg_statement *s)
 {
     dg_fields ends[2] = {{0}, {0}};
@@ -148,6 +176,8 @@ static void resolve_connect(dg_compiler *c, const dg_statement *s)
         dg_lookup lookup = dg_lookup_at(c, s, paths->where);
         const size_t raised = c->errors->raised;
         const bool found = dg_resolve_all(&lookup, paths->value, &ends[i]);
+        if (!check_open(&lookup, &ends[i], i))
+            ends[i].count = 0;
         c->lost_connection |= c->errors->raised > raised || (!found && !lookup.lapsed_by);
         DG_EACH (dg_field *, field, ends[i])
             hidden_by = lookup.lapsed_by && dg_is_hidden(*field) ? lookup.lapsed_by : hidden_by;

@@ -1,5 +1,6 @@
 /* Follows assemblies and `extends`, and sorts every element into scopes and statements. */
 #include "model/compiler/compiler.h"
+#include "model/preset.h"
 
 typedef struct context {
     dg_sheet *sheet;
@@ -60,6 +61,7 @@ static dg_member *add_member(dg_compiler *c, const context *at, const dg_node *n
     dg_member *member = DG_NEW(c->pool, dg_member, 1);
     *member = (dg_member){.name = name,
                           .where = node->where,
+                          .seal = at->sheet->seal,
                           .visible_from = earlier ? earlier->visible_from : at->sheet,
                           .altered_by = earlier ? at->sheet : NULL};
     dg_map_put(c->pool, &scope->by_name, name, member);
@@ -98,14 +100,43 @@ static void note_renamings(dg_compiler *c, const context *at, const dg_node *nod
             (dg_renaming){dg_format(c->pool, "%s%s", scope->prefix, name), *former};
 }
 
-static dg_statement *expand_set(dg_compiler *c, const context *at, const dg_node *node)
+static bool check_set(dg_compiler *c, const dg_node *node)
 {
+    if (!dg_same(node->tag, "set")) {
+        dg_refuse_element(c, node, "set");
+        return false;
+    }
     dg_check_attributes(c, node, "field value");
     dg_check_childless(c, node);
     const bool has_field = dg_require(c, node, "field"), has_value = dg_require(c, node, "value");
+    return has_field && has_value;
+}
+
+static void expand_set(dg_compiler *c, const context *at, const dg_node *node,
+                       const dg_scope *scope)
+{
     dg_statement *statement = add_statement(c, &c->sets, at, node);
-    statement->dropped = !has_field || !has_value;
-    return statement;
+    statement->scope = scope;
+    statement->dropped = !check_set(c, node);
+}
+
+static void expand_preset(dg_compiler *c, const context *at, const dg_node *node)
+{
+    dg_check_attributes(c, node, "name");
+    const char *name = dg_require_name(c, node);
+    if (name && dg_same(name, DG_NO_PRESET))
+        dg_report(c->errors, node->where, "'%s' chooses no preset, so it cannot name one", name);
+    DG_EACH (dg_node *, child, node->children)
+        check_set(c, *child);
+    if (name)
+        add_statement(c, &c->presets, at, node);
+}
+
+static void expand_choice(dg_compiler *c, const context *at, const dg_node *node,
+                          const dg_scope *scope)
+{
+    if (dg_text_of(node, DG_PRESET))
+        add_statement(c, &c->choices, at, node)->scope = scope;
 }
 
 static dg_pose read_placement(dg_compiler *c, const dg_node *node)
@@ -125,7 +156,7 @@ static dg_pose read_placement(dg_compiler *c, const dg_node *node)
 
 static void expand_assembly(dg_compiler *c, const context *at, const dg_node *node)
 {
-    dg_check_attributes(c, node, "name file transform was");
+    dg_check_attributes(c, node, "name file transform preset was");
     const dg_attribute *file = dg_require(c, node, "file");
     dg_member *member = add_member(c, at, node);
     if (!member)
@@ -136,13 +167,11 @@ static void expand_assembly(dg_compiler *c, const context *at, const dg_node *no
     member->inner->prefix = dg_format(c->pool, "%s%s.", at->sheet->scope->prefix, member->name);
     const dg_pose placement = dg_pose_times(at->placement, read_placement(c, node));
     member->broken = !file || !expand_graph(c, member->inner, file, placement);
-
-    DG_EACH (dg_node *, child, node->children) {
-        if (!dg_same((*child)->tag, "set"))
-            dg_refuse_element(c, *child, "set");
-        else if (!member->broken)
-            expand_set(c, at, *child)->scope = member->inner;
-    }
+    if (member->broken)
+        return;
+    expand_choice(c, at, node, member->inner);
+    DG_EACH (dg_node *, child, node->children)
+        expand_set(c, at, *child, member->inner);
 }
 
 static void expand_connections(dg_compiler *c, const context *at, const dg_node *node)
@@ -235,7 +264,9 @@ static void expand_children(dg_compiler *c, const context *at, const dg_node *pa
         } else if (dg_same(node->tag, "interface")) {
             expand_interface(c, at, node);
         } else if (dg_same(node->tag, "set")) {
-            expand_set(c, at, node);
+            expand_set(c, at, node, at->sheet->scope);
+        } else if (dg_same(node->tag, "preset")) {
+            expand_preset(c, at, node);
         } else if (!dg_same(node->tag, "remove")) {
             expand_component(c, at, node);
         }
@@ -264,7 +295,7 @@ static bool check_root(dg_compiler *c, const dg_node *root, const dg_attribute *
     if (format && !dg_same(format->value, "1"))
         return DG_FAIL(c->errors, format->where, "format '%s' is not known; this release reads 1",
                        format->value);
-    dg_check_attributes(c, root, "name format extends drops");
+    dg_check_attributes(c, root, "name format extends sealed preset drops");
     return true;
 }
 
@@ -285,7 +316,30 @@ static void name_model(dg_compiler *c, const dg_node *root)
     const char *file = dg_base_name(root->where.file), *name = dg_text_of(root, "name");
     const char *label = dg_text_of(root, "label"), *doc = dg_text_of(root, "doc");
     name = name ? name : dg_copy_part(c->pool, file, strcspn(file, "."));
-    c->model->info = (dg_model_info){name, label ? label : name, doc ? doc : ""};
+    c->model->info = (dg_model_info){name, label ? label : name, doc ? doc : "", c->seal != NULL};
+}
+
+static const dg_seal *open_seal(dg_compiler *c, const dg_scope *scope, const dg_node *root)
+{
+    if (!dg_flag(c, root, "sealed"))
+        return c->seal;
+    dg_seal *seal = DG_NEW(c->pool, dg_seal, 1);
+    *seal = (dg_seal){scope, dg_attribute_of(root, "sealed")->where, c->seal};
+    return seal;
+}
+
+/* Once its base is expanded. */
+static void refuse_unsealing(dg_compiler *c, const dg_scope *scope, const dg_node *root)
+{
+    const dg_attribute *sealed = dg_attribute_of(root, "sealed");
+    if (!sealed || dg_flag(c, root, "sealed"))
+        return;
+    DG_EACH (dg_member *, member, scope->members)
+        if ((*member)->seal != c->seal) {
+            dg_report(c->errors, sealed->where, "the base is sealed, at %s:%d, and stays so",
+                      (*member)->seal->where.file, (*member)->seal->where.line);
+            return;
+        }
 }
 
 /* False if too little of it could be read for its names to be known. */
@@ -299,6 +353,8 @@ static bool expand_graph(dg_compiler *c, dg_scope *scope, const dg_attribute *na
     c->element_count += count_elements(root);
     if (!has_room(c, root) || !enter_file(c, identity, naming))
         return false;
+    const dg_seal *outer = c->seal;
+    c->seal = open_seal(c, scope, root);
     if (c->open_files.count == 1)
         name_model(c, root);
     const dg_words drops = read_former_paths(c, scope, root, "drops");
@@ -309,12 +365,15 @@ static bool expand_graph(dg_compiler *c, dg_scope *scope, const dg_attribute *na
     const bool complete = !base || expand_graph(c, scope, base, placement);
     if (complete) {
         const context at = {DG_NEW(c->pool, dg_sheet, 1), placement};
-        at.sheet->scope = scope;
+        *at.sheet = (dg_sheet){.scope = scope, .seal = c->seal};
+        refuse_unsealing(c, scope, root);
         expand_removals(c, at.sheet, root, false);
         expand_children(c, &at, root);
         expand_removals(c, at.sheet, root, true);
+        expand_choice(c, &at, root, scope);
         at.sheet->rank = ++c->rank;
     }
+    c->seal = outer;
     c->open_files.count--;
     return complete;
 }
@@ -333,7 +392,8 @@ void dg_expand(dg_compiler *c, const char *file)
     root->prefix = "";
     const bool complete = expand_graph(c, root, &(dg_attribute){.value = file}, DG_IDENTITY);
     c->model->root = complete && !c->too_large ? root : NULL;
-    dg_statements *lists[] = {&c->components, &c->entries, &c->connects, &c->sets};
+    dg_statements *lists[] = {&c->components, &c->entries, &c->connects,
+                              &c->sets,       &c->presets, &c->choices};
     for (size_t i = 0; i < DG_COUNT(lists); i++)
         dg_sort(lists[i]->items, lists[i]->count, sizeof(dg_statement *), by_rank);
 }

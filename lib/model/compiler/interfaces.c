@@ -200,7 +200,9 @@ static void hide_replaced(dg_compiler *c, const dg_statement *entry)
     DG_EACH (dg_statement *, older, c->entries) {
         const char *other = dg_text_of((*older)->node, "name");
         if ((*older)->member == entry->member && (*older)->sheet->rank < entry->sheet->rank &&
-            other && dg_same(name, other) && !(*older)->hidden_by)
+            other && dg_same(name, other) && !(*older)->hidden_by &&
+            dg_may_undo(c, entry->node, entry->sheet, (*older)->sheet->seal,
+                        dg_format(c->pool, "%s.%s", entry->member->name, name)))
             (*older)->hidden_by = entry->sheet;
     }
 }

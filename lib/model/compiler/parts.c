@@ -3,8 +3,8 @@
 
 static const dg_component_type *find_type(dg_compiler *c, const dg_node *node)
 {
-    static const char *const others[] = {"script", "assembly", "connections", "interface",
-                                         "folder", "set",      "remove",      NULL};
+    static const char *const others[] = {"script", "assembly", "connections", "interface", "folder",
+                                         "set",    "remove",   "preset",      NULL};
     for (const dg_component_type *const *type = c->model->types; *type; type++)
         if (dg_same((*type)->name, node->tag))
             return *type;
@@ -112,4 +112,6 @@ void dg_make_component(dg_compiler *c, dg_statement *statement, dg_pose placemen
     else
         DG_EACH (dg_spec, spec, part->program->fields)
             dg_field_add(c->pool, &part->group, spec);
+    DG_EACH (dg_field *, field, part->group.fields)
+        dg_seal_field(*field, member->seal);
 }

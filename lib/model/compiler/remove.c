@@ -1,18 +1,33 @@
-/* <remove name="...">: a component, an assembly, an interface or one of its fields, a container of
- * connections, or a folder with all that is in it. An interface is only hidden, since the base may
- * give values and make connections through it. */
+/* <remove name="...">: a component, an assembly, an interface or one of its fields, a preset, a
+ * container of connections, or a folder with all that is in it. An interface is only hidden, since
+ * the base may give values and make connections through it. */
 #include "model/compiler/compiler.h"
 
 typedef bool selector(const dg_statement *statement, const dg_scope *scope, const void *what);
 
 static void remove_member(dg_compiler *c, dg_member *member, const dg_sheet *by);
 
-/* Drops the selected statements, and the members that they made. Returns how many. */
+bool dg_may_undo(dg_compiler *c, const dg_node *node, const dg_sheet *by, const dg_seal *seal,
+                 const char *what)
+{
+    return dg_is_open(seal, by) ||
+           DG_FAIL(c->errors, node->where, "%s is sealed, at %s:%d, so it cannot be %s", what,
+                   seal->where.file, seal->where.line,
+                   dg_same(node->tag, "remove") ? "removed" : "replaced");
+}
+
+static bool may_remove(dg_compiler *c, const dg_node *node, const dg_sheet *by, const dg_seal *seal)
+{
+    return dg_may_undo(c, node, by, seal, dg_text_of(node, "name"));
+}
+
+/* Drops the selected statements, and the members that they made. Returns how many there are. With
+ * the `node` that asks for it, sealed ones stay; without, they go with what holds them. */
 static size_t drop(dg_compiler *c, selector *selects, const dg_scope *scope, const void *what,
-                   const dg_sheet *by)
+                   const dg_sheet *by, const dg_node *node)
 {
     const dg_statements *lists[] = {&c->components, &c->assemblies, &c->entries, &c->connects,
-                                    &c->sets};
+                                    &c->sets,       &c->presets,    &c->choices};
     size_t count = 0;
     for (size_t i = 0; i < DG_COUNT(lists); i++)
         dg_spend(c->pool, DG_NOWHERE, DG_SCAN_COST(*lists[i]));
@@ -21,11 +36,13 @@ static size_t drop(dg_compiler *c, selector *selects, const dg_scope *scope, con
             dg_statement *statement = *each;
             if (statement->dropped || !selects(statement, scope, what))
                 continue;
-            if (lists[i] == &c->entries)
+            count++;
+            if (node && !may_remove(c, node, by, statement->sheet->seal))
+                continue;
+            if (lists[i] == &c->entries || lists[i] == &c->presets)
                 statement->hidden_by = statement->hidden_by ? statement->hidden_by : by;
             else
                 statement->dropped = true;
-            count++;
             if (statement->member)
                 remove_member(c, statement->member, by);
         }
@@ -43,7 +60,7 @@ static void remove_member(dg_compiler *c, dg_member *member, const dg_sheet *by)
     if (member->removed_by)
         return;
     member->removed_by = by;
-    drop(c, belongs_to_member, member->inner, member, by);
+    drop(c, belongs_to_member, member->inner, member, by, NULL);
 }
 
 static bool is_in_container(const dg_statement *statement, const dg_scope *scope, const void *name)
@@ -57,7 +74,14 @@ static bool is_in_container(const dg_statement *statement, const dg_scope *scope
     return false;
 }
 
-static bool remove_entry(dg_compiler *c, dg_member *interface, const char *name, const dg_sheet *by)
+static bool is_preset(const dg_statement *statement, const dg_scope *scope, const void *name)
+{
+    return dg_same(statement->node->tag, "preset") && statement->scope == scope &&
+           dg_same(dg_text_of(statement->node, "name"), name);
+}
+
+static bool remove_entry(dg_compiler *c, dg_member *interface, const char *name, const dg_sheet *by,
+                         const dg_node *node)
 {
     bool found = false;
     dg_spend(c->pool, DG_NOWHERE, c->entries.count);
@@ -65,7 +89,8 @@ static bool remove_entry(dg_compiler *c, dg_member *interface, const char *name,
         const char *own = dg_text_of((*each)->node, "name");
         if ((*each)->member != interface || (*each)->sheet == by || !own || !dg_same(own, name))
             continue;
-        (*each)->hidden_by = (*each)->hidden_by ? (*each)->hidden_by : by;
+        if (!(*each)->hidden_by && may_remove(c, node, by, (*each)->sheet->seal))
+            (*each)->hidden_by = by;
         found = true;
     }
     interface->altered_by = by;
@@ -80,6 +105,7 @@ void dg_apply_removal(dg_compiler *c, const dg_sheet *sheet, const dg_node *node
     if (!name)
         return;
     dg_spend(c->pool, name->where, 1);
+    c->last_remover = sheet;
     dg_lookup lookup = {c->pool, c->errors, sheet->scope, sheet, name->where, false, NULL};
     const char *path = name->value, *dot = strrchr(path, '.'), *last = dot ? dot + 1 : path;
     dg_member *owner =
@@ -87,16 +113,18 @@ void dg_apply_removal(dg_compiler *c, const dg_sheet *sheet, const dg_node *node
     if (dot && !owner)
         return;
     if (owner && owner->is_interface) {
-        if (!remove_entry(c, owner, last, sheet))
+        if (!remove_entry(c, owner, last, sheet, node))
             dg_report(c->errors, name->where, "%s: the interface has no entry named '%s'", path,
                       last);
         return;
     }
     const dg_scope *scope = owner ? owner->inner : sheet->scope;
-    if (scope && !dg_map_get(&scope->by_name, last) && drop(c, is_in_container, scope, last, sheet))
+    if (scope && !dg_map_get(&scope->by_name, last) &&
+        (drop(c, is_in_container, scope, last, sheet, node) ||
+         drop(c, is_preset, scope, last, sheet, node)))
         return;
     dg_member *member = dg_find_member(&lookup, path);
-    if (member)
+    if (member && may_remove(c, node, sheet, member->seal))
         remove_member(c, member, sheet);
 }
 

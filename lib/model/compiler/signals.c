@@ -53,23 +53,30 @@ static const dg_field *alias_in_source_units(dg_pool *pool, const dg_wire *wire)
     return alias;
 }
 
+/* The field whose range holds. Combined wires may come by several, unless a seal says which. */
+static const dg_field *via_of(dg_pool *pool, const dg_wire *wire)
+{
+    if (dg_is_indirect(wire->to->info.type))
+        return alias_in_source_units(pool, wire);
+    return wire->combine == DG_SOLE || !dg_is_open(wire->to->seal, wire->statement->sheet)
+               ? wire->via
+               : wire->to;
+}
+
 static job *new_link(planner *p, const dg_wire *wire, size_t element)
 {
     dg_pool *pool = p->c->pool;
     const size_t size = dg_type_width(wire->to->info.type) * sizeof(double);
     job *j = DG_NEW(pool, job, 1);
     *j = (job){.link = DG_NEW(pool, dg_link, 1), .first_wire = wire, .from_physics = true};
-    *j->link =
-        (dg_link){.field = wire->to,
-                  .via = dg_is_indirect(wire->to->info.type) ? alias_in_source_units(pool, wire)
-                         : wire->combine == DG_SOLE          ? wire->via
-                                                             : wire->to,
-                  .element = element,
-                  .offset = wire->to->offset + element * size,
-                  .size = size,
-                  .combine = wire->combine,
-                  .reframing = wire->reframing,
-                  .where = wire->statement->node->where};
+    *j->link = (dg_link){.field = wire->to,
+                         .via = via_of(pool, wire),
+                         .element = element,
+                         .offset = wire->to->offset + element * size,
+                         .size = size,
+                         .combine = wire->combine,
+                         .reframing = wire->reframing,
+                         .where = wire->statement->node->where};
     *DG_PUSH(pool, p->links) = j;
     return j;
 }

@@ -2,6 +2,8 @@
  *
  * Where a run has set an input, a parameter or a constant, the file also has the graph's own value.
  * Any other that differs from the graph's has therefore been edited there, and the edit acts. */
+#include "model/preset.h"
+#include "vehicle/access.h"
 #include "vehicle/snapshot/restoring.h"
 
 static bool is_text(const dg_field *field)
@@ -147,7 +149,7 @@ static void load_text(dg_restoring *r, const dg_field *field, size_t offset, dg_
     memcpy(copy, is_loaded ? (const void *)loaded.numbers : text.at,
            is_loaded ? loaded.count * sizeof(double) : strnlen((const char *)text.at, text.left));
     if (!is_loaded && field->load && offset == field->offset)
-        dg_set_text(r->spare, field, (const char *)copy, r->errors);
+        dg_write_text(r->spare, field, (const char *)copy, r->errors);
 }
 
 /* A value that nothing has written yet need not be a valid one. A wire's is soon replaced. */
@@ -229,6 +231,57 @@ static void take_edit(const reading *g, const dg_field *field)
     leave_to_graph(g, field, field->info.role == DG_PARAMETER);
 }
 
+static bool is_in_range(const dg_field *alias, const dg_field *field, dg_value value)
+{
+    for (size_t i = 0; !is_text(field) && i < value.count; i++) {
+        const size_t place = dg_place_in(field, value, i);
+        const double number = value.numbers[i] * dg_value_scale(field, alias, place);
+        if (!dg_check_range(alias, place, number, DG_NOWHERE, NULL))
+            return false;
+    }
+    return true;
+}
+
+static bool is_preset(const dg_scope *scope, const dg_field *field, dg_value saved)
+{
+    DG_EACH (dg_preset *, preset, scope->presets)
+        DG_EACH (dg_assignment, given, (*preset)->values)
+            if (given->field == field && is_same(field, saved, given->value))
+                return true;
+    DG_EACH (dg_member *, member, scope->members)
+        if ((*member)->inner && is_preset((*member)->inner, field, saved))
+            return true;
+    return false;
+}
+
+/* Whether a host could have given a sealed field this value, by an interface or a preset. */
+static bool is_offered(const dg_model *model, const dg_field *field, dg_value saved)
+{
+    DG_EACH (const dg_group *, interface, model->interfaces)
+        DG_EACH (dg_field *, alias, (*interface)->fields)
+            DG_EACH (dg_target, target, (*alias)->targets)
+                if (target->field == field && (*alias)->info.role != DG_OUTPUT && !(*alias)->seal &&
+                    is_in_range(*alias, field, saved))
+                    return true;
+    return is_preset(model->root, field, saved);
+}
+
+/* Takes back a value that has been loaded, unless the seal lets it through. */
+static bool keeps_seal(const reading *g, const dg_field *field, bool was_set)
+{
+    dg_vehicle *spare = g->r->spare;
+    const dg_value loaded = dg_value_of(spare->state, field);
+    if (!field->seal || !dg_value_check_form(field, loaded, DG_NOWHERE, NULL) ||
+        is_offered(spare->model, field, loaded))
+        return true;
+    if (was_set)
+        dg_lose(g->r, dg_path_of(g->part), dg_spelling(field->info.name),
+                "it is sealed, and no interface or preset gives the value that the run had set");
+    dg_write_value(spare, field, dg_value_of(spare->model->values, field), g->r->errors);
+    take_edit(g, field);
+    return false;
+}
+
 static void read_field(reading *g, const dg_field *field)
 {
     const dg_value own = dg_value_of(g->r->spare->model->values, field);
@@ -248,6 +301,8 @@ static void read_field(reading *g, const dg_field *field)
         return;
     }
     load(g->r, field, field->offset, saved);
+    if (differs && !keeps_seal(g, field, was_set))
+        return;
     if (differs && was_set && !holds(field, earlier, own))
         list(g, DG_OVERRULED, field);
     if (differs && !g->in_graph.found && field->info.role != DG_INPUT &&

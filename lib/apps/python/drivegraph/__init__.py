@@ -16,7 +16,7 @@ from ._native import lib as _lib
 from ._native import to_str as _to_str
 from .context import Context
 from .errors import BadInputError, Cause, Error, MisuseError, SimulationError, UnknownFieldError
-from .field import Field, Group
+from .field import Field, Group, Preset
 from .fleet import Fleet
 from .graph import Graph, Node
 from .ground import Ground
@@ -45,6 +45,7 @@ __all__ = [
     "MisuseError",
     "Model",
     "Node",
+    "Preset",
     "Result",
     "Scene",
     "SimulationError",

@@ -112,6 +112,13 @@ def call(function: Callable[..., int], *arguments: object) -> None:
         raise failure(status)
 
 
+def warnings_of(function: Callable[..., int], handle: Pointer) -> tuple[Cause, ...]:
+    """Calls a function that lists likely mistakes."""
+    found = own(lib.dg_errors_create(), lib.dg_errors_destroy)
+    call(function, handle, found)
+    return tuple(map(cause_of, each(lib.dg_errors_at, found)))
+
+
 def create(
     kind: str, function: Callable[..., int], *arguments: object, needs: object = None
 ) -> Any:

@@ -33,6 +33,7 @@ class Field(Immutable):
         min, max: Infinite where there is no limit.
         optional: It may be unset, which is None.
         wired: A wire writes it, so nothing else may.
+        sealed: It is inside a sealed graph, so it can only be read.
         choices: Of an enum.
         shape: Of its value as an array; None for a list, a table, a map, a string or a port.
     """
@@ -53,6 +54,7 @@ class Field(Immutable):
         self.max_excluded: bool = info.max_excluded
         self.optional: bool = info.optional
         self.wired: bool = info.wired
+        self.sealed: bool = info.sealed
         words = each(lambda choices, i: choices[i], info.choices) if info.choices else ()
         self.choices = tuple(map(to_str, words))
         shape = _ELEMENT_SHAPES.get(self.type)
@@ -78,6 +80,22 @@ class Group:
     label: str
     doc: str = dataclasses.field(repr=False)
     fields: Mapping[str, Field] = dataclasses.field(repr=False)
+
+
+@dataclasses.dataclass(frozen=True)
+class Preset:
+    """A named set of values, with the fields that it gives them to."""
+
+    name: str
+    label: str
+    doc: str
+    fields: tuple[Field, ...] = dataclasses.field(repr=False)
+
+
+def preset_of(info: Pointer, model: Pointer) -> Preset:
+    """Copies a preset's description."""
+    fields = tuple(Field(info.fields[i], model) for i in range(info.field_count))
+    return Preset(to_str(info.name), to_str(info.label), to_str(info.doc), fields)
 
 
 def group_of(handle: Pointer, model: Pointer) -> Group:

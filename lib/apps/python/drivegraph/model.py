@@ -5,10 +5,22 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 
-from ._native import FileName, Immutable, Pointer, call, create, each, ffi, lib, to_c, to_str
+from ._native import (
+    FileName,
+    Immutable,
+    Pointer,
+    call,
+    create,
+    each,
+    ffi,
+    lib,
+    to_c,
+    to_str,
+    warnings_of,
+)
 from .context import Context, handle_of
-from .errors import BadInputError, UnknownFieldError
-from .field import Field, Group, group_of
+from .errors import BadInputError, Cause, UnknownFieldError
+from .field import Field, Group, Preset, group_of, preset_of
 from .graph import Graph
 
 
@@ -36,6 +48,7 @@ class Model(Immutable):
         self.name = to_str(info.name)
         self.label = to_str(info.label)
         self.doc = to_str(info.doc)
+        self.sealed: bool = info.sealed
         return self
 
     def __repr__(self) -> str:
@@ -52,6 +65,16 @@ class Model(Immutable):
         """Its components, by path."""
         groups = (group_of(g, self._handle) for g in each(lib.dg_model_component, self._handle))
         return {group.path: group for group in groups}
+
+    @cached_property
+    def presets(self) -> Mapping[str, Preset]:
+        """The sets of values that a vehicle may be given, by name."""
+        presets = (preset_of(p, self._handle) for p in each(lib.dg_model_preset, self._handle))
+        return {preset.name: preset for preset in presets}
+
+    def lint(self) -> tuple[Cause, ...]:
+        """Returns what is valid, but likely to be a mistake."""
+        return warnings_of(lib.dg_model_lint, self._handle)
 
     def match(self, pattern: str | Field) -> tuple[Field, ...]:
         """Returns the fields that a path or a pattern names, sorted by path."""

@@ -8,9 +8,21 @@ from typing import NoReturn
 import numpy as np
 
 from . import snapshot
-from ._native import FileName, Pointer, call, create, each, ffi, lib, own, sized, to_str
+from ._native import (
+    FileName,
+    Pointer,
+    call,
+    create,
+    each,
+    ffi,
+    lib,
+    own,
+    sized,
+    to_str,
+    warnings_of,
+)
 from .context import Context, handle_of, tell_notes
-from .errors import Error
+from .errors import Cause, Error
 from .ground import Ground
 from .log import Log
 from .model import Model
@@ -117,6 +129,10 @@ class Scene:
     def finished(self) -> bool:
         """Whether it has ended, by its duration or by an event."""
         return bool(self._info.finished)
+
+    def lint(self) -> tuple[Cause, ...]:
+        """Returns the likely mistakes in its vehicles, with the values and inputs that it gives."""
+        return warnings_of(lib.dg_scene_lint, self._handle)
 
     def step(self) -> None:
         """Takes one step at the scene's rate. Starts it if need be."""

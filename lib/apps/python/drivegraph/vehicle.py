@@ -53,6 +53,7 @@ class Vehicle:
 
     Args:
         model: Or what a Model takes. Load a model once to make many vehicles.
+        preset: One of the model's, or several with spaces between them.
         ground: By default level, with a friction of 1.
         gravity: In m/s^2.
         seed: For all that is random.
@@ -62,6 +63,7 @@ class Vehicle:
         self,
         model: Model | Graph | FileName,
         *,
+        preset: str | None = None,
         ground: Ground | None = None,
         gravity: float = 9.81,
         seed: int = 0,
@@ -75,6 +77,8 @@ class Vehicle:
             raise BadInputError(f"gravity is {gravity}; expected a finite number")
         lib.dg_vehicle_set_seed(handle, seed)
         self.ground = ground
+        if preset is not None:
+            self.set_preset(preset)
 
     def _adopt(
         self,
@@ -241,6 +245,10 @@ class Vehicle:
         """Goes back to before the start, keeping the values that were written."""
         lib.dg_vehicle_reset(self._handle)
         self._has_outputs = False
+
+    def set_preset(self, *names: str) -> None:
+        """Gives the values of presets, of which a later one wins. Other fields stay as they are."""
+        call(lib.dg_vehicle_set_preset, self._handle, to_c(" ".join(names)))
 
     def tune(self, tuning: Mapping[str, Value] | str) -> None:
         """Applies values by path or pattern, or the YAML of them: all, or none."""

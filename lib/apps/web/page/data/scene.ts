@@ -16,7 +16,8 @@ export interface Field {
   min: number | null;
   max: number | null;
   choices: string[];
-  wired: boolean;
+  /** A wire writes it, or it is sealed. */
+  locked: boolean;
   array: boolean;
   /** The fields that it stands for hold different values. */
   mixed: boolean;
@@ -49,7 +50,9 @@ export interface Vehicle {
   interfaces: Group[];
   shafts: Link[];
   mounts: Link[];
-  tuning: string;
+  presets: { name: string; label: string; doc: string }[];
+  /** Null if no tuning can say it. */
+  tuning: string | null;
 }
 
 export interface Channel {

@@ -185,7 +185,7 @@ function mapView(field: Field): Editor {
 
 export function editorFor(field: Field, send: Send): Editor {
   if (field.type === "map") return mapView(field);
-  if (field.wired || field.type === "string" || !["input", "parameter"].includes(field.role))
+  if (field.locked || field.type === "string" || !["input", "parameter"].includes(field.role))
     return readout(field);
   if (field.array) return textEditor(field, send);
   if (field.type === "real") return realEditor(field, send);

@@ -168,8 +168,10 @@ export class LivePage {
   }
 
   private showTuning(): void {
-    const vehicle = this.description?.scene.vehicles[this.vehicle];
-    if (vehicle) this.tuning.show(vehicle, this.description?.edits[vehicle.id] ?? {});
+    if (!this.description) return;
+    const { scene, edits, entries } = this.description;
+    const vehicle = scene.vehicles[this.vehicle];
+    this.tuning.show(vehicle, edits[vehicle.id] ?? {}, entries[this.vehicle].preset);
   }
 
   private act(action: Action): void {

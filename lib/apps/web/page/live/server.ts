@@ -22,8 +22,8 @@ export interface Description {
   /** The scene has no file yet. */
   isGraph: boolean;
   unsavedGround: boolean;
-  /** For each vehicle, the parameters that a timeline drives, and its tuning file. */
-  entries: { timed: Record<string, true>; tuning?: string }[];
+  /** For each vehicle, the parameters that a timeline drives, its presets and its tuning file. */
+  entries: { timed: Record<string, true>; preset: string; tuning?: string }[];
   /** By the vehicle's id, then by the field's path. */
   edits: Partial<Record<string, Record<string, unknown>>>;
   scene: Scene;

@@ -85,6 +85,49 @@ class Row {
   }
 }
 
+/** A preset acts before the scene's values, so choosing one starts the run again. */
+class PresetRow {
+  readonly element: HTMLElement;
+  private readonly chooser = h("select", { ariaLabel: "Preset" });
+  private readonly refusal = h("p", { className: "refusal", role: "alert" });
+  private readonly undo = button("↺", () => void this.send(undefined), "Take the change back");
+  private chosen = "none";
+
+  constructor(
+    presets: Vehicle["presets"],
+    private readonly vehicle: number,
+  ) {
+    for (const { name, label, doc } of [{ name: "none", label: "None", doc: "" }, ...presets]) {
+      const text = name.includes(".") ? `${ownerOf(name)}: ${label}` : label;
+      this.chooser.append(h("option", { value: name, title: doc }, text));
+    }
+    this.chooser.onchange = (): void => void this.send(this.chooser.value);
+    const title = "Choosing one starts the run again";
+    const label = h("span", { className: "label", title }, "Preset", this.undo);
+    const line = h("div", { className: "line" }, label, this.chooser);
+    this.element = h("div", { className: "field", hidden: !presets.length }, line, this.refusal);
+  }
+
+  private async send(text?: string): Promise<void> {
+    this.chooser.blur();
+    try {
+      await ask("set", { vehicle: this.vehicle, path: "preset", text });
+    } catch (error) {
+      setText(this.refusal, messageOf(error));
+      this.chooser.value = this.chosen;
+    }
+  }
+
+  /** A scene may name several. */
+  show(names: string, edited: boolean): void {
+    if (![...this.chooser.options].some(({ value }) => value === names))
+      this.chooser.add(new Option(names, names));
+    this.chooser.value = this.chosen = names;
+    this.undo.hidden = !edited;
+    this.element.classList.toggle("changed", edited);
+  }
+}
+
 function isListed({ path }: Field): boolean {
   return ownerOf(path) !== CONTROLS || !(nameOf(path) in AT_REST);
 }
@@ -93,6 +136,7 @@ export class TuningPanel {
   readonly element = h("div", { className: "page" });
   private readonly opened = new Map<string, boolean>();
   private rows = new Map<string, Row>();
+  private preset?: PresetRow;
 
   build(vehicle: Vehicle, index: number): void {
     const groups = vehicle.interfaces
@@ -103,7 +147,9 @@ export class TuningPanel {
     const scrolled = this.element.scrollTop;
     this.rows = new Map(fields.map((field) => [field.path, new Row(field, index)]));
     const none = h("p", { className: "hint" }, "The graph has no interfaces, so nothing to tune.");
+    this.preset = new PresetRow(vehicle.presets, index);
     this.element.replaceChildren(
+      this.preset.element,
       ...(groups.length ? groups.map((group) => this.section(group)) : [none]),
     );
     this.element.scrollTop = scrolled;
@@ -119,7 +165,8 @@ export class TuningPanel {
     return section;
   }
 
-  show(vehicle: Vehicle, edits: Record<string, unknown>): void {
+  show(vehicle: Vehicle, edits: Record<string, unknown>, preset: string): void {
+    this.preset?.show(preset, "preset" in edits);
     for (const field of vehicle.interfaces.flatMap(({ fields }) => fields))
       this.rows.get(field.path)?.show(field, field.path in edits);
   }

@@ -20,9 +20,10 @@ function row(field: Field): HTMLElement {
 }
 
 export function tuningUsed(vehicle: Vehicle): HTMLElement[] {
-  const isTuned = vehicle.tuning.split("\n").some((line) => /^[^#\s{]/.test(line));
+  const tuning = vehicle.tuning ?? "Those in the tables, which no one tuning can say.";
+  const isTuned = tuning.split("\n").some((line) => /^[^#\s{]/.test(line));
   const changes = isTuned
-    ? h("pre", {}, vehicle.tuning)
+    ? h("pre", {}, tuning)
     : h("p", { className: "hint" }, "None: the run began with the graph's own values.");
   const tables = vehicle.interfaces.flatMap(({ label, fields }) => {
     const rows = fields.filter(({ role }) => role === "parameter" || role === "constant").map(row);
