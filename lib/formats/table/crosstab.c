@@ -2,6 +2,8 @@
  * around it, and then, with the units that those give, for its numbers. */
 #include "formats/table/crosstab.h"
 
+#include "formats/table/labels.h"
+
 #define DIGITS "0123456789"
 #define ASIDES "total sum mean average avg min max note notes comment comments remark remarks"
 

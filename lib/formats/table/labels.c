@@ -1,6 +1,6 @@
 /* A label is cut into phrases, and each goes to the part of the map whose quantity it names, or
  * whose unit it has. Where that could be several, the label's place decides. */
-#include "formats/table/crosstab.h"
+#include "formats/table/labels.h"
 
 #include <strings.h>
 
