@@ -18,7 +18,7 @@ typedef struct dg_joint_part {
     double locked, max_swing;
     dg_freedom slide, twist;
 
-    double gap, load, swing;
+    double gap, load, moment, swing;
     dg_vec rotation;
 
     dg_pose placement; /* of its assembly, in the outermost graph's frame */

@@ -261,6 +261,7 @@ static void move_on(dg_joint_part *part, const dg_step *step, unsigned free)
     part->slide.force = force_along(part, system, DG_SLIDE);
     part->twist.force = force_along(part, system, DG_TWIST);
     part->load = resultant(part, system, DG_SLIDE);
+    part->moment = part->joint.freedoms ? 0 : resultant(part, system, DG_TWIST);
     for (int c = 0; c < DG_JOINT_COORDINATES; c++)
         if (!part->locked && free >> c & 1)
             part->held[c] = part->joint.values[c];

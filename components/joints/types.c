@@ -1,4 +1,4 @@
-/* The four kinds of joint, which differ only in their freedoms. */
+/* The kinds of joint, which differ only in their freedoms. */
 #include <string.h>
 
 #include "joints/joint.h"
@@ -41,6 +41,14 @@ typedef dg_joint_part self_type;
 static const dg_spec HINGE_FIELDS[] = {JOINT_FIELDS, TWIST_FIELDS("position", "")};
 static const dg_spec PRISMATIC_FIELDS[] = {JOINT_FIELDS, SLIDE_FIELDS};
 static const dg_spec CYLINDRICAL_FIELDS[] = {JOINT_FIELDS, SLIDE_FIELDS, TWIST_FIELDS("angle", "angle_")};
+static const dg_spec FIXED_FIELDS[] = {
+    {DG_FIELD(parent, DG_PORT, DG_BODY, "The body that holds the other"), .required = true},
+    {DG_FIELD(child, DG_PORT, DG_BODY, "The body that is held"), .required = true},
+    {DG_FIELD(anchor, DG_CONSTANT, DG_VECTOR, "Where its moment is measured, in the graph's frame"), .unit = "m"},
+    {DG_FIELD(load, DG_OUTPUT, DG_REAL, "The size of the force between its bodies"), .unit = "N"},
+    {DG_FIELD(moment, DG_OUTPUT, DG_REAL, "The size of their moment about its anchor"), .unit = "N*m"},
+    {DG_FIELD(gap, DG_OUTPUT, DG_REAL, "How far it has come apart"), .unit = "m"},
+};
 static const dg_spec BALL_FIELDS[] = {
     JOINT_FIELDS,
     TWIST_FIELDS("position", ""),
@@ -61,6 +69,11 @@ static void declare(dg_joint_part *part, const dg_declaration *declaration, unsi
     part->scratch =
         dg_declare_scratch(declaration->layout, DG_JOINT_COORDINATES * sizeof(dg_joint_jacobian));
     part->element = dg_declare_joint(declaration->layout, part->parent, part->child, DG_JOINT_ROWS);
+}
+
+static void declare_fixed(void *self, const dg_declaration *declaration)
+{
+    declare(self, declaration, 0);
 }
 
 static void declare_hinge(void *self, const dg_declaration *declaration)
@@ -89,7 +102,7 @@ static void check(const void *self, dg_writer *fault)
     const bool both = dg_freedom_of(part, DG_SLIDE) && dg_freedom_of(part, DG_TWIST);
     const dg_freedom *wrong = part->slide.min > part->slide.max ? &part->slide : &part->twist;
     const char *prefix = both && wrong == &part->twist ? "angle_" : "";
-    if (dg_length(part->axis) == 0)
+    if (part->joint.freedoms && dg_length(part->axis) == 0)
         dg_write(fault, "axis is 0 0 0; expected a direction");
     else if (wrong->min > wrong->max)
         dg_write(fault, "%smin is %g; expected at most %smax, %g", prefix, wrong->min, prefix,
@@ -105,8 +118,10 @@ static dg_quat turn_to(dg_vec axis)
 
 dg_joint dg_joint_of(const dg_joint_part *part, dg_pose parent, dg_pose child)
 {
-    const dg_pose frame =
-        dg_pose_times(part->placement, (dg_pose){part->anchor, turn_to(dg_normalized(part->axis))});
+    const dg_pose frame = dg_pose_times(
+        part->placement,
+        (dg_pose){part->anchor,
+                  turn_to(part->joint.freedoms ? dg_normalized(part->axis) : (dg_vec){1, 0, 0})});
     dg_joint joint = part->joint;
     joint.frames[0] = dg_pose_between(parent, frame);
     joint.frames[1] = dg_pose_between(child, frame);
@@ -138,7 +153,7 @@ static void reset(void *self)
 {
     dg_joint_part *part = self;
     dg_joint_set(part, part->joint.values);
-    part->slide.force = part->twist.force = part->load = part->horizon = 0;
+    part->slide.force = part->twist.force = part->load = part->moment = part->horizon = 0;
 }
 
 static void publish(void *self, const dg_system *system)
@@ -167,6 +182,8 @@ static void publish(void *self, const dg_system *system)
         .publish = publish, .row_names = dg_joint_row_names, .settling = &dg_joint_settling    \
     }
 
+const dg_component_type dg_fixed_type = JOINT_TYPE(
+    fixed, FIXED_FIELDS, "A joint that holds two bodies together, and measures what that takes.");
 const dg_component_type dg_hinge_type = JOINT_TYPE(
     hinge, HINGE_FIELDS, "A joint that turns about its axis. Its position counts whole turns.");
 const dg_component_type dg_prismatic_type =

@@ -21,6 +21,7 @@ static const dg_spec FIELDS[] = {
      .required = true},
     {DG_MEMBER(right, ends[1], DG_PORT, DG_SUSPENSION, "The right wheel's, on the same body"),
      .required = true},
+    {DG_FIELD(tandem, DG_PORT, DG_SUSPENSION, "To one end of a `tandem`, if it shares its load")},
     {DG_FIELD(kind, DG_CONSTANT, DG_ENUM, "`independent` wheels lean with the body, and scrub in "
               "heave; those of a `solid` axle lean with the axle, and do not"), .choices = KINDS},
     {DG_FIELD(anti_roll_stiffness, DG_PARAMETER, DG_REAL,
@@ -132,6 +133,9 @@ static void check(const void *self, dg_writer *fault)
     const double springs = axle->anti_roll_stiffness < 0 ? roll_stiffness_of(axle) : 0;
     if (DG_OWN(dg_axle_end(axle, 0), mount) != DG_OWN(dg_axle_end(axle, 1), mount))
         dg_write(fault, "its wheels are on two bodies; expected them on one");
+    else if (axle->tandem && axle->anti_roll_stiffness < 0)
+        dg_write(fault, "anti_roll_stiffness is negative, and in a tandem no spring of its own "
+                        "outweighs that; use spring_spacing instead");
     else if (springs > 0 && springs + axle->anti_roll_stiffness <= 0)
         dg_write(fault,
                  "anti_roll_stiffness is %g N*m/rad, which outweighs its springs, so it would fall "
@@ -220,6 +224,12 @@ static double own_share(double spacing, const pair *p)
     return isnan(spacing) ? 1 : (1 + spacing * fabs(p->per_track)) / 2;
 }
 
+double dg_own_spring_share(const dg_axle *axle, const dg_system *system)
+{
+    const pair p = pair_of(axle, system);
+    return own_share(axle->spring_spacing, &p);
+}
+
 /* Of a spring that takes the share `s` of its motion from the right wheel. */
 static dg_stroke stroke_at(const pair *p, double s, const dg_step *step)
 {
@@ -244,8 +254,9 @@ static void describe_springs(const dg_axle *axle, const pair *p, const dg_step *
     for (int end = 0; end < 2; end++) {
         const dg_wheel wheel = p->ends[end];
         const double s = end ? spring : 1 - spring, d = end ? damper : 1 - damper;
-        resist(axle, step->system, 1 - s, s,
-               dg_spring(wheel.batch, wheel.lane, scheme, stroke_at(p, s, step)));
+        if (!axle->tandem)
+            resist(axle, step->system, 1 - s, s,
+                   dg_spring(wheel.batch, wheel.lane, scheme, stroke_at(p, s, step)));
         resist(axle, step->system, 1 - d, d,
                dg_damper(wheel.batch, wheel.lane, scheme, dg_lerp(left, right, d)));
     }
@@ -353,7 +364,7 @@ static bool review(void *self, const dg_step *step)
 {
     const dg_axle *axle = self;
     const dg_wheel left = dg_axle_end(axle, 0), right = dg_axle_end(axle, 1);
-    if (!DG_OWN(left, spring_table)->count && !DG_OWN(right, spring_table)->count)
+    if (axle->tandem || (!DG_OWN(left, spring_table)->count && !DG_OWN(right, spring_table)->count))
         return false;
     const pair p = pair_of(axle, step->system);
     const double own = own_share(axle->spring_spacing, &p);

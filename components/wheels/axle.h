@@ -11,6 +11,7 @@ enum {
 
 typedef struct dg_axle {
     int ends[2]; /* left and right: the distance to each wheel's `self` */
+    int tandem;  /* the distance to the one that has its springs; 0 without one */
     const dg_element *element;
     double kind, anti_roll_stiffness, anti_roll_damping, spring_spacing, damper_spacing;
     double roll_center_height, roll_steer, roll_inertia;
@@ -46,6 +47,8 @@ static inline const dg_axle *dg_axle_of(const dg_wheels *w, int lane)
                                            w->suspension[lane]);
 }
 
+/* Of a spring's motion, the share that comes from the wheel on its own side. */
+double dg_own_spring_share(const dg_axle *axle, const dg_system *system);
 /* The coordinate of travel of the wheel at the other end. */
 int dg_declare_opposite(dg_wheels *w, int lane, dg_layout *layout);
 /* Adds what their axles do to where wheels are, and to how they move. */

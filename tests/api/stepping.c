@@ -44,7 +44,8 @@ static bool steps_without_allocating(const dg_model *model, dg_errors *errors)
 
 int main(void)
 {
-    static const char *const graphs[] = {"awd_8x8", "hybrid_4x4", "loader", "man_8x8", NULL};
+    static const char *const graphs[] = {
+        "awd_8x8", "hybrid_4x4", "loader", "man_8x8", "power_split_tractor", "semi_6x4", NULL};
     int passed = 0, failed = 0;
     dg_errors *errors = dg_errors_create();
     for (size_t i = 0; i < sizeof graphs / sizeof *graphs; i++) {

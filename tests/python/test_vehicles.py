@@ -42,6 +42,14 @@ class Values(unittest.TestCase):
             self.car[path] = value
             assert_array_equal(self.car[path], np.array(value, dtype=float), strict=True)
 
+    def test_a_map_is_a_matrix_with_or_without_its_corner(self):
+        matrix = [[2, 0, 1], [1000, -20, 200], [3000, -40, 400]]
+        for rows in (matrix, [[0, 1], *matrix[1:]], np.array([[np.nan, 0, 1], *matrix[1:]])):
+            self.car["engine.torque_map"] = None
+            self.assertIsNone(self.car["engine.torque_map"])
+            self.car["engine.torque_map"] = rows
+            assert_array_equal(self.car["engine.torque_map"], matrix)
+
     def test_a_pattern_takes_one_value_or_a_row_for_each(self):
         self.car["wheel_*.friction"] = 0.5
         self.car["wheel_f*.friction"] = [0.1, 0.2]

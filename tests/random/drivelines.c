@@ -40,6 +40,43 @@ static shaft draw_gear(trial *t, name chassis, shaft below, double ratio)
     return in_line(t, chassis, gear, below, ratio);
 }
 
+static shaft draw_cvt(trial *t, name chassis, shaft below)
+{
+    const name cvt = begin(t, "cvt");
+    number(t, "min_ratio", uniform(t, 0.4, 1));
+    number(t, "max_ratio", uniform(t, 1, 3));
+    perhaps(t, "ratio_rate", 0.2, 5);
+    perhaps(t, "max_torque", 0.2 * below.torque, 2 * below.torque);
+    loss(t, "efficiency", 0.85, 1);
+    return in_line(t, chassis, cvt, below, 1);
+}
+
+/* Its sun is a flywheel's, and the drive goes from its ring to its carrier. */
+static shaft draw_planetary(trial *t, name chassis, shaft below)
+{
+    const name set = begin(t, "planetary");
+    number(t, "ratio", uniform(t, 1.5, 4));
+    loss(t, "efficiency", 0.9, 1);
+    shaft input = mount(t, chassis, set, below, 1);
+    const name flywheel = begin(t, "shaft");
+    mount(t, chassis, flywheel, below, 0.2);
+    join(t, port(set, "carrier"), below.port);
+    join(t, port(set, "sun"), port(flywheel, "shaft"));
+    input.port = port(set, "ring");
+    return input;
+}
+
+static shaft draw_spring_shaft(trial *t, name chassis, shaft below)
+{
+    const name spring = begin(t, "spring_shaft");
+    const double stiffness = below.torque / spread(t, 0.01, 1);
+    number(t, "stiffness", stiffness);
+    loss(t, "damping", 0, 0.01 * stiffness);
+    perhaps(t, "backlash", 0, 0.2);
+    perhaps(t, "shortest_substep", 0.005, 0.04);
+    return in_line(t, chassis, spring, below, 1);
+}
+
 static shaft draw_fork(trial *t, name chassis, shaft a, shaft b, bool across)
 {
     enum {
@@ -126,9 +163,15 @@ static void draw_source(trial *t, name chassis, shaft on, bool electric)
         number(t, "max_torque", torque);
         number(t, "max_power", torque * uniform(t, 50, 400));
         perhaps(t, "max_rpm", 4000, 15000);
+        if (chance(t, 0.3))
+            dg_write(&t->graph, " efficiency_map='0 %g; 0 0 0; 5000 0.7 0.95'", torque);
     } else {
         dg_write(&t->graph, " torque_table='600 %g; 3000 %g; 5000 %g; 6000 0' running='%s'",
                  0.6 * torque, torque, 0.8 * torque, t->driven ? "true" : "false");
+        if (chance(t, 0.3))
+            dg_write(&t->graph, " torque_map='0 0.5 1; 600 0 %g %g; 3000 %g %g %g; 6000 %g %g 0'",
+                     0.5 * torque, 0.6 * torque, -0.1 * torque, 0.6 * torque, torque, -0.2 * torque,
+                     -0.1 * torque);
         number(t, "idle_rpm", uniform(t, 600, 1000));
         choice(t, "idle_control", "active passive");
         choice(t, "limiter_mode", "cut taper");
@@ -146,6 +189,12 @@ static void draw_source(trial *t, name chassis, shaft on, bool electric)
 
 static void draw_power_unit(trial *t, name chassis, shaft top)
 {
+    if (chance(t, 0.25))
+        top = draw_spring_shaft(t, chassis, top);
+    if (chance(t, 0.15))
+        top = draw_planetary(t, chassis, top);
+    if (chance(t, 0.2))
+        top = draw_cvt(t, chassis, top);
     if (chance(t, 0.3))
         draw_brake(t, chassis, top);
     if (chance(t, 0.15))

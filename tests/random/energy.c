@@ -136,16 +136,29 @@ static double area_to(const dg_array *table, double slope, double x)
     return area + (x - row[0]) * (row[1] + slope * (x - row[0]) / 2);
 }
 
-static double in_spring(dg_wheel wheel)
+static double stroke_of(const dg_axle *axle, int end)
+{
+    const double heave =
+        (DG_OWN(dg_axle_end(axle, 0), travel) + DG_OWN(dg_axle_end(axle, 1), travel)) / 2;
+    return dg_lerp(heave, DG_OWN(dg_axle_end(axle, end), travel),
+                   axle->spring_spacing / track_of(axle));
+}
+
+static double number_of(const dg_vehicle *vehicle, const dg_part *part, const char *name)
+{
+    return *dg_value_of(vehicle->state, dg_group_find(&part->group, name)).numbers;
+}
+
+static const dg_axle *axle_at(const dg_vehicle *vehicle, const dg_part *tandem, const char *port)
+{
+    const int *distance =
+        (const int *)(void *)(vehicle->state + dg_group_find(&tandem->group, port)->offset);
+    return (const dg_axle *)(void *)(vehicle->state + tandem->offset + *distance);
+}
+
+static double in_spring(dg_wheel wheel, double x)
 {
     const double k = DG_OWN(wheel, suspension_stiffness);
-    double x = DG_OWN(wheel, travel);
-    if (DG_OWN(wheel, suspension)) {
-        const dg_axle *axle = dg_axle_of(wheel.batch, wheel.lane);
-        const double heave =
-            (DG_OWN(dg_axle_end(axle, 0), travel) + DG_OWN(dg_axle_end(axle, 1), travel)) / 2;
-        x = dg_lerp(heave, x, axle->spring_spacing / track_of(axle));
-    }
     const dg_array *table = DG_OWN(wheel, spring_table);
     return DG_OWN(wheel, suspension_preload) * x +
            (table->count ? area_to(table, k, x) - area_to(table, k, 0) : k * x * x / 2);
@@ -172,6 +185,30 @@ static double in_carcass(dg_wheel wheel)
         sum += pow(DG_OWN(wheel, contacts[k].tread.deflection.x), 2) +
                pow(DG_OWN(wheel, contacts[k].tread.deflection.y), 2);
     return DG_OWN(wheel, details->carcass_ratio) * DG_OWN(wheel, tire.stiffness) * sum / 2;
+}
+
+static double in_tandem(const dg_vehicle *vehicle, const dg_part *tandem)
+{
+    const dg_axle *front = axle_at(vehicle, tandem, "front"),
+                  *rear = axle_at(vehicle, tandem, "rear");
+    double sum = 0;
+    for (int end = 0; end < 2; end++) {
+        const dg_wheel a = dg_axle_end(front, end), b = dg_axle_end(rear, end);
+        const double x = dg_lerp(stroke_of(rear, end), stroke_of(front, end),
+                                 number_of(vehicle, tandem, "split"));
+        sum += in_spring(a, x) + in_spring(b, x) +
+               number_of(vehicle, tandem, "stiffness") *
+                   pow(DG_OWN(a, travel) - DG_OWN(b, travel), 2) / 2;
+    }
+    return sum;
+}
+
+/* Its twist keeps pace with the speeds. */
+static double in_shaft(const dg_vehicle *vehicle, const dg_part *shaft)
+{
+    const double pressed =
+        fabs(number_of(vehicle, shaft, "twist")) - number_of(vehicle, shaft, "backlash") / 2;
+    return number_of(vehicle, shaft, "stiffness") * pow(dg_max(pressed, 0), 2) / 2;
 }
 
 static void move_back(dg_vehicle *vehicle, double time)
@@ -202,8 +239,10 @@ static void add_potential(const dg_vehicle *vehicle, const dg_part *part, readin
     if (is(part, "wheel")) {
         const dg_wheel wheel = wheel_of(vehicle, part);
         const dg_stance *stance = dg_stance_of(wheel.batch, &vehicle->system);
-        sum->potential += DG_OWN(wheel, mass) * GRAVITY * stance->center.z[wheel.lane] +
-                          in_spring(wheel) + in_carcass(wheel);
+        sum->potential +=
+            DG_OWN(wheel, mass) * GRAVITY * stance->center.z[wheel.lane] +
+            (DG_OWN(wheel, suspension) ? 0 : in_spring(wheel, DG_OWN(wheel, travel))) +
+            in_carcass(wheel);
         for (int i = 0; i < DG_WHEEL_TOUCHES; i++)
             sum->in_tires += in_contact(wheel, i, stance);
     } else if (is(part, "axle")) {
@@ -211,6 +250,12 @@ static void add_potential(const dg_vehicle *vehicle, const dg_part *part, readin
         const double twist =
             DG_OWN(dg_axle_end(axle, 0), travel) - DG_OWN(dg_axle_end(axle, 1), travel);
         sum->potential += axle->anti_roll_stiffness * pow(twist / track_of(axle), 2) / 2;
+        for (int end = 0; end < 2 && !axle->tandem; end++)
+            sum->potential += in_spring(dg_axle_end(axle, end), stroke_of(axle, end));
+    } else if (is(part, "tandem")) {
+        sum->potential += in_tandem(vehicle, part);
+    } else if (is(part, "spring_shaft")) {
+        sum->potential += in_shaft(vehicle, part);
     } else if (is(part, "ball") || is(part, "hinge")) {
         const dg_joint_part *hitch = dg_self(vehicle, part);
         sum->potential += hitch->twist.stiffness * pow(hitch->joint.values[DG_TWIST], 2) / 2;

@@ -31,15 +31,25 @@ static const struct input {
     double least, greatest;
     bool is_torque, is_source;
 } INPUTS[] = {
-    {"braking_torque", 0, 2, true, false}, {"handbrake", 0, 1, false, false},
-    {"lock_torque", 0, 3, true, false},    {"lockup_torque", 0, 1, true, false},
-    {"motor_limit", 0, 2, true, false},    {"engagement", 0, 1, false, false},
-    {"regeneration", 0, 1, false, false},  {"gear_selection", -1, 6, false, false},
-    {"park", 0, 1, false, false},          {"low_range", 0, 1, false, false},
-    {"front_drive", 0, 1, false, false},   {"locked", 0, 1, false, false},
-    {"throttle", -1, 1, false, true},      {"running", 0, 1, false, true},
-    {"starter", 0, 1, false, true},        {"steering_angle", -0.7, 0.7, false, true},
-    {"motor_speed", -1, 1, false, true},   {"suspension_force", -2, 2, true, true},
+    {"braking_torque", 0, 2, true, false},
+    {"handbrake", 0, 1, false, false},
+    {"lock_torque", 0, 3, true, false},
+    {"lockup_torque", 0, 1, true, false},
+    {"motor_limit", 0, 2, true, false},
+    {"engagement", 0, 1, false, false},
+    {"regeneration", 0, 1, false, false},
+    {"gear_selection", -1, 6, false, false},
+    {"park", 0, 1, false, false},
+    {"low_range", 0, 1, false, false},
+    {"front_drive", 0, 1, false, false},
+    {"locked", 0, 1, false, false},
+    {"ratio", 0.3, 3, false, false},
+    {"throttle", -1, 1, false, true},
+    {"running", 0, 1, false, true},
+    {"starter", 0, 1, false, true},
+    {"steering_angle", -0.7, 0.7, false, true},
+    {"motor_speed", -1, 1, false, true},
+    {"suspension_force", -2, 2, true, true},
 };
 
 typedef struct run {

@@ -102,21 +102,23 @@ static name draw_wheel(trial *t, name body, const corner *c, double side)
     return wheel;
 }
 
-static void draw_axle(trial *t, name body, corner c, name wheels[2])
+/* Returns an empty name unless the wheels are on an axle that may be in a tandem. */
+static name draw_axle(trial *t, name body, corner c, name wheels[2])
 {
     c.stiffness = c.mass * pow(2 * DG_PI * spread(t, 0.9, 3), 2);
     c.dice = t->dice;
     wheels[0] = draw_wheel(t, body, &c, 1);
     wheels[1] = draw_wheel(t, body, &c, -1);
     if (chance(t, 0.4))
-        return;
+        return (name){""};
     const name axle = begin(t, "axle");
     const bool solid = choice(t, "kind", "independent solid");
     const double spacing = c.track * (chance(t, 0.5) ? uniform(t, 0.6, 1) : 1);
     const double roll_stiffness = c.stiffness * spacing * spacing / 2;
     number(t, "spring_spacing", spacing);
     perhaps(t, "damper_spacing", 0.5 * c.track, c.track);
-    perhaps(t, "anti_roll_stiffness", -0.5 * roll_stiffness, 2 * roll_stiffness);
+    const double bar = chance(t, 0.5) ? uniform(t, -0.5, 2) * roll_stiffness : 0;
+    number(t, "anti_roll_stiffness", bar);
     loss(t, "anti_roll_damping", 0, 0.05 * roll_stiffness);
     perhaps(t, "roll_center_height", -0.1 * t->radius, (solid ? 1.4 : 0.5) * t->radius);
     perhaps(t, "roll_steer", -0.1, 0.1);
@@ -126,6 +128,29 @@ static void draw_axle(trial *t, name body, corner c, name wheels[2])
     end(t);
     join(t, port(axle, "left"), port(wheels[0], "suspension"));
     join(t, port(axle, "right"), port(wheels[1], "suspension"));
+    return bar < 0 ? (name){""} : axle;
+}
+
+static void draw_tandem(trial *t, name front, name rear, double mass)
+{
+    if (!*front.text || !*rear.text || chance(t, 0.3))
+        return;
+    const name tandem = begin(t, "tandem");
+    perhaps(t, "split", 0.4, 0.6);
+    perhaps(t, "stiffness", 0, 10 * mass);
+    loss(t, "damping", 0, mass);
+    end(t);
+    join(t, port(tandem, "front"), port(front, "tandem"));
+    join(t, port(tandem, "rear"), port(rear, "tandem"));
+}
+
+static void draw_cargo(trial *t, name chassis, dg_vec size)
+{
+    const name cargo = draw_body(t, "body", 0.1 * t->mass, dg_scale(size, 0.4), 0.2 * size.x);
+    const name straps = begin(t, "fixed");
+    end(t);
+    join(t, port(chassis, "body"), port(straps, "parent"));
+    join(t, port(cargo, "body"), port(straps, "child"));
 }
 
 static name draw_hitch(trial *t, double x, double inertia)
@@ -166,7 +191,7 @@ static void draw_trailer(trial *t, name chassis, dg_vec size)
 
 void draw_vehicle(trial *t)
 {
-    name wheels[2 * MOST_AXLES];
+    name wheels[2 * MOST_AXLES], axles[MOST_AXLES] = {0};
     t->lossless = chance(t, 0.3);
     t->axles = 2 + pick(t, MOST_AXLES - 1);
     t->mass = spread(t, 300, 40000);
@@ -181,9 +206,14 @@ void draw_vehicle(trial *t)
     const name chassis = draw_body(t, "chassis", t->mass, size, 0);
     for (ptrdiff_t i = 0; i < t->axles; i++) {
         const double x = wheelbase * (0.5 - (double)i / (t->axles - 1));
-        draw_axle(t, chassis, (corner){.x = x, .track = size.y, .mass = carried}, &wheels[2 * i]);
+        axles[i] = draw_axle(t, chassis, (corner){.x = x, .track = size.y, .mass = carried},
+                             &wheels[2 * i]);
     }
+    if (t->axles > 2)
+        draw_tandem(t, axles[t->axles - 2], axles[t->axles - 1], carried);
     draw_driveline(t, chassis, wheels);
+    if (chance(t, 0.15))
+        draw_cargo(t, chassis, size);
     if (chance(t, 0.3))
         draw_trailer(t, chassis, size);
     dg_write(&t->graph, "</graph>\n");

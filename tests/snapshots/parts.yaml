@@ -22,6 +22,11 @@ fleet:
   inputs:
     shoulder.locked: [[0, false], [1, true], [2, false]]
     spindle.locked: [[0, false], [0.5, true]]
+- id: semi
+  blueprint: semi_6x4.xml
+  vx0: 5
+  inputs: {vehicle_control.gear_selection: 7, vehicle_control.throttle: 0.6, vehicle_control.steering_input: 0.2}
+  events: [{when: time > 3, set: {engine.torque_map: "0 1; 600 -90 1500; 2000 -200 1000"}}]
 - id: assisted
   blueprint: ../../examples/assisted_4x4.xml
   driver: {speed: [[0, 0], [2.5, 8], [4.5, 0], [6, -4]], path: [[0, 0], [10, 0], [20, 8], [40, 8]]}

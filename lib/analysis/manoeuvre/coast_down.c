@@ -76,8 +76,8 @@ void dg_test_coast_down(test_site *site, sheet *page)
     dg_sheet_add(page, "b", "B", AS_FORCE_BY_SPEED, mass * terms[1] / speed);
     dg_sheet_add(page, "c", "C", AS_FORCE_BY_SPEED_SQUARED, c);
     dg_sheet_add(page, "effective_mass", "Mass, with all that spins", AS_MASS, mass);
-    const bool engaged =
-        car->cockpit.engine.rpm && !car->cockpit.gearbox.gear && !car->cockpit.controls[DG_CLUTCH];
+    const bool engaged = car->cockpit.engine.rpm && !car->cockpit.gearbox.gear &&
+                         !car->cockpit.controls[DG_GEAR] && !car->cockpit.controls[DG_CLUTCH];
     const bool pure = !engaged && !regenerates;
     dg_sheet_add(page, "rolling_resistance", "Rolling resistance, from A", AS_COEFFICIENT,
                  pure ? a / (car->mass * GRAVITY) : NAN);

@@ -129,8 +129,9 @@ static void draw_connection(drawing *d, const dg_connection *connection)
 /* A script, a body or a joint: nothing that power goes through. */
 static bool is_structural(const dg_group *group)
 {
-    static const char *const types[] = {"script",      "chassis", "body", "hinge", "prismatic",
-                                        "cylindrical", "ball",    "axle", NULL};
+    static const char *const types[] = {"script",    "chassis",     "body", "hinge",
+                                        "prismatic", "cylindrical", "ball", "axle",
+                                        "tandem",    "fixed",       NULL};
     return g_strv_contains(types, dg_group_describe(group)->type);
 }
 

@@ -1,5 +1,6 @@
 /* A suspension joins one axle's port, which is required, to one wheel's, which is not. Each then
- * holds the distance in bytes from its own struct to the other's. */
+ * holds the distance in bytes from its own struct to the other's. A tandem takes axles just as
+ * an axle takes wheels. */
 #include "model/compiler/port_kind.h"
 
 typedef struct ends {
@@ -23,6 +24,19 @@ static void check_axle(dg_compiler *c, const dg_junction *junction, const dg_fie
                   port->info.path);
 }
 
+static void check_tandem(dg_compiler *c, const dg_junction *junction, const dg_field *port,
+                         ends found)
+{
+    if (found.wheels == 0 && junction->exposed)
+        c->model->loose_mount = port;
+    else if (found.axles > 1 || (found.wheels ? found.wheels > 1 || !dg_is_a(found.wheel, "axle")
+                                              : !c->lost_connection))
+        dg_report(
+            c->errors, dg_group_where(port->group),
+            "%s: expected it to be connected to the `tandem` of one axle, and to nothing else",
+            port->info.path);
+}
+
 static void join(dg_compiler *c, const dg_junction *junction)
 {
     ends found = {0};
@@ -36,9 +50,16 @@ static void join(dg_compiler *c, const dg_junction *junction)
         if (other)
             *dg_port_at(c->model, port) =
                 (int)other->offset - (int)dg_part_of(c->model, port)->offset;
-        if (port->info.required)
+        if (dg_is_a(dg_part_of(c->model, port), "tandem"))
+            check_tandem(c, junction, port, found);
+        else if (dg_same(port->info.name, "tandem") && junction->ports.count > 1 &&
+                 !(other && dg_is_a(other, "tandem")))
+            dg_report(c->errors, dg_group_where(port->group),
+                      "%s: expected it to be connected to the `front` or the `rear` of a <tandem>",
+                      port->info.path);
+        else if (port->info.required)
             check_axle(c, junction, port, found);
-        else if (found.wheels > 1 && found.axles == 0)
+        else if (found.wheels > 1 && found.axles == 0 && dg_is_a(found.wheel, "wheel"))
             dg_report(c->errors, dg_group_where(port->group),
                       "%s is connected to another wheel's; put an <axle> between them",
                       port->info.path);

@@ -85,9 +85,11 @@ static void add_target(request *r, const dg_joint_target *target)
     const int joint = find_part(r, &r->vehicle->model->joints, target->joint, "joint");
     const int c = joint < 0 ? -1 : dg_measure_of(&l->joints[joint], target->coordinate);
     if (joint >= 0 && (c < 0 || !isfinite(target->value)))
-        r->status = DG_REFUSE(r->errors, DG_BAD_INPUT, "%s: %s", target->joint,
-                              c < 0 ? "only a cylindrical joint has a second coordinate, its angle"
-                                    : "a target must be finite");
+        r->status =
+            DG_REFUSE(r->errors, DG_BAD_INPUT, "%s: %s", target->joint,
+                      !l->joints[joint].freedoms ? "a fixed joint cannot be posed"
+                      : c < 0 ? "only a cylindrical joint has a second coordinate, its angle"
+                              : "a target must be finite");
     if (c < 0 || !isfinite(target->value))
         return;
     const size_t measure = (size_t)joint * DG_JOINT_MEASURES + (size_t)c;

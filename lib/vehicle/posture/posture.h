@@ -21,7 +21,7 @@ static inline int dg_measure_of(const dg_joint *joint, int coordinate)
 {
     const bool slides = dg_is_freedom(joint, DG_SLIDE), twists = dg_is_freedom(joint, DG_TWIST);
     if (coordinate == 0)
-        return slides ? DG_SLIDE : DG_TWIST;
+        return slides ? DG_SLIDE : twists ? DG_TWIST : -1;
     return coordinate == 1 && slides && twists ? DG_TWIST : -1;
 }
 

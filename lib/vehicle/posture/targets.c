@@ -18,6 +18,12 @@ bool dg_read_target(dg_reader *reader, const dg_model *model, const dg_setting *
     const dg_where where = {setting->file, setting->line};
     dg_hint hint = {.word = setting->path};
     DG_EACH (dg_part *, joint, model->joints) {
+        if (!dg_group_find(&(*joint)->group, "position")) {
+            if (dg_same(setting->path, (*joint)->group.info.path))
+                return DG_FAIL(reader->errors, where, "%s is fixed, and cannot be posed",
+                               setting->path);
+            continue;
+        }
         const dg_field *field = coordinate_named(*joint, setting->path);
         const dg_field *angle = dg_group_find(&(*joint)->group, "angle");
         if (field) {

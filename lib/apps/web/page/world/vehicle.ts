@@ -180,13 +180,13 @@ export class VehicleModel {
     const host = ends.find(({ component }) => ownerOf(component.path) === ownerOf(joint.path));
     const radius = 0.6 * Math.min(...ends.map(({ thickness }) => thickness));
     const geometry =
-      joint.type === "ball"
+      ["ball", "fixed"].includes(joint.type)
         ? new SphereGeometry(radius, 14, 10)
         : new CylinderGeometry(radius, radius, 3.5 * radius, 14);
     const pin = solid(geometry, STEEL);
     if (host)
       pin.position.subVectors(vectorOf(joint, "anchor"), vectorOf(host.component, "position"));
-    pin.quaternion.setFromUnitVectors(AXLE, vectorOf(joint, "axis").normalize());
+    if (joint.values.axis) pin.quaternion.setFromUnitVectors(AXLE, vectorOf(joint, "axis").normalize());
     (host ?? ends[0]).object.add(pin);
     for (const body of ends) this.addBeam(body, body.center, pin, body.thickness);
   }
