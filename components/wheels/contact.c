@@ -226,7 +226,8 @@ DG_INLINE void describe_bulldozing(const site *at)
 {
     const dg_sides *side = &at->s->side;
     const dg_contacts *both = at->w->contacts;
-    const dg_quad most = side->wall + side->slope * (both[0].tread.load + both[1].tread.load);
+    const dg_quad most =
+        side->wall + side->slopes[0] * both[0].tread.load + side->slopes[1] * both[1].tread.load;
     dg_laws law = dg_frictions(most);
     law.target = side->ground_speed;
     law.compliance = dg_keep(most > 0, side->speed / most);

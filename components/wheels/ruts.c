@@ -189,6 +189,7 @@ static void move_bed(dg_wheels *w, dg_stance *s, const site *at, int k, int i, d
         if (w->contacts[each].found[i] && s->patches[each].touch.soil[i]) {
             s->patches[each].slopes[reverses][i] = slope;
             s->patches[each].slopes[!reverses][i] = is_slow ? other : slope;
+            s->side.slopes[each][i] = dg_max(slope, other);
         }
 }
 
@@ -218,7 +219,6 @@ static void aim_side(const dg_wheels *w, dg_stance *s, const site *at, int k, in
     s->side.ground_speed[i] = dg_dot(dg_lane(&p->ground_velocity, i), left);
     s->side.speed[i] = dg_hypot(at->along, at->across);
     s->side.drift[i] = fabs(at->across);
-    s->side.slope[i] = dg_max(p->slopes[0][i], p->slopes[1][i]);
     s->side.wall[i] = dg_bulldozing(at->soil, &at->foot, dg_clamp(c->depth[i], 0, c->sinkage[i]));
 }
 

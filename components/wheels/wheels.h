@@ -137,7 +137,8 @@ typedef struct dg_sides {
     dg_vec4 point, left;
     dg_quad ground_speed; /* to the left */
     dg_quad speed, drift; /* over the ground: in all, and sideways either way */
-    dg_quad wall, slope;  /* the most: in newtons, and for each unit of load */
+    dg_quad wall;         /* the most: in newtons, and for each unit of each contact's load */
+    dg_quad slopes[DG_WHEEL_TOUCHES];
 } dg_sides;
 
 /* What lives only within a step: where they are as it starts, and what they touch. */

@@ -60,7 +60,7 @@ static inline dg_status end(dg_vehicle *vehicle, const dg_checkpoint *kept, bool
     if (!done)
         roll_back(vehicle, kept);
     else if (vehicle->rutting.fresh && !vehicle->rutting.shared)
-        dg_keep_fresh_ruts(&vehicle->rutting, vehicle->rutting.own);
+        dg_keep_fresh_ruts(&vehicle->rutting);
     dg_runtime_drop_checkpoint(&vehicle->runtime);
     vehicle->values.backup = NULL;
     vehicle->values.unsaved = NULL;

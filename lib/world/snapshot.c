@@ -210,6 +210,32 @@ static bool read_list(dg_archive *archive, const dg_world *world, const list *ki
     return true;
 }
 
+/* ---- Ruts ---- */
+
+/* A vehicle that was stepped by itself may still have fresh ones. */
+static void write_ruts(dg_archive *archive, const dg_world *world)
+{
+    DG_EACH (dg_occupant, occupant, world->occupants)
+        dg_keep_fresh_ruts(&occupant->vehicle->rutting);
+    if (dg_ruts_range(world->ruts).first == dg_ruts_range(world->ruts).end)
+        return;
+    const size_t start = dg_begin_record(archive->out, "ruts", DG_REALS_RECORD);
+    dg_ruts_save(world->ruts, archive->out);
+    dg_end_block(archive->out, start);
+}
+
+/* Vehicles that were saved without a world bring their own. */
+static void read_ruts(dg_archive *archive, const dg_world *world)
+{
+    dg_cursor ruts = {0};
+    dg_archive_ruts(archive, &ruts);
+    dg_ruts_restore(world->ruts, archive->errors->raised ? (dg_cursor){0} : ruts);
+    DG_EACH (dg_occupant, occupant, world->occupants) {
+        dg_drop_fresh_ruts(&occupant->vehicle->rutting);
+        dg_keep_fresh_ruts(&occupant->vehicle->rutting);
+    }
+}
+
 /* ---- The whole ---- */
 
 void dg_write_world(dg_archive *archive, dg_world *world)
@@ -218,6 +244,7 @@ void dg_write_world(dg_archive *archive, dg_world *world)
     archive_things(&group, world);
     for (size_t i = 0; i < DG_COUNT(LISTS); i++)
         write_list(&group, world, &LISTS[i]);
+    write_ruts(&group, world);
     dg_leave_group(&group);
 }
 
@@ -228,6 +255,7 @@ dg_status dg_read_world(dg_archive *archive, dg_world *world)
     bool has_memory = true;
     for (size_t i = 0; i < DG_COUNT(LISTS); i++)
         has_memory &= read_list(&group, world, &LISTS[i]);
+    read_ruts(&group, world);
     DG_EACH (dg_occupant, occupant, world->occupants) {
         occupant->is_new = !group.found;
         occupant->may_perch = false;

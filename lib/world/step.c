@@ -46,8 +46,11 @@ static void step_from(void *argument, size_t index)
         dg_step_island(world, crew, root, call->dt);
         crew->is_busy = false;
     }
-    for (int i = (int)index; i >= 0; i = world->occupants.items[i].next)
-        dg_measure_extent(&world->occupants.items[i]);
+    for (int i = (int)index; i >= 0; i = world->occupants.items[i].next) {
+        dg_occupant *own = &world->occupants.items[i];
+        dg_measure_extent(own);
+        own->has_ruts = own->vehicle->rutting.fresh || own->vehicle->rutting.own;
+    }
 }
 
 static void plan(void *argument)
@@ -93,6 +96,9 @@ dg_status dg_world_step(dg_world *world, double dt, dg_errors *errors)
 
     dg_parallel_for(world->threads, world->occupants.count, step_from, &call);
 
+    DG_EACH (dg_occupant, occupant, world->occupants)
+        if (occupant->has_ruts)
+            dg_keep_fresh_ruts(&occupant->vehicle->rutting);
     DG_EACH (dg_prop *, prop, world->props)
         dg_put_pose(&(*prop)->object.motion, dg_pose_after(&(*prop)->object.motion, dt));
     DG_EACH (dg_tether *, tether, world->tethers)

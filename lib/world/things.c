@@ -31,7 +31,8 @@ dg_status dg_world_create(const dg_world_def *def, dg_world **created, dg_errors
     world->threads =
         dg_thread_pool_create((threads < DG_MAX_THREADS ? threads : DG_MAX_THREADS) - 1);
     world->info.threads = world->threads ? dg_thread_pool_size(world->threads) + 1 : 0;
-    if (!world->threads || !dg_pool_run(&world->pool, hire_crews, world)) {
+    if (!world->threads || !dg_ruts_provide(&world->ruts, DG_WORLD_RUTS) ||
+        !dg_pool_run(&world->pool, hire_crews, world)) {
         dg_world_destroy(world);
         return DG_OUT_OF_MEMORY(errors);
     }
@@ -41,8 +42,11 @@ dg_status dg_world_create(const dg_world_def *def, dg_world **created, dg_errors
 
 static void free_occupant(dg_occupant *occupant)
 {
-    if (occupant->vehicle)
+    if (occupant->vehicle) {
+        dg_keep_fresh_ruts(&occupant->vehicle->rutting);
+        occupant->vehicle->rutting.shared = NULL;
         occupant->vehicle->seat = NULL;
+    }
     dg_bytes_free(&occupant->grips);
     dg_bytes_free(&occupant->records);
     dg_free_name(&occupant->name);
@@ -73,6 +77,7 @@ void dg_world_destroy(dg_world *world)
         free_prop(*prop);
     DG_EACH (dg_tether *, tether, world->tethers)
         free_tether(*tether);
+    dg_ruts_destroy(world->ruts);
     dg_pool_free(&world->pool);
     free(world);
 }
@@ -119,6 +124,8 @@ dg_status dg_world_add_vehicle(dg_world *world, const dg_resident_def *def, dg_e
     if (!dg_make_room(world) || !dg_own_name(&fresh.name, "vehicle", world->occupants.count))
         return DG_OUT_OF_MEMORY(errors);
     fresh.vehicle = own.vehicle;
+    fresh.vehicle->rutting.shared = world->ruts;
+    dg_keep_fresh_ruts(&fresh.vehicle->rutting);
     fresh.footprint = dg_footprint_of(own.vehicle);
     fresh.placement.size = sizeof fresh.placement;
     fresh.resident = (dg_resident){.id = fresh.name.id, .vehicle = own.vehicle};
@@ -222,9 +229,9 @@ dg_status dg_world_remove_vehicle(dg_world *world, dg_vehicle *vehicle)
 {
     if (!world || !vehicle || dg_thing_of_vehicle(world, vehicle) == DG_NO_THING)
         return DG_MISUSE;
-    *vehicle->seat = NULL;
-    vehicle->seat = NULL;
+    vacate(world, dg_thing_of_vehicle(world, vehicle));
     dg_sweep_vacancies(world);
+    dg_publish_contacts(world);
     return DG_OK;
 }
 

@@ -45,7 +45,7 @@ typedef struct dg_occupant {
     bool may_perch; /* it has been placed below a given z, but only on the ground so far */
 
     /* In a step. */
-    bool is_alone, is_at_fault;
+    bool is_alone, is_at_fault, has_ruts;
     int root, next;            /* of its island: the first vehicle, and the one after this or -1 */
     double reach, fastest;     /* the speed that it has looked around for; of a root, the most */
     struct dg_tether *tethers; /* of a root */
@@ -95,6 +95,7 @@ struct dg_world {
     DG_LIST_OF(dg_occupant) occupants;
     DG_LIST_OF(dg_prop *) props;
     DG_LIST_OF(dg_tether *) tethers;
+    dg_ruts *ruts;
     bool has_news; /* something has not been checked */
 
     dg_thread_pool *threads;

@@ -123,7 +123,8 @@ typedef struct dg_rut_range {
     uint64_t first, end;
 } dg_rut_range;
 
-/* The ruts that a vehicle runs in: its own, or its world's. */
+/* The ruts that a vehicle runs in: its own, or its world's. Joining or leaving a world changes the
+ * store, and so the numbers. */
 DG_API dg_status dg_vehicle_get_ruts(const dg_vehicle *vehicle, dg_rut_range *range);
 /* False outside that range. */
 DG_API bool dg_vehicle_get_rut(const dg_vehicle *vehicle, uint64_t number, dg_rut *rut);

@@ -213,12 +213,19 @@ void dg_press_rut(dg_rutting *rutting, dg_vec from, dg_vec to, double width, dou
     }
 }
 
-void dg_keep_fresh_ruts(dg_rutting *rutting, dg_ruts *store)
+static void move_all(dg_ruts *from, dg_ruts *to)
 {
-    const dg_rut_range fresh = dg_ruts_range(rutting->fresh);
-    for (uint64_t number = fresh.first; number < fresh.end; number++)
-        add(store, *piece_at(rutting->fresh, number));
-    dg_drop_fresh_ruts(rutting);
+    const dg_rut_range range = dg_ruts_range(from);
+    for (uint64_t number = range.first; number < range.end; number++)
+        add(to, *piece_at(from, number));
+    dg_ruts_clear(from);
+}
+
+void dg_keep_fresh_ruts(dg_rutting *rutting)
+{
+    if (rutting->shared)
+        move_all(rutting->own, rutting->shared);
+    move_all(rutting->fresh, rutting->shared ? rutting->shared : rutting->own);
 }
 
 void dg_drop_fresh_ruts(dg_rutting *rutting)

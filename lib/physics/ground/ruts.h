@@ -23,8 +23,8 @@ typedef struct dg_ruts dg_ruts;
 /* One vehicle's dealings with ruts. All zero, until it presses one or joins a world. */
 typedef struct dg_rutting {
     dg_ruts *own, *fresh;
-    dg_ruts *const *shared; /* its world's, in place of its own; or NULL */
-    bool lacks_memory;      /* a rut could not be pressed, so the step must fail */
+    dg_ruts *shared;   /* its world's, in place of its own; or NULL */
+    bool lacks_memory; /* a rut could not be pressed, so the step must fail */
 } dg_rutting;
 
 /* Across a strip of ground, from right to left. Its surface is lower by the sum of the two, m. */
@@ -47,13 +47,13 @@ void dg_press_rut(dg_rutting *rutting, dg_vec from, dg_vec to, double width, dou
 
 /* ---- After it ---- */
 
-/* Moves the fresh ruts into a store, which must exist if there are any. */
-void dg_keep_fresh_ruts(dg_rutting *rutting, dg_ruts *store);
+/* Moves its fresh ruts into its store. If that is shared, any that it made before go there too. */
+void dg_keep_fresh_ruts(dg_rutting *rutting);
 void dg_drop_fresh_ruts(dg_rutting *rutting);
 
 static inline const dg_ruts *dg_store_of(const dg_rutting *rutting)
 {
-    return rutting->shared ? *rutting->shared : rutting->own;
+    return rutting->shared ? rutting->shared : rutting->own;
 }
 
 /* ---- Stores ---- */

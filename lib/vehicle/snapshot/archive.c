@@ -19,7 +19,7 @@ void dg_refuse_record(const dg_archive *archive, const char *name)
     dg_report(archive->errors, DG_NOWHERE, "the snapshot's record '%s' does not fit", name);
 }
 
-static size_t begin_record(dg_bytes *out, const char *name, dg_record_kind kind)
+size_t dg_begin_record(dg_bytes *out, const char *name, dg_record_kind kind)
 {
     dg_put_text(out, name);
     dg_put_count(out, kind);
@@ -83,7 +83,7 @@ dg_archive dg_enter_group(dg_archive *parent, const char *name)
     if (dg_is_reading(parent))
         return dg_enter_spelt(parent, dg_spelling(name));
     dg_archive group = dg_archive_to_write(parent->out, parent->errors);
-    group.start = begin_record(group.out, name, DG_GROUP_RECORD);
+    group.start = dg_begin_record(group.out, name, DG_GROUP_RECORD);
     return group;
 }
 
@@ -104,7 +104,7 @@ bool dg_archive_block(dg_archive *archive, const char *name, dg_record_kind kind
 {
     if (dg_is_reading(archive))
         return find(archive, name, kind, block);
-    const size_t start = begin_record(archive->out, name, kind);
+    const size_t start = dg_begin_record(archive->out, name, kind);
     dg_put(archive->out, block->at, block->left);
     dg_end_block(archive->out, start);
     return true;
@@ -125,7 +125,7 @@ static bool archive_words(dg_archive *archive, const char *name, dg_record_kind 
     uint64_t word;
     dg_cursor block;
     if (archive->out) {
-        const size_t start = begin_record(archive->out, name, kind);
+        const size_t start = dg_begin_record(archive->out, name, kind);
         for (size_t i = 0; i < count; i++, at += sizeof word) {
             memcpy(&word, at, sizeof word);
             dg_put_word(archive->out, word);

@@ -60,6 +60,8 @@ dg_cursor dg_archive_text(dg_archive *archive, const char *name, const char *tex
 /* `table` may be NULL. Returns its first member that is not all there, or NULL. */
 const dg_saved *dg_archive_struct(dg_archive *archive, const dg_saved *table, void *base);
 
+/* For a block that is written in place, and ended with dg_end_block. */
+size_t dg_begin_record(dg_bytes *out, const char *name, dg_record_kind kind);
 /* `ruts` is as dg_ruts_save writes it. Without any, there is no record. */
 void dg_archive_ruts(dg_archive *archive, dg_cursor *ruts);
 

@@ -307,7 +307,7 @@ START_TEST(the_oldest_ruts_are_forgotten_first)
     dg_rutting rutting = {0};
     for (int i = 0; i < DG_VEHICLE_RUTS + 100; i++) {
         dg_press_rut(&rutting, (dg_vec){i, 3, 0}, (dg_vec){i + 1, 3, 0}, 0.4, 0.125, 0);
-        dg_keep_fresh_ruts(&rutting, rutting.own);
+        dg_keep_fresh_ruts(&rutting);
     }
     ck_assert_uint_lt(dg_ruts_memory(rutting.own), 810000);
     ck_assert_double_eq(pressed_at(&rutting, 99.5, 0), 0);
@@ -357,6 +357,65 @@ START_TEST(ruts_resume_bit_for_bit)
     dg_snapshot_destroy(snapshot);
 }
 
+/* Three in a row, of which the last is partly beside the ruts. */
+static dg_world *form_convoy(size_t threads, dg_vehicle *vehicles[3])
+{
+    dg_world *world = NULL;
+    assert_ok(dg_world_create(&(dg_world_def){sizeof(dg_world_def), threads}, &world, rig.errors));
+    for (int i = 0; i < 3; i++) {
+        const dg_placement at = {.size = sizeof at, .x = -7 * i, .y = 0.1 * (i == 2), .speed = 12};
+        assert_ok(dg_vehicle_create(rig.model, &vehicles[i], rig.errors));
+        assert_ok(dg_vehicle_set_ground(vehicles[i], rig.ground));
+        const dg_resident_def def = {.size = sizeof def, .vehicle = vehicles[i], .placement = &at};
+        assert_ok(dg_world_add_vehicle(world, &def, rig.errors));
+    }
+    return world;
+}
+
+static double read_after(dg_world *world, int steps, dg_vehicle *vehicle, const char *path)
+{
+    double value = 0;
+    for (int i = 0; i < steps; i++)
+        assert_ok(dg_world_step(world, 1.0 / 60, rig.errors));
+    assert_ok(dg_get(vehicle, field(path), &value));
+    return value;
+}
+
+START_TEST(a_world_shares_its_ruts_on_any_threads_and_resumes_with_them)
+{
+    dg_vehicle *one[3], *many[3];
+    dg_snapshot *snapshot = NULL;
+    const void *bytes;
+    size_t size;
+    load_truck(CAR);
+    use_road("material: sand");
+    dg_world *first = form_convoy(1, one), *second = form_convoy(3, many);
+    const double leading = read_after(first, 70, one[0], "wheel_0l.fx");
+    ck_assert_double_lt(fabs(read_after(first, 0, one[1], "wheel_0l.fx")), -0.2 * leading);
+    assert_ok(dg_snapshot_create(&snapshot, rig.errors));
+    assert_ok(dg_world_save(first, snapshot, rig.errors));
+    const double x = read_after(first, 20, one[2], "chassis.x");
+    ck_assert_double_eq(read_after(second, 90, many[2], "chassis.x"), x);
+
+    assert_ok(dg_snapshot_encode(snapshot, &bytes, &size, rig.errors));
+    assert_ok(dg_snapshot_decode(snapshot, bytes, size, rig.errors));
+    assert_ok(dg_world_restore(second, snapshot, rig.errors));
+    ck_assert_double_eq(read_after(second, 20, many[2], "chassis.x"), x);
+
+    dg_rut_range range;
+    assert_ok(dg_world_remove_vehicle(first, one[0]));
+    assert_ok(dg_vehicle_get_ruts(one[0], &range));
+    ck_assert(range.first == range.end);
+    dg_world_destroy(first);
+    assert_ok(dg_vehicle_step(one[1], 0.1, rig.errors));
+    dg_world_destroy(second);
+    dg_snapshot_destroy(snapshot);
+    for (int i = 0; i < 3; i++) {
+        dg_vehicle_destroy(one[i]);
+        dg_vehicle_destroy(many[i]);
+    }
+}
+
 SUITE(soil)
 {
     ADD_LOOP(tests, compaction_is_work_done_once, PASSES);
@@ -374,4 +433,5 @@ SUITE(soil)
     tcase_add_test(tests, the_oldest_ruts_are_forgotten_first);
     tcase_add_test(tests, saved_ruts_are_checked);
     tcase_add_loop_test(tests, ruts_resume_bit_for_bit, 0, 2);
+    tcase_add_test(tests, a_world_shares_its_ruts_on_any_threads_and_resumes_with_them);
 }
