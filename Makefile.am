@@ -29,6 +29,7 @@ include doc/files.am
 include examples/files.am
 include graphs/files.am
 include lib/analysis/files.am
+include lib/analysis/fit/files.am
 include lib/analysis/lint/files.am
 include lib/analysis/manoeuvre/files.am
 include lib/analysis/sweep/files.am

@@ -49,6 +49,9 @@ AC_SEARCH_LIBS([GTIFNew], [geotiff], [], [AC_MSG_ERROR([libgeotiff is needed])],
 AC_SEARCH_LIBS([pthread_mutex_lock], [pthread])
 AC_SEARCH_LIBS([dladdr], [dl])
 
+dnl The first fit loads cminpack, so only its header is used here.
+PKG_CHECK_MODULES([CMINPACK], [cminpack], [DEPS_CFLAGS="$DEPS_CFLAGS $CMINPACK_CFLAGS"])
+
 dnl What the command itself uses.
 PKG_CHECK_MODULES([APPS], [jansson >= 2.11 glib-2.0 >= 2.68 yaml-0.1])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])

@@ -1,6 +1,7 @@
 /* Runs a scene as a test of its expectations. */
 #include <stdlib.h>
 
+#include "scene/expect.h"
 #include "scene/scene.h"
 
 #define MAX_TEXT 700
@@ -129,8 +130,8 @@ static bool judge(const dg_scene *scene, const record *records, dg_errors *error
 {
     static const char *const words[] = {"", "always ", "ever ", "never "};
     bool held = true;
-    for (size_t i = 0; i < scene->expectations.count; i++) {
-        const dg_expectation *e = &scene->expectations.items[i];
+    for (size_t i = 0; i < scene->info.expectation_count; i++) {
+        const dg_expectation *e = &scene->expectations[i];
         char fault[MAX_TEXT] = "";
         if (!scene->failed || records[i].decided)
             write_fault(&(dg_writer){fault, sizeof fault, 0}, e, &records[i], scene->info.time);
@@ -147,8 +148,8 @@ static dg_status run(dg_scene *scene, record *records, dg_errors *errors)
     if (status != DG_OK)
         return status;
     for (; status == DG_OK; status = dg_scene_step(scene, errors)) {
-        for (size_t i = 0; i < scene->expectations.count; i++)
-            observe(scene, &scene->expectations.items[i], &records[i]);
+        for (size_t i = 0; i < scene->info.expectation_count; i++)
+            observe(scene, &scene->expectations[i], &records[i]);
         if (scene->info.finished)
             break;
     }
@@ -163,12 +164,12 @@ dg_status dg_scene_test(dg_scene *scene, dg_errors *errors)
 {
     if (!scene || scene->phase != DG_UNSTARTED)
         return DG_REFUSE(errors, DG_MISUSE, "expected a scene that has not started");
-    if (!scene->expectations.count)
+    if (!scene->info.expectation_count)
         return DG_REFUSE(errors, DG_BAD_INPUT,
                          "'%s' expects nothing; a test needs a scene with a list such as "
                          "'expect: [{always: chassis.speed < 30}]'",
                          scene->info.label);
-    record *records = calloc(scene->expectations.count, sizeof *records);
+    record *records = calloc(scene->info.expectation_count, sizeof *records);
     const dg_status status = records ? run(scene, records, errors) : DG_OUT_OF_MEMORY(errors);
     free(records);
     return status;

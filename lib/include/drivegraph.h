@@ -19,6 +19,7 @@
 #include "drivegraph/component.h"
 #include "drivegraph/context.h"
 #include "drivegraph/errors.h"
+#include "drivegraph/fit.h"
 #include "drivegraph/fleet.h"
 #include "drivegraph/graph.h"
 #include "drivegraph/ground.h"

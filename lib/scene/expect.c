@@ -4,6 +4,7 @@
 #include "scene/scene.h"
 
 typedef DG_LIST_OF(dg_claim) claims;
+typedef DG_LIST_OF(dg_expectation) expectations;
 
 static const char *const QUANTIFIERS[] = {"that", "always", "ever", "never", NULL};
 
@@ -165,7 +166,7 @@ static const dg_yaml *read_form(dg_scene_reader *r, const dg_yaml *entry, double
     return conditions;
 }
 
-static void add(dg_scene_reader *r, const dg_yaml *node, dg_expectation e, dg_expectations *all)
+static void add(dg_scene_reader *r, const dg_yaml *node, dg_expectation e, expectations *all)
 {
     claims each = {0};
     read_claims(r, QUANTIFIERS[e.quantifier], node, &each);
@@ -185,13 +186,13 @@ static double last_time(const dg_scene_reader *r)
     return is_overridden ? INFINITY : r->scene->info.duration;
 }
 
-dg_expectations dg_read_expectations(dg_scene_reader *r, const dg_yaml *root)
+void dg_read_expectations(dg_scene_reader *r, const dg_yaml *root)
 {
     const dg_yaml *list = dg_yaml_get(root, "expect");
-    dg_expectations all = {0};
+    expectations all = {0};
     if (!list || !r->scene->fleet.count || r->lost_vehicle ||
         !dg_yaml_expect(&r->reader, list, DG_SEQUENCE, "expect"))
-        return all;
+        return;
     DG_EACH (dg_yaml_item, item, list->items) {
         dg_expectation e = {.until = INFINITY};
         const dg_yaml *conditions = dg_check_keys(r, item->value, "an expectation",
@@ -206,5 +207,5 @@ dg_expectations dg_read_expectations(dg_scene_reader *r, const dg_yaml *root)
             add(r, conditions, e, &all);
     }
     r->scene->info.expectation_count = all.count;
-    return all;
+    r->scene->expectations = all.items;
 }

@@ -34,9 +34,7 @@ typedef struct dg_expectation {
     double from, until;    /* both are `at`; the end of the run is infinite */
 } dg_expectation;
 
-typedef DG_LIST_OF(dg_expectation) dg_expectations;
-
 /* Once the fleet is read. */
-dg_expectations dg_read_expectations(dg_scene_reader *r, const dg_yaml *root);
+void dg_read_expectations(dg_scene_reader *r, const dg_yaml *root);
 
 #endif

@@ -1,6 +1,7 @@
 /* Loads a scene: its top level here, the rest in the files beside this one. */
 #include <stdlib.h>
 
+#include "scene/expect.h"
 #include "scene/road_keys.h"
 #include "scene/sections.h"
 #include "scene/setup.h"
@@ -16,7 +17,7 @@ static void read_clock(dg_scene_reader *r, const dg_yaml *root)
     info->rate = 200;
     info->duration = 10;
     dg_read_key(r, root, RATE, &info->rate);
-    dg_read_key(r, root, DURATION, &info->duration);
+    scene->has_duration = dg_read_key(r, root, DURATION, &info->duration) || r->def.duration;
     dg_read_text(r, r->def.rate, DG_NOWHERE, RATE, &info->rate);
     dg_read_text(r, r->def.duration, DG_NOWHERE, DURATION, &info->duration);
     dg_read_text(r, r->def.every, DG_NOWHERE, EVERY, &scene->every);
@@ -76,7 +77,7 @@ static void read_scene(dg_scene_reader *r, const dg_file *file, const dg_yaml *r
         dg_read_fleet(r, fleet);
     dg_read_world_keys(r, dg_yaml_get(root, "world"));
     dg_read_log(r, dg_yaml_get(root, "log"));
-    r->scene->expectations = dg_read_expectations(r, root);
+    dg_read_expectations(r, root);
 }
 
 static bool is_graph(dg_scene_reader *r, const dg_file *file)

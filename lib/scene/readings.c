@@ -81,7 +81,7 @@ dg_readings dg_find_readings(dg_scene_reader *r, const char *path, dg_where wher
     }
     if (found.count || r->lost_thing)
         return found;
-    if (slash && !dg_map_get(&r->ids, ids.word))
+    if (slash && !names.listed)
         dg_report(r->errors, where, "%s: no vehicle, object or rope has the id '%s'", path,
                   ids.word);
     else

@@ -5,7 +5,6 @@
 #include "scene/courses.h"
 #include "scene/driver.h"
 #include "scene/events.h"
-#include "scene/expect.h"
 #include "scene/timeline.h"
 
 /* A vehicle, with all that works its inputs. */
@@ -27,6 +26,7 @@ struct dg_scene {
     dg_phase phase;
     size_t started; /* of its vehicles: a start that lacked memory can be tried again */
     bool failed;
+    bool has_duration; /* of its own, and not the default */
     const dg_ground *ground;
     dg_assets assets;
     double dt;
@@ -38,7 +38,7 @@ struct dg_scene {
     DG_LIST_OF(dg_course) courses;     /* of its objects */
     DG_LIST_OF(dg_column) columns;
     double *row;
-    dg_expectations expectations;
+    const struct dg_expectation *expectations; /* as many as its info says */
 };
 
 /* Brings the time, the events and the log up to the number of steps. */

@@ -1,5 +1,6 @@
 /* The command, by the processor time of its whole process: `run` beside Bullet's raycast vehicle,
- * and a sweep on a large terrain. With an argument, it only leaves the scene of that graph's laps.
+ * a sweep on a large terrain, and a fit. With an argument, it only leaves the scene of that graph's
+ * laps.
  */
 #include <fcntl.h>
 #include <math.h>
@@ -185,6 +186,21 @@ static void sweep_on_large_terrain(void)
            LARGE_SIDE, median(one, SWEEPS), median(all, SWEEPS));
 }
 
+/* From the 8x8's own values to those of a log that it made with others. */
+static void fit_a_coast_down(void)
+{
+    double times[SWEEPS];
+    TIME("run", "awd_8x8", "--duration=40", "--set=vx0=25", "--set=chassis.drag_area=6",
+         "--set=wheel_*.rolling_resistance=0.012", "--log=chassis.vx", "--every=0.1", "-o", LOG);
+    for (int i = 0; i < SWEEPS; i++)
+        times[i] =
+            TIME("fit", "awd_8x8", "--set=vx0=25", "--data", LOG, "--vary=chassis.drag_area=1..10",
+                 "--vary=wheel_*.rolling_resistance=0.002..0.05") /
+            1e6;
+    printf("a fit of two values to a coast-down of 40 s: %.2f s (target: under 2)\n",
+           median(times, SWEEPS));
+}
+
 int main(int count, char **words)
 {
     errors = dg_errors_create();
@@ -195,6 +211,7 @@ int main(int count, char **words)
         compare("awd_8x8", 8);
         compare("awd_4x4", 4);
         sweep_on_large_terrain();
+        fit_a_coast_down();
         remove(SCENE);
         remove(TERRAIN);
         remove(LOG);

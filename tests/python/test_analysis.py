@@ -1,4 +1,4 @@
-"""Manoeuvres and sweeps."""
+"""Manoeuvres, sweeps, tests and fits."""
 
 import _thread
 import threading
@@ -94,3 +94,33 @@ class Manoeuvres(unittest.TestCase):
         with self.assertRaises(KeyboardInterrupt):
             threading.Timer(0.1, _thread.interrupt_main).start()
             dg.manoeuvre("all", model, rate=10_000)  # which would take minutes
+
+
+class Fits(unittest.TestCase):
+    context = dg.Context(
+        files={
+            "wheel.xml": FILES["wheel.xml"].replace('<script name="x" file="x.lua"/>', ""),
+            "log.csv": "t,w\n5,0\n6,1.5\n7,\n8,4.5\n9,7\n",
+            "test.yaml": "fleet: [{blueprint: wheel.xml}]\nexpect: [{always: s.speed < 6}]\n",
+        }
+    )
+
+    def fit(self, **options):
+        options |= {"match": {"s.speed": "w"}, "start": "first", "context": self.context}
+        return dg.fit("wheel.xml", "log.csv", **options)
+
+    def test_it_finds_a_torque_and_reports_on_what_is_held_out(self):
+        found = self.fit(vary={"t.torque": (0, 9)}, validate=(9, 10), weights={"s.speed": 2})
+        self.assertAlmostEqual(found.values["t.torque"].after, 3)
+        self.assertAlmostEqual(found.signals["s.speed"].held_out["after"], 1)
+        np.testing.assert_allclose(found.signals["s.speed"].after, 1.5 * (found.time - 5))
+        self.assertRegex(found.tuning, "^t.torque: [23]")
+
+    def test_mistakes_are_raised_and_so_is_what_progress_raises(self):
+        self.assertRaisesRegex(dg.BadInputError, "lower end", self.fit, vary={"t.torque": (9, 0)})
+        self.assertRaises(ZeroDivisionError, self.fit, progress=lambda _runs, _error: 1 / 0)
+
+    def test_a_scene_is_a_test(self):
+        dg.Scene("test.yaml", context=self.context).test()
+        scene = dg.Scene("test.yaml", duration=20, context=self.context)
+        self.assertRaisesRegex(dg.SimulationError, "test.yaml:2: .* at 12", scene.test)

@@ -27,6 +27,10 @@ command_sources += \
 	lib/apps/cli/describe_json.c \
 	lib/apps/cli/describe_markdown.c \
 	lib/apps/cli/diagram.c \
+	lib/apps/cli/fit/command.c \
+	lib/apps/cli/fit/page.c \
+	lib/apps/cli/fit/report.h \
+	lib/apps/cli/fit/summary.c \
 	lib/apps/cli/ground.c \
 	lib/apps/cli/manoeuvre.c \
 	lib/apps/cli/new.c \

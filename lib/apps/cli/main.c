@@ -7,14 +7,14 @@
 #include "apps/common/signals.h"
 
 extern const cli_command cli_run, cli_serve, cli_check, cli_test, cli_describe, cli_curves,
-    cli_diagram, cli_manoeuvre, cli_sweep, cli_ground, cli_bake, cli_tire, cli_reconfigure, cli_new,
-    cli_fmu, cli_schema;
+    cli_diagram, cli_manoeuvre, cli_sweep, cli_fit, cli_ground, cli_bake, cli_tire, cli_reconfigure,
+    cli_new, cli_fmu, cli_schema;
 
 /* In the order of the help. */
 static const cli_command *const COMMANDS[] = {
-    &cli_run,         &cli_serve,     &cli_check, &cli_test,   &cli_describe, &cli_curves,
-    &cli_diagram,     &cli_manoeuvre, &cli_sweep, &cli_ground, &cli_bake,     &cli_tire,
-    &cli_reconfigure, &cli_new,       &cli_fmu,   &cli_schema, NULL};
+    &cli_run,     &cli_serve,       &cli_check, &cli_test, &cli_describe, &cli_curves,
+    &cli_diagram, &cli_manoeuvre,   &cli_sweep, &cli_fit,  &cli_ground,   &cli_bake,
+    &cli_tire,    &cli_reconfigure, &cli_new,   &cli_fmu,  &cli_schema,   NULL};
 
 static void print_usage(FILE *stream)
 {

@@ -6,6 +6,7 @@ python_sources = \
 	lib/apps/python/drivegraph/context.py \
 	lib/apps/python/drivegraph/errors.py \
 	lib/apps/python/drivegraph/field.py \
+	lib/apps/python/drivegraph/fitting.py \
 	lib/apps/python/drivegraph/fleet.py \
 	lib/apps/python/drivegraph/graph.py \
 	lib/apps/python/drivegraph/ground.py \

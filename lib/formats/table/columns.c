@@ -5,7 +5,7 @@
 
 #include "formats/table/table.h"
 
-static bool find_by_name(const dg_table *table, const char *name, dg_where named_at, size_t *index)
+bool dg_find_column(const dg_table *table, const char *name, dg_where named_at, size_t *index)
 {
     if (!name[strspn(name, "0123456789")]) {
         *index = strtoul(name, NULL, 10) - 1;
@@ -27,7 +27,7 @@ static bool find_by_name(const dg_table *table, const char *name, dg_where named
                    dg_hint_text(&hint));
 }
 
-static bool read_cell(const dg_table *table, const dg_row *row, const dg_chosen *c, double *value)
+bool dg_read_number_in(const dg_table *table, const dg_row *row, const dg_chosen *c, double *value)
 {
     dg_errors *errors = table->reader->errors;
     const dg_where where = dg_row_where(table, row);
@@ -70,7 +70,7 @@ static bool read_rows(const dg_table *table, dg_chosen *picked, size_t width, dg
     for (size_t i = 0; dg_next_cells(table, &rows, &row); i++) {
         columns->lines[i] = row.line;
         for (size_t k = 0; k < width; k++)
-            if (!read_cell(table, &row, &picked[k], &columns->rows->numbers[width * i + k]))
+            if (!dg_read_number_in(table, &row, &picked[k], &columns->rows->numbers[width * i + k]))
                 return false;
         if (!check_width(table, &row))
             return false;
@@ -86,8 +86,8 @@ static bool read_named(const dg_table *table, const dg_column_choice *choice,
     dg_chosen *picked = DG_NEW(table->reader->pool, dg_chosen, choice->count);
     for (size_t k = 0; k < choice->count; k++) {
         picked[k].unit = choice->units[k];
-        if (!find_by_name(table, choice->names[k],
-                          chosen_at ? *chosen_at : dg_row_where(table, top), &picked[k].index))
+        if (!dg_find_column(table, choice->names[k],
+                            chosen_at ? *chosen_at : dg_row_where(table, top), &picked[k].index))
             return false;
     }
     return read_rows(table, picked, choice->count, columns);

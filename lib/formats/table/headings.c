@@ -69,6 +69,10 @@ static const char *const SPELLINGS[] = {
     "A*h ah",
 };
 
+/* Likewise, where the power is that of the second alone. */
+static const char *const ACCELERATIONS[] = {"m/s^2 mps2 mpss ms2", "ft/s^2 fps2 ftps2",
+                                            "rad/s^2 radps2 rads2", "deg/s^2 degps2 dps2"};
+
 /* One factor of a unit, and the things that it could be. */
 typedef struct word {
     dg_unit readings[MAX_READINGS];
@@ -163,6 +167,15 @@ static const char *read_joint(const char *text, const char *end, word *w)
     }
 }
 
+static bool spells_acceleration(const char *text, dg_unit *unit)
+{
+    char symbol[MAX_WORD] = "";
+    for (size_t i = 0; i < DG_COUNT(ACCELERATIONS); i++)
+        if (dg_is_among(text, strchr(ACCELERATIONS[i], ' ')))
+            memcpy(symbol, ACCELERATIONS[i], strcspn(ACCELERATIONS[i], " "));
+    return *symbol && dg_unit_parse(symbol, unit, NULL);
+}
+
 bool dg_loose_unit(const char *text, size_t length, dg_unit wanted, double *scale)
 {
     char exact[MAX_WORDS * MAX_WORD] = "";
@@ -170,6 +183,8 @@ bool dg_loose_unit(const char *text, size_t length, dg_unit wanted, double *scal
     if (!length || length >= sizeof exact)
         return false;
     if (dg_unit_parse(memcpy(exact, text, length), &unit, NULL) && fits(unit, wanted, scale))
+        return true;
+    if (spells_acceleration(exact, &unit) && fits(unit, wanted, scale))
         return true;
     word words[MAX_WORDS + 1] = {0};
     const char *const end = exact + length;

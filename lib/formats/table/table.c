@@ -238,6 +238,17 @@ static bool sniff_notation(dg_table *table)
     return true;
 }
 
+bool dg_table_lay_out(dg_table *table, dg_rows rows)
+{
+    *table = (dg_table){
+        table->reader, table->path, {.delimiter = table->notation.delimiter}, .top = rows};
+    if (!find_data(table, rows))
+        return false;
+    find_headings(table, rows);
+    classify_headings(table);
+    return sniff_notation(table);
+}
+
 bool dg_table_open(dg_reader *reader, const char *name, dg_where named_at, dg_table *table)
 {
     dg_file file;
@@ -245,10 +256,6 @@ bool dg_table_open(dg_reader *reader, const char *name, dg_where named_at, dg_ta
     if (!text)
         return false;
     const dg_rows rows = {dg_make_plain(text), 1};
-    *table = (dg_table){.reader = reader, .path = file.path, .top = rows};
-    if (!sniff_delimiter(table, rows) || !find_data(table, rows))
-        return false;
-    find_headings(table, rows);
-    classify_headings(table);
-    return sniff_notation(table);
+    *table = (dg_table){.reader = reader, .path = file.path};
+    return sniff_delimiter(table, rows) && dg_table_lay_out(table, rows);
 }

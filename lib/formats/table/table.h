@@ -21,6 +21,8 @@ typedef struct dg_table {
 } dg_table;
 
 bool dg_table_open(dg_reader *reader, const char *name, dg_where named_at, dg_table *table);
+/* Finds its headings and its data again, leaving out all that is above `rows`. */
+bool dg_table_lay_out(dg_table *table, dg_rows rows);
 /* Reads and splits the next row that is neither a comment nor a summary. */
 bool dg_next_cells(const dg_table *table, dg_rows *rows, dg_row *row);
 
@@ -49,5 +51,9 @@ dg_verdict dg_row_unit(const dg_table *table, const dg_row *row, size_t index, d
                        double *scale);
 /* Sets `scale`. False and an error if the unit does not fit, or is in doubt. */
 bool dg_find_scale(const dg_table *table, dg_chosen *column);
+/* By its heading, with or without the unit, or by its number from 1. */
+bool dg_find_column(const dg_table *table, const char *name, dg_where named_at, size_t *index);
+/* In the column's unit. False and an error if the cell has no such number. */
+bool dg_read_number_in(const dg_table *table, const dg_row *row, const dg_chosen *c, double *value);
 
 #endif

@@ -17,6 +17,7 @@ from ._native import to_str as _to_str
 from .context import Context
 from .errors import BadInputError, Cause, Error, MisuseError, SimulationError, UnknownFieldError
 from .field import Field, Group, Preset
+from .fitting import Fit, FittedSignal, FittedValue, fit
 from .fleet import Fleet
 from .graph import Graph, Node
 from .ground import Ground
@@ -37,6 +38,9 @@ __all__ = [
     "DataSheet",
     "Error",
     "Field",
+    "Fit",
+    "FittedSignal",
+    "FittedValue",
     "Fleet",
     "Graph",
     "Ground",
@@ -53,6 +57,7 @@ __all__ = [
     "Statistics",
     "UnknownFieldError",
     "Vehicle",
+    "fit",
     "manoeuvre",
     "sweep",
 ]
