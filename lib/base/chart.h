@@ -8,6 +8,7 @@
 #define DG_BASE_CHART_H
 
 #include "base/array.h"
+#include "base/assert.h"
 
 #define DG_MAX_CHART_NUMBERS 100000
 
@@ -27,6 +28,7 @@ static inline size_t dg_chart_width(const double *numbers)
 static inline dg_chart_part dg_chart_part_at(const double *numbers, size_t index)
 {
     const size_t width = dg_chart_width(numbers);
+    DG_ASSERT(width > 0);
     return index < width   ? (index ? DG_CHART_Y : DG_CHART_CORNER)
            : index % width ? DG_CHART_VALUE
                            : DG_CHART_X;

@@ -13,7 +13,8 @@ static const char *const FILES[][2] = {
      "<wheel name='wheel' radius='0.3' width='0.2' mass='9' inertia='1' tire_stiffness='2e5'"
      " suspension_stiffness='3e4' suspension_damping='3e3'/>"
      "<connections name='c'><connect from='chassis.body' to='*.mount'/>"
-     "<connect from='drive.ports.out' to='wheel.shaft'/></connections></graph>"},
+     "<connect from='drive.ports.out' to='wheel.shaft'/></connections>"
+     "<preset name='wide'><set field='wheel.width' value='0.3'/></preset></graph>"},
     {"frame.xml", "<?xml version='1.0' encoding='ISO-8859-1'?><graph><chassis name='chassis' "
                   "file='chassis.xml'/></graph>"},
     {"chassis.xml", "<chassis mass='0.1 t' inertia='90 90 90'/>"},
@@ -96,6 +97,15 @@ static dg_status load_a_vehicle(double *result, dg_errors *errors)
 static dg_status load_mistakes(double *result, dg_errors *errors)
 {
     return load("wrong.xml", "s.speed", result, errors);
+}
+
+static dg_status lint_a_model(double *result, dg_errors *errors)
+{
+    dg_errors *warnings = dg_errors_create();
+    const dg_status status = warnings ? dg_model_lint(cart, warnings, errors) : DG_NO_MEMORY;
+    *result = dg_errors_at(warnings, 0) != NULL;
+    dg_errors_destroy(warnings);
+    return status;
 }
 
 static void push(dg_component *self, double dt, void *user)
@@ -300,6 +310,7 @@ void workloads_end(void)
 const workload workloads[] = {
     {"loading and starting a vehicle", load_a_vehicle, DG_OK},
     {"loading a graph with mistakes", load_mistakes, DG_BAD_INPUT},
+    {"looking for likely mistakes", lint_a_model, DG_OK},
     {"adding a type and building a graph", build_a_graph, DG_OK},
     {"tuning a fleet", tune_a_fleet, DG_OK},
     {"rewinding a vehicle", rewind_a_vehicle, DG_OK},

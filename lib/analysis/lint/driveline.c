@@ -6,7 +6,7 @@ typedef struct train {
     size_t leader; /* union-find, over the components */
     bool works;    /* on the ground, on a body, or on whatever is connected later */
     bool has_running_gear;
-    size_t loads;          /* engines, motors, brakes: what ends a shaft, and is controlled */
+    size_t loads;          /* that end a shaft, and have inputs or rows: no mere flywheel */
     const dg_field *loose; /* a shaft that is connected to nothing */
 } train;
 
@@ -54,18 +54,18 @@ static void add_part(const survey *s, const dg_part *part)
 {
     train *own = train_of(s, &part->group);
     size_t ports = 0;
-    bool is_controlled = false;
+    bool is_active = part->type->row_names != NULL;
     DG_EACH (dg_field *, each, part->group.fields) {
         const dg_field *field = *each;
         own->works |= field->info.type == DG_BODY && field->info.required;
         ports += carries_power(field);
-        is_controlled |= field->info.role == DG_INPUT;
+        is_active |= field->info.role == DG_INPUT;
         if (field->info.type == DG_SHAFT && !s->joined[field->index] && !own->loose)
             own->loose = field;
     }
     own->has_running_gear |= dg_is_running_gear(part);
     own->works |= dg_is_running_gear(part) || part->type->is_unversioned;
-    own->loads += ports == 1 && is_controlled;
+    own->loads += ports == 1 && is_active;
 }
 
 /* One that turns a generator or a dynamometer, and has no loose end, is meant to. */

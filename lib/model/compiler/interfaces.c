@@ -137,6 +137,11 @@ static void expose(dg_compiler *c, dg_statement *entry, dg_fields *fields)
         const dg_field *first = fields->items[i];
         if (!first || !(roles & 1U << first->info.role))
             continue;
+        const dg_lookup from = dg_lookup_at(c, entry, entry->node->where);
+        if (!dg_check_open(&from, first)) { /* one mistake, and not one for each field */
+            entry->member->broken = true;
+            return;
+        }
         dg_fields alike = {0};
         dg_spend(c->pool, entry->node->where, DG_SCAN_COST(*fields));
         for (size_t k = i; k < fields->count; k++)

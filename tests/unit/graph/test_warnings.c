@@ -114,6 +114,7 @@ static const char *const CHANGES[][2] = {
     {ENGINE "<electric_motor name='g' max_torque='9' max_power='9' inertia='1'/>" JOIN("e.shaft",
                                                                                        "g.shaft"),
      NULL},
+    {ENGINE "<winch name='w' radius='0.1'/>" JOIN("e.shaft", "w.shaft"), NULL},
     {ENGINE "<dynamometer name='d'/>" JOIN("e.shaft", "d.shaft"), NULL},
     {ENGINE "<interface name='i'><port name='pto' to='e.shaft'/></interface>", NULL},
     {"<remove name='diff_axle_r'/>", "diff_rear.output_b is not connected"},

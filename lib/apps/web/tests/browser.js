@@ -154,6 +154,19 @@ test("the panel shows what acts, and says what saving takes from the scene", asy
   assert.deepEqual(page.faults, []);
 });
 
+test("a preset is chosen in the panel, and taken back", async (t) => {
+  const { address, valueOf } = await serve(t, folderFor(t, {}), "awd_8x8.xml");
+  const page = await open(t, browser, address, SMALL);
+  const chooser = page.getByLabel("Preset", { exact: true });
+  await chooser.selectOption("Sport");
+  await until(async () => (await valueOf("engine_tuning.torque_scale")) === "1.2");
+  await photograph(page, "preset");
+  await page.getByTitle("Take the change back").filter({ visible: true }).click();
+  await until(async () => (await chooser.inputValue()) === "none");
+  assert.equal(await valueOf("engine_tuning.torque_scale"), "1");
+  assert.deepEqual(page.faults, []);
+});
+
 test("a gamepad drives", async (t) => {
   const { address, now } = await serve(t, folderFor(t, {}), "awd_4x4.xml");
   const page = await open(t, browser, address, SMALL);

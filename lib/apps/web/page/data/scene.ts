@@ -12,7 +12,17 @@ export interface Field {
   doc: string;
   unit: string;
   role: "input" | "parameter" | "constant" | "output";
-  type: "real" | "integer" | "bool" | "enum" | "vector" | "transform" | "list" | "table" | "map" | "string";
+  type:
+    | "real"
+    | "integer"
+    | "bool"
+    | "enum"
+    | "vector"
+    | "transform"
+    | "list"
+    | "table"
+    | "map"
+    | "string";
   min: number | null;
   max: number | null;
   choices: string[];

@@ -31,7 +31,9 @@ export function mapTable(field: Field): HTMLElement {
     cell.style.setProperty("--share", `${(50 * (number - low)) / (high - low || 1)}%`);
     return cell;
   });
-  const rows = cells.flatMap((_, i) => (i % width ? [] : h("tr", {}, ...cells.slice(i, i + width))));
+  const rows = cells.flatMap((_, i) =>
+    i % width ? [] : h("tr", {}, ...cells.slice(i, i + width)),
+  );
   const table = h("table", { ariaLabel: field.path }, ...rows);
   return h("div", { className: "map" }, rows.length ? table : "none");
 }

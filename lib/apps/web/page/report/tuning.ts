@@ -14,7 +14,12 @@ function row(field: Field): HTMLElement {
     "tr",
     { className: changed ? "changed" : "", title: `${field.path}\n${field.doc}` },
     h("th", {}, field.label),
-    h("td", {}, field.type === "map" ? mapTable(field) : shown(field, field.text), h("small", {}, remark)),
+    h(
+      "td",
+      {},
+      field.type === "map" ? mapTable(field) : shown(field, field.text),
+      h("small", {}, remark),
+    ),
     h("td", { className: "unit" }, unitOf(field)),
   );
 }
