@@ -161,7 +161,7 @@
   </preset>
 
   <preset name="sand" label="Sand" doc="Tyres let down, and differentials locked">
-    <set field="wheel_*.tire_stiffness" value="250 kN/m"/>
+    <set field="wheel_*.tire_stiffness" value="150 kN/m"/>
     <set field="wheel_*.rolling_resistance" value="0.03"/>
     <set field="diff_*.lock_torque" value="20 kN*m"/>
   </preset>

@@ -103,7 +103,7 @@ static dg_status lint_a_model(double *result, dg_errors *errors)
 {
     dg_errors *warnings = dg_errors_create();
     const dg_status status = warnings ? dg_model_lint(cart, warnings, errors) : DG_NO_MEMORY;
-    *result = dg_errors_at(warnings, 0) != NULL;
+    *result = dg_errors_at(warnings, 0) == NULL;
     dg_errors_destroy(warnings);
     return status;
 }
