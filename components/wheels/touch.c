@@ -122,6 +122,21 @@ DG_INLINE dg_quad locate(const dg_wheels *w, const dg_stance *s, dg_contacts *c,
     return depth;
 }
 
+/* A corner that slides from a tyre's side round to its tread is deeper by the ratio of the girths,
+ * for no work. In a crash, that would be a spring loaded from nothing. */
+DG_INLINE void round_shoulder(const dg_wheels *w, const dg_stance *s, dg_contacts *c,
+                              const dg_patches *p)
+{
+    const dg_vec4 axle = dg_from_axes4(&s->body->axes, s->axle);
+    const dg_quad was = dg_dot4(axle, c->world_normal), is = dg_dot4(axle, p->touch.normal);
+    const dg_quad squared = w->tire.radius * w->tire.radius;
+    const dg_quad flattening = squared - w->half_width * w->half_width;
+    const dg_quad ratio =
+        dg_sqrt4((squared - flattening * is * is) / (squared - flattening * was * was));
+    c->excess +=
+        dg_keep((ratio > 1) & (c->last_depth > 0), (ratio - 1) * (c->last_depth + c->excess));
+}
+
 /* Ground that is swapped, or moved by a host, may leave a tyre deep in it. As a spring, that would
  * throw the vehicle with energy that it never had, so the spring feels less than the depth. */
 DG_INLINE void temper(const dg_wheels *w, const dg_stance *s, dg_contacts *c, dg_patches *p,
@@ -209,6 +224,8 @@ static DG_WIDE void touch(dg_wheels *w, const dg_step *step, const dg_ground_que
         take_single_touches(w, s);
     else
         sort_touches(w, s, step, ground);
+    for (int k = 0; step->footings && k < s->patch_count; k++)
+        round_shoulder(w, s, &w->contacts[k], &s->patches[k]);
     DG_EACH_PATCH (k, s)
         temper(w, s, &w->contacts[k], &s->patches[k], step->h);
     s->has_ruts = has_ruts(w, s);

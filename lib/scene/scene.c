@@ -41,14 +41,11 @@ static dg_status fail(dg_scene *scene, const dg_actor *actor, dg_errors *errors)
                      actor->entrant.id, scene->info.time);
 }
 
-/* It names the first vehicle that its world holds to have failed. */
 static dg_status fail_in_world(dg_scene *scene, dg_errors *errors)
 {
-    size_t first = 0;
-    while (first + 1 < scene->fleet.count &&
-           dg_world_resident(scene->world, first)->status == DG_OK)
-        first++;
-    return fail(scene, &scene->fleet.items[first], errors);
+    scene->failed = scene->info.finished = true;
+    return DG_REFUSE(errors, DG_FAILED, "the simulation of the world failed at %.10g s",
+                     scene->info.time);
 }
 
 /* Time is counted in steps, so that it has no error to build up. */

@@ -21,7 +21,7 @@ static dg_status start_vehicle(dg_world *world, dg_occupant *own, dg_errors *err
                          own->name.id);
     own->resident.status = dg_vehicle_start(own->vehicle, &own->placement, errors);
     if (own->resident.status != DG_OK)
-        return own->resident.status;
+        return DG_REFUSE(errors, own->resident.status, "%s cannot start", own->name.id);
     own->may_perch = own->placement.has_z && !own->placement.unsettled;
     own->is_new = world->has_news = true;
     own->grips.size = 0;

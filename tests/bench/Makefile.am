@@ -1,7 +1,7 @@
 # Included by the top Makefile.am. `make bench` runs each of BENCHMARKS.
 
 timed = tests/bench/bench tests/bench/versus tests/bench/tuning tests/bench/scale \
-	tests/bench/terrain tests/bench/command
+	tests/bench/terrain tests/bench/command tests/bench/world
 BENCHMARKS = $(timed)
 EXTRA_PROGRAMS = $(timed) tests/bench/lap
 EXTRA_DIST += tests/bench/instructions.sh
@@ -15,6 +15,8 @@ tests_bench_terrain_SOURCES = tests/bench/terrain.c $(course)
 tests_bench_terrain_LDADD = libcore.la
 tests_bench_tuning_SOURCES = tests/bench/tuning.c $(course)
 tests_bench_tuning_LDADD = libcore.la
+tests_bench_world_SOURCES = tests/bench/world.c $(course)
+tests_bench_world_LDADD = libcore.la
 
 tests_bench_command_SOURCES = tests/bench/command.c tests/bench/rival.h $(course)
 tests_bench_command_LDADD = libcore.la $(BULLET_LIBS)
@@ -32,7 +34,8 @@ tests_bench_versus_CPPFLAGS = $(AM_CPPFLAGS) $(BULLET_CFLAGS) -DHAVE_BULLET
 endif
 
 bench_sources = tests/bench/bench.c tests/bench/course.c tests/bench/lap.c tests/bench/scale.c \
-	tests/bench/command.c tests/bench/terrain.c tests/bench/tuning.c tests/bench/versus.c
+	tests/bench/command.c tests/bench/terrain.c tests/bench/tuning.c tests/bench/versus.c \
+	tests/bench/world.c
 
 benchmarks: $(BENCHMARKS) tests/bench/lap $(bench_helpers)
 bench: all benchmarks

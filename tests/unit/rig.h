@@ -103,6 +103,7 @@ typedef struct truck {
 #define WHEEL_INERTIA 4.0
 #define WHEEL_RADIUS 0.45
 
+const char *truck_graph(truck t);
 void load_truck(truck t);
 double total_mass(truck t);
 /* With the wheels' spin. */

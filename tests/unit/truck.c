@@ -29,7 +29,7 @@ static const char *driveline(int first, int count, const char **graph)
     return text("%s.input", name);
 }
 
-void load_truck(truck t)
+const char *truck_graph(truck t)
 {
     const char *graph = text("<chassis name='chassis' mass='%g' inertia='1500 5000 5500' "
                              "center_of_mass='0 0 %g'/>%s\n",
@@ -41,7 +41,12 @@ void load_truck(truck t)
         graph =
             text("%s<torque_source name='drive'/>%s", graph, links(text("drive.shaft %s", input)));
     }
-    load(graph);
+    return graph;
+}
+
+void load_truck(truck t)
+{
+    load(truck_graph(t));
 }
 
 double total_mass(truck t)

@@ -5,7 +5,8 @@
 #include "physics/solver/six.h"
 #include "physics/solver/solve.h"
 
-#define BULK_PASSES 60
+/* Switching many rows may cycle, but where there are many systems it first settles most. */
+#define BULK_PASSES(members) (4 + (int)(members) / 8)
 
 #define EACH_END(i, tie)        \
     for (int i = 0; i < 2; i++) \
@@ -212,7 +213,8 @@ static dg_row_problem activate_all(dg_join *join)
         if (is_on(*tie))
             *end++ = &(*tie)->bundle;
     }
-    return (dg_row_problem){bundles, end, h, solve_linear, join, .bulk_passes = BULK_PASSES};
+    return (dg_row_problem){bundles,      end,  h,
+                            solve_linear, join, .bulk_passes = BULK_PASSES(join->members.count)};
 }
 
 static bool solve_together(dg_join *join)
