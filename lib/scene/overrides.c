@@ -46,6 +46,33 @@ static const dg_yaml *with_in_fleet(dg_scene_reader *r, const dg_yaml *root, con
     return dg_with_key(r->pool, root, "fleet", copy);
 }
 
+/* A key of the object or the rope that "ID/KEY" names. NULL if there is none. */
+static const dg_yaml *with_in_world(dg_scene_reader *r, const dg_yaml *root, const char *path,
+                                    const dg_yaml *value)
+{
+    const dg_yaml *world = dg_yaml_get(root, "world");
+    const char *id = dg_copy_part(r->pool, path, strcspn(path, "/"));
+    if (!world || world->kind != DG_MAPPING || key_in(path) == path)
+        return NULL;
+    DG_EACH (const dg_yaml_item, list, world->items) {
+        dg_yaml *copy = dg_new_node(r->pool, DG_SEQUENCE, "", list->value->where);
+        bool found = false;
+        DG_EACH (const dg_yaml_item, item, list->value->items) {
+            const dg_yaml *entry = item->value;
+            const dg_yaml *named = entry->kind == DG_MAPPING ? dg_yaml_get(entry, "id") : NULL;
+            if (named && named->text && dg_same(named->text, id)) {
+                entry = dg_with_key(r->pool, entry, key_in(path), value);
+                found = true;
+            }
+            *DG_PUSH(r->pool, copy->items) = (dg_yaml_item){NULL, item->where, entry};
+        }
+        if (found)
+            return dg_with_key(r->pool, root, "world",
+                               dg_with_key(r->pool, world, list->key, copy));
+    }
+    return NULL;
+}
+
 static const dg_yaml *with_setting(dg_scene_reader *r, const dg_yaml *root,
                                    const dg_setting *setting)
 {
@@ -54,6 +81,9 @@ static const dg_yaml *with_setting(dg_scene_reader *r, const dg_yaml *root,
                *text = dg_trimmed(r->pool, setting->value, strlen(setting->value));
     const dg_yaml *value = dg_new_node(r->pool, DG_SCALAR, text, where);
     const dg_yaml *road = dg_yaml_get(root, "road");
+    const dg_yaml *changed = with_in_world(r, root, path, value);
+    if (changed)
+        return changed;
     if (dg_word_index(VEHICLE_KEYS, key_in(path)) >= 0)
         return with_in_fleet(r, root, path, value);
     if (dg_word_index(DG_KEYS(DG_ROAD_KEYS), path) >= 0 && road && road->kind == DG_MAPPING &&

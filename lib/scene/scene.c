@@ -41,10 +41,10 @@ static dg_status fail(dg_scene *scene, const dg_actor *actor, dg_errors *errors)
                      actor->entrant.id, scene->info.time);
 }
 
-static dg_status fail_in_world(dg_scene *scene, dg_errors *errors)
+static dg_status fail_in_world(dg_scene *scene, dg_status status, dg_errors *errors)
 {
     scene->failed = scene->info.finished = true;
-    return DG_REFUSE(errors, DG_FAILED, "the simulation of the world failed at %.10g s",
+    return DG_REFUSE(errors, status, "the simulation of the world failed at %.10g s",
                      scene->info.time);
 }
 
@@ -74,7 +74,7 @@ static dg_status start_world(dg_scene *scene, dg_errors *errors)
     scene->failed = scene->info.finished = status != DG_OK;
     if (status == DG_OK)
         dg_scene_update_clock(scene);
-    return status == DG_FAILED ? fail_in_world(scene, errors) : status;
+    return status == DG_FAILED ? fail_in_world(scene, status, errors) : status;
 }
 
 dg_status dg_scene_start(dg_scene *scene, dg_errors *errors)
@@ -160,8 +160,9 @@ dg_status dg_scene_step(dg_scene *scene, dg_errors *errors)
     }
     DG_EACH (dg_course, course, scene->courses)
         dg_steer_object(scene->world, course, scene->info.time);
-    if (scene->world && dg_world_step(scene->world, scene->dt, errors) != DG_OK)
-        return fail_in_world(scene, errors);
+    const dg_status status = scene->world ? dg_world_step(scene->world, scene->dt, errors) : DG_OK;
+    if (status != DG_OK)
+        return fail_in_world(scene, status == DG_NO_MEMORY ? status : DG_FAILED, errors);
     scene->step++;
     dg_scene_update_clock(scene);
     return DG_OK;

@@ -3,21 +3,15 @@
 
 #include "base/threads.h"
 #include "model/seal.h"
-#include "vehicle/vehicle.h"
-
-/* Where a vehicle's memory is, which never changes. */
-typedef struct footprint {
-    dg_stretch own;
-    uintptr_t scripts;
-} footprint;
+#include "vehicle/footprint.h"
 
 struct dg_fleet {
     dg_fleet_info info;
     dg_pool pool;
     dg_fleet_def def; /* with lists of its own */
     dg_status *statuses;
-    footprint *footprints; /* the last is empty */
-    dg_errors *causes;     /* for each vehicle, so that they are reported in order */
+    dg_footprint *footprints; /* the last is empty */
+    dg_errors *causes;        /* for each vehicle, so that they are reported in order */
     dg_thread_pool *threads;
     bool has_repeats;
 };
@@ -85,13 +79,6 @@ static int by_address(const void *a, const void *b)
     return memcmp(a, b, sizeof(void *));
 }
 
-static footprint footprint_of(const dg_vehicle *vehicle)
-{
-    const uintptr_t own = (uintptr_t)vehicle;
-    return (footprint){{own, own + vehicle->total_size},
-                       (uintptr_t)vehicle->values.heap.block.base};
-}
-
 static void fill(void *argument)
 {
     dg_fleet *fleet = argument;
@@ -101,9 +88,9 @@ static void fill(void *argument)
     def->inputs = copy_handles(pool, def->inputs, def->input_count);
     def->outputs = copy_handles(pool, def->outputs, def->output_count);
     fleet->statuses = DG_NEW(pool, dg_status, def->vehicle_count);
-    fleet->footprints = DG_NEW(pool, footprint, def->vehicle_count + 1);
+    fleet->footprints = DG_NEW(pool, dg_footprint, def->vehicle_count + 1);
     for (size_t i = 0; i < def->vehicle_count; i++)
-        fleet->footprints[i] = footprint_of(def->vehicles[i]);
+        fleet->footprints[i] = dg_footprint_of(def->vehicles[i]);
     fleet->causes = DG_NEW(pool, dg_errors, def->vehicle_count);
 
     void **sorted = copy_handles(pool, def->vehicles, def->vehicle_count);
@@ -204,13 +191,6 @@ static dg_status preview_row(const dg_fleet_def *def, dg_vehicle *vehicle, doubl
     return status;
 }
 
-/* Another thread may have the next vehicle, so its scripts are taken to be like this one's. */
-static dg_prefetch plan_prefetch(const footprint *next, const dg_vehicle *vehicle)
-{
-    const size_t used = next->scripts ? vehicle->values.heap.block.used : 0;
-    return (dg_prefetch){next->own, {next->scripts, next->scripts + used}};
-}
-
 static void drive(void *argument, size_t index)
 {
     const step_call *o = argument;
@@ -221,7 +201,7 @@ static void drive(void *argument, size_t index)
     if (o->inputs)
         status =
             write_row(&fleet->def, vehicle, o->inputs + index * fleet->info.input_width, errors);
-    dg_prefetch next = plan_prefetch(&fleet->footprints[index + 1], vehicle);
+    dg_prefetch next = dg_plan_prefetch(&fleet->footprints[index + 1], vehicle);
     vehicle->system.upcoming = &next;
     for (size_t i = 0; i < o->steps && status == DG_OK; i++)
         status = dg_vehicle_step(vehicle, o->dt, errors);

@@ -1,11 +1,14 @@
 /* For that placing alone, the shapes below a vehicle are part of its ground. A shape counts only
- * once a plumb line has met it, so a vehicle does not climb out of what it starts inside. */
+ * once it has been met from above, so a vehicle does not climb out of what it starts inside. */
 #include "world/perches.h"
 
 #include "world/extents.h"
 #include "world/pieces.h"
 
 #define MOST_SHAPES 256
+/* A body lands on what has a normal with more z than this, and is no deeper in it, in metres. */
+#define LEVEL 0.7
+#define TOLERANCE 0.01
 
 typedef struct perch {
     dg_world *world;
@@ -13,8 +16,9 @@ typedef struct perch {
     const dg_ground *ground; /* its own */
     dg_errors *errors;
     bool failed;
-    size_t count, met; /* those that a plumb line has met come first */
+    size_t count, met; /* those that have been met come first */
     dg_piece *shapes;
+    dg_touch floor; /* where its own shapes land; without a normal if they do not */
 } perch;
 
 static void consider(perch *p, const dg_piece *piece)
@@ -47,9 +51,54 @@ static void finish(const dg_piece *piece, dg_touch *touch)
     dg_store(touch->velocity, dg_velocity_at(piece, dg_load(touch->point)));
 }
 
+static void note_as_met(perch *p, size_t index)
+{
+    if (index < p->met || index >= p->count)
+        return;
+    const dg_piece met = p->shapes[index];
+    p->shapes[index] = p->shapes[p->met];
+    p->shapes[p->met++] = met;
+}
+
+/* A crate may overhang with all its corners, so it is lowered as a whole, to where it now is. */
+static void find_floor(perch *p)
+{
+    const dg_vehicle *vehicle = p->occupant->vehicle;
+    const dg_body *chassis = vehicle->system.bodies;
+    const double drop = p->occupant->placement.z - dg_body_point(chassis, chassis->own_center).z;
+    double least = drop;
+    size_t first = p->count;
+    dg_piece own;
+    dg_manifold m;
+    for (size_t k = 0; k < vehicle->model->solids.count; k++) {
+        if (!dg_piece_of_solid(vehicle, 0, k, &own))
+            continue;
+        own.shape.center.z += drop;
+        for (size_t i = 0; i < p->count; i++) {
+            if (!dg_collide(&own.shape, &p->shapes[i].shape, dg_scale(DG_UP, -drop), 0, &m))
+                continue;
+            for (int n = 0; n < m.count && m.normal.z > LEVEL; n++)
+                if (m.points[n].gap > -TOLERANCE && m.points[n].gap < least * m.normal.z) {
+                    least = m.points[n].gap / m.normal.z;
+                    dg_store(p->floor.point, m.points[n].on[1]);
+                    dg_store(p->floor.normal, m.normal);
+                    finish(&p->shapes[first = i], &p->floor);
+                }
+        }
+    }
+    note_as_met(p, first);
+}
+
 static void answer_plumb(perch *p, dg_ground_query *query)
 {
     size_t highest = p->count;
+    if (dg_is_found(&p->floor)) {
+        const dg_vec below = {query->center[0], query->center[1], 0};
+        const double z = -dg_height_above(&p->floor, below) / p->floor.normal[2];
+        *query->touches = p->floor;
+        dg_store(query->touches->point, dg_add_scaled(below, z, DG_UP));
+        query->count = 1;
+    }
     for (size_t i = 0; i < p->count; i++) {
         dg_touch touch = {0};
         dg_ground_query own = *query;
@@ -62,11 +111,7 @@ static void answer_plumb(perch *p, dg_ground_query *query)
             query->count = 1;
         }
     }
-    if (highest >= p->met && highest < p->count) {
-        const dg_piece met = p->shapes[highest];
-        p->shapes[highest] = p->shapes[p->met];
-        p->shapes[p->met++] = met;
-    }
+    note_as_met(p, highest);
 }
 
 static void answer_with(const dg_piece *piece, dg_ground_query *query)
@@ -107,8 +152,13 @@ static dg_status place(perch *p)
     column.high.z = own->placement.z;
     dg_visit_boxes(&p->world->grid, &column, gather, p);
     own->may_perch = false;
-    if (!p->count)
+    if (!p->count || !own->vehicle->model->chassis)
         return DG_OK;
+    bool has_running_gear = false;
+    DG_EACH (dg_body_shape, body, own->vehicle->model->layout.bodies)
+        has_running_gear |= body->has_running_gear;
+    if (!has_running_gear)
+        find_floor(p);
     const dg_ground both = {.answer = answer, .user = p};
     own->vehicle->ground = &both;
     const dg_status status = dg_vehicle_place(own->vehicle, &own->placement, p->errors);

@@ -38,6 +38,11 @@ static const char *const FILES[][2] = {
                    "fleet:\n- {id: a, blueprint: bench.xml, tuning: tuning.yaml,\n"
                    "   inputs: {s.shaft_mass: [[0, 1], [1, 2]]},\n"
                    "   events: [{when: s.speed > 9, stop: true}]}\nlog: [s.speed]\n"},
+    {"crate.xml", "<graph><chassis name='c' mass='9' inertia='1 1 1' size='1 1 1'/></graph>"},
+    {"world.yaml",
+     "fleet: [{blueprint: crate.xml, z0: 2}, {blueprint: crate.xml, z0: 3}]\n"
+     "world: {objects: [{box: [4, 4, 1]}], ropes: [{from: {body: 0}, to: {body: 1}}]}\n"
+     "log: [contact_force]\n"},
     {"tuning.yaml", "s: {initial_speed: 60 rpm}\n"},
     {"ground.obj", "v 0 0 1\nv 4 0 1\nv 4 4 2\nv 0 4 2\nf 1 2 3 4\n"},
     {"ground.asc", "ncols 2\nnrows 2\nxllcorner 0\nyllcorner 0\ncellsize 1\n1 2\n3 4\n"},
@@ -202,16 +207,26 @@ static dg_status reload_a_script(double *result, dg_errors *errors)
     return status;
 }
 
-static dg_status run_a_scene(double *result, dg_errors *errors)
+static dg_status run(const char *file, double *result, dg_errors *errors)
 {
     dg_scene *scene = NULL;
-    const dg_scene_def def = {.size = sizeof def, .file = "scene.yaml"};
+    const dg_scene_def def = {.size = sizeof def, .file = file};
     dg_status status = dg_scene_load(context, &def, &scene, errors);
     THEN(dg_scene_start(scene, errors));
     THEN(dg_scene_step(scene, errors));
     *result = status == DG_OK ? *dg_scene_row(scene) : 0;
     dg_scene_destroy(scene);
     return status;
+}
+
+static dg_status run_a_scene(double *result, dg_errors *errors)
+{
+    return run("scene.yaml", result, errors);
+}
+
+static dg_status run_a_world(double *result, dg_errors *errors)
+{
+    return run("world.yaml", result, errors);
 }
 
 static dg_status sweep_a_scene(double *result, dg_errors *errors)
@@ -316,6 +331,7 @@ const workload workloads[] = {
     {"rewinding a vehicle", rewind_a_vehicle, DG_OK},
     {"reloading a script", reload_a_script, DG_OK},
     {"running a scene", run_a_scene, DG_OK},
+    {"running a world", run_a_world, DG_OK},
     {"sweeping a scene", sweep_a_scene, DG_OK},
     {"preparing a manoeuvre", prepare_a_manoeuvre, DG_OK},
     {"packaging a scene", package_a_scene, DG_OK},

@@ -24,8 +24,7 @@ START_TEST(a_row_of_crates_shares_a_blow)
     assert_close(impulse, CRATE_MASS * 21, 1e-6);
 }
 
-/* They overlap by 0.2 m, and meet without friction or gravity. The impulse acts at the edge of the
- * overlap that is nearest to each centre, or between: by symmetry, 0.4 m from both. */
+/* Their faces overlap by 0.2 m. By symmetry, the impulse acts 0.4 m to the side of each centre. */
 START_TEST(a_glancing_blow_keeps_angular_momentum)
 {
     add_crate_and_truck("");
@@ -157,8 +156,8 @@ START_TEST(a_turntable_and_a_lift_carry_a_truck)
     assert_close(dg_world_object(world(), 0)->contact_force, total_mass(WORLD_TRUCK) * G, 0.005);
 }
 
-/* An arm of 3 m by 1 m, whose near end is 1 m from its hinge, swings round to a cab that is 2 m
- * wide and ends 0.2 m from that. A corner of the cab meets the arm's side, or else nothing does. */
+/* An arm, 1 m wide and from 0.5 m behind its hinge, swings round until its corner meets a cab that
+ * ends 0.2 m ahead of that. A hinge that has stops of its own goes on to those. */
 static const char *const HITCHES[] = {"", "min='-3' max='3'"};
 
 START_TEST(a_trailer_folds_as_far_as_the_cab)
@@ -166,13 +165,13 @@ START_TEST(a_trailer_folds_as_far_as_the_cab)
     add_graph(
         "rig.xml",
         text("<chassis name='cab' mass='1e6' inertia='1e7 1e7 1e7' size='4 2 1' "
-             "size_center='2.2 0 0'/>"
+             "size_center='2.2 0 0' center_of_mass='2.2 0 0'/>"
              "<body name='arm' mass='100' inertia='99 99 99' position='-2 0 0' size='3 1 0.5'/>"
              "<hinge name='hitch' motor_speed='1' motor_limit='500' %s/>%s",
              HITCHES[_i], links("cab.body hitch.parent; arm.body hitch.child")));
     start_world(30, "world: {}, fleet: [{id: v, blueprint: rig.xml}]");
     run_world(4);
-    const double corner = DG_PI - atan2(1, 0.2) - asin(0.5 / hypot(1, 0.2));
+    const double corner = acos(-0.2 / hypot(0.5, 0.5)) - DG_PI / 4;
     assert_near(of("v/hitch.position"), _i ? 3 : corner, 1e-3);
 }
 

@@ -60,7 +60,8 @@ START_TEST(threads_and_snapshots_change_no_bit)
     size_t size;
     assert_ok(dg_snapshot_create(&snapshot, rig.errors));
     ck_assert_int_eq(dg_world_save(one.world, snapshot, NULL), DG_MISUSE);
-    step_crowd(&one, 22);
+    for (int i = 0; i < 60 && !dg_world_contact(one.world, 1); i++)
+        step_crowd(&one, 1);
     assert_ok(dg_world_save(one.world, snapshot, rig.errors));
     if (_i) {
         assert_ok(dg_snapshot_encode(snapshot, &bytes, &size, rig.errors));
