@@ -14,7 +14,6 @@ enum {
 /* A stand-in is looked at once its vehicle leans by more than 45 degrees: the cosine of that. */
 #define UPRIGHT 0.7
 #define LEAST_STAND_IN 0.1 /* m */
-#define WEDGING_SPEED 5.0  /* m/s */
 
 /* Where an octant touches, in a step. Vectors are in the body's axes, from the body's centre. */
 typedef struct patch {
@@ -210,17 +209,6 @@ static void set_rows(const dg_box *box, const dg_step *step, int octant, dg_row_
     }
 }
 
-/* A box that is wedged cannot come back out of all that it is in, and rigid rows would try with any
- * force. So a row gives its recovery up at a blow of WEDGING_SPEED. */
-static dg_row_law normal_law(const dg_box *box, double depth, const dg_step *step)
-{
-    dg_row_law law = dg_barrier(-depth, step->h);
-    if (depth > 0)
-        law.compliance =
-            law.target * step->h / (step->system->bodies[box->body].mass * WEDGING_SPEED);
-    return law;
-}
-
 void dg_box_describe(const dg_box *box, const dg_step *step)
 {
     for (int first = 0; box->touching && first < DG_BOX_TOUCHES; first += DG_LANES) {
@@ -230,8 +218,9 @@ void dg_box_describe(const dg_box *box, const dg_step *step)
         dg_laws grip[2];
         dg_treads_describe(&contacts->tread, &sliders, step, grip);
         DG_EACH_LANE (i, dg_bits(contacts->found))
-            set_rows(box, step, first + i, normal_law(box, four[i].depth, step), grip,
-                     four[i].ground_velocity);
+            set_rows(box, step, first + i,
+                     dg_contact_barrier(-four[i].depth, step, step->system->bodies[box->body].mass),
+                     grip, four[i].ground_velocity);
     }
 }
 

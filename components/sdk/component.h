@@ -48,6 +48,7 @@
 typedef struct dg_footings {
     const dg_touch *touches;
     dg_rows *rows;
+    double mass; /* of all that may press on the vehicle, and its own */
 } dg_footings;
 
 typedef struct dg_step {
@@ -217,14 +218,16 @@ static inline dg_row_law dg_barrier(double gap, double h)
 }
 
 /* A body that is wedged cannot come back out of all that it is in, and rigid rows would try with
- * any force. So a contact gives its recovery up at a blow of this speed, in m/s. */
+ * any force. So a contact gives its recovery up at a blow of this speed, in m/s, to the body or to
+ * all that it may carry. */
 #define DG_WEDGING_SPEED 5.0
 
-static inline dg_row_law dg_contact_barrier(double gap, double h, double mass)
+static inline dg_row_law dg_contact_barrier(double gap, const dg_step *step, double mass)
 {
-    dg_row_law law = dg_barrier(gap, h);
+    dg_row_law law = dg_barrier(gap, step->h);
     if (gap < 0)
-        law.compliance = law.target * h / (mass * DG_WEDGING_SPEED);
+        law.compliance = law.target * step->h /
+                         ((step->footings ? step->footings->mass : mass) * DG_WEDGING_SPEED);
     return law;
 }
 

@@ -1,6 +1,8 @@
 #include "world/extents.h"
 
+#include "vehicle/retune.h"
 #include "vehicle/solids.h"
+#include "vehicle/transaction.h"
 #include "world/pieces.h"
 
 /* What a box allows for besides its speed, in m/s^2. */
@@ -49,6 +51,29 @@ void dg_measure_extent(dg_occupant *occupant)
     occupant->bounds = all;
     occupant->folds = dg_may_fold(vehicle);
     occupant->steps = vehicle->statistics.steps;
+}
+
+static bool retune(dg_vehicle *vehicle, const void *nothing, dg_errors *errors)
+{
+    (void)nothing;
+    return dg_retune(vehicle, errors);
+}
+
+static bool is_due(const dg_vehicle *vehicle)
+{
+    DG_EACH (dg_part *, part, vehicle->model->physical)
+        if (vehicle->values.retuned[(*part)->group.index])
+            return vehicle->phase == DG_RUNNING;
+    return false;
+}
+
+/* What cannot be tuned is left for the step to report. */
+bool dg_tune_occupants(const dg_world *world)
+{
+    DG_EACH (dg_occupant, own, world->occupants)
+        if (is_due(own->vehicle) && dg_transact(own->vehicle, retune, NULL, NULL) == DG_NO_MEMORY)
+            return false;
+    return true;
 }
 
 static double speed_of_object(const dg_world *world, int thing)

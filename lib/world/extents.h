@@ -7,6 +7,11 @@
 /* Its extent follows from its vehicle's state alone. */
 void dg_measure_extent(dg_occupant *occupant);
 
+/* A vehicle that is restored is tuned only in its next step, too late for its extent. So that both
+ * runs go on alike, saving and restoring each tune at once what is due. False for lack of memory.
+ */
+bool dg_tune_occupants(const dg_world *world);
+
 /* False if anything but the world's own step has had the vehicle since it was measured. */
 static inline bool dg_is_measured(const dg_occupant *occupant)
 {

@@ -159,14 +159,11 @@ DG_INLINE dg_sliders sliders_of(const dg_meeting *m)
     return dg_sliders_of(&m->grip.tread, &curves, zero, zero);
 }
 
-DG_INLINE dg_laws normal_laws(const dg_meeting *m, double h)
+DG_INLINE dg_laws normal_laws(const dg_meeting *m, const dg_step *step)
 {
-    const dg_end *ends = m->ties[NORMAL].ends;
-    const double mass =
-        dg_min(dg_body_of(ends[0])->mass, ends[1].member ? dg_body_of(ends[1])->mass : INFINITY);
     dg_laws laws = {.min = {0}};
     DG_EACH_LANE (i, m->grip.found) {
-        const dg_row_law law = dg_contact_barrier(m->gap[i], h, mass);
+        const dg_row_law law = dg_contact_barrier(m->gap[i], step, step->footings->mass);
         laws.max[i] = law.max;
         laws.target[i] = law.target;
         laws.compliance[i] = law.compliance;
@@ -182,7 +179,7 @@ static DG_WIDE void describe(dg_meeting *m, const dg_step *step)
     const dg_quad zero = {0}, forces[ROWS] = {tread->load, force.x, force.y};
     const dg_vec4 ways[ROWS] = {dg_splat_vec(DG_UP), {n.x, n.y, zero}, {-n.y, n.x, zero}};
     dg_laws laws[ROWS];
-    laws[NORMAL] = normal_laws(m, step->h);
+    laws[NORMAL] = normal_laws(m, step);
     dg_treads_describe(tread, &sliders, step, laws + ALONG);
     for (int row = 0; row < ROWS; row++) {
         dg_bundle *bundle = &m->ties[row].bundle;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "vehicle/snapshot/snapshot.h"
+#include "world/extents.h"
 #include "world/objects.h"
 #include "world/readings.h"
 #include "world/things.h"
@@ -246,13 +247,14 @@ void dg_write_world(dg_archive *archive, dg_world *world)
         write_list(&group, world, &LISTS[i]);
     write_ruts(&group, world);
     dg_leave_group(&group);
+    archive->out->failed |= !dg_tune_occupants(world);
 }
 
 dg_status dg_read_world(dg_archive *archive, dg_world *world)
 {
     dg_archive group = dg_enter_group(archive, "world");
     archive_things(&group, world);
-    bool has_memory = true;
+    bool has_memory = dg_tune_occupants(world);
     for (size_t i = 0; i < DG_COUNT(LISTS); i++)
         has_memory &= read_list(&group, world, &LISTS[i]);
     read_ruts(&group, world);

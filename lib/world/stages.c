@@ -65,6 +65,16 @@ static bool integrate(dg_island *island)
     return true;
 }
 
+static void weigh(const dg_island *island)
+{
+    double mass = 0;
+    DG_EACH (dg_islander, own, island->islanders)
+        for (size_t i = 0; i < own->vehicle->model->layout.bodies.count; i++)
+            mass += own->vehicle->system.bodies[i].mass;
+    DG_EACH (dg_islander, own, island->islanders)
+        own->footings.mass = mass;
+}
+
 static bool run_stages(dg_island *island)
 {
     DG_EACH (dg_islander, own, island->islanders) {
@@ -73,6 +83,7 @@ static bool run_stages(dg_island *island)
             return dg_blame(own);
         dg_advance_clock(&own->clock, island->dt);
     }
+    weigh(island);
     for (double left = island->dt; left > 0;) {
         dg_arena_clear(&island->crew->for_substep);
         island->elapsed = island->dt - left;

@@ -42,6 +42,43 @@ static bool steps_without_allocating(const dg_model *model, dg_errors *errors)
     return status == DG_OK && asked == 0;
 }
 
+/* A crash, which is repeated from a snapshot, once the world's memory has grown to suit it. */
+static bool crashes_without_allocating(dg_errors *errors)
+{
+    dg_model *model = NULL;
+    dg_vehicle *vehicles[3] = {NULL};
+    dg_world *world = NULL;
+    dg_snapshot *start = NULL;
+    bool going = dg_model_load(NULL, "awd_4x4", &model, errors) == DG_OK &&
+                 dg_world_create(&(dg_world_def){sizeof(dg_world_def), 1}, &world, errors) == DG_OK;
+    for (int i = 0; going && i < 3; i++) {
+        const dg_placement at = {sizeof at, 6.0 * i, 0.5 * i, .speed = 10 - 5 * i};
+        going = dg_vehicle_create(model, &vehicles[i], errors) == DG_OK;
+        const dg_resident_def def = {sizeof def, .vehicle = vehicles[i], .placement = &at};
+        going = going && dg_world_add_vehicle(world, &def, errors) == DG_OK;
+    }
+    going = going && dg_world_start(world, errors) == DG_OK &&
+            dg_snapshot_create(&start, errors) == DG_OK &&
+            dg_world_save(world, start, errors) == DG_OK;
+    size_t asked = 0, contacts = 0;
+    for (int run = 0; going && run < 3; run++) {
+        going = dg_world_restore(world, start, errors) == DG_OK;
+        watch_allocations(0, false);
+        for (int i = 0; going && i < 40; i++) {
+            going = dg_world_step(world, 1.0 / 60, errors) == DG_OK;
+            contacts += dg_world_describe(world)->contact_count;
+        }
+        asked = stop_watching().asked;
+    }
+    dg_snapshot_destroy(start);
+    dg_world_destroy(world);
+    for (int i = 0; i < 3; i++)
+        dg_vehicle_destroy(vehicles[i]);
+    dg_model_destroy(model);
+    printf("a world: %zu allocations\n", asked);
+    return going && contacts > 0 && asked == 0;
+}
+
 int main(void)
 {
     static const char *const graphs[] = {
@@ -55,6 +92,7 @@ int main(void)
         *(status == DG_OK && steps_without_allocating(model, errors) ? &passed : &failed) += 1;
         dg_model_destroy(model);
     }
+    *(crashes_without_allocating(errors) ? &passed : &failed) += 1;
     printf("%s%d passed, %d failed\n", dg_errors_text(errors), passed, failed);
     dg_errors_destroy(errors);
     return failed != 0;

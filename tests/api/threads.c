@@ -155,6 +155,34 @@ static uint64_t sweep_on(size_t threads, const dg_context *context)
     return row ? 0 : sum;
 }
 
+/* Pairs that collide, among others that are alone. Returns the sum of their contacts' bits, or 0.
+ */
+static uint64_t crash_on(size_t threads, const dg_model *model)
+{
+    dg_vehicle *vehicles[VEHICLES] = {NULL};
+    dg_world *world = NULL;
+    const dg_contact *contact;
+    uint64_t sum = 0, bits;
+    dg_world_create(&(dg_world_def){sizeof(dg_world_def), threads}, &world, NULL);
+    for (int i = 0; i < VEHICLES; i++) {
+        const int lane = i / 2;
+        const dg_placement at = {sizeof at, i % 2 * (5.5 + lane), 20 * lane + i % 2,
+                                 .speed = i % 2 ? 0 : 6};
+        dg_vehicle_create(model, &vehicles[i], NULL);
+        const dg_resident_def def = {sizeof def, .vehicle = vehicles[i], .placement = &at};
+        dg_world_add_vehicle(world, &def, NULL);
+    }
+    for (int frame = 0; frame < FRAMES && dg_world_step(world, 1.0 / 60, NULL) == DG_OK; frame++)
+        for (size_t i = 0; (contact = dg_world_contact(world, i)); i++) {
+            memcpy(&bits, &contact->load, sizeof bits);
+            sum += bits;
+        }
+    dg_world_destroy(world);
+    for (int i = 0; i < VEHICLES; i++)
+        dg_vehicle_destroy(vehicles[i]);
+    return sum;
+}
+
 /* The process's very first loads are made at once, as the libraries below set themselves up. */
 int main(void)
 {
@@ -171,8 +199,10 @@ int main(void)
     int passed = swept && sweep_on(THREADS, s.context) == swept;
     for (int i = 0; i < 4; i++)
         passed += agrees(&jobs[i], &alone);
+    const uint64_t crashed = crash_on(1, s.model);
+    passed += crashed && crash_on(THREADS, s.model) == crashed;
     unload(&s);
     dg_context_destroy(s.context);
-    printf("%d passed, %d failed\n", passed, 5 - passed);
-    return passed != 5;
+    printf("%d passed, %d failed\n", passed, 6 - passed);
+    return passed != 6;
 }

@@ -34,6 +34,8 @@ static int check(cli_call *call)
         is_alone ? cli_load_model(call, call->operand) : dg_scene_entrant(scene, 0)->model;
     cli_require(call, is_alone ? dg_model_lint(model, warnings, call->errors)
                                : dg_scene_lint(scene, warnings, call->errors));
+    if (dg_scene_world(scene)) /* whether things start inside each other is known only then */
+        cli_require(call, dg_scene_start(scene, call->errors));
     print_warnings(call, warnings);
     const dg_scene_info *info = dg_scene_describe(scene);
     if (is_alone || info->is_graph)

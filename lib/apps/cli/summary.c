@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "apps/cli/encounters.h"
 #include "apps/common/fields.h"
 #include "apps/common/messages.h"
 
@@ -64,6 +65,7 @@ struct cli_summary {
     story stories[MAX_STORIES];
     size_t story_count;
     extent *extents;
+    cli_encounters *encounters;
 };
 
 static void find_readings(cli_pool *pool, story *s)
@@ -84,6 +86,7 @@ cli_summary *cli_summary_new(cli_pool *pool, dg_scene *scene)
     summary->scene = scene;
     summary->info = dg_scene_describe(scene);
     summary->began = summary->info->time;
+    summary->encounters = cli_encounters_new(pool, dg_scene_world(scene));
     summary->extents = CLI_NEW(pool, extent, summary->info->column_count);
     for (size_t i = 0; i < summary->info->vehicle_count && summary->story_count < MAX_STORIES;
          i++) {
@@ -165,6 +168,7 @@ void cli_summary_observe(cli_summary *summary)
     }
     for (size_t i = 0; i < summary->story_count; i++)
         observe_story(&summary->stories[i], summary->info->time);
+    cli_encounters_observe(summary->encounters, summary->info->time);
 }
 
 /* Rounds to a multiple of `unit`, with no "-0". */
@@ -242,6 +246,7 @@ void cli_summary_print(const cli_summary *summary, double wall_seconds)
               info->rate, wall_seconds);
     for (size_t i = 0; i < summary->story_count; i++)
         print_story(&summary->stories[i]);
+    cli_encounters_print(summary->encounters);
     print_extents(summary);
     printf("\nAdd -o FILE.csv for every step, --log PATHS for other values, "
            "or --report FILE.html to watch it.\n");

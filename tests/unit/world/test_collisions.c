@@ -175,19 +175,19 @@ START_TEST(a_trailer_folds_as_far_as_the_cab)
     assert_near(of("v/hitch.position"), _i ? 3 : corner, 1e-3);
 }
 
-/* To the ends of every joint's range. */
+/* To the ends of each joint's range. The bucket is curled with the boom where it is carried. */
 static const char *const EXTREMES[] = {
     "loader.xml, inputs: {vehicle_control.steering_input: 1, tool_control.tilt_speed: -0.9, "
     "tool_control.ram_speed: [[0, 0.14], [5.5, 0.14], [5.5, -0.2]]}",
     "loader.xml, inputs: {vehicle_control.steering_input: -1, tool_control.tilt_speed: 0.6, "
-    "tool_control.ram_speed: -0.2}",
+    "tool_control.ram_speed: [[2, 0], [2, 0.14]]}",
     "towing_4x4.xml, inputs: {vehicle_control.steering_input: 1}, vx0: -4",
 };
 
 START_TEST(shipped_vehicles_keep_their_range)
 {
     start_world(30, text("world: {}, fleet: [{blueprint: %s}]", EXTREMES[_i]));
-    for (int i = 0; i < (_i ? 4 : 11) * 30; i++) {
+    for (int i = 0; i < (_i == 2 ? 4 : 10) * 30; i++) {
         step_world();
         const dg_contact *c = dg_world_contact(world(), 0);
         if (c)
