@@ -27,6 +27,8 @@ command_sources += \
 	lib/apps/cli/describe_json.c \
 	lib/apps/cli/describe_markdown.c \
 	lib/apps/cli/diagram.c \
+	lib/apps/cli/encounters.c \
+	lib/apps/cli/encounters.h \
 	lib/apps/cli/fit/command.c \
 	lib/apps/cli/fit/page.c \
 	lib/apps/cli/fit/report.h \
