@@ -28,18 +28,18 @@ static const char HEAD[] =
     "path.after{stroke-width:1.8}path.dots{stroke-width:3.5}rect{fill:#e9f6ec}.held{color:#2d8a47}<"
     "/style>\n";
 
-/* Values are drawn less `base`, unless that is NULL. */
 typedef struct plot {
     FILE *stream;
     const dg_fit_info *info;
-    const double *base;
+    const double *measured;
+    bool shows_error; /* each value less what was measured */
     double top, height;
     double low, high;
 } plot;
 
 static double value_at(const plot *p, const double *values, size_t row)
 {
-    return values[row] - (p->base ? p->base[row] : 0);
+    return values[row] - (p->shows_error ? p->measured[row] : 0);
 }
 
 static double x_of(const plot *p, double time)
@@ -145,13 +145,13 @@ static void draw_plot(plot p, const dg_fit_signal *s, bool varies)
     p.low -= margin;
     p.high += margin;
     shade_held_out(&p);
-    draw_grid(&p, p.base != NULL);
+    draw_grid(&p, p.shows_error);
     fprintf(p.stream, "<svg y=\"%g\" width=\"%d\" height=\"%g\" viewBox=\"0 %g %d %g\">\n", p.top,
             WIDTH, p.height, p.top, WIDTH, p.height);
-    if (varies && !p.base)
+    if (varies && !p.shows_error)
         draw_curve(&p, "before", s->before, false);
     draw_curve(&p, "after", s->after, false);
-    if (p.base)
+    if (p.shows_error)
         fprintf(p.stream, "<text x=\"%d\" y=\"%g\">simulated less measured</text>", LEFT + 6,
                 p.top + 12);
     else
@@ -192,8 +192,8 @@ void fit_write_page(const cli_call *call, FILE *stream, const dg_fit *fit,
                 cli_markup(pool, s->path), *s->unit ? ", " : "", cli_markup(pool, s->unit),
                 varies ? "<span class=\"before\">&mdash; before the fit</span>" : "",
                 s->held_out.count ? "<span class=\"held\">shaded: held out</span>" : "", WIDTH);
-        draw_plot((plot){stream, info, .top = 6, .height = 240}, s, varies);
-        draw_plot((plot){stream, info, s->measured, .top = 260, .height = 90}, s, varies);
+        draw_plot((plot){stream, info, s->measured, .top = 6, .height = 240}, s, varies);
+        draw_plot((plot){stream, info, s->measured, true, .top = 260, .height = 90}, s, varies);
         fputs("</svg>\n", stream);
     }
 }
