@@ -73,28 +73,23 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(roll_rate, DG_OUTPUT, DG_REAL, "About its own x"), .unit = "rad/s"},
     {DG_FIELD(pitch_rate, DG_OUTPUT, DG_REAL, "About its own y"), .unit = "rad/s"},
     {DG_FIELD(yaw_rate, DG_OUTPUT, DG_REAL, "About its own z"), .unit = "rad/s"},
-    {DG_MEMBER(box_load, box.load, DG_OUTPUT, DG_REAL, "From the ground on its box, along the normals"),
+    {DG_MEMBER(box_load, box.feet.load, DG_OUTPUT, DG_REAL, "From the ground on its box, along the normals"),
      .unit = "N"},
 };
 /* clang-format on */
 
 static const dg_saved SAVED[] = {
     DG_SAVED(last_h),
-    DG_SAVED(box.touching),
-    DG_SAVED_BATCHES(box.contacts, dg_box_contacts_saved),
+    DG_SAVED_AS(box.touching, box.feet.touching),
+    DG_SAVED_BATCHES_AS(box.contacts, box.feet.contacts, dg_foot_contacts_saved),
     {0},
 };
-
-#define CONTACT_ROWS(n) "contact " #n " normal", "contact " #n " along", "contact " #n " across"
-static const char *const ROW_NAMES[] = {CONTACT_ROWS(1), CONTACT_ROWS(2), CONTACT_ROWS(3),
-                                        CONTACT_ROWS(4), CONTACT_ROWS(5), CONTACT_ROWS(6),
-                                        CONTACT_ROWS(7), CONTACT_ROWS(8), NULL};
 
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *part = self;
     part->placement = declaration->in_graph;
-    dg_box_declare(&part->box, part->body, declaration->layout);
+    dg_feet_declare(&part->box.feet, part->body, declaration->layout);
 }
 
 dg_pose dg_home_of(const void *self)
@@ -128,7 +123,7 @@ static void reset(void *self)
 {
     self_type *part = self;
     part->last_h = 0;
-    dg_box_reset(&part->box);
+    dg_feet_reset(&part->box.feet);
 }
 
 static bool probe(void *self, const dg_step *step, dg_ground_query *query)
@@ -170,12 +165,12 @@ static void describe(void *self, const dg_step *step)
         dg_add_force(step->system, element, i, -damping * velocity[i]);
         dg_add_matrix(step->system, element, i, i, step->h * damping);
     }
-    dg_box_describe(&part->box, step);
+    dg_feet_describe(&part->box.feet, step);
 }
 
 static bool review(void *self, const dg_step *step)
 {
-    return dg_box_review(&((self_type *)self)->box, step);
+    return dg_feet_review(&((self_type *)self)->box.feet, step);
 }
 
 static bool probe_settling(void *self, const dg_step *step, dg_ground_query *query)
@@ -185,12 +180,12 @@ static bool probe_settling(void *self, const dg_step *step, dg_ground_query *que
 
 static void describe_settling(void *self, const dg_step *step)
 {
-    dg_box_describe_settling(&((self_type *)self)->box, step);
+    dg_feet_describe_settling(&((self_type *)self)->box.feet, step);
 }
 
 static bool review_settling(void *self, const dg_step *step)
 {
-    dg_box_review_settling(&((self_type *)self)->box, step);
+    dg_feet_review_settling(&((self_type *)self)->box.feet, step);
     return false;
 }
 
@@ -246,17 +241,17 @@ static bool solid(const void *self, dg_solid *solid)
 {
     const dg_box *box = &((const self_type *)self)->box;
     const dg_convex shape = dg_convex_of(DG_BOX_SHAPE, box->size, (dg_pose){box->center, {.w = 1}});
-    *solid = (dg_solid){shape, box->body, box->friction, box->carrier != DG_NO_BODY};
+    *solid = (dg_solid){shape, box->feet.body, box->friction, box->carrier != DG_NO_BODY};
     return !isnan(box->size.x);
 }
 
 #define BODY_TYPE(its_name, its_doc)                                                               \
     {                                                                                              \
         .name = its_name, .doc = its_doc, DG_FIELD_TABLE(FIELDS), .saved = SAVED, .is_body = true, \
-        DG_STATE_FROM(box.load), .touches = DG_BOX_TOUCHES, .declare = declare, .check = check,    \
-        .tune = tune, .reset = reset, .probe = probe, .prepare = prepare, .describe = describe,    \
-        .review = review, .publish = publish, .derive = derive, .row_names = ROW_NAMES,            \
-        .solid = solid, .settling = &SETTLING                                                      \
+        DG_STATE_FROM(box.feet.load), .touches = DG_BOX_TOUCHES, .declare = declare,               \
+        .check = check, .tune = tune, .reset = reset, .probe = probe, .prepare = prepare,          \
+        .describe = describe, .review = review, .publish = publish, .derive = derive,              \
+        .row_names = dg_foot_row_names, .solid = solid, .settling = &SETTLING                      \
     }
 
 const dg_component_type dg_chassis_type =

@@ -17,8 +17,9 @@ bool dg_load_hull_file(dg_reader *reader, const dg_file *file, const void **cont
     return read;
 }
 
-void dg_check_hull(const dg_hull *hull, const char *name, dg_writer *fault)
+void dg_check_hull(const dg_hull *hull, double scale, const char *name, dg_writer *fault)
 {
+    const double size = 2 * scale * dg_max(dg_max(hull->half.x, hull->half.y), hull->half.z);
     if (hull->fault == DG_EMPTY_HULL)
         dg_write(fault, "%s has no vertices; expected an OBJ file, with lines such as 'v 0 0 1'",
                  name);
@@ -29,4 +30,7 @@ void dg_check_hull(const dg_hull *hull, const char *name, dg_writer *fault)
     else if (hull->fault == DG_INTRICATE_HULL)
         dg_write(fault, "the hull of %s has over %d corners; expected a simpler mesh", name,
                  DG_MAX_VERTICES);
+    else if (!(size >= DG_LEAST_SHAPE && size <= DG_LARGEST_SHAPE))
+        dg_write(fault, "the hull of %s is %g m across; expected %g to %g m: check its scale", name,
+                 size, DG_LEAST_SHAPE, DG_LARGEST_SHAPE);
 }

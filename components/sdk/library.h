@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "base/trig.h"
 #include "fields/value.h"
-#include "physics/collision/probe.h"
+#include "physics/collision/convex_ground.h"
 #include "physics/ground/ground.h"
 #include "physics/solver/joint.h"
 #include "physics/solver/six.h"

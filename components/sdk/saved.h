@@ -58,8 +58,12 @@ typedef struct dg_saved {
 #define DG_SAVED_PART(member, table) DG_SAVED_STRUCTS_OF(self_type, member, table, 1)
 #define DG_SAVED_PARTS(member, table) \
     DG_SAVED_STRUCTS_OF(self_type, member, table, DG_COUNT(DG_SAVED_MEMBER(self_type, member)))
-#define DG_SAVED_BATCHES(member, table)                                                         \
-    DG_SAVED_STRUCTS_OF(self_type, member, table, DG_COUNT(DG_SAVED_MEMBER(self_type, member)), \
-                        .are_batches = true)
+#define DG_SAVED_BATCHES(member, table) DG_SAVED_BATCHES_AS(member, member, table)
+#define DG_SAVED_BATCHES_AS(name, member, table)                                       \
+    {                                                                                  \
+        DG_SAVED_PLACE(self_type, name, member),                                       \
+            .kind = DG_SAVED_STRUCTS, .members = (table),                              \
+            .count = DG_COUNT(DG_SAVED_MEMBER(self_type, member)), .are_batches = true \
+    }
 
 #endif

@@ -16,6 +16,7 @@
 #ifndef DRIVEGRAPH_H
 #define DRIVEGRAPH_H
 
+#include "drivegraph/bodies.h"
 #include "drivegraph/component.h"
 #include "drivegraph/context.h"
 #include "drivegraph/errors.h"

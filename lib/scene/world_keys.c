@@ -46,7 +46,7 @@ static void read_hull(dg_scene_reader *r, const dg_yaml *name, dg_object_def *de
     dg_map_put(r->pool, &r->hulls, file.identity, (void *)content);
     const dg_hull *hull = content;
     char fault[256] = "";
-    dg_check_hull(hull, name->text, &(dg_writer){fault, sizeof fault, 0});
+    dg_check_hull(hull, 1, name->text, &(dg_writer){fault, sizeof fault, 0});
     if (*fault) {
         dg_report(r->errors, name->where, "%s: %s", def->name.id, fault);
         return;

@@ -2,6 +2,8 @@
 
 /* Ground whose normal has less z cannot be stood on. */
 #define STEEPEST 0.01
+/* The plumb lines under a shape, each way. */
+#define LINES 12
 /* Ground is taken to bend, and not to be merely rough, if over this many spans of this length, in
  * metres, its curvature differs from the mean by less than this share. */
 #define BEND_SPANS 4
@@ -26,7 +28,7 @@ static bool plumb(const search *s, dg_vec foot, dg_touch *touch)
             dg_ground_plumb(s->ground, dg_add_scaled(foot, distance, DG_UP), touch, s->errors));
 }
 
-/* `wheel` is NULL for a corner. */
+/* `wheel` is NULL for a point of a body. */
 static bool add_foot(const search *s, dg_vec foot, const dg_ground_query *wheel)
 {
     dg_touch touch;
@@ -41,6 +43,42 @@ static bool add_foot(const search *s, dg_vec foot, const dg_ground_query *wheel)
     return true;
 }
 
+/* Its point that a plane would touch; and for other ground, points all over its underside, which
+ * plumb lines onto its mirror image find. */
+static bool add_underside(const search *s, const dg_ground_query *query)
+{
+    const dg_convex shape = dg_probed_shape(query);
+    const dg_convex image =
+        dg_convex_placed(&shape, DG_ZERO, &(dg_axes){{1, 0, 0}, {0, 1, 0}, {0, 0, -1}});
+    const dg_bounds b = dg_convex_bounds(&shape);
+    dg_touch below;
+    if (!plumb(s, shape.center, &below))
+        return false;
+    const dg_vec lowest = dg_convex_extreme(&shape, dg_scale(dg_load(below.normal), -1));
+    bool answered = add_foot(s, dg_add(shape.center, lowest), NULL);
+    for (int i = 0; i < LINES && answered; i++)
+        for (int j = 0; j < LINES && answered; j++) {
+            dg_touch at;
+            dg_ground_query line = {DG_PLUMB_PROBE,
+                                    {dg_lerp(b.low.x, b.high.x, (i + 0.5) / LINES),
+                                     dg_lerp(b.low.y, b.high.y, (j + 0.5) / LINES), INFINITY},
+                                    .touches = &at,
+                                    .capacity = 1};
+            dg_convex_answer(&image, &line);
+            answered =
+                !line.count || add_foot(s, (dg_vec){at.point[0], at.point[1], -at.point[2]}, NULL);
+        }
+    return answered;
+}
+
+static bool add_body(const search *s, const dg_ground_query *query)
+{
+    bool answered = query->probe != DG_SHAPE_PROBE || add_underside(s, query);
+    for (int k = 0; k < DG_BOX_TOUCHES && answered && query->probe == DG_BOX_PROBE; k++)
+        answered = add_foot(s, dg_box_corner(query, k), NULL);
+    return answered;
+}
+
 static bool drop_plumb_lines(const search *s, const dg_vehicle *vehicle)
 {
     bool answered = true;
@@ -50,10 +88,8 @@ static bool drop_plumb_lines(const search *s, const dg_vehicle *vehicle)
             answered =
                 add_foot(s, dg_load(vehicle->scratch.asked[i]->center), vehicle->scratch.asked[i]);
     const bool on_wheels = isfinite(s->support->rise);
-    for (size_t i = 0; i < vehicle->scratch.asked_count && !on_wheels; i++)
-        for (int k = 0; k < DG_BOX_TOUCHES && answered; k++)
-            if (vehicle->scratch.asked[i]->probe == DG_BOX_PROBE)
-                answered = add_foot(s, dg_box_corner(vehicle->scratch.asked[i], k), NULL);
+    for (size_t i = 0; i < vehicle->scratch.asked_count && !on_wheels && answered; i++)
+        answered = add_body(s, vehicle->scratch.asked[i]);
     s->support->normal = dg_normalized(s->support->normal);
     return answered;
 }

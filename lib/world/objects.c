@@ -48,7 +48,7 @@ static bool shape_hull(dg_prop *prop, dg_errors *errors)
             return REFUSE(&def->name, errors, "point %zu of its hull is not finite", i / 3 + 1);
     dg_hull_build(&own->hull, (const dg_vec *)(const void *)def->points, def->point_count);
     char fault[256] = "";
-    dg_check_hull(hull, "this object", &(dg_writer){fault, sizeof fault, 0});
+    dg_check_hull(hull, 1, "this object", &(dg_writer){fault, sizeof fault, 0});
     if (*fault)
         return REFUSE(&def->name, errors, "%s", fault);
     for (int i = 0; i < hull->vertex_count; i++)

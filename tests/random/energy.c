@@ -326,6 +326,8 @@ static void add_all_doubts(dg_vehicle *vehicle, energy *e)
         if (is(*part, "chassis") || is(*part, "body"))
             e->box_loads +=
                 *dg_read_value(vehicle, dg_group_find(&(*part)->group, "box_load")).numbers;
+        if (is(*part, "shape"))
+            e->box_loads += *dg_read_value(vehicle, dg_group_find(&(*part)->group, "load")).numbers;
     }
     put_back(vehicle, saved);
 }

@@ -8,6 +8,28 @@ typedef struct corner {
     uint64_t dice;
 } corner;
 
+/* At a corner of the belly, where it is soon scraped. */
+static void draw_shape(trial *t, name body, dg_vec size)
+{
+    const name shape = begin(t, "shape");
+    const dg_shape_kind kind = (dg_shape_kind)choice(t, "kind", "box sphere cylinder hull");
+    const double radius = t->radius * uniform(t, 0.3, 0.8), x = uniform(t, -0.6, 0.6) * size.x;
+    const double roll = uniform(t, -3, 3), pitch = uniform(t, -1, 1);
+    dg_write(&t->graph, " transform='%g %g 0, %g %g 0'", x, copysign(size.y, roll) / 2, roll,
+             pitch);
+    if (kind == DG_BOX_SHAPE)
+        vector(t, "size", (dg_vec){2 * radius, radius, radius});
+    else
+        number(t, kind == DG_HULL_SHAPE ? "scale" : "radius", radius);
+    if (kind == DG_CYLINDER_SHAPE)
+        number(t, "length", 2 * radius);
+    if (kind == DG_HULL_SHAPE)
+        choice(t, "mesh", "hull.obj");
+    perhaps(t, "friction", 0, 1);
+    end(t);
+    join(t, port(body, "body"), port(shape, "mount"));
+}
+
 static name draw_body(trial *t, const char *type, double mass, dg_vec size, double x)
 {
     const name body = begin(t, type);
@@ -30,6 +52,10 @@ static name draw_body(trial *t, const char *type, double mass, dg_vec size, doub
     }
     loss(t, "drag_area", 0, size.y * size.z);
     end(t);
+    const uint64_t dice = t->dice; /* so that a seed's other draws do not depend on these */
+    for (int i = 0; i < 3 && chance(t, 0.25); i++)
+        draw_shape(t, body, size);
+    t->dice = dice;
     return body;
 }
 

@@ -53,6 +53,7 @@ typedef struct dg_ground_query {
 
     /* How far a box moves in the step, along its own axes. It is stretched to cover that. */
     double travel[3];
+    const struct dg_convex *shape; /* the library's own */
 } dg_ground_query;
 
 /* Answers all of a vehicle's queries at once: for each step or substep, and in placing. */

@@ -1,5 +1,5 @@
 /* A box on a heightfield. Each face that looks down is sampled on a coarse lattice, and if the
- * ground comes near it, on a fine one. */
+ * ground comes near it, on a fine one. Another shape is clear if the box that holds it is. */
 #include "physics/collision/heightfield.h"
 
 /* Spacings, in metres. The coarse one follows the ground's detail between these limits. */
@@ -139,7 +139,7 @@ static DG_WIDE bool are_tangents_below(const dg_heightfield *field, const dg_cei
 }
 
 /* Whether the ground is out of reach below the plane of its underside. */
-static bool is_clear(const dg_heightfield *field, const dg_ground_query *query)
+DG_INLINE bool is_clear(const dg_heightfield *field, const dg_ground_query *query)
 {
     const int upright = dg_upright_axis(query);
     const double *up = query->axes[upright], per_z = 1 / up[2];
@@ -163,4 +163,22 @@ void dg_collide_box_heightfield(const dg_heightfield *field, dg_ground_query *qu
     DG_EACH_LANE (octant, b.deepest.found)
         add_touch(&b, &b.deepest.in[octant], query);
     dg_sampler_finish(&b.sampler, query);
+}
+
+static double gap_to_heights(void *sampler, dg_vec point, double enough, dg_vec *normal)
+{
+    const dg_vec below = {point.x, point.y, dg_sample_height(sampler, point.x, point.y)};
+    if (point.z - below.z > SLANT * enough)
+        return INFINITY;
+    *normal = dg_sample_normal(sampler, below);
+    return (point.z - below.z) * normal->z;
+}
+
+void dg_collide_convex_heightfield(const dg_heightfield *field, dg_ground_query *query)
+{
+    if (is_clear(field, query) || dg_collide_cliffs(field, query))
+        return;
+    dg_sampler sampler = {field, 0};
+    dg_collide_convex_surface(&(dg_surface){gap_to_heights, &sampler, .has_bumps = true}, query);
+    dg_sampler_finish(&sampler, query);
 }

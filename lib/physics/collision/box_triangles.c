@@ -4,16 +4,10 @@
  * the box as it stands: what it has yet to reach is not inside it. */
 #include "physics/collision/triangles.h"
 
-#define MAX_CORNERS 8 /* three, and one more for each of four cuts, and one to spare */
 /* An edge that the box overlaps by less than this is slid over, and not run into. In metres. */
 #define GRAZE 0.02
 /* A face looks down if its normal's z is below this. */
 #define DOWNWARD (-0.8)
-
-typedef struct polygon {
-    int count;
-    double corners[MAX_CORNERS][3]; /* in the box's axes */
-} polygon;
 
 typedef struct box {
     dg_triangle_search search;
@@ -30,26 +24,8 @@ typedef struct manifold {
     struct spot {
         dg_vec local, normal;
         double depth;
-    } spots[MAX_CORNERS];
+    } spots[DG_POLYGON_CORNERS];
 } manifold;
-
-/* Keeps the part where side * coordinate <= limit. */
-static void cut(polygon *p, int axis, double side, double limit)
-{
-    polygon kept = {0};
-    for (int i = 0; i < p->count && kept.count < MAX_CORNERS; i++) {
-        const double *a = p->corners[i], *b = p->corners[(i + 1) % p->count];
-        const double from = side * a[axis] - limit, to = side * b[axis] - limit;
-        if (from <= 0)
-            memcpy(kept.corners[kept.count++], a, sizeof *p->corners);
-        if (from * to >= 0 || kept.count == MAX_CORNERS)
-            continue;
-        for (int k = 0; k < 3; k++)
-            kept.corners[kept.count][k] = dg_lerp(a[k], b[k], from / (from - to));
-        kept.corners[kept.count++][axis] = side * limit;
-    }
-    *p = kept;
-}
 
 /* How far a face moves outwards in the step. */
 static double advance_of(const box *b, int axis, double side)
@@ -58,7 +34,7 @@ static double advance_of(const box *b, int axis, double side)
 }
 
 /* How far the polygon has come in through one face. */
-static double intrusion(const box *b, const polygon *p, int axis, double side)
+static double intrusion(const box *b, const dg_polygon *p, int axis, double side)
 {
     double deepest = -INFINITY;
     for (int i = 0; i < p->count; i++)
@@ -71,7 +47,7 @@ static bool looks_down(const box *b, int axis, double side)
     return side * b->now.axes[axis][2] < DOWNWARD;
 }
 
-static manifold manifold_of(const box *b, const polygon *p, int axis, const double *facing)
+static manifold manifold_of(const box *b, const dg_polygon *p, int axis, const double *facing)
 {
     const double *extent = b->now.extent;
     manifold m = {p->count, -INFINITY, {{DG_ZERO, DG_ZERO, 0}}};
@@ -104,7 +80,8 @@ static void offer(box *b, const manifold *m)
 
 /* The side of a kerb that grazes the belly comes in by the belly, and not by the nose. `depth` is
  * how far it is in by `axis`, and `blow` how far it will be. */
-static bool has_shorter_way_out(const box *b, const polygon *p, int axis, double depth, double blow)
+static bool has_shorter_way_out(const box *b, const dg_polygon *p, int axis, double depth,
+                                double blow)
 {
     for (int k = 0; k < 6; k++) {
         const double side = k % 2 ? 1 : -1;
@@ -118,26 +95,26 @@ static bool has_shorter_way_out(const box *b, const polygon *p, int axis, double
     return false;
 }
 
-static polygon within_outline(const box *b, const polygon *triangle, int axis)
+static dg_polygon within_outline(const box *b, const dg_polygon *triangle, int axis)
 {
-    polygon p = *triangle;
+    dg_polygon p = *triangle;
     for (int k = 0; k < 6; k++) {
         const double side = k % 2 ? 1 : -1;
         if (k / 2 != axis)
-            cut(&p, k / 2, side, b->now.extent[k / 2] + advance_of(b, k / 2, side));
+            dg_cut_polygon(&p, k / 2, side, b->now.extent[k / 2] + advance_of(b, k / 2, side));
     }
     return p;
 }
 
 /* A sheet on edge has no top to be stood on, so a belly that is well over it rests on the sheet
  * itself. The sheet faces the box's `side` of `axis`. */
-static void collide_belly(box *b, const polygon *triangle, int axis, double side)
+static void collide_belly(box *b, const dg_polygon *triangle, int axis, double side)
 {
     for (int k = 0; k < 6; k++) {
         const double down = k % 2 ? 1 : -1;
         if (k / 2 == axis || !looks_down(b, k / 2, down))
             continue;
-        const polygon p = within_outline(b, triangle, k / 2);
+        const dg_polygon p = within_outline(b, triangle, k / 2);
         double facing[3] = {0};
         facing[k / 2] = -down;
         const manifold m = manifold_of(b, &p, k / 2, facing);
@@ -146,13 +123,13 @@ static void collide_belly(box *b, const polygon *triangle, int axis, double side
     }
 }
 
-static void collide_face(box *b, const polygon *triangle, const double *facing)
+static void collide_face(box *b, const dg_polygon *triangle, const double *facing)
 {
     int axis = 0;
     for (int k = 1; k < 3; k++)
         axis = fabs(facing[k]) > fabs(facing[axis]) ? k : axis;
     const double side = facing[axis] > 0 ? -1 : 1;
-    const polygon p = within_outline(b, triangle, axis);
+    const dg_polygon p = within_outline(b, triangle, axis);
     const manifold m = manifold_of(b, &p, axis, facing);
     if (p.count && !has_shorter_way_out(b, &p, axis, m.depth, m.depth + advance_of(b, axis, side)))
         offer(b, &m);
@@ -163,7 +140,7 @@ static void collide_face(box *b, const polygon *triangle, const double *facing)
 static void collide_triangle(box *b, const dg_vec corners[3])
 {
     const dg_vec travel = dg_load(b->now.travel);
-    polygon p = {.count = 3};
+    dg_polygon p = {.count = 3};
     for (int i = 0; i < 3; i++)
         dg_store(p.corners[i], dg_add_scaled(dg_into_axes(&b->axes, corners[i]), 0.5, travel));
     const dg_vec normal = dg_normalized(dg_triangle_normal(corners));

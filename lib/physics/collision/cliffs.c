@@ -158,8 +158,10 @@ bool dg_collide_cliffs(const dg_heightfield *field, dg_ground_query *query)
     const dg_triangle_source source = {search_cells, &l};
     if (query->probe == DG_WHEEL_PROBE)
         dg_collide_wheel_triangles(source, query);
-    else
+    else if (query->probe == DG_BOX_PROBE)
         dg_collide_box_triangles(source, query);
+    else
+        dg_collide_convex_triangles(source, query);
     dg_sampler_finish(&sampler, query);
     return true;
 }

@@ -8,12 +8,9 @@
 #define DG_MANIFOLD_POINTS 4
 #define DG_POLYGON_CORNERS 10 /* three, one for each of six cuts, and one to spare */
 
-typedef enum dg_shape_kind {
-    DG_BOX_SHAPE = 0,
-    DG_SPHERE_SHAPE = 1,
-    DG_CYLINDER_SHAPE = 2, /* about its own z */
-    DG_HULL_SHAPE = 3
-} dg_shape_kind;
+/* The sizes that tolerances are made for, in metres. */
+#define DG_LEAST_SHAPE 1e-3
+#define DG_LARGEST_SHAPE 1e3
 
 /* What a box leaves of a triangle. */
 typedef struct dg_plate {

@@ -1,8 +1,7 @@
 #include "physics/collision/face.h"
 
-/* A cylinder's end is a polygon of this many corners while it lies flat, and a square once it tilts
- * by this many radians. Corners beside the lowest would hinder it in rolling on its rim. */
-#define RIM_CORNERS 16
+/* A cylinder's end is a square once it tilts by this many radians. Corners beside the lowest would
+ * hinder it in rolling on its rim. */
 #define TILTED 0.02
 /* A rim that rises by less than this is level, in metres. */
 #define LEVEL 1e-6
@@ -38,24 +37,28 @@ static void of_box(const dg_convex *box, dg_vec own, dg_face *face)
     }
 }
 
-/* Its first corner goes furthest along `own`; if none does, it is downhill. */
-static void of_end(const dg_convex *cylinder, dg_vec own, dg_face *face)
+void dg_cylinder_end(const dg_convex *cylinder, double side, dg_vec first, int count, dg_face *face)
 {
-    const double side = own.z < 0 ? -1 : 1, radius = cylinder->half.x,
-                 tilt = dg_hypot(own.x, own.y);
-    const dg_vec down = {-cylinder->axes.x.z, -cylinder->axes.y.z, 0};
-    const dg_vec first = tilt * radius > LEVEL      ? (dg_vec){own.x, own.y, 0}
-                         : dg_length(down) > TILTED ? down
-                                                    : (dg_vec){1, 0, 0};
     face->normal = dg_scale(cylinder->axes.z, side);
     face->id = side > 0;
-    face->count = tilt > TILTED ? 4 : RIM_CORNERS;
-    const double c = cos(2 * DG_PI / face->count), s = side * sin(2 * DG_PI / face->count);
-    dg_vec at = dg_scale(dg_normalized(first), radius);
-    for (int i = 0; i < face->count; i++) {
+    face->count = count;
+    const double c = cos(2 * DG_PI / count), s = side * sin(2 * DG_PI / count);
+    dg_vec at = dg_scale(dg_normalized(first), cylinder->half.x);
+    for (int i = 0; i < count; i++) {
         face->corners[i] = in_place(cylinder, (dg_vec){at.x, at.y, side * cylinder->half.z});
         at = (dg_vec){c * at.x - s * at.y, s * at.x + c * at.y, 0};
     }
+}
+
+/* Its first corner goes furthest along `own`; if none does, it is downhill. */
+static void of_end(const dg_convex *cylinder, dg_vec own, dg_face *face)
+{
+    const double tilt = dg_hypot(own.x, own.y);
+    const dg_vec down = {-cylinder->axes.x.z, -cylinder->axes.y.z, 0};
+    const dg_vec first = tilt * cylinder->half.x > LEVEL ? (dg_vec){own.x, own.y, 0}
+                         : dg_length(down) > TILTED      ? down
+                                                         : (dg_vec){1, 0, 0};
+    dg_cylinder_end(cylinder, copysign(1, own.z), first, tilt > TILTED ? 4 : DG_RIM_CORNERS, face);
 }
 
 static void of_side(const dg_convex *cylinder, dg_vec own, dg_face *face)
@@ -70,7 +73,7 @@ static void of_side(const dg_convex *cylinder, dg_vec own, dg_face *face)
 }
 
 /* The best aligned of those that hold its two furthest vertices, which an edge always joins. */
-static const struct dg_hull_face *hull_face_towards(const dg_hull *hull, dg_vec own)
+static int hull_face_towards(const dg_hull *hull, dg_vec own)
 {
     int top[2] = {0, 0};
     double heights[2] = {-INFINITY, -INFINITY}, best = -INFINITY;
@@ -94,16 +97,16 @@ static const struct dg_hull_face *hull_face_towards(const dg_hull *hull, dg_vec 
             found = f;
         }
     }
-    return found;
+    return (int)(found - hull->faces);
 }
 
 /* Of too many corners, it takes some at even steps. */
-static void of_hull(const dg_convex *shape, dg_vec own, dg_face *face)
+void dg_hull_face(const dg_convex *shape, int index, dg_face *face)
 {
     const dg_hull *hull = shape->hull;
-    const struct dg_hull_face *f = hull_face_towards(hull, own);
+    const struct dg_hull_face *f = &hull->faces[index];
     face->normal = dg_from_axes(&shape->axes, f->normal);
-    face->id = (unsigned)(f - hull->faces);
+    face->id = (unsigned)index;
     face->count = f->count < DG_FACE_CORNERS ? f->count : DG_FACE_CORNERS;
     for (int i = 0; i < face->count; i++) {
         const dg_vec vertex = hull->vertices[hull->corners[f->first + i * f->count / face->count]];
@@ -129,8 +132,10 @@ void dg_face_towards(const dg_convex *shape, dg_vec direction, dg_face *face)
         of_box(shape, own, face);
     } else if (shape->kind == DG_CYLINDER_SHAPE) {
         (own.z * own.z > 0.5 ? of_end : of_side)(shape, own, face);
+    } else if (shape->plate) {
+        of_plate(shape, own, face);
     } else if (shape->kind == DG_HULL_SHAPE) {
-        (shape->plate ? of_plate : of_hull)(shape, own, face);
+        dg_hull_face(shape, hull_face_towards(shape->hull, own), face);
     } else {
         face->normal = direction;
         face->id = 0;
@@ -185,7 +190,8 @@ static const outline *clip(const dg_face faces[2], int base, dg_vec up, outline 
     const int count = f->count == 2 ? 4 : f->count;
     for (int i = 0; i < count; i++) {
         const dg_vec edge = dg_sub(corners[i + 1 < count ? i + 1 : 0], corners[i]);
-        cut(&outlines[i % 2], corners[i], dg_normalized(dg_cross(edge, up)),
+        const dg_vec outwards = dg_dot(edge, edge) > SLACK * SLACK ? dg_cross(edge, up) : DG_ZERO;
+        cut(&outlines[i % 2], corners[i], dg_normalized(outwards),
             (unsigned)(DG_FACE_CORNERS * base + i), &outlines[1 - i % 2]);
     }
     return &outlines[count % 2];

@@ -3,7 +3,7 @@
 #define DG_PHYSICS_COLLISION_HEIGHTFIELD_H
 
 #include "base/errors.h"
-#include "physics/collision/probe.h"
+#include "physics/collision/convex_ground.h"
 
 typedef struct dg_discs {
     dg_quad x, y, radius;
@@ -49,6 +49,7 @@ struct dg_heightfield {
 
 void dg_collide_wheel_heightfield(const dg_heightfield *field, dg_ground_query *query);
 void dg_collide_box_heightfield(const dg_heightfield *field, dg_ground_query *query);
+void dg_collide_convex_heightfield(const dg_heightfield *field, dg_ground_query *query);
 /* By its tangents. Returns the lanes, as bits, in which it is smooth enough to touch only once. */
 unsigned dg_collide_wheels_heightfield(const dg_heightfield *field, const dg_wheel_probes *wheels,
                                        dg_wheel_touches *touches);

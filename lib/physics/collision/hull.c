@@ -159,6 +159,9 @@ static dg_hull_fault build(dg_hull *hull, const dg_vec *points, size_t count)
         return DG_INTRICATE_HULL;
     hull->vertex_count = p.vertex_count;
     memcpy(hull->vertices, p.vertices, (size_t)p.vertex_count * sizeof *p.vertices);
+    hull->triangle_count = p.facet_count;
+    for (int i = 0; i < 3 * p.facet_count; i++)
+        hull->triangles[i / 3][i % 3] = p.facets[i / 3].corners[i % 3];
     weigh(hull, &p);
     find_faces(hull, &p, TOLERANCE * size);
     return DG_SOUND_HULL;

@@ -21,7 +21,7 @@ typedef enum dg_hull_fault {
 /* The rest is of use only if there is no fault. */
 typedef struct dg_hull {
     dg_hull_fault fault;
-    int vertex_count, face_count;
+    int vertex_count, face_count, triangle_count;
     dg_vec middle, half; /* of the box that holds the points; all that follows is from `middle` */
     dg_vec vertices[DG_MAX_VERTICES];
     struct dg_hull_face {
@@ -29,7 +29,8 @@ typedef struct dg_hull {
         int first, count; /* among `corners`, anticlockwise from outside */
     } faces[DG_MAX_FACETS];
     uint8_t corners[3 * DG_MAX_FACETS];
-    dg_vec centroid, moments, products; /* of a uniform solid of unit mass, as in dg_mass */
+    uint16_t triangles[DG_MAX_FACETS][3]; /* the same surface, for drawing */
+    dg_vec centroid, moments, products;   /* of a uniform solid of unit mass, as in dg_mass */
 } dg_hull;
 
 void dg_hull_build(dg_hull *hull, const dg_vec *points, size_t count);

@@ -2,8 +2,11 @@
 
 #include "base/assert.h"
 
-/* A spot that is this much further off than the deepest counts half, in metres. */
+/* A spot that is this much further off than the deepest counts half, in metres. The first few are
+ * to make a wide base, and the rest to leave out nothing that bears load. */
 #define NEAR 1e-3
+#define BEARING 2e-6
+#define BASE 4
 /* One that adds less than this is left out, in metres. */
 #define SAME 1e-4
 /* What a metre of depth is worth, in metres aside. */
@@ -59,8 +62,10 @@ int dg_choose_spots(dg_spot *spots, int count, int most, double size)
         for (int i = kept; i < count && kept < most; i++) {
             for (int k = 0; k < kept; k++)
                 adds[i] = dg_min(novelty(&spots[i], &spots[k], &spots[kept - 1], size), adds[i]);
-            const double score =
-                adds[i] * (1 + TIE * i) / (NEAR + dg_max(spots[i].gap - spots->gap, 0));
+            const double off = kept < BASE
+                                   ? NEAR + dg_max(spots[i].gap - spots->gap, 0)
+                                   : BEARING + dg_max(spots[i].gap - dg_max(spots->gap, 0), 0);
+            const double score = adds[i] * (1 + TIE * i) / off;
             if (adds[i] > SAME && score > best) {
                 best = score;
                 next = i;

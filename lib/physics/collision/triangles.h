@@ -2,7 +2,7 @@
 #ifndef DG_PHYSICS_COLLISION_TRIANGLES_H
 #define DG_PHYSICS_COLLISION_TRIANGLES_H
 
-#include "physics/collision/probe.h"
+#include "physics/collision/convex.h"
 
 /* The slope of triangles that are steeper than 1, or not known to be inside a sheet. */
 #define DG_ANY_SLOPE 1e30F
@@ -40,6 +40,30 @@ typedef struct dg_triangle_source {
 
 void dg_collide_wheel_triangles(dg_triangle_source source, dg_ground_query *query);
 void dg_collide_box_triangles(dg_triangle_source source, dg_ground_query *query);
+void dg_collide_convex_triangles(dg_triangle_source source, dg_ground_query *query);
+
+typedef struct dg_polygon {
+    int count;
+    double corners[DG_POLYGON_CORNERS][3];
+} dg_polygon;
+
+/* Keeps the part where side * coordinate <= limit. */
+static inline void dg_cut_polygon(dg_polygon *p, int axis, double side, double limit)
+{
+    dg_polygon kept = {0};
+    for (int i = 0; i < p->count && kept.count < DG_POLYGON_CORNERS; i++) {
+        const double *a = p->corners[i], *b = p->corners[(i + 1) % p->count];
+        const double from = side * a[axis] - limit, to = side * b[axis] - limit;
+        if (from <= 0)
+            memcpy(kept.corners[kept.count++], a, sizeof *p->corners);
+        if (from * to >= 0 || kept.count == DG_POLYGON_CORNERS)
+            continue;
+        for (int k = 0; k < 3; k++)
+            kept.corners[kept.count][k] = dg_lerp(a[k], b[k], from / (from - to));
+        kept.corners[kept.count++][axis] = side * limit;
+    }
+    *p = kept;
+}
 
 /* Not of unit length. */
 static inline dg_vec dg_triangle_normal(const dg_vec corners[3])

@@ -89,7 +89,9 @@ static void answer(const dg_ground *ground, dg_ground_query *query)
 {
     const dg_ground_shape *shape = ground->shape;
     if (query->probe != DG_WHEEL_PROBE)
-        (query->probe == DG_BOX_PROBE ? shape->box : shape->plumb)(shape, query);
+        (query->probe == DG_BOX_PROBE     ? shape->box
+         : query->probe == DG_PLUMB_PROBE ? shape->plumb
+                                          : shape->convex)(shape, query);
     else if (!shape->wheels || !take_short_cut(shape, query))
         shape->wheel(shape, query);
     for (dg_touch *touch = query->touches; touch < query->touches + query->count; touch++) {
@@ -99,24 +101,65 @@ static void answer(const dg_ground *ground, dg_ground_query *query)
     }
 }
 
-bool dg_ground_ask(const dg_ground *ground, dg_ground_query *const *queries, size_t count,
-                   dg_errors *errors)
+static bool accept_all(const dg_ground *ground, dg_ground_query *const *queries, size_t count,
+                       dg_errors *errors)
 {
-    DG_ASSERT(!ground->shape != !ground->answer);
-    for (size_t i = 0; i < count; i++) {
-        queries[i]->count = 0;
-        if (ground->shape)
-            answer(ground, queries[i]);
-        else
-            memset(queries[i]->touches, 0, queries[i]->capacity * sizeof(dg_touch));
-    }
-    if (!ground->shape && count)
-        ground->answer(ground->user, queries, count);
     for (size_t i = 0; i < count; i++)
         for (size_t k = 0; k < queries[i]->count; k++)
             if (k == queries[i]->capacity || !accept(&queries[i]->touches[k]))
                 return refuse(ground, queries[i], errors);
     return true;
+}
+
+/* To a host, a sphere is a wheel, and any other shape the box that holds it. */
+static void disguise(dg_ground_query *query)
+{
+    if (query->shape->kind != DG_SPHERE_SHAPE) {
+        query->probe = DG_BOX_PROBE;
+        return;
+    }
+    query->probe = DG_WHEEL_PROBE;
+    query->reach += dg_length(dg_load(query->travel));
+    dg_store(query->center, dg_probe_start(query));
+    dg_store(query->extent, query->shape->half);
+    dg_store(query->travel, DG_ZERO);
+}
+
+static bool ask_host(const dg_ground *ground, dg_ground_query *const *queries, size_t count,
+                     dg_errors *errors)
+{
+    for (size_t i = 0; i < count; i++) {
+        queries[i]->count = 0;
+        memset(queries[i]->touches, 0, queries[i]->capacity * sizeof(dg_touch));
+        if (queries[i]->probe == DG_SHAPE_PROBE)
+            disguise(queries[i]);
+        else
+            queries[i]->shape = NULL;
+    }
+    if (count)
+        ground->answer(ground->user, queries, count);
+    if (!accept_all(ground, queries, count, errors))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (queries[i]->shape) {
+            queries[i]->probe = DG_SHAPE_PROBE;
+            if (queries[i]->shape->kind != DG_BOX_SHAPE)
+                dg_collide_convex_planes(queries[i]);
+        }
+    return true;
+}
+
+bool dg_ground_ask(const dg_ground *ground, dg_ground_query *const *queries, size_t count,
+                   dg_errors *errors)
+{
+    DG_ASSERT(!ground->shape != !ground->answer);
+    if (!ground->shape)
+        return ask_host(ground, queries, count, errors);
+    for (size_t i = 0; i < count; i++) {
+        queries[i]->count = 0;
+        answer(ground, queries[i]);
+    }
+    return accept_all(ground, queries, count, errors);
 }
 
 bool dg_ground_plumb(const dg_ground *ground, dg_vec from, dg_touch *touch, dg_errors *errors)

@@ -22,6 +22,11 @@ static void collide_box(const dg_ground_shape *shape, dg_ground_query *query)
     dg_collide_box_heightfield(shape->heightfield, query);
 }
 
+static void collide_convex(const dg_ground_shape *shape, dg_ground_query *query)
+{
+    dg_collide_convex_heightfield(shape->heightfield, query);
+}
+
 static void collide_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 {
     dg_sampler sampler = {shape->heightfield, 0};
@@ -39,6 +44,7 @@ dg_ground_shape *dg_heightfield_shape(dg_pool *pool, const char *kind, const dg_
     *h = (heightfield_shape){{.wheel = collide_wheel,
                               .box = collide_box,
                               .plumb = collide_plumb,
+                              .convex = collide_convex,
                               .wheels = field->tangents ? collide_wheels : NULL,
                               .info.kind = kind,
                               .heightfield = &h->field},

@@ -35,6 +35,18 @@ static void collide_box(const dg_ground_shape *shape, dg_ground_query *query)
     }
 }
 
+static double gap_to_wall(void *wall, dg_vec point, double enough, dg_vec *normal)
+{
+    (void)enough;
+    return -depth_of(wall, point, normal);
+}
+
+static void collide_convex(const dg_ground_shape *shape, dg_ground_query *query)
+{
+    loop wall = *(const loop *)shape;
+    dg_collide_convex_surface(&(dg_surface){gap_to_wall, &wall, false}, query);
+}
+
 /* Only its lower half can be stood on. */
 static void collide_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 {
@@ -49,10 +61,13 @@ static void collide_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 const dg_ground_shape *dg_loop_shape(dg_pool *pool, double center_x, double center_z, double radius)
 {
     loop *l = DG_NEW(pool, loop, 1);
-    *l = (loop){
-        {.wheel = collide_wheel, .box = collide_box, .plumb = collide_plumb, .info.kind = "loop"},
-        center_x,
-        center_z,
-        radius};
+    *l = (loop){{.wheel = collide_wheel,
+                 .box = collide_box,
+                 .plumb = collide_plumb,
+                 .convex = collide_convex,
+                 .info.kind = "loop"},
+                center_x,
+                center_z,
+                radius};
     return &l->shape;
 }

@@ -75,11 +75,19 @@ static void collide_box(const dg_ground_shape *shape, dg_ground_query *query)
     dg_collide_box_triangles(source_of(shape), query);
 }
 
+static void collide_convex(const dg_ground_shape *shape, dg_ground_query *query)
+{
+    dg_collide_convex_triangles(source_of(shape), query);
+}
+
 dg_ground_shape *dg_mesh_shape(dg_pool *pool, const dg_triangles *triangles)
 {
     mesh *m = DG_NEW(pool, mesh, 1);
     m->bvh = dg_bvh_build(pool, triangles);
-    m->shape = (dg_ground_shape){collide_wheel, collide_box, collide_plumb,
+    m->shape = (dg_ground_shape){collide_wheel,
+                                 collide_box,
+                                 collide_plumb,
+                                 collide_convex,
                                  .info = {.kind = "mesh", .bounded = true},
                                  .triangles = &m->bvh.triangles};
     dg_store(m->shape.info.min, m->bvh.low);

@@ -35,6 +35,14 @@ static void collide_box(const dg_ground_shape *shape, dg_ground_query *query)
     }
 }
 
+static void collide_convex(const dg_ground_shape *shape, dg_ground_query *query)
+{
+    const dg_vec normal = normal_of(shape);
+    dg_touch plane = {.normal = {normal.x, normal.y, normal.z}};
+    if (dg_dot(dg_load(query->center), normal) - dg_box_span(query, normal) <= query->reach)
+        dg_collide_convex_surface(&(dg_surface){dg_gap_to_plane, &plane, false}, query);
+}
+
 static void collide_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 {
     const dg_vec normal = normal_of(shape), from = dg_load(query->center);
@@ -46,6 +54,7 @@ static void collide_plumb(const dg_ground_shape *shape, dg_ground_query *query)
 const dg_plane dg_level_plane = {{.wheel = collide_wheel,
                                   .box = collide_box,
                                   .plumb = collide_plumb,
+                                  .convex = collide_convex,
                                   .wheels = collide_wheels,
                                   .info.kind = "plane"},
                                  {0, 0, 1}};

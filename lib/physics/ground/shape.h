@@ -12,7 +12,7 @@ typedef void dg_collide_fn(const dg_ground_shape *shape, dg_ground_query *query)
 
 /* The first member of each shape's own struct. */
 struct dg_ground_shape {
-    dg_collide_fn *wheel, *box, *plumb;
+    dg_collide_fn *wheel, *box, *plumb, *convex;
     /* A short cut for four wheels. Returns the lanes that it has answered, as bits. May be NULL. */
     unsigned (*wheels)(const dg_ground_shape *shape, const dg_wheel_probes *wheels,
                        dg_wheel_touches *touches);

@@ -1,4 +1,4 @@
-/* How deep a posture's wheels and boxes are in the ground. Their bodies carry them rigidly. */
+/* How deep a posture's wheels and shapes are in the ground. Their bodies carry them rigidly. */
 #include "vehicle/posture/posture.h"
 
 #include "vehicle/mechanics.h"
@@ -23,9 +23,14 @@ typedef struct clearance {
     dg_errors *errors;
 } clearance;
 
+/* What has corners has a depth in each octant. */
 static size_t depth_count(const probe *f)
 {
-    return f->query.probe == DG_BOX_PROBE ? DG_BOX_TOUCHES : 1;
+    const dg_ground_query *q = &f->query;
+    const bool is_round =
+        q->probe == DG_WHEEL_PROBE ||
+        (q->probe == DG_SHAPE_PROBE && !q->shape->hull && q->shape->kind != DG_BOX_SHAPE);
+    return is_round ? 1 : DG_BOX_TOUCHES;
 }
 
 static dg_axes turned(dg_quat rotation, dg_axes axes)
@@ -38,6 +43,7 @@ static bool measure(const clearance *w, probe *f, dg_pose pose, double *depths)
 {
     dg_ground_query *query = &f->query;
     const dg_axes axes = turned(pose.rotation, f->axes);
+    query->reach = REACH;
     dg_aim_probe(query, dg_pose_apply(pose, f->center), &axes, dg_load(query->extent));
     if (!dg_ground_ask(w->ground, &query, 1, w->errors))
         return false;
@@ -46,13 +52,14 @@ static bool measure(const clearance *w, probe *f, dg_pose pose, double *depths)
     for (const dg_touch *touch = query->touches; touch < query->touches + query->count; touch++) {
         const dg_vec normal = dg_load(touch->normal);
         const dg_vec on_box = dg_add_scaled(dg_load(touch->point), -touch->depth, normal);
-        const bool is_box = query->probe == DG_BOX_PROBE;
+        const bool is_wheel = query->probe == DG_WHEEL_PROBE;
         double *depth =
-            &depths[is_box
+            &depths[depth_count(f) > 1
                         ? dg_octant_of(dg_into_axes(&axes, dg_sub(on_box, dg_load(query->center))))
                         : 0];
-        *depth = dg_max(*depth, is_box ? touch->depth
-                                       : -dg_height_above(touch, dg_probe_extreme(query, normal)));
+        *depth =
+            dg_max(*depth, !is_wheel ? touch->depth
+                                     : -dg_height_above(touch, dg_probe_extreme(query, normal)));
     }
     return true;
 }
@@ -87,7 +94,6 @@ static probe make_probe(dg_pool *pool, const dg_vehicle *vehicle, const dg_groun
                turned(back.rotation, dg_probe_axes(query)), 0};
     f.query.touches = DG_NEW(pool, dg_touch, part->type->touches);
     f.query.capacity = part->type->touches;
-    f.query.reach = REACH;
     return f;
 }
 

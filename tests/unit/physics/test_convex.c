@@ -115,7 +115,8 @@ static double least_gap(const dg_manifold *m)
     return least;
 }
 
-/* A point on each shape, as far apart as a plane between them allows, proves their distance. */
+/* A point on each shape, as far apart as a plane between them allows, proves their distance. Beside
+ * a cylinder one may be a hundredth of its radius aside. */
 START_TEST(random_pairs_have_their_distance_or_their_shortest_way_out)
 {
     seed_random(_i + 1);
@@ -132,7 +133,7 @@ START_TEST(random_pairs_have_their_distance_or_their_shortest_way_out)
             for (int i = 0; i < m.count; i++) {
                 const double off = fmax(fabs(outside(&a, m.points[i].on[0])),
                                         fabs(outside(&b, m.points[i].on[1])));
-                ck_assert_msg(off < (gap < -0.01 ? 0.05 : 0.011), "pose %d: %g, %g", k, gap, off);
+                ck_assert_msg(off < (gap < -0.01 ? 0.05 : 0.0125), "pose %d: %g, %g", k, gap, off);
             }
             a.center = dg_add_scaled(a.center, -gap - (k % 3) * 1e-4, m.normal);
         }
