@@ -1,4 +1,4 @@
-/* A step calls no allocator, in a vehicle of any size. */
+/* A step calls no allocator, in a vehicle of any size, on a road or where it meets soil. */
 #include <drivegraph.h>
 #include <stdio.h>
 
@@ -29,8 +29,15 @@ static dg_status load_centipede(dg_model **model, dg_errors *errors)
 static bool steps_without_allocating(const dg_model *model, dg_errors *errors)
 {
     const dg_placement moving = {.size = sizeof moving, .speed = 5};
-    dg_vehicle *vehicle;
-    dg_status status = dg_vehicle_create(model, &vehicle, errors);
+    const dg_ground_def road = {.size = sizeof road,
+                                .road = "patches: [{x: [5, 60], material: clay}]"};
+    dg_vehicle *vehicle = NULL;
+    dg_ground *ground = NULL;
+    dg_status status = dg_ground_load(NULL, &road, &ground, errors);
+    if (status == DG_OK)
+        status = dg_vehicle_create(model, &vehicle, errors);
+    if (status == DG_OK)
+        status = dg_vehicle_set_ground(vehicle, ground);
     if (status == DG_OK)
         status = dg_vehicle_start(vehicle, &moving, errors);
     watch_allocations(0, false);
@@ -38,6 +45,7 @@ static bool steps_without_allocating(const dg_model *model, dg_errors *errors)
         status = dg_vehicle_step(vehicle, 1.0 / 60, errors);
     const size_t asked = stop_watching().asked;
     dg_vehicle_destroy(vehicle);
+    dg_ground_destroy(ground);
     printf("%s: %zu allocations\n", dg_model_describe(model)->name, asked);
     return status == DG_OK && asked == 0;
 }
