@@ -34,7 +34,7 @@ typedef struct cvt {
 static const dg_spec FIELDS[] = {
     {DG_FIELD(input, DG_PORT, DG_SHAFT, "Turns at actual_ratio times the output's speed")},
     {DG_FIELD(output, DG_PORT, DG_SHAFT, "Gets actual_ratio times the input's torque, less losses")},
-    {DG_FIELD(ratio, DG_INPUT, DG_REAL, "Input speed over output speed, as it is asked for; unset, max_ratio"),
+    {DG_FIELD(ratio, DG_INPUT, DG_REAL, "Input speed over output speed, as it is asked for; unset, it starts as max_ratio"),
      .optional = true},
     {DG_FIELD(min_ratio, DG_PARAMETER, DG_REAL, "The least that it takes"),
      .range = DG_POSITIVE, .required = true},
@@ -94,6 +94,7 @@ static double wanted_ratio(const self_type *cvt)
 static void reset(void *self)
 {
     self_type *cvt = self;
+    cvt->ratio = isnan(cvt->ratio) ? cvt->max_ratio : cvt->ratio;
     cvt->actual_ratio = wanted_ratio(cvt);
     cvt->loss = 0;
 }

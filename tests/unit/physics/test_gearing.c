@@ -50,6 +50,7 @@ START_TEST(a_cvt_sweeps_at_its_rate_and_keeps_the_energy)
     load_cvt("ratio_rate='1.75'", RATES[_i]);
     start(0, 0);
     assert_close(get("b.speed"), 50, 1e-9);
+    ck_assert_double_eq(get("c.ratio"), 4);
     const double energy = flywheels_energy(1, 5);
     set("c.ratio", 0.1);
     run(1);

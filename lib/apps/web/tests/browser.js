@@ -272,6 +272,25 @@ for (const example of ["loading", "towing", "loop", "obstacle_course"])
     assert.deepEqual(page.faults, []);
   });
 
+test("a semi-trailer is drawn, and its engine's map is shown", async (t) => {
+  const [page] = await openReport(t, folderFor(t, {}), "semi_6x4.xml", "--duration=1");
+  await page.getByLabel("Time").waitFor();
+  assert.ok((await paintInView(page)) > 0.002);
+  await photograph(page, "semi");
+  await page.getByRole("tab", { name: "Tuning" }).click();
+  const rows = page.getByLabel("engine_tuning.torque_map").locator("tr");
+  assert.deepEqual(await rows.nth(3).locator("*").allTextContents(), [
+    "1000",
+    "-115",
+    "480",
+    "1060",
+    "1640",
+    "2200",
+  ]);
+  await photograph(page, "map");
+  assert.deepEqual(page.faults, []);
+});
+
 test("a bench without bodies has a report, and so has a run that fails", async (t) => {
   const folder = folderFor(t, {
     "s.lua": "function pre_step(self) assert(self.time < 1, 'enough') end",

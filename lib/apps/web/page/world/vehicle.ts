@@ -179,14 +179,14 @@ export class VehicleModel {
     if (!ends.length) return;
     const host = ends.find(({ component }) => ownerOf(component.path) === ownerOf(joint.path));
     const radius = 0.6 * Math.min(...ends.map(({ thickness }) => thickness));
-    const geometry =
-      ["ball", "fixed"].includes(joint.type)
-        ? new SphereGeometry(radius, 14, 10)
-        : new CylinderGeometry(radius, radius, 3.5 * radius, 14);
+    const geometry = ["ball", "fixed"].includes(joint.type)
+      ? new SphereGeometry(radius, 14, 10)
+      : new CylinderGeometry(radius, radius, 3.5 * radius, 14);
     const pin = solid(geometry, STEEL);
     if (host)
       pin.position.subVectors(vectorOf(joint, "anchor"), vectorOf(host.component, "position"));
-    if (joint.values.axis) pin.quaternion.setFromUnitVectors(AXLE, vectorOf(joint, "axis").normalize());
+    if (joint.values.axis)
+      pin.quaternion.setFromUnitVectors(AXLE, vectorOf(joint, "axis").normalize());
     (host ?? ends[0]).object.add(pin);
     for (const body of ends) this.addBeam(body, body.center, pin, body.thickness);
   }
