@@ -17,14 +17,14 @@ input("output_speed", { unit = "rpm", doc = "Behind the clutch" })
 parameter("planetary_ratio", { min = 0.1, default = 2 })
 parameter("min_ratio", { min = 0.01, default = 0.4, doc = "Of the variator" })
 parameter("max_ratio", { min = 0.01, default = 3 })
-parameter("light_rpm", { unit = "rpm", min = 100, default = 1000, doc = "Held with the pedal barely pressed" })
+parameter("light_rpm", { unit = "rpm", min = 100, default = 1000, doc = "Held at a light pedal" })
 parameter("full_rpm", { unit = "rpm", min = 100, default = 1900, doc = "Held at full pedal" })
 parameter("stall_rpm", { unit = "rpm", min = 1, default = 600, doc = "Below this the clutch opens" })
-parameter("response", { unit = "s", min = 0.1, default = 0.4, doc = "In which the ratio mends the engine's speed" })
+parameter("response", { unit = "s", min = 0.1, default = 0.4, doc = "In which it mends the engine's speed" })
 parameter("max_acceleration", {
   unit = "rpm/s", min = 1, default = 220, doc = "The most that a change of ratio asks of the output",
 })
-parameter("declutch_brake", { min = 0, max = 1, default = 0.25, doc = "The brake pedal that opens the clutch" })
+parameter("declutch_brake", { min = 0, max = 1, default = 0.25, doc = "The pedal that opens the clutch" })
 
 output("throttle", { min = 0, max = 1 })
 output("variator_ratio", { default = 0.5 })

@@ -1,5 +1,6 @@
 /* Willis's equation, sun + ratio * ring = (1 + ratio) * carrier, as a mesh. Seen from its carrier
  * it is a plain gear from the sun to the ring, and has that gear's losses. */
+#include "sdk/flow.h"
 #include "sdk/housing.h"
 
 typedef struct planetary {
@@ -8,6 +9,7 @@ typedef struct planetary {
     dg_housing housing;
     double ratio, efficiency, inertia;
     double sun_speed, ring_speed, carrier_speed, sun_torque, ring_torque, carrier_torque;
+    dg_flow out;
 
     double loss; /* friction between the ring and the carrier, N m */
 } self_type;
@@ -29,6 +31,7 @@ static const dg_spec FIELDS[] = {
     {DG_FIELD(inertia, DG_PARAMETER, DG_REAL, "At the carrier"),
      .unit = "kg*m^2", .range = DG_AT_LEAST(0)},
     DG_HOUSING_FIELDS,
+    DG_OUTPUT_FLOW(DG_DERIVED, "Of the carrier", "Given to the carrier's shaft"),
     MEMBER_FIELDS(sun),
     MEMBER_FIELDS(ring),
     MEMBER_FIELDS(carrier),
@@ -88,6 +91,7 @@ static void derive(void *self, const dg_system *system)
     set->sun_torque = dg_mesh_force(system, set->mesh);
     set->ring_torque = set->ratio * set->sun_torque + dg_row_force(system, set->element, 0);
     set->carrier_torque = 0 - set->sun_torque - set->ring_torque;
+    set->out = dg_flow_of(set->carrier_speed, set->carrier_torque);
 }
 
 const dg_component_type dg_planetary_type = {

@@ -22,7 +22,8 @@ typedef enum dg_chart_part {
 
 static inline size_t dg_chart_width(const double *numbers)
 {
-    return (size_t)numbers[0] + 1;
+    const size_t width = (size_t)numbers[0] + 1;
+    return width > 2 ? width : 2;
 }
 
 static inline dg_chart_part dg_chart_part_at(const double *numbers, size_t index)

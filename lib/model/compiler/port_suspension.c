@@ -29,8 +29,8 @@ static void check_tandem(dg_compiler *c, const dg_junction *junction, const dg_f
 {
     if (found.wheels == 0 && junction->exposed)
         c->model->loose_mount = port;
-    else if (found.axles > 1 || (found.wheels ? found.wheels > 1 || !dg_is_a(found.wheel, "axle")
-                                              : !c->lost_connection))
+    else if (found.axles > 1 || (found.wheel ? found.wheels > 1 || !dg_is_a(found.wheel, "axle")
+                                             : !c->lost_connection))
         dg_report(
             c->errors, dg_group_where(port->group),
             "%s: expected it to be connected to the `tandem` of one axle, and to nothing else",
@@ -59,7 +59,7 @@ static void join(dg_compiler *c, const dg_junction *junction)
                       port->info.path);
         else if (port->info.required)
             check_axle(c, junction, port, found);
-        else if (found.wheels > 1 && found.axles == 0 && dg_is_a(found.wheel, "wheel"))
+        else if (found.wheels > 1 && found.axles == 0 && dg_same(port->info.name, "suspension"))
             dg_report(c->errors, dg_group_where(port->group),
                       "%s is connected to another wheel's; put an <axle> between them",
                       port->info.path);

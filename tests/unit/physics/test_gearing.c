@@ -14,6 +14,7 @@ START_TEST(a_planetary_set_keeps_willis_s_equation_and_its_power)
     assert_close(get("sun.torque"), 50, 1e-6);
     assert_close(get("p.ring_torque"), 150, 1e-6);
     assert_close(get("p.carrier_torque"), -200, 1e-6);
+    assert_close(get("p.power"), -200 * 80, 1e-6);
     assert_close(get("sun.power") + get("ring.power"), get("t.power"), 1e-6);
 }
 
@@ -118,7 +119,7 @@ static double spring_energy(double stiffness, double backlash)
 /* In each period it crosses the play twice, at the speed that it started with. */
 START_TEST(a_shaft_rings_at_its_frequency_for_ever)
 {
-    const double backlash = _i / 2 * 0.3;
+    const double backlash = _i < 2 ? 0 : 0.3;
     load_spring(text("stiffness='300' backlash='%g'", backlash), RATES[_i % 2]);
     assert_close(period_over(10) / 10, 2 * DG_PI / 20 + 2 * backlash / 4, 0.004);
     assert_close(spring_energy(300, backlash), 6, backlash > 0 ? 1e-3 : 1e-9);

@@ -61,7 +61,7 @@ START_TEST(a_tandem_divides_its_load_as_a_lever_does)
 START_TEST(it_keeps_sharing_over_a_bump)
 {
     rig.rate = RATES[_i % 2];
-    const double stiffness = _i / 2 * 2e4;
+    const double stiffness = _i < 2 ? 0 : 2e4;
     load_lorry(text("stiffness='%g'", stiffness));
     add_file("step.obj", profile_mesh("-20 0, 5.2 0, 5.6 0.1, 6.3 0.1, 6.7 0, 20 0"));
     use_road("{terrain: step.obj}");
@@ -81,7 +81,7 @@ START_TEST(it_keeps_sharing_over_a_bump)
 START_TEST(it_keeps_sharing_under_braking)
 {
     rig.rate = RATES[_i % 2];
-    const double angle = _i / 2 * 0.1, force = 4000;
+    const double angle = _i < 2 ? 0 : 0.1, force = 4000;
     load_lorry("");
     set("wheel_f*.anti_dive_angle", angle);
     set("wheel_r*.anti_dive_angle", -angle);

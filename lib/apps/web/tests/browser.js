@@ -287,7 +287,6 @@ test("a semi-trailer is drawn, and its engine's map is shown", async (t) => {
     "1640",
     "2200",
   ]);
-  await photograph(page, "map");
   assert.deepEqual(page.faults, []);
 });
 
