@@ -203,9 +203,10 @@ START_TEST(a_wheel_s_side_bulldozes)
     run(5);
     const double z = get("w.sinkage");
     double wall = 0;
-    for (double s = z / 2000; s < z; s += z / 1000)
-        wall += (15700 * s * root + 2 * soil->cohesion) * root * 2 *
-                sqrt(r * r - pow(r - z + s, 2)) * z / 1000;
+    for (int i = 0; i < 1000; i++) {
+        const double s = z * (i + 0.5) / 1000, chord = 2 * sqrt(r * r - pow(r - z + s, 2));
+        wall += (15700 * s * root + 2 * soil->cohesion) * root * chord * z / 1000;
+    }
     assert_close(-get("w.fy") - compaction(name, z), wall, 0.03);
 }
 
