@@ -151,7 +151,6 @@ static dg_status place(perch *p)
     column.low.z = -INFINITY;
     column.high.z = own->placement.z;
     dg_visit_boxes(&p->world->grid, &column, gather, p);
-    own->may_perch = false;
     if (!p->count || !own->vehicle->model->chassis)
         return DG_OK;
     bool has_running_gear = false;
@@ -184,8 +183,10 @@ dg_status dg_perch_vehicles(dg_world *world, dg_errors *errors)
     dg_sort(order, count, sizeof *order, by_height);
     dg_piece *shapes = DG_TAKE(&world->arena, dg_piece, count ? MOST_SHAPES : 0);
     dg_status status = DG_OK;
-    for (size_t i = 0; i < count && status == DG_OK; i++)
+    for (size_t i = 0; i < count && status == DG_OK; i++) {
         status =
             place(&(perch){world, order[i], order[i]->vehicle->ground, errors, .shapes = shapes});
+        order[i]->may_perch = status != DG_OK;
+    }
     return status;
 }

@@ -123,12 +123,11 @@ dg_status dg_world_add_vehicle(dg_world *world, const dg_resident_def *def, dg_e
     fresh.name = own.name;
     if (!dg_make_room(world) || !dg_own_name(&fresh.name, "vehicle", world->occupants.count))
         return DG_OUT_OF_MEMORY(errors);
-    fresh.vehicle = own.vehicle;
+    fresh.resident = (dg_resident){.id = fresh.name.id, .vehicle = own.vehicle};
     fresh.vehicle->rutting.shared = world->ruts;
     dg_keep_fresh_ruts(&fresh.vehicle->rutting);
     fresh.footprint = dg_footprint_of(own.vehicle);
     fresh.placement.size = sizeof fresh.placement;
-    fresh.resident = (dg_resident){.id = fresh.name.id, .vehicle = own.vehicle};
     fresh.first_record = world->info.contact_count;
     world->occupants.items[world->occupants.count] = fresh;
     world->info.vehicle_count = ++world->occupants.count;

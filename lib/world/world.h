@@ -33,7 +33,13 @@ typedef struct dg_record {
 
 /* A vehicle's place in its world. */
 typedef struct dg_occupant {
-    dg_vehicle *vehicle; /* first, as its `seat`; NULL once it has been destroyed */
+    union {
+        dg_resident resident;
+        struct {
+            const char *id;
+            dg_vehicle *vehicle; /* its `seat`: NULL once it has been destroyed */
+        };
+    };
     dg_footprint footprint;
 
     /* Its extent, as of so many steps. */
@@ -52,8 +58,7 @@ typedef struct dg_occupant {
 
     dg_bytes grips, records; /* those in which it has the first key */
     size_t first_record;     /* among the world's */
-    dg_resident resident;
-    dg_errors causes; /* of its island's failure, so that they are reported in order */
+    dg_errors causes;        /* of its island's failure, so that they are reported in order */
     dg_name name;
     dg_placement placement;
 } dg_occupant;
