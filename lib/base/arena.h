@@ -16,7 +16,7 @@ typedef struct dg_arena {
 } dg_arena;
 
 /* Begins a cache line, and is not zeroed. */
-static inline void *dg_arena_take(dg_arena *arena, size_t size)
+static inline __attribute__((returns_nonnull)) void *dg_arena_take(dg_arena *arena, size_t size)
 {
     size += -size % DG_CACHE_LINE;
     if (!arena->base || size > arena->size - arena->used) {
