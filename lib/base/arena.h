@@ -6,6 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "base/assert.h"
 #include "base/pool.h"
 #include "base/prefetch.h"
 
@@ -16,7 +17,7 @@ typedef struct dg_arena {
 } dg_arena;
 
 /* Begins a cache line, and is not zeroed. */
-static inline __attribute__((returns_nonnull)) void *dg_arena_take(dg_arena *arena, size_t size)
+static inline void *dg_arena_take(dg_arena *arena, size_t size)
 {
     size += -size % DG_CACHE_LINE;
     if (!arena->base || size > arena->size - arena->used) {
@@ -24,6 +25,7 @@ static inline __attribute__((returns_nonnull)) void *dg_arena_take(dg_arena *are
         unsigned char *block = dg_alloc(arena->pool, larger + DG_CACHE_LINE, 1);
         *arena = (dg_arena){arena->pool, block + -(uintptr_t)block % DG_CACHE_LINE, larger, 0};
     }
+    DG_ASSERT(arena->base);
     arena->used += size;
     return arena->base + arena->used - size;
 }

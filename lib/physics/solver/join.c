@@ -203,7 +203,6 @@ static dg_row_problem activate_all(dg_join *join)
         count += (size_t)(system->work->active_end - system->work->active);
     }
     dg_bundle **bundles = DG_TAKE(join->arena, dg_bundle *, count), **end = bundles;
-    DG_ASSERT(bundles);
     DG_EACH (dg_joined *, member, join->members) {
         const dg_workspace *work = (*member)->system->work;
         for (dg_bundle **own = work->active; own < work->active_end; own++)
