@@ -24,6 +24,7 @@ include components/engines/files.am
 include components/gearing/files.am
 include components/joints/files.am
 include components/sdk/files.am
+include components/tracks/files.am
 include components/wheels/files.am
 include doc/files.am
 include examples/files.am

@@ -44,21 +44,28 @@
 #define DG_LOWEST_EXACT_RATE 30.0
 #define DG_LOWEST_RATE 10.0
 
-/* For each of a vehicle's touches, the rows that push against it. */
+typedef struct dg_foot_rows {
+    const dg_touch *touch;
+    dg_rows rows;
+} dg_foot_rows;
+
+/* The rows that push against a vehicle's touches. Several may share one, but there are no more of
+ * them than it has room for touches. */
 typedef struct dg_footings {
     const dg_touch *touches;
-    dg_rows *rows;
+    dg_foot_rows *items;
+    size_t count;
     double mass; /* of all that may press on the vehicle, and its own */
 } dg_footings;
 
 typedef struct dg_step {
     dg_system *system;
     double h;
-    double whole;                /* the step of which h is a substep, or all */
-    int solves_left;             /* that reviews may still ask for, after this one */
-    const dg_ground *ground;     /* that a probe may ask by itself, in place of a query; or NULL */
-    dg_rutting *rutting;         /* the ruts that it reads and presses; or NULL */
-    const dg_footings *footings; /* NULL if all that it touches is immovable */
+    double whole;            /* the step of which h is a substep, or all */
+    int solves_left;         /* that reviews may still ask for, after this one */
+    const dg_ground *ground; /* that a probe may ask by itself, in place of a query; or NULL */
+    dg_rutting *rutting;     /* the ruts that it reads and presses; or NULL */
+    dg_footings *footings;   /* NULL if all that it touches is immovable */
 } dg_step;
 
 /* In `prepare`, for each touch of its answer that it uses. If that is on a body, the body gets the
@@ -66,7 +73,7 @@ typedef struct dg_step {
 static inline void dg_stand_on(const dg_step *step, const dg_touch *touch, dg_rows rows)
 {
     if (step->footings)
-        step->footings->rows[touch - step->footings->touches] = rows;
+        step->footings->items[step->footings->count++] = (dg_foot_rows){touch, rows};
 }
 
 /* The order in which initial speeds are prescribed. */
@@ -146,10 +153,12 @@ typedef struct dg_component_type {
      * Release 1.0 numbered them, so a new one goes last. */
     const char *const *row_names;
     bool is_dependent; /* its `check` or `tune` reads other components' parameters */
-    size_t touches;    /* the most that its probe has room for */
+    size_t touches;    /* the most that each of its queries has room for */
 
     /* Once for the model, on a zeroed struct: for a type that is made at run time. */
     void (*create)(void *self, const struct dg_component_type *type);
+    /* Once for the model: how many queries its probe fills, one after another, if not one. */
+    size_t (*probe_count)(const void *self);
     /* Once for the model: declares its coordinates, elements and meshes. */
     void (*declare)(void *self, const dg_declaration *declaration);
     /* Whenever its parameters change: writes what is wrong with them together, if anything is. */

@@ -55,44 +55,16 @@ DG_INLINE jacobian speed_along(const site *at, dg_vec4 point, dg_vec4 direction)
 
 /* ---- Along the normal ---- */
 
-/* Of the tyre, or of tyre and soil in series. */
-typedef struct springs {
-    dg_quad flattening, load, stiffness, damping;
-    dg_mask soft;
-} springs;
-
-DG_INLINE springs springs_of(const site *at)
+DG_INLINE dg_springs springs_of(const site *at)
 {
     const dg_quad k = at->w->tire.stiffness;
-    const springs own = {at->c->depth, k * at->c->depth, k, at->w->tire_damping, {0}};
+    const dg_springs own = {at->c->depth, k * at->c->depth, k, at->w->tire_damping, {0}};
     if (!at->s->has_ruts)
         return own;
     const dg_quad soil = DG_OF_FOOTINGS(at->p, stiffness);
     const dg_quad flattening = at->c->depth - at->c->sinkage;
-    return (springs){flattening, k * flattening, dg_pick(soil > 0, soil, k),
-                     dg_pick(soil > 0, DG_OF_FOOTINGS(at->p, damping), own.damping), soil > 0};
-}
-
-/* N = force - damping r1, and never negative, where r is the speed away from the ground. From the
- * air, it acts only once the gap has closed. */
-DG_INLINE dg_laws pressing(const site *at, dg_quad depth, dg_quad force, dg_quad damping)
-{
-    const dg_quad compliance = 1 / damping;
-    return (dg_laws){.max = dg_splat(INFINITY),
-                     .target = dg_pick(depth > 0, force * compliance, depth * (1 / at->step->h)),
-                     .compliance = compliance};
-}
-
-/* The spring acts at depth - h (r1 - r0) / 4, like the suspension's, which adds no damping. In the
- * step in which it lands it acts at depth - h r1, which cannot add energy. */
-DG_INLINE dg_laws spring_laws(const site *at, dg_quad rate)
-{
-    const double h = at->step->h;
-    const springs spring = springs_of(at);
-    const dg_mask steady = ~spring.soft & (at->c->depth > 0) & (at->c->depth + h * rate > 0);
-    const dg_quad slope = spring.stiffness * dg_pick(steady, dg_splat(h / 4), dg_splat(h));
-    return pressing(at, spring.flattening, spring.load + dg_keep(steady, slope * rate),
-                    slope + spring.damping);
+    return (dg_springs){flattening, k * flattening, dg_pick(soil > 0, soil, k),
+                        dg_pick(soil > 0, DG_OF_FOOTINGS(at->p, damping), own.damping), soil > 0};
 }
 
 /* A wheel that leaves its rut closes on the ground as it advances, so the load holds the hub back
@@ -136,7 +108,7 @@ DG_INLINE void describe_normal(const site *at)
                    j.travel * at->s->rate - rising;
     if (at->w->on_axles)
         rate += j.opposite * dg_gather_at(at->step->system->speeds, at->w->opposite);
-    dg_laws law = spring_laws(at, rate);
+    dg_laws law = dg_spring_laws(springs_of(at), at->c->depth, rate, at->step->h);
     law.target += rising;
     add_rows(at, DG_NORMAL, at->c->found, j, law);
 
@@ -151,19 +123,15 @@ DG_INLINE void describe_normal(const site *at)
 
 /* ---- Along the ground ---- */
 
-/* Positions lead velocities by half a step, so the body's axes have turned by h w / 2 less than
- * its new velocity has. Without allowing for that, cornering would cost energy. The rows turn the
- * wheel at its torque arm, so this has what a longer rolling radius adds to the tread's speed. */
+/* The rows turn the wheel at its torque arm, so this has what a longer rolling radius adds to the
+ * tread's speed. */
 DG_INLINE dg_planar4 matching_velocity(const site *at, dg_vec4 left)
 {
     const dg_patches *p = at->p;
-    const dg_vec4 velocity = at->s->body_velocity;
-    const dg_planar4 ground = {dg_dot4(p->ground_velocity, p->forward),
-                               dg_dot4(p->ground_velocity, left)};
     const dg_quad turn = at->step->h / 2 * dg_dot4(at->s->body_spin, p->normal);
-    return (dg_planar4){ground.x - turn * (dg_dot4(velocity, left) - ground.y) +
-                            (p->lever - p->arm) * at->s->spin,
-                        ground.y + turn * (dg_dot4(velocity, p->forward) - ground.x)};
+    const dg_planar4 own =
+        dg_matching_velocity(p->ground_velocity, at->s->body_velocity, turn, p->forward, left);
+    return (dg_planar4){own.x + (p->lever - p->arm) * at->s->spin, own.y};
 }
 
 /* Of the treads over the ground, in a direction of its plane. The side force acts at the trail. */
@@ -330,10 +298,10 @@ void dg_contacts_describe_settling(const dg_wheels *w, const dg_step *step)
     const dg_stance *s = dg_stance_of(w, step->system);
     for (int k = 0; k < s->patch_count; k++) {
         const site at = site_of(w, s, step, k);
-        const springs spring = springs_of(&at);
+        const dg_springs spring = springs_of(&at);
         const jacobian j = speed_along(&at, at.p->point, at.p->normal);
         add_rows(&at, DG_NORMAL, at.c->found, j,
-                 pressing(&at, spring.flattening, spring.load, step->h * spring.stiffness));
+                 dg_pressing(spring.flattening, spring.load, step->h * spring.stiffness, step->h));
         add_rows(&at, DG_RIM, at.c->found, j, dg_settling_barriers(rim_gap(&at), step->h));
         describe_holding(&at);
     }

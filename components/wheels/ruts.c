@@ -5,10 +5,6 @@
  * when it comes back. */
 #include "wheels/stages.h"
 
-/* The slope by which a wheel leaves its rut for rigid ground. */
-#define EXIT_SLOPE 0.4
-/* Slower than this, in m/s, that slope is dry friction, so that a wheel can stand on it. */
-#define WALKING_SPEED 1.0
 /* In m/s: a wheel that is slower than the first heads where it points; slower than the second along
  * its rut, it has come to the end. */
 #define AT_REST 1e-3
@@ -241,21 +237,21 @@ static void take_ramps(dg_contacts *c, dg_patches *p)
 
 static double rise_of(const dg_contacts *c, const dg_patches *p, int lane, double h)
 {
-    return dg_min(EXIT_SLOPE * h * fabs(p->speed[lane]), c->climb[lane]);
+    return dg_min(DG_EXIT_SLOPE * h * fabs(p->speed[lane]), c->climb[lane]);
 }
 
 double dg_ramp_of(const dg_contacts *c, const dg_patches *p, int lane, double h)
 {
     const double speed = p->speed[lane];
-    return fabs(speed) < WALKING_SPEED ? 0 : rise_of(c, p, lane, h) / (h * speed);
+    return fabs(speed) < DG_WALKING_SPEED ? 0 : rise_of(c, p, lane, h) / (h * speed);
 }
 
 static void add_slow_ramps(const dg_contacts *c, dg_patches *p)
 {
     for (int i = 0; i < 4; i++)
-        if (c->climb[i] > 0 && fabs(p->speed[i]) < WALKING_SPEED) {
-            p->slopes[0][i] += EXIT_SLOPE;
-            p->slopes[1][i] += EXIT_SLOPE;
+        if (c->climb[i] > 0 && fabs(p->speed[i]) < DG_WALKING_SPEED) {
+            p->slopes[0][i] += DG_EXIT_SLOPE;
+            p->slopes[1][i] += DG_EXIT_SLOPE;
         }
 }
 

@@ -14,24 +14,6 @@ typedef struct dg_stroke {
     double travel, move, surplus;
 } dg_stroke;
 
-/* In a step, a stiffness k and a damping c add k `spring` + c `damper` to the matrix. */
-typedef struct dg_scheme {
-    double h, spring, damper;
-} dg_scheme;
-
-/* A spring acts at x0 + h (v1 - v0) / 4, the mean of three successive positions: stable at any
- * stiffness, and with no damping of its own. A damper acts at v1. */
-static inline dg_scheme dg_stepping_scheme(double h)
-{
-    return (dg_scheme){h, h * h / 4, h};
-}
-
-/* A spring acts at x1, and a damper not at all. */
-static inline dg_scheme dg_settling_scheme(double h)
-{
-    return (dg_scheme){h, h * h, 0};
-}
-
 dg_resistance dg_spring(const dg_wheels *w, int lane, const dg_scheme *scheme, dg_stroke stroke);
 dg_resistance dg_damper(const dg_wheels *w, int lane, const dg_scheme *scheme, double rate);
 /* Whether the solve has moved it so unlike its estimate that its force was wrong. */

@@ -1,13 +1,6 @@
 /* From the ground's answer to the wheels' contacts. The ground is a plane through each touch. */
 #include "wheels/stages.h"
 
-/* A depth that grows by more than this beyond the hub's motion has come from nowhere, in radii. It
- * is taken up at this speed, in m/s. */
-#define SUDDEN 0.1
-#define UPTAKE_SPEED 0.25
-/* The stops are left out while they are this far beyond twice the step's motion, in metres. */
-#define STOP_MARGIN 0.02
-
 /* ---- Which touch is which contact ---- */
 
 static double likeness(const dg_contacts *c, int lane, const dg_touch *touch)
@@ -90,29 +83,15 @@ DG_INLINE void take_single_touches(dg_wheels *w, dg_stance *s)
 
 /* ---- Where each contact is ---- */
 
-/* Along the ground. A wheel that lies flat on it keeps its own heading. */
-DG_INLINE dg_vec4 forward_of(const dg_wheels *w, dg_vec4 axle, dg_vec4 normal, dg_mask found)
-{
-    const dg_vec4 across = dg_cross4(axle, normal);
-    const dg_quad upright = dg_sqrt4(dg_dot4(across, across));
-    const dg_vec4 forward = dg_scale4(across, dg_keep(found, 1 / upright));
-    const dg_mask flat = found & (upright <= 1e-6);
-    return dg_any(flat) ? dg_pick4(flat, dg_cross4(axle, w->up), forward) : forward;
-}
-
-/* With dg_wheel_extreme, four at a time. Returns the depth. */
+/* Returns the depth. */
 DG_INLINE dg_quad locate(const dg_wheels *w, const dg_stance *s, dg_contacts *c, dg_patches *p)
 {
     const dg_vec4 normal = p->normal = dg_into_axes4(&s->body->axes, p->touch.normal);
-    const dg_vec4 forward = p->forward = forward_of(w, s->axle, normal, c->found);
-    const dg_quad lean = dg_dot4(s->axle, normal), squared = w->tire.radius * w->tire.radius;
-    const dg_quad flattening = (squared - w->half_width * w->half_width) * lean;
-    const dg_quad girth = p->girth = dg_sqrt4(squared - flattening * lean);
+    const dg_vec4 forward = p->forward = dg_forward_of(s->axle, &w->up, normal, c->found);
     const dg_vec4 extreme =
-        dg_scale4(dg_add_scaled4(dg_scale4(normal, -squared), flattening, s->axle),
-                  dg_keep(c->found, 1 / girth));
+        dg_extremes_of(s->axle, w->tire.radius, w->half_width, normal, c->found, &p->girth);
     const dg_quad depth =
-        dg_keep(c->found, girth - dg_dot4(dg_sub4(s->center, p->touch.point), p->touch.normal));
+        dg_keep(c->found, p->girth - dg_dot4(dg_sub4(s->center, p->touch.point), p->touch.normal));
     if (w->on_axles)
         p->height = w->tire.radius + dg_dot4(extreme, w->up);
     p->point = dg_add_scaled4(dg_add4(s->hub, extreme), depth, normal);
@@ -144,29 +123,23 @@ DG_INLINE void temper(const dg_wheels *w, const dg_stance *s, dg_contacts *c, dg
 {
     const dg_quad depth = locate(w, s, c, p);
     const dg_quad last = dg_at_least(dg_max4(c->depth, c->last_depth), 0), girth = p->girth;
-    if (dg_any((c->excess > 0) | (depth - last > SUDDEN * girth) | (depth > girth))) {
+    if (dg_any((c->excess > 0) | (depth - last > DG_SUDDEN * girth) | (depth > girth))) {
         const dg_vec4 velocity = dg_sub4(s->velocity, p->ground_velocity);
-        const dg_quad excess = dg_at_least(dg_min4(c->excess - UPTAKE_SPEED * h, depth), 0);
+        const dg_quad excess = dg_at_least(dg_min4(c->excess - DG_UPTAKE_SPEED * h, depth), 0);
         const dg_quad motion = c->last_h * dg_sqrt4(dg_dot4(velocity, velocity));
         const dg_quad felt = depth - excess;
-        const dg_mask sudden = (felt - last > SUDDEN * girth + motion) | (felt > girth);
+        const dg_mask sudden = (felt - last > DG_SUDDEN * girth + motion) | (felt > girth);
         c->excess = dg_pick(sudden, depth - dg_keep(last < girth, last), excess);
     }
     c->last_h = dg_keep(c->found, dg_splat(h));
     c->depth = c->last_depth = depth - c->excess;
 }
 
-/* Two touches close together press on the same rubber. What has been flattened by one is not there
- * for the other, so that a shallow crease is no stiffer than a plane. */
 DG_INLINE void share_depth(dg_contacts *both, const dg_patches *p)
 {
-    const dg_quad a = both[0].depth - both[0].sinkage, b = both[1].depth - both[1].sinkage;
-    const dg_vec4 apart = dg_sub4(p[1].touch.point, p[0].touch.point);
-    const dg_quad ledge =
-        dg_min4(dg_dot4(apart, p[0].touch.normal), -dg_dot4(apart, p[1].touch.normal));
-    const dg_quad overlap = dg_min4(a, b) - dg_at_least(ledge, 0);
-    both[0].depth -= dg_keep(overlap > 0, overlap * b / (a + b));
-    both[1].depth -= dg_keep(overlap > 0, overlap * a / (a + b));
+    dg_share_depth(both[0].depth - both[0].sinkage, both[1].depth - both[1].sinkage,
+                   dg_sub4(p[1].touch.point, p[0].touch.point), p[0].touch.normal,
+                   p[1].touch.normal, &both[0].depth, &both[1].depth);
 }
 
 DG_INLINE void flatten(const dg_wheels *w, const dg_contacts *c, dg_patches *p)
@@ -236,7 +209,7 @@ static DG_WIDE void touch(dg_wheels *w, const dg_step *step, const dg_ground_que
         dg_watch_skipping(w, step, ground, dg_bits(was_clear));
     if (s->patch_count)
         publish_points(w, s);
-    const dg_quad reach = STOP_MARGIN + 2 * step->h * dg_abs4(s->rate);
+    const dg_quad reach = DG_STOP_MARGIN + 2 * step->h * dg_abs4(s->rate);
     s->near_stop = dg_passes_stop(w, reach, reach);
     w->is_prepared = true;
 }

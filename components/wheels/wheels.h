@@ -6,14 +6,12 @@
 #define DG_COMPONENTS_WHEELS_H
 
 #include "sdk/library.h"
-#include "sdk/tread.h"
+#include "sdk/roller.h"
 
-/* The coordinates of a wheel: the body's six, its own two, and on an axle the other wheel's
- * travel, which counts if that is solid. */
+/* On an axle a wheel has one more coordinate: the other wheel's travel, which counts if that is
+ * solid. */
 enum {
-    DG_TRAVEL = 6,
-    DG_SPIN,
-    DG_OPPOSITE
+    DG_OPPOSITE = DG_SPIN + 1
 };
 /* The rows of a contact. */
 enum {

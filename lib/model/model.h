@@ -82,7 +82,7 @@ typedef struct dg_call {
     };
     uint32_t offset;
     int16_t query;   /* its place among those that probe, or -1 */
-    uint8_t lanes;   /* the components that it is for */
+    uint8_t lanes;   /* how many queries it has */
     uint8_t touches; /* that each of their queries has room for */
 } dg_call;
 
@@ -111,7 +111,7 @@ struct dg_model {
     dg_parts parts;          /* by path */
     dg_parts physical;       /* bodies first */
     dg_parts bodies, joints; /* in the layout's order: the chassis is body 0 */
-    dg_parts probing;        /* those of them that have a probe */
+    dg_parts probing;        /* those of them that have a probe, once for each query */
     dg_parts solids;         /* those that may have a shape */
     dg_parts dependent;      /* those that are retuned with any other */
     dg_parts fallible;       /* those that can fail a step */
@@ -145,6 +145,18 @@ struct dg_model {
     bool exposes_ports;
     const dg_field *loose_mount; /* exposed, and with no body in this graph: it cannot run */
 };
+
+/* How many queries its probe fills, if it has one. */
+static inline size_t dg_queries_of(const dg_model *model, const dg_part *part)
+{
+    return part->type->probe_count ? part->type->probe_count(model->values + part->offset) : 1;
+}
+
+/* A wheel or a track. */
+static inline bool dg_is_running_gear(const dg_part *part)
+{
+    return part->type && part->type->add_traction;
+}
 
 /* The group of a component type, on its own. */
 void dg_describe_type(dg_pool *pool, const dg_component_type *type, dg_group *group);

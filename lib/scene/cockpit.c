@@ -11,7 +11,8 @@ const bool *dg_find_joined(dg_pool *pool, const dg_model *model, dg_type port, c
 {
     bool *joined = DG_NEW(pool, bool, model->parts.count);
     DG_EACH (dg_part *, part, model->parts)
-        joined[(*part)->group.index] = dg_same((*part)->group.info.type, from);
+        joined[(*part)->group.index] =
+            from ? dg_same((*part)->group.info.type, from) : dg_is_running_gear(*part);
     for (bool grew = true; grew;) {
         grew = false;
         DG_EACH (const dg_connection, link, model->connections) {
@@ -82,7 +83,7 @@ static dg_gearbox_gauges gauges_of_gearbox(const dg_group *box)
 
 static void find_powertrain(dg_cockpit *cockpit, dg_pool *pool, const dg_model *model)
 {
-    const bool *drives = dg_find_joined(pool, model, DG_SHAFT, "wheel", NULL);
+    const bool *drives = dg_find_joined(pool, model, DG_SHAFT, NULL, NULL);
     const dg_field *const *controls = cockpit->controls;
     const dg_group *box = find_drive(model, drives, controls[DG_GEAR], "transmission");
     const dg_group *engine = find_drive(model, drives, controls[DG_THROTTLE], "engine");
@@ -107,7 +108,7 @@ dg_cockpit dg_find_cockpit(dg_pool *pool, const dg_model *model)
     find_controls(&cockpit, model);
     find_powertrain(&cockpit, pool, model);
     DG_EACH (dg_part *, part, model->parts)
-        if (dg_same((*part)->group.info.type, "wheel"))
+        if (dg_is_running_gear(*part))
             *DG_PUSH(pool, cockpit.slip_ratios) = dg_group_find(&(*part)->group, "slip_ratio");
     return cockpit;
 }

@@ -37,7 +37,7 @@ typedef struct dg_gearbox_gauges {
     unsigned manual_modes; /* a bit for each value of `mode` in which it is shifted by hand */
 } dg_gearbox_gauges;
 
-/* Its powertrain is what shafts join to a wheel, which a generator set is not. */
+/* Its powertrain is what shafts join to a wheel or a track, which a generator set is not. */
 typedef struct dg_cockpit {
     const dg_group *interface;
     const dg_field *controls[DG_CONTROLS]; /* each is one number that a host may write */
@@ -54,8 +54,8 @@ bool dg_leads_to(const dg_field *control, const dg_field *field);
 /* Whether its gearbox is, at present. */
 bool dg_is_shifted_by_hand(const dg_cockpit *cockpit, const dg_vehicle *vehicle);
 
-/* By component: whether ports of one type join it to a component of the type `from`, but not by way
- * of `barrier`, which may be NULL. */
+/* By component: whether ports of one type join it to a component of the type `from`, or if that is
+ * NULL to running gear, but not by way of `barrier`, which may be NULL. */
 const bool *dg_find_joined(dg_pool *pool, const dg_model *model, dg_type port, const char *from,
                            const dg_group *barrier);
 

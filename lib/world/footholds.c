@@ -51,7 +51,7 @@ void dg_answer_wheels(dg_island *island)
     DG_EACH (dg_islander, own, island->islanders) {
         const size_t count = own->vehicle->model->touch_count;
         memset(own->under, 0, count * sizeof *own->under);
-        memset(own->footings.rows, 0, count * sizeof *own->footings.rows);
+        own->footings.count = 0;
     }
     dg_touch touch;
     DG_EACH (dg_pair_of_pieces, pair, island->crew->pairs) {
@@ -66,13 +66,13 @@ void dg_answer_wheels(dg_island *island)
 void dg_find_footholds(dg_islander *islander)
 {
     islander->footholds.count = 0;
-    for (size_t i = 0; i < islander->vehicle->model->touch_count; i++) {
-        const dg_pair_of_pieces pair = islander->under[i];
-        const dg_rows rows = islander->footings.rows[i];
-        const dg_touch *touch = &islander->footings.touches[i];
-        if (pair.a && rows.count)
+    DG_ASSERT(islander->footings.count <= islander->vehicle->model->touch_count);
+    DG_EACH (dg_foot_rows, foot, islander->footings) {
+        const dg_touch *touch = foot->touch;
+        const dg_pair_of_pieces pair = islander->under[touch - islander->footings.touches];
+        if (pair.a)
             islander->footholds.items[islander->footholds.count++] = (dg_foothold){
-                {&islander->member, rows, pair.b->end, .point = dg_load(touch->point)},
+                {&islander->member, foot->rows, pair.b->end, .point = dg_load(touch->point)},
                 pair,
                 dg_load(touch->normal)};
     }

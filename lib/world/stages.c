@@ -116,7 +116,7 @@ static void enlist(dg_island *island, dg_islander *own, dg_occupant *occupant)
                          .clock = dg_clock_of(vehicle),
                          .first_grip = crew->grips.count,
                          .pieces.items = DG_TAKE(arena, dg_piece, dg_most_pieces(vehicle->model)),
-                         .footings.rows = DG_TAKE(arena, dg_rows, touches),
+                         .footings.items = DG_TAKE(arena, dg_foot_rows, touches),
                          .under = DG_TAKE(arena, dg_pair_of_pieces, touches),
                          .footholds.items = DG_TAKE(arena, dg_foothold, touches)};
     DG_EACH_IN(dg_grip, grip, occupant->grips)

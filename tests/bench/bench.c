@@ -31,7 +31,7 @@ static void measure(const char *graph)
         dg_vehicle_destroy(vehicle);
         dg_model_destroy(model);
     }
-    printf("%-10s %9.2f %15.2f %10.2f %12.0f %15.0f %12.1f\n", graph, median(steps, REPEATS),
+    printf("%-11s %9.2f %15.2f %10.2f %12.0f %15.0f %12.1f\n", graph, median(steps, REPEATS),
            (double)counts.factorizations / STEPS, median(loads, REPEATS) / 1000,
            median(creations, REPEATS), median(starts, REPEATS), (double)counts.memory / 1000);
 }
@@ -42,7 +42,7 @@ static void measure_posture(void)
     const dg_posture_def def = {.size = sizeof def, .targets = targets, .target_count = 3};
     double times[POSTURES];
     dg_model *model;
-    require(dg_model_load(NULL, "loader", &model, errors));
+    require(dg_model_load(NULL, "loader", "tracked_apc", &model, errors));
     dg_vehicle *vehicle = enter_lap(model, NULL, 0);
     for (int i = 0; i < POSTURES; i++) {
         dg_posture *posture;
@@ -61,7 +61,7 @@ int main(int count, char **words)
 {
     static const char *const shipped[] = {"awd_8x8", "awd_6x6", "awd_4x4", "towing_4x4", "loader"};
     errors = dg_errors_create();
-    puts("graph      step (us)  factorizations  load (ms)  create (us)  and start (us)  memory "
+    puts("graph       step (us)  factorizations  load (ms)  create (us)  and start (us)  memory "
          "(kB)");
     for (int i = 1; i < count; i++)
         measure(words[i]);

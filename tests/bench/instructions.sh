@@ -20,6 +20,9 @@ printf '\ngraph     instructions a step  Bullet\n'
 plain=$(count awd_8x8)
 printf '%-9s %19s %7s\n' awd_8x8 "$plain" "$(count 8)" awd_4x4 "$(count awd_4x4)" "$(count 4)"
 
+count tracked_apc | awk -v plain="$plain" \
+    '{ printf "tracked_apc %17s, %.2f times the 8x8\n", $1, $1 / plain }'
+
 printf '\nawd_8x8, with a parameter written in every step: instructions\n'
 for parameter in $(tests/bench/tuning --list); do
     count awd_8x8 "$parameter" | awk -v name="$parameter" -v plain="$plain" \

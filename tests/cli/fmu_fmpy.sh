@@ -41,6 +41,7 @@ done
 check it_equals_a_run awd_8x8.xml 'vehicle_control.*' --set vehicle_control.throttle=1 --set vehicle_control.gear_selection=5
 check it_equals_a_run "$SOURCE/examples/demo.yaml" 'vehicle_control.*'
 check it_equals_a_run "$SOURCE/examples/obstacle_course.yaml" 'vehicle_control.*' --duration 10
+check it_equals_a_run "$SOURCE/examples/trench.yaml" 'vehicle_control.*' --duration 8
 check it_equals_a_run "$SOURCE/examples/loading.yaml" 'vehicle_control.*,tool_control.*' --duration 10
 check the_example_finds_the_last_moment_to_brake
 finish

@@ -301,6 +301,12 @@ a_skid_steered_vehicle_has_no_steer_angle() {
     holds out 'Roll gradient' 'it has no understeer gradient'
 }
 
+# Its tracks stand 2.667 m on the ground.
+a_track_is_one_long_wheel() {
+    exits 0 drivegraph manoeuvre turning-circle tracked_apc.xml --rate 30 --json
+    holds out '"mass": 11343' '"axle_span": 2.66' '"wall_to_wall"'
+}
+
 the_data_sheet_fits_a_page_and_goes_on_without_a_box() {
     write_car
     sed 's/ size="[^"]*" size_center="[^"]*"//' car.xml >bare.xml
@@ -394,6 +400,7 @@ check the_driver_works_a_clutch_and_gears
 check the_hmmwv_has_chronos_top_speed
 check a_loader_steers_at_its_waist
 check a_skid_steered_vehicle_has_no_steer_angle
+check a_track_is_one_long_wheel
 check the_data_sheet_fits_a_page_and_goes_on_without_a_box
 check the_advice_can_be_pasted_in
 check a_vehicle_that_cannot_do_it_is_told_why

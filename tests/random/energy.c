@@ -224,15 +224,13 @@ static void move_back(dg_vehicle *vehicle, double time)
         if (is(*part, "wheel")) {
             const dg_wheel wheel = wheel_of(vehicle, *part);
             DG_OWN(wheel, travel) -= time * system->speeds[DG_OWN(wheel, rate)];
+        } else if (is(*part, "track")) {
+            move_track_back(dg_self(vehicle, *part), system, time);
         }
     const dg_step step = {.system = system, .h = 1e-9};
     dg_find_contacts(vehicle, &vehicle->model->stepping, &step, 0, NULL);
     dg_prepare(vehicle, &vehicle->model->stepping, &step);
 }
-
-typedef struct reading {
-    double kinetic, potential, in_tires;
-} reading;
 
 static void add_potential(const dg_vehicle *vehicle, const dg_part *part, reading *sum)
 {
@@ -256,6 +254,8 @@ static void add_potential(const dg_vehicle *vehicle, const dg_part *part, readin
         sum->potential += in_tandem(vehicle, part);
     } else if (is(part, "spring_shaft")) {
         sum->potential += in_shaft(vehicle, part);
+    } else if (is(part, "track")) {
+        add_track(dg_self(vehicle, part), &vehicle->system, sum);
     } else if (is(part, "ball") || is(part, "hinge")) {
         const dg_joint_part *hitch = dg_self(vehicle, part);
         sum->potential += hitch->twist.stiffness * pow(hitch->joint.values[DG_TWIST], 2) / 2;
@@ -323,6 +323,8 @@ static void add_all_doubts(dg_vehicle *vehicle, energy *e)
     DG_EACH (dg_part *, part, vehicle->model->physical) {
         if (is(*part, "wheel"))
             add_doubts(wheel_of(vehicle, *part), system, e);
+        if (is(*part, "track"))
+            add_track_doubts(dg_self(vehicle, *part), system, e);
         if (is(*part, "chassis") || is(*part, "body"))
             e->box_loads +=
                 *dg_read_value(vehicle, dg_group_find(&(*part)->group, "box_load")).numbers;

@@ -13,7 +13,8 @@
 #include "trial.h"
 #include "vehicle/outputs.h"
 
-#define USUAL_SEEDS 24
+#define USUAL_SEEDS 30
+#define WHEELED_SEEDS 24 /* the first of each so many; the rest have tracks */
 #define SABOTAGED_SEEDS 12
 #define SABOTAGE 0.05
 #define DURATION 4.0
@@ -237,9 +238,11 @@ static bool go(run *r)
 static bool holds(uint64_t seed, bool driven, run r)
 {
     static char graph[1 << 16], road[256], terrain[1 << 16];
+    const bool tracked = seed % USUAL_SEEDS >= WHEELED_SEEDS;
     seed = 2 * seed + driven;
     r.trial = (trial){.dice = dg_random_bits(&seed),
                       .driven = driven,
+                      .tracked = tracked,
                       .graph = {graph, sizeof graph, 0},
                       .road = {road, sizeof road, 0},
                       .terrain = {terrain, sizeof terrain, 0}};

@@ -11,6 +11,7 @@
 typedef struct trial {
     uint64_t dice;
     bool driven;   /* or else it has no source of energy */
+    bool tracked;  /* it has tracks in place of axles */
     bool lossless; /* it has no dampers, drag or gear losses, which could hide a gain */
     dg_writer graph, road, terrain;
     int names; /* given so far */
@@ -83,6 +84,18 @@ typedef struct energy {
     double box_loads;   /* N */
 } energy;
 
+typedef struct reading {
+    double kinetic, potential, in_tires;
+} reading;
+
 energy energy_of(dg_vehicle *vehicle, double dt);
+
+/* tracks.c */
+
+void draw_tracks(trial *t, name chassis, dg_vec size, name tracks[2]);
+void move_track_back(void *track, const dg_system *system, double time);
+/* Once it has been prepared for a step. */
+void add_track(const void *track, const dg_system *system, reading *sum);
+void add_track_doubts(const void *track, const dg_system *system, energy *e);
 
 #endif

@@ -230,7 +230,11 @@ void draw_vehicle(trial *t)
 
     dg_write(&t->graph, "<graph name='random' format='1'>\n");
     const name chassis = draw_body(t, "chassis", t->mass, size, 0);
-    for (ptrdiff_t i = 0; i < t->axles; i++) {
+    if (t->tracked) {
+        t->axles = 1;
+        draw_tracks(t, chassis, size, wheels);
+    }
+    for (ptrdiff_t i = 0; i < t->axles && !t->tracked; i++) {
         const double x = wheelbase * (0.5 - (double)i / (t->axles - 1));
         axles[i] = draw_axle(t, chassis, (corner){.x = x, .track = size.y, .mass = carried},
                              &wheels[2 * i]);

@@ -4,7 +4,7 @@ EXTRA_DIST += tests/snapshots/benches.xml tests/snapshots/climb.yaml tests/snaps
 	tests/snapshots/parts.yaml tests/snapshots/ruts.yaml tests/snapshots/format_1/at_1_s.state \
 	tests/snapshots/format_1/ramp.lua tests/snapshots/format_1/ramp.xml \
 	tests/snapshots/format_1/scene.yaml tests/snapshots/world.yaml tests/snapshots/wrecker.xml \
-	tests/snapshots/shapes.xml tests/snapshots/wedge.obj
+	tests/snapshots/shapes.xml tests/snapshots/tracks.yaml tests/snapshots/wedge.obj
 
 TESTS += examples/rewind
 check_PROGRAMS += examples/rewind

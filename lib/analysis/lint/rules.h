@@ -16,12 +16,6 @@ typedef struct dg_linter {
     dg_report((l)->warnings, dg_group_where(&(part)->group), "%s" format, (part)->group.info.path, \
               __VA_ARGS__)
 
-/* Wheels, tracks and the like. */
-static inline bool dg_is_running_gear(const dg_part *part)
-{
-    return part->type && part->type->add_traction;
-}
-
 /* `actor` may be NULL. */
 void dg_lint_inputs(const dg_linter *l, const dg_actor *actor);
 void dg_lint_driveline(const dg_linter *l);

@@ -19,7 +19,10 @@ typedef DG_LIST_OF(hub) hubs;
 static void locate(const dg_vehicle *vehicle, const hubs *all)
 {
     DG_EACH (hub, h, *all) {
-        const dg_vec own = dg_load(dg_value_of(vehicle->state, h->transform).numbers);
+        const dg_field *sprocket = dg_group_find(&h->part->group, "sprocket");
+        dg_vec own = dg_load(dg_value_of(vehicle->state, h->transform).numbers);
+        if (sprocket)
+            own = dg_add(own, dg_load(dg_value_of(vehicle->state, sprocket).numbers));
         h->position = dg_pose_apply(h->part->placement, own);
         h->reach = *dg_value_of(vehicle->state, h->width).numbers / 2;
         h->is_known = !h->transform->info.wired || dg_length(own) > 0;

@@ -73,11 +73,12 @@ advice dg_advise(const vehicle_parts *car, dg_pool *pool, unsigned needs)
                         {file, 1}};
     const dg_group_info *chassis = car->chassis->info;
     if (!car->wheels.count)
-        return (advice){dg_format(pool,
-                                  "the graph has no wheels; add each as a <wheel>, and "
-                                  "connect %s.body to its mount",
-                                  chassis->path),
-                        {chassis->file, chassis->line}};
+        return (advice){
+            dg_format(pool,
+                      "the graph has no wheels; add each as a <wheel> or a <track>, and "
+                      "connect %s.body to its mount",
+                      chassis->path),
+            {chassis->file, chassis->line}};
     const dg_group *interface = car->cockpit.interface;
     const char *text = advise_on_controls(car, pool, needs);
     if (text)

@@ -27,6 +27,10 @@ static void add_wheel(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehic
                      .load = dg_field_in(group, "load"),
                      .slip_ratio = dg_field_in(group, "slip_ratio"),
                      .steering_angle = dg_field_in(group, "steering_angle"),
+                     .x = dg_field_in(group, "x"),
+                     .y = dg_field_in(group, "y"),
+                     .z = dg_field_in(group, "z"),
+                     .ground_length = dg_field_in(group, "ground_length"),
                      .width = dg_read_number(vehicle, dg_field_in(group, "width"))};
 }
 
@@ -81,7 +85,7 @@ void dg_find_parts(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehicle)
         const char *type = group->info.type;
         if (dg_same(type, "chassis") || dg_same(type, "body"))
             add_body(car, pool, vehicle, group);
-        else if (dg_same(type, "wheel"))
+        else if (dg_same(type, "wheel") || dg_same(type, "track"))
             add_wheel(car, pool, vehicle, group);
     }
     DG_EACH (const body_part, body, car->bodies)
@@ -97,26 +101,32 @@ void dg_find_parts(vehicle_parts *car, dg_pool *pool, const dg_vehicle *vehicle)
     find_hitches(car, pool, vehicle);
 }
 
+static dg_pose pose_of(const wheel_part *wheel, const dg_vehicle *vehicle)
+{
+    const dg_vec hub = {dg_read_number(vehicle, wheel->x), dg_read_number(vehicle, wheel->y),
+                        dg_read_number(vehicle, wheel->z)};
+    return (dg_pose){hub, read_pose(vehicle, wheel->pose).rotation};
+}
+
 bool dg_outline(const vehicle_parts *car, const dg_vehicle *vehicle, size_t index,
                 dg_vec corners[4])
 {
     static const double along[] = {0.5, 0.5, -0.5, -0.5}, across[] = {0.5, -0.5, -0.5, 0.5};
-    const dg_field *frame = NULL;
+    dg_pose pose = DG_IDENTITY;
     dg_vec size = DG_ZERO, center = DG_ZERO;
     if (index < car->wheels.count) {
-        frame = car->wheels.items[index].pose;
-        size.y = car->wheels.items[index].width;
+        pose = pose_of(&car->wheels.items[index], vehicle);
+        size = (dg_vec){car->wheels.items[index].length, car->wheels.items[index].width, 0};
     }
     size_t place = car->wheels.count;
     DG_EACH (const body_part, body, car->bodies)
         if (body->has_box && place++ == index) {
-            frame = body->pose;
+            pose = read_pose(vehicle, body->pose);
             size = body->size;
             center = body->center;
         }
-    if (!frame)
+    if (index >= place)
         return false;
-    const dg_pose pose = read_pose(vehicle, frame);
     for (int i = 0; i < 4; i++) {
         const dg_vec offset = {along[i] * size.x, across[i] * size.y, -size.z / 2};
         corners[i] = dg_pose_apply(pose, dg_add(center, offset));
@@ -129,10 +139,11 @@ void dg_measure_at_rest(vehicle_parts *car, const dg_vehicle *vehicle)
     car->front_axle = car->nose = car->left = -INFINITY;
     car->rear_axle = car->tail = car->right = INFINITY;
     DG_EACH (wheel_part, wheel, car->wheels) {
-        wheel->hub = read_pose(vehicle, wheel->pose).position;
+        wheel->hub = pose_of(wheel, vehicle).position;
+        wheel->length = wheel->ground_length ? dg_read_number(vehicle, wheel->ground_length) : 0;
         car->mass += dg_read_number(vehicle, wheel->load) / GRAVITY;
-        car->front_axle = dg_max(car->front_axle, wheel->hub.x);
-        car->rear_axle = dg_min(car->rear_axle, wheel->hub.x);
+        car->front_axle = dg_max(car->front_axle, wheel->hub.x + wheel->length / 2);
+        car->rear_axle = dg_min(car->rear_axle, wheel->hub.x - wheel->length / 2);
     }
     DG_EACH (const body_part, body, car->bodies)
         car->mass += dg_read_number(vehicle, body->box_load) / GRAVITY;

@@ -19,11 +19,13 @@ typedef struct hitch_part {
     double min, max; /* at which it has jack-knifed */
 } hitch_part;
 
+/* A wheel, or a track: that has no steering angle, and its hub is the middle of its run. */
 typedef struct wheel_part {
     const char *path;
     const dg_field *pose, *load, *slip_ratio, *steering_angle;
-    double width;
-    dg_vec hub; /* at rest, from the ground below the chassis's centre of mass */
+    const dg_field *x, *y, *z, *ground_length;
+    double width, length; /* of its tread on the ground; a tyre's has no length */
+    dg_vec hub;           /* at rest, from the ground below the chassis's centre of mass */
 } wheel_part;
 
 typedef struct vehicle_parts {
@@ -54,7 +56,7 @@ static inline dg_pose read_pose(const dg_vehicle *vehicle, const dg_field *field
 
 static inline bool is_on_axle(const wheel_part *wheel, double axle)
 {
-    return fabs(wheel->hub.x - axle) < 0.1;
+    return wheel->steering_angle && fabs(wheel->hub.x - axle) < 0.1;
 }
 
 /* 1 on the left, -1 on the right and 0 on the centre line. */
@@ -63,8 +65,8 @@ static inline int side_of(const wheel_part *wheel)
     return (wheel->hub.y > 0.05) - (wheel->hub.y < -0.05);
 }
 
-/* The four corners, in the world and in order around it, of each tyre's tread across the road and
- * then of each box's floor. False past the last. */
+/* The four corners, in the world and in order around it, of each tyre's tread across the road or
+ * track's run, and then of each box's floor. False past the last. */
 bool dg_outline(const vehicle_parts *car, const dg_vehicle *vehicle, size_t index,
                 dg_vec corners[4]);
 

@@ -25,6 +25,7 @@ static const char *style_of(const char *type)
     static const char *const styles[][2] = {
         {"script", "shape=note, style=filled, fillcolor=\"#dbeafe\""},
         {"wheel", "fillcolor=\"#e5e7eb\""},
+        {"track", "fillcolor=\"#e5e7eb\""},
         {"chassis", "fillcolor=\"#dcfce7\""},
         {"body", "fillcolor=\"#dcfce7\""},
         {"interface", "shape=component, style=filled, fillcolor=\"#f3e8ff\""}};

@@ -48,7 +48,8 @@ const dg_group *cli_find_drive(cli_pool *pool, const dg_model *model, const char
             g_hash_table_insert(leaders, (char *)to, (char *)from);
     }
     for (size_t i = 0; (group = dg_model_component(model, i)); i++)
-        if (g_str_equal(dg_group_describe(group)->type, "wheel"))
+        if (g_str_equal(dg_group_describe(group)->type, "wheel") ||
+            g_str_equal(dg_group_describe(group)->type, "track"))
             g_hash_table_add(driven, (char *)leader_of(leaders, dg_group_describe(group)->path));
     for (size_t i = 0; (group = dg_model_component(model, i)); i++)
         if (g_str_equal(dg_group_describe(group)->type, type) &&

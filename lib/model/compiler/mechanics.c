@@ -28,9 +28,10 @@ static void declare(dg_compiler *c, dg_part *part, dg_pose placement, const dg_p
                             &(dg_declaration){&model->layout, placement, part->placement, bodies});
     dg_declare_crossings(c, part);
     part->end = mark_of(&model->layout);
-    model->touch_count += part->type->touches;
+    model->touch_count += part->type->touches * dg_queries_of(model, part);
     for (dg_part *lane = part; part->type->probe && !part->lane && lane; lane = lane->next_lane)
-        *DG_PUSH(c->pool, model->probing) = lane;
+        for (size_t i = dg_queries_of(model, lane); i > 0; i--)
+            *DG_PUSH(c->pool, model->probing) = lane;
     if (part->type->is_joint)
         *DG_PUSH(c->pool, model->joints) = part;
     if (part->type->solid)

@@ -13,11 +13,6 @@ typedef struct shaft_facts {
     bool has_wheels;
 } shaft_facts;
 
-static bool is_wheel(const dg_part *part)
-{
-    return dg_is_a(part, "wheel");
-}
-
 static shaft_facts *driveline_of(shaft_facts *shafts, int shaft)
 {
     while (shafts[shaft].leader != shaft)
@@ -51,8 +46,8 @@ static shaft_facts *gather_facts(dg_compiler *c)
             const int shaft = *dg_port_at(model, *port);
             shaft_facts *driveline = driveline_of(shafts, shaft);
             driveline->driveline_body = agreed(driveline->driveline_body, (*part)->body);
-            driveline->has_wheels |= is_wheel(*part);
-            if (is_wheel(*part))
+            driveline->has_wheels |= dg_is_running_gear(*part);
+            if (dg_is_running_gear(*part))
                 shafts[shaft].wheel_body = agreed(shafts[shaft].wheel_body, (*part)->body);
         }
     return shafts;
@@ -167,7 +162,7 @@ static int authority(const dg_model *model, const dg_part *part, const dg_rotor_
                      int shaft)
 {
     if (rotor->body == DG_NO_BODY)
-        return is_wheel(part) && rotor->shaft == shaft ? 3 : 0;
+        return dg_is_running_gear(part) && rotor->shaft == shaft ? 3 : 0;
     DG_EACH_SHAFT_PORT (port, part)
         if (*dg_port_at(model, *port) == shaft)
             return rotor->shaft == shaft ? 2 : 1;

@@ -51,7 +51,7 @@ static void list_calls(dg_compiler *c)
                         .query = (int16_t)(type->probe ? queries : -1),
                         .touches = (uint8_t)type->touches};
         for (const dg_part *lane = *part; lane; lane = lane->next_lane)
-            call.lanes++;
+            call.lanes += (uint8_t)dg_queries_of(model, lane);
         add_calls(c, type, call);
         queries += type->probe ? call.lanes : 0;
         if (type->fault)

@@ -143,7 +143,8 @@ static void add_running_gear(dg_compiler *c, const dg_part *gearbox)
 {
     dg_spend(c->pool, dg_group_where(&gearbox->group), DG_SCAN_COST(c->model->probing));
     DG_EACH (dg_part *, part, c->model->probing) {
-        if (!(*part)->type->add_traction || (*part)->lane)
+        const bool is_repeat = part > c->model->probing.items && part[-1] == *part;
+        if (!dg_is_running_gear(*part) || (*part)->lane || is_repeat)
             continue;
         dg_running_gear *gear = DG_NEW(c->pool, dg_running_gear, 1);
         *gear =

@@ -68,6 +68,18 @@ static void read_travels_of_1_0(dg_archive *speeds, dg_vehicle *vehicle, const d
                          (size_t)declared);
 }
 
+/* A track has a travel for each of its wheels. */
+static void archive_travels(dg_archive *speeds, dg_vehicle *vehicle, const dg_part *part)
+{
+    dg_archive travels = dg_enter_group(speeds, "travels");
+    for (int i = part->first.coordinates; i < part->end.coordinates; i++) {
+        dg_archive wheel = dg_enter_numbered(&travels, (size_t)(i - part->first.coordinates));
+        dg_archive_reals(&wheel, "rate", &vehicle->system.speeds[i], 1);
+        dg_leave_group(&wheel);
+    }
+    dg_leave_group(&travels);
+}
+
 /* A shaft has a speed at each of its ports. `known` may be NULL. */
 static void archive_speeds(dg_archive *archive, dg_vehicle *vehicle, const dg_part *part,
                            bool *known)
@@ -83,6 +95,8 @@ static void archive_speeds(dg_archive *archive, dg_vehicle *vehicle, const dg_pa
     double *travel = travel_of(vehicle, part);
     if (travel)
         dg_archive_reals(&group, "travel", travel, 1);
+    if (dg_same(part->type->name, "track"))
+        archive_travels(&group, vehicle, part);
     if (dg_is_reading(archive) && !part->type->is_body)
         read_travels_of_1_0(&group, vehicle, part);
     dg_leave_group(&group);

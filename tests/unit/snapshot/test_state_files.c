@@ -12,12 +12,19 @@
 #define STOPS 24 /* in each scene */
 
 static const char *const SCENES[] = {
-    "tests/snapshots/parts.yaml", "tests/snapshots/ruts.yaml",
-    "tests/snapshots/climb.yaml", "examples/abs.yaml",
-    "examples/demo.yaml",         "examples/hill_start.yaml",
-    "examples/jump.yaml",         "examples/loading.yaml",
-    "examples/loop.yaml",         "examples/obstacle_course.yaml",
-    "examples/stall.yaml",        "examples/towing.yaml",
+    "tests/snapshots/parts.yaml",
+    "tests/snapshots/ruts.yaml",
+    "tests/snapshots/climb.yaml",
+    "tests/snapshots/tracks.yaml",
+    "examples/abs.yaml",
+    "examples/demo.yaml",
+    "examples/hill_start.yaml",
+    "examples/jump.yaml",
+    "examples/loading.yaml",
+    "examples/loop.yaml",
+    "examples/obstacle_course.yaml",
+    "examples/stall.yaml",
+    "examples/towing.yaml",
     "tests/snapshots/world.yaml",
 };
 
@@ -157,6 +164,7 @@ START_TEST(a_twin_restored_from_files_never_strays)
     dg_scene_destroy(original);
 }
 
+/* A track has names for as many wheels as it can have. */
 static void assert_rows_named(const dg_model *model, const dg_part *part)
 {
     size_t rows = 0;
@@ -165,7 +173,7 @@ static void assert_rows_named(const dg_model *model, const dg_part *part)
     size_t named = 0;
     while (part->type->row_names && part->type->row_names[named])
         named++;
-    if (rows != named)
+    if (part->type->probe_count ? rows > named : rows != named)
         ck_abort_msg("a <%s> has %zu rows; name each in its row_names", part->type->name, rows);
 }
 
