@@ -22,6 +22,7 @@ include components/custom/files.am
 include components/electric/files.am
 include components/engines/files.am
 include components/gearing/files.am
+include components/hydraulics/files.am
 include components/joints/files.am
 include components/sdk/files.am
 include components/tracks/files.am

@@ -11,17 +11,26 @@ parameter("max_rate", { unit = "rad/s", min = 0, default = 0.45, doc = "With the
 parameter("lag", { unit = "s", min = 0, default = 0.2, doc = "With which it closes on the angle" })
 
 output("rate", { unit = "rad/s", doc = "For the waist's motor_speed" })
+output("spool", { min = -1, max = 1, doc = "Or for its valve: that rate's share of max_rate" })
 
 local STANDING = 0.1 -- m/s
 local ARRIVED = 1e-3 -- rad
 
 local asked, open = 0, false
+local lock, most, lag
+
+function paused_update(self)
+  local p = self.parameters
+  lock, most, lag = p.max_steering_angle, p.max_rate, p.lag
+end
 
 function pre_step(self)
-  local inputs, p = self.inputs, self.parameters
-  local missing = inputs.steering_input * p.max_steering_angle - inputs.angle
-  open = inputs.steering_input ~= asked or math.abs(inputs.speed) > STANDING
-    or (open and math.abs(missing) > ARRIVED)
-  asked = inputs.steering_input
-  self.outputs.rate = open and clamp(missing / math.max(p.lag, self.dt), -p.max_rate, p.max_rate) or 0
+  local inputs, outputs, dt = self.inputs, self.outputs, self.dt
+  local wheel, speed = inputs.steering_input, inputs.speed
+  local missing = wheel * lock - inputs.angle
+  open = wheel ~= asked or speed > STANDING or speed < -STANDING or (open and math.abs(missing) > ARRIVED)
+  asked = wheel
+  local rate = open and missing / (lag > dt and lag or dt) or 0
+  rate = rate > most and most or rate < -most and -most or rate
+  outputs.rate, outputs.spool = rate, most > 0 and rate / most or 0
 end

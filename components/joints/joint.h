@@ -1,4 +1,4 @@
-/* The struct that all joints share. Their fields are in types.c, and their rows in rows.c. */
+/* The struct that all joints share. Their types are in types.c, and their rows in rows.c. */
 #ifndef DG_COMPONENTS_JOINT_H
 #define DG_COMPONENTS_JOINT_H
 
@@ -29,9 +29,12 @@ typedef struct dg_joint_part {
     unsigned posed;   /* the freedoms that were given a target, until the vehicle has settled */
     unsigned settles; /* those that settling may move */
     double horizon;   /* half of the last long step, fading over the next two of that length, s */
+    bool is_ram;      /* oil works it */
+    double effort;    /* of a ram's oil along its freedom, in the last solve */
 
     /* For this step: by how much each coordinate's mean speed exceeds J v, as its path curves. */
     double curving[DG_JOINT_COORDINATES];
+    bool has_passed; /* a stop that was left out */
 } dg_joint_part;
 
 typedef double dg_joint_jacobian[DG_JOINT_SPEEDS];
@@ -46,6 +49,20 @@ enum {
     DG_FREEDOM_ROWS
 };
 #define DG_JOINT_ROWS (DG_JOINT_COORDINATES + 2 * DG_FREEDOM_ROWS + 1)
+
+#define DG_FREEDOM_ROW_NAMES(name) \
+    name " 1 low_stop", name " 1 high_stop", name " 1 motor", name " 1 spring"
+#define DG_JOINT_ROW_NAMES                                                              \
+    "hold 1 slide", "hold 1 side_y", "hold 1 side_z", "hold 1 twist", "hold 1 swing_y", \
+        "hold 1 swing_z", DG_FREEDOM_ROW_NAMES("slide"), DG_FREEDOM_ROW_NAMES("twist"), \
+        "swing 1 stop"
+
+/* Of each coordinate, from `prepare` to the end of the step. */
+static inline dg_joint_jacobian *dg_joint_jacobians_of(const dg_joint_part *part,
+                                                       const dg_system *system)
+{
+    return (dg_joint_jacobian *)(void *)(system->scratch + part->scratch);
+}
 
 /* NULL for a coordinate that is neither a free slide nor a free twist. */
 static inline const dg_freedom *dg_freedom_of(const dg_joint_part *part, int coordinate)
@@ -62,6 +79,8 @@ static inline const dg_freedom *dg_freedom_of(const dg_joint_part *part, int coo
 dg_joint dg_joint_of(const dg_joint_part *part, dg_pose parent, dg_pose child);
 /* Puts it at rest at `values`, where a lock then holds it. */
 void dg_joint_set(dg_joint_part *part, const double *values);
+extern const dg_saved dg_joint_saved[];
+extern const dg_component_type dg_hinge_type, dg_prismatic_type;
 
 /* rows.c: the component's callbacks. */
 

@@ -12,14 +12,10 @@
 #define LOOP_GIVE 2e-6
 /* A joint is never closed in less than this time, in seconds: rounding would become force. */
 #define LEAST_HORIZON 2.5e-4
+/* A stop this near is in the solve, in metres or radians. */
+#define NEAR_STOP 0.02
 
-#define FREEDOM_ROWS(name) \
-    name " 1 low_stop", name " 1 high_stop", name " 1 motor", name " 1 spring"
-const char *const dg_joint_row_names[] = {"hold 1 slide",        "hold 1 side_y",
-                                          "hold 1 side_z",       "hold 1 twist",
-                                          "hold 1 swing_y",      "hold 1 swing_z",
-                                          FREEDOM_ROWS("slide"), FREEDOM_ROWS("twist"),
-                                          "swing 1 stop",        NULL};
+const char *const dg_joint_row_names[] = {DG_JOINT_ROW_NAMES, NULL};
 
 /* dg_barrier, or dg_settling_barrier. */
 typedef dg_row_law barrier_fn(double gap, double h);
@@ -29,18 +25,12 @@ static int row_of(int coordinate, int row)
     return DG_JOINT_COORDINATES + (coordinate == DG_TWIST) * DG_FREEDOM_ROWS + row;
 }
 
-/* Of each coordinate, from `prepare` to the end of the step. */
-static dg_joint_jacobian *jacobians_of(const dg_joint_part *part, const dg_system *system)
-{
-    return (dg_joint_jacobian *)(void *)(system->scratch + part->scratch);
-}
-
 /* J v, for the system's `speeds` or its `solved`. */
 static double rate_of(const dg_joint_part *part, const dg_system *system, int coordinate,
                       const double *speeds)
 {
     const int *at = part->element->coordinates;
-    const double *jacobian = jacobians_of(part, system)[coordinate];
+    const double *jacobian = dg_joint_jacobians_of(part, system)[coordinate];
     return dg_dot6(jacobian, speeds + at[0]) + dg_dot6(jacobian + 6, speeds + at[6]);
 }
 
@@ -94,9 +84,10 @@ void dg_joint_prepare(void *self, const dg_step *step, const dg_ground_query *gr
     (void)ground;
     dg_joint_part *part = self;
     const dg_body *bodies = step->system->bodies;
+    part->has_passed = false;
     measure(part, step->system, 0);
     dg_joint_jacobians(&part->joint, &bodies[part->parent], &bodies[part->child],
-                       jacobians_of(part, step->system));
+                       dg_joint_jacobians_of(part, step->system));
     foresee(part, step, step->system->speeds);
 }
 
@@ -105,7 +96,8 @@ static void add_row(const dg_joint_part *part, const dg_step *step, int row, int
                     dg_row_law law)
 {
     law.target -= part->curving[coordinate];
-    dg_add_row(step->system, part->element, row, jacobians_of(part, step->system)[coordinate], law);
+    dg_add_row(step->system, part->element, row,
+               dg_joint_jacobians_of(part, step->system)[coordinate], law);
 }
 
 /* A loop is usually held more than once over. Rigid rows would turn the least disagreement into a
@@ -140,6 +132,21 @@ static void hold(const dg_joint_part *part, const dg_step *step, int c, double p
     add_row(part, step, c, c, law);
 }
 
+/* Whether a freedom is within `reach` of a stop, after moving by `shift`. */
+static bool is_at_stop(const dg_joint_part *part, int c, double shift, double reach)
+{
+    const dg_freedom *f = dg_freedom_of(part, c);
+    const double place = part->joint.values[c] + shift;
+    return place - reach < f->min || place + reach > f->max;
+}
+
+/* Stops are left out while they are far off, unless a solve has passed one or there is no other. */
+static bool needs_stops(const dg_joint_part *part, const dg_step *step, int c)
+{
+    const double reach = NEAR_STOP + 2 * step->h * fabs(dg_freedom_of(part, c)->speed);
+    return part->has_passed || !step->solves_left || is_at_stop(part, c, 0, reach);
+}
+
 static void add_stops(const dg_joint_part *part, const dg_step *step, int c, barrier_fn *barrier)
 {
     const dg_freedom *f = dg_freedom_of(part, c);
@@ -150,7 +157,7 @@ static void add_stops(const dg_joint_part *part, const dg_step *step, int c, bar
         return;
     double back[DG_JOINT_SPEEDS];
     for (int i = 0; i < DG_JOINT_SPEEDS; i++)
-        back[i] = -jacobians_of(part, step->system)[c][i];
+        back[i] = -dg_joint_jacobians_of(part, step->system)[c][i];
     dg_row_law law = barrier(f->max - part->joint.values[c], step->h);
     law.target += part->curving[c];
     dg_add_row(step->system, part->element, row_of(c, DG_HIGH_STOP), back, law);
@@ -170,7 +177,8 @@ static void add_spring(const dg_joint_part *part, const dg_step *step, int c, do
 static void describe_freedom(const dg_joint_part *part, const dg_step *step, int c)
 {
     const dg_freedom *f = dg_freedom_of(part, c);
-    add_stops(part, step, c, dg_barrier);
+    if (needs_stops(part, step, c))
+        add_stops(part, step, c, dg_barrier);
     add_row(part, step, row_of(c, DG_MOTOR), c,
             (dg_row_law){-f->motor_limit, f->motor_limit, .target = f->motor_speed});
     add_spring(part, step, c, part->joint.values[c] - step->h * f->speed / 4,
@@ -188,7 +196,8 @@ static void add_cone(const dg_joint_part *part, const dg_step *step, barrier_fn 
     dg_row_law law = barrier(2 * tan(part->max_swing / 2) - size, step->h);
     for (int k = 0; k < 2; k++) {
         for (int i = 0; i < DG_JOINT_SPEEDS; i++)
-            jacobian[i] -= swing[k] / size * jacobians_of(part, step->system)[DG_SWING_Y + k][i];
+            jacobian[i] -=
+                swing[k] / size * dg_joint_jacobians_of(part, step->system)[DG_SWING_Y + k][i];
         law.target += swing[k] / size * part->curving[DG_SWING_Y + k];
     }
     dg_add_row(step->system, part->element, DG_JOINT_ROWS - 1, jacobian, law);
@@ -203,7 +212,8 @@ static double force_along(const dg_joint_part *part, const dg_system *system, in
     double forces[DG_FREEDOM_ROWS];
     for (int row = 0; row < DG_FREEDOM_ROWS; row++)
         forces[row] = dg_row_force(system, part->element, row_of(c, row));
-    return held + forces[DG_LOW_STOP] - forces[DG_HIGH_STOP] + forces[DG_MOTOR] + forces[DG_SPRING];
+    return held + forces[DG_LOW_STOP] - forces[DG_HIGH_STOP] + forces[DG_MOTOR] +
+           forces[DG_SPRING] + (dg_is_freedom(&part->joint, c) ? part->effort : 0);
 }
 
 /* Of the three coordinates from `first` on. */
@@ -250,7 +260,17 @@ void dg_joint_describe(void *self, const dg_step *step)
 
 bool dg_joint_review(void *self, const dg_step *step)
 {
-    return foresee(self, step, step->system->solved) > TOLERANCE;
+    dg_joint_part *part = self;
+    const double *solved = step->system->solved;
+    bool repeat = foresee(part, step, solved) > TOLERANCE;
+    for (int c = DG_SLIDE; c <= DG_TWIST && !dg_is_settling(step); c += DG_TWIST) {
+        if (!dg_freedom_of(part, c) || part->locked || needs_stops(part, step, c))
+            continue;
+        const double shift = step->h * (rate_of(part, step->system, c, solved) + part->curving[c]);
+        if (is_at_stop(part, c, shift, 0))
+            repeat = part->has_passed = true;
+    }
+    return repeat;
 }
 
 /* Those of its coordinates that are `free`, as bits, take their lock along. */

@@ -1,46 +1,14 @@
 /* The kinds of joint, which differ only in their freedoms. */
 #include <string.h>
 
-#include "joints/joint.h"
+#include "joints/fields.h"
 
 typedef dg_joint_part self_type;
 
 /* clang-format off */
-#define JOINT_FIELDS \
-    {DG_FIELD(parent, DG_PORT, DG_BODY, "The body that its motion is measured from"), .required = true}, \
-    {DG_FIELD(child, DG_PORT, DG_BODY, "The body that moves"), .required = true}, \
-    {DG_FIELD(anchor, DG_CONSTANT, DG_VECTOR, "In the graph's frame, with every joint at zero"), \
-     .unit = "m"}, \
-    {DG_FIELD(axis, DG_CONSTANT, DG_VECTOR, "Likewise; of any length"), .initial = "0 0 1"}, \
-    {DG_FIELD(locked, DG_INPUT, DG_BOOL, "Holds it rigidly where it is")}, \
-    {DG_FIELD(load, DG_OUTPUT, DG_REAL, "The size of the force between its bodies"), .unit = "N"}, \
-    {DG_FIELD(gap, DG_OUTPUT, DG_REAL, "How far it has come apart"), .unit = "m"}
-
-#define FREEDOM_FIELD(prefix, freedom, member, its_role, its_unit, its_doc) \
-    .name = prefix #member, .offset = offsetof(self_type, freedom) + offsetof(dg_freedom, member), \
-    .role = its_role, .type = DG_REAL, .unit = its_unit, .doc = its_doc
-
-/* `its_name` is the position's; the others' names begin with `p`. */
-#define FREEDOM_FIELDS(its_name, p, f, place, effort, per_place) \
-    {FREEDOM_FIELD(p, f, motor_speed, DG_INPUT, place "/s", "What its motor aims at")}, \
-    {FREEDOM_FIELD(p, f, motor_limit, DG_INPUT, effort, \
-        "The most that its motor gives; at no speed, that is dry friction"), .range = DG_AT_LEAST(0)}, \
-    {FREEDOM_FIELD(p, f, min, DG_PARAMETER, place, "A rigid stop; unset, there is none"), .optional = true}, \
-    {FREEDOM_FIELD(p, f, max, DG_PARAMETER, place, "Likewise"), .optional = true}, \
-    {FREEDOM_FIELD(p, f, stiffness, DG_PARAMETER, effort per_place, "Of its spring"), .range = DG_AT_LEAST(0)}, \
-    {FREEDOM_FIELD(p, f, damping, DG_PARAMETER, effort "*s" per_place, "Viscous"), .range = DG_AT_LEAST(0)}, \
-    {FREEDOM_FIELD(p, f, rest, DG_PARAMETER, place, "Where its spring is slack")}, \
-    {.name = its_name, .offset = offsetof(self_type, f) + offsetof(dg_freedom, position), \
-     .role = DG_OUTPUT, .type = DG_REAL, .unit = place, .doc = "Of the child, relative to the parent"}, \
-    {FREEDOM_FIELD(p, f, speed, DG_OUTPUT, place "/s", "The mean over the last step")}, \
-    {FREEDOM_FIELD(p, f, force, DG_OUTPUT, effort, "On the child, from motor, spring, stops and lock")}
-
-#define SLIDE_FIELDS FREEDOM_FIELDS("position", "", slide, "m", "N", "/m")
-#define TWIST_FIELDS(its_name, prefix) FREEDOM_FIELDS(its_name, prefix, twist, "rad", "N*m", "/rad")
-
-static const dg_spec HINGE_FIELDS[] = {JOINT_FIELDS, TWIST_FIELDS("position", "")};
-static const dg_spec PRISMATIC_FIELDS[] = {JOINT_FIELDS, SLIDE_FIELDS};
-static const dg_spec CYLINDRICAL_FIELDS[] = {JOINT_FIELDS, SLIDE_FIELDS, TWIST_FIELDS("angle", "angle_")};
+static const dg_spec HINGE_FIELDS[] = {DG_JOINT_FIELDS, DG_TWIST_FIELDS("position", "")};
+static const dg_spec PRISMATIC_FIELDS[] = {DG_JOINT_FIELDS, DG_SLIDE_FIELDS};
+static const dg_spec CYLINDRICAL_FIELDS[] = {DG_JOINT_FIELDS, DG_SLIDE_FIELDS, DG_TWIST_FIELDS("angle", "angle_")};
 static const dg_spec FIXED_FIELDS[] = {
     {DG_FIELD(parent, DG_PORT, DG_BODY, "The body that holds the other"), .required = true},
     {DG_FIELD(child, DG_PORT, DG_BODY, "The body that is held"), .required = true},
@@ -50,8 +18,8 @@ static const dg_spec FIXED_FIELDS[] = {
     {DG_FIELD(gap, DG_OUTPUT, DG_REAL, "How far it has come apart"), .unit = "m"},
 };
 static const dg_spec BALL_FIELDS[] = {
-    JOINT_FIELDS,
-    TWIST_FIELDS("position", ""),
+    DG_JOINT_FIELDS,
+    DG_TWIST_FIELDS("position", ""),
     {DG_FIELD(max_swing, DG_PARAMETER, DG_REAL, "A rigid stop for `swing`; unset, there is none"),
      .unit = "rad", .range = DG_STRICTLY_BETWEEN(0, 3), .optional = true},
     {DG_FIELD(swing, DG_OUTPUT, DG_REAL, "The angle between the parent's axis and the child's"),
@@ -128,7 +96,7 @@ dg_joint dg_joint_of(const dg_joint_part *part, dg_pose parent, dg_pose child)
     return joint;
 }
 
-static const dg_saved SAVED[] = {
+const dg_saved dg_joint_saved[] = {
     DG_SAVED(joint.values), DG_SAVED(held),    DG_SAVED(posed),
     DG_SAVED(curving),      DG_SAVED(horizon), {0},
 };
@@ -173,13 +141,13 @@ static void publish(void *self, const dg_system *system)
     part->swing = dg_swing_angle(values);
 }
 
-#define JOINT_TYPE(its_name, its_fields, its_doc)                                              \
-    {                                                                                          \
-        .name = #its_name, .doc = its_doc, DG_FIELD_TABLE(its_fields), .saved = SAVED,         \
-        .is_joint = true, .declare = declare_##its_name, .check = check, .tune = tune,         \
-        .reset = reset, .pace = dg_joint_pace, .prepare = dg_joint_prepare,                    \
-        .describe = dg_joint_describe, .review = dg_joint_review, .advance = dg_joint_advance, \
-        .publish = publish, .row_names = dg_joint_row_names, .settling = &dg_joint_settling    \
+#define JOINT_TYPE(its_name, its_fields, its_doc)                                               \
+    {                                                                                           \
+        .name = #its_name, .doc = its_doc, DG_FIELD_TABLE(its_fields), .saved = dg_joint_saved, \
+        .is_joint = true, .declare = declare_##its_name, .check = check, .tune = tune,          \
+        .reset = reset, .pace = dg_joint_pace, .prepare = dg_joint_prepare,                     \
+        .describe = dg_joint_describe, .review = dg_joint_review, .advance = dg_joint_advance,  \
+        .publish = publish, .row_names = dg_joint_row_names, .settling = &dg_joint_settling     \
     }
 
 const dg_component_type dg_fixed_type = JOINT_TYPE(

@@ -76,6 +76,12 @@ static inline void dg_stand_on(const dg_step *step, const dg_touch *touch, dg_ro
         step->footings->items[step->footings->count++] = (dg_foot_rows){touch, rows};
 }
 
+/* Settling's steps are part of no whole step. */
+static inline bool dg_is_settling(const dg_step *step)
+{
+    return step->whole == 0;
+}
+
 /* The order in which initial speeds are prescribed. */
 typedef enum dg_stage {
     DG_IMPOSED, /* stated outright; two that disagree are an error */

@@ -9,6 +9,7 @@
 #define POUND_FORCE (POUND * 9.80665)
 #define FOOT 0.3048
 #define INCH 0.0254
+#define GALLON (231 * INCH * INCH * INCH) /* of the US */
 #define MAX_NESTING 4
 #define MAX_POWER 9
 
@@ -17,6 +18,7 @@
 #define MASS     {1}
 #define LENGTH   {0, 1}
 #define VOLUME   {0, 3}
+#define FLOW     {0, 3, -1}
 #define TIME     {0, 0, 1}
 #define RATE     {0, 0, -1}
 #define ANGLE    {0, 0, 0, 1}
@@ -42,7 +44,8 @@ static const struct symbol {
     {"m", {1, LENGTH}}, {"mm", {1e-3, LENGTH}}, {"cm", {1e-2, LENGTH}}, {"km", {1e3, LENGTH}},
     {"in", {INCH, LENGTH}}, {"ft", {FOOT, LENGTH}}, {"mi", {5280 * FOOT, LENGTH}},
     {"dm", {0.1, LENGTH}}, {"yd", {3 * FOOT, LENGTH}}, {"µm", {1e-6, LENGTH}},
-    {"L", {1e-3, VOLUME}}, {"mL", {1e-6, VOLUME}},
+    {"L", {1e-3, VOLUME}}, {"mL", {1e-6, VOLUME}}, {"gal", {GALLON, VOLUME}},
+    {"lpm", {1e-3 / 60, FLOW}}, {"gpm", {GALLON / 60, FLOW}},
     {"s", {1, TIME}}, {"ms", {1e-3, TIME}}, {"min", {60, TIME}}, {"h", {3600, TIME}},
     {"µs", {1e-6, TIME}}, {"ns", {1e-9, TIME}}, {"Hz", {1, RATE}}, {"kHz", {1e3, RATE}},
     {"rad", {1, ANGLE}}, {"deg", {DG_PI / 180, ANGLE}}, {"°", {DG_PI / 180, ANGLE}},

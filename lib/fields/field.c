@@ -5,7 +5,7 @@
 const char *const dg_role_names[] = {"input", "parameter", "constant", "output", "port", NULL};
 const char *const dg_type_names[] = {"real",      "integer",    "bool",  "enum",   "vector",
                                      "transform", "list",       "table", "string", "shaft",
-                                     "body",      "suspension", "map",   NULL};
+                                     "body",      "suspension", "map",   "fluid",  NULL};
 
 bool dg_is_reserved(const char *name)
 {

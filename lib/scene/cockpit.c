@@ -17,8 +17,9 @@ const bool *dg_find_joined(dg_pool *pool, const dg_model *model, dg_type port, c
         grew = false;
         DG_EACH (const dg_connection, link, model->connections) {
             const dg_group *a = link->from->group, *b = link->to->group;
-            if (link->from->info.type == port && joined[a->index] != joined[b->index] &&
-                (joined[a->index] ? a : b) != barrier)
+            const dg_type kind = link->from->info.type;
+            if ((kind == DG_FLUID ? DG_SHAFT : kind) == port &&
+                joined[a->index] != joined[b->index] && (joined[a->index] ? a : b) != barrier)
                 grew = joined[a->index] = joined[b->index] = true;
         }
     }

@@ -55,7 +55,7 @@ bool dg_leads_to(const dg_field *control, const dg_field *field);
 bool dg_is_shifted_by_hand(const dg_cockpit *cockpit, const dg_vehicle *vehicle);
 
 /* By component: whether ports of one type join it to a component of the type `from`, or if that is
- * NULL to running gear, but not by way of `barrier`, which may be NULL. */
+ * NULL to running gear, but not by way of `barrier`, which may be NULL. Oil counts as a shaft. */
 const bool *dg_find_joined(dg_pool *pool, const dg_model *model, dg_type port, const char *from,
                            const dg_group *barrier);
 

@@ -20,14 +20,20 @@ static bool is_suspension(const dg_vehicle *vehicle, size_t index)
            part->slide.stiffness > 0 || part->twist.stiffness > 0;
 }
 
-static bool is_in_suspension(const dg_vehicle *vehicle, size_t index)
+static bool is_ram(const dg_vehicle *vehicle, size_t index)
+{
+    return joint_at(vehicle, index)->is_ram;
+}
+
+/* Whether it, or any joint of its loop, passes a test. */
+static bool is_with(const dg_vehicle *vehicle, size_t index, bool test(const dg_vehicle *, size_t))
 {
     const dg_layout *layout = &vehicle->model->layout;
     const int loop = layout->joints.items[index].loop;
     for (size_t i = 0; loop && i < layout->joints.count; i++)
-        if (layout->joints.items[i].loop == loop && is_suspension(vehicle, i))
+        if (layout->joints.items[i].loop == loop && test(vehicle, i))
             return true;
-    return is_suspension(vehicle, index);
+    return test(vehicle, index);
 }
 
 /* A waist or a hitch that nothing centres would creep round, step by step. */
@@ -47,8 +53,13 @@ void dg_free_joints(dg_vehicle *vehicle)
         const dg_joint_shape *shape = &vehicle->model->layout.joints.items[i];
         const bool steers = shape->carries_running_gear || !shape->loop;
         const unsigned kept = part->posed | (steers ? find_indifferent(part, &vehicle->system) : 0);
-        /* What holds the rest of its loop holds a joint that closes one. */
-        part->settles = is_in_suspension(vehicle, i) || !shape->in_tree ? ~kept : 0;
+        /* A loop is held by its rams, so that their oil takes the load, or else by its tree. */
+        if (is_with(vehicle, i, is_suspension))
+            part->settles = ~kept;
+        else if (is_with(vehicle, i, is_ram))
+            part->settles = part->is_ram ? 0 : ~0U;
+        else
+            part->settles = shape->in_tree ? 0 : ~kept;
         part->posed = 0;
     }
 }

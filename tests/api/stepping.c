@@ -89,8 +89,9 @@ static bool crashes_without_allocating(dg_errors *errors)
 
 int main(void)
 {
-    static const char *const graphs[] = {
-        "awd_8x8", "hybrid_4x4", "loader", "man_8x8", "power_split_tractor", "semi_6x4", NULL};
+    static const char *const graphs[] = {"awd_8x8",  "hybrid_4x4", "hydrostatic_loader",
+                                         "loader",   "man_8x8",    "power_split_tractor",
+                                         "semi_6x4", NULL};
     int passed = 0, failed = 0;
     dg_errors *errors = dg_errors_create();
     for (size_t i = 0; i < sizeof graphs / sizeof *graphs; i++) {

@@ -35,7 +35,7 @@ the_example_finds_the_last_moment_to_brake() {
 }
 
 check it_is_valid "$SOURCE/tests/fmi/bench.xml"
-for graph in awd_8x8 hybrid_4x4 loader power_split_tractor semi_6x4 towing_4x4; do
+for graph in awd_8x8 hybrid_4x4 hydrostatic_loader loader power_split_tractor semi_6x4 towing_4x4; do
     check it_is_valid $graph
 done
 check it_equals_a_run awd_8x8.xml 'vehicle_control.*' --set vehicle_control.throttle=1 --set vehicle_control.gear_selection=5

@@ -1,6 +1,7 @@
 # Random valid vehicles, under random inputs, grounds and rates.
 
-random_shared = tests/random/drivelines.c tests/random/energy.c tests/random/grounds.c \
+random_shared = tests/random/circuits.c \
+	tests/random/drivelines.c tests/random/energy.c tests/random/grounds.c \
 	tests/random/tracks.c tests/random/vehicles.c tests/random/writing.c
 random_tidy_files = $(random_shared) tests/random/pileups.c tests/random/properties.c
 

@@ -187,6 +187,32 @@ static void draw_source(trial *t, name chassis, shaft on, bool electric)
     join(t, port(source, "shaft"), on.port);
 }
 
+/* A closed loop, whose motor is reached through a valve as often as not. */
+static shaft draw_hydrostatic(trial *t, name chassis, shaft below)
+{
+    const double pressure = uniform(t, 1e7, 4e7), sweep = below.torque / pressure;
+    name units[2], ends[2];
+    shaft input = below;
+    for (int i = 0; i < 2; i++) {
+        units[i] = begin(t, "pump");
+        number(t, "displacement", sweep * spread(t, 0.5, 2));
+        loss(t, "leakage", 0, 10 * sweep / pressure);
+        input = mount(t, chassis, units[i], below, 1);
+        ends[i] = port(units[0], i ? "b" : "a");
+    }
+    join(t, port(units[0], "shaft"), below.port);
+    if (chance(t, 0.5)) {
+        const name valve = draw_valve(t, 100 * sweep, ends);
+        ends[0] = port(valve, "p");
+        ends[1] = port(valve, "t");
+    }
+    join(t, port(units[1], "b"), ends[0]);
+    join(t, port(units[1], "a"), ends[1]);
+    draw_protection(t, pressure, 100 * sweep, ends);
+    input.port = port(units[1], "shaft");
+    return input;
+}
+
 static void draw_power_unit(trial *t, name chassis, shaft top)
 {
     if (chance(t, 0.25))
@@ -199,7 +225,9 @@ static void draw_power_unit(trial *t, name chassis, shaft top)
         draw_brake(t, chassis, top);
     if (chance(t, 0.15))
         draw_source(t, chassis, top, true);
-    if (chance(t, 0.8))
+    if (chance(t, 0.25))
+        top = draw_hydrostatic(t, chassis, top);
+    else if (chance(t, 0.8))
         top = draw_transmission(t, chassis, top);
     if (chance(t, 0.15))
         top = draw_gear(t, chassis, top, spread(t, 0.5, 2));

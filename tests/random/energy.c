@@ -5,6 +5,7 @@
  * the integrator conserves is T(v) + V(x - h v / 2), so all is read half a step back. */
 #include <stdlib.h>
 
+#include "hydraulics/line.h"
 #include "joints/joint.h"
 #include "wheels/axle.h"
 
@@ -256,10 +257,40 @@ static void add_potential(const dg_vehicle *vehicle, const dg_part *part, readin
         sum->potential += in_shaft(vehicle, part);
     } else if (is(part, "track")) {
         add_track(dg_self(vehicle, part), &vehicle->system, sum);
-    } else if (is(part, "ball") || is(part, "hinge")) {
+    } else if (is(part, "ball") || is(part, "hinge") || is(part, "ram_hinge")) {
         const dg_joint_part *hitch = dg_self(vehicle, part);
         sum->potential += hitch->twist.stiffness * pow(hitch->joint.values[DG_TWIST], 2) / 2;
     }
+}
+
+static double read_number(const dg_vehicle *vehicle, const dg_part *part, const char *field)
+{
+    return *dg_read_value(vehicle, dg_group_find(&part->group, field)).numbers;
+}
+
+/* What a hose or an accumulator held `time` ago. */
+static double in_vessel(const dg_vehicle *vehicle, const dg_part *part, double time)
+{
+    const double volume = read_number(vehicle, part, "volume");
+    const double oil =
+        read_number(vehicle, part, "oil") - time * read_number(vehicle, part, "flow");
+    if (is(part, "hose"))
+        return read_number(vehicle, part, "bulk_modulus") * oil * oil / (2 * volume);
+    const double first = read_number(vehicle, part, "precharge") + DG_ATMOSPHERE;
+    const double n = read_number(vehicle, part, "exponent") - 1;
+    return first * volume * (pow(1 - oil / volume, -n) - 1) / n - DG_ATMOSPHERE * oil;
+}
+
+/* A cavity was made against the air. */
+static double in_oil(const dg_vehicle *vehicle, const dg_part *part, double time)
+{
+    double sum = is(part, "hose") || is(part, "accumulator") ? in_vessel(vehicle, part, time) : 0;
+    DG_EACH (dg_field *, field, part->group.fields) {
+        const dg_fluid_port *port = (const void *)(vehicle->state + (*field)->offset);
+        if ((*field)->info.type == DG_FLUID && port->describes)
+            sum += DG_ATMOSPHERE * port->cavity * DG_LITRE;
+    }
+    return sum;
 }
 
 /* Returns what `put_back` needs. */
@@ -284,9 +315,12 @@ static void put_back(dg_vehicle *vehicle, unsigned char *saved)
 static reading read_before(dg_vehicle *vehicle, double time)
 {
     const dg_system *system = &vehicle->system;
+    reading sum = {0};
+    DG_EACH (dg_part *, part, vehicle->model->physical)
+        sum.potential += in_oil(vehicle, *part, time);
     unsigned char *saved = set_aside(vehicle);
     move_back(vehicle, time);
-    reading sum = {.kinetic = kinetic(vehicle)};
+    sum.kinetic = kinetic(vehicle);
     for (size_t i = 0; i < system->layout->bodies.count; i++)
         sum.potential += system->bodies[i].mass * GRAVITY * system->bodies[i].position.z;
     DG_EACH (dg_part *, part, vehicle->model->physical)

@@ -51,6 +51,8 @@ static const struct input {
     {"steering_angle", -0.7, 0.7, false, true},
     {"motor_speed", -1, 1, false, true},
     {"suspension_force", -2, 2, true, true},
+    {"stroke", -1, 1, false, false},
+    {"spool", -1, 1, false, false},
 };
 
 typedef struct run {

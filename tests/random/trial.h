@@ -71,6 +71,13 @@ void draw_vehicle(trial *t);
 void draw_driveline(trial *t, name chassis, const name *wheels);
 void draw_ground(trial *t);
 
+/* circuits.c. `flow` is about what the circuit will carry. */
+
+name draw_valve(trial *t, double flow, const name ends[2]);
+/* Relief and check valves, a tank, and perhaps hoses and accumulators. */
+void draw_protection(trial *t, double pressure, double flow, const name ends[2]);
+void draw_ram(trial *t, name hinge, double x);
+
 /* energy.c */
 
 /* At the end of a step, in joules. */

@@ -182,7 +182,8 @@ static void draw_cargo(trial *t, name chassis, dg_vec size)
 static name draw_hitch(trial *t, double x, double inertia)
 {
     const bool is_ball = chance(t, 0.6);
-    const name hitch = begin(t, is_ball ? "ball" : "hinge");
+    const bool has_ram = !is_ball && chance(t, 0.5);
+    const name hitch = begin(t, is_ball ? "ball" : has_ram ? "ram_hinge" : "hinge");
     vector(t, "anchor", (dg_vec){x, 0, uniform(t, 0, t->radius)});
     if (!is_ball)
         vector(t, "axis", chance(t, 0.5) ? (dg_vec){0, 0, 1} : (dg_vec){0, 1, 0});
@@ -194,7 +195,10 @@ static name draw_hitch(trial *t, double x, double inertia)
     }
     perhaps(t, "stiffness", 0, 20 * inertia);
     loss(t, "damping", 0, 2 * inertia);
-    end(t);
+    if (has_ram)
+        draw_ram(t, hitch, x);
+    else
+        end(t);
     return hitch;
 }
 

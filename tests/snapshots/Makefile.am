@@ -1,6 +1,7 @@
 # Snapshots. Their tests are among the Check suites and the shell tests; this is what those read.
 
 EXTRA_DIST += tests/snapshots/benches.xml tests/snapshots/climb.yaml tests/snapshots/joints.xml \
+	tests/snapshots/hydraulics.xml \
 	tests/snapshots/parts.yaml tests/snapshots/ruts.yaml tests/snapshots/format_1/at_1_s.state \
 	tests/snapshots/format_1/ramp.lua tests/snapshots/format_1/ramp.xml \
 	tests/snapshots/format_1/scene.yaml tests/snapshots/world.yaml tests/snapshots/wrecker.xml \

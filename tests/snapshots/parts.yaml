@@ -28,6 +28,11 @@ fleet:
   inputs: {vehicle_control.gear_selection: 7, vehicle_control.throttle: 0.6, vehicle_control.steering_input: 0.2}
   events: [{when: time > 3, set: {engine.torque_map: "0 1; 600 -90 1500; 2000 -200 1000"}}]
 - {id: shapes, blueprint: shapes.xml, y0: 30, z0: 1.5, vx0: 4, settle: false}
+- id: hydraulics
+  blueprint: hydraulics.xml
+  inputs:
+    valve.spool: [[0.5, 0], [1, 1], [3, 1], [3.1, -1], [5, -1], [5.5, 0]]
+    pump.stroke: [[2, 1], [3, 0], [6, 0], [7, 1]]
 - id: assisted
   blueprint: ../../examples/assisted_4x4.xml
   driver: {speed: [[0, 0], [2.5, 8], [4.5, 0], [6, -4]], path: [[0, 0], [10, 0], [20, 8], [40, 8]]}

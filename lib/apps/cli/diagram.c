@@ -110,15 +110,28 @@ static void draw_joint(drawing *d, const dg_connection *connection)
               "dir=none, penwidth=2, weight=5, color=\"#15803d\"");
 }
 
+/* Which way round a part is plumbed matters, so each end has the name of its port. */
+static void draw_line(drawing *d, const dg_connection *connection, const char *from, const char *to)
+{
+    draw_edge(d, from, to,
+              cli_format(d->call->pool,
+                         "dir=none, penwidth=2, weight=5, color=\"#dc2626\", taillabel=\"%s\", "
+                         "headlabel=\"%s\"",
+                         dg_field_describe(connection->from)->name,
+                         dg_field_describe(connection->to)->name));
+}
+
 static void draw_connection(drawing *d, const dg_connection *connection)
 {
     const dg_type type = dg_field_describe(connection->from)->type;
     const char *from = cli_owner_of(d->call->pool, connection->from),
                *to = cli_owner_of(d->call->pool, connection->to);
-    if (type != DG_SHAFT && cli_value(d->call, "--shafts"))
+    if (type != DG_SHAFT && type != DG_FLUID && cli_value(d->call, "--shafts"))
         return;
     if (type == DG_SHAFT)
         draw_edge(d, from, to, "dir=none, penwidth=2.5, weight=10, color=\"#92400e\"");
+    else if (type == DG_FLUID)
+        draw_line(d, connection, from, to);
     else if (type == DG_BODY && (is_named(connection, "parent") || is_named(connection, "child")))
         draw_joint(d, connection);
     else if (type == DG_SUSPENSION || (type == DG_BODY && cli_value(d->call, "--mounts")))
@@ -188,7 +201,7 @@ static int diagram(cli_call *call)
 const cli_command cli_diagram = {
     .name = "diagram",
     .operand = "GRAPH",
-    .summary = "Draws a graph's shafts, joints and signals, as Graphviz DOT",
+    .summary = "Draws a graph's shafts, lines, joints and signals, as Graphviz DOT",
     .options = (const cli_option[]){{"--output", "FILE", "Instead of standard output", "-o"},
                                     {"--shafts", NULL, "Draws only the driveline", NULL},
                                     {"--mounts", NULL, "Adds what each body carries", NULL},

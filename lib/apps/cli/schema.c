@@ -25,7 +25,7 @@ static const struct element {
     {"input", "", "name! to! value min max replace", "May change each step; saturates.", false},
     {"parameter", "", "name! to! value min max replace", "May be retuned while running.", false},
     {"output", "", "name! from! replace", "Reads one field.", false},
-    {"port", "", "name! to! replace", "Exposes shaft or body ports.", false},
+    {"port", "", "name! to! replace", "Exposes ports, of any one kind.", false},
     {"expose", "", "from! role except", "Takes many fields of a component at once.", false},
 };
 

@@ -27,7 +27,7 @@ const char *cli_owner_of(cli_pool *pool, const dg_field *field)
     return cli_copy_part(pool, info->path, strlen(info->path) - strlen(info->name) - 1);
 }
 
-/* The components that shafts join are a set, which one of them stands for (union-find). */
+/* The components that shafts and oil join are a set, which one of them stands for (union-find). */
 static const char *leader_of(GHashTable *leaders, const char *path)
 {
     for (const char *next; (next = g_hash_table_lookup(leaders, path));)
@@ -40,7 +40,8 @@ const dg_group *cli_find_drive(cli_pool *pool, const dg_model *model, const char
     GHashTable *leaders = cli_table(pool), *driven = cli_table(pool);
     const dg_group *group;
     CLI_ENUMERATE (link, dg_model_connection, model) {
-        if (dg_field_describe(link->from)->type != DG_SHAFT)
+        const dg_type kind = dg_field_describe(link->from)->type;
+        if (kind != DG_SHAFT && kind != DG_FLUID)
             continue;
         const char *from = leader_of(leaders, cli_owner_of(pool, link->from));
         const char *to = leader_of(leaders, cli_owner_of(pool, link->to));

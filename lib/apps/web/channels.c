@@ -58,10 +58,10 @@ static void add_pose(const chooser *c, const dg_group *group, bool is_wheel)
             .resolution = i < 3 ? LENGTH_RESOLUTION : TURN_RESOLUTION};
 }
 
-static bool has_shaft(const dg_group *group)
+static bool has_port(const dg_group *group, dg_type kind)
 {
     CLI_ENUMERATE (field, dg_group_field, group)
-        if (dg_field_describe(field)->type == DG_SHAFT)
+        if (dg_field_describe(field)->type == kind)
             return true;
     return false;
 }
@@ -76,8 +76,10 @@ static void add_component(const chooser *c, const dg_group *group)
         add_numbers(c, group, NAMES("vx", "ax", "ay"));
     if (is_wheel)
         add_numbers(c, group, NAMES("load", "slip_ratio", "slip_angle", "travel"));
-    if (has_shaft(group))
+    if (has_port(group, DG_SHAFT))
         add_numbers(c, group, NAMES("speed", "torque", "rpm", "gear"));
+    if (has_port(group, DG_FLUID))
+        add_numbers(c, group, NAMES("pressure_a", "pressure_b"));
 }
 
 static void add_vehicle(const chooser *c)

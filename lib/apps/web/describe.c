@@ -124,11 +124,12 @@ static json_t *describe_vehicle(const dg_entrant *entrant)
         json_array_append_new(components, describe_component(&d, group));
     CLI_ENUMERATE (group, dg_model_interface, model)
         json_array_append_new(interfaces, describe_interface(&d, group));
-    return json_pack("{so so so so so so so so}", "id", cli_json_text(scratch, entrant->id),
+    return json_pack("{so so so so so so so so so}", "id", cli_json_text(scratch, entrant->id),
                      "label", cli_json_text(scratch, dg_model_describe(model)->label), "components",
                      components, "interfaces", interfaces, "shafts",
-                     describe_links(model, DG_SHAFT), "mounts", describe_links(model, DG_BODY),
-                     "presets", describe_presets(scratch, model), "tuning",
+                     describe_links(model, DG_SHAFT), "lines", describe_links(model, DG_FLUID),
+                     "mounts", describe_links(model, DG_BODY), "presets",
+                     describe_presets(scratch, model), "tuning",
                      cli_json_text(scratch, web_tuning_of(scratch, entrant->vehicle, NULL, NULL)));
 }
 

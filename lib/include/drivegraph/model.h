@@ -28,7 +28,8 @@ typedef enum dg_type {
     DG_SHAFT = 9,       /* a port: no value */
     DG_BODY = 10,       /* a port: no value */
     DG_SUSPENSION = 11, /* a port: no value */
-    DG_MAP = 12         /* n, then n of y; then rows, each an x and n values */
+    DG_MAP = 12,        /* n, then n of y; then rows, each an x and n values */
+    DG_FLUID = 13       /* a port: no value */
 } dg_type;
 
 typedef struct dg_field_info {

@@ -50,4 +50,4 @@ static void join(dg_compiler *c, const dg_junction *junction)
     }
 }
 
-const dg_port_kind dg_body_port = {DG_BODY, join};
+const dg_port_kind dg_body_port = {DG_BODY, .join = join};

@@ -15,6 +15,8 @@ typedef struct dg_port_kind {
     dg_type type;
     /* Checks a junction, declares what the solver needs for it, and gives each port its number. */
     void (*join)(dg_compiler *c, const dg_junction *junction);
+    /* Then checks them together, given the junction of each port by its index. May be NULL. */
+    void (*check)(dg_compiler *c, dg_junction *const *junctions);
 } dg_port_kind;
 
 #endif

@@ -8,4 +8,4 @@ static void join(dg_compiler *c, const dg_junction *junction)
         *dg_port_at(c->model, *port) = shaft;
 }
 
-const dg_port_kind dg_shaft_port = {DG_SHAFT, join};
+const dg_port_kind dg_shaft_port = {DG_SHAFT, .join = join};

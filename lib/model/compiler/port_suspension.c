@@ -66,4 +66,4 @@ static void join(dg_compiler *c, const dg_junction *junction)
     }
 }
 
-const dg_port_kind dg_suspension_port = {DG_SUSPENSION, join};
+const dg_port_kind dg_suspension_port = {DG_SUSPENSION, .join = join};

@@ -3,10 +3,11 @@
 
 #include "model/compiler/port_kind.h"
 
-extern const dg_port_kind dg_body_port, dg_shaft_port, dg_suspension_port;
+extern const dg_port_kind dg_body_port, dg_shaft_port, dg_suspension_port, dg_fluid_port_kind;
 
 /* In the order in which their coordinates are declared. */
-static const dg_port_kind *const KINDS[] = {&dg_body_port, &dg_shaft_port, &dg_suspension_port};
+static const dg_port_kind *const KINDS[] = {&dg_body_port, &dg_shaft_port, &dg_suspension_port,
+                                            &dg_fluid_port_kind};
 
 /* Union-find, over the model's fields. */
 static size_t root_of(size_t *parents, const dg_field *port)
@@ -58,6 +59,7 @@ void dg_join_ports(dg_compiler *c)
             if (!*junction)
                 *DG_PUSH(c->pool, junctions) = *junction = DG_NEW(c->pool, dg_junction, 1);
             *DG_PUSH(c->pool, (*junction)->ports) = *port;
+            at_root[(*port)->index] = *junction;
         }
     DG_EACH (const dg_group *, interface, model->interfaces)
         if (!strchr((*interface)->info.path, '.'))
@@ -66,4 +68,7 @@ void dg_join_ports(dg_compiler *c)
         DG_EACH (dg_junction *, junction, junctions)
             if ((*junction)->ports.items[0]->info.type == KINDS[k]->type)
                 KINDS[k]->join(c, *junction);
+    for (size_t k = 0; k < DG_COUNT(KINDS) && !c->errors->raised; k++)
+        if (KINDS[k]->check)
+            KINDS[k]->check(c, at_root);
 }

@@ -147,7 +147,8 @@ static void list_outputs(dg_compiler *c)
 /* What passes between things, as against where they are and how fast they go. */
 static bool is_mean(const dg_field *field)
 {
-    static const char *const UNITS[] = {"N", "N*m", "W", "m/s^2", "rad/s^2", "kg/s", "A"};
+    static const char *const UNITS[] = {"N",    "N*m", "W",  "m/s^2", "rad/s^2",
+                                        "kg/s", "A",   "Pa", "m^3/s"};
     for (size_t i = 0; i < DG_COUNT(UNITS); i++)
         if (strcmp(field->info.unit, UNITS[i]) == 0)
             return field->info.role == DG_OUTPUT &&

@@ -115,9 +115,11 @@ DG_INLINE void add_row(const dg_row *row, dg_equations to)
         to.forces[row->element->coordinates[i]] += force * jacobian[i];
     if (inertia == 0)
         return;
-    for (int i = 0; i < count; i++)
-        for (int j = 0; j < count; j++)
-            to.matrix[*slot++] += inertia * jacobian[i] * jacobian[j];
+    for (int i = 0; i < count; i++, slot += count) {
+        const double weighted = inertia * jacobian[i];
+        for (ptrdiff_t j = 0; j < count; j++)
+            to.matrix[slot[j]] += weighted * jacobian[j];
+    }
 }
 
 /* The 6 x 6 from coordinates `i` and `j` on, of several rows of one element. */

@@ -80,6 +80,18 @@ static void archive_travels(dg_archive *speeds, dg_vehicle *vehicle, const dg_pa
     dg_leave_group(&travels);
 }
 
+/* The coordinates that a part with fluid ports declares are the flows through it. */
+static void archive_flows(dg_archive *speeds, dg_vehicle *vehicle, const dg_part *part)
+{
+    const int count = part->end.coordinates - part->first.coordinates;
+    bool has_fluid = false;
+    DG_EACH (dg_field *, port, part->group.fields)
+        has_fluid |= (*port)->info.type == DG_FLUID;
+    if (has_fluid && count)
+        dg_archive_reals(speeds, "flows", &vehicle->system.speeds[part->first.coordinates],
+                         (size_t)count);
+}
+
 /* A shaft has a speed at each of its ports. `known` may be NULL. */
 static void archive_speeds(dg_archive *archive, dg_vehicle *vehicle, const dg_part *part,
                            bool *known)
@@ -92,6 +104,7 @@ static void archive_speeds(dg_archive *archive, dg_vehicle *vehicle, const dg_pa
             known)
             known[shaft] = true;
     }
+    archive_flows(&group, vehicle, part);
     double *travel = travel_of(vehicle, part);
     if (travel)
         dg_archive_reals(&group, "travel", travel, 1);

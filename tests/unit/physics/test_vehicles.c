@@ -58,9 +58,10 @@ START_TEST(the_8x8_s_brakes_hold_it_on_a_60_percent_grade)
     assert_near(slope("chassis.x", 5), 0, 1e-5);
 }
 
-static const char *const EVERY_VEHICLE[] = {"awd_4x4",       "awd_6x6",  "awd_8x8",    "hmmwv_4x4",
-                                            "hybrid_4x4",    "loader",   "man_8x8",    "manual_4x4",
-                                            "sedan_comfort", "skid_8x8", "towing_4x4", "truck_6x4"};
+static const char *const EVERY_VEHICLE[] = {
+    "awd_4x4",    "awd_6x6",   "awd_8x8",           "hmmwv_4x4",     "hybrid_4x4",
+    "loader",     "man_8x8",   "manual_4x4",        "sedan_comfort", "skid_8x8",
+    "towing_4x4", "truck_6x4", "hydrostatic_loader"};
 
 /* With no drag, the shafts' work on the wheels becomes speed, less the little that slip takes. */
 START_TEST(it_gains_no_more_energy_than_its_shafts_give)
@@ -70,7 +71,8 @@ START_TEST(it_gains_no_more_energy_than_its_shafts_give)
     set("**.drag_area", 0);
     if (!dg_same(EVERY_VEHICLE[_i], "skid_8x8"))
         set(CONTROL "gear_selection", 3);
-    set(CONTROL "throttle", 0.3);
+    /* A hydrostatic drive's pedal asks for a speed. */
+    set(CONTROL "throttle", dg_same(EVERY_VEHICLE[_i], "hydrostatic_loader") ? 0.6 : 0.3);
     start(4, 0);
     const double mass = over_wheels("load", 0) / G;
     run(1);

@@ -26,6 +26,7 @@ static const char *const SCENES[] = {
     "examples/stall.yaml",
     "examples/towing.yaml",
     "tests/snapshots/world.yaml",
+    "examples/hydrostatic.yaml",
 };
 
 static dg_scene *load_scene(const char *file)

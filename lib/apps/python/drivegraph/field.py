@@ -12,7 +12,7 @@ from ._native import Immutable, Pointer, each, lib, to_str
 Role: TypeAlias = Literal["input", "parameter", "constant", "output", "port"]
 Type: TypeAlias = Literal[
     "real", "integer", "bool", "enum", "vector", "transform", "list", "table", "string",
-    "shaft", "body", "suspension", "map",
+    "shaft", "body", "suspension", "map", "fluid",
 ]  # fmt: skip
 
 _ELEMENT_SHAPES: dict[Type, tuple[int, ...]] = {

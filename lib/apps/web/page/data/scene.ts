@@ -59,6 +59,8 @@ export interface Vehicle {
   components: Component[];
   interfaces: Group[];
   shafts: Link[];
+  /** Of oil. */
+  lines: Link[];
   mounts: Link[];
   presets: { name: string; label: string; doc: string }[];
   /** Null if no tuning can say it. */

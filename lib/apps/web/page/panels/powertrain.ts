@@ -1,5 +1,5 @@
 // The powertrain as a diagram, from its sources to its wheels, with each part's torque and speed.
-import { type Component, junctionsOf, nameOf, ownerOf, type Vehicle } from "../data/scene";
+import { type Component, junctionsOf, nameOf, ofType, ownerOf, type Vehicle } from "../data/scene";
 import type { Track } from "../data/track";
 import { fixed, RPM } from "../data/units";
 import { h, setText, svg } from "./dom";
@@ -17,7 +17,10 @@ interface Part {
   children: Part[];
 }
 
-/** Each part's neighbours. A shaft that several share is drawn from the one that drives it. */
+/**
+ * Each part's neighbours. A shaft that several share is drawn from the one that drives it. Lines of
+ * oil are drawn as shafts are, but for those back to a tank.
+ */
 function neighboursOf(vehicle: Vehicle): Map<string, string[]> {
   const neighbours = new Map<string, string[]>();
   const join = (from: string, to: string): void => {
@@ -26,6 +29,14 @@ function neighboursOf(vehicle: Vehicle): Map<string, string[]> {
   for (const ports of junctionsOf(vehicle.shafts)) {
     const hub = ports.find((port) => !["input", "shaft"].includes(nameOf(port))) ?? ports[0];
     for (const port of ports.filter((each) => each !== hub)) {
+      join(hub, port);
+      join(port, hub);
+    }
+  }
+  const tanks = new Set(ofType(vehicle, "tank").map(({ path }) => path));
+  for (const [hub, ...others] of junctionsOf(vehicle.lines)) {
+    if ([hub, ...others].some((port) => tanks.has(ownerOf(port)))) continue;
+    for (const port of others) {
       join(hub, port);
       join(port, hub);
     }
@@ -124,7 +135,10 @@ export class Powertrain {
       this.track.read(this.index, `${path}.${name}`);
     for (const [path, readout] of this.readouts) {
       const [torque, rpm] = [read(path, "torque"), read(path, "rpm") || read(path, "speed") * RPM];
-      const texts = [`${fixed(torque)} N·m`, `${fixed(rpm)} rpm`];
+      const bar = Math.max(read(path, "pressure_a"), read(path, "pressure_b")) / 1e5;
+      const texts = Number.isNaN(torque)
+        ? [`${fixed(bar)} bar`, `${fixed(rpm)} rpm`]
+        : [`${fixed(torque)} N·m`, `${fixed(rpm)} rpm`];
       setText(readout, texts.filter((text) => !text.startsWith("–")).join(" · "));
     }
     for (const { line, into } of this.shafts) {
