@@ -128,9 +128,9 @@ static inline const dg_name *dg_name_of(const dg_world *world, int thing)
     return thing < 0 ? &dg_prop_of(world, thing)->def.name : &world->occupants.items[thing].name;
 }
 
-static inline dg_where dg_where_of(const dg_name *name)
+static inline dg_where dg_where_of(const dg_name *given)
 {
-    return (dg_where){name->file, name->line};
+    return (dg_where){given->file, given->line};
 }
 
 static inline bool dg_same_keys(const dg_key a[2], const dg_key b[2])

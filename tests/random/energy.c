@@ -145,9 +145,9 @@ static double stroke_of(const dg_axle *axle, int end)
                    axle->spring_spacing / track_of(axle));
 }
 
-static double number_of(const dg_vehicle *vehicle, const dg_part *part, const char *name)
+static double number_of(const dg_vehicle *vehicle, const dg_part *part, const char *field)
 {
-    return *dg_value_of(vehicle->state, dg_group_find(&part->group, name)).numbers;
+    return *dg_value_of(vehicle->state, dg_group_find(&part->group, field)).numbers;
 }
 
 static const dg_axle *axle_at(const dg_vehicle *vehicle, const dg_part *tandem, const char *port)

@@ -39,14 +39,6 @@ typedef struct run {
     double sabotage; /* a forward push that the check is not told of, over the weight */
 } run;
 
-static bool read_file(void *user, const char *path, const void **bytes, size_t *size)
-{
-    const trial *t = user;
-    *bytes = t->graph.text;
-    *size = t->graph.length;
-    return strstr(path, "random.xml") != NULL;
-}
-
 static void draw_crate(trial *t)
 {
     dg_vec size = {uniform(t, 0.5, 3), 0, 0};

@@ -63,6 +63,8 @@ int choice(trial *t, const char *field, const char *words);
 void end(trial *t);
 name port(name part, const char *field);
 void join(trial *t, name from, name to);
+/* For a context, whose user is the trial: the files that it has written or may name. */
+bool read_file(void *user, const char *path, const void **bytes, size_t *size);
 
 /* vehicles.c, drivelines.c and grounds.c */
 

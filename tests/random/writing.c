@@ -59,3 +59,20 @@ void join(trial *t, name from, name to)
     dg_write(&t->graph, "  <connections name='c%d'><connect from='%s' to='%s'/></connections>\n",
              t->names++, from.text, to.text);
 }
+
+bool read_file(void *user, const char *path, const void **bytes, size_t *size)
+{
+    static char corners[] = "v 1 0 0\nv -1 .3 0\nv 0 1 .2\nv 0 -1 0\nv .2 0 1\nv 0 0 -1\n";
+    const dg_writer hull = {corners, sizeof corners, sizeof corners - 1};
+    const trial *t = user;
+    const bool is_terrain = strstr(path, "terrain.") && !dg_has_extension(path, ".prj");
+    const dg_writer *file = strstr(path, "random.xml") ? &t->graph
+                            : strstr(path, "hull.obj") ? &hull
+                            : is_terrain               ? &t->terrain
+                                                       : NULL;
+    if (file) {
+        *bytes = file->text;
+        *size = file->length;
+    }
+    return file != NULL;
+}
