@@ -123,6 +123,13 @@ void dg_track_check(const void *self, dg_writer *fault)
                  t->road_wheels->count, DG_MOST_ROAD_WHEELS);
         return;
     }
+    if (t->count && (int)count != t->count - 2) {
+        dg_write(fault,
+                 "road_wheels is set to %zu wheels, but the graph has %d; add or remove wheels in "
+                 "the graph",
+                 count, t->count - 2);
+        return;
+    }
     bool (*const checks[])(const dg_track *, int, dg_writer *) = {check_plane, check_order,
                                                                   check_wrap};
     for (size_t k = 0; k < DG_COUNT(checks); k++)
@@ -145,6 +152,8 @@ static void place_wheels(dg_track *t)
         t->wheel_x[i] = wheel.at.x;
         t->wheel_z[i] = wheel.at.z;
         t->radii[i] = wheel.radius + t->thickness;
+        if (is_end(t, i)) /* a snapshot may be of a track that had more road wheels */
+            t->travel[i] = 0;
     }
     t->rest_length = 0;
     for (int b = 0; b < t->bogie_count; b++)

@@ -79,7 +79,8 @@ static DG_WIDE bool review(const dg_track *t, const dg_step *step)
     for (int b = 0; b < t->bogie_count; b++) {
         const dg_quad travel = DG_OF_BOGIE(t->travel, b) +
                                step->h * dg_gather_at(step->system->solved, t->shapes[b].rate);
-        s->near_stop |= dg_any((travel > t->bump_travel) | (-travel > t->droop_travel));
+        s->near_stop |=
+            dg_any(t->shapes[b].sprung & ((travel > t->bump_travel) | (-travel > t->droop_travel)));
     }
     return s->near_stop;
 }

@@ -224,7 +224,8 @@ DG_INLINE void finish(dg_track *t, dg_track_stance *s, int b)
     }
     const dg_quad travel = DG_OF_BOGIE(t->travel, b);
     const dg_quad reach = DG_STOP_MARGIN + 2 * t->last_h * dg_abs4(own->rate);
-    s->near_stop |= dg_any((travel + reach > t->bump_travel) | (reach - travel > t->droop_travel));
+    s->near_stop |= dg_any(t->shapes[b].sprung & ((travel + reach > t->bump_travel) |
+                                                  (reach - travel > t->droop_travel)));
 }
 
 static DG_WIDE void touch(dg_track *t, const dg_step *step, const dg_ground_query *ground,

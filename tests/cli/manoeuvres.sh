@@ -304,7 +304,7 @@ a_skid_steered_vehicle_has_no_steer_angle() {
 # Its tracks stand 2.667 m on the ground.
 a_track_is_one_long_wheel() {
     exits 0 drivegraph manoeuvre turning-circle tracked_apc.xml --rate 30 --json
-    holds out '"mass": 11343' '"axle_span": 2.66' '"wall_to_wall"'
+    holds out '"value": 11343' '"value": 2.66' '"wall_to_wall"'
 }
 
 the_data_sheet_fits_a_page_and_goes_on_without_a_box() {

@@ -338,6 +338,17 @@ START_TEST(impossible_geometry_is_refused_with_its_cause)
     assert_errors(MISTAKES[_i][2]);
 }
 
+START_TEST(a_setting_moves_road_wheels_but_cannot_add_any)
+{
+    load_crawler((crawler){.wheels = 3, .spacing = 2});
+    set_text("l.road_wheels", "1 0 0, 0.5 0 0, 0 0 0, -1 0 0");
+    ck_assert(dg_vehicle_start(rig.vehicle, NULL, rig.errors) != DG_OK);
+    assert_errors("l: road_wheels is set to 4 wheels, but the graph has 3");
+    set_text("l.road_wheels", "0.9 0 0, 0 0 0, -0.8 0 0");
+    start(0, 0);
+    assert_near(get("l.ground_length"), 1.7, 1e-12);
+}
+
 /* ---- In a world, and the shipped carrier ---- */
 
 static void run_scene(const char *scene)
@@ -412,6 +423,7 @@ SUITE(tracks)
     tcase_add_loop_test(tests, it_pulls_by_janosi_s_law, 0, 8);
     ADD_LOOP(tests, it_climbs_out_of_soil_at_the_cost_of_the_height, RATES);
     ADD_LOOP(tests, impossible_geometry_is_refused_with_its_cause, MISTAKES);
+    tcase_add_test(tests, a_setting_moves_road_wheels_but_cannot_add_any);
     ADD_LOOP(tests, a_deck_gets_the_opposite_of_what_its_band_pushes_with, RATES);
     ADD_LOOP(tests, the_carrier_crosses_what_the_m113_can_and_no_more, OBSTACLES);
     ADD_LOOP(tests, the_carrier_s_gears_set_its_tracks_speeds_at_full_lock, RATES);
