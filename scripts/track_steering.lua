@@ -33,7 +33,8 @@ function pre_step(self)
   local inputs, p, outputs = self.inputs, self.parameters, self.outputs
   local steering, left, right = inputs.steering_input, inputs.left_speed, inputs.right_speed
   local speed, ratio = abs(left + right) / 2, p.steering_ratio
-  local most = min(FIRMLY * 2 * speed * (ratio - 1) / (ratio + 1), p.max_lateral_acceleration * p.spacing / speed)
+  local geared = FIRMLY * 2 * speed * (ratio - 1) / (ratio + 1)
+  local most = min(geared, p.max_lateral_acceleration * p.spacing / speed)
   local missing = steering * most - (left + right < 0 and left - right or right - left)
   local brake = inputs.brake_input * p.brake_torque
   local turn, pivot = 0, 0

@@ -133,7 +133,7 @@ void dg_find_dent(dg_track *t, dg_track_stance *s, int first, bool settling)
     if (!settling)
         d.depth = dg_min(d.depth, t->bogies[b].dent[lane] + t->last_h * speed);
     t->bogies[b].dent[lane] = d.depth;
-    if (!(d.depth > 0))
+    if (!d.touches || !(d.depth > 0))
         return;
     dg_vec point = dg_add_scaled(dg_add_scaled(own.hubs[0], d.along, own.way),
                                  d.depth - own.radii[0], own.inward);

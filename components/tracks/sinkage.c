@@ -190,7 +190,7 @@ void dg_track_sink(dg_track *t, dg_track_stance *s, const dg_step *step)
         find_advance(t, s, &s->bogies[b]);
     const bool reverses = s->bogies[0].advance[1] < 0;
     const double share =
-        f.sinkage > 0 && f.load > 0 ? compaction_of(t, &f, f.pressed[reverses]) / f.load : 0;
+        f.plate.soil && f.load > 0 ? compaction_of(t, &f, f.pressed[reverses]) / f.load : 0;
     s->pressed = f.sinkage;
     for (int b = 0; b < t->bogie_count; b++)
         DG_EACH_LANE (k, s->bogies[b].contacts & 3) {
