@@ -42,7 +42,7 @@ static void measure_posture(void)
     const dg_posture_def def = {.size = sizeof def, .targets = targets, .target_count = 3};
     double times[POSTURES];
     dg_model *model;
-    require(dg_model_load(NULL, "loader", "tracked_apc", &model, errors));
+    require(dg_model_load(NULL, "loader", &model, errors));
     dg_vehicle *vehicle = enter_lap(model, NULL, 0);
     for (int i = 0; i < POSTURES; i++) {
         dg_posture *posture;
