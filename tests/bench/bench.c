@@ -60,7 +60,8 @@ static void measure_posture(void)
 int main(int count, char **words)
 {
     static const char *const shipped[] = {"awd_8x8",    "awd_6x6", "awd_4x4",
-                                          "towing_4x4", "loader",  "hydrostatic_loader"};
+                                          "towing_4x4", "loader",  "hydrostatic_loader",
+                                          "tracked_apc"};
     errors = dg_errors_create();
     puts("graph       step (us)  factorizations  load (ms)  create (us)  and start (us)  memory "
          "(kB)");
