@@ -3,5 +3,5 @@ std = "lua54"
 max_line_length = 110
 read_globals = { "input", "parameter", "output", "vector", "translation", "rotation", "clamp" }
 globals = { "on_simulation_start", "paused_update", "pre_step", "post_step", "on_simulation_stop" }
-not_globals = { "io", "os", "debug", "package", "require", "load", "loadfile", "dofile", "coroutine",
+not_globals = { "io", "os", "debug", "package", "load", "loadfile", "dofile", "coroutine",
   "collectgarbage", "utf8" }

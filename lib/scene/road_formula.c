@@ -34,7 +34,7 @@ typedef struct formula {
 static int compile(lua_State *lua)
 {
     const formula *f = dg_sandbox_of(lua)->owner;
-    dg_compile_chunk(lua, f->source);
+    dg_compile_chunk(lua, f->source, DG_SCRIPT_CHUNK);
     dg_run_chunk(lua);
     lua_getfield(lua, -1, "surface");
     lua_setfield(lua, LUA_REGISTRYINDEX, FUNCTION);

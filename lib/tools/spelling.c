@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/quota.h"
 #include "fields/value.h"
+#include "script/lint/annotations.h"
 
 const char *dg_role_name(dg_role role)
 {
@@ -29,6 +30,29 @@ dg_status dg_range_text(const dg_field *field, char *text, size_t capacity, size
     if (length)
         *length = writer.length;
     return DG_OK;
+}
+
+typedef struct annotating {
+    dg_pool pool;
+    dg_writer writer;
+} annotating;
+
+static void annotate(void *argument)
+{
+    annotating *a = argument;
+    dg_write_annotations(&a->pool, &a->writer);
+}
+
+dg_status dg_lua_annotations(char *text, size_t capacity, size_t *length)
+{
+    if (capacity && !text)
+        return DG_MISUSE;
+    annotating a = {.writer = {text, capacity, 0}};
+    const bool finished = dg_pool_run(&a.pool, annotate, &a);
+    dg_pool_free(&a.pool);
+    if (length)
+        *length = a.writer.length;
+    return finished ? DG_OK : DG_NO_MEMORY;
 }
 
 dg_status dg_suggest(const char *word, const char *const *known, char *text, size_t capacity,

@@ -62,8 +62,8 @@ dg_status dg_vehicle_create(const dg_model *model, dg_vehicle **created, dg_erro
     vehicle->runtime.values = &vehicle->values;
     vehicle->runtime.count = model->scripts.count;
     for (size_t i = 0; i < model->scripts.count; i++)
-        vehicle->runtime.instances[i] = (dg_instance){.program = model->scripts.items[i]->program,
-                                                      .group = &model->scripts.items[i]->group};
+        vehicle->runtime.instances[i] =
+            dg_instance_of(model->scripts.items[i]->program, &model->scripts.items[i]->group);
     if (!dg_heap_create(&vehicle->values.heap, dg_runtime_estimate(&vehicle->runtime),
                         model->script_options->memory)) {
         free(vehicle);

@@ -71,8 +71,9 @@ static const dg_program *read_changed(rereading *r, const dg_instance *instance)
     if (!source || dg_source_hash(source) == dg_code_of(instance)->hash)
         return NULL;
     const dg_program *program = dg_program_load(&reader, &file, model->script_options);
-    if (program)
-        check_fields(instance->program, program, &r->errors);
+    if (!program || program->code.hash == dg_code_of(instance)->hash)
+        return NULL; /* only running its top level tells which modules it has */
+    check_fields(instance->program, program, &r->errors);
     return program;
 }
 

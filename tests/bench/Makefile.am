@@ -4,7 +4,7 @@ timed = tests/bench/bench tests/bench/versus tests/bench/tuning tests/bench/scal
 	tests/bench/terrain tests/bench/command tests/bench/world
 BENCHMARKS = $(timed)
 EXTRA_PROGRAMS = $(timed) tests/bench/lap
-EXTRA_DIST += tests/bench/instructions.sh
+EXTRA_DIST += tests/bench/instructions.sh tests/bench/pid.lua tests/bench/pid_8x8.xml
 
 course = tests/bench/course.c tests/bench/course.h
 tests_bench_bench_SOURCES = tests/bench/bench.c $(course)
@@ -40,5 +40,6 @@ bench_sources = tests/bench/bench.c tests/bench/course.c tests/bench/lap.c tests
 benchmarks: $(BENCHMARKS) tests/bench/lap $(bench_helpers)
 bench: all benchmarks
 	for each in $(BENCHMARKS); do DRIVEGRAPH_DATA='$(abs_top_srcdir)' $$each || exit; done
+	DRIVEGRAPH_DATA='$(abs_top_srcdir)' tests/bench/bench awd_8x8 $(srcdir)/tests/bench/pid_8x8.xml
 	DRIVEGRAPH_DATA='$(abs_top_srcdir)' $(SHELL) $(srcdir)/tests/bench/instructions.sh
 .PHONY: bench benchmarks

@@ -1,6 +1,7 @@
 /* `make bench`: what each shipped vehicle costs on level ground, with its Lua controllers running.
  * A step's figure is the mean over the course; every figure is the median of several. */
 #include <stdio.h>
+#include <string.h>
 
 #include "course.h"
 
@@ -31,9 +32,11 @@ static void measure(const char *graph)
         dg_vehicle_destroy(vehicle);
         dg_model_destroy(model);
     }
-    printf("%-11s %9.2f %15.2f %10.2f %12.0f %15.0f %12.1f\n", graph, median(steps, REPEATS),
-           (double)counts.factorizations / STEPS, median(loads, REPEATS) / 1000,
-           median(creations, REPEATS), median(starts, REPEATS), (double)counts.memory / 1000);
+    const char *slash = strrchr(graph, '/');
+    printf("%-11s %9.2f %15.2f %10.2f %12.0f %15.0f %12.1f\n", slash ? slash + 1 : graph,
+           median(steps, REPEATS), (double)counts.factorizations / STEPS,
+           median(loads, REPEATS) / 1000, median(creations, REPEATS), median(starts, REPEATS),
+           (double)counts.memory / 1000);
 }
 
 static void measure_posture(void)

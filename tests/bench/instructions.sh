@@ -22,6 +22,7 @@ printf '%-9s %19s %7s\n' awd_8x8 "$plain" "$(count 8)" awd_4x4 "$(count awd_4x4)
 
 count tracked_apc | awk -v plain="$plain" \
     '{ printf "tracked_apc %17s, %.2f times the 8x8\n", $1, $1 / plain }'
+printf '%-9s %19s\n' pid_8x8 "$(count "$DRIVEGRAPH_DATA/tests/bench/pid_8x8.xml")"
 
 printf '\nawd_8x8, with a parameter written in every step: instructions\n'
 for parameter in $(tests/bench/tuning --list); do

@@ -158,6 +158,12 @@ new_makes_a_vehicle_that_drives_and_can_be_edited() {
         exits 0 env DRIVEGRAPH_DATA=absent drivegraph run "my_$graph/drive.yaml"
         holds out "my_$graph covered" "shifts up" "turns left" "stops"
     done
+    exits 0 drivegraph new skid --from skid_8x8
+    echo 'require("control.pid")' >>skid/skid_steering.lua
+    exits 0 env DRIVEGRAPH_DATA=absent drivegraph check skid/skid.xml
+    exits 0 drivegraph schema --lua
+    cmp out skid/drivegraph.d.lua
+    holds skid/.luarc.json 'Lua 5.4'
     exits 0 drivegraph new stick --from manual_4x4
     exits 0 drivegraph run stick/drive.yaml
     holds out "turns left" "stops"

@@ -60,7 +60,7 @@ static void lint_graph(request *r, const dg_linter *l)
     dg_reader reader = {.pool = l->pool, .errors = l->warnings, .sources = model->sources};
     DG_EACH (dg_part *, script, model->scripts)
         if (is_new(r, (*script)->program, 0))
-            dg_lint_chunk(&reader, (*script)->program->path, (*script)->program);
+            dg_lint_program(&reader, (*script)->program);
     dg_lint_driveline(l);
     DG_EACH (dg_preset_info, preset, model->presets)
         if (!model->exposes_ports)

@@ -1,6 +1,8 @@
 /* `drivegraph new`: a folder with a copy of a graph and of every file that it uses, a scene that
- * drives it, and the schema. */
+ * drives it, and what editors need to complete graphs and scripts. */
+#include <dirent.h>
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -11,6 +13,7 @@
 #include "apps/common/text.h"
 
 #define SCHEMA "drivegraph.xsd"
+#define LIBRARY "control" /* the folder of the shipped modules */
 #define SCENE "drive.yaml"
 
 typedef struct project {
@@ -65,6 +68,20 @@ static void write_graph(const project *p, FILE *stream, const char *text, const 
             at);
 }
 
+static const char *library_of(const project *p)
+{
+    return cli_format(p->call->pool, "%s/" LIBRARY, p->folder);
+}
+
+/* The library's modules keep their folder, which is a part of their names. */
+static const char *name_of_copy(const project *p, const char *path)
+{
+    const char *name = cli_format(p->call->pool, "/" LIBRARY "/%s", cli_base_name(path));
+    const bool is_module = cli_has_extension(path, ".lua") &&
+                           g_str_has_suffix(cli_format(p->call->pool, "/%s", path), name);
+    return is_module ? name + 1 : cli_base_name(path);
+}
+
 static bool copy_file(project *p, const char *path, bool is_graph)
 {
     g_autofree char *bytes = NULL;
@@ -73,7 +90,7 @@ static bool copy_file(project *p, const char *path, bool is_graph)
     cli_output output;
     if (!g_file_get_contents(path, &bytes, &size, &error))
         return cli_fail(p->call->errors, "%s", error->message);
-    if (!create(p, is_graph ? cli_format(p->call->pool, "%s.xml", p->name) : cli_base_name(path),
+    if (!create(p, is_graph ? cli_format(p->call->pool, "%s.xml", p->name) : name_of_copy(p, path),
                 &output))
         return false;
     const char *root = is_graph && strlen(bytes) == size ? find_root(bytes) : NULL;
@@ -113,17 +130,60 @@ static bool write_scene(project *p)
     return cli_close(&output) == EXIT_OK;
 }
 
+/* All of it, so that an editor knows the modules that are not used yet. */
+static bool copy_library(project *p)
+{
+    cli_pool *pool = p->call->pool;
+    const char *data = p->call->context_def.data_directory;
+    data = data ? data : g_getenv("DRIVEGRAPH_DATA");
+    const char *shipped = cli_format(pool, "%s/scripts/" LIBRARY, data ? data : "");
+    struct dirent **entries = NULL;
+    const int count = data ? scandir(shipped, &entries, NULL, alphasort) : 0;
+    bool copied = true;
+    cli_own(pool, entries, free);
+    for (int i = 0; i < count; free(entries[i++])) {
+        const char *name = entries[i]->d_name;
+        if (copied && cli_has_extension(name, ".lua") &&
+            access(cli_format(pool, "%s/%s", library_of(p), name), F_OK) != 0)
+            copied = copy_file(p, cli_format(pool, "%s/%s", shipped, name), false);
+    }
+    return copied;
+}
+
+/* For lua-language-server, which reads every file in the folder. */
+static bool set_up_lua(project *p)
+{
+    cli_output output;
+    if (!copy_library(p) || !create(p, "drivegraph.d.lua", &output))
+        return false;
+    cli_write_annotations(output.stream);
+    if (cli_close(&output) != EXIT_OK || !create(p, ".luarc.json", &output))
+        return false;
+    fputs("{\n"
+          "  \"runtime.version\": \"Lua 5.4\",\n"
+          "  \"runtime.builtin\": {\n"
+          "    \"coroutine\": \"disable\", \"debug\": \"disable\", \"io\": \"disable\",\n"
+          "    \"os\": \"disable\", \"package\": \"disable\", \"utf8\": \"disable\"\n"
+          "  },\n"
+          "  \"diagnostics.disable\": [\"lowercase-global\"]\n"
+          "}\n",
+          output.stream);
+    return cli_close(&output) == EXIT_OK;
+}
+
 static bool fill(project *p)
 {
     const char *file;
     cli_output output;
+    if (mkdir(library_of(p), 0777) != 0)
+        return cli_fail(p->call->errors, "cannot create '%s': %s", library_of(p), strerror(errno));
     for (size_t i = 0; (file = dg_model_file(p->source, i)); i++)
         if (!copy_file(p, file, i == 0))
             return false;
     if (!write_scene(p) || !create(p, SCHEMA, &output))
         return false;
     cli_write_schema(p->call, output.stream);
-    if (cli_close(&output) != EXIT_OK)
+    if (cli_close(&output) != EXIT_OK || !set_up_lua(p))
         return false;
     dg_model *copy = NULL;
     cli_report(p->call,
@@ -139,6 +199,7 @@ static void remove_project(const project *p)
 {
     for (size_t i = 0; i < p->written->len; i++)
         unlink(p->written->pdata[i]);
+    rmdir(library_of(p));
     rmdir(p->folder);
 }
 

@@ -12,5 +12,7 @@ const dg_vehicle *cli_vehicle_with(const cli_call *call, const dg_model *model, 
 /* These two are of all component types. The schema is an XSD of graph and part files. */
 void cli_print_markdown(const cli_call *call);
 void cli_write_schema(const cli_call *call, FILE *stream);
+/* For lua-language-server. */
+void cli_write_annotations(FILE *stream);
 
 #endif

@@ -140,7 +140,10 @@ void cli_write_schema(const cli_call *call, FILE *stream)
     close_element(stream);
 
     open_element(stream, "script", "A Lua controller. Other attributes set its fields.", "");
-    write_attributes(call, stream, "name file!");
+    write_attributes(call, stream, "name file! was");
+    fputs("      <xs:attribute name=\"dg_period\">", stream);
+    write_documentation(stream, "Between its calls. (real in s: 0 or more) Default: every step.");
+    fputs("</xs:attribute>\n", stream);
     fputs("      <xs:anyAttribute processContents=\"skip\"/>\n", stream);
     close_element(stream);
 
@@ -154,11 +157,24 @@ void cli_write_schema(const cli_call *call, FILE *stream)
     fputs("</xs:schema>\n", stream);
 }
 
+void cli_write_annotations(FILE *stream)
+{
+    size_t length = 0;
+    const bool measured = dg_lua_annotations(NULL, 0, &length) == DG_OK;
+    g_autofree char *text = g_malloc(length + 1);
+    if (!measured || dg_lua_annotations(text, length + 1, NULL) != DG_OK)
+        cli_proceed(cli_complain(EXIT_FAILED, "out of memory"));
+    fputs(text, stream);
+}
+
 static int schema(cli_call *call)
 {
     cli_output output;
     cli_proceed(cli_open(call->pool, &output, cli_value(call, "--output")));
-    cli_write_schema(call, output.stream);
+    if (cli_value(call, "--lua"))
+        cli_write_annotations(output.stream);
+    else
+        cli_write_schema(call, output.stream);
     return cli_close(&output);
 }
 
@@ -166,6 +182,12 @@ const cli_command cli_schema = {
     .name = "schema",
     .operand = "",
     .summary = "Writes an XSD with which editors complete graph files",
-    .options = (const cli_option[]){{"--output", "FILE", "Instead of standard output", "-o"}, {0}},
-    .examples = "  drivegraph schema -o drivegraph.xsd\n",
+    .options =
+        (const cli_option[]){{"--output", "FILE", "Instead of standard output", "-o"},
+                             {"--lua", NULL,
+                              "Writes annotations of the Lua API instead, for lua-language-server",
+                              NULL},
+                             {0}},
+    .examples = "  drivegraph schema -o drivegraph.xsd\n"
+                "  drivegraph schema --lua -o drivegraph.d.lua\n",
     .run = schema};

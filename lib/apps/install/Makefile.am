@@ -59,7 +59,12 @@ lib/apps/install/drivegraph: lib/apps/install/completion.bash lib/apps/install/m
 	$(AM_V_GEN)$(MKDIR_P) lib/apps/install && \
 		$(manual) -v kind=bash -v shipped='$(nobase_dist_pkgdata_DATA)' \
 		$(srcdir)/lib/apps/install/completion.bash >$@.new && mv $@.new $@
-CLEANFILES += drivegraph.1 lib/apps/install/drivegraph
+
+annotationsdir = $(pkgdatadir)/editor
+annotations_DATA = drivegraph.d.lua
+drivegraph.d.lua: drivegraph$(EXEEXT)
+	$(AM_V_GEN)./drivegraph schema --lua -o $@
+CLEANFILES += drivegraph.d.lua drivegraph.1 lib/apps/install/drivegraph
 endif
 
 # Automake leaves folders. Those that are ours go too, unless someone has added to them.

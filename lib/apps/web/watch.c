@@ -75,7 +75,9 @@ web_change web_watch_compare(const web_watch *watch, const char *except)
         const json_t *old = json_object_get(watch->used, path);
         if (json_equal(stamp, old) || g_str_equal(path, except))
             continue;
-        if (!cli_has_extension(path, ".lua") || !json_is_array(stamp) || !json_is_array(old))
+        /* One that was not sought before is a module that a script has begun to require. */
+        if (!cli_has_extension(path, ".lua") ||
+            (old && (!json_is_array(stamp) || !json_is_array(old))))
             return WEB_FILES_CHANGED;
         change = WEB_SCRIPTS_CHANGED;
     }

@@ -24,6 +24,9 @@ DG_API dg_status dg_suggest(const char *word, const char *const *known, char *te
  * `allowed`, and bytes that are not UTF-8. For what scripts print, and the labels in files. */
 DG_API dg_status dg_sanitize_text(char *text, const char *allowed);
 
+/* What scripts can use, as a definition file for lua-language-server. */
+DG_API dg_status dg_lua_annotations(char *text, size_t capacity, size_t *length);
+
 enum {
     DG_NUMBER_SIZE = 32
 };

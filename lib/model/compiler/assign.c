@@ -2,6 +2,7 @@
  * and within a graph later wins: preset, part file, attribute, an interface's value, <set>. */
 #include "model/compiler/compiler.h"
 #include "model/layer.h"
+#include "script/binding/period.h"
 
 /* Where a field's present value came from. */
 typedef struct origin {
@@ -137,6 +138,9 @@ static void refuse_attribute(dg_reader *reader, const dg_part *part, const dg_at
     DG_EACH (dg_field *, field, part->group.fields)
         if ((*field)->info.role != DG_OUTPUT && (*field)->info.role != DG_PORT)
             dg_hint_offer(&hint, (*field)->info.name);
+    if (part->program && !dg_group_find(&part->group, dg_period_spec.name) &&
+        strstr(attribute->name, "period"))
+        dg_hint_offer(&hint, dg_period_spec.name);
     dg_report(reader->errors, attribute->where, "%s has no field '%s'%s",
               part->type ? dg_format(reader->pool, "<%s>", part->type->name)
                          : dg_base_name(part->program->path),

@@ -1,5 +1,6 @@
 /* Makes a component from its element: finds its type or script, and its part files. */
 #include "model/compiler/compiler.h"
+#include "script/binding/period.h"
 
 static const dg_component_type *find_type(dg_compiler *c, const dg_node *node)
 {
@@ -112,6 +113,8 @@ void dg_make_component(dg_compiler *c, dg_statement *statement, dg_pose placemen
     else
         DG_EACH (dg_spec, spec, part->program->fields)
             dg_field_add(c->pool, &part->group, spec);
+    if (part->program && inherited(statement, dg_period_spec.name, NULL))
+        dg_field_add(c->pool, &part->group, &dg_period_spec);
     DG_EACH (dg_field *, field, part->group.fields)
         dg_seal_field(*field, member->seal);
 }

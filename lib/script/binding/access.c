@@ -2,6 +2,7 @@
 #include "script/binding/access.h"
 
 #include "script/binding/convert.h"
+#include "script/binding/period.h"
 #include "script/binding/slots.h"
 
 enum {
@@ -11,8 +12,8 @@ enum {
 }; /* the arguments of a metamethod */
 
 /* The first three are in the order of ROLES. */
-static const char *const MEMBERS[] = {"inputs", "parameters", "outputs", "state",
-                                      "time",   "dt",         NULL};
+const char *const dg_self_members[] = {"inputs", "parameters", "outputs", "state",
+                                       "time",   "dt",         NULL};
 static const dg_role ROLES[] = {DG_INPUT, DG_PARAMETER, DG_OUTPUT};
 
 enum {
@@ -25,7 +26,7 @@ const char *dg_member_for(uint64_t role)
 {
     for (size_t i = 0; i < DG_COUNT(ROLES); i++)
         if (ROLES[i] == role)
-            return MEMBERS[i];
+            return dg_self_members[i];
     return NULL;
 }
 
@@ -90,7 +91,7 @@ void dg_set_state(lua_State *lua, int self)
     dg_heap_touch(dg_sandbox_of(lua)->heap);
     if (luaL_getmetafield(lua, self, "__index") == LUA_TTABLE) {
         lua_pushvalue(lua, -2);
-        lua_setfield(lua, -2, MEMBERS[STATE]);
+        lua_setfield(lua, -2, dg_self_members[STATE]);
     }
     lua_pop(lua, 1);
     lua_setiuservalue(lua, self, DG_OWN_STATE);
@@ -99,11 +100,11 @@ void dg_set_state(lua_State *lua, int self)
 static int check_member(lua_State *lua, const char *advice)
 {
     const char *name = luaL_checkstring(lua, KEY);
-    const int member = dg_word_index(MEMBERS, name);
+    const int member = dg_word_index(dg_self_members, name);
     if (member >= 0)
         return member;
     dg_hint hint = {.word = name};
-    dg_hint_offer_all(&hint, MEMBERS);
+    dg_hint_offer_all(&hint, dg_self_members);
     return luaL_error(lua, "self has no '%s'%s", name, hint.nearest ? dg_hint_text(&hint) : advice);
 }
 
@@ -114,15 +115,17 @@ static void get_member(lua_State *lua)
         dg_push_handle(lua, DG_ROLE_HANDLE + (int)ROLES[member]);
     else if (member == STATE)
         dg_push_state(lua, OBJECT);
+    else if (member == TIME)
+        lua_pushnumber(lua, dg_runtime_of(lua)->time);
     else
-        lua_pushnumber(lua, member == TIME ? dg_runtime_of(lua)->time : dg_runtime_of(lua)->dt);
+        lua_pushnumber(lua, dg_dt_of(dg_runtime_of(lua), dg_running_instance(lua)));
 }
 
 static void set_member(lua_State *lua)
 {
     const int member = check_member(lua, "; keep the script's own data in self.state");
     if (member != STATE)
-        luaL_error(lua, "self.%s cannot be replaced", MEMBERS[member]);
+        luaL_error(lua, "self.%s cannot be replaced", dg_self_members[member]);
     luaL_checktype(lua, VALUE, LUA_TTABLE);
     dg_set_state(lua, OBJECT);
 }

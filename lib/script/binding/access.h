@@ -20,6 +20,8 @@ extern const dg_class dg_handle_class;
 /* What a proxy needs of those methods, if it is a view and if it is not. */
 extern const luaL_Reg *const dg_view_methods, *const dg_proxy_methods;
 
+/* Ends in NULL. */
+extern const char *const dg_self_members[];
 /* The member of `self` for each role of field, or NULL. */
 const char *dg_member_for(uint64_t role);
 bool dg_has_view(const dg_field *field);

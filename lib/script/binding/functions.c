@@ -86,3 +86,17 @@ int dg_push_functions(lua_State *lua, dg_instance *instance, int globals)
     instance->variable_count = s.variables;
     return s.found + 1;
 }
+
+const char *dg_push_variable(lua_State *lua, const dg_instance *instance, int self, int variable,
+                             char text[DG_VARIABLE_NAME_SIZE])
+{
+    lua_Debug owner;
+    const int upvalue = dg_push_owner(lua, instance, self, variable);
+    lua_pushvalue(lua, -1);
+    lua_getinfo(lua, ">S", &owner);
+    const char *name = lua_getupvalue(lua, -1, upvalue);
+    if (dg_same(owner.short_src, DG_SCRIPT_CHUNK))
+        return name;
+    dg_write(&(dg_writer){text, DG_VARIABLE_NAME_SIZE, 0}, "%s.%s", owner.short_src, name);
+    return text;
+}

@@ -31,6 +31,7 @@ typedef struct dg_instance {
     uint16_t function_count;
     int lines[DG_CALLBACKS];
     int variable_count;
+    bool has_period;
     dg_variable *variables;
     struct dg_slots *slots; /* NULL unless it runs in each step */
 
@@ -42,11 +43,18 @@ typedef struct dg_instance {
 typedef struct dg_runtime {
     dg_sandbox sandbox;
     dg_values *values;
-    dg_instance *instances; /* the owner fills in each one's program and group */
+    dg_instance *instances; /* the owner fills them in, by dg_instance_of */
     size_t count;
     double time, dt;
     bool muted; /* its sandbox is, from the moment that it opens */
 } dg_runtime;
+
+static inline dg_instance dg_instance_of(const dg_program *program, const dg_group *group)
+{
+    return (dg_instance){.has_period = group->fields.count > program->fields.count,
+                         .program = program,
+                         .group = group};
+}
 
 static inline const dg_code *dg_code_of(const dg_instance *instance)
 {
@@ -78,6 +86,13 @@ static inline int dg_push_owner(lua_State *lua, const dg_instance *instance, int
     lua_getiuservalue(lua, self, instance->variables[variable].function);
     return instance->variables[variable].upvalue;
 }
+
+#define DG_VARIABLE_NAME_SIZE 160
+
+/* Pushes that function and the variable's value. Returns its name, which for a module's is put
+ * together in `text`, as "module.name". */
+const char *dg_push_variable(lua_State *lua, const dg_instance *instance, int self, int variable,
+                             char text[DG_VARIABLE_NAME_SIZE]);
 
 /* Pushes each function that the globals lead to, followed by the number of each of its upvalues
  * that is a new variable. Counts both in the instance. Returns where the first is. */

@@ -1,10 +1,9 @@
 /* Compiles a script, and runs its top level once to learn its fields and callbacks. */
 #include "script/binding/program.h"
 
-#include "base/bytes.h"
 #include "fields/value.h"
-#include "script/sandbox/prototypes.h"
-#include "script/sandbox/sandbox.h"
+#include "script/binding/linker.h"
+#include "script/sandbox/trace.h"
 #include "script/sandbox/vectors.h"
 
 #define MAX_FIELDS 1000
@@ -17,13 +16,15 @@ enum {
 
 const char *const dg_callback_names[] = {"on_simulation_start", "paused_update",      "pre_step",
                                          "post_step",           "on_simulation_stop", NULL};
+const char *const dg_option_names[] = {"type", "unit",  "default", "min",     "max",
+                                       "doc",  "label", "array",   "choices", NULL};
 
 typedef struct loader {
     dg_reader *reader;
     dg_program *program;
     const char *source;
     char *abridged; /* a copy for vehicles, which need no declarations */
-    DG_LIST_OF(char) code;
+    dg_linker linker;
     dg_heap heap;
     dg_sandbox sandbox;
     dg_caller caller;
@@ -85,15 +86,13 @@ static const char *option(loader *l, const dg_spec *spec, const char *name)
 
 static void check_option_names(loader *l, const dg_spec *spec)
 {
-    static const char *const known[] = {"type", "unit",  "default", "min",     "max",
-                                        "doc",  "label", "array",   "choices", NULL};
     lua_State *lua = l->sandbox.lua;
     for (lua_pushnil(lua); lua_next(lua, OPTIONS); lua_pop(lua, 1)) {
         dg_hint hint = {.word = lua_type(lua, -2) == LUA_TSTRING ? lua_tostring(lua, -2) : "[1]"};
-        if (dg_word_index(known, hint.word) >= 0)
+        if (dg_word_index(dg_option_names, hint.word) >= 0)
             continue;
         dg_count_work(lua, 1000 + (double)(strlen(hint.word) + strlen(spec->name)));
-        dg_hint_offer_all(&hint, known);
+        dg_hint_offer_all(&hint, dg_option_names);
         (void)REFUSE(l, spec, "there is no option '%s'%s", hint.word, dg_hint_text(&hint));
     }
 }
@@ -213,7 +212,7 @@ static char *end_of_literals(char *at)
  * starts. So one that begins its line, as `input("name"`, has its arguments blanked. */
 static void abridge(const loader *l, const dg_spec *spec)
 {
-    char *line = l->abridged;
+    char *line = l->where.file == l->program->path ? l->abridged : NULL;
     for (int number = 1; line && number < l->where.line; number++)
         line = (line = strchr(line, '\n')) ? line + 1 : NULL;
     const char *start =
@@ -235,7 +234,7 @@ static void declare(dg_sandbox *sandbox, dg_role role)
     if (lua_gettop(lua) == NAME)
         lua_newtable(lua);
     luaL_checktype(lua, OPTIONS, LUA_TTABLE);
-    l->where = (dg_where){l->program->path, dg_current_line(lua)};
+    l->where = dg_current_place(lua);
 
     dg_spec spec = {.role = role};
     if (!read_name(l, &spec))
@@ -250,13 +249,14 @@ static void declare(dg_sandbox *sandbox, dg_role role)
         *DG_PUSH(l->reader->pool, l->program->fields) = spec;
 }
 
-static int keep_code(lua_State *lua, const void *bytes, size_t size, void *context)
+static void push_module(dg_sandbox *sandbox, const char *from, const char *name)
 {
-    (void)lua;
-    loader *l = context;
-    for (size_t i = 0; i < size; i++)
-        *DG_PUSH(l->reader->pool, l->code) = ((const char *)bytes)[i];
-    return 0;
+    dg_link_module(&((loader *)sandbox->owner)->linker, sandbox->lua, from, name);
+}
+
+static const char *path_of(const dg_sandbox *sandbox, const char *chunk)
+{
+    return dg_linked_path(&((const loader *)sandbox->owner)->linker, chunk);
 }
 
 /* A misspelt callback would never run. The global's name and value are on top of the stack. */
@@ -266,7 +266,7 @@ static void check_global(loader *l, const char *name)
     const int callback = dg_word_index(dg_callback_names, name);
     dg_hint hint = {.word = name};
     dg_hint_offer_all(&hint, dg_callback_names);
-    const dg_where where = {l->program->path, dg_line_defined(lua)};
+    const dg_where where = dg_place_defined(lua);
     if (callback >= 0 && !lua_isfunction(lua, -1))
         dg_report(l->reader->errors, where, "%s is a %s; expected a function", name,
                   luaL_typename(lua, -1));
@@ -281,33 +281,25 @@ static int run_top_level(lua_State *lua)
 {
     loader *l = dg_sandbox_of(lua)->owner;
     l->abridged = dg_copy(l->reader->pool, l->source);
-    dg_compile_chunk(lua, l->source);
+    dg_compile_chunk(lua, l->source, DG_SCRIPT_CHUNK);
     dg_run_chunk(lua);
     for (lua_pushnil(lua); lua_next(lua, 1); lua_pop(lua, 1))
         if (lua_type(lua, -2) == LUA_TSTRING)
             check_global(l, lua_tostring(lua, -2));
-    dg_compile_chunk(lua, l->abridged);
-    lua_dump(lua, keep_code, l, false);
-    l->program->prototype = dg_keep_prototype(l->reader->pool, lua);
+    dg_compile_chunk(lua, l->abridged, DG_SCRIPT_CHUNK);
+    l->program->code = dg_linker_finish(&l->linker, lua, &l->program->prototypes);
     return 0;
 }
 
 static void load(void *context)
 {
+    static const dg_binder binder = {declare, push_module, path_of};
     loader *l = context;
     l->sandbox.owner = l;
-    l->sandbox.declare = declare;
+    l->sandbox.binder = &binder;
+    l->sandbox.at_top_level = true;
     lua_pushcfunction(l->sandbox.lua, run_top_level);
     dg_sandbox_call(&l->sandbox, &l->caller, 0, 0, "loading", l->reader->errors);
-}
-
-uint64_t dg_source_hash(const char *source)
-{
-    uint64_t hash = DG_FIRST_HASH;
-    for (; *source; source++)
-        if (source[0] != '\r' || source[1] != '\n')
-            hash = dg_hash_bytes(hash, source, 1);
-    return hash;
 }
 
 const dg_program *dg_program_load(dg_reader *reader, const dg_file *file,
@@ -321,7 +313,9 @@ const dg_program *dg_program_load(dg_reader *reader, const dg_file *file,
         return NULL;
     l.program->path = file->path;
     l.program->library = dg_library_new(reader->pool);
-    const size_t raised = reader->errors->raised;
+    dg_linker_begin(&l.linker, reader, file, l.source);
+    dg_errors *const errors = reader->errors;
+    const size_t raised = errors->raised;
 
     /* The state lives in the heap alone, so destroying that is all the cleaning up there is. */
     const dg_locale outer = dg_locale_enter();
@@ -330,9 +324,10 @@ const dg_program *dg_program_load(dg_reader *reader, const dg_file *file,
                             dg_pool_run(reader->pool, load, &l);
     dg_heap_destroy(&l.heap);
     dg_locale_leave(outer);
+    dg_errors_clear(&l.linker.failures);
+    reader->errors = errors; /* in case a search was cut short */
     if (!had_memory)
         dg_pool_exhausted(reader->pool);
-    l.program->code = (dg_code){l.code.items, l.code.count, dg_source_hash(l.source)};
     DG_EACH (dg_spec, spec, l.program->fields)
         dg_map_put(reader->pool, &l.program->names, spec->name, spec);
     return reader->errors->raised == raised ? l.program : NULL;

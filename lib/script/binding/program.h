@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "fields/field.h"
+#include "script/binding/code.h"
 #include "script/sandbox/options.h"
 
 typedef enum dg_callback {
@@ -15,19 +16,13 @@ typedef enum dg_callback {
     DG_CALLBACKS
 } dg_callback;
 
-extern const char *const dg_callback_names[];
-
-/* Bytecode. It was compiled here, so it can be trusted. */
-typedef struct dg_code {
-    char *bytes;
-    size_t size;
-    uint64_t hash; /* of its source */
-} dg_code;
+/* Each ends in NULL. The options are those of a declaration. */
+extern const char *const dg_callback_names[], *const dg_option_names[];
 
 typedef struct dg_program {
     const char *path;
     dg_code code;
-    const struct dg_lua_prototype *prototype; /* of that code, which vehicles share */
+    dg_prototypes prototypes;
     const struct dg_library *library;
     DG_LIST_OF(dg_spec) fields;
     dg_map names; /* of those */
@@ -37,7 +32,5 @@ typedef struct dg_program {
 /* Runs the file's top level in the sandbox. NULL and errors if anything is wrong with it. */
 const dg_program *dg_program_load(dg_reader *reader, const dg_file *file,
                                   const dg_script_options *options);
-/* What dg_code would have for this text. The ends of lines do not count. */
-uint64_t dg_source_hash(const char *source);
 
 #endif

@@ -6,6 +6,7 @@
 #include "script/binding/slots.h"
 #include "script/sandbox/fuel.h"
 #include "script/sandbox/prototypes.h"
+#include "script/sandbox/trace.h"
 
 /* Filling more would cost a callback more than it is likely to gain. */
 #define MOST_SLOTS 1024
@@ -72,7 +73,7 @@ static void push_field(lua_State *lua, const dg_field *field, int view, dg_slots
 
 static bool belongs(const dg_field *field, dg_role role, bool is_written)
 {
-    return field->info.role == role &&
+    return field->info.role == role && !dg_is_reserved(field->info.name) &&
            (dg_has_view(field) ? !is_written
                                : dg_has_slots(field) && is_written == (role == DG_OUTPUT));
 }
@@ -147,7 +148,7 @@ static void add_members(lua_State *lua, const dg_instance *instance)
     pop_table(lua, slots);
     for (const dg_binding *binding = slots->bindings; binding < slots->end; binding++)
         DG_ASSERT(dg_heap_holds(dg_sandbox_of(lua)->heap, binding->slot));
-    dg_fill_slots(slots, dg_runtime_of(lua));
+    dg_fill_slots(instance, dg_runtime_of(lua));
     dg_clear_outputs(slots, false);
 }
 
@@ -173,7 +174,8 @@ static int push_callbacks(lua_State *lua, dg_instance *instance, int globals)
     for (int i = 0; i < DG_CALLBACKS; i++) {
         lua_pushstring(lua, dg_callback_names[i]);
         instance->callbacks[i] = lua_rawget(lua, globals) == LUA_TFUNCTION ? (uint16_t)++count : 0;
-        instance->lines[i] = dg_line_defined(lua);
+        const dg_where where = dg_place_defined(lua);
+        instance->lines[i] = where.file == instance->caller.file ? where.line : 0;
         lua_pop(lua, instance->callbacks[i] ? 0 : 1);
     }
     return count;

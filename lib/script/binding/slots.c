@@ -1,6 +1,7 @@
 #include "script/binding/slots.h"
 
 #include "script/binding/convert.h"
+#include "script/binding/period.h"
 
 static __attribute__((noinline)) void fill_whole_numbers(const dg_binding *b, const double *numbers)
 {
@@ -11,12 +12,13 @@ static __attribute__((noinline)) void fill_whole_numbers(const dg_binding *b, co
     }
 }
 
-void dg_fill_slots(const dg_slots *slots, const dg_runtime *runtime)
+void dg_fill_slots(const dg_instance *instance, const dg_runtime *runtime)
 {
+    const dg_slots *slots = instance->slots;
     unsigned char *const block = runtime->values->block;
     if (slots->time) {
         dg_put_slot(slots->time, runtime->time);
-        dg_put_slot(slots->dt, runtime->dt);
+        dg_put_slot(slots->dt, dg_dt_of(runtime, instance));
     }
     for (const dg_binding *b = slots->bindings, *const end = slots->outputs; b < end; b++) {
         const double *number = dg_numbers_at(block, b->field->offset);

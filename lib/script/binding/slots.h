@@ -26,7 +26,7 @@ static inline bool dg_has_slots(const dg_field *field)
     return (type == DG_REAL || type == DG_INTEGER || type == DG_BOOL) && field->info.length;
 }
 
-void dg_fill_slots(const dg_slots *slots, const dg_runtime *runtime);
+void dg_fill_slots(const dg_instance *instance, const dg_runtime *runtime);
 /* Leaves the outputs' slots as not written yet, or else as bypassed: each write is then checked as
  * it is made. */
 void dg_clear_outputs(const dg_slots *slots, bool bypassed);

@@ -3,7 +3,7 @@
 #include "script/lint/uses.h"
 #include "script/sandbox/modules.h"
 
-#define MAX_OFFERS 1000000 /* to all of a chunk's hints; further warnings go without */
+#define MAX_OFFERS 1000000 /* to all of a script's hints; further warnings go without */
 #define SLIP 2             /* the most edits that a slip of the fingers makes */
 
 static const char *const LIBRARIES[] = {[DG_GLOBALS] = "_G",
@@ -19,12 +19,13 @@ static const char *const ROLES[] = {[DG_INPUT] = "inputs",
 
 typedef struct speller {
     dg_reader *reader;
-    const char *path;
     const dg_program *program;
-    dg_uses uses;
     dg_map read, set, members; /* globals, and the members that it writes, of any table */
+    dg_words globals;          /* those that it both sets and reads */
+    bool is_dynamic;
+    const char *path; /* these three are of the chunk at hand */
+    dg_words locals;
     dg_map judged;
-    dg_words variables; /* its locals, and the globals that it both sets and reads */
     size_t offers;
 } speller;
 
@@ -39,8 +40,10 @@ static void offer(speller *s, dg_hint *hint, const char *name)
 
 static void offer_variables(speller *s, dg_hint *hint)
 {
-    for (size_t i = 0; i < s->variables.count && s->offers < MAX_OFFERS; i++)
-        offer(s, hint, s->variables.items[i]);
+    for (size_t i = 0; i < s->locals.count && s->offers < MAX_OFFERS; i++)
+        offer(s, hint, s->locals.items[i]);
+    for (size_t i = 0; i < s->globals.count && s->offers < MAX_OFFERS; i++)
+        offer(s, hint, s->globals.items[i]);
 }
 
 /* True if the hint's word is one of the module's own. */
@@ -127,7 +130,7 @@ static void check(speller *s, const dg_use *use)
 {
     const int module = use->of_global ? dg_word_index(LIBRARIES, use->owner) : -1;
     const int role = use->owner && !use->of_global ? dg_word_index(ROLES, use->owner) : -1;
-    if (!use->owner && !s->uses.is_dynamic)
+    if (!use->owner && !s->is_dynamic)
         (use->is_write ? check_write : check_read)(s, use);
     else if (module > DG_GLOBALS)
         check_library_member(s, use, (dg_module)module);
@@ -135,34 +138,49 @@ static void check(speller *s, const dg_use *use)
         check_field(s, use, (dg_role)role);
 }
 
-static void index_uses(speller *s)
+static void index_uses(speller *s, const dg_uses *uses)
 {
     dg_pool *pool = s->reader->pool;
-    s->variables = s->uses.locals;
-    DG_EACH (dg_use, use, s->uses.list) {
+    s->is_dynamic |= uses->is_dynamic;
+    DG_EACH (dg_use, use, uses->list) {
         dg_map *own = use->owner ? &s->members : use->is_write ? &s->set : &s->read;
         const dg_map *other = use->is_write ? &s->read : &s->set;
         if (!use->owner && !dg_map_get(own, use->name) && dg_map_get(other, use->name))
-            *DG_PUSH(pool, s->variables) = use->name;
+            *DG_PUSH(pool, s->globals) = use->name;
         if (!use->owner || use->is_write)
             dg_map_put(pool, own, use->name, use);
     }
 }
 
-void dg_lint_chunk(dg_reader *reader, const char *path, const dg_program *program)
+static void lint_chunk(speller *s, const char *path, const dg_uses *uses)
 {
-    dg_file file;
-    const char *source =
-        dg_file_load(reader, path, DG_NOWHERE, &file) ? dg_file_text(reader, &file) : NULL;
-    if (!source)
-        return;
-    speller s = {reader, path, program, .uses = dg_find_uses(reader->pool, source)};
-    index_uses(&s);
-    DG_EACH (dg_use, use, s.uses.list) {
-        const char *key = dg_format(reader->pool, "%d%s%s.%s", use->is_write, use->owner ? "." : "",
+    dg_pool *pool = s->reader->pool;
+    s->path = path;
+    s->locals = uses->locals;
+    s->judged = (dg_map){0};
+    DG_EACH (dg_use, use, uses->list) {
+        const char *key = dg_format(pool, "%d%s%s.%s", use->is_write, use->owner ? "." : "",
                                     use->owner ? use->owner : "", use->name);
-        if (!dg_map_get(&s.judged, key))
-            check(&s, use);
-        dg_map_put(reader->pool, &s.judged, key, use);
+        if (!dg_map_get(&s->judged, key))
+            check(s, use);
+        dg_map_put(pool, &s->judged, key, use);
     }
+}
+
+void dg_lint_program(dg_reader *reader, const dg_program *program)
+{
+    speller s = {reader, .program = program};
+    dg_uses *uses = DG_NEW(reader->pool, dg_uses, program->prototypes.count);
+    DG_EACH_CHUNK (chunk, &program->code) {
+        dg_file file;
+        const char *source = dg_file_load(reader, chunk.path, DG_NOWHERE, &file)
+                                 ? dg_file_text(reader, &file)
+                                 : NULL;
+        if (!source)
+            return;
+        uses[chunk.index] = dg_find_uses(reader->pool, source);
+        index_uses(&s, &uses[chunk.index]);
+    }
+    DG_EACH_CHUNK (chunk, &program->code)
+        lint_chunk(&s, chunk.path, &uses[chunk.index]);
 }

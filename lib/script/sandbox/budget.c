@@ -4,6 +4,7 @@
 
 #include "base/geometry.h"
 #include "script/sandbox/fuel.h"
+#include "script/sandbox/trace.h"
 
 /* What a call may have without the hook. At worst that takes about as long as the limit on time. */
 #define UNWATCHED_INSTRUCTIONS 100000
@@ -41,15 +42,6 @@ static double time_limit(const dg_script_options *options)
 static bool is_large(const dg_sandbox *sandbox)
 {
     return sandbox->longest_string > UNWATCHED_STRING || sandbox->heap->top > UNWATCHED_MEMORY;
-}
-
-int dg_current_line(lua_State *lua)
-{
-    lua_Debug frame;
-    for (int level = 0; lua_getstack(lua, level, &frame); level++)
-        if (lua_getinfo(lua, "l", &frame) && frame.currentline > 0)
-            return frame.currentline;
-    return 0;
 }
 
 /* A collection starts when memory has grown to this many percent. */
@@ -150,8 +142,9 @@ void dg_exhaust(lua_State *lua, dg_overrun overrun)
 {
     dg_sandbox *sandbox = dg_sandbox_of(lua);
     if (!sandbox->budget.overrun) {
-        const int line = overrun == DG_PAST_MEMORY ? sandbox->line : dg_current_line(lua);
-        sandbox->line = line ? line : sandbox->caller->line;
+        const dg_where where = dg_current_place(lua);
+        if (where.line && overrun != DG_PAST_MEMORY)
+            sandbox->trace->where = where;
         sandbox->budget.overrun = overrun;
         set_hook(sandbox);
     }

@@ -35,7 +35,4 @@ void dg_count_traffic(lua_State *lua, double bytes);
 void dg_exhaust(lua_State *lua, dg_overrun overrun);
 void dg_describe_overrun(const dg_sandbox *sandbox, dg_overrun overrun, dg_writer *writer);
 
-/* The line that the innermost Lua function is at, or 0. */
-int dg_current_line(lua_State *lua);
-
 #endif

@@ -6,10 +6,14 @@
 #include <lua.h>
 
 #include "base/assert.h"
+#include "base/errors.h"
 #include "base/heap.h"
 #include "drivegraph.h"
 #include "script/sandbox/layout.h"
 #include "script/sandbox/options.h"
+
+/* Lua knows a script's own file by this name, and a module's by the module's. */
+#define DG_SCRIPT_CHUNK "script"
 
 /* The script that is running. */
 typedef struct dg_caller {
@@ -43,23 +47,34 @@ typedef struct dg_budget {
     bool starved; /* one was refused even after a collection */
 } dg_budget;
 
+struct dg_sandbox;
+
+/* What a sandbox asks of its owner, about the running script. The first two are for a top level. */
+typedef struct dg_binder {
+    /* Handles input(), parameter() and output(). */
+    void (*declare)(struct dg_sandbox *sandbox, dg_role role);
+    /* Pushes the name and the function of the chunk that `name` means in the chunk `from`. */
+    void (*push_module)(struct dg_sandbox *sandbox, const char *from, const char *name);
+    /* NULL if it has no such chunk. */
+    const char *(*path_of)(const struct dg_sandbox *sandbox, const char *chunk);
+} dg_binder;
+
 typedef struct dg_sandbox {
     lua_State *lua;
     dg_heap *heap;
     const dg_script_options *options;
     const struct dg_library *library;
     dg_caller *caller;
+    struct dg_trace *trace; /* of the present call's error */
     void *owner;
-
-    /* Handles input(), parameter() and output(); NULL outside a file's top level. */
-    void (*declare)(struct dg_sandbox *sandbox, dg_role role);
+    const dg_binder *binder; /* may be NULL */
 
     dg_budget budget;
     size_t credit;         /* bytes that Lua can allocate before its collector may wake */
     size_t longest_string; /* that there has been, in bytes */
-    int line;              /* of the latest error */
-    bool collects_early;   /* to stay small, while scripts start */
-    bool muted;            /* print does nothing */
+    bool at_top_level;
+    bool collects_early; /* to stay small, while scripts start */
+    bool muted;          /* print does nothing */
 } dg_sandbox;
 
 static inline dg_sandbox *dg_sandbox_of(lua_State *lua)

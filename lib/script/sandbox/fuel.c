@@ -91,12 +91,14 @@ static const char *read_piece(lua_State *lua, void *context, size_t *size)
     return piece;
 }
 
-void dg_compile_with_fuel(lua_State *lua, const char *source)
+void dg_compile_with_fuel(lua_State *lua, const char *source, const char *chunk)
 {
-    if (luaL_loadbufferx(lua, source, strlen(source), "=script", "t") != LUA_OK)
+    char name[LUA_IDSIZE];
+    dg_write(&(dg_writer){name, sizeof name, 0}, "=%s", chunk);
+    if (luaL_loadbufferx(lua, source, strlen(source), name, "t") != LUA_OK)
         lua_error(lua);
     lua_pop(lua, 1);
-    if (lua_load(lua, read_piece, &(scanner){source, OPENING, NULL}, "=script", "t") != LUA_OK)
+    if (lua_load(lua, read_piece, &(scanner){source, OPENING, NULL}, name, "t") != LUA_OK)
         lua_error(lua);
     lua_call(lua, 0, 1);
 }

@@ -25,6 +25,6 @@ static inline bool dg_is_word_character(char c)
 }
 
 /* Pushes the source as a function of its globals, or raises its error. */
-void dg_compile_with_fuel(lua_State *lua, const char *source);
+void dg_compile_with_fuel(lua_State *lua, const char *source, const char *chunk);
 
 #endif

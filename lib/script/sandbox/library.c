@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "script/sandbox/modules.h"
+#include "script/sandbox/require.h"
 #include "script/sandbox/vectors.h"
 
 #define MOST_BUILTINS 112
@@ -14,9 +15,9 @@ static const char *const MODULE_NAMES[] = {"_G", "math", "string", "table", NULL
 static int declare(lua_State *lua, dg_role role)
 {
     dg_sandbox *sandbox = dg_sandbox_of(lua);
-    if (!sandbox->declare)
+    if (!sandbox->at_top_level)
         return luaL_error(lua, "fields are declared at the top of the file, not in a callback");
-    sandbox->declare(sandbox, role);
+    sandbox->binder->declare(sandbox, role);
     return 0;
 }
 
@@ -38,6 +39,7 @@ static int declare_output(lua_State *lua)
 static const luaL_Reg DECLARATIONS[] = {{"input", declare_input},
                                         {"parameter", declare_parameter},
                                         {"output", declare_output},
+                                        {"require", dg_require_module},
                                         {NULL, NULL}};
 
 /* ---- The list ---- */

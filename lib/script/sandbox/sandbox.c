@@ -1,9 +1,7 @@
 #include "script/sandbox/sandbox.h"
 
-#include <limits.h>
-#include <stdlib.h>
-
 #include "script/sandbox/fuel.h"
+#include "script/sandbox/trace.h"
 
 /* Compiling cannot be interrupted, and its time can grow as the square of the size. */
 #define LONGEST_SOURCE ((size_t)256 << 10)
@@ -12,47 +10,27 @@
 #define BYTES_BEFORE_COLLECTING 4096
 /* How many checkpoints must pass with no allocation before a collection is likely to pay. */
 #define IDLE_CHECKPOINTS 32
+/* Of an error's message, what leaves room for the calls. */
+#define MESSAGE_BEFORE_CALLS 400
 
 /* ---- Calls ---- */
 
-int dg_line_defined(lua_State *lua)
-{
-    lua_Debug function = {0};
-    if (lua_isfunction(lua, -1)) {
-        lua_pushvalue(lua, -1);
-        lua_getinfo(lua, ">S", &function);
-    }
-    return function.linedefined > 0 ? function.linedefined : 1;
-}
-
 /* The message handler. As an error unwinds, Lua unlinks spare call frames before it frees them. */
-static int note_line(lua_State *lua)
+static int note_calls(lua_State *lua)
 {
-    dg_heap_touch(dg_sandbox_of(lua)->heap);
-    const int line = dg_current_line(lua);
-    if (line && !dg_sandbox_of(lua)->budget.overrun)
-        dg_sandbox_of(lua)->line = line;
+    dg_sandbox *sandbox = dg_sandbox_of(lua);
+    dg_heap_touch(sandbox->heap);
+    dg_trace_calls(lua, sandbox->trace);
+    if (sandbox->trace->count && !sandbox->budget.overrun)
+        sandbox->trace->where = sandbox->trace->calls->where;
     return 1;
 }
 
-/* Chunks are all named "script", so that a position can be told from the message after it. */
-static const char *take_position(const char *message, int *line)
+static __attribute__((noinline)) void report(dg_sandbox *sandbox, int status, const char *doing,
+                                             dg_errors *errors)
 {
-    static const char chunk[] = "script:";
-    if (!dg_starts_with(message, chunk))
-        return message;
-    char *end = NULL;
-    const long number = strtol(message + strlen(chunk), &end, 10);
-    if (!dg_starts_with(end, ": ") || number < 1 || number > INT_MAX)
-        return message;
-    *line = (int)number;
-    return end + 2;
-}
-
-static void report(dg_sandbox *sandbox, int status, const char *doing, dg_errors *errors)
-{
-    const dg_caller *caller = sandbox->caller;
-    char text[160] = "";
+    dg_trace *trace = sandbox->trace;
+    char text[160] = "", calls[640] = "";
     const char *message = text;
     dg_overrun overrun = sandbox->budget.overrun;
     if (!overrun && (status == LUA_ERRMEM || sandbox->budget.starved))
@@ -60,14 +38,17 @@ static void report(dg_sandbox *sandbox, int status, const char *doing, dg_errors
     if (overrun)
         dg_describe_overrun(sandbox, overrun, &(dg_writer){text, sizeof text, 0});
     else if (lua_type(sandbox->lua, -1) == LUA_TSTRING)
-        message = take_position(lua_tostring(sandbox->lua, -1), &sandbox->line);
+        message = dg_take_position(sandbox, lua_tostring(sandbox->lua, -1), &trace->where);
     else
         message = "raised an error that is not a string";
-    const dg_where where = {caller->file, sandbox->line};
-    if (caller->path)
-        dg_report(errors, where, "%s (in %s of %s)", message, doing, caller->path);
+    if (overrun != DG_PAST_MEMORY)
+        dg_write_calls(trace, &(dg_writer){calls, sizeof calls, 0});
+    const int length = *calls ? MESSAGE_BEFORE_CALLS : -1;
+    if (sandbox->caller->path)
+        dg_report(errors, trace->where, "%.*s (in %s of %s)%s", length, message, doing,
+                  sandbox->caller->path, calls);
     else
-        dg_report(errors, where, "%s", message);
+        dg_report(errors, trace->where, "%.*s%s", length, message, calls);
 }
 
 bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, int results,
@@ -79,7 +60,10 @@ bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, int 
         dg_heap_touch(sandbox->heap);
     sandbox->caller = caller;
     dg_budget_renew(sandbox);
-    sandbox->line = caller->line;
+    dg_trace trace;
+    trace.where = (dg_where){caller->file, caller->line};
+    trace.count = 0;
+    sandbox->trace = &trace;
     const dg_locale outer = uselocale(sandbox->library->locale);
     const int status = lua_pcall(lua, arguments, results, DG_HANDLER);
     uselocale(outer);
@@ -88,6 +72,7 @@ bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, int 
         lua_pop(lua, 1);
     }
     sandbox->caller = NULL;
+    sandbox->trace = NULL;
     return status == LUA_OK;
 }
 
@@ -124,14 +109,15 @@ void dg_sandbox_roll_back(dg_sandbox *sandbox, const dg_heap_copy *copy)
 
 /* ---- Chunks ---- */
 
-void dg_compile_chunk(lua_State *lua, const char *source)
+void dg_compile_chunk(lua_State *lua, const char *source, const char *name)
 {
     if (!dg_sandbox_of(lua)->library->has_known_layout)
         luaL_error(lua, "the system's Lua does not lay out its values as Lua 5.4 does");
     if (strlen(source) > LONGEST_SOURCE)
-        luaL_error(lua, "it has %I bytes; a script may have at most %I KiB",
-                   (lua_Integer)strlen(source), (lua_Integer)LONGEST_SOURCE / 1024);
-    dg_compile_with_fuel(lua, source);
+        luaL_error(lua, "%s has %I bytes; a script may have at most %I KiB",
+                   dg_same(name, DG_SCRIPT_CHUNK) ? "it" : name, (lua_Integer)strlen(source),
+                   (lua_Integer)LONGEST_SOURCE / 1024);
+    dg_compile_with_fuel(lua, source, name);
 }
 
 void dg_run_chunk(lua_State *lua)
@@ -143,6 +129,8 @@ void dg_run_chunk(lua_State *lua)
     lua_setupvalue(lua, -2, DG_REFUEL);
     lua_newtable(lua);
     dg_set_module(lua, DG_GLOBALS);
+    lua_pushvalue(lua, -1);
+    lua_rawseti(lua, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS); /* for its modules */
     lua_insert(lua, -2);
     lua_pushvalue(lua, -2);
     lua_call(lua, 1, 0);
@@ -179,7 +167,7 @@ bool dg_sandbox_open(dg_sandbox *sandbox, dg_heap *heap, const dg_script_options
     if (!lua)
         return false;
     *(dg_sandbox **)lua_getextraspace(lua) = sandbox;
-    lua_pushcfunction(lua, note_line);
+    lua_pushcfunction(lua, note_calls);
     lua_pushcfunction(lua, furnish);
     const bool furnished = lua_pcall(lua, 0, 0, 0) == LUA_OK;
     sandbox->lua = lua;

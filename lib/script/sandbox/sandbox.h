@@ -28,10 +28,8 @@ bool dg_sandbox_save(dg_sandbox *sandbox, dg_heap_copy *copy, dg_region room);
 void dg_sandbox_roll_back(dg_sandbox *sandbox, const dg_heap_copy *copy);
 
 /* Pushes a chunk that can be run many times, each with globals of its own. */
-void dg_compile_chunk(lua_State *lua, const char *source);
+void dg_compile_chunk(lua_State *lua, const char *source, const char *name);
 /* Runs the chunk on top of the stack, and leaves its globals in its place. */
 void dg_run_chunk(lua_State *lua);
-/* Where the function on top of the stack begins; 1 for anything else. */
-int dg_line_defined(lua_State *lua);
 
 #endif

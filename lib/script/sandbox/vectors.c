@@ -6,6 +6,10 @@
 #define TRANSFORM "transform"
 
 static const char *const AXES[] = {"x", "y", "z", NULL};
+const char *const dg_vector_members[] = {"x",     "y",      "z",          "dot",
+                                         "cross", "length", "normalized", NULL};
+const char *const dg_transform_members[] = {"x",   "y",        "z",       "roll",   "pitch",
+                                            "yaw", "position", "inverse", "rotate", NULL};
 
 int dg_push_vector(lua_State *lua, dg_vec vector, bool frozen)
 {
@@ -170,11 +174,9 @@ static int check_member(lua_State *lua, const char *kind, const char *const *nam
 
 static int vector_get(lua_State *lua)
 {
-    static const char *const names[] = {"x",     "y",      "z",          "dot",
-                                        "cross", "length", "normalized", NULL};
     static const lua_CFunction methods[] = {vector_dot, vector_cross, vector_length,
                                             vector_normalized};
-    const int member = check_member(lua, VECTOR, names);
+    const int member = check_member(lua, VECTOR, dg_vector_members);
     if (member < 3)
         return return_number(lua, ((const double *)dg_to_object(lua, 1, &dg_vector_class))[member]);
     lua_pushcfunction(lua, methods[member - 3]);
@@ -228,15 +230,13 @@ static int transform_text(lua_State *lua)
 
 static int transform_get(lua_State *lua)
 {
-    static const char *const names[] = {"x",   "y",        "z",       "roll",   "pitch",
-                                        "yaw", "position", "inverse", "rotate", NULL};
     enum {
         ANGLES = 3,
         POSITION = 6,
         INVERSE
     };
     const dg_pose pose = check_transform(lua, 1);
-    const int member = check_member(lua, TRANSFORM, names);
+    const int member = check_member(lua, TRANSFORM, dg_transform_members);
     if (member < POSITION) {
         double numbers[3];
         dg_store(numbers, member < ANGLES ? pose.position : angles_of(pose));

@@ -13,6 +13,8 @@ typedef struct dg_boxed_vector {
 /* Of a dg_boxed_vector, and of a dg_pose. */
 extern const dg_class dg_vector_class, dg_transform_class;
 extern const luaL_Reg dg_geometry_constructors[];
+/* Each ends in NULL. */
+extern const char *const dg_vector_members[], *const dg_transform_members[];
 
 /* These return 1. A vector that was read from a field is frozen, since changing it would not change
  * the field. */

@@ -49,10 +49,9 @@ typedef struct entry {
 static const char METATABLE = 0;
 
 /* Lua dumps a short string after one byte: 0x80, plus its length, plus 1. */
-void dg_put_words(dg_bytes *bytes, const dg_code *code)
+static void put_words(dg_bytes *bytes, dg_cursor bytecode)
 {
-    const unsigned char *at = (const unsigned char *)code->bytes, *const end = at + code->size;
-    for (dg_put(bytes, " ", 1); at < end; at++) {
+    for (const unsigned char *at = bytecode.at, *const end = at + bytecode.left; at < end; at++) {
         const size_t length = *at > 0x81 ? *at - 0x81u : 0;
         size_t run = 0;
         while (run < length && at + 1 + run < end && dg_is_word_character((char)at[1 + run]))
@@ -62,6 +61,13 @@ void dg_put_words(dg_bytes *bytes, const dg_code *code)
             dg_put(bytes, " ", 1);
         }
     }
+}
+
+void dg_put_words(dg_bytes *bytes, const dg_code *code)
+{
+    dg_put(bytes, " ", 1);
+    DG_EACH_CHUNK (chunk, code)
+        put_words(bytes, chunk.bytecode);
 }
 
 static bool mentions(lua_State *lua, dg_cursor words, const char *name)
@@ -133,6 +139,13 @@ static void tell(const merger *m, dg_merge_note note, int variable)
 static bool is_placeholder(lua_State *lua, int index)
 {
     return lua_islightuserdata(lua, index) && !dg_to_handle(lua, index);
+}
+
+/* A chunk has this variable for as long as one of its functions uses a global. */
+static bool is_environment(const char *variable)
+{
+    const char *dot = strrchr(variable, '.');
+    return dg_same(dot ? dot + 1 : variable, "_ENV");
 }
 
 static bool is_metatable_key(lua_State *lua, int key)
@@ -271,7 +284,7 @@ static void visit_entry(merger *m, entry e)
     if (!is_derived(m, &e) && !match_tables(m, e.values, e.variable) && is_state(m, &e)) {
         if (has_place(m, &e))
             enqueue(m, CHANGES, (const int[]){e.tables + NEW, e.key, saved, e.variable}, 4);
-        else if (!lua_isnil(lua, saved))
+        else if (!lua_isnil(lua, saved) && !is_environment(lua_tostring(lua, e.variable)))
             tell(m, DG_WOULD_BE_LOST, e.variable);
         if (m->lacks_start && !lua_isnil(lua, new) && !lua_istable(lua, saved))
             tell(m, DG_KEPT_UNSURE, e.variable);
@@ -304,7 +317,7 @@ static void visit_addition(merger *m, entry e)
     }
     name_variable(lua, &e);
     const char *name = lua_tostring(lua, e.variable);
-    if (!lua_isfunction(lua, e.key + 1) && !dg_same(name, "_ENV") &&
+    if (!lua_isfunction(lua, e.key + 1) && !is_environment(name) &&
         !dg_builtin_named(lua, DG_GLOBALS, name, strlen(name)))
         tell(m, DG_STARTED_AFRESH, e.variable);
     lua_settop(lua, top);

@@ -102,8 +102,8 @@ static bool replace_running(reloading *r)
             lua_replace(lua, dg_place_of_self(i));
     lua_settop(lua, top);
     for (size_t i = 0; i < runtime->count; i++) {
-        dg_forget_chunk(lua, dg_code_of(&runtime->instances[i]));
-        dg_forget_chunk(lua, dg_code_of(&r->successors[i]));
+        dg_forget_chunks(lua, dg_code_of(&runtime->instances[i]));
+        dg_forget_chunks(lua, dg_code_of(&r->successors[i]));
     }
     return built;
 }

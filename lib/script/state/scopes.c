@@ -24,12 +24,12 @@ static void visit_locals(lua_State *lua, int locals, action what)
     lua_newtable(lua);
     const int taken = lua_gettop(lua), owner = taken + 1;
     for (int i = 0; i < instance->variable_count; i++, lua_settop(lua, taken)) {
-        const int upvalue = dg_push_owner(lua, instance, DG_SELF, i);
-        lua_pushstring(lua, lua_getupvalue(lua, owner, upvalue));
+        char text[DG_VARIABLE_NAME_SIZE];
+        lua_pushstring(lua, dg_push_variable(lua, instance, DG_SELF, i, text));
         dg_make_local_key(lua, taken);
         if (what == WRITE_BACK) {
             lua_rawget(lua, locals);
-            lua_setupvalue(lua, owner, upvalue);
+            lua_setupvalue(lua, owner, instance->variables[i].upvalue);
             continue;
         }
         if (what == COPY)

@@ -29,8 +29,8 @@ static void pack_instance(lua_State *lua, dg_packer *packer, bool explains)
     lua_getiuservalue(lua, DG_SELF, DG_OWN_GLOBALS);
     dg_pack(packer, "");
     for (int i = 0; i < instance->variable_count; i++, lua_pop(lua, 1)) {
-        const int upvalue = dg_push_owner(lua, instance, DG_SELF, i);
-        const char *name = lua_getupvalue(lua, -1, upvalue);
+        char text[DG_VARIABLE_NAME_SIZE];
+        const char *name = dg_push_variable(lua, instance, DG_SELF, i, text);
         dg_put_text(bytes, name);
         dg_pack(packer, name);
     }
@@ -80,8 +80,8 @@ static int build(lua_State *lua)
     build_table(&u, built, STATE);
     build_table(&u, built, GLOBALS);
     for (int i = 0; i < instance->variable_count; i++, lua_settop(lua, built)) {
-        const int upvalue = dg_push_owner(lua, instance, DG_SELF, i);
-        const char *name = lua_getupvalue(lua, -1, upvalue);
+        char text[DG_VARIABLE_NAME_SIZE];
+        const char *name = dg_push_variable(lua, instance, DG_SELF, i, text);
         dg_unpacker_expect(&u, dg_cursor_spells(dg_take_sized(&u.cursor), name));
         dg_unpack(&u);
         lua_rawseti(lua, built, FIRST_VARIABLE + i);

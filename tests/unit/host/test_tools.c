@@ -151,7 +151,11 @@ static dg_package *make_package(void)
     add_graph("/b/n.xml", "<shaft name='s' file='part.xml'/>");
     add_file("a/part.xml", "<shaft inertia='2'/>");
     add_file("/b/part.xml", "<shaft inertia='3'/>");
-    add_file("a/c.lua", "parameter('t', {type = 'table'})");
+    add_file("a/c.lua",
+             "parameter('t', {type = 'table'}) assert(require('m') + require('d.m') == 3)");
+    add_file("a/m.lua", "return 1");
+    add_file("a/d/m.lua", "return require('d.n')");
+    add_file("a/d/n.lua", "return 2");
     add_file("/b/t.csv", "0,7\n1,8\n");
     const dg_scene_def def = {.size = sizeof def,
                               .file = "scene.yaml",

@@ -16,7 +16,7 @@ static void load_pre_step(const char *body)
 START_TEST(nothing_leads_outside)
 {
     load_pre_step(
-        "print(io, os, debug, package, require, load, loadfile, dofile, coroutine,\n"
+        "print(io, os, debug, package, warn, load, loadfile, dofile, coroutine,\n"
         "collectgarbage, string.dump, getmetatable(''), getmetatable(self), getmetatable(_G))");
     step();
     ck_assert_str_eq(
@@ -264,7 +264,7 @@ static void push_case(lua_State *lua, int number)
 
 static int open_compared(lua_State *lua)
 {
-    dg_compile_chunk(lua, text("function compared() %s end", COMPARED));
+    dg_compile_chunk(lua, text("function compared() %s end", COMPARED), DG_SCRIPT_CHUNK);
     dg_run_chunk(lua);
     lua_getfield(lua, -1, "compared");
     lua_call(lua, 0, 1);
@@ -284,7 +284,7 @@ static const char ARITHMETIC[] =
 
 static int run_arithmetic(lua_State *lua)
 {
-    dg_compile_chunk(lua, text("function all() %s end", ARITHMETIC));
+    dg_compile_chunk(lua, text("function all() %s end", ARITHMETIC), DG_SCRIPT_CHUNK);
     dg_run_chunk(lua);
     lua_getfield(lua, -1, "all");
     lua_call(lua, 0, 1);

@@ -31,6 +31,11 @@ test("files reload, and while one is wrong the last good vehicle runs on", async
   await until(async () => (await now()).time > before.time);
   write(folder, "s.lua", script("self.outputs.answer = 2"));
   await until(async () => (await now())["mine.answer"] === 2);
+  write(folder, "m.lua", "return 20");
+  write(folder, "s.lua", `local m = require("m")\n${script("self.outputs.answer = m")}`);
+  await until(async () => (await now())["mine.answer"] === 20);
+  write(folder, "m.lua", "return 21");
+  await until(async () => (await now())["mine.answer"] === 21);
   assert.equal((await ask("describe")).run, run, "a script is replaced in the running vehicle");
 
   write(folder, "g.xml", GRAPH.replace("s.lua", "later.lua"));
