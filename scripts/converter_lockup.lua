@@ -15,6 +15,7 @@ parameter("apply_time", { unit = "s", min = 0.01, default = 0.6 })
 
 output("lockup_torque", { unit = "N*m" })
 
+local rate_limit = require("control.rate_limit")
 local applied = 0
 
 function pre_step(self)
@@ -22,6 +23,7 @@ function pre_step(self)
   local allowed = inputs.gear >= p.min_gear and not inputs.shifting and inputs.brake == 0
   local ready = inputs.speed_ratio > p.min_speed_ratio and inputs.turbine_speed > p.lock_rpm
   local stays = applied > 0 and inputs.turbine_speed > 0.8 * p.lock_rpm
-  applied = allowed and (ready or stays) and math.min(applied + self.dt / p.apply_time, 1) or 0
+  local wanted = allowed and (ready or stays) and 1 or 0
+  applied = rate_limit(applied, wanted, 1 / p.apply_time, math.huge, self.dt)
   self.outputs.lockup_torque = applied * p.max_torque
 end

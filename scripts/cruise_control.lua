@@ -13,6 +13,7 @@ parameter("trim", { unit = "1/m", min = 0, default = 0.08, doc = "The same, each
 output("throttle", { min = 0, max = 1 })
 output("active", { type = "bool" })
 
+local pi = require("control.pi")
 local cancelled, held = false, 0
 
 function pre_step(self)
@@ -20,11 +21,7 @@ function pre_step(self)
   cancelled = inputs.engage and (cancelled or inputs.brake > 0)
   local active, throttle = inputs.engage and not cancelled, 0
   if active then
-    local shortfall = inputs.set_speed - inputs.speed
-    throttle = held + p.gain * shortfall
-    if throttle > inputs.pedal and throttle < 1 then -- it learns only while it is in charge
-      held = clamp(held + p.trim * shortfall * self.dt, 0, 1)
-    end
+    held, throttle = pi(held, inputs.set_speed - inputs.speed, p.gain, p.trim, inputs.pedal, 1, self.dt)
   else
     held = inputs.pedal
   end

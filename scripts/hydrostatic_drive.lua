@@ -30,6 +30,7 @@ local ENGINE_LAG = 0.5 -- s
 local OVERSPEED = 1.1 -- of max_rpm
 local URGENCY = 3 -- with which the ratio saves the engine, 1/s
 
+local low_pass = require("control.low_pass")
 local idle, max_rpm, droop, bog, top, lag, max_rate, gearing
 local aim -- for the engine, rpm
 local ratio -- the pump's stroke over the motor's; nil while it coasts
@@ -65,7 +66,7 @@ function pre_step(self)
   local inputs, outputs, dt = self.inputs, self.outputs, self.dt
   local pedal, hand, rpm, park = inputs.throttle, inputs.hand_throttle, inputs.rpm, inputs.park
   local asked = idle + (pedal > hand and pedal or hand) * (max_rpm - idle)
-  aim = aim and aim + (asked - aim) * dt / (ENGINE_LAG + dt) or asked
+  aim = low_pass(aim, asked, ENGINE_LAG, dt)
   local lack = (aim - rpm) / droop
   outputs.engine_throttle = lack > 1 and 1 or lack > 0 and lack or 0
 

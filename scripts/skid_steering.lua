@@ -13,6 +13,9 @@ parameter("trim", { unit = "1/rad", min = 0, default = 5, doc = "The same, each 
 output("left", { min = -1, max = 1, doc = "For the left motors' throttles" })
 output("right", { min = -1, max = 1 })
 
+local low_pass, pi = require("control.low_pass"), require("control.pi")
+
+local FADING = 0.5 -- s, of what it has learnt, while it goes straight
 local held = 0
 
 function pre_step(self)
@@ -20,10 +23,12 @@ function pre_step(self)
   local most = math.min(p.max_yaw_rate, p.max_lateral_acceleration / math.abs(inputs.speed))
   local way = inputs.speed < -0.5 and -1 or 1 -- in reverse it follows the arc that a car would
   local missing = way * inputs.steering_input * most - inputs.yaw_rate
-  local fade = inputs.steering_input == 0 and math.max(1 - 2 * self.dt, 0) or 1
-  held = clamp(held * fade + p.trim * missing * self.dt, -1, 1)
+  if inputs.steering_input == 0 then
+    held = low_pass(held, 0, FADING, self.dt)
+  end
+  local turn
+  held, turn = pi(held, missing, p.gain, p.trim, -1, 1, self.dt)
 
-  local turn = clamp(held + p.gain * missing, -1, 1)
   local room = 1 - math.abs(turn) -- steering comes before speed
   local on_the_spot = inputs.throttle == 0 and math.abs(inputs.speed) < 0.5
   local drive = clamp(on_the_spot and -inputs.speed or inputs.throttle, -room, room)

@@ -27,6 +27,7 @@ local STANDING = 0.05 -- m/s
 local FIRMLY = 1.1 -- at full lock it asks for more than the gears give, so that the clutch closes
 
 local abs, max, min = math.abs, math.max, math.min
+local pi = require("control.pi")
 local held = 0
 
 function pre_step(self)
@@ -44,8 +45,7 @@ function pre_step(self)
   elseif speed < STANDING then
     held = 0
   else
-    held = clamp(held + p.trim * missing * self.dt, -1, 1)
-    turn = clamp(held + p.gain * missing, -1, 1)
+    held, turn = pi(held, missing, p.gain, p.trim, -1, 1, self.dt)
   end
   outputs.left_clutch, outputs.right_clutch = max(turn, 0), max(-turn, 0)
   outputs.left_brake, outputs.right_brake = max(brake, pivot), max(brake, -pivot)

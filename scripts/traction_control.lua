@@ -15,6 +15,8 @@ parameter("lead", { unit = "s", min = 0, default = 0.25, doc = "How far it looks
 output("throttle", { min = 0, max = 1 })
 output("active", { type = "bool" })
 
+local low_pass = require("control.low_pass")
+
 local SMOOTHING = 0.05 -- s
 local ceiling, smoothed = 1, nil
 
@@ -25,9 +27,9 @@ function pre_step(self)
     fastest = math.max(fastest, math.abs(spin) * p.radius[i])
   end
   local excess = fastest - math.abs(inputs.speed) * (1 + p.target_slip) - p.allowance
-  smoothed = smoothed or excess
-  local rate = (excess - smoothed) / (SMOOTHING + self.dt)
-  smoothed = smoothed + rate * self.dt
+  local before = smoothed or excess
+  smoothed = low_pass(before, excess, SMOOTHING, self.dt)
+  local rate = (smoothed - before) / self.dt
 
   ceiling = clamp(ceiling - p.trim * excess * self.dt, 0, excess > 0 and inputs.pedal or 1)
   local allowed = ceiling - p.gain * (excess + p.lead * rate)
