@@ -15,7 +15,7 @@ parameter("motor_displacement", { unit = "m^3/rad", min = 1e-9, default = 1e-5 }
 parameter("idle_rpm", { unit = "rpm", min = 1, default = 800 })
 parameter("max_rpm", { unit = "rpm", min = 1, default = 2500, doc = "At full pedal" })
 parameter("droop", { unit = "rpm", min = 1, default = 250, doc = "How far short the throttle is wide open" })
-parameter("bog", { min = 0, max = 1, default = 0.25, doc = "The share of its speed that the engine may lose" })
+parameter("bog", { min = 0, max = 1, default = 0.25, doc = "Share of its speed that the engine may lose" })
 parameter("least_stroke", { min = 0.01, max = 1, default = 0.18, doc = "Of the motor, at top speed" })
 parameter("lag", { unit = "s", min = 0.1, default = 2, doc = "With which the ratio follows the pedal" })
 parameter("max_rate", { unit = "1/s", min = 0, default = 1, doc = "Of the ratio, in pump strokes" })

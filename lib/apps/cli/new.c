@@ -156,7 +156,7 @@ static bool set_up_lua(project *p)
     cli_output output;
     if (!copy_library(p) || !create(p, "drivegraph.d.lua", &output))
         return false;
-    cli_write_annotations(output.stream);
+    cli_write_annotations(p->call, output.stream);
     if (cli_close(&output) != EXIT_OK || !create(p, ".luarc.json", &output))
         return false;
     fputs("{\n"

@@ -13,6 +13,6 @@ const dg_vehicle *cli_vehicle_with(const cli_call *call, const dg_model *model, 
 void cli_print_markdown(const cli_call *call);
 void cli_write_schema(const cli_call *call, FILE *stream);
 /* For lua-language-server. */
-void cli_write_annotations(FILE *stream);
+void cli_write_annotations(const cli_call *call, FILE *stream);
 
 #endif

@@ -157,11 +157,11 @@ void cli_write_schema(const cli_call *call, FILE *stream)
     fputs("</xs:schema>\n", stream);
 }
 
-void cli_write_annotations(FILE *stream)
+void cli_write_annotations(const cli_call *call, FILE *stream)
 {
     size_t length = 0;
     const bool measured = dg_lua_annotations(NULL, 0, &length) == DG_OK;
-    g_autofree char *text = g_malloc(length + 1);
+    char *text = cli_own(call->pool, g_malloc(length + 1), g_free);
     if (!measured || dg_lua_annotations(text, length + 1, NULL) != DG_OK)
         cli_proceed(cli_complain(EXIT_FAILED, "out of memory"));
     fputs(text, stream);
@@ -172,7 +172,7 @@ static int schema(cli_call *call)
     cli_output output;
     cli_proceed(cli_open(call->pool, &output, cli_value(call, "--output")));
     if (cli_value(call, "--lua"))
-        cli_write_annotations(output.stream);
+        cli_write_annotations(call, output.stream);
     else
         cli_write_schema(call, output.stream);
     return cli_close(&output);

@@ -138,7 +138,7 @@ static void refuse_attribute(dg_reader *reader, const dg_part *part, const dg_at
     DG_EACH (dg_field *, field, part->group.fields)
         if ((*field)->info.role != DG_OUTPUT && (*field)->info.role != DG_PORT)
             dg_hint_offer(&hint, (*field)->info.name);
-    if (part->program && !dg_group_find(&part->group, dg_period_spec.name) &&
+    if (!part->type && !dg_group_find(&part->group, dg_period_spec.name) &&
         strstr(attribute->name, "period"))
         dg_hint_offer(&hint, dg_period_spec.name);
     dg_report(reader->errors, attribute->where, "%s has no field '%s'%s",
