@@ -2,9 +2,8 @@
 #include "physics/collision/convex.h"
 #include "physics/collision/separation.h"
 
-/* A plumb line stops this near to a shape, in metres. */
-#define LANDED 1e-9
-#define MAX_DROPS 32
+/* A line runs along a face if their angle is less, and touches it within as many metres. */
+#define GRAZING 1e-9
 
 /* A point at the origin and a shape, in space that is stretched along a wheel's axle. */
 typedef struct view {
@@ -40,23 +39,80 @@ static void answer_wheel(const dg_convex *shape, dg_ground_query *query)
                      0);
 }
 
-/* The line falls to the plane at the shape's closest point, again and again. */
+/* The part of a line that is inside a shape, in that one's frame. */
+typedef struct chord {
+    dg_vec from, direction;
+    double enter, leave; /* distances along it; it misses if these are out of order */
+    dg_vec normal;       /* where it enters */
+} chord;
+
+static void enter_at(chord *c, double distance, dg_vec normal)
+{
+    if (distance > c->enter) {
+        c->enter = distance;
+        c->normal = normal;
+    }
+}
+
+static void clip_to_plane(chord *c, dg_vec normal, double offset)
+{
+    const double height = dg_dot(normal, c->from) - offset, rate = dg_dot(normal, c->direction);
+    if (rate < -GRAZING)
+        enter_at(c, -height / rate, normal);
+    else if (rate > GRAZING)
+        c->leave = dg_min(c->leave, -height / rate);
+    else if (height > GRAZING)
+        c->leave = -INFINITY;
+}
+
+/* To a sphere; or with no `z`, to an endless cylinder. */
+static void clip_to_round(chord *c, double radius, double z)
+{
+    const dg_vec p = {c->from.x, c->from.y, z * c->from.z};
+    const dg_vec d = {c->direction.x, c->direction.y, z * c->direction.z};
+    const double square = dg_dot(d, d);
+    const bool crosses = square > GRAZING * GRAZING;
+    const double middle = crosses ? -dg_dot(p, d) / square : 0;
+    const dg_vec nearest = dg_add_scaled(p, middle, d);
+    const double room = radius * radius - dg_dot(nearest, nearest);
+    if (room < 0) {
+        c->leave = -INFINITY;
+    } else if (crosses) {
+        const double half = sqrt(room / square);
+        enter_at(c, middle - half, dg_normalized(dg_add_scaled(nearest, -half, d)));
+        c->leave = dg_min(c->leave, middle + half);
+    }
+}
+
+static void clip_to_shape(chord *c, const dg_convex *shape)
+{
+    const dg_hull *hull = shape->hull;
+    if (shape->kind == DG_SPHERE_SHAPE || shape->kind == DG_CYLINDER_SHAPE)
+        clip_to_round(c, shape->half.x, shape->kind == DG_SPHERE_SHAPE);
+    for (int side = -1; side <= 1; side += 2) {
+        clip_to_plane(c, (dg_vec){side, 0, 0}, shape->half.x);
+        clip_to_plane(c, (dg_vec){0, side, 0}, shape->half.y);
+        clip_to_plane(c, (dg_vec){0, 0, side}, shape->half.z);
+    }
+    for (int i = 0; hull && i < hull->face_count && c->enter <= c->leave + GRAZING; i++) {
+        const dg_vec normal = hull->faces[i].normal;
+        const dg_vec corner = hull->vertices[hull->corners[hull->faces[i].first]];
+        clip_to_plane(c, normal, shape->scale * dg_dot(normal, corner));
+    }
+}
+
+/* Distances are from the level of the shape's centre, since the line may begin at infinity. */
 static void answer_plumb(const dg_convex *shape, dg_ground_query *query)
 {
-    dg_vec at = dg_load(query->center), normal = DG_UP;
-    at.z = dg_min(at.z, dg_convex_bounds(shape).high.z + 1);
-    for (int i = 0; i < MAX_DROPS; i++) {
-        const view v = {shape, dg_sub(shape->center, at), DG_UP, 0};
-        const dg_separation s = dg_separate(facing, &v, normal, INFINITY);
-        normal = s.normal;
-        if (!(normal.z > 1e-6) || s.gap < -1e-6)
-            return;
-        at.z -= s.gap / normal.z;
-        if (s.gap < LANDED) {
-            dg_add_touch(query, at, normal, 0);
-            return;
-        }
-    }
+    DG_ASSERT(!shape->plate);
+    const dg_vec level = {query->center[0], query->center[1], shape->center.z};
+    chord c = {dg_into_axes(&shape->axes, dg_sub(level, shape->center)),
+               dg_into_axes(&shape->axes, (dg_vec){0, 0, -1}), -INFINITY, .leave = INFINITY};
+    clip_to_shape(&c, shape);
+    const dg_vec normal = dg_from_axes(&shape->axes, c.normal);
+    if (c.enter <= c.leave + GRAZING && normal.z > 1e-6 &&
+        level.z - c.enter <= query->center[2] + 1e-6)
+        dg_add_touch(query, dg_add_scaled(level, -c.enter, DG_UP), normal, 0);
 }
 
 static void answer_box(const dg_convex *shape, dg_ground_query *query)

@@ -325,8 +325,31 @@ START_TEST(a_plumb_line_lands_on_a_shape_s_top)
     }
 }
 
+/* It lands on the surface, under a plane that supports the shape; and it misses no inner point. */
+START_TEST(a_plumb_line_lands_on_any_shape)
+{
+    seed_random(_i + 1);
+    for (int i = 0; i < POSES; i++) {
+        const dg_convex shape = random_shape(_i, i % 2);
+        dg_vec inner = shape.center;
+        for (int k = 0; k < 3; k++)
+            inner = dg_add_scaled(inner, 1.0 / 3, dg_convex_extreme(&shape, random_vector(1)));
+        dg_touch touch;
+        dg_ground_query line = {
+            DG_PLUMB_PROBE, {inner.x, inner.y, INFINITY}, .touches = &touch, .capacity = 1};
+        dg_convex_answer(&shape, &line);
+        ck_assert(line.count == 1 && touch.point[2] >= inner.z - 1e-9);
+        const dg_vec extreme = dg_convex_extreme(&shape, dg_load(touch.normal));
+        assert_near(dg_height_above(&touch, dg_add(shape.center, extreme)), 0, 1e-8);
+        const dg_convex mark = dg_convex_of(DG_SPHERE_SHAPE, (dg_vec){0.002, 0.002, 0.002},
+                                            pose_at(dg_load(touch.point), DG_ZERO));
+        ck_assert(dg_collide(&mark, &shape, DG_ZERO, 0, &(dg_manifold){0}));
+    }
+}
+
 SUITE(convex)
 {
+    tcase_add_loop_test(tests, a_plumb_line_lands_on_any_shape, 0, KINDS);
     tcase_add_loop_test(tests, random_pairs_have_their_distance_or_their_shortest_way_out, 0,
                         KINDS * KINDS);
     tcase_add_loop_test(tests, flat_faces_rest_on_four_steady_points, 0, 9);
