@@ -18,7 +18,7 @@
     <body name="barrel" position="0.45 0 0.45" mass="160" inertia="2 20 20" center_of_mass="0.55 0 0"/>
     <body name="rod" position="2.1 0 0.5" mass="90" inertia="0.5 11 11" center_of_mass="-0.55 0 0"/>
     <body name="bucket" position="3.3 0 -0.35" mass="1600" inertia="1400 400 1400"
-          center_of_mass="0.55 0 0.25" size="1.3 2.9 1.2" size_center="0.7 0 0.45" box_friction="0.6"/>
+          center_of_mass="0.55 0 0.25" size="1.22 2.9 1.1" size_center="0.74 0 0.4" box_friction="0.6"/>
   </folder>
 
   <folder name="joints">

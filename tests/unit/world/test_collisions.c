@@ -175,13 +175,15 @@ START_TEST(a_trailer_folds_as_far_as_the_cab)
     assert_near(of("v/hitch.position"), _i ? 3 : corner, 1e-3);
 }
 
-/* To the ends of each joint's range. The bucket is curled with the boom where it is carried. */
+/* To the ends of each joint's range. */
 static const char *const EXTREMES[] = {
     "loader.xml, inputs: {vehicle_control.steering_input: 1, tool_control.tilt_speed: -0.9, "
     "tool_control.ram_speed: [[0, 0.14], [5.5, 0.14], [5.5, -0.2]]}",
     "loader.xml, inputs: {vehicle_control.steering_input: -1, tool_control.tilt_speed: 0.6, "
     "tool_control.ram_speed: [[2, 0], [2, 0.14]]}",
     "towing_4x4.xml, inputs: {vehicle_control.steering_input: 1}, vx0: -4",
+    "loader.xml, inputs: {tool_control.tilt_speed: 0.6, tool_control.ram_speed: -0.2}",
+    "hydrostatic_loader.xml, inputs: {tool_control.tilt: 1, tool_control.lift: -1}",
 };
 
 START_TEST(shipped_vehicles_keep_their_range)
