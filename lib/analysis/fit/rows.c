@@ -94,6 +94,10 @@ bool dg_choose_rows(fit_loader *l)
                        "%.10g s, by two rows or more",
                        times[0], last, run[0], run[1]);
     info->times = times + l->skipped;
+    if (info->times[0] == info->times[info->row_count - 1])
+        return DG_FAIL(l->r.errors, where_is(l, l->skipped),
+                       "every row is at %.10g s; expected a column of times that rise",
+                       info->times[0]);
     const size_t after = l->skipped + info->row_count;
     const double wanted = dg_max(span[1], validation[1]);
     if (after < l->data.count && times[after] <= wanted)

@@ -97,7 +97,7 @@ bool dg_columns_pick(dg_reader *reader, const char *name, dg_where named_at,
                      const dg_column_choice *choice, dg_columns *columns)
 {
     dg_table table;
-    return dg_table_open(reader, name, named_at, &table) &&
+    return dg_table_open(reader, name, named_at, false, &table) &&
            read_named(&table, choice, NULL, columns);
 }
 
@@ -126,7 +126,7 @@ bool dg_columns_read(dg_reader *reader, const char *source, dg_where named_at,
                        source);
     const size_t length = hash ? (size_t)(hash - source) : strlen(source);
     dg_table table;
-    if (!dg_table_open(reader, dg_trimmed(reader->pool, source, length), named_at, &table))
+    if (!dg_table_open(reader, dg_trimmed(reader->pool, source, length), named_at, false, &table))
         return false;
     if (hash)
         return read_named(&table, &(dg_column_choice){2, names.items, wanted->units}, &named_at,

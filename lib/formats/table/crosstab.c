@@ -275,7 +275,7 @@ bool dg_crosstab_read(dg_reader *reader, const char *name, dg_where named_at, co
                       const dg_unit *units, dg_crosstab *sheet)
 {
     scan s = {.labels = {&s.table, what, units}, .sheet = sheet};
-    if (!dg_table_open(reader, name, named_at, &s.table))
+    if (!dg_table_open(reader, name, named_at, false, &s.table))
         return false;
     if (s.table.count > DG_MAX_CHART_NUMBERS)
         return REFUSE(&s, &s.table.first, "the map has more than %d numbers; thin it out",

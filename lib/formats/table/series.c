@@ -142,7 +142,7 @@ bool dg_series_open(dg_reader *reader, const char *name, const char *clock, dg_s
     dg_table *table = series->table;
     dg_chosen column = {0};
     dg_unit_parse("s", &column.unit, NULL);
-    if (!dg_table_open(reader, name, DG_NOWHERE, table) || !skip_preamble(table, column.unit))
+    if (!dg_table_open(reader, name, DG_NOWHERE, true, table) || !skip_preamble(table, column.unit))
         return false;
     find_names(series);
     if (clock ? !dg_find_column(table, clock, DG_NOWHERE, &series->clock)

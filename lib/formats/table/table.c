@@ -83,6 +83,17 @@ static bool sniff_delimiter(dg_table *table, dg_rows rows)
     return true;
 }
 
+/* As "14:03:07" and "2024-02-28 14:03" are. */
+static bool has_time_of_day(const dg_row *row)
+{
+    DG_EACH (const char *, cell, row->cells) {
+        const char *colon = strchr(*cell, ':');
+        if (dg_is_digit(**cell) && colon && dg_is_digit(colon[-1]) && dg_is_digit(colon[1]))
+            return true;
+    }
+    return false;
+}
+
 /* The data begin with the first row of two numbers, or with any rows of one just above it, which
  * are data with a fault. One number further up is part of a title: "Sample rate,100". */
 static bool find_data(dg_table *table, dg_rows rows)
@@ -91,9 +102,10 @@ static bool find_data(dg_table *table, dg_rows rows)
     bool follows_number = false;
     for (dg_rows before = rows; dg_next_cells(table, &rows, &row); before = rows) {
         const size_t numbers = count_numbers(&table->notation, &row);
-        if (numbers && !follows_number)
+        const bool is_data = numbers || (table->is_log && has_time_of_day(&row));
+        if (is_data && !follows_number)
             table->data = before;
-        follows_number = numbers > 0;
+        follows_number = is_data;
         if (numbers >= 2)
             break;
     }
@@ -240,8 +252,11 @@ static bool sniff_notation(dg_table *table)
 
 bool dg_table_lay_out(dg_table *table, dg_rows rows)
 {
-    *table = (dg_table){
-        table->reader, table->path, {.delimiter = table->notation.delimiter}, .top = rows};
+    *table = (dg_table){table->reader,
+                        table->path,
+                        {.delimiter = table->notation.delimiter},
+                        .top = rows,
+                        .is_log = table->is_log};
     if (!find_data(table, rows))
         return false;
     find_headings(table, rows);
@@ -249,13 +264,14 @@ bool dg_table_lay_out(dg_table *table, dg_rows rows)
     return sniff_notation(table);
 }
 
-bool dg_table_open(dg_reader *reader, const char *name, dg_where named_at, dg_table *table)
+bool dg_table_open(dg_reader *reader, const char *name, dg_where named_at, bool is_log,
+                   dg_table *table)
 {
     dg_file file;
     char *text = dg_file_load(reader, name, named_at, &file) ? dg_file_text(reader, &file) : NULL;
     if (!text)
         return false;
     const dg_rows rows = {dg_make_plain(text), 1};
-    *table = (dg_table){.reader = reader, .path = file.path};
+    *table = (dg_table){.reader = reader, .path = file.path, .is_log = is_log};
     return sniff_delimiter(table, rows) && dg_table_lay_out(table, rows);
 }

@@ -18,9 +18,11 @@ typedef struct dg_table {
     size_t count;                /* of those rows */
     dg_row first;                /* of them */
     DG_LIST_OF(dg_row) headings; /* the last two rows above them, or else the comment above them */
+    bool is_log;                 /* a row may have a time of day, and no number */
 } dg_table;
 
-bool dg_table_open(dg_reader *reader, const char *name, dg_where named_at, dg_table *table);
+bool dg_table_open(dg_reader *reader, const char *name, dg_where named_at, bool is_log,
+                   dg_table *table);
 /* Finds its headings and its data again, leaving out all that is above `rows`. */
 bool dg_table_lay_out(dg_table *table, dg_rows rows);
 /* Reads and splits the next row that is neither a comment nor a summary. */

@@ -225,6 +225,7 @@ static const char *const LOGS[] = {
     "time,s.speed,x\n0,0,1\n1,1.5,1\n2,3,1\n3,4",
     "Timestamp,s.speed\n2024-02-28T23:59:59.5Z,0\n2024-02-29T00:00:00.5Z,1.5\n"
     "2024-02-29T00:00:01.5Z,3\n",
+    "Time,s.speed\n11:59:58,0\n11:59:58.5,-\n11:59:59,1.5\n11:59:59.5,\n12:00:00,3\n",
     "Time,s.speed\n11:59:59 AM,0\n12:00:00 PM,1.5\n12:00:01 PM,3\n",
     "Log Time,12:00\nRate,1,Hz,Start "
     "Time,0.0\nBeacons,0.5,1.5\n\nTime,S.Speed\ns,rad/s\n\n0,0\n1,1.5\n2,3\n",
@@ -243,6 +244,7 @@ static const char *const MISTAKES[][4] = {
     {"time,s.speed\n-9,0\n-8,1\n", "t.torque", "0..9", "do not overlap"},
     {"time,s.speed\n19,0\n20,1\n21,2\n", "t.torque", "0..9", "only partly overlap"},
     {"time,s.speed\n0,0\n2,1\n1,2\n", "t.torque", "0..9", "log.csv:4: |in order"},
+    {"time,s.speed\n1,0\n1,1\n1,2\n", "t.torque", "0..9", "log.csv:2: every row is at 1 s"},
     {"time,s.speed\n0,0\n1,fast\n2,2\n", "t.torque", "0..9", "log.csv:3: |not a number"},
     {"time,s.speed\n0,0\n1,1,5\n2,2\n", "t.torque", "0..9", "log.csv:3: |3 columns"},
     {"time,s.speed [kg]\n0,0\n1,1\n", "t.torque", "0..9", "log.csv:1: |no unit"},
