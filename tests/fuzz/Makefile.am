@@ -17,7 +17,7 @@ tests_fuzz_fuzzer_LDFLAGS = -Wc,-fsanitize=fuzzer
 tests_fuzz_fuzzer_LDADD = libcore.la
 
 EXTRA_DIST += tests/fuzz/cart.xml tests/fuzz/fields.lua tests/fuzz/fields.xml tests/fuzz/findings \
-	tests/fuzz/fuzz.sh tests/fuzz/replay.sh tests/fuzz/resumed_car.yaml \
+	tests/fuzz/fuzz.sh tests/fuzz/hulls.yaml tests/fuzz/replay.sh tests/fuzz/resumed_car.yaml \
 	tests/fuzz/resumed_parts.yaml tests/fuzz/seeds tests/fuzz/corpus.sh tests/fuzz/words.dict
 
 # Builds the library again in fuzz/, with Clang and its sanitizers.

@@ -2,7 +2,7 @@
 # seed_corpus TARGET FOLDER fills a folder with files that the target's reader accepts.
 
 # shellcheck disable=SC2034 # those that include this use it
-ALL_TARGETS='quantity table tir bin asc obj snapshot graph scene'
+ALL_TARGETS='quantity table tir bin asc obj snapshot graph scene hull log'
 
 seed_quantities() {
     for text in '550 mm' '3 kN/(m/s)' '35 %' '-1.5e-1' 'Yes' 'high' '1 2 3 t m²' '3.5, 1.9, 1.4' \

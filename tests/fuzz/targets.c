@@ -8,6 +8,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 #include "drivegraph.h"
+#include "formats/file/files.h"
 
 #define STEPS 3
 #define DT (1.0 / 60)
@@ -48,7 +49,7 @@ static bool offer(void *user, const char *path, const void **bytes, size_t *size
     const bool is_projection = strcasecmp(path, "input.prj") == 0;
     if (is_projection || dg_same(path, "input.asc"))
         return offer_grid(is_projection, bytes, size);
-    const bool is_input = rig.names_anything || dg_starts_with(path, "input.");
+    const bool is_input = rig.names_anything || dg_starts_with(dg_base_name(path), "input.");
     *bytes = rig.bytes;
     *size = is_input ? rig.size : 0;
     if (!is_input && dg_starts_with(path, DG_SOURCE_TREE "/"))
@@ -256,11 +257,10 @@ static bool fuzz_graph(const void *bytes, size_t size)
     return true;
 }
 
-static bool fuzz_scene(const void *bytes, size_t size)
+static bool run_scene(const char *file)
 {
-    begin(bytes, size);
     dg_scene *scene = NULL;
-    const dg_scene_def def = {.size = sizeof def, .file = "input.yaml"};
+    const dg_scene_def def = {.size = sizeof def, .file = file};
     if (!accepted(dg_scene_load(rig.context, &def, &scene, rig.errors)))
         return false;
     if (accepted(dg_scene_start(scene, rig.errors)))
@@ -269,13 +269,41 @@ static bool fuzz_scene(const void *bytes, size_t size)
     return true;
 }
 
+static bool fuzz_scene(const void *bytes, size_t size)
+{
+    begin(bytes, size);
+    return run_scene("input.yaml");
+}
+
+/* As a body's shape, on the ground and on an object of the same file. */
+static bool fuzz_hull(const void *bytes, size_t size)
+{
+    begin(bytes, size);
+    return run_scene(DG_SOURCE_TREE "/tests/fuzz/hulls.yaml");
+}
+
+static bool fuzz_log(const void *bytes, size_t size)
+{
+    begin(bytes, size);
+    const dg_scene_def scene = {.size = sizeof scene, .file = CART};
+    const dg_fit_def def = {sizeof def, &scene, "input.csv", .start = "first", .threads = 1};
+    dg_fit *fit = NULL;
+    if (!accepted(dg_fit_load(rig.context, &def, &fit, rig.errors)))
+        return false;
+    const dg_fit_info *info = dg_fit_describe(fit);
+    for (size_t row = 0; row < info->row_count; row++)
+        REQUIRE(isfinite(info->times[row]) && (!row || info->times[row] >= info->times[row - 1]));
+    dg_fit_destroy(fit);
+    return true;
+}
+
 fuzz_target *fuzz_target_named(const char *name)
 {
-    static const char *const names[] = {"quantity", "table",    "tir",   "bin",   "asc",
-                                        "obj",      "snapshot", "graph", "scene", NULL};
-    static fuzz_target *const targets[] = {fuzz_quantity, fuzz_table, fuzz_tir,
-                                           fuzz_bin,      fuzz_asc,   fuzz_obj,
-                                           fuzz_snapshot, fuzz_graph, fuzz_scene};
+    static const char *const names[] = {"quantity", "table", "tir",   "bin",  "asc", "obj",
+                                        "snapshot", "graph", "scene", "hull", "log", NULL};
+    static fuzz_target *const targets[] = {fuzz_quantity, fuzz_table, fuzz_tir,      fuzz_bin,
+                                           fuzz_asc,      fuzz_obj,   fuzz_snapshot, fuzz_graph,
+                                           fuzz_scene,    fuzz_hull,  fuzz_log};
     const int index = dg_word_index(names, name);
     return index < 0 ? NULL : targets[index];
 }
