@@ -53,7 +53,10 @@ void dg_read_world_events(dg_scene_reader *r, dg_events *events, const char *id)
         const char *path =
             strchr(phrase.path, '/') ? phrase.path : dg_format(r->pool, "%s/%s", id, phrase.path);
         const dg_readings found = dg_find_readings(r, path, event->pending->where);
-        if (!found.count)
+        if (found.count > 1)
+            dg_report(r->errors, event->pending->where, "when: '%s' is %zu numbers; expected one",
+                      phrase.path, found.count);
+        if (found.count != 1)
             continue;
         event->field = found.items[0].field;
         event->world = r->world;

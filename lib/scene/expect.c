@@ -96,6 +96,12 @@ static void read_claims(dg_scene_reader *r, const char *key, const dg_yaml *node
     if (!dg_yaml_expect(&r->reader, node, DG_SCALAR, key))
         return;
     const dg_phrase phrase = dg_split_condition(r->pool, node->text);
+    if (phrase.value && strpbrk(phrase.value, "<>=") && !dg_same(key, "while")) {
+        dg_report(r->errors, node->where,
+                  "%s: '%s' compares more than once; write a list, as in [a.x > -1, a.x < 1]", key,
+                  node->text);
+        return;
+    }
     const dg_gauges gauges = phrase.path ? find(r, phrase.path, node->where) : (dg_gauges){0};
     bool is_condition = phrase.path != NULL;
     for (size_t i = 0; i < gauges.count && is_condition; i++) {

@@ -63,6 +63,15 @@ static bool apply(dg_scene_reader *r, dg_actor *actor, const dg_setting *setting
     return succeeded(r, dg_vehicle_apply(actor->entrant.vehicle, settings, count, r->errors));
 }
 
+/* Whether a setting's path is meant for this vehicle. Without an id, it is for those that have it.
+ */
+static bool is_for(dg_scene_reader *r, const dg_actor *actor, const dg_setting *setting)
+{
+    const char *path = dg_path_within(actor, setting->path);
+    dg_lookup lookup = {.pool = r->pool, .scope = actor->entrant.model->root};
+    return path && (path != setting->path || dg_resolve_all(&lookup, path, &(dg_fields){0}));
+}
+
 /* An override takes the place of a timeline for the same field. */
 static void apply_overrides(dg_scene_reader *r, dg_actor *actor)
 {
@@ -70,7 +79,7 @@ static void apply_overrides(dg_scene_reader *r, dg_actor *actor)
     for (size_t i = 0; i < r->def.setting_count; i++) {
         dg_setting setting = r->def.settings[i];
         setting.path = dg_path_within(actor, setting.path);
-        if (setting.path)
+        if (is_for(r, actor, &r->def.settings[i]))
             *DG_PUSH(r->pool, settings) = setting;
     }
     actor->first_override = actor->settings.count;
@@ -97,15 +106,17 @@ void dg_refuse_id(dg_scene_reader *r, const char *path, dg_where where)
               dg_hint_text(&hint));
 }
 
-static void check_override_ids(dg_scene_reader *r)
+static void check_overrides(dg_scene_reader *r)
 {
     for (size_t i = 0; i < r->def.setting_count; i++) {
         const dg_setting *setting = &r->def.settings[i];
         bool known = false;
         DG_EACH (dg_actor, actor, r->scene->fleet)
-            known |= dg_path_within(actor, setting->path) != NULL;
-        if (!known)
+            known = known || is_for(r, actor, setting);
+        if (!known && strchr(setting->path, '/'))
             dg_refuse_id(r, setting->path, (dg_where){setting->file, setting->line});
+        else if (!known)
+            apply(r, r->scene->fleet.items, setting, 1); /* which says why not */
     }
 }
 
@@ -267,5 +278,5 @@ void dg_read_fleet(dg_scene_reader *r, const dg_yaml *fleet)
     }
     r->lost_vehicle = r->scene->fleet.count < fleet->items.count;
     if (!r->lost_vehicle)
-        check_override_ids(r);
+        check_overrides(r);
 }

@@ -77,8 +77,8 @@ static void explain(const search *s, const char *path, dg_where where)
         dg_lookup lookup = dg_lookup_in(s->r, s->first->entrant.model, where);
         dg_resolve(&lookup, slash ? slash + 1 : path, &(dg_fields){0});
     } else {
-        dg_report(s->r->errors, where, "'%s' is not one number: %s is a %s%s", path,
-                  field->info.path, dg_field_kind(s->r->pool, field),
+        dg_report(s->r->errors, where, "'%s' is not one number: %s is %s%s", path, field->info.path,
+                  dg_field_kind(s->r->pool, field),
                   type == DG_VECTOR || type == DG_TRANSFORM ? "; its parts are .x, .y and .z"
                   : type == DG_LIST || field->info.array    ? "; its parts are .1 to its length"
                                                             : "");

@@ -89,6 +89,9 @@ static const dg_yaml *with_setting(dg_scene_reader *r, const dg_yaml *root,
     if (dg_word_index(DG_KEYS(DG_ROAD_KEYS), path) >= 0 && road && road->kind == DG_MAPPING &&
         dg_yaml_get(road, path))
         return dg_with_key(r->pool, root, "road", dg_with_key(r->pool, road, path, value));
+    const dg_yaml *world = dg_yaml_get(root, "world");
+    if (dg_same(path, "threads") && world && world->kind == DG_MAPPING)
+        return dg_with_key(r->pool, root, "world", dg_with_key(r->pool, world, path, value));
     if (dg_word_index(SCENE_KEYS, path) >= 0)
         return dg_with_key(r->pool, root, path, value);
 

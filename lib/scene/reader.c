@@ -1,5 +1,6 @@
 #include "scene/reader.h"
 
+#include "base/number.h"
 #include "vehicle/vehicle.h"
 
 #define KEY_HINT_COST ((size_t)30 * DG_HINT_COST)
@@ -86,6 +87,44 @@ dg_field *dg_field_of_key(dg_scene_reader *r, const dg_spec *spec)
     field->info.path = spec->name;
     field->group = &none;
     return field;
+}
+
+static bool is_bare(const dg_yaml_item *item, double *number)
+{
+    return dg_parse_number(item->value->text, number);
+}
+
+static bool read_parts(dg_scene_reader *r, const dg_field *field, const dg_yaml *node,
+                       dg_value *value)
+{
+    double *numbers = DG_NEW(r->pool, double, 3);
+    *value = (dg_value){numbers, 3};
+    DG_EACH (dg_yaml_item, item, node->items)
+        if (!dg_quantity_parse(&r->reader, field->info.path, field->info.unit, item->value->text,
+                               item->where, numbers++))
+            return false;
+    return dg_value_check(field, *value, node->where, r->errors);
+}
+
+bool dg_read_node(dg_scene_reader *r, const dg_field *field, const dg_yaml *node, dg_value *value)
+{
+    const char *text = dg_yaml_value_text(&r->reader, node, field->info.path);
+    const dg_yaml_item *items = node->items.items;
+    double x, y, z;
+    if (!text)
+        return false;
+    if (field->info.type == DG_VECTOR && node->items.count == 3 && !strchr(text, ';')) {
+        if (!is_bare(&items[0], &x) || !is_bare(&items[1], &y))
+            return read_parts(r, field, node, value);
+        /* Stored scenes give a component's field one unit for all three. */
+        const char *unit = dg_scan_number(items[2].value->text, &z);
+        if (unit && *unit && (x != 0 || y != 0) && !field->group->model)
+            return DG_FAIL(r->errors, node->where,
+                           "%s: '%s' may be the unit of the last number, or of all; give each "
+                           "number a unit, or write %s without brackets",
+                           field->info.path, dg_skip_space(unit), text);
+    }
+    return dg_value_parse(&r->reader, field, text, node->where, value);
 }
 
 bool dg_read_text(dg_scene_reader *r, const char *text, dg_where where, dg_spec spec, double *value)

@@ -70,6 +70,8 @@ const dg_yaml *dg_with_key(dg_pool *pool, const dg_yaml *mapping, const char *ke
 
 /* A field of no component, by which values of a key are read. */
 dg_field *dg_field_of_key(dg_scene_reader *r, const dg_spec *spec);
+/* A field's or a key's value. Each number of a vector may have a unit of its own. */
+bool dg_read_node(dg_scene_reader *r, const dg_field *field, const dg_yaml *node, dg_value *value);
 /* These leave the value alone if the key is absent or wrong. `spec` gives the key's name, type,
  * unit and range. */
 bool dg_read_key(dg_scene_reader *r, const dg_yaml *mapping, dg_spec spec, double *value);

@@ -47,7 +47,9 @@ static const char *id_of(const void *thing, kind of)
 bool dg_names_reading(const dg_scene_reader *r, const char *path)
 {
     const char *name = strchr(path, '/') ? strchr(path, '/') + 1 : path;
-    return r->world && !strpbrk(name, ".*") && !dg_same(path, "time");
+    if (!r->world)
+        return dg_same(name, "contact_force");
+    return !strchr(name, '.') && !strstr(name, "**") && !dg_same(path, "time");
 }
 
 /* Its field's `index` is that of the thing, and its `offset` that of the quantity. */
@@ -71,17 +73,20 @@ dg_readings dg_find_readings(dg_scene_reader *r, const char *path, dg_where wher
     for (const quantity *q = QUANTITIES; q < QUANTITIES + DG_COUNT(QUANTITIES); q++) {
         bool is_had = false;
         for (size_t i = 0; (thing = thing_at(world, q->of, i)); i++) {
-            const bool is_meant = !slash || dg_same(id_of(thing, q->of), ids.word);
-            if (is_meant && dg_same(q->spec.name, name))
+            const bool is_meant = !slash || dg_pattern_matches(ids.word, id_of(thing, q->of));
+            if (is_meant && dg_pattern_matches(name, q->spec.name))
                 *DG_PUSH(r->pool, found) = column_of(r, q, id_of(thing, q->of), i);
             is_had |= is_meant;
         }
-        if (is_had)
+        if (is_had && !dg_same(names.list, q->spec.name))
             dg_hint_offer(&names, q->spec.name);
     }
     if (found.count || r->lost_thing)
         return found;
-    if (slash && !names.listed)
+    if (!world)
+        dg_report(r->errors, where,
+                  "%s: only in a world do vehicles touch; add 'world: {}' to the scene", path);
+    else if (slash && !names.listed)
         dg_report(r->errors, where, "%s: no vehicle, object or rope has the id '%s'", path,
                   ids.word);
     else

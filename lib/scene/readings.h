@@ -9,7 +9,8 @@ typedef DG_LIST_OF(dg_column) dg_readings;
 
 /* Whether a path is meant for one: a field's has a dot. */
 bool dg_names_reading(const dg_scene_reader *r, const char *path);
-/* Of "ID/NAME"; or of "NAME", for everything that has it. If there are none, that is reported. */
+/* Of "ID/NAME"; or of "NAME", for everything that has it. Either may be a pattern. If there are
+ * none, that is reported. */
 dg_readings dg_find_readings(dg_scene_reader *r, const char *path, dg_where where);
 
 static inline bool dg_is_reading_field(const dg_field *field)

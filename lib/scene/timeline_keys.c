@@ -16,13 +16,6 @@ static bool append_point(dg_scene_reader *r, dg_points *points, const dg_field *
     return true;
 }
 
-static bool read_value(dg_scene_reader *r, const dg_field *field, const dg_yaml *node,
-                       dg_value *value)
-{
-    const char *text = dg_yaml_value_text(&r->reader, node, field->info.path);
-    return text && dg_value_parse(&r->reader, field, text, node->where, value);
-}
-
 static bool read_points(dg_scene_reader *r, const dg_field *field, const dg_yaml *list,
                         dg_points *points)
 {
@@ -35,7 +28,7 @@ static bool read_points(dg_scene_reader *r, const dg_field *field, const dg_yaml
         dg_point point = {0};
         if (!dg_quantity_parse(&r->reader, what, "s", pair[0].value->text, pair[0].where,
                                &point.time) ||
-            !read_value(r, field, pair[1].value, &point.value) ||
+            !dg_read_node(r, field, pair[1].value, &point.value) ||
             !append_point(r, points, field, point, item->where))
             return false;
     }
@@ -84,7 +77,7 @@ bool dg_read_timeline(dg_scene_reader *r, const dg_field *field, const dg_yaml *
     if (dg_is_scalar(field->info.type) && dg_names_a_file(node->text))
         return read_file(r, field, node, points);
     dg_point constant = {0};
-    return read_value(r, field, node, &constant.value) &&
+    return dg_read_node(r, field, node, &constant.value) &&
            append_point(r, points, field, constant, node->where);
 }
 

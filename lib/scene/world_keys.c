@@ -26,17 +26,21 @@ static const dg_field *vector_field(dg_scene_reader *r, dg_spec spec)
 static void read_vector(dg_scene_reader *r, const dg_yaml *mapping, dg_spec spec, double vector[3])
 {
     const dg_yaml *node = dg_yaml_get(mapping, spec.name);
-    const char *text = node ? dg_yaml_value_text(&r->reader, node, spec.name) : NULL;
     dg_value value;
-    if (text && dg_value_parse(&r->reader, vector_field(r, spec), text, node->where, &value))
+    if (node && dg_read_node(r, vector_field(r, spec), node, &value))
         dg_store(vector, dg_load(value.numbers));
 }
 
 /* ---- Objects ---- */
 
-static void read_hull(dg_scene_reader *r, const dg_yaml *name, dg_object_def *def)
+static void read_hull(dg_scene_reader *r, const dg_yaml *entry, dg_object_def *def)
 {
+    const dg_yaml *name = dg_scalar_key(r, entry, "hull");
+    const dg_spec spec = {.name = "scale", .unit = "m", .range = DG_POSITIVE};
+    double scale = 1;
     dg_file file;
+    if (dg_read_key(r, entry, spec, &scale) && !name)
+        dg_report(r->errors, entry->where, "%s: only a hull has a scale", def->name.id);
     if (!name || !dg_file_load(&r->reader, name->text, name->where, &file))
         return;
     const void *content = dg_map_get(&r->hulls, file.identity);
@@ -46,14 +50,14 @@ static void read_hull(dg_scene_reader *r, const dg_yaml *name, dg_object_def *de
     dg_map_put(r->pool, &r->hulls, file.identity, (void *)content);
     const dg_hull *hull = content;
     char fault[256] = "";
-    dg_check_hull(hull, 1, name->text, &(dg_writer){fault, sizeof fault, 0});
+    dg_check_hull(hull, scale, name->text, &(dg_writer){fault, sizeof fault, 0});
     if (*fault) {
         dg_report(r->errors, name->where, "%s: %s", def->name.id, fault);
         return;
     }
     double *points = DG_NEW(r->pool, double, 3 * (size_t)hull->vertex_count);
     for (ptrdiff_t i = 0; i < hull->vertex_count; i++)
-        dg_store(points + 3 * i, dg_add(hull->middle, hull->vertices[i]));
+        dg_store(points + 3 * i, dg_scale(dg_add(hull->middle, hull->vertices[i]), scale));
     def->points = points;
     def->point_count = (size_t)hull->vertex_count;
 }
@@ -73,7 +77,7 @@ static void read_shape(dg_scene_reader *r, const dg_yaml *entry, dg_object_def *
     if (is_sphere && def->length > 0)
         dg_report(r->errors, entry->where, "%s: expected a sphere or a cylinder, and not both",
                   def->name.id);
-    read_hull(r, dg_scalar_key(r, entry, "hull"), def);
+    read_hull(r, entry, def);
 }
 
 static dg_points read_course(dg_scene_reader *r, const dg_yaml *entry, const char *key,
@@ -93,7 +97,7 @@ static bool read_object(dg_scene_reader *r, const dg_yaml *entry, dg_name name)
     dg_object_def def = {.size = sizeof def, .name = name};
     double angles[3] = {0}, position[3] = {0};
     dg_check_keys(r, entry, "an object",
-                  DG_KEYS("id", "label", "box", "sphere", "cylinder", "hull", "position",
+                  DG_KEYS("id", "label", "box", "sphere", "cylinder", "hull", "scale", "position",
                           "rotation", "velocity", "spin", "friction"));
     read_shape(r, entry, &def);
     read_vector(r, entry, (dg_spec){.name = "position", .unit = "m"}, position);
@@ -243,11 +247,9 @@ void dg_begin_world(dg_scene_reader *r, const dg_yaml *node)
     r->world = r->scene->world;
 }
 
-void dg_read_world_keys(dg_scene_reader *r, const dg_yaml *node)
+static void fill_world(dg_scene_reader *r, const dg_yaml *node)
 {
     dg_scene *scene = r->scene;
-    if (!scene->world)
-        return;
     r->lost_thing = r->lost_vehicle || !scene->fleet.count;
     DG_EACH (dg_actor, actor, scene->fleet) {
         const dg_resident_def def = {sizeof def, name_of(actor->entrant.id, actor->where),
@@ -256,6 +258,14 @@ void dg_read_world_keys(dg_scene_reader *r, const dg_yaml *node)
     }
     read_things(r, node, "objects", "object_", read_object);
     read_things(r, node, "ropes", "rope_", read_rope);
-    DG_EACH (dg_actor, actor, scene->fleet)
+}
+
+void dg_read_world_keys(dg_scene_reader *r, const dg_yaml *node)
+{
+    if (r->world)
+        fill_world(r, node);
+    else
+        r->lost_thing = node != NULL;
+    DG_EACH (dg_actor, actor, r->scene->fleet)
         dg_read_world_events(r, &actor->events, actor->entrant.id);
 }

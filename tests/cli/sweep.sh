@@ -231,6 +231,13 @@ END
     told_once "flat.tir:"
 }
 
+a_vehicle_that_lacks_the_field_is_passed_over() {
+    echo 'fleet: [{blueprint: crate.xml}, {blueprint: barrel.xml}, {blueprint: crate.xml}]' >mixed.yaml
+    exits 0 drivegraph sweep mixed.yaml --duration 0.01 --vary tuning.length=1,2 --log 1/shape.length -o -
+    holds out 1,1, 2,2,
+}
+
+check a_vehicle_that_lacks_the_field_is_passed_over
 check a_comma_that_could_be_within_a_number_is_refused
 check notes_are_told_once
 check a_grid_has_every_combination_in_order

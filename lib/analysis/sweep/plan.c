@@ -74,10 +74,10 @@ static bool find_field(sweep_plan *plan, sweep_axis *axis)
         if (slash && !dg_same(id, entrant->id))
             continue;
         const dg_field *field = first_writable(&plan->pool, entrant->model, path);
+        if (!field)
+            continue;
         axis->field = field;
         axis->entrant = i;
-        if (!field)
-            break;
         if (dg_axis_is_numeric(axis))
             axis->usual =
                 *dg_value_of(entrant->model->values, field->targets.items[0].field).numbers;

@@ -86,7 +86,9 @@ static const char *const MISTAKES[][2] = {
     {"{always: s.speed > t.torque}", "compares rad/s with N*m"},
     {"{always: a/s.speed > s.speed}", "compares 1 numbers with 2"},
     {"{always: s.speed > 1 +- 1}", "after == or !="},
-    {"{always: g.gear_ratios.3 > 1}", "not one number"},
+    {"{always: g.gear_ratios.3 > 1}", "not one number: g.gear_ratios is a list"},
+    {"{always: -1 < s.speed < 1}", "compares more than once"},
+    {"{always: s.speed < 1 and time > 0}", "write a list"},
     {"{always: time > 0, while: s.speed > 1}", "expected one"},
 };
 

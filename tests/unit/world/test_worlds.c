@@ -172,6 +172,41 @@ START_TEST(its_outputs_are_logged_and_watched)
 #define ROPE(keys) TWO "world: {ropes: [{id: r, " keys "}]}"
 #define OBJECT(keys) TWO "world: {objects: [{id: o, " keys "}]}"
 
+START_TEST(an_object_s_numbers_take_units_and_its_outputs_patterns)
+{
+    add_crate_and_truck("");
+    add_file("mm.obj", "v -900 -900 0\nv 900 -900 0\nv 0 900 0\nv -900 -900 1500\nv 900 -900 1500\n"
+                       "v 0 900 1500\n");
+    start_world(10,
+                "log: [o/*, '*/x'], fleet: [{id: a, blueprint: crate.xml, z0: 9}], world: {"
+                "objects: [{id: o, sphere: 1, position: [2 km, 3, 50 cm], velocity: [0, 36 km/h, "
+                "0]}, {hull: mm.obj, scale: 1 mm, position: [0, 0, 20 cm]}]}");
+    step_world();
+    const double *row = dg_scene_row(rig.scene);
+    ck_assert_uint_eq(dg_scene_describe(rig.scene)->column_count, 5);
+    assert_near(dg_length(dg_sub(dg_load(row + 1), (dg_vec){2000, 4, 0.5})), 0, 1e-9);
+    assert_near(of("a/chassis.z"), 0.2 + 1.5 + 0.5, 1e-6);
+}
+
+START_TEST(a_setting_without_an_id_is_for_the_vehicles_that_have_its_field)
+{
+    add_crate_and_truck("");
+    add_file("two.yaml", "{" TWO "world: {}}");
+    const dg_setting settings[] = {
+        {.path = "wheel_*.friction", .value = "0.3"},
+        {.path = "threads", .value = "2"},
+        {.path = (const char *[]){"chassis.mass", "a/wheel_0l.friction", "chasis.mass"}[_i],
+         .value = "900"}};
+    const dg_scene_def def = {sizeof def, "two.yaml", .settings = settings, .setting_count = 3};
+    ck_assert_int_eq(dg_scene_load(rig.context, &def, &rig.scene, rig.errors),
+                     _i ? DG_BAD_INPUT : DG_OK);
+    if (_i)
+        assert_errors(_i == 1 ? "'wheel_0l'" : "did you mean 'chassis'");
+    else
+        ck_assert(of("b/wheel_0l.friction") == 0.3 && of("a/chassis.mass") == 900 &&
+                  dg_world_describe(world())->threads == 2);
+}
+
 static const char *const MISTAKES[][2] = {
     {"world: {}, fleet: [{id: a, blueprint: crate.xml},\n{id: b, blueprint: crate.xml, x0: 0.7}]",
      "world.yaml:3: b/chassis starts 0.3 m inside a/chassis, of line 2"},
@@ -199,6 +234,16 @@ static const char *const MISTAKES[][2] = {
     {ROPE("from: {body: a}, to: {body: b}, damping: 9"), "r: damping|needs a stiffness"},
     {ROPE("from: {body: a}, to: {body: b}") ", log: [r/tenson]", "'r/tenson'|'tension'"},
     {TWO "world: {}, log: [r/tension]", "no vehicle, object or rope has the id 'r'"},
+    {OBJECT("sphere: 1, position: [30, 0, 50 cm]"), "world.yaml:4: position: 'cm' may be the unit"},
+    {OBJECT("sphere: 1, velocity: [[0, [9, 0, 1 km/h]]]"), "velocity: 'km/h' may be the unit"},
+    {OBJECT("sphere: 1, velocity: [1 km/s, 0, 0]"), "velocity: 1000 is out of range"},
+    {OBJECT("sphere: 1, scale: 2"), "world.yaml:4: o: only a hull has a scale"},
+    {TWO "log: [a/contact_force]", "world.yaml:4: a/contact_force: |add 'world: {}'"},
+    {"fleet: [{blueprint: crate.xml, events: [{when: contact_force > 0}]}]", "add 'world: {}'"},
+    {OBJECT("sphere: 1") ", log: [speed]", "expected one of contact_force, x, y, z"},
+    {"world: {objects: [{id: o, sphere: 1}]},\nfleet: [{blueprint: crate.xml, events: [{when: o/* "
+     "> 0}]}]",
+     "world.yaml:3: when: 'o/*' is 4 numbers"},
     {TWO "world: [1]", "world.yaml:4: |a world"},
 };
 
@@ -254,6 +299,9 @@ SUITE(worlds)
     tcase_add_test(tests, things_come_and_go);
     tcase_add_test(tests, an_island_fails_as_one);
     tcase_add_test(tests, its_outputs_are_logged_and_watched);
+    tcase_add_test(tests, an_object_s_numbers_take_units_and_its_outputs_patterns);
+    tcase_add_loop_test(tests, a_setting_without_an_id_is_for_the_vehicles_that_have_its_field, 0,
+                        3);
     ADD_LOOP(tests, mistakes_are_refused_with_their_place, MISTAKES);
     tcase_add_test(tests, the_grid_finds_each_overlap_once);
 }
