@@ -51,10 +51,8 @@ static bool try_value(sweep_plan *plan, const sweep_axis *axis, const char *text
     return status == DG_OK;
 }
 
-static const dg_field *first_writable(dg_pool *pool, const dg_model *model, const char *path)
+static const dg_field *first_writable(dg_fields fields)
 {
-    dg_fields fields = {0};
-    dg_resolve(&(dg_lookup){.pool = pool, .scope = model->root}, path, &fields);
     DG_EACH (dg_field *, field, fields)
         if (!(*field)->info.wired && !(*field)->seal && (*field)->info.role < DG_OUTPUT)
             return *field;
@@ -71,13 +69,15 @@ static bool find_field(sweep_plan *plan, sweep_axis *axis)
     if (!strpbrk(path, ".*"))
         return true;
     for (size_t i = 0; (entrant = dg_scene_entrant(plan->scene, i)); i++) {
-        if (slash && !dg_same(id, entrant->id))
+        dg_lookup lookup = {.pool = &plan->pool, .scope = entrant->model->root};
+        dg_fields fields = {0};
+        if ((slash && !dg_same(id, entrant->id)) || !dg_resolve(&lookup, path, &fields))
             continue;
-        const dg_field *field = first_writable(&plan->pool, entrant->model, path);
-        if (!field)
-            continue;
+        const dg_field *field = first_writable(fields);
         axis->field = field;
         axis->entrant = i;
+        if (!field)
+            break;
         if (dg_axis_is_numeric(axis))
             axis->usual =
                 *dg_value_of(entrant->model->values, field->targets.items[0].field).numbers;

@@ -225,7 +225,8 @@ START_TEST(a_shape_slides_over_the_seam_between_two_decks)
     for (int k = 0; k < 12; k++) {
         const double travel = pow(0.1, k % 4);
         const dg_convex a = unit_shape(
-            _i, (dg_vec){(_i == DG_SPHERE_SHAPE ? 1 : 0.5) - travel * (k / 4) / 3, 0, 0.5 - 1e-7},
+            _i,
+            (dg_vec){(_i == DG_SPHERE_SHAPE ? 1 : 0.5) - travel * (k - k % 4) / 12, 0, 0.5 - 1e-7},
             DG_ZERO);
         dg_manifold m;
         ck_assert(dg_collide(&a, &deck, (dg_vec){travel, 0, 0}, 0.02, &m));
