@@ -70,7 +70,8 @@ static int locate(const dg_box *box, const dg_body *body, const dg_touch *touch,
     const dg_vec ground =
         dg_sub(dg_into_axes(&body->axes, dg_sub(dg_load(touch->point), body->position)), middle);
     const dg_vec local = dg_onto_box(half, ground, touch->depth, normal);
-    *found = (dg_foothold){.depth = dg_dot(dg_sub(ground, local), normal),
+    *found = (dg_foothold){.touch = touch,
+                           .depth = dg_dot(dg_sub(ground, local), normal),
                            .friction = box->friction * touch->friction,
                            .point = dg_add(middle, local),
                            .ground_velocity = dg_into_axes(&body->axes, dg_load(touch->velocity)),
@@ -78,7 +79,8 @@ static int locate(const dg_box *box, const dg_body *body, const dg_touch *touch,
     return dg_octant_of(local);
 }
 
-/* Each octant keeps its deepest touch. */
+/* Each octant keeps its deepest touch. A loose body would turn about that one, so its others take
+ * the feet that are left. */
 void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *ground)
 {
     if (!ground->count) {
@@ -87,16 +89,25 @@ void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *gro
         return;
     }
     dg_foothold *feet = dg_feet_in(&box->feet, step);
-    unsigned octants = 0;
+    dg_foothold others[DG_BOX_TOUCHES];
+    unsigned octants = 0, spare = 0;
     for (const dg_touch *touch = ground->touches; touch < ground->touches + ground->count;
          touch++) {
         if (is_left_to_wheels(box, step, dg_load(touch->normal)))
             continue;
         dg_foothold fresh;
         const int octant = locate(box, &step->system->bodies[box->feet.body], touch, &fresh);
-        if (!(octants >> octant & 1) || fresh.depth > feet[octant].depth)
+        fresh.is_loose = dg_is_on_loose(step, ground, (size_t)(touch - ground->touches));
+        const bool is_taken = octants >> octant & 1;
+        const bool wins = !is_taken || fresh.depth > feet[octant].depth;
+        if (is_taken && (fresh.is_loose || feet[octant].is_loose))
+            others[spare++] = wins ? feet[octant] : fresh;
+        if (wins)
             feet[octant] = fresh;
         octants |= 1U << octant;
     }
+    for (; spare > 0; octants |= octants + 1)
+        feet[__builtin_ctz(~octants)] = others[--spare];
     dg_feet_touch(&box->feet, octants);
+    dg_feet_stand(&box->feet, step, octants);
 }

@@ -1,5 +1,9 @@
 #include "bodies/feet.h"
 
+/* A host's body never moves quite as was solved. What it overlaps by is undone in this time, in
+ * seconds, since the speed that undoes it stays as a bounce. */
+#define LOOSE_RECOVERY_TIME 0.2
+
 enum {
     NORMAL,
     ALONG,
@@ -34,6 +38,13 @@ void dg_feet_touch(dg_feet *feet, unsigned found)
         feet->contacts[k].found = dg_mask_of(found);
         dg_treads_release(&feet->contacts[k].tread, ~found & 0xf);
     }
+}
+
+void dg_feet_stand(const dg_feet *feet, const dg_step *step, unsigned found)
+{
+    DG_EACH_LANE (foot, step->footings ? found : 0)
+        dg_stand_on(step, dg_feet_in(feet, step)[foot].touch,
+                    (dg_rows){feet->element, .first = foot * ROWS, .count = ROWS});
 }
 
 void dg_feet_reset(dg_feet *feet)
@@ -78,6 +89,13 @@ static void set_rows(const dg_feet *feet, const dg_step *step, int foot, dg_row_
     }
 }
 
+static dg_row_law normal_law(const dg_feet *feet, const dg_step *step, const dg_foothold *p)
+{
+    const double share = dg_max(step->h, DG_RECOVERY_TIME) / LOOSE_RECOVERY_TIME;
+    return dg_contact_barrier(-p->depth * (p->is_loose && p->depth > 0 ? share : 1), step,
+                              step->system->bodies[feet->body].mass);
+}
+
 void dg_feet_describe(const dg_feet *feet, const dg_step *step)
 {
     for (int first = 0; feet->touching && first < DG_BOX_TOUCHES; first += DG_LANES) {
@@ -87,10 +105,8 @@ void dg_feet_describe(const dg_feet *feet, const dg_step *step)
         dg_laws grip[2];
         dg_treads_describe(&contacts->tread, &sliders, step, grip);
         DG_EACH_LANE (i, dg_bits(contacts->found))
-            set_rows(
-                feet, step, first + i,
-                dg_contact_barrier(-four[i].depth, step, step->system->bodies[feet->body].mass),
-                grip, four[i].ground_velocity);
+            set_rows(feet, step, first + i, normal_law(feet, step, &four[i]), grip,
+                     four[i].ground_velocity);
     }
 }
 

@@ -28,6 +28,8 @@ typedef struct dg_feet {
 
 /* Where one touches, in a step. Vectors are in the body's axes, from the body's centre. */
 typedef struct dg_foothold {
+    const dg_touch *touch;
+    bool is_loose; /* as dg_is_on_loose */
     double depth, friction;
     dg_vec point, ground_velocity;
     dg_axes axes; /* z is the normal */
@@ -36,6 +38,12 @@ typedef struct dg_foothold {
 static inline dg_foothold *dg_feet_in(const dg_feet *feet, const dg_step *step)
 {
     return (dg_foothold *)(void *)(step->system->scratch + feet->scratch);
+}
+
+/* Whether a touch of the answer is on a body of the host's that forces move. */
+static inline bool dg_is_on_loose(const dg_step *step, const dg_ground_query *ground, size_t index)
+{
+    return step->footings && step->ground->answer && dg_is_loose(ground->bodies[index]);
 }
 
 /* The tangents stay put for as long as the normal does. */
@@ -71,6 +79,8 @@ void dg_feet_declare(dg_feet *feet, int body, dg_layout *layout);
 void dg_feet_reset(dg_feet *feet);
 /* Says which have been filled in for this step, as bits. */
 void dg_feet_touch(dg_feet *feet, unsigned found);
+/* Then, for those: dg_stand_on. */
+void dg_feet_stand(const dg_feet *feet, const dg_step *step, unsigned found);
 /* These are a component's callbacks of the same names. */
 void dg_feet_describe(const dg_feet *feet, const dg_step *step);
 bool dg_feet_review(dg_feet *feet, const dg_step *step);

@@ -244,6 +244,8 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
         const dg_touch *touch = &ground->touches[i];
         const dg_axes around = dg_axes_around(dg_load(touch->normal)), *own = &body->axes;
         dg_feet_in(&part->feet, step)[feet[i]] = (dg_foothold){
+            touch,
+            dg_is_on_loose(step, ground, i),
             dg_dot(dg_sub(dg_sub(dg_load(touch->point), s->center), arms[i]), around.z),
             part->friction * touch->friction,
             dg_add(dg_sub(part->tuned.center, body->center), dg_into_axes(own, arms[i])),
@@ -254,6 +256,7 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
         found |= 1U << feet[i];
     }
     dg_feet_touch(&part->feet, found);
+    dg_feet_stand(&part->feet, step, found);
 }
 
 static void describe(void *self, const dg_step *step)

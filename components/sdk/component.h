@@ -49,8 +49,9 @@ typedef struct dg_foot_rows {
     dg_rows rows;
 } dg_foot_rows;
 
-/* The rows that push against a vehicle's touches. Several may share one, but there are no more of
- * them than it has room for touches. */
+/* The rows that push against a vehicle's touches. Several may share one, but there are no more than
+ * this many times as many as it has room for touches. */
+#define DG_FOOTINGS_A_TOUCH 2
 typedef struct dg_footings {
     const dg_touch *touches;
     dg_foot_rows *items;

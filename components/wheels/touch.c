@@ -50,9 +50,11 @@ DG_INLINE void sort_touches(dg_wheels *w, dg_stance *s, const dg_step *step,
     const dg_touch *touches[DG_WHEEL_TOUCHES][4] = {{&nothing, &nothing, &nothing, &nothing},
                                                     {&nothing, &nothing, &nothing, &nothing}};
     unsigned found[DG_WHEEL_TOUCHES] = {0};
+    s->swapped = 0;
     for (int i = 0; i < w->lanes.count; i++) {
         DG_ASSERT(ground[i].count <= DG_WHEEL_TOUCHES);
         const size_t swap = is_swapped(w->contacts, i, &ground[i]);
+        s->swapped |= (unsigned)swap << i;
         for (size_t k = 0; k < ground[i].count; k++) {
             touches[k ^ swap][i] = &ground[i].touches[k];
             found[k ^ swap] |= 1U << i;
@@ -99,6 +101,19 @@ DG_INLINE dg_quad locate(const dg_wheels *w, const dg_stance *s, dg_contacts *c,
     p->speed = dg_dot4(dg_sub4(s->velocity, p->ground_velocity), forward);
     c->world_normal = dg_copy4(&p->touch.normal);
     return depth;
+}
+
+/* Moving ground tells its velocity in this step, and the hub has that of the last. One that is
+ * carried along would seem to roll by the difference, and so to slip. */
+DG_INLINE void discount_carriage(const dg_stance *s, dg_patches *p, double h)
+{
+    const dg_mask moves = dg_dot4(p->ground_velocity, p->ground_velocity) > 0;
+    if (!dg_any(moves))
+        return;
+    const dg_vec4 gain = dg_add4(dg_splat_vec(s->body->acceleration),
+                                 dg_cross4(dg_splat_vec(s->body->angular_acceleration), s->hub));
+    const dg_quad next = p->speed + h * dg_dot4(gain, p->forward);
+    p->speed = dg_pick(moves & (dg_abs4(next) < dg_abs4(p->speed)), next, p->speed);
 }
 
 /* A corner that slides from a tyre's side round to its tread is deeper by the ratio of the girths,
@@ -187,6 +202,16 @@ DG_INLINE void publish_points(dg_wheels *w, const dg_stance *s)
         }
 }
 
+/* The soil that a wheel's side pushes is that of its bed. */
+static void stand_on_beds(const dg_wheels *w, const dg_stance *s, const dg_step *step,
+                          const dg_ground_query *ground)
+{
+    for (int i = 0; i < w->lanes.count; i++)
+        if (s->bedded[i] >= 0)
+            dg_stand_on(step, &ground[i].touches[(size_t)s->bedded[i] ^ (s->swapped >> i & 1)],
+                        (dg_rows){NULL, w->batch, i, DG_BULLDOZING, 1});
+}
+
 static DG_WIDE void touch(dg_wheels *w, const dg_step *step, const dg_ground_query *ground)
 {
     dg_stance *s = dg_stance_of(w, step->system);
@@ -201,9 +226,14 @@ static DG_WIDE void touch(dg_wheels *w, const dg_step *step, const dg_ground_que
         round_shoulder(w, s, &w->contacts[k], &s->patches[k]);
     DG_EACH_PATCH (k, s)
         temper(w, s, &w->contacts[k], &s->patches[k], step->h);
+    for (int k = 0; !s->is_answered && k < s->patch_count; k++)
+        discount_carriage(s, &s->patches[k], step->h);
     s->has_ruts = has_ruts(w, s);
-    if (s->has_ruts)
+    if (s->has_ruts) {
         dg_sink(w, s, step);
+        if (step->footings)
+            stand_on_beds(w, s, step, ground);
+    }
     press(w, s);
     if (s->patch_count == 2 || dg_any(was_clear | (w->skipping > 0)))
         dg_watch_skipping(w, step, ground, dg_bits(was_clear));

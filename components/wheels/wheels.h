@@ -148,7 +148,8 @@ typedef struct dg_stance {
     dg_vec4 body_velocity, body_spin; /* the same in every lane */
     dg_patches patches[DG_WHEEL_TOUCHES];
     dg_sides side;
-    int bedded[4]; /* the contact that each one's bed is under; or -1 */
+    int bedded[4];    /* the contact that each one's bed is under; or -1 */
+    unsigned swapped; /* the lanes whose touches came the other way round from their contacts */
     dg_body *body;
     dg_batch *batch;
     int patch_count;  /* those after it have no contact */

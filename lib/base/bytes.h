@@ -21,6 +21,11 @@ typedef struct dg_cursor {
     bool failed;
 } dg_cursor;
 
+/* Goes through the structs that it holds. */
+#define DG_EACH_IN(type, item, bytes)               \
+    for (type *item = (type *)(void *)(bytes).data; \
+         item && (unsigned char *)item < (unsigned char *)(bytes).data + (bytes).size; item++)
+
 void dg_bytes_free(dg_bytes *bytes);
 /* Makes room for `more`. */
 bool dg_bytes_reserve(dg_bytes *bytes, size_t more);

@@ -29,3 +29,26 @@ dg_axes dg_axes_of(dg_quat q)
                      {2 * (x * y - z * w), 1 - 2 * (x * x + z * z), 2 * (y * z + x * w)},
                      {2 * (x * z + y * w), 2 * (y * z - x * w), 1 - 2 * (x * x + y * y)}};
 }
+
+/* Cholesky's method, with the largest pivot first. */
+bool dg_matrix_root(const double matrix[3][3], dg_axes *root)
+{
+    const double trace = matrix[0][0] + matrix[1][1] + matrix[2][2];
+    double rest[3][3], columns[3][3] = {{0}}, left = 0;
+    for (int i = 0; i < 3; i++)
+        dg_store(rest[i], dg_load(matrix[i]));
+    for (int n = 0; n < 3; n++) {
+        const int either = rest[1][1] > rest[0][0],
+                  k = rest[2][2] > rest[either][either] ? 2 : either;
+        if (!(rest[k][k] > 1e-9 * fabs(trace)))
+            break;
+        const dg_vec column = dg_scale(dg_load(rest[k]), 1 / sqrt(rest[k][k]));
+        dg_store(columns[n], column);
+        for (int i = 0; i < 3; i++)
+            dg_store(rest[i], dg_add_scaled(dg_load(rest[i]), -columns[n][i], column));
+    }
+    for (int i = 0; i < 3; i++)
+        left += dg_length(dg_load(rest[i]));
+    *root = (dg_axes){dg_load(columns[0]), dg_load(columns[1]), dg_load(columns[2])};
+    return isfinite(trace) && left <= 1e-3 * trace;
+}

@@ -3,6 +3,7 @@
 #define DG_BASE_GEOMETRY_H
 
 #include <math.h>
+#include <stdbool.h>
 
 #define DG_PI 3.14159265358979323846
 #define DG_RPM (DG_PI / 30) /* rad/s */
@@ -153,6 +154,9 @@ dg_quat dg_quat_from_turn(dg_vec turn);
 dg_quat dg_quat_from_angles(dg_vec angles);
 dg_vec dg_angles_of(const dg_axes *axes);
 dg_axes dg_axes_of(dg_quat q);
+/* Three vectors whose v v' add up to the matrix. False if that is not symmetric and positive
+ * semidefinite, to single precision. */
+bool dg_matrix_root(const double matrix[3][3], dg_axes *root);
 
 static inline dg_vec dg_pose_apply(dg_pose pose, dg_vec point)
 {

@@ -10,7 +10,8 @@
 static bool has_ground(const dg_ground *ground, double x, double y)
 {
     dg_touch touch;
-    return dg_ground_plumb(ground, (dg_vec){x, y, INFINITY}, &touch, NULL) && dg_is_found(&touch);
+    return dg_ground_plumb(ground, NULL, (dg_vec){x, y, INFINITY}, &touch, NULL) &&
+           dg_is_found(&touch);
 }
 
 /* On all sides of its middle, near it or as on two rails. An edge or a corner will not do. */

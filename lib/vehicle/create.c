@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "physics/solver/storage.h"
+#include "vehicle/hosts.h"
 #include "vehicle/scratch.h"
 #include "vehicle/transaction.h"
 
@@ -84,6 +85,7 @@ void dg_vehicle_destroy(dg_vehicle *vehicle)
     dg_heap_destroy(&vehicle->values.heap);
     dg_ruts_destroy(vehicle->rutting.own);
     dg_ruts_destroy(vehicle->rutting.fresh);
+    dg_hosting_destroy(vehicle->hosting);
     dg_errors_clear(&vehicle->notes);
     free(vehicle);
 }
@@ -115,6 +117,7 @@ dg_status dg_vehicle_reset(dg_vehicle *vehicle)
         return DG_NO_MEMORY;
     dg_runtime_close(&vehicle->runtime);
     dg_ruts_clear(vehicle->rutting.own);
+    dg_forget_hosts(vehicle);
     vehicle->phase = DG_UNSTARTED;
     vehicle->statistics = (dg_statistics){0};
     vehicle->time_error = vehicle->runtime.dt = 0;
@@ -156,8 +159,8 @@ const dg_statistics *dg_vehicle_statistics(dg_vehicle *vehicle)
     statistics->unconverged = vehicle->system.unconverged;
     statistics->saturations = vehicle->values.saturations;
     statistics->last_saturated = vehicle->values.last_saturated;
-    statistics->memory = vehicle->total_size + vehicle->values.heap.top +
-                         dg_ruts_memory(vehicle->rutting.own) +
-                         dg_ruts_memory(vehicle->rutting.fresh);
+    statistics->memory =
+        vehicle->total_size + vehicle->values.heap.top + dg_ruts_memory(vehicle->rutting.own) +
+        dg_ruts_memory(vehicle->rutting.fresh) + dg_hosting_memory(vehicle->hosting);
     return statistics;
 }

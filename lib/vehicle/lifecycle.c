@@ -109,14 +109,29 @@ dg_status dg_vehicle_place(dg_vehicle *vehicle, const dg_placement *placement, d
 dg_status dg_vehicle_push(dg_vehicle *vehicle, const double force[3], const double point[3],
                           const double torque[3], dg_errors *errors)
 {
+    double center[3];
+    if (!point && vehicle && vehicle->model->chassis) {
+        const dg_body *chassis = vehicle->system.bodies;
+        dg_store(center, dg_body_point(chassis, chassis->own_center));
+        point = center;
+    }
+    return dg_vehicle_push_body(vehicle, 0, force, point, torque, errors);
+}
+
+dg_status dg_vehicle_push_body(dg_vehicle *vehicle, size_t index, const double force[3],
+                               const double point[3], const double torque[3], dg_errors *errors)
+{
     const dg_status status = dg_expect_phase(vehicle, DG_RUNNING, errors);
     if (status != DG_OK)
         return status;
     if (!vehicle->model->chassis)
         return DG_REFUSE(errors, DG_MISUSE, "the graph has no chassis to push");
-    dg_body *body = vehicle->system.bodies;
+    if (index >= vehicle->model->bodies.count)
+        return DG_REFUSE(errors, DG_MISUSE, "there is no body %zu to push; the last is %zu", index,
+                         vehicle->model->bodies.count - 1);
+    dg_body *body = &vehicle->system.bodies[index];
     const dg_vec f = force ? dg_load(force) : DG_ZERO;
-    const dg_vec at = point ? dg_load(point) : dg_body_point(body, body->own_center);
+    const dg_vec at = point ? dg_load(point) : body->position;
     const dg_vec moment =
         dg_add(torque ? dg_load(torque) : DG_ZERO, dg_cross(dg_sub(at, body->position), f));
     if (!isfinite(dg_dot(f, f) + dg_dot(moment, moment)))

@@ -27,12 +27,23 @@ void dg_aim_probes(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_st
     }
 }
 
-static void carry_on(dg_touch *touch, double elapsed)
+/* Only a host's ground wants to know who asks, and only its touches move. */
+static bool ask_host(dg_vehicle *vehicle, double elapsed, dg_errors *errors)
 {
-    const dg_vec normal = dg_load(touch->normal);
-    const double rise = elapsed * dg_dot(dg_load(touch->velocity), normal);
-    dg_store(touch->point, dg_add_scaled(dg_load(touch->point), rise, normal));
-    touch->depth += rise;
+    const dg_scratch *scratch = &vehicle->scratch;
+    for (size_t i = 0; i < scratch->asked_count; i++) {
+        dg_ground_query *query = scratch->asked[i];
+        query->vehicle = vehicle;
+        query->body = dg_body_asking(vehicle, query);
+        query->dt = scratch->dt;
+    }
+    if (!dg_ground_ask(vehicle->ground, scratch->asked, scratch->asked_count, errors))
+        return false;
+    if (elapsed > 0)
+        DG_EACH_TOUCH (query, touch, vehicle)
+            if (!dg_is_loose(query->bodies[touch - query->touches]))
+                dg_raise_touch(touch, dg_scale(dg_load(touch->velocity), elapsed));
+    return true;
 }
 
 bool dg_find_contacts(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step,
@@ -40,12 +51,9 @@ bool dg_find_contacts(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg
 {
     const dg_scratch *scratch = &vehicle->scratch;
     dg_aim_probes(vehicle, calls, step);
-    if (!dg_ground_ask(vehicle->ground, scratch->asked, scratch->asked_count, errors))
-        return false;
-    for (size_t i = 0; elapsed > 0 && i < scratch->asked_count; i++)
-        for (size_t k = 0; k < scratch->asked[i]->count; k++)
-            carry_on(&scratch->asked[i]->touches[k], elapsed);
-    return true;
+    return vehicle->ground->answer
+               ? ask_host(vehicle, elapsed, errors)
+               : dg_ground_ask(vehicle->ground, scratch->asked, scratch->asked_count, errors);
 }
 
 static const dg_ground_query *answer_to(const dg_vehicle *vehicle, const dg_call *call)
@@ -102,14 +110,14 @@ bool dg_refuse_solution(dg_errors *errors)
                    "stiffness or a mass that is out of all proportion");
 }
 
-bool dg_solve_speeds(dg_vehicle *vehicle, const dg_solve_calls *calls, dg_step *step,
+bool dg_solve_speeds(dg_vehicle *vehicle, const dg_solve_calls *calls, dg_step *step, dg_join *join,
                      dg_errors *errors)
 {
     DG_ASSERT(step->h > 0 && step->system->work);
     const bool may_halve = vehicle->model->joints.count && calls == &vehicle->model->stepping;
     for (step->solves_left = DG_MAX_SOLVES; step->solves_left-- > 0;) {
         describe(vehicle, calls, step);
-        if (!calls->solve(step->system))
+        if (!(join ? dg_join_solve(join) : calls->solve(step->system)))
             return dg_refuse_solution(errors);
         if (may_halve && dg_should_halve(step->system)) {
             step->h /= 2;

@@ -3,6 +3,7 @@
 #ifndef DG_VEHICLE_MECHANICS_H
 #define DG_VEHICLE_MECHANICS_H
 
+#include "physics/solver/join.h"
 #include "vehicle/vehicle.h"
 
 /* Lets the components fill in their queries, without asking the ground. */
@@ -13,8 +14,9 @@ bool dg_find_contacts(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg
 /* Divides `h` evenly, as far as those contacts call for. */
 void dg_choose_substep(const dg_vehicle *vehicle, dg_step *step);
 void dg_prepare(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step);
-/* Components describe their rows, and review the solve, until they agree. It may shorten `h`. */
-bool dg_solve_speeds(dg_vehicle *vehicle, const dg_solve_calls *calls, dg_step *step,
+/* Components describe their rows, and review the solve, until they agree. It may shorten `h`.
+ * `join` has it and what it bears on, or is NULL. */
+bool dg_solve_speeds(dg_vehicle *vehicle, const dg_solve_calls *calls, dg_step *step, dg_join *join,
                      dg_errors *errors);
 void dg_integrate(dg_vehicle *vehicle, const dg_solve_calls *calls, const dg_step *step);
 

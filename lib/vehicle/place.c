@@ -117,7 +117,7 @@ static bool relax(const placer *p, double *moved)
     const dg_vec before = center_of(p), up = p->body->axes.z;
     const dg_solve_calls *calls = &p->vehicle->model->settling;
     dg_step step = p->step;
-    if (!touch(p) || !dg_solve_speeds(p->vehicle, calls, &step, p->errors))
+    if (!touch(p) || !dg_solve_speeds(p->vehicle, calls, &step, NULL, p->errors))
         return false;
     dg_integrate(p->vehicle, calls, &step);
 
@@ -164,8 +164,7 @@ static bool settle_at_speed(placer *p, dg_vec *spin)
 {
     dg_system *system = &p->vehicle->system;
     const dg_vec gravity = system->gravity, heading = dg_from_axes(&p->body->axes, heading_of(p));
-    if (p->at->speed != 0 &&
-        !dg_find_bend(p->vehicle->ground, center_of(p), heading, spin, p->errors))
+    if (p->at->speed != 0 && !dg_find_bend(p->vehicle, center_of(p), heading, spin, p->errors))
         return false;
     *spin = dg_scale(*spin, p->at->speed);
     system->gravity = dg_add_scaled(gravity, -p->at->speed, dg_cross(*spin, heading));

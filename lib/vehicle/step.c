@@ -1,6 +1,8 @@
 /* The step. */
 #include "vehicle/step.h"
 
+#include "vehicle/decks.h"
+#include "vehicle/hosts.h"
 #include "vehicle/lifecycle.h"
 #include "vehicle/mechanics.h"
 #include "vehicle/retune.h"
@@ -8,7 +10,83 @@
 
 #define LONGEST_STEP 3600.0 /* s */
 
-static bool run_stages(dg_vehicle *vehicle, double dt, dg_clock *clock, dg_errors *errors)
+/* ---- On a host's bodies ---- */
+
+typedef struct hosted_substep {
+    dg_vehicle *vehicle;
+    dg_step *step;
+    double elapsed;
+    dg_errors *errors;
+    bool is_solved;
+} hosted_substep;
+
+static void solve_with_hosts(void *argument)
+{
+    hosted_substep *s = argument;
+    dg_vehicle *vehicle = s->vehicle;
+    const dg_solve_calls *calls = &vehicle->model->stepping;
+    dg_hosts *hosts = &vehicle->hosting->hosts;
+    dg_arena *arena = &vehicle->hosting->for_substep;
+    dg_arena_clear(arena);
+    dg_footings footings = dg_footings_of(vehicle, arena);
+    dg_step step = *s->step;
+    step.footings = &footings;
+
+    dg_meet_hosts(hosts, vehicle);
+    dg_choose_substep(vehicle, &step);
+    dg_foresee_decks(vehicle, &step, s->elapsed);
+    dg_ride_hosts(hosts, vehicle, &step);
+    dg_prepare(vehicle, calls, &step);
+
+    dg_joined member = {.system = &vehicle->system}, *members = &member;
+    const dg_host_bearings bearings =
+        dg_find_host_bearings(hosts, vehicle, &member, &footings, arena);
+    dg_join join = {arena, .members = {&members, .count = 1},
+                    .bearings.items = DG_TAKE(arena, dg_bearing *, bearings.count)};
+    DG_EACH (dg_host_bearing, each, bearings)
+        join.bearings.items[join.bearings.count++] = &each->bearing;
+    dg_join_plan(&join);
+    s->is_solved = dg_solve_speeds(vehicle, calls, &step, &join, s->errors);
+    if (s->is_solved)
+        dg_add_reactions(hosts, vehicle, bearings, step.h);
+    dg_advance_hosts(hosts, step.h);
+    s->step->h = step.h;
+}
+
+/* Its bodies are as far into the step as the vehicle, which has `left` of it to go. */
+static bool solve_on_hosts(hosted_substep *s, double left)
+{
+    dg_vehicle *vehicle = s->vehicle;
+    if (dg_provide_hosting(vehicle)) {
+        dg_hosts *hosts = &vehicle->hosting->hosts;
+        dg_advance_hosts(hosts, dg_max(vehicle->scratch.dt - left - hosts->elapsed, 0));
+        if (dg_pool_run(&vehicle->hosting->pool, solve_with_hosts, s))
+            return s->is_solved;
+    }
+    vehicle->scratch.lacks_memory = true;
+    return false;
+}
+
+/* ---- The stages ---- */
+
+/* From its contacts to its new speeds. `later` is what follows the present part of a long step. */
+static bool solve(dg_vehicle *vehicle, dg_step *step, double elapsed, double later,
+                  dg_errors *errors)
+{
+    const dg_solve_calls *calls = &vehicle->model->stepping;
+    const bool is_hosts = vehicle->ground->answer;
+    if (is_hosts && dg_touches_hosts(vehicle))
+        return solve_on_hosts(&(hosted_substep){vehicle, step, elapsed, errors, false},
+                              step->h + later);
+    dg_choose_substep(vehicle, step);
+    if (is_hosts)
+        dg_foresee_decks(vehicle, step, elapsed);
+    dg_prepare(vehicle, calls, step);
+    return dg_solve_speeds(vehicle, calls, step, NULL, errors);
+}
+
+static bool run_stages(dg_vehicle *vehicle, double dt, double later, dg_clock *clock,
+                       dg_errors *errors)
 {
     DG_ASSERT(vehicle->phase == DG_RUNNING && dt > 0);
     const dg_solve_calls *calls = &vehicle->model->stepping;
@@ -20,11 +98,8 @@ static bool run_stages(dg_vehicle *vehicle, double dt, dg_clock *clock, dg_error
     const double whole = dg_advance_clock(clock, dt);
     for (double left = whole; left > 0; clock->substeps++) {
         dg_step substep = dg_substep_of(vehicle, left, whole);
-        if (!dg_find_contacts(vehicle, calls, &substep, whole - left, errors))
-            return false;
-        dg_choose_substep(vehicle, &substep);
-        dg_prepare(vehicle, calls, &substep);
-        if (!dg_solve_speeds(vehicle, calls, &substep, errors))
+        if (!dg_find_contacts(vehicle, calls, &substep, whole - left, errors) ||
+            !solve(vehicle, &substep, whole - left, later, errors))
             return false;
         dg_integrate(vehicle, calls, &substep);
         if (!dg_publish(vehicle, errors))
@@ -44,7 +119,7 @@ static bool run_in_parts(dg_vehicle *vehicle, double dt, dg_clock *clock, dg_err
     const int parts = (int)ceil(dt * DG_LOWEST_EXACT_RATE - 1e-6);
     dg_means means = {vehicle->scratch.sums[1], 0};
     for (int i = 0; i < parts; i++) {
-        if (!run_stages(vehicle, dt / parts, clock, errors))
+        if (!run_stages(vehicle, dt / parts, dt / parts * (parts - 1 - i), clock, errors))
             return false;
         dg_means_add(vehicle, &means, dt / parts);
     }
@@ -54,11 +129,15 @@ static bool run_in_parts(dg_vehicle *vehicle, double dt, dg_clock *clock, dg_err
 
 static bool step(dg_vehicle *vehicle, const void *length, dg_errors *errors)
 {
-    const double dt = *(const double *)length;
+    const double dt = vehicle->scratch.dt = *(const double *)length;
     const bool is_long = vehicle->model->chassis && dt * DG_LOWEST_RATE > 1 + 1e-6;
     dg_clock clock = dg_clock_of(vehicle);
-    if (!(is_long ? run_in_parts : run_stages)(vehicle, dt, &clock, errors))
+    dg_forget_hosts(vehicle);
+    if (!(is_long ? run_in_parts(vehicle, dt, &clock, errors)
+                  : run_stages(vehicle, dt, 0, &clock, errors))) {
+        dg_forget_hosts(vehicle);
         return false;
+    }
     dg_count_step(vehicle, &clock);
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef DG_VEHICLE_STEP_H
 #define DG_VEHICLE_STEP_H
 
+#include "base/arena.h"
 #include "vehicle/outputs.h"
 #include "vehicle/signals.h"
 
@@ -35,6 +36,18 @@ static inline dg_step dg_substep_of(dg_vehicle *vehicle, double left, double who
                      .whole = whole,
                      .ground = vehicle->ground,
                      .rutting = &vehicle->rutting};
+}
+
+/* Room for a substep's, in a transaction. */
+static inline dg_footings dg_footings_of(const dg_vehicle *vehicle, dg_arena *arena)
+{
+    const dg_model *model = vehicle->model;
+    dg_footings footings = {
+        .touches = vehicle->scratch.touches,
+        .items = DG_TAKE(arena, dg_foot_rows, DG_FOOTINGS_A_TOUCH * model->touch_count)};
+    for (size_t i = 0; i < model->layout.bodies.count; i++)
+        footings.mass += vehicle->system.bodies[i].mass;
+    return footings;
 }
 
 /* After the last substep. */

@@ -11,7 +11,7 @@
 #define BEND_SPREAD 0.4
 
 typedef struct search {
-    const dg_ground *ground;
+    const dg_vehicle *vehicle;
     dg_vec center;
     double ceiling;
     dg_support *support;
@@ -22,10 +22,12 @@ typedef struct search {
 static bool plumb(const search *s, dg_vec foot, dg_touch *touch)
 {
     const double distance = dg_hypot(foot.x - s->center.x, foot.y - s->center.y);
+    const dg_ground *ground = s->vehicle->ground;
     foot.z = s->ceiling;
-    return dg_ground_plumb(s->ground, foot, touch, s->errors) &&
+    return dg_ground_plumb(ground, s->vehicle, foot, touch, s->errors) &&
            (dg_is_found(touch) ||
-            dg_ground_plumb(s->ground, dg_add_scaled(foot, distance, DG_UP), touch, s->errors));
+            dg_ground_plumb(ground, s->vehicle, dg_add_scaled(foot, distance, DG_UP), touch,
+                            s->errors));
 }
 
 /* `wheel` is NULL for a point of a body. */
@@ -79,8 +81,9 @@ static bool add_body(const search *s, const dg_ground_query *query)
     return answered;
 }
 
-static bool drop_plumb_lines(const search *s, const dg_vehicle *vehicle)
+static bool drop_plumb_lines(const search *s)
 {
+    const dg_vehicle *vehicle = s->vehicle;
     bool answered = true;
     *s->support = (dg_support){DG_ZERO, -INFINITY};
     for (size_t i = 0; i < vehicle->scratch.asked_count && answered; i++)
@@ -97,15 +100,15 @@ static bool drop_plumb_lines(const search *s, const dg_vehicle *vehicle)
 bool dg_find_support(const dg_vehicle *vehicle, dg_vec center, double *ceiling, dg_support *support,
                      dg_errors *errors)
 {
-    search s = {vehicle->ground, center, *ceiling, support, errors};
-    if (!drop_plumb_lines(&s, vehicle))
+    search s = {vehicle, center, *ceiling, support, errors};
+    if (!drop_plumb_lines(&s))
         return false;
     if (isfinite(support->rise) || isinf(*ceiling)) {
         *ceiling = dg_max(*ceiling, center.z + support->rise);
         return true;
     }
     s.ceiling = *ceiling = INFINITY;
-    return drop_plumb_lines(&s, vehicle);
+    return drop_plumb_lines(&s);
 }
 
 /* From one touch to the next, the ground turns by this much a metre. */
@@ -115,14 +118,14 @@ static dg_vec bend_between(const dg_touch *a, const dg_touch *b)
     return dg_scale(dg_cross(dg_load(a->normal), dg_load(b->normal)), 1 / length);
 }
 
-bool dg_find_bend(const dg_ground *ground, dg_vec center, dg_vec heading, dg_vec *bend,
+bool dg_find_bend(const dg_vehicle *vehicle, dg_vec center, dg_vec heading, dg_vec *bend,
                   dg_errors *errors)
 {
     dg_touch touches[BEND_SPANS + 1];
     *bend = DG_ZERO;
     for (int i = 0; i <= BEND_SPANS; i++) {
         const dg_vec from = dg_add_scaled(center, BEND_SPAN * (i - BEND_SPANS / 2.0), heading);
-        if (!dg_ground_plumb(ground, from, &touches[i], errors))
+        if (!dg_ground_plumb(vehicle->ground, vehicle, from, &touches[i], errors))
             return false;
         if (!dg_is_found(&touches[i]))
             return true;

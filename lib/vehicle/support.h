@@ -17,7 +17,7 @@ bool dg_find_support(const dg_vehicle *vehicle, dg_vec center, double *ceiling, 
 
 /* How far a vehicle has to turn for each metre along `heading`, to follow a smooth hill or hollow.
  * Zero on any other ground. */
-bool dg_find_bend(const dg_ground *ground, dg_vec center, dg_vec heading, dg_vec *bend,
+bool dg_find_bend(const dg_vehicle *vehicle, dg_vec center, dg_vec heading, dg_vec *bend,
                   dg_errors *errors);
 
 #endif

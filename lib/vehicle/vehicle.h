@@ -20,6 +20,7 @@ typedef struct dg_scratch {
     size_t asked_count;
     dg_touch *touches; /* for their answers */
     double *sums[2];   /* of the model's `means`: over substeps, and over a long step */
+    double dt;         /* of the step, all of a long one; 0 in any other transaction */
     bool lacks_memory; /* the job has failed, since the system refused it some */
 } dg_scratch;
 
@@ -42,6 +43,7 @@ struct dg_vehicle {
     size_t scratch_size;
 
     dg_rutting rutting;
+    struct dg_hosting *hosting; /* or NULL */
     dg_statistics statistics;
     double time_error; /* what adding to the clock has rounded away */
     dg_errors notes;   /* of the latest restore */
@@ -52,6 +54,19 @@ static inline void *dg_self(const dg_vehicle *vehicle, const dg_part *part)
     DG_ASSERT(part->group.model == vehicle->model);
     return vehicle->state + part->offset;
 }
+
+/* Of one of its scratch's queries. */
+static inline size_t dg_body_asking(const dg_vehicle *vehicle, const dg_ground_query *query)
+{
+    return (size_t)vehicle->model->probing.items[query - vehicle->scratch.queries]->body;
+}
+
+/* Goes through the ground's latest answers. `break` leaves only one query's. */
+#define DG_EACH_TOUCH(query, touch, vehicle)                                                    \
+    for (dg_ground_query **asked = (vehicle)->scratch.asked, *query;                            \
+         asked < (vehicle)->scratch.asked + (vehicle)->scratch.asked_count && (query = *asked); \
+         asked++)                                                                               \
+        for (dg_touch *touch = query->touches; touch < query->touches + query->count; touch++)
 
 /* Goes through one of the model's lists of callbacks. */
 #define DG_EACH_CALL(call, vehicle, list)                    \

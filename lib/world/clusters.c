@@ -38,6 +38,10 @@ static void unite_all(const dg_island *island)
     DG_EACH (dg_islander, own, island->islanders)
         DG_EACH (dg_foothold, hold, own->footholds)
             unite(hold->pieces.a->end, hold->pieces.b->end);
+    DG_EACH (dg_islander, own, island->islanders)
+        DG_EACH (dg_host_bearing, hold, own->on_hosts)
+            if (hold->host->is_loose)
+                unite((dg_end){&own->member, 0}, (dg_end){hold->host->member, 0});
     DG_EACH (dg_meeting *, m, island->crew->meetings)
         if ((*m)->is_awake)
             unite((*m)->pieces.a->end, (*m)->pieces.b->end);
@@ -80,6 +84,8 @@ static dg_join *plan(dg_crew *crew, dg_islander *root)
     {
         *DG_PUSH(pool, join->members) = &own->member;
         DG_EACH (dg_foothold, hold, own->footholds)
+            *DG_PUSH(pool, join->bearings) = &hold->bearing;
+        DG_EACH (dg_host_bearing, hold, own->on_hosts)
             *DG_PUSH(pool, join->bearings) = &hold->bearing;
     }
     EACH_OF(dg_meeting, m, root->meetings)

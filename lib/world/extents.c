@@ -171,6 +171,11 @@ void dg_find_islands(dg_world *world, double dt)
     DG_EACH (dg_tether *, tether, world->tethers)
         if (!(*tether)->rope.broken)
             unite(world, (*tether)->anchors[0].thing, (*tether)->anchors[1].thing);
+    for (int i = 0; i < count; i++) {
+        const size_t sharer = world->occupants.items[i].sharer;
+        if (sharer && sharer <= (size_t)i)
+            unite(world, i, i - (int)sharer);
+    }
     while (look_around(world, dt))
         continue;
     for (int i = count; i-- > 0;) {

@@ -1,5 +1,6 @@
 #include "world/footholds.h"
 
+#include "vehicle/decks.h"
 #include "world/tallies.h"
 
 /* A shape counts once it is this near, in radii. */
@@ -41,9 +42,14 @@ static void offer(dg_pair_of_pieces pair, const dg_touch *touch)
     int sources[DG_WHEEL_TOUCHES];
     memcpy(all, under, wheel->count * sizeof *all);
     all[wheel->count] = pair;
+    const dg_host_body *bodies[DG_WHEEL_TOUCHES + 1];
+    memcpy(bodies, wheel->bodies, sizeof bodies);
+    bodies[wheel->count] = &dg_not_the_hosts;
     dg_offer_to_wheel(wheel, touch, sources);
-    for (size_t i = 0; i < wheel->count; i++)
+    for (size_t i = 0; i < wheel->count; i++) {
         under[i] = all[sources[i]];
+        wheel->bodies[i] = bodies[sources[i]];
+    }
 }
 
 void dg_answer_wheels(dg_island *island)
@@ -63,10 +69,25 @@ void dg_answer_wheels(dg_island *island)
     }
 }
 
+void dg_ride_pieces(const dg_island *island, dg_islander *islander)
+{
+    for (size_t i = 0; i < islander->vehicle->model->touch_count; i++) {
+        const dg_pair_of_pieces pair = islander->under[i];
+        if (!pair.a)
+            continue;
+        dg_touch *touch = &islander->vehicle->scratch.touches[i];
+        if (!pair.b->vehicle)
+            dg_spin_to_contact(pair.a->wheel, touch, pair.b->spin);
+        dg_ride_round(touch, DG_WHEEL_PROBE, &islander->step, pair.a->end.body,
+                      dg_pivot_of(island, pair.b), pair.b->spin);
+    }
+}
+
 void dg_find_footholds(dg_islander *islander)
 {
     islander->footholds.count = 0;
-    DG_ASSERT(islander->footings.count <= islander->vehicle->model->touch_count);
+    DG_ASSERT(islander->footings.count <=
+              DG_FOOTINGS_A_TOUCH * islander->vehicle->model->touch_count);
     DG_EACH (dg_foot_rows, foot, islander->footings) {
         const dg_touch *touch = foot->touch;
         const dg_pair_of_pieces pair = islander->under[touch - islander->footings.touches];

@@ -9,5 +9,7 @@ void dg_answer_wheels(dg_island *island);
 /* Once components have prepared, and so have said which rows stand on which touch. */
 void dg_find_footholds(dg_islander *islander);
 void dg_tally_footholds(dg_island *island, const dg_islander *islander);
+/* Before they are prepared: dg_ride_round, for the touches that are on pieces. */
+void dg_ride_pieces(const dg_island *island, dg_islander *islander);
 
 #endif

@@ -90,7 +90,7 @@ dg_status dg_ground_sample(const dg_ground *ground, double x, double y, double z
         return DG_REFUSE(errors, DG_MISUSE, "sampling needs a ground, and places for the answer");
     if (!isfinite(x + y) || isnan(z))
         return DG_REFUSE(errors, DG_BAD_INPUT, "x and y must be finite, and z a number");
-    const bool answered = dg_ground_plumb(ground, (dg_vec){x, y, z}, touch, errors);
+    const bool answered = dg_ground_plumb(ground, NULL, (dg_vec){x, y, z}, touch, errors);
     *found = dg_is_found(touch);
     return answered ? DG_OK : DG_FAILED;
 }

@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "physics/solver/join.h"
+#include "vehicle/hosts.h"
 #include "vehicle/step.h"
 #include "vehicle/transaction.h"
 #include "world/pieces.h"
@@ -61,6 +62,7 @@ typedef struct dg_islander {
     dg_footings footings;
     dg_pair_of_pieces *under; /* for each of its touches; NULL on the ground */
     DG_LIST_OF(dg_foothold) footholds;
+    dg_host_bearings on_hosts; /* on a host's bodies */
 
     /* Its cluster: those that rows join it to. The first has the lists. */
     struct dg_islander *root, *next;
@@ -102,6 +104,7 @@ typedef struct dg_island {
     double fastest;                    /* the speed that any of it may gain */
     DG_LIST_OF(dg_islander) islanders; /* in the world's order */
     DG_LIST_OF(dg_strand) strands;
+    dg_hosts hosts;
     bool is_done;
     dg_errors *errors;
 } dg_island;
@@ -109,6 +112,15 @@ typedef struct dg_island {
 static inline dg_islander *dg_islander_at(dg_end end)
 {
     return (dg_islander *)end.member;
+}
+
+/* The point of its body or its object that goes straight within a substep. */
+static inline dg_vec dg_pivot_of(const dg_island *island, const dg_piece *piece)
+{
+    if (piece->vehicle)
+        return dg_body_of(piece->end)->position;
+    const dg_motion *motion = &dg_prop_of(island->world, piece->key.thing)->object.motion;
+    return dg_add_scaled(dg_load(motion->position), island->elapsed, dg_load(motion->velocity));
 }
 
 /* NULL if it is not of this island. */

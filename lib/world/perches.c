@@ -135,6 +135,7 @@ static void answer(void *user, dg_ground_query *const *queries, size_t count)
     p->failed |= !dg_ground_ask(p->ground, queries, count, p->errors);
     for (dg_ground_query *const *each = queries; each < queries + count && !p->failed; each++) {
         dg_ground_query *query = *each;
+        memset(query->bodies, 0, sizeof query->bodies);
         if (query->probe == DG_PLUMB_PROBE) {
             answer_plumb(p, query);
             continue;

@@ -211,6 +211,22 @@ static bool read_list(dg_archive *archive, const dg_world *world, const list *ki
     return true;
 }
 
+static void archive_sharers(dg_archive *archive, const dg_world *world)
+{
+    dg_archive all = dg_enter_group(archive, "sharers");
+    for (size_t i = 0; i < world->occupants.count; i++) {
+        size_t *sharer = &world->occupants.items[i].sharer;
+        if (dg_is_reading(archive))
+            *sharer = 0;
+        else if (!*sharer || *sharer > i)
+            continue;
+        dg_archive group = dg_enter_numbered(&all, i);
+        dg_archive_index(&group, "back", sharer, i);
+        dg_leave_group(&group);
+    }
+    dg_leave_group(&all);
+}
+
 /* ---- Ruts ---- */
 
 /* A vehicle that was stepped by itself may still have fresh ones. */
@@ -245,6 +261,7 @@ void dg_write_world(dg_archive *archive, dg_world *world)
     archive_things(&group, world);
     for (size_t i = 0; i < DG_COUNT(LISTS); i++)
         write_list(&group, world, &LISTS[i]);
+    archive_sharers(&group, world);
     write_ruts(&group, world);
     dg_leave_group(&group);
     archive->out->failed |= !dg_tune_occupants(world);
@@ -257,6 +274,7 @@ dg_status dg_read_world(dg_archive *archive, dg_world *world)
     bool has_memory = dg_tune_occupants(world);
     for (size_t i = 0; i < DG_COUNT(LISTS); i++)
         has_memory &= read_list(&group, world, &LISTS[i]);
+    archive_sharers(&group, world);
     read_ruts(&group, world);
     DG_EACH (dg_occupant, occupant, world->occupants) {
         occupant->is_new = !group.found;

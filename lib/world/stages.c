@@ -1,5 +1,6 @@
 #include "world/stages.h"
 
+#include "vehicle/decks.h"
 #include "vehicle/mechanics.h"
 #include "vehicle/retune.h"
 #include "vehicle/signals.h"
@@ -27,6 +28,8 @@ static bool find_contacts(dg_island *island)
         if (!dg_find_contacts(own->vehicle, &own->vehicle->model->stepping, &asking,
                               island->elapsed, island->errors))
             return dg_blame(own);
+        if (own->vehicle->ground->answer)
+            dg_meet_hosts(&island->hosts, own->vehicle);
     }
     dg_find_pairs(island);
     dg_answer_wheels(island);
@@ -41,8 +44,17 @@ static void prepare(dg_island *island)
     }
     DG_EACH (dg_islander, own, island->islanders) {
         own->step.h = island->h;
+        const bool is_hosts = own->vehicle->ground->answer;
+        if (is_hosts) {
+            dg_foresee_decks(own->vehicle, &own->step, island->elapsed);
+            dg_ride_hosts(&island->hosts, own->vehicle, &own->step);
+        }
+        dg_ride_pieces(island, own);
         dg_prepare(own->vehicle, &own->vehicle->model->stepping, &own->step);
         dg_find_footholds(own);
+        if (is_hosts)
+            own->on_hosts = dg_find_host_bearings(&island->hosts, own->vehicle, &own->member,
+                                                  &own->footings, &island->crew->for_substep);
     }
     dg_find_meetings(island);
 }
@@ -55,6 +67,7 @@ static bool integrate(dg_island *island)
             dg_strand_advance(island, strand);
     DG_EACH (dg_islander, own, island->islanders) {
         dg_tally_footholds(island, own);
+        dg_add_reactions(&island->hosts, own->vehicle, own->on_hosts, island->h);
         dg_integrate(own->vehicle, &own->vehicle->model->stepping, &own->step);
         if (!dg_publish(own->vehicle, island->errors))
             return dg_blame(own);
@@ -62,15 +75,17 @@ static bool integrate(dg_island *island)
             dg_means_add(own->vehicle, &own->means, island->h);
         own->clock.substeps++;
     }
+    dg_advance_hosts(&island->hosts, island->h);
     return true;
 }
 
 static void weigh(const dg_island *island)
 {
     double mass = 0;
-    DG_EACH (dg_islander, own, island->islanders)
-        for (size_t i = 0; i < own->vehicle->model->layout.bodies.count; i++)
-            mass += own->vehicle->system.bodies[i].mass;
+    DG_EACH (dg_islander, own, island->islanders) {
+        own->footings = dg_footings_of(own->vehicle, &island->crew->for_step);
+        mass += own->footings.mass;
+    }
     DG_EACH (dg_islander, own, island->islanders)
         own->footings.mass = mass;
 }
@@ -116,17 +131,17 @@ static void enlist(dg_island *island, dg_islander *own, dg_occupant *occupant)
                          .clock = dg_clock_of(vehicle),
                          .first_grip = crew->grips.count,
                          .pieces.items = DG_TAKE(arena, dg_piece, dg_most_pieces(vehicle->model)),
-                         .footings.items = DG_TAKE(arena, dg_foot_rows, touches),
                          .under = DG_TAKE(arena, dg_pair_of_pieces, touches),
                          .footholds.items = DG_TAKE(arena, dg_foothold, touches)};
-    DG_EACH_IN(dg_grip, grip, occupant->grips)
-    *DG_PUSH(&crew->pool, crew->grips) = *grip;
+    DG_EACH_IN (dg_grip, grip, occupant->grips)
+        *DG_PUSH(&crew->pool, crew->grips) = *grip;
     own->end_grip = crew->grips.count;
     vehicle->runtime.dt = island->dt;
+    dg_forget_hosts(vehicle);
     if (!dg_open_step(vehicle, &own->checkpoint, dg_arena_take(arena, size)))
         dg_pool_exhausted(&crew->pool);
     island->islanders.count++;
-    own->footings.touches = vehicle->scratch.touches;
+    vehicle->scratch.dt = island->dt;
     own->means.sums = vehicle->scratch.sums[0];
 }
 
@@ -190,7 +205,13 @@ static void keep(const dg_island *island)
 
 void dg_step_island(dg_world *world, dg_crew *crew, dg_occupant *root, double dt)
 {
-    dg_island island = {world, crew, root, dt, .fastest = root->fastest, .errors = &root->causes};
+    dg_island island = {world,
+                        crew,
+                        root,
+                        dt,
+                        .fastest = root->fastest,
+                        .hosts.arena = &crew->for_step,
+                        .errors = &root->causes};
     bool has_memory = dg_pool_run(&crew->pool, attempt, &island);
     if (island.is_done)
         keep(&island);
@@ -200,5 +221,9 @@ void dg_step_island(dg_world *world, dg_crew *crew, dg_occupant *root, double dt
                              : has_memory   ? DG_FAILED
                                             : DG_OUT_OF_MEMORY(island.errors);
     EACH_OCCUPANT(occupant, world, root)
-    occupant->resident.status = status;
+    {
+        occupant->resident.status = status;
+        if (status != DG_OK)
+            dg_forget_hosts(occupant->vehicle);
+    }
 }

@@ -2,6 +2,7 @@
 #include "world/extents.h"
 #include "world/motion.h"
 #include "world/readings.h"
+#include "world/sharing.h"
 #include "world/stages.h"
 
 typedef struct step_call {
@@ -50,6 +51,7 @@ static void step_from(void *argument, size_t index)
         dg_occupant *own = &world->occupants.items[i];
         dg_measure_extent(own);
         own->has_ruts = own->vehicle->rutting.fresh || own->vehicle->rutting.own;
+        own->has_hosts = own->vehicle->hosting;
     }
 }
 
@@ -104,5 +106,6 @@ dg_status dg_world_step(dg_world *world, double dt, dg_errors *errors)
     DG_EACH (dg_tether *, tether, world->tethers)
         dg_publish_rope(world, *tether);
     dg_publish_contacts(world);
+    dg_find_sharers(world);
     return report(world, errors);
 }

@@ -51,10 +51,13 @@ typedef struct dg_occupant {
     bool may_perch; /* it has been placed below a given z, but only on the ground so far */
 
     /* In a step. */
-    bool is_alone, is_at_fault, has_ruts;
+    bool is_alone, is_at_fault, has_ruts, has_hosts;
     int root, next;            /* of its island: the first vehicle, and the one after this or -1 */
     double reach, fastest;     /* the speed that it has looked around for; of a root, the most */
     struct dg_tether *tethers; /* of a root */
+
+    size_t sharer; /* how far back one is that shares a host's body with it; or 0 */
+    struct dg_host_reaction *reactions; /* for sharing.c */
 
     dg_bytes grips, records; /* those in which it has the first key */
     size_t first_record;     /* among the world's */
@@ -108,10 +111,6 @@ struct dg_world {
     dg_arena arena;        /* of a step: for the grid */
     dg_grid_of_boxes grid; /* the vehicles, and then the objects */
 };
-
-#define DG_EACH_IN(type, item, bytes)               \
-    for (type *item = (type *)(void *)(bytes).data; \
-         item && (unsigned char *)item < (unsigned char *)(bytes).data + (bytes).size; item++)
 
 static inline bool dg_is_object(int thing)
 {

@@ -49,6 +49,11 @@ typedef struct dg_shape_info {
 DG_API bool dg_vehicle_get_body(const dg_vehicle *vehicle, size_t index, dg_body_info *body);
 DG_API bool dg_vehicle_get_shape(const dg_vehicle *vehicle, size_t index, dg_shape_info *shape);
 
+/* As dg_vehicle_push, for any of those bodies. Without a point, the force acts at its `center`. */
+DG_API dg_status dg_vehicle_push_body(dg_vehicle *vehicle, size_t index, const double force[3],
+                                      const double point[3], const double torque[3],
+                                      dg_errors *errors);
+
 DG_END_API
 
 #endif

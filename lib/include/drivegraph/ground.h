@@ -25,10 +25,34 @@ typedef struct dg_touch {
     double point[3];    /* on the ground */
     double normal[3];   /* unit, out of the ground */
     double depth;       /* of a box's surface below `point`, along the normal; negative if clear */
-    double velocity[3]; /* of the ground */
+    double velocity[3]; /* of the ground at that point, at present */
     double friction;
     const dg_soil *soil; /* NULL where it is rigid */
 } dg_touch;
+
+/* A rigid body of the host's, as it is when the step begins. In the world's frame. */
+typedef struct dg_host_body {
+    size_t size;
+    uint64_t tag;     /* the host's name for it: touches with one tag are on one body */
+    double center[3]; /* of mass; of a body that only turns, a point of its axis */
+    double velocity[3], angular_velocity[3];
+
+    /* If all of these are zero, no force moves it. */
+    double inverse_mass;
+    double inverse_inertia[3][3]; /* about `center`; it may be singular, as on a hinge */
+    bool is_locked[3];            /* no force moves it along the world's x, y, z */
+
+    /* Of a body that forces move: what all but the vehicles will give it in the step, such as its
+     * weight, its springs and what it rests on. Their effect in the last step will do. */
+    double acceleration[3], angular_acceleration[3];
+} dg_host_body;
+
+/* What a vehicle's latest step did to one of the host's bodies. In the world's axes. */
+typedef struct dg_reaction {
+    uint64_t tag;
+    double impulse[3];         /* N s, at its `center` */
+    double angular_impulse[3]; /* N m s */
+} dg_reaction;
 
 typedef enum dg_probe {
     /* The ground's closest point to the hub; at a kerb or a gap, the next closest place too. */
@@ -54,6 +78,13 @@ typedef struct dg_ground_query {
     /* How far a box moves in the step, along its own axes. It is stretched to cover that. */
     double travel[3];
     const struct dg_convex *shape; /* the library's own */
+
+    const dg_vehicle *vehicle; /* that asks; NULL for dg_ground_sample */
+    size_t body;               /* of that, as dg_vehicle_get_body counts them */
+    double dt;                 /* of the whole step, in a substep too; 0 outside a step */
+    /* What each touch is on, if the host wants it solved or its reaction read; NULL on entry. It
+     * gives the touch its velocity, and must stay as it is until the step returns. */
+    const dg_host_body *bodies[8];
 } dg_ground_query;
 
 /* Answers all of a vehicle's queries at once: for each step or substep, and in placing. */
@@ -94,6 +125,10 @@ DG_API dg_status dg_ground_create_surface(dg_height_fn *height, void *user, doub
 DG_API dg_status dg_ground_create_custom(dg_ground_fn *answer, void *user, dg_ground **ground,
                                          dg_errors *errors);
 DG_API void dg_ground_destroy(dg_ground *ground);
+
+/* Enumerates one for each tag that it touched or came near to; none if the step failed. NULL past
+ * the last. They last until the next step. */
+DG_API const dg_reaction *dg_vehicle_reaction(const dg_vehicle *vehicle, size_t index);
 
 DG_API const dg_ground_info *dg_ground_describe(const dg_ground *ground);
 /* What was done to its data, such as filling gaps. NULL past the last. */

@@ -39,7 +39,7 @@ double dg_gap_to_plane(void *touch, dg_vec point, double enough, dg_vec *normal)
 
 void dg_collide_convex_surface(const dg_surface *surface, dg_ground_query *query);
 /* Turns a host's answer for the box into one for the shape, with the ground taken to be a plane
- * through each touch. */
-void dg_collide_convex_planes(dg_ground_query *query);
+ * through each touch. Those that move have this spin. */
+void dg_collide_convex_planes(dg_ground_query *query, dg_vec spin);
 
 #endif

@@ -258,22 +258,28 @@ double dg_gap_to_plane(void *touch, dg_vec point, double enough, dg_vec *normal)
     return dg_height_above(touch, point);
 }
 
-void dg_collide_convex_planes(dg_ground_query *query)
+void dg_collide_convex_planes(dg_ground_query *query, dg_vec spin)
 {
     dg_touch planes[DG_BOX_TOUCHES];
+    const dg_host_body *bodies[DG_BOX_TOUCHES];
     dg_surface surface = {.gap = dg_gap_to_plane};
     search s;
     begin(&s, &surface, query);
     for (; s.source < query->count; s.source++) {
         planes[s.source] = query->touches[s.source];
+        bodies[s.source] = query->bodies[s.source];
         surface.user = &planes[s.source];
         try_shape(&s);
     }
     dg_answer_with_spots(query, s.spots, s.count);
     for (size_t i = 0; i < query->count; i++) {
         const dg_touch *plane = &planes[s.spots[i].id];
-        dg_store(query->touches[i].velocity, dg_load(plane->velocity));
+        const dg_vec swing =
+            dg_cross(spin, dg_sub(dg_load(query->touches[i].point), dg_load(plane->point)));
+        dg_store(query->touches[i].velocity,
+                 dg_add_scaled(dg_load(plane->velocity), dg_is_moving(plane), swing));
         query->touches[i].friction = plane->friction;
         query->touches[i].soil = plane->soil;
+        query->bodies[i] = bodies[s.spots[i].id];
     }
 }

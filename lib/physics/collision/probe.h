@@ -52,6 +52,20 @@ static inline void dg_add_touch(dg_ground_query *query, dg_vec point, dg_vec nor
     touch->depth = depth;
 }
 
+static inline bool dg_is_moving(const dg_touch *touch)
+{
+    return touch->velocity[0] != 0 || touch->velocity[1] != 0 || touch->velocity[2] != 0;
+}
+
+/* Moves its plane as the ground has moved. */
+static inline void dg_raise_touch(dg_touch *touch, dg_vec shift)
+{
+    const dg_vec normal = dg_load(touch->normal);
+    const double rise = dg_dot(shift, normal);
+    dg_store(touch->point, dg_add_scaled(dg_load(touch->point), rise, normal));
+    touch->depth += rise;
+}
+
 /* Of a point above the plane of a touch. */
 static inline double dg_height_above(const dg_touch *touch, dg_vec point)
 {

@@ -1,6 +1,8 @@
 /* Asking a ground. */
 #include "physics/ground/ground.h"
 
+#include "physics/ground/twist.h"
+
 /* Where a host's plumb line for the topmost ground starts, in metres: above any mountain, and still
  * good to a millimetre in single precision. */
 #define SKY 1e4
@@ -111,6 +113,43 @@ static bool accept_all(const dg_ground *ground, dg_ground_query *const *queries,
     return true;
 }
 
+/* NULL if nothing is wrong with it. */
+static const char *fault_of(const dg_host_body *body)
+{
+    if (body->size < offsetof(dg_host_body, angular_acceleration) + sizeof(double[3]))
+        return "its size to be set";
+    const double *vectors[] = {body->center, body->velocity, body->angular_velocity,
+                               body->acceleration, body->angular_acceleration};
+    double sum = body->inverse_mass;
+    for (size_t i = 0; i < DG_COUNT(vectors); i++)
+        sum += dg_dot(dg_load(vectors[i]), dg_load(vectors[i]));
+    if (!isfinite(sum) || body->inverse_mass < 0)
+        return "finite numbers, and an inverse mass of at least 0";
+    if (!dg_matrix_root(body->inverse_inertia, &(dg_axes){0}))
+        return "an inverse inertia that is symmetric, and negative about no axis";
+    return NULL;
+}
+
+/* `sound` is the last that was checked. */
+static bool accept_bodies(dg_ground_query *query, const dg_host_body **sound, dg_errors *errors)
+{
+    for (size_t k = 0; k < query->count; k++) {
+        const dg_host_body *body = query->bodies[k];
+        if (!body)
+            continue;
+        const char *fault = body == *sound ? NULL : fault_of(body);
+        if (fault)
+            return DG_FAIL(errors, DG_NOWHERE,
+                           "the host's body near x = %g, y = %g is unusable; expected %s",
+                           query->center[0], query->center[1], fault);
+        *sound = body;
+        const dg_vec arm = dg_sub(dg_load(query->touches[k].point), dg_load(body->center));
+        dg_store(query->touches[k].velocity,
+                 dg_add(dg_load(body->velocity), dg_cross(dg_load(body->angular_velocity), arm)));
+    }
+    return true;
+}
+
 /* To a host, a sphere is a wheel, and any other shape the box that holds it. */
 static void disguise(dg_ground_query *query)
 {
@@ -125,11 +164,24 @@ static void disguise(dg_ground_query *query)
     dg_store(query->travel, DG_ZERO);
 }
 
+static void reveal(dg_ground_query *query)
+{
+    query->probe = DG_SHAPE_PROBE;
+    if (query->shape->kind == DG_BOX_SHAPE)
+        return;
+    dg_twist_fit fit = {.origin = dg_load(query->center)};
+    for (size_t k = 0; k < query->count; k++)
+        dg_fit_touch(&fit, &query->touches[k]);
+    dg_collide_convex_planes(query, dg_fitted_twist(fit).spin);
+}
+
 static bool ask_host(const dg_ground *ground, dg_ground_query *const *queries, size_t count,
                      dg_errors *errors)
 {
     for (size_t i = 0; i < count; i++) {
+        DG_ASSERT(queries[i]->capacity <= DG_COUNT(queries[i]->bodies));
         queries[i]->count = 0;
+        memset(queries[i]->bodies, 0, sizeof queries[i]->bodies);
         memset(queries[i]->touches, 0, queries[i]->capacity * sizeof(dg_touch));
         if (queries[i]->probe == DG_SHAPE_PROBE)
             disguise(queries[i]);
@@ -140,12 +192,13 @@ static bool ask_host(const dg_ground *ground, dg_ground_query *const *queries, s
         ground->answer(ground->user, queries, count);
     if (!accept_all(ground, queries, count, errors))
         return false;
-    for (size_t i = 0; i < count; i++)
-        if (queries[i]->shape) {
-            queries[i]->probe = DG_SHAPE_PROBE;
-            if (queries[i]->shape->kind != DG_BOX_SHAPE)
-                dg_collide_convex_planes(queries[i]);
-        }
+    const dg_host_body *sound = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (queries[i]->shape)
+            reveal(queries[i]);
+        if (!accept_bodies(queries[i], &sound, errors))
+            return false;
+    }
     return true;
 }
 
@@ -162,7 +215,8 @@ bool dg_ground_ask(const dg_ground *ground, dg_ground_query *const *queries, siz
     return accept_all(ground, queries, count, errors);
 }
 
-bool dg_ground_plumb(const dg_ground *ground, dg_vec from, dg_touch *touch, dg_errors *errors)
+bool dg_ground_plumb(const dg_ground *ground, const dg_vehicle *asker, dg_vec from, dg_touch *touch,
+                     dg_errors *errors)
 {
     const double z = ground->shape || isfinite(from.z) ? from.z : copysign(SKY, from.z);
     dg_ground_query query = {.probe = DG_PLUMB_PROBE,
@@ -170,7 +224,8 @@ bool dg_ground_plumb(const dg_ground *ground, dg_vec from, dg_touch *touch, dg_e
                              .axes = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
                              .reach = 2 * SKY,
                              .touches = touch,
-                             .capacity = 1};
+                             .capacity = 1,
+                             .vehicle = asker};
     *touch = (dg_touch){0};
     const bool answered = dg_ground_ask(ground, (dg_ground_query *[]){&query}, 1, errors);
     if (!answered || !query.count)

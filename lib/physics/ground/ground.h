@@ -43,8 +43,18 @@ bool dg_ground_ask(const dg_ground *ground, dg_ground_query *const *queries, siz
  * dg_ground_ask would give. The others are left to that. */
 unsigned dg_ground_ask_wheels(const dg_ground *ground, const dg_wheel_probes *wheels,
                               dg_wheel_touches *touches);
-/* The first ground below `from`. `touch` has no normal if there is none. */
-bool dg_ground_plumb(const dg_ground *ground, dg_vec from, dg_touch *touch, dg_errors *errors);
+/* The first ground below `from`. `touch` has no normal if there is none. `asker` may be NULL. */
+bool dg_ground_plumb(const dg_ground *ground, const dg_vehicle *asker, dg_vec from, dg_touch *touch,
+                     dg_errors *errors);
+
+/* Whether there is one, and forces move it. */
+static inline bool dg_is_loose(const dg_host_body *body)
+{
+    if (!body)
+        return false;
+    const double(*turns)[3] = body->inverse_inertia;
+    return body->inverse_mass + turns[0][0] + turns[1][1] + turns[2][2] > 0;
+}
 
 static inline bool dg_is_found(const dg_touch *touch)
 {

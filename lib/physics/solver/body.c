@@ -46,6 +46,14 @@ dg_pose dg_body_ahead(const dg_system *system, int index, const double *speeds, 
     return (dg_pose){dg_sub(center, dg_rotate(rotation, body->center)), rotation};
 }
 
+dg_vec dg_swerve(const dg_system *system, int index, dg_vec center, dg_vec spin, double h)
+{
+    const dg_body *body = &system->bodies[index];
+    const dg_vec own = dg_from_axes(&body->axes, dg_load(dg_body_speeds(system, index) + 3));
+    const dg_vec w = dg_dot(own, own) < dg_dot(spin, spin) ? own : spin;
+    return dg_scale(dg_cross(w, dg_cross(w, dg_sub(body->position, center))), h / 2);
+}
+
 /* A rotor's energy is I (speed + w . axis)^2 / 2, which gives the body its reaction torque. */
 static void describe_rotors(dg_system *system, double *matrix)
 {

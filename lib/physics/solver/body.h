@@ -23,6 +23,10 @@ dg_pose dg_body_pose(const dg_body *body, dg_vec origin);
 /* The same after a step of length h, for the system's `speeds` or its `solved`. */
 dg_pose dg_body_ahead(const dg_system *system, int index, const double *speeds, double h,
                       dg_vec origin);
+/* By how much the mean velocity of its centre over a step exceeds the present one, if it is carried
+ * round `center` at `spin`. The slower of that and its own spin counts, as one may roll on the
+ * other. */
+dg_vec dg_swerve(const dg_system *system, int index, dg_vec center, dg_vec spin, double h);
 /* Sets all bodies moving as one, with `velocity` at `point`. All is in the world's frame. */
 void dg_bodies_carry(dg_system *system, dg_vec point, dg_vec velocity, dg_vec spin);
 /* Puts its frame at `pose`, with the yaw that is nearest to `near`. */

@@ -95,10 +95,15 @@ static wrench wrench_of(const dg_system *system, const borne_row *row, dg_vec po
     return sum;
 }
 
+static int node_under(const dg_bearing *bearing)
+{
+    return bearing->loose ? bearing->loose->node : dg_node_of(bearing->ground);
+}
+
 static dg_border *border_of(const dg_bearing *bearing)
 {
     EACH_BORDER(border, bearing->member)
-    if (border->node == dg_node_of(bearing->ground))
+    if (border->node == node_under(bearing))
         return border;
     return NULL;
 }
@@ -113,7 +118,7 @@ void dg_border_add(const dg_bearing *bearing, dg_arena *arena)
     if (border_of(bearing))
         return;
     dg_border *border = dg_arena_take(arena, sizeof *border + edges_size(bearing->member));
-    *border = (dg_border){bearing->member->borders, dg_node_of(bearing->ground), NULL};
+    *border = (dg_border){bearing->member->borders, node_under(bearing), NULL};
     bearing->member->borders = border;
 }
 
@@ -129,22 +134,43 @@ void dg_borders_couple(const dg_joined *member, const dg_sparse *sparse)
 }
 
 /* A row that has a moment about the point also feels the ground's spin. */
+static void bear_on_member(const dg_bearing *bearing, wrench own, borne_row *row)
+{
+    const dg_body *ground = dg_body_of(bearing->ground);
+    const double *speeds = dg_body_speeds(bearing->ground.member->system, bearing->ground.body);
+    const dg_vec moment =
+        dg_add(own.moment, dg_cross(dg_sub(bearing->point, ground->position), own.force));
+    dg_store(row->ground, dg_into_axes(&ground->axes, dg_scale(own.force, -1)));
+    dg_store(row->ground + 3, dg_into_axes(&ground->axes, dg_scale(moment, -1)));
+    row->bundle->law.target[row->lane] +=
+        dg_dot(dg_from_axes(&ground->axes, dg_load(speeds + 3)), own.moment);
+}
+
+/* The body may be far lighter than the system, by whose mass a rigid row is softened. */
+static void bear_on_loose(const dg_bearing *bearing, wrench own, borne_row *row)
+{
+    const dg_loose_body *ground = bearing->loose;
+    const double h = bearing->member->system->h;
+    const dg_vec moment =
+        dg_add(own.moment, dg_cross(dg_sub(bearing->point, ground->center), own.force));
+    dg_loose_columns(ground, dg_scale(own.force, -1), dg_scale(moment, -1), row->ground);
+    dg_laws *law = &row->bundle->law;
+    law->target[row->lane] +=
+        dg_dot(ground->spin, own.moment) + h * (dg_dot(ground->acceleration, own.force) +
+                                                dg_dot(ground->angular_acceleration, moment));
+    law->compliance[row->lane] = dg_max(
+        law->compliance[row->lane], DG_RIGID_COMPLIANCE * h * dg_dot6(row->ground, row->ground));
+}
+
 void dg_bearing_begin(const dg_bearing *bearing, dg_arena *arena)
 {
     dg_border *border = border_of(bearing);
-    const dg_body *ground = dg_body_of(bearing->ground);
-    const double *speeds = dg_body_speeds(bearing->ground.member->system, bearing->ground.body);
-    const dg_vec spin = dg_from_axes(&ground->axes, dg_load(speeds + 3));
     borne_row *row = DG_TAKE(arena, borne_row, bearing->rows.count);
     for (int i = 0; i < bearing->rows.count; i++, row++) {
         if (!find_row(bearing, i, row))
             continue;
         const wrench own = wrench_of(bearing->member->system, row, bearing->point);
-        const dg_vec moment =
-            dg_add(own.moment, dg_cross(dg_sub(bearing->point, ground->position), own.force));
-        dg_store(row->ground, dg_into_axes(&ground->axes, dg_scale(own.force, -1)));
-        dg_store(row->ground + 3, dg_into_axes(&ground->axes, dg_scale(moment, -1)));
-        row->bundle->law.target[row->lane] += dg_dot(spin, own.moment);
+        (bearing->loose ? bear_on_loose : bear_on_member)(bearing, own, row);
         row->next = border->rows;
         border->rows = row;
     }
@@ -158,13 +184,15 @@ void dg_borders_end(const dg_joined *member)
 
 void dg_bearing_end(dg_bearing *bearing)
 {
-    bearing->force = DG_ZERO;
+    bearing->force = bearing->moment = DG_ZERO;
     borne_row row;
-    for (int i = 0; i < bearing->rows.count; i++)
-        if (find_row(bearing, i, &row) && row.bundle->force[row.lane] != 0)
-            bearing->force =
-                dg_add_scaled(bearing->force, row.bundle->force[row.lane],
-                              wrench_of(bearing->member->system, &row, bearing->point).force);
+    for (int i = 0; i < bearing->rows.count; i++) {
+        if (!find_row(bearing, i, &row) || row.bundle->force[row.lane] == 0)
+            continue;
+        const wrench own = wrench_of(bearing->member->system, &row, bearing->point);
+        bearing->force = dg_add_scaled(bearing->force, row.bundle->force[row.lane], own.force);
+        bearing->moment = dg_add_scaled(bearing->moment, row.bundle->force[row.lane], own.moment);
+    }
 }
 
 /* ---- Elimination, as in scalars.c and batch.c ---- */

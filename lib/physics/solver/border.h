@@ -19,7 +19,7 @@ void dg_borders_substitute(const dg_joined *member, const dg_sparse *sparse);
 void dg_borders_measure(const dg_joined *member, const dg_sparse *sparse);
 /* Takes the rows off again. */
 void dg_borders_end(const dg_joined *member);
-/* After any solve: finds its `force`. */
+/* After any solve: finds its `force` and `moment`. */
 void dg_bearing_end(dg_bearing *bearing);
 
 #endif

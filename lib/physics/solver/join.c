@@ -18,15 +18,29 @@ static int node_at(const dg_joined *member, int coordinate)
     return member->first_node + member->system->layout->coordinates.items[coordinate].body;
 }
 
-void dg_join_plan(dg_join *join)
+/* Returns how many there are. */
+static int number_nodes(dg_join *join)
 {
     int count = 0;
     DG_EACH (dg_joined *, member, join->members) {
         **member = (dg_joined){(*member)->system, count, NULL};
         count += (int)(*member)->system->layout->bodies.count;
     }
+    join->first_loose = count;
     DG_EACH (dg_bearing *, bearing, join->bearings)
-        if ((*bearing)->ground.member)
+        if ((*bearing)->loose)
+            (*bearing)->loose->node = -1;
+    DG_EACH (dg_bearing *, bearing, join->bearings)
+        if ((*bearing)->loose && (*bearing)->loose->node < 0)
+            (*bearing)->loose->node = count++;
+    return count;
+}
+
+void dg_join_plan(dg_join *join)
+{
+    const int count = number_nodes(join);
+    DG_EACH (dg_bearing *, bearing, join->bearings)
+        if (dg_yields(*bearing))
             dg_border_add(*bearing, join->arena);
     join->sparse = (dg_sparse){0};
     if (join->members.count == 1 && !join->ties.count && !join->members.items[0]->borders)
@@ -144,6 +158,9 @@ static DG_WIDE void assemble(const dg_join *join)
 {
     DG_EACH (dg_joined *, member, join->members)
         add_bodies(*member, &join->sparse);
+    for (int node = join->first_loose; node < join->sparse.count; node++)
+        for (ptrdiff_t k = 0; k < 6; k++)
+            dg_sparse_block(&join->sparse, node, node)[7 * k] += 1;
     DG_EACH (dg_tie *, tie, join->ties)
         if (is_on(*tie))
             add_tie(*tie, &join->sparse);
@@ -193,7 +210,7 @@ static dg_row_problem activate_all(dg_join *join)
 {
     const double h = join->members.items[0]->system->h;
     DG_EACH (dg_bearing *, bearing, join->bearings)
-        if ((*bearing)->ground.member)
+        if (dg_yields(*bearing))
             dg_bearing_begin(*bearing, join->arena);
     size_t count = join->ties.count;
     DG_EACH (dg_joined *, member, join->members) {

@@ -12,6 +12,7 @@ typedef struct dg_join {
     DG_LIST_OF(dg_tie *) ties;
     DG_LIST_OF(dg_bearing *) bearings;
 
+    int first_loose;  /* among the nodes, of which those come last */
     dg_sparse sparse; /* empty if one system is all that there is to solve */
 } dg_join;
 

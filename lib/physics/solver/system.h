@@ -12,6 +12,12 @@
 #include "base/quads.h"
 #include "physics/solver/layout.h"
 
+/* How a host's ground moved at a body's centre, in the world, as a step of length dt began. */
+typedef struct dg_deck {
+    dg_vec velocity, spin;
+    double dt; /* 0 if that is not known */
+} dg_deck;
+
 typedef struct dg_body {
     dg_vec position; /* of `center`, in the world */
     dg_quat rotation;
@@ -34,6 +40,7 @@ typedef struct dg_body {
 
     /* Over the last step, in its own axes. */
     dg_vec mean_velocity, acceleration, angular_acceleration;
+    dg_deck deck; /* of that step */
 } dg_body;
 
 /* Something that is fixed to a body, in that body's frame. */

@@ -105,6 +105,9 @@ void dg_watch_ground(dg_posture *posture, const dg_vehicle *vehicle, dg_errors *
     const dg_vehicle copy = aim_copy(&posture->pool, vehicle);
     for (size_t i = 0; i < copy.scratch.asked_count; i++) {
         probe f = make_probe(&posture->pool, &copy, copy.scratch.asked[i]);
+        f.query.vehicle = vehicle;
+        f.query.body = dg_body_asking(&copy, copy.scratch.asked[i]);
+        f.query.dt = 0;
         f.first = l->extra_count;
         l->extra_count += depth_count(&f);
         *DG_PUSH(&posture->pool, w->probes) = f;

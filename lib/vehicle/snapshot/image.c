@@ -1,4 +1,5 @@
 #include "vehicle/snapshot/image.h"
+#include "vehicle/hosts.h"
 
 #include "script/state/state.h"
 #include "vehicle/outputs.h"
@@ -23,6 +24,7 @@ bool dg_image_is_whole(const dg_image *image)
 
 void dg_put_run_state(dg_vehicle *vehicle, const dg_run_state *run_state)
 {
+    dg_forget_hosts(vehicle);
     vehicle->phase = run_state->phase;
     vehicle->seed = run_state->seed;
     vehicle->system.gravity = run_state->gravity;

@@ -156,6 +156,24 @@ START_TEST(a_turntable_and_a_lift_carry_a_truck)
     assert_close(dg_world_object(world(), 0)->contact_force, total_mass(WORLD_TRUCK) * G, 0.005);
 }
 
+/* Going straight in each step would take either outwards by w^2 r dt / 2, 0.9 m a minute at 30 Hz.
+ */
+START_TEST(nothing_creeps_off_a_turntable)
+{
+    add_crate_and_truck("");
+    start_world(30, "fleet: [{id: t, blueprint: truck.xml, y0: 10, z0: 2, "
+                    "inputs: {wheel_*.braking_torque: 9e3}}, "
+                    "{id: c, blueprint: crate.xml, x0: 10, z0: 2}],"
+                    "world: {objects: [{cylinder: [15, 0.4], position: [0, 0, 0.2], "
+                    "spin: [[0, [0, 0, 0]], [2, [0, 0, 0.3]]]}]}");
+    run_world(6);
+    const double truck_was = hypot(of("t/chassis.x"), of("t/chassis.y"));
+    const double crate_was = hypot(of("c/chassis.x"), of("c/chassis.y"));
+    run_world(10);
+    assert_near(hypot(of("t/chassis.x"), of("t/chassis.y")), truck_was, 1e-3);
+    assert_near(hypot(of("c/chassis.x"), of("c/chassis.y")), crate_was, 1e-3);
+}
+
 /* An arm, 1 m wide and from 0.5 m behind its hinge, swings round until its corner meets a cab that
  * ends 0.2 m ahead of that. A hinge that has stops of its own goes on to those. */
 static const char *const HITCHES[] = {"", "min='-3' max='3'"};
@@ -209,6 +227,7 @@ SUITE(collisions)
     ADD_LOOP(tests, a_truck_drives_its_deck_backwards, RATES);
     tcase_add_loop_test(tests, a_heavy_deck_is_as_the_ground, 0, 2);
     ADD_LOOP(tests, a_turntable_and_a_lift_carry_a_truck, RATES);
+    tcase_add_test(tests, nothing_creeps_off_a_turntable);
     ADD_LOOP(tests, a_trailer_folds_as_far_as_the_cab, HITCHES);
     ADD_LOOP(tests, shipped_vehicles_keep_their_range, EXTREMES);
 }
