@@ -3,6 +3,7 @@
 python_sources = \
 	lib/apps/python/drivegraph/__init__.py \
 	lib/apps/python/drivegraph/_native.py \
+	lib/apps/python/drivegraph/bodies.py \
 	lib/apps/python/drivegraph/context.py \
 	lib/apps/python/drivegraph/errors.py \
 	lib/apps/python/drivegraph/field.py \
@@ -17,8 +18,10 @@ python_sources = \
 	lib/apps/python/drivegraph/scene.py \
 	lib/apps/python/drivegraph/snapshot.py \
 	lib/apps/python/drivegraph/sweeps.py \
+	lib/apps/python/drivegraph/things.py \
 	lib/apps/python/drivegraph/values.py \
-	lib/apps/python/drivegraph/vehicle.py
+	lib/apps/python/drivegraph/vehicle.py \
+	lib/apps/python/drivegraph/world.py
 python_stubs = lib/apps/python/drivegraph/_declarations.pyi lib/apps/python/drivegraph/_paths.pyi
 
 EXTRA_DIST += $(python_sources) $(python_stubs) lib/apps/python/bind.py lib/apps/python/pyproject.toml \
@@ -26,7 +29,8 @@ EXTRA_DIST += $(python_sources) $(python_stubs) lib/apps/python/bind.py lib/apps
 	tests/python/run.sh tests/python/bench.py tests/python/support.py \
 	tests/python/test_analysis.py tests/python/test_copies.py tests/python/test_messages.py \
 	tests/python/test_fleets.py tests/python/test_library.py tests/python/test_manual.py \
-	tests/python/test_models.py tests/python/test_runs.py tests/python/test_vehicles.py
+	tests/python/test_models.py tests/python/test_runs.py tests/python/test_vehicles.py \
+	tests/python/test_worlds.py
 TESTS += tests/python/run.sh
 AM_TESTS_ENVIRONMENT += PYTHON='$(PYTHON)'; export PYTHON;
 

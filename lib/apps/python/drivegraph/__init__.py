@@ -8,12 +8,13 @@
     log = vehicle.run(10, dt=0.01, log=["chassis.speed", "wheel_*.load"])
 
 Axes follow ISO 8855: x forward, y left, z up. Numbers are in the unit that their field declares,
-and all else is SI. Models and grounds may be shared between threads; a vehicle, a fleet or a scene
-belongs to one thread at a time. The interpreter's lock is released while the library works.
+and all else is SI. Models and grounds may be shared between threads; a vehicle, a fleet, a world or
+a scene belongs to one thread at a time. The interpreter's lock is released while the library works.
 """
 
 from ._native import lib as _lib
 from ._native import to_str as _to_str
+from .bodies import Body, Ruts, Shape
 from .context import Context
 from .errors import BadInputError, Cause, Error, MisuseError, SimulationError, UnknownFieldError
 from .field import Field, Group, Preset
@@ -27,15 +28,20 @@ from .model import Model
 from .scene import Scene
 from .snapshot import Snapshot
 from .sweeps import sweep
+from .things import Contact, End, Object, Rope
 from .vehicle import Statistics, Vehicle
+from .world import World, WorldView
 
 __version__ = _to_str(_lib.dg_version())
 
 __all__ = [
     "BadInputError",
+    "Body",
     "Cause",
+    "Contact",
     "Context",
     "DataSheet",
+    "End",
     "Error",
     "Field",
     "Fit",
@@ -49,14 +55,20 @@ __all__ = [
     "MisuseError",
     "Model",
     "Node",
+    "Object",
     "Preset",
     "Result",
+    "Rope",
+    "Ruts",
     "Scene",
+    "Shape",
     "SimulationError",
     "Snapshot",
     "Statistics",
     "UnknownFieldError",
     "Vehicle",
+    "World",
+    "WorldView",
     "fit",
     "manoeuvre",
     "sweep",

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from . import _declarations, _paths
 from .errors import BadInputError, Cause, Error, MisuseError, SimulationError
@@ -48,6 +48,20 @@ def to_str(text: Pointer) -> str:
 def doubles(array: Array) -> Pointer:
     """Points into a contiguous array."""
     return ffi.from_buffer("double[]", array)
+
+
+def array_of(numbers: Pointer) -> Array:
+    """Returns a flat copy of a C array of doubles."""
+    return np.frombuffer(ffi.buffer(numbers)).copy()
+
+
+def vector(numbers: ArrayLike | None) -> Pointer:
+    """Returns a C array of three; NULL for None."""
+    if numbers is None:
+        return ffi.NULL
+    if np.shape(numbers) != (3,):
+        raise MisuseError(f"expected three numbers; got the shape {np.shape(numbers)}")
+    return ffi.new("double[3]", np.asarray(numbers, dtype=float).tolist())
 
 
 def sized(name: str, /, **members: object) -> Pointer:

@@ -29,6 +29,7 @@ from .model import Model
 from .snapshot import Snapshot
 from .values import Value, settings_of, texts_of
 from .vehicle import Vehicle
+from .world import WorldView
 
 
 def scene_def(
@@ -65,6 +66,7 @@ class Scene:
 
     Attributes:
         vehicles: By id. They can be read and tuned between steps.
+        world: Its objects, ropes and contacts, to be read; or None.
         units: Of the log's columns, by name.
     """
 
@@ -91,6 +93,8 @@ class Scene:
         self.ground = Ground(self._borrow(lib.dg_scene_ground(self._handle)))
         tell_notes(context, lib.dg_ground_note, self.ground._handle)
         self.vehicles = self._wrap_vehicles(context)
+        world = lib.dg_scene_world(self._handle)
+        self.world = WorldView(self._borrow(world), self.vehicles) if world else None
         columns = list(each(lib.dg_scene_column, self._handle))
         self._names = [to_str(column.name) for column in columns]
         self.units = {"time": "s"} | {to_str(c.name): to_str(c.unit) for c in columns}

@@ -1,4 +1,4 @@
-"""All of a vehicle's or a scene's state."""
+"""All of a vehicle's, a world's or a scene's state."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from ._native import FileName, Pointer, call, create, ffi, lib, to_c
 
 
 class Snapshot:
-    """Made by Vehicle.save or Scene.save. What follows a restore repeats to the last bit.
+    """Made by a vehicle, a world or a scene. What follows a restore repeats to the last bit.
 
     bytes(snapshot) is a state file, and Snapshot(those_bytes) reads it back. It can be pickled.
     """

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
+import weakref
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from . import snapshot, values
-from ._native import FileName, Pointer, call, create, ffi, lib, read_text, sized, to_c
+from ._native import FileName, Pointer, call, create, ffi, lib, read_text, sized, to_c, vector
+from .bodies import Body, Ruts, Shape, bodies_of, ruts_of, shapes_of
 from .context import tell_notes
 from .errors import BadInputError, MisuseError, UnknownFieldError
 from .field import Field
@@ -20,6 +21,8 @@ from .log import Log, record
 from .model import Model
 from .snapshot import Snapshot
 from .values import Value
+
+_Read = TypeVar("_Read")
 
 
 class Statistics(NamedTuple):
@@ -33,12 +36,20 @@ class Statistics(NamedTuple):
     memory: int
 
 
-def _vector(numbers: ArrayLike | None) -> Pointer:
-    if numbers is None:
-        return ffi.NULL
-    if np.shape(numbers) != (3,):
-        raise MisuseError(f"expected three numbers; got the shape {np.shape(numbers)}")
-    return ffi.new("double[3]", np.asarray(numbers, dtype=float).tolist())
+def placement_of(
+    *,
+    x: float = 0,
+    y: float = 0,
+    z: float | None = None,
+    yaw: float = 0,
+    speed: float = 0,
+    settle: bool = True,
+    roll: float = 0,
+    pitch: float = 0,
+) -> Pointer:
+    """Returns a dg_placement."""
+    pose = {"x": x, "y": y, "z": z or 0, "yaw": yaw, "roll": roll, "pitch": pitch}
+    return sized("dg_placement", **pose, speed=speed, has_z=z is not None, unsettled=not settle)
 
 
 class Vehicle:
@@ -92,6 +103,7 @@ class Vehicle:
         self._ground: Ground | None = None
         self._reloaded = False
         self._scene_starter = start_scene
+        self._world: weakref.ref[Pointer] | None = None
         self._has_outputs = False  # for certain: it has been seen to have started
         return self
 
@@ -115,13 +127,17 @@ class Vehicle:
         fields = self.model.match(key)
         if self._has_outputs or not any(f.role == "output" or f.wired for f in fields):
             return self._read(key, fields)
+        return self._as_started(lambda: self._read(key, fields))
+
+    def _as_started(self, read: Callable[[], _Read]) -> _Read:
+        """Reads it as it is, or else as it would start."""
         self._start_scene()
         unstarted = None if lib.dg_vehicle_statistics(self._handle).steps else self.save()
         if unstarted is None or not self._start_if_need_be():
             self._has_outputs = True
-            return self._read(key, fields)
+            return read()
         try:
-            return self._read(key, fields)
+            return read()
         finally:
             self.restore(unstarted)
 
@@ -131,9 +147,16 @@ class Vehicle:
         return values.read(self._handle, fields[0])
 
     def _start_scene(self) -> None:
-        """Only its scene knows where a scene's vehicle starts."""
+        """Only its scene or its world knows where it starts."""
         if self._scene_starter:
             self._scene_starter()
+        elif self._world and (world := self._world()) and not self._has_started():
+            call(lib.dg_world_start, world)
+
+    def _has_started(self) -> bool:
+        """Or has no bodies, and so no place."""
+        has_body = lib.dg_vehicle_get_body(self._handle, 0, sized("dg_body_info"))
+        return has_body or all(c.type != "chassis" for c in self.model.components.values())
 
     def __setitem__(self, key: str | Field, value: Value) -> None:
         fields = self.model.match(key)
@@ -170,6 +193,20 @@ class Vehicle:
         counts = lib.dg_vehicle_statistics(self._handle)
         return Statistics(*(getattr(counts, name) for name in Statistics._fields))
 
+    @property
+    def bodies(self) -> Mapping[str, Body]:
+        """Its rigid bodies as they now are, by path. The chassis is the first."""
+        return self._as_started(lambda: bodies_of(self._handle))
+
+    @property
+    def shapes(self) -> Mapping[str, Shape]:
+        """What those touch with, by path."""
+        return self._as_started(lambda: shapes_of(self._handle))
+
+    def ruts(self, since: int = 0) -> Ruts:
+        """Returns the ruts that it runs in, its own or its world's, from the number `since` on."""
+        return ruts_of(self._handle, since)
+
     def place(
         self,
         *,
@@ -187,8 +224,9 @@ class Vehicle:
         It settles on the ground below z, or on the topmost. If it is not to `settle`, it is put at
         z with the given roll and pitch. Wheels, shafts, gear and engine match the speed.
         """
-        pose = {"x": x, "y": y, "z": z or 0, "yaw": yaw, "roll": roll, "pitch": pitch}
-        at = sized("dg_placement", **pose, speed=speed, has_z=z is not None, unsettled=not settle)
+        at = placement_of(
+            x=x, y=y, z=z, yaw=yaw, speed=speed, settle=settle, roll=roll, pitch=pitch
+        )
         try:
             call(lib.dg_vehicle_start, self._handle, at)
             return
@@ -233,9 +271,17 @@ class Vehicle:
         *,
         point: ArrayLike | None = None,
         torque: ArrayLike | None = None,
+        body: str | None = None,
     ) -> None:
-        """Loads the chassis for the next step, in the world's frame; by default at its centre."""
-        call(lib.dg_vehicle_push, self._handle, _vector(force), _vector(point), _vector(torque))
+        """Loads a body for the next step, in the world's frame: the chassis's centre by default."""
+        self._start_scene()
+        load = vector(force), vector(point), vector(torque)
+        if body is None:
+            call(lib.dg_vehicle_push, self._handle, *load)
+        elif body in (paths := list(self.bodies)):
+            call(lib.dg_vehicle_push_body, self._handle, paths.index(body), *load)
+        else:
+            raise BadInputError(f"there is no body {body!r}; expected one of {', '.join(paths)}")
 
     def stop(self) -> None:
         """Lets its scripts finish. It can then be read, reset or restored."""
