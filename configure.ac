@@ -57,7 +57,7 @@ PKG_CHECK_MODULES([APPS], [jansson >= 2.11 glib-2.0 >= 2.68 yaml-0.1])
 PKG_CHECK_MODULES([CHECK], [check >= 0.13], [have_check=yes], [have_check=no])
 AM_CONDITIONAL([HAVE_CHECK], [test "$have_check" = yes])
 
-dnl Only the benchmark uses Bullet.
+dnl Only the benchmark and an example use Bullet.
 PKG_CHECK_MODULES([BULLET], [bullet], [have_bullet=yes], [have_bullet=no])
 AM_CONDITIONAL([HAVE_BULLET], [test "$have_bullet" = yes])
 

@@ -11,6 +11,16 @@ examples_analysis_LDADD = libdrivegraph.la
 examples_own_component_LDADD = libdrivegraph.la
 examples_own_terrain_LDADD = libdrivegraph.la
 
+EXTRA_DIST += tests/api/bullet.sh tests/api/raft.h
+if HAVE_BULLET
+TESTS += tests/api/bullet.sh
+check_PROGRAMS += examples/bullet_host
+examples_bullet_host_SOURCES = examples/bullet_host.cpp
+examples_bullet_host_CPPFLAGS = $(AM_CPPFLAGS) $(BULLET_CFLAGS)
+examples_bullet_host_CXXFLAGS = $(EXTRA_CFLAGS)
+examples_bullet_host_LDADD = libdrivegraph.la $(BULLET_LIBS)
+endif
+
 # With a pool of its own that has no chunks, so that each piece of a pool can be the one to fail.
 check_PROGRAMS += tests/api/allocations
 tests_api_allocations_SOURCES = tests/api/allocations.c tests/api/allocator.c \

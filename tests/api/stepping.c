@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "allocator.h"
+#include "raft.h"
 
 /* So many that their scratch is too large for the stack. */
 #define WHEELS 400
@@ -51,7 +52,7 @@ static bool steps_without_allocating(const dg_model *model, dg_errors *errors)
 }
 
 /* A crash, which is repeated from a snapshot, once the world's memory has grown to suit it. */
-static bool crashes_without_allocating(dg_errors *errors)
+static bool crashes_without_allocating(const dg_ground *ground, dg_errors *errors)
 {
     dg_model *model = NULL;
     dg_vehicle *vehicles[3] = {NULL};
@@ -61,7 +62,8 @@ static bool crashes_without_allocating(dg_errors *errors)
                  dg_world_create(&(dg_world_def){sizeof(dg_world_def), 1}, &world, errors) == DG_OK;
     for (int i = 0; going && i < 3; i++) {
         const dg_placement at = {sizeof at, 6.0 * i, 0.5 * i, .speed = 10 - 5 * i};
-        going = dg_vehicle_create(model, &vehicles[i], errors) == DG_OK;
+        going = dg_vehicle_create(model, &vehicles[i], errors) == DG_OK &&
+                dg_vehicle_set_ground(vehicles[i], ground) == DG_OK;
         const dg_resident_def def = {sizeof def, .vehicle = vehicles[i], .placement = &at};
         going = going && dg_world_add_vehicle(world, &def, errors) == DG_OK;
     }
@@ -87,6 +89,28 @@ static bool crashes_without_allocating(dg_errors *errors)
     return going && contacts > 0 && asked == 0;
 }
 
+/* Once it has been on the host's body for a while. */
+static bool floats_without_allocating(const dg_ground *raft, dg_errors *errors)
+{
+    dg_model *model = NULL;
+    dg_vehicle *vehicle = NULL;
+    bool going = dg_model_load(NULL, "awd_4x4", &model, errors) == DG_OK &&
+                 dg_vehicle_create(model, &vehicle, errors) == DG_OK &&
+                 dg_vehicle_set_ground(vehicle, raft) == DG_OK;
+    size_t asked = 0;
+    for (int run = 0; run < 2; run++) {
+        watch_allocations(0, false);
+        for (int i = 0; going && i < 20; i++)
+            going =
+                dg_vehicle_step(vehicle, 0.05, errors) == DG_OK && dg_vehicle_reaction(vehicle, 0);
+        asked = stop_watching().asked;
+    }
+    dg_vehicle_destroy(vehicle);
+    dg_model_destroy(model);
+    printf("on a host's body: %zu allocations\n", asked);
+    return going && asked == 0;
+}
+
 int main(void)
 {
     static const char *const graphs[] = {"awd_8x8",  "hybrid_4x4", "hydrostatic_loader",
@@ -101,7 +125,12 @@ int main(void)
         *(status == DG_OK && steps_without_allocating(model, errors) ? &passed : &failed) += 1;
         dg_model_destroy(model);
     }
-    *(crashes_without_allocating(errors) ? &passed : &failed) += 1;
+    dg_ground *raft = NULL;
+    dg_ground_create_custom(answer_with_raft, NULL, &raft, errors);
+    *(crashes_without_allocating(NULL, errors) ? &passed : &failed) += 1;
+    *(crashes_without_allocating(raft, errors) ? &passed : &failed) += 1;
+    *(floats_without_allocating(raft, errors) ? &passed : &failed) += 1;
+    dg_ground_destroy(raft);
     printf("%s%d passed, %d failed\n", dg_errors_text(errors), passed, failed);
     dg_errors_destroy(errors);
     return failed != 0;

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "drivegraph.h"
+#include "raft.h"
 
 #define THREADS 4
 #define VEHICLES 8
@@ -155,20 +156,24 @@ static uint64_t sweep_on(size_t threads, const dg_context *context)
     return row ? 0 : sum;
 }
 
-/* Pairs that collide, among others that are alone. Returns the sum of their contacts' bits, or 0.
+/* Pairs that collide, among others that are alone. Every other pair is on a host's body. Returns
+ * the sum of their contacts' bits, or 0.
  */
 static uint64_t crash_on(size_t threads, const dg_model *model)
 {
     dg_vehicle *vehicles[VEHICLES] = {NULL};
     dg_world *world = NULL;
+    dg_ground *raft = NULL;
     const dg_contact *contact;
     uint64_t sum = 0, bits;
+    dg_ground_create_custom(answer_with_raft, NULL, &raft, NULL);
     dg_world_create(&(dg_world_def){sizeof(dg_world_def), threads}, &world, NULL);
     for (int i = 0; i < VEHICLES; i++) {
         const int lane = i / 2;
         const dg_placement at = {sizeof at, i % 2 * (5.5 + lane), 20 * lane + i % 2,
                                  .speed = i % 2 ? 0 : 6};
         dg_vehicle_create(model, &vehicles[i], NULL);
+        dg_vehicle_set_ground(vehicles[i], lane % 2 ? raft : NULL);
         const dg_resident_def def = {sizeof def, .vehicle = vehicles[i], .placement = &at};
         dg_world_add_vehicle(world, &def, NULL);
     }
@@ -180,6 +185,7 @@ static uint64_t crash_on(size_t threads, const dg_model *model)
     dg_world_destroy(world);
     for (int i = 0; i < VEHICLES; i++)
         dg_vehicle_destroy(vehicles[i]);
+    dg_ground_destroy(raft);
     return sum;
 }
 

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "raft.h"
+
 /* Goes on while all is well. */
 #define THEN(call) (status = status == DG_OK ? (call) : status)
 
@@ -229,6 +231,33 @@ static dg_status run_a_world(double *result, dg_errors *errors)
     return run("world.yaml", result, errors);
 }
 
+/* By itself, and then in a world, where a rope makes an island of it. */
+static dg_status ride_a_hosts_body(double *result, dg_errors *errors)
+{
+    dg_ground *raft = NULL;
+    dg_vehicle *vehicles[2] = {NULL};
+    dg_world *world = NULL;
+    dg_status status = dg_ground_create_custom(answer_with_raft, NULL, &raft, errors);
+    for (int i = 0; i < 2; i++) {
+        THEN(dg_vehicle_create(cart, &vehicles[i], errors));
+        THEN(dg_vehicle_set_ground(vehicles[i], raft));
+    }
+    const dg_resident_def resident = {sizeof resident, .vehicle = vehicles[1]};
+    const dg_rope_def rope = {sizeof rope, .from.vehicle = vehicles[1], .length = 9};
+    THEN(dg_vehicle_step(vehicles[0], 0.01, errors));
+    THEN(dg_world_create(&(dg_world_def){sizeof(dg_world_def), 1}, &world, errors));
+    THEN(dg_world_add_vehicle(world, &resident, errors));
+    THEN(dg_world_add_rope(world, &rope, NULL, errors));
+    THEN(dg_world_step(world, 0.01, errors));
+    dg_world_destroy(world);
+    for (int i = 0; i < 2; i++) {
+        *result += status == DG_OK ? dg_vehicle_reaction(vehicles[i], 0)->impulse[2] : 0;
+        dg_vehicle_destroy(vehicles[i]);
+    }
+    dg_ground_destroy(raft);
+    return status;
+}
+
 static dg_status sweep_a_scene(double *result, dg_errors *errors)
 {
     const dg_scene_def scene = {.size = sizeof scene, .file = "scene.yaml"};
@@ -332,6 +361,7 @@ const workload workloads[] = {
     {"reloading a script", reload_a_script, DG_OK},
     {"running a scene", run_a_scene, DG_OK},
     {"running a world", run_a_world, DG_OK},
+    {"riding a host's body", ride_a_hosts_body, DG_OK},
     {"sweeping a scene", sweep_a_scene, DG_OK},
     {"preparing a manoeuvre", prepare_a_manoeuvre, DG_OK},
     {"packaging a scene", package_a_scene, DG_OK},
