@@ -162,8 +162,12 @@ static void apply_presets(dg_scene_reader *r, dg_actor *actor, const dg_yaml *no
         dg_report(r->errors, node->where, "preset: expected a name, or a list of names");
     const char *names =
         node && node->kind != DG_MAPPING ? dg_yaml_value_text(&r->reader, node, DG_PRESET) : NULL;
-    if (names)
-        apply(r, actor, &(dg_setting){DG_PRESET, names, node->where.file, node->where.line}, 1);
+    if (!names ||
+        apply(r, actor, &(dg_setting){DG_PRESET, names, node->where.file, node->where.line}, 1))
+        return;
+    if (!node->where.line && !r->scene->info.is_graph && !actor->entrant.model->root->presets.count)
+        dg_report(r->errors, node->where, "'%s' has no presets; choose one vehicle's as ID/preset",
+                  actor->entrant.id);
 }
 
 /* A file, or the same mapping in place. */

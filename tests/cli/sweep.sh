@@ -235,6 +235,8 @@ a_vehicle_that_lacks_the_field_is_passed_over() {
     echo 'fleet: [{blueprint: crate.xml}, {blueprint: barrel.xml}, {blueprint: crate.xml}]' >mixed.yaml
     exits 0 drivegraph sweep mixed.yaml --duration 0.01 --vary tuning.length=1,2 --log 1/shape.length -o -
     holds out 1,1, 2,2,
+    exits 2 drivegraph run mixed.yaml --set preset=laden
+    holds err "'1' has no presets" ID/preset
     echo '<graph extends="barrel.xml" sealed="true"/>' >sealed.xml
     sed -i s/barrel/sealed/ mixed.yaml
     exits 2 drivegraph sweep mixed.yaml --vary shape.mass=1,2
