@@ -42,7 +42,8 @@ static const dg_spec TURNING_FIELDS[] = {
     {DG_FIELD(foot, DG_CONSTANT, DG_VECTOR, "Where the ram is pinned to the parent, in the frame of `anchor`"),
      .unit = "m", .required = true},
     {DG_FIELD(eye, DG_CONSTANT, DG_VECTOR, "Where it is pinned to the child"), .unit = "m", .required = true},
-    {DG_FIELD(extension, DG_OUTPUT, DG_REAL, "Of the ram, from where the hinge is at zero"), .unit = "m"},
+    {DG_FIELD(extension, DG_OUTPUT, DG_REAL, "Of the ram, from where the hinge is at zero"),
+     .unit = "m", .derived = true},
 };
 /* clang-format on */
 
@@ -191,6 +192,12 @@ static void publish(void *self, const dg_system *system)
     self_type *ram = self;
     plain_type(ram)->publish(self, system);
     ram->thrust = ram->area_a * ram->ports[0].pressure - ram->area_b * ram->ports[1].pressure;
+}
+
+static void derive(void *self, const dg_system *system)
+{
+    (void)system;
+    self_type *ram = self;
     double arm;
     if (ram->coordinate == DG_TWIST)
         ram->extension =
@@ -225,7 +232,7 @@ static const dg_settling SETTLING = {
         .is_joint = true, .row_names = ROW_NAMES, .declare = declare_##its_name, .check = check, \
         .tune = tune, .reset = reset, .pace = dg_joint_pace, .prepare = prepare,                 \
         .describe = describe, .review = review, .advance = advance, .publish = publish,          \
-        .settling = &SETTLING                                                                    \
+        .derive = derive, .settling = &SETTLING                                                  \
     }
 
 const dg_component_type dg_ram_type =

@@ -47,19 +47,20 @@ double dg_joint_pace(const void *self, const dg_step *step, const dg_ground_quer
     return MAX_TURN / fastest_spin(self, step->system, step->system->speeds);
 }
 
-/* Estimates the curving from a step at `speeds`. Returns how far that moves the step's end. When a
- * chain snaps taut the estimates diverge, so a wild one is dropped. */
+/* Measures it, and estimates the curving from a step at `speeds`. Returns how far that moves the
+ * step's end. When a chain snaps taut the estimates diverge, so a wild one is dropped. */
 static DG_WIDE double foresee(dg_joint_part *part, const dg_step *step, const double *speeds)
 {
     const dg_system *system = step->system;
-    const dg_vec origin = system->bodies[part->parent].position;
+    const int *at = part->element->coordinates;
     double ahead[DG_JOINT_COORDINATES], shift = 0;
     ahead[DG_TWIST] =
         part->joint.values[DG_TWIST] + step->h * rate_of(part, step->system, DG_TWIST, speeds);
-    dg_joint_measure(&part->joint, dg_body_ahead(system, part->parent, speeds, step->h, origin),
-                     dg_body_ahead(system, part->child, speeds, step->h, origin), ahead);
+    dg_joint_foresee(&part->joint, &system->bodies[part->parent], &system->bodies[part->child],
+                     (const double *[]){speeds + at[0], speeds + at[6]}, step->h, ahead);
     const double wildness = step->h * fastest_spin(part, system, speeds) / (2 * MAX_TURN);
     const double trust = dg_fade(wildness * wildness);
+    DG_UNROLL
     for (int i = 0; i < DG_JOINT_COORDINATES; i++) {
         const double curving = trust * ((ahead[i] - part->joint.values[i]) / step->h -
                                         rate_of(part, step->system, i, speeds));
@@ -85,15 +86,14 @@ void dg_joint_prepare(void *self, const dg_step *step, const dg_ground_query *gr
     dg_joint_part *part = self;
     const dg_body *bodies = step->system->bodies;
     part->has_passed = false;
-    measure(part, step->system, 0);
     dg_joint_jacobians(&part->joint, &bodies[part->parent], &bodies[part->child],
                        dg_joint_jacobians_of(part, step->system));
     foresee(part, step, step->system->speeds);
 }
 
 /* `law` is for the coordinate's own mean speed. */
-static void add_row(const dg_joint_part *part, const dg_step *step, int row, int coordinate,
-                    dg_row_law law)
+static inline void add_row(const dg_joint_part *part, const dg_step *step, int row, int coordinate,
+                           dg_row_law law)
 {
     law.target -= part->curving[coordinate];
     dg_add_row(step->system, part->element, row,
@@ -117,7 +117,7 @@ static double give_of(const dg_joint_part *part, const dg_system *system, int co
 /* A long step leaves the speeds on the chord of the joint's path, and the joint up to TOLERANCE
  * apart. Mending both within a much shorter step would take a force without bound, so that step
  * mends only its share of them, over a horizon. */
-static void hold(const dg_joint_part *part, const dg_step *step, int c, double place)
+static inline void hold(const dg_joint_part *part, const dg_step *step, int c, double place)
 {
     const double least = dg_max(part->horizon, LEAST_HORIZON);
     const double horizon = step->whole >= least ? step->h : least, share = step->h / horizon;
@@ -204,7 +204,7 @@ static void add_cone(const dg_joint_part *part, const dg_step *step, barrier_fn 
 }
 
 /* On the child, along one coordinate, from all the rows of the last solve. */
-static double force_along(const dg_joint_part *part, const dg_system *system, int c)
+static inline double force_along(const dg_joint_part *part, const dg_system *system, int c)
 {
     const double held = dg_row_force(system, part->element, c);
     if (c != DG_SLIDE && c != DG_TWIST)
@@ -217,7 +217,7 @@ static double force_along(const dg_joint_part *part, const dg_system *system, in
 }
 
 /* Of the three coordinates from `first` on. */
-static double resultant(const dg_joint_part *part, const dg_system *system, int first)
+static inline double resultant(const dg_joint_part *part, const dg_system *system, int first)
 {
     return dg_length((dg_vec){force_along(part, system, first),
                               force_along(part, system, first + 1),

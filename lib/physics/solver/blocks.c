@@ -76,6 +76,12 @@ DG_INLINE void subtract_product(double *restrict block, const double *restrict a
     }
 }
 
+/* The pattern couples all the bodies that a circuit may, but shut valves leave blocks empty. */
+DG_INLINE bool is_empty(const double *block)
+{
+    return block[DG_BLOCK - 1] == 0 && dg_are_zero(block, DG_BLOCK / 4);
+}
+
 static DG_WIDE bool factor(const dg_pivots *blocks, double *matrix)
 {
     bool positive = true;
@@ -84,11 +90,14 @@ static DG_WIDE bool factor(const dg_pivots *blocks, double *matrix)
         double *diagonal = matrix + node->at;
         const int *target = node->targets;
         positive &= factor_diagonal(diagonal) > 0;
-        for (ptrdiff_t j = 0; j < node->body_count; j++) {
+        for (ptrdiff_t j = 0; j < node->body_count; j++, target += node->body_count) {
             double *right = diagonal + DG_BLOCK * (1 + 2 * j);
+            if (is_empty(right))
+                continue;
             divide_block(diagonal, right);
             for (ptrdiff_t i = 0; i < node->body_count; i++)
-                subtract_product(matrix + *target++, diagonal + DG_BLOCK * (2 + 2 * i), right);
+                if (!is_empty(diagonal + DG_BLOCK * (2 + 2 * i)))
+                    subtract_product(matrix + target[i], diagonal + DG_BLOCK * (2 + 2 * i), right);
         }
     }
     return positive;

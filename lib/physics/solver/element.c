@@ -1,10 +1,22 @@
 #include "physics/solver/element.h"
 
+#include <string.h>
+
 #include "physics/solver/six.h"
 
 #define EACH_ROW(row, system)                                                              \
     for (const dg_row *row = (system)->work->rows, *end = row + (system)->work->row_count; \
          row < end; row++)
+
+/* Calls function(..., count), with that as a constant for the usual elements. */
+/* clang-format off */
+#define BY_COUNT(count, function, ...) \
+    ((count) == 1 ? function(__VA_ARGS__, 1) : (count) == 2 ? function(__VA_ARGS__, 2) : \
+     (count) == 3 ? function(__VA_ARGS__, 3) : (count) == 5 ? function(__VA_ARGS__, 5) : \
+     (count) == 7 ? function(__VA_ARGS__, 7) : (count) == 8 ? function(__VA_ARGS__, 8) : \
+     function(__VA_ARGS__, count))
+/* clang-format on */
+#define UNROLL_USUAL _Pragma("GCC unroll 8")
 
 /* Spare lanes of the last bundle are off. */
 static dg_row *next_row(dg_workspace *work)
@@ -32,10 +44,11 @@ void dg_enter_row(const dg_system *system, const dg_element *element, int row,
     DG_ASSERT(work->row_count <= system->layout->single_rows);
 
     double *copy = work->jacobians + element->first_jacobian + (ptrdiff_t)row * count;
-    for (int i = 0; element->on_bodies && i < count; i += 6)
-        dg_store6(copy + i, dg_load6(jacobian + i));
-    for (int i = 0; !element->on_bodies && i < count; i++)
-        copy[i] = jacobian[i];
+    if (count == DG_JOINT_SPEEDS)
+        memcpy(copy, jacobian, DG_JOINT_SPEEDS * sizeof *copy);
+    else
+        for (int i = 0; i < count; i++)
+            copy[i] = jacobian[i];
     entry->element = element;
     entry->jacobian = copy;
     entry->index = index;
@@ -60,27 +73,43 @@ typedef struct product {
     double sum, size, mobility;
 } product;
 
-DG_INLINE product row_times(const dg_row *row, const double *x, const double *mobilities)
+DG_INLINE product times_bodies(const dg_row *row, const double *x, const double *mobilities,
+                               ptrdiff_t count)
 {
-    const int count = row->element->count, *at = row->element->coordinates;
-    if (row->element->on_bodies) {
-        dg_six sum = {{0}, {0}}, size = sum, mobility = sum;
-        for (int i = 0; i < count; i += 6) {
-            const dg_six j = dg_load6(row->jacobian + i), terms = dg_times6(j, dg_load6(x + at[i]));
-            sum = dg_add6(sum, terms);
-            size = dg_add6(size, dg_abs6(terms));
-            mobility = dg_add6(mobility, dg_times6(dg_times6(j, j), dg_load6(mobilities + at[i])));
-        }
-        return (product){dg_sum6(sum), dg_sum6(size), dg_sum6(mobility)};
-    }
-    product p = {0, 0, 0};
-    for (int i = 0; i < count; i++) {
+    const int *at = row->element->coordinates;
+    dg_six sum, size, mobility;
+    ptrdiff_t i = 0;
+    do {
+        const dg_six j = dg_load6(row->jacobian + i), terms = dg_times6(j, dg_load6(x + at[i]));
+        const dg_six yield = dg_times6(dg_times6(j, j), dg_load6(mobilities + at[i]));
+        sum = i ? dg_add6(sum, terms) : terms;
+        size = i ? dg_add6(size, dg_abs6(terms)) : dg_abs6(terms);
+        mobility = i ? dg_add6(mobility, yield) : yield;
+    } while ((i += 6) < count);
+    return (product){dg_sum6(sum), dg_sum6(size), dg_sum6(mobility)};
+}
+
+DG_INLINE product times_scalars(const dg_row *row, const double *x, const double *mobilities,
+                                ptrdiff_t count)
+{
+    const int *at = row->element->coordinates;
+    product p = {-0.0, -0.0, -0.0};
+    UNROLL_USUAL
+    for (ptrdiff_t i = 0; i < count; i++) {
         const double j = row->jacobian[i], term = j * x[at[i]];
         p.sum += term;
         p.size += fabs(term);
         p.mobility += j * j * mobilities[at[i]];
     }
     return p;
+}
+
+DG_INLINE product row_times(const dg_row *row, const double *x, const double *mobilities)
+{
+    const int count = row->element->count;
+    return !row->element->on_bodies   ? BY_COUNT(count, times_scalars, row, x, mobilities)
+           : count == DG_JOINT_SPEEDS ? times_bodies(row, x, mobilities, DG_JOINT_SPEEDS)
+                                      : times_bodies(row, x, mobilities, 6);
 }
 
 /* Two paths through a loop of gears cancel if their ratios agree, and what rounding leaves of them
@@ -106,24 +135,25 @@ static DG_WIDE void activate(const dg_system *system)
     }
 }
 
-DG_INLINE void add_row(const dg_row *row, dg_equations to)
+DG_INLINE void add_row(const dg_row *row, dg_equations to, ptrdiff_t count)
 {
-    const int count = row->element->count, *slot = row->element->slots;
-    const double *jacobian = row->jacobian;
+    const int *at = row->element->coordinates, *slot = row->element->slots;
+    const double *restrict jacobian = row->jacobian;
+    double *restrict forces = to.forces, *restrict matrix = to.matrix;
     const double force = row->bundle->applied[row->lane], inertia = row->bundle->inertia[row->lane];
-    for (int i = 0; i < count; i++)
-        to.forces[row->element->coordinates[i]] += force * jacobian[i];
-    if (inertia == 0)
-        return;
-    for (int i = 0; i < count; i++, slot += count) {
+    for (ptrdiff_t i = 0; i < count; i++, slot += count) {
         const double weighted = inertia * jacobian[i];
+        forces[at[i]] += force * jacobian[i];
+        if (weighted == 0)
+            continue;
+        UNROLL_USUAL
         for (ptrdiff_t j = 0; j < count; j++)
-            to.matrix[slot[j]] += weighted * jacobian[j];
+            matrix[slot[j]] += weighted * jacobian[j];
     }
 }
 
-/* The 6 x 6 from coordinates `i` and `j` on, of several rows of one element. */
-DG_INLINE void add_block(const dg_row *first, const dg_row *end, int i, int j, double *block)
+/* Of several rows of one element, which is on one body. */
+DG_INLINE void add_block(const dg_row *first, const dg_row *end, double *block)
 {
     dg_six sums[6];
     DG_UNROLL
@@ -133,14 +163,35 @@ DG_INLINE void add_block(const dg_row *first, const dg_row *end, int i, int j, d
         const double inertia = row->bundle->inertia[row->lane];
         if (inertia == 0)
             continue;
-        const dg_six weighted = dg_scale6(dg_load6(row->jacobian + j), inertia);
+        const dg_six weighted = dg_scale6(dg_load6(row->jacobian), inertia);
         DG_UNROLL
         for (int k = 0; k < 6; k++)
-            sums[k] = dg_add6(sums[k], dg_scale6(weighted, row->jacobian[i + k]));
+            sums[k] = dg_add6(sums[k], dg_scale6(weighted, row->jacobian[k]));
     }
     DG_UNROLL
     for (int k = 0; k < 6; k++)
         dg_store6(block + 6 * k, sums[k]);
+}
+
+/* On two bodies: three rows of the matrix from coordinate `i` on, across both their blocks. */
+DG_INLINE void add_band(const dg_row *first, const dg_row *end, int i, double *matrix)
+{
+    const int *slots = first->element->slots + (ptrdiff_t)i * DG_JOINT_SPEEDS;
+    double *left = matrix + slots[0], *right = matrix + slots[6];
+    dg_twelve sums[3];
+    DG_UNROLL
+    for (ptrdiff_t k = 0; k < 3; k++)
+        sums[k] = dg_load_sixes(left + 6 * k, right + 6 * k);
+    for (const dg_row *row = first; row < end; row++) {
+        const double inertia = row->bundle->inertia[row->lane];
+        const dg_twelve weighted = dg_scale12(dg_load12(row->jacobian), inertia, inertia);
+        DG_UNROLL
+        for (int k = 0; k < 3; k++)
+            dg_add_to12(&sums[k], dg_scale12(weighted, row->jacobian[i + k], row->jacobian[i + k]));
+    }
+    DG_UNROLL
+    for (ptrdiff_t k = 0; k < 3; k++)
+        dg_store_sixes(left + 6 * k, right + 6 * k, sums[k]);
 }
 
 /* A joint or a box has many rows, so they are summed before they are stored. */
@@ -153,9 +204,12 @@ DG_INLINE void add_rows_on_bodies(const dg_row *first, const dg_row *end, dg_equ
             force = dg_add6(
                 force, dg_scale6(dg_load6(row->jacobian + i), row->bundle->applied[row->lane]));
         dg_add_to6(to.forces + element->coordinates[i], force);
-        for (int j = 0; j < element->count; j += 6)
-            add_block(first, end, i, j, to.matrix + element->slots[i * element->count + j]);
     }
+    if (element->count == 6)
+        add_block(first, end, to.matrix + *element->slots);
+    else
+        for (int i = 0; i < DG_JOINT_SPEEDS; i += 3)
+            add_band(first, end, i, to.matrix);
 }
 
 static DG_WIDE void assemble(const dg_system *system)
@@ -164,7 +218,7 @@ static DG_WIDE void assemble(const dg_system *system)
     EACH_ROW (row, system) {
         const dg_row *first = row;
         if (!row->element->on_bodies) {
-            add_row(row, to);
+            BY_COUNT(row->element->count, add_row, row, to);
             continue;
         }
         while (row + 1 < end && row[1].element == first->element)

@@ -1,25 +1,110 @@
 #include "physics/solver/joint.h"
 
+#include <float.h>
+
+#include "base/trig.h"
+#include "physics/solver/six.h"
+
 /* 1 + cos(swing) is taken no lower, where the axis has turned right round and twist has no meaning.
  */
 #define LEAST_ALIGNMENT 1e-6
 
-/* The child's joint frame in the parent's. */
-static dg_pose relative_pose(const dg_joint *joint, dg_pose parent, dg_pose child)
+/* A joint is measured at two moments at once. The lanes are the parent at the first and at the
+ * second, and then the child at each. */
+typedef struct quat4 {
+    dg_vec4 v;
+    dg_quad w;
+} quat4;
+
+DG_INLINE quat4 quat4_of(dg_quat a, dg_quat b, dg_quat c, dg_quat d)
 {
-    const dg_pose between = dg_pose_between(parent, child);
-    return dg_pose_between(joint->frames[0], dg_pose_times(between, joint->frames[1]));
+    return (quat4){{{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}},
+                   {a.w, b.w, c.w, d.w}};
+}
+
+#define BOTH(make, parent, child) make(parent, parent, child, child)
+#define OF_CHILD(q) DG_HIGHS(q, q)
+
+DG_INLINE dg_vec4 of_child(dg_vec4 v)
+{
+    return (dg_vec4){OF_CHILD(v.x), OF_CHILD(v.y), OF_CHILD(v.z)};
+}
+
+DG_INLINE quat4 times(quat4 a, quat4 b)
+{
+    return (quat4){dg_add_scaled4(dg_add_scaled4(dg_cross4(a.v, b.v), a.w, b.v), b.w, a.v),
+                   a.w * b.w - dg_dot4(a.v, b.v)};
+}
+
+DG_INLINE dg_vec4 rotate(quat4 q, dg_vec4 v)
+{
+    const dg_vec4 once = dg_cross4(q.v, v), twice = dg_add4(once, once);
+    return dg_add4(dg_add_scaled4(v, q.w, twice), dg_cross4(q.v, twice));
+}
+
+/* Each body has the point `center` of its frame at `position`. */
+DG_INLINE void measure_twice(const dg_joint *joint, quat4 rotation, dg_vec4 position,
+                             dg_vec4 center, dg_quad values[DG_JOINT_COORDINATES])
+{
+    const dg_pose *frames = joint->frames;
+    const dg_vec4 arm = dg_sub4(BOTH(dg_vec4_of, frames[0].position, frames[1].position), center);
+    const dg_vec4 anchor = dg_add4(position, rotate(rotation, arm));
+    const quat4 frame = times(rotation, BOTH(quat4_of, frames[0].rotation, frames[1].rotation));
+    const quat4 back = {frame.v, -frame.w};
+    const quat4 q = times(back, (quat4){of_child(frame.v), OF_CHILD(frame.w)});
+    const dg_quad scale = 4 / dg_at_least(2 * (q.w * q.w + q.v.x * q.v.x), LEAST_ALIGNMENT);
+    dg_store4(values, rotate(back, dg_sub4(of_child(anchor), anchor)));
+    values[DG_TWIST] =
+        2 * dg_atan4(dg_pick(q.w < 0, -q.v.x, q.v.x), dg_at_least(dg_abs4(q.w), DBL_MIN));
+    values[DG_SWING_Y] = scale * (q.v.y * q.w - q.v.x * q.v.z);
+    values[DG_SWING_Z] = scale * (q.v.z * q.w + q.v.x * q.v.y);
+}
+
+DG_INLINE void take_moment(const dg_quad both[DG_JOINT_COORDINATES], int moment, double *values)
+{
+    const double twist = dg_unwrapped(both[DG_TWIST][moment], values[DG_TWIST]);
+    DG_UNROLL
+    for (int i = 0; i < DG_JOINT_COORDINATES; i++)
+        values[i] = i == DG_TWIST ? twist : both[i][moment];
+}
+
+static DG_WIDE void measure(const dg_joint *joint, const dg_pose *parent, const dg_pose *child,
+                            double *values)
+{
+    dg_quad both[DG_JOINT_COORDINATES];
+    measure_twice(joint, BOTH(quat4_of, parent->rotation, child->rotation),
+                  BOTH(dg_vec4_of, parent->position, child->position), dg_splat_vec(DG_ZERO), both);
+    take_moment(both, 0, values);
 }
 
 void dg_joint_measure(const dg_joint *joint, dg_pose parent, dg_pose child, double *values)
 {
-    const dg_pose pose = relative_pose(joint, parent, child);
-    const dg_vec axis = dg_rotate(pose.rotation, (dg_vec){1, 0, 0});
-    const double scale = 2 / dg_max(1 + axis.x, LEAST_ALIGNMENT);
-    dg_store(values, pose.position);
-    values[DG_TWIST] = dg_unwrapped(2 * atan2(pose.rotation.x, pose.rotation.w), values[DG_TWIST]);
-    values[DG_SWING_Y] = -scale * axis.z;
-    values[DG_SWING_Z] = scale * axis.y;
+    measure(joint, &parent, &child, values);
+}
+
+/* The bodies move as in dg_body_ahead. */
+static DG_WIDE void foresee(dg_joint *joint, const dg_body *parent, const dg_body *child,
+                            const double *const speeds[2], double h, double *ahead)
+{
+    const dg_quat still = DG_IDENTITY.rotation;
+    const quat4 turn = quat4_of(still, dg_quat_from_turn(dg_scale(dg_load(speeds[0] + 3), h)),
+                                still, dg_quat_from_turn(dg_scale(dg_load(speeds[1] + 3), h)));
+    const quat4 rotation = BOTH(quat4_of, parent->rotation, child->rotation);
+    const dg_vec4 velocity = BOTH(dg_vec4_of, dg_load(speeds[0]), dg_load(speeds[1]));
+    const dg_vec apart = dg_sub(child->position, parent->position);
+    const dg_vec4 position = dg_add_scaled4(BOTH(dg_vec4_of, DG_ZERO, apart),
+                                            dg_quad_of(0, h, 0, h), rotate(rotation, velocity));
+    dg_quad both[DG_JOINT_COORDINATES];
+    measure_twice(joint, times(rotation, turn), position,
+                  BOTH(dg_vec4_of, parent->center, child->center), both);
+    take_moment(both, 0, joint->values);
+    take_moment(both, 1, ahead);
+}
+
+void dg_joint_foresee(dg_joint *joint, const dg_body *parent, const dg_body *child,
+                      const double *const speeds[2], double h, double *ahead)
+{
+    foresee(joint, parent, child, speeds, h, ahead);
 }
 
 dg_pose dg_joint_pose(const dg_joint *joint, const double *values)
@@ -48,8 +133,9 @@ static void find_turn_gradients(dg_vec b, dg_vec gradients[3])
 }
 
 /* Forces act at the child's anchor on both bodies, so that they have no net moment. */
-void dg_joint_jacobians(const dg_joint *joint, const dg_body *parent, const dg_body *child,
-                        double jacobians[DG_JOINT_COORDINATES][DG_JOINT_SPEEDS])
+static DG_WIDE void find_jacobians(const dg_joint *joint, const dg_body *parent,
+                                   const dg_body *child,
+                                   double jacobians[restrict DG_JOINT_COORDINATES][DG_JOINT_SPEEDS])
 {
     const dg_quat to_child = dg_quat_times(dg_quat_inverse(child->rotation), parent->rotation);
     const dg_axes in_parent = dg_axes_of(joint->frames[0].rotation);
@@ -74,4 +160,10 @@ void dg_joint_jacobians(const dg_joint *joint, const dg_body *parent, const dg_b
         dg_store(jacobians[DG_TWIST + i] + 6, DG_ZERO);
         dg_store(jacobians[DG_TWIST + i] + 9, dg_from_axes(&in_child, turns[i]));
     }
+}
+
+void dg_joint_jacobians(const dg_joint *joint, const dg_body *parent, const dg_body *child,
+                        double jacobians[DG_JOINT_COORDINATES][DG_JOINT_SPEEDS])
+{
+    find_jacobians(joint, parent, child, jacobians);
 }

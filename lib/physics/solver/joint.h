@@ -34,6 +34,9 @@ static inline double dg_swing_angle(const double *values)
 
 /* From its bodies' poses. The twist is the one nearest to that in `values`. */
 void dg_joint_measure(const dg_joint *joint, dg_pose parent, dg_pose child, double *values);
+/* The same into its own `values`, and into `ahead` for after a step at the bodies' `speeds`. */
+void dg_joint_foresee(dg_joint *joint, const dg_body *parent, const dg_body *child,
+                      const double *const speeds[2], double h, double *ahead);
 /* The child's frame in the parent's, with its freedoms at `values` and the rest at zero. */
 dg_pose dg_joint_pose(const dg_joint *joint, const double *values);
 /* How fast each coordinate changes with each speed. */

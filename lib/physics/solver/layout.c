@@ -97,7 +97,7 @@ static bool are_whole_bodies(const dg_layout *layout, const int *coordinates, in
             coordinates[i] != coordinates[i - i % 6] + i % 6)
             return false;
     }
-    return count % 6 == 0;
+    return count == 6 || (count == DG_JOINT_SPEEDS && coordinates[0] != coordinates[6]);
 }
 
 const dg_element *dg_declare_element(dg_layout *layout, const int *coordinates, int count, int rows)

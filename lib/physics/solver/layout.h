@@ -29,7 +29,7 @@ typedef struct dg_element {
     int row_count, first_row; /* among all the system's rows */
     bool is_lane;             /* of a batch: its rows are four apart, and it has nothing below */
 
-    bool on_bodies;     /* its coordinates are those of whole bodies, which go six at a time */
+    bool on_bodies;     /* its coordinates are all those of one body, or of two */
     int first_jacobian; /* in the workspace */
     const int *slots;   /* of each pair of its coordinates, in the matrix */
 } dg_element;

@@ -9,15 +9,17 @@
 #define UNROLL_NARROW _Pragma("GCC unroll 2")
 
 /* Calls function(..., count, body_count), with the last two as constants for the usual nodes. */
-#define BY_WIDTH(node, function, ...)                                            \
-    ((node)->body_count == 1 && (node)->count == 1 ? function(__VA_ARGS__, 1, 1) \
-     : (node)->body_count == 1 && (node)->count == 2                             \
-         ? function(__VA_ARGS__, 2, 1)                                           \
+#define BY_WIDTH(node, function, ...)                                              \
+    ((node)->body_count == 1 && (node)->count == 1   ? function(__VA_ARGS__, 1, 1) \
+     : (node)->body_count == 1 && (node)->count == 2 ? function(__VA_ARGS__, 2, 1) \
+     : (node)->body_count == 2 && (node)->count == 1 ? function(__VA_ARGS__, 1, 2) \
+     : (node)->body_count == 0 && (node)->count == 2                               \
+         ? function(__VA_ARGS__, 2, 0)                                             \
          : function(__VA_ARGS__, (node)->count, (node)->body_count))
 
 /* In each of these, `own` is the node's diagonal, which has its borders before it. */
 
-/* Leaves 1 / pivot on the diagonal, and returns it. */
+/* Leaves 1 / pivot on the diagonal, and returns it. Behind a shut valve, borders are empty. */
 DG_INLINE double eliminate_unknown(const dg_pivot *node, double *restrict own,
                                    double *restrict matrix, double *restrict forces,
                                    ptrdiff_t count, ptrdiff_t bodies)
@@ -33,6 +35,10 @@ DG_INLINE double eliminate_unknown(const dg_pivot *node, double *restrict own,
             matrix[*target++] += factor * column[i] * row[j];
     }
     for (ptrdiff_t b = 0; b < bodies; b++) {
+        if (bodies > 1 && dg_are_zero(borders + 12 * b, 3)) {
+            target += count + bodies;
+            continue;
+        }
         const dg_twelve border = dg_load12(borders + 12 * b);
         const dg_twelve rows = dg_first_twice(dg_scale12(border, factor, factor));
         UNROLL_NARROW
@@ -42,6 +48,8 @@ DG_INLINE double eliminate_unknown(const dg_pivot *node, double *restrict own,
         for (ptrdiff_t a = 0; a < bodies; a++) {
             const double *below = borders + 12 * a + 6;
             dg_twelve *block = (dg_twelve *)(matrix + *target++);
+            if (bodies > 2 && dg_are_zero(borders + 12 * a, 3))
+                continue;
             DG_UNROLL
             for (ptrdiff_t k = 0; k < 3; k++)
                 dg_add_to12(&block[k], dg_scale12(rows, below[2 * k], below[2 * k + 1]));

@@ -3,6 +3,8 @@
 #ifndef DG_PHYSICS_SOLVER_SIX_H
 #define DG_PHYSICS_SOLVER_SIX_H
 
+#include <stddef.h>
+
 #include "base/quads.h"
 
 typedef double dg_pair __attribute__((vector_size(16), aligned(sizeof(double)), may_alias));
@@ -82,12 +84,35 @@ DG_INLINE dg_twelve dg_load12(const double *numbers)
     return (dg_twelve){{DG_QUAD(numbers), DG_QUAD(numbers + 4), DG_QUAD(numbers + 8)}};
 }
 
+DG_INLINE dg_twelve dg_load_sixes(const double *first, const double *second)
+{
+    const dg_pair low = *(const dg_pair *)(first + 4), high = *(const dg_pair *)second;
+    return (dg_twelve){{DG_QUAD(first), {low[0], low[1], high[0], high[1]}, DG_QUAD(second + 2)}};
+}
+
+DG_INLINE void dg_store_sixes(double *first, double *second, dg_twelve t)
+{
+    dg_store6(first, (dg_six){t.q[0], {t.q[1][0], t.q[1][1]}});
+    *(dg_pair *)second = (dg_pair){t.q[1][2], t.q[1][3]};
+    DG_QUAD(second + 2) = t.q[2];
+}
+
 DG_INLINE void dg_add_to12(void *twelve, dg_twelve t)
 {
     dg_twelve *to = twelve;
     DG_UNROLL
     for (int i = 0; i < 3; i++)
         to->q[i] += t.q[i];
+}
+
+/* Whether `count` quads are all zero, of either sign. */
+DG_INLINE bool dg_are_zero(const double *numbers, ptrdiff_t count)
+{
+    dg_mask bits = {0};
+    DG_UNROLL
+    for (ptrdiff_t i = 0; i < count; i++)
+        bits |= (dg_mask)DG_QUAD(numbers + 4 * i);
+    return !dg_any(bits & INT64_MAX);
 }
 
 /* The first six by `a`, and the second by `b`. */
