@@ -11,6 +11,11 @@ enum {
     A,
     B
 };
+enum {
+    SWEEP,
+    LAG,
+    ROWS
+};
 
 typedef struct pump {
     int shaft, through;
@@ -23,6 +28,7 @@ typedef struct pump {
     double stroke;
     dg_fluid_port ports[2];
     double swept;   /* in this step, L/rad */
+    double lag;     /* the torque that a change of that holds back, N m */
     double overrun; /* for how many steps it has been past BURSTING */
 } self_type;
 
@@ -42,7 +48,7 @@ static const dg_spec FIELDS[] = {
     DG_OUTPUT_FLOW(DG_DERIVED, "Of the shaft", "Given to the shaft: positive as a motor going forwards"),
     {DG_FIELD(flow, DG_OUTPUT, DG_REAL, "From a to b, less what leaks back"), .unit = "m^3/s", .derived = true},
     {DG_FIELD(pressure, DG_OUTPUT, DG_REAL, "At b, less that at a"), .unit = "Pa", .derived = true},
-    {DG_FIELD(loss, DG_OUTPUT, DG_REAL, "To leakage"), .unit = "W", .derived = true},
+    {DG_FIELD(loss, DG_OUTPUT, DG_REAL, "To leakage, and to a change of stroke"), .unit = "W", .derived = true},
     DG_GAUGE(a, A),
     DG_GAUGE(b, B),
 };
@@ -51,18 +57,20 @@ static const dg_spec FIELDS[] = {
 static const dg_saved SAVED[] = {
     DG_SAVED_PARTS(ports, dg_fluid_port_saved),
     DG_SAVED(swept),
+    DG_SAVED(lag),
     DG_SAVED(overrun),
     {0},
 };
 
-static const char *const ROW_NAMES[] = {"pistons 1 sweep", DG_LINE_ROW(a), DG_LINE_ROW(b), NULL};
+static const char *const ROW_NAMES[] = {"pistons 1 sweep", "pistons 1 lag", DG_LINE_ROW(a),
+                                        DG_LINE_ROW(b), NULL};
 
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *pump = self;
     dg_layout *layout = declaration->layout;
     pump->through = dg_declare_coordinate(layout);
-    pump->element = dg_declare_element(layout, (const int[]){pump->shaft, pump->through}, 2, 1);
+    pump->element = dg_declare_element(layout, (const int[]){pump->shaft, pump->through}, 2, ROWS);
     for (int i = A; i <= B; i++) {
         pump->ports[i].intake = DG_TAKES_BY_TURNING;
         pump->ports[i].shares[0] = i == A ? 1 : -1;
@@ -88,7 +96,7 @@ static void reset(void *self)
     self_type *pump = self;
     dg_ports_reset(pump->ports, 2);
     pump->swept = sweep_of(pump);
-    pump->overrun = 0;
+    pump->lag = pump->overrun = 0;
 }
 
 static const self_type *owner_of(const dg_fluid_port *port)
@@ -124,15 +132,21 @@ static bool start(void *self, dg_start *start)
 }
 
 /* A cavity at its inlet leaves its cylinders part empty, so it moves only the oil that comes. They
- * are quite empty once the cavity is what they sweep in a turn and a step. */
+ * are quite empty once the cavity is what they sweep in a turn and a step.
+ *
+ * Stored oil leads the speeds by half a step, and that half was moved at the last stroke. A new one
+ * that favours the shaft would gain h speed (change of torque) / 2, so friction takes that back. */
 static void prepare(void *self, const dg_step *step, const dg_ground_query *ground)
 {
     (void)ground;
     self_type *pump = self;
-    const double sweep = sweep_of(pump), flow = sweep * step->system->speeds[pump->shaft];
+    const double speed = step->system->speeds[pump->shaft], last = pump->swept;
+    const double sweep = sweep_of(pump), flow = sweep * speed;
     const double room = 2 * DG_PI * pump->displacement / DG_LITRE + step->h * fabs(flow);
     const double cavity = flow == 0 ? 0 : pump->ports[flow > 0 ? A : B].cavity;
     pump->swept = sweep * dg_max(1 - cavity / room, 0);
+    const double change = (pump->swept - last) * dg_row_force(step->system, pump->element, SWEEP);
+    pump->lag = change * speed > 0 ? fabs(change) / 2 : 0;
 }
 
 static void describe(void *self, const dg_step *step)
@@ -141,7 +155,8 @@ static void describe(void *self, const dg_step *step)
     dg_row_law law = dg_friction(INFINITY);
     law.compliance = dg_is_settling(step) ? 0 : pump->leakage * DG_KILOPASCAL / DG_LITRE;
     dg_add_matrix(step->system, pump->element, 1, 1, DG_INERTANCE);
-    dg_add_row(step->system, pump->element, 0, (const double[]){pump->swept, -1}, law);
+    dg_add_row(step->system, pump->element, SWEEP, (const double[]){pump->swept, -1}, law);
+    dg_add_row(step->system, pump->element, LAG, (const double[]){1, 0}, dg_friction(pump->lag));
     dg_ports_describe(pump->ports, 2, step);
 }
 
@@ -165,10 +180,11 @@ static void derive(void *self, const dg_system *system)
 {
     self_type *pump = self;
     const double speed = system->speeds[pump->shaft];
+    const double lag = dg_row_force(system, pump->element, LAG);
     pump->pressure = pump->ports[B].pressure - pump->ports[A].pressure;
-    pump->out = dg_flow_of(speed, pump->swept * dg_row_force(system, pump->element, 0));
+    pump->out = dg_flow_of(speed, pump->swept * dg_row_force(system, pump->element, SWEEP) + lag);
     pump->flow = pump->swept * DG_LITRE * speed - pump->leakage * pump->pressure;
-    pump->loss = pump->leakage * pump->pressure * pump->pressure;
+    pump->loss = pump->leakage * pump->pressure * pump->pressure - lag * speed;
 }
 
 static const dg_settling SETTLING = {.describe = describe, .advance = advance};

@@ -215,6 +215,27 @@ START_TEST(an_accumulator_gives_back_a_flywheel_s_energy)
     assert_close(get("wheel.speed"), -150, 0.015);
 }
 
+/* A flywheel charges it and is driven by it in turn, five steps each way. */
+START_TEST(reversing_a_pump_on_an_accumulator_makes_no_energy)
+{
+    rig.rate = RATES[_i];
+    load(text(TANK "<shaft name='wheel' inertia='400' initial_speed='100'/>"
+                   "<pump name='pump' displacement='%g cm^3/rad'/>"
+                   "<accumulator name='store' volume='10 L' precharge='50 bar' "
+                   "initial_pressure='80 bar'/>%s",
+              4 * rig.rate, links("wheel.shaft pump.shaft; pump.b store.a; tank.a pump.a")));
+    double speed = 0, oil = 0;
+    for (int i = 0; i <= 210; i++) {
+        set("pump.stroke", i % 10 < 5 ? 1 : -1);
+        step();
+        if (i == 10)
+            speed = get("wheel.speed"), oil = get("store.oil");
+    }
+    const double stored = get("store.pressure") * (get("store.oil") - oil);
+    const double gain = stored + 400 * (pow(get("wheel.speed"), 2) - speed * speed) / 2;
+    ck_assert_double_lt(gain, 0);
+}
+
 /* It fills in a step or two at 30 Hz. */
 START_TEST(a_small_accumulator_survives_a_blow)
 {
@@ -474,6 +495,7 @@ SUITE(hydraulics)
     ADD_LOOP(tests, a_compensated_valve_meters_whatever_the_load, RATES);
     ADD_LOOP(tests, a_hose_fills_by_its_bulk_modulus, RATES);
     ADD_LOOP(tests, an_accumulator_gives_back_a_flywheel_s_energy, RATES);
+    ADD_LOOP(tests, reversing_a_pump_on_an_accumulator_makes_no_energy, RATES);
     ADD_LOOP(tests, a_small_accumulator_survives_a_blow, RATES);
     ADD_LOOP(tests, a_ram_moves_by_its_areas_and_is_held_without_creep, RATES);
     ADD_LOOP(tests, a_ram_at_its_end_opens_the_relief_valve, RATES);
