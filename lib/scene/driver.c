@@ -2,6 +2,8 @@
  * path. */
 #include "scene/driver.h"
 
+#include "vehicle/joints.h"
+
 #define STANDSTILL 0.1     /* m/s */
 #define SHIFT_MARGIN 0.25  /* a downshift must land this share below the upshift point */
 #define SPINNING 0.15      /* a slip ratio at which engine speed is no reason to change up */
@@ -175,18 +177,42 @@ static double learn_response(dg_driver *driver, double curvature, double h)
     return dg_max(fit, FULL_LOCK / 50);
 }
 
-/* The arc from its present course through the aim has the curvature 2 sin(bearing) / distance.
- * `velocity` is in the chassis's axes. */
-static double wanted_curvature(dg_driver *driver, const dg_vehicle *vehicle, dg_vec velocity,
-                               double speed, double way)
+/* What it steers by. */
+typedef struct motion {
+    dg_vec at, velocity; /* in the world, and in the vehicle's axes */
+    double yaw, yaw_rate, damping;
+} motion;
+
+/* When a waist bends, the frame behind it first swings the wrong way. So it goes by the frame that
+ * leads, and by its heading alone, since its slip and yaw rate jump with the waist's speed. */
+static motion feel_motion(const dg_driver *driver, const dg_vehicle *vehicle, double vx)
 {
-    const dg_vec at = {dg_read_number(vehicle, driver->cockpit->chassis.x),
-                       dg_read_number(vehicle, driver->cockpit->chassis.y), 0};
-    const dg_vec sight = dg_sub(find_aim(driver, at, dg_max(NEAREST_AIM, AIM_TIME * speed)), at);
+    const dg_chassis_gauges *chassis = &driver->cockpit->chassis;
+    const int front = dg_front_frame(vehicle);
+    if (front == DG_NO_BODY)
+        return (motion){
+            {dg_read_number(vehicle, chassis->x), dg_read_number(vehicle, chassis->y), 0},
+            {vx, dg_read_number(vehicle, chassis->vy), 0},
+            dg_read_number(vehicle, chassis->yaw),
+            dg_read_number(vehicle, chassis->yaw_rate),
+            YAW_DAMPING};
+    const int leader = vx < -STANDSTILL ? 0 : front;
+    const dg_body *body = &vehicle->system.bodies[leader];
+    return (motion){{body->position.x, body->position.y, 0},
+                    {vx, 0, 0},
+                    body->yaw,
+                    dg_body_speeds(&vehicle->system, leader)[5],
+                    0};
+}
+
+/* The arc from its present course through the aim has the curvature 2 sin(bearing) / distance. */
+static double wanted_curvature(dg_driver *driver, const motion *m, double speed, double way)
+{
+    const dg_vec aim = find_aim(driver, m->at, dg_max(NEAREST_AIM, AIM_TIME * speed));
+    const dg_vec sight = dg_sub(aim, m->at);
     const dg_vec own =
-        speed > 1 ? (dg_vec){velocity.x / speed, velocity.y / speed, 0} : (dg_vec){way, 0, 0};
-    const double yaw = dg_read_number(vehicle, driver->cockpit->chassis.yaw);
-    const double c = cos(yaw), s = sin(yaw), distance = dg_length(sight);
+        speed > 1 ? (dg_vec){m->velocity.x / speed, m->velocity.y / speed, 0} : (dg_vec){way, 0, 0};
+    const double c = cos(m->yaw), s = sin(m->yaw), distance = dg_length(sight);
     const dg_vec course = {c * own.x - s * own.y, s * own.x + c * own.y, 0};
     const double aside = dg_cross(course, sight).z;
     /* An aim that is behind counts as abeam. */
@@ -198,14 +224,12 @@ static double wanted_curvature(dg_driver *driver, const dg_vehicle *vehicle, dg_
 
 static void steer(dg_driver *driver, dg_vehicle *vehicle, double vx, double h)
 {
-    const dg_vec velocity = {vx, dg_read_number(vehicle, driver->cockpit->chassis.vy), 0};
-    const double speed = dg_hypot(velocity.x, velocity.y), way = vx < -STANDSTILL ? -1 : 1;
-    const double wanted = wanted_curvature(driver, vehicle, velocity, speed, way);
-    const double actual =
-        speed > 1 ? way * dg_read_number(vehicle, driver->cockpit->chassis.yaw_rate) / speed
-                  : wanted;
+    const motion m = feel_motion(driver, vehicle, vx);
+    const double speed = dg_hypot(m.velocity.x, m.velocity.y), way = vx < -STANDSTILL ? -1 : 1;
+    const double wanted = wanted_curvature(driver, &m, speed, way);
+    const double actual = speed > 1 ? way * m.yaw_rate / speed : wanted;
     const double response = learn_response(driver, actual, speed > 1 ? h : 0);
-    const double input = dg_clamp((wanted + YAW_DAMPING * (wanted - actual)) / response, -1, 1);
+    const double input = dg_clamp((wanted + m.damping * (wanted - actual)) / response, -1, 1);
     driver->felt_input = dg_lerp(driver->felt_input, input, h / (h + YAW_LAG));
     work(driver, vehicle, DG_STEERING, input);
 }

@@ -6,6 +6,8 @@
 /* Gravity has no say in a twist about an axis with more z than this, or a slide with less. */
 #define UPRIGHT 0.9
 #define LEVEL 0.1
+/* A waist is this near the graph's centre line, in metres, which a kingpin is not. */
+#define MIDWAY 0.2
 
 static dg_joint_part *joint_at(const dg_vehicle *vehicle, size_t index)
 {
@@ -36,12 +38,18 @@ static bool is_with(const dg_vehicle *vehicle, size_t index, bool test(const dg_
     return test(vehicle, index);
 }
 
-/* A waist or a hitch that nothing centres would creep round, step by step. */
-static unsigned find_indifferent(const dg_joint_part *part, const dg_system *system)
+/* The vertical share of its axis, as it is drawn. */
+static double rise_of(const dg_joint_part *part, const dg_system *system)
 {
     const dg_quat frame =
         dg_quat_times(system->bodies[part->parent].home.rotation, part->joint.frames[0].rotation);
-    const double rise = fabs(dg_rotate(frame, (dg_vec){1, 0, 0}).z);
+    return fabs(dg_rotate(frame, (dg_vec){1, 0, 0}).z);
+}
+
+/* A waist or a hitch that nothing centres would creep round, step by step. */
+static unsigned find_indifferent(const dg_joint_part *part, const dg_system *system)
+{
+    const double rise = rise_of(part, system);
     return (unsigned)(rise > UPRIGHT && part->twist.stiffness == 0) << DG_TWIST |
            (unsigned)(rise < LEVEL && part->slide.stiffness == 0) << DG_SLIDE;
 }
@@ -77,4 +85,24 @@ void dg_hang_bodies(dg_vehicle *vehicle)
                                            dg_body_pose(above, DG_ZERO));
         dg_body_put(&bodies[index], pose, above->yaw);
     }
+}
+
+static double station_of(const dg_body *body)
+{
+    return dg_pose_apply(body->home, body->center).x;
+}
+
+int dg_front_frame(const dg_vehicle *vehicle)
+{
+    const dg_body *bodies = vehicle->system.bodies;
+    for (size_t i = 0; i < vehicle->model->joints.count; i++) {
+        const dg_joint_part *part = joint_at(vehicle, i);
+        const dg_vec at = dg_pose_apply(bodies[part->parent].home, part->joint.frames[0].position);
+        const int front = station_of(&bodies[part->child]) > at.x ? part->child : part->parent;
+        if (station_of(bodies) < at.x && station_of(&bodies[front]) > at.x && fabs(at.y) < MIDWAY &&
+            vehicle->model->layout.bodies.items[front].has_running_gear &&
+            dg_is_freedom(&part->joint, DG_TWIST) && rise_of(part, &vehicle->system) > UPRIGHT)
+            return front;
+    }
+    return DG_NO_BODY;
 }

@@ -9,5 +9,7 @@
 void dg_free_joints(dg_vehicle *vehicle);
 /* Puts every body where its joints say, from the chassis. */
 void dg_hang_bodies(dg_vehicle *vehicle);
+/* The body with wheels that is ahead of a waist, if the chassis is behind it; or DG_NO_BODY. */
+int dg_front_frame(const dg_vehicle *vehicle);
 
 #endif

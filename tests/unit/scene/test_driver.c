@@ -137,6 +137,18 @@ START_TEST(it_changes_lane_and_runs_on_past_the_path_s_end)
     assert_near(now("chassis.yaw"), 0, 1e-3);
 }
 
+/* Forwards and in reverse, from a metre beside the path. */
+START_TEST(it_steers_by_a_waist_without_weaving)
+{
+    const int way = _i ? -1 : 1;
+    begin_trip("hydrostatic_loader", "duration: 16\nrate: 30",
+               text("driver: {speed: %d, path: [[0, 1], [%d, 1]]}", 3 * way, 100 * way));
+    while (go_on())
+        ck_assert_double_lt(fabs(now("chassis.y") - 0.5), 0.8);
+    assert_near(now("chassis.y"), 1, 0.02);
+    assert_near(now("waist.position"), 0, 0.01);
+}
+
 START_TEST(timelines_and_events_take_controls_from_it)
 {
     begin_trip("awd_4x4", "duration: 12",
@@ -256,6 +268,7 @@ SUITE(driver)
     ADD_LOOP(tests, the_gearbox_does_not_hunt_while_it_holds_a_speed, CLIMBS);
     ADD_LOOP(tests, it_laps_a_circle, GRAPHS);
     tcase_add_test(tests, it_changes_lane_and_runs_on_past_the_path_s_end);
+    tcase_add_loop_test(tests, it_steers_by_a_waist_without_weaving, 0, 2);
     tcase_add_test(tests, timelines_and_events_take_controls_from_it);
     tcase_add_loop_test(tests, an_equality_fires_in_the_step_that_passes_it, 0, 3);
     ADD_LOOP(tests, a_driver_s_mistakes_are_named, MISTAKES);
