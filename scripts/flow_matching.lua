@@ -11,6 +11,8 @@ parameter("share", { min = 0, default = 0.95, doc = "Of what they ask for" })
 
 output("stroke", { min = 0, max = 1 })
 
+local LEAST = 1e-3 -- rad/s; less would only pump the line up against valves that are all but shut
+
 local forward, backward = {}, {} -- the shaft speed that each valve needs, wide open, at full stroke
 
 function paused_update(self)
@@ -27,5 +29,5 @@ function pre_step(self)
     local spool = spools[i]
     needed = needed + spool * (spool > 0 and forward[i] or -backward[i])
   end
-  self.outputs.stroke = needed == 0 and 0 or needed < speed and needed / speed or 1
+  self.outputs.stroke = needed < LEAST and 0 or needed < speed and needed / speed or 1
 end
