@@ -107,6 +107,43 @@ a_grid_is_stored_as_it_was_read() {
     done
 }
 
+# drives_as_it_runs OPERAND OUTPUT [INPUT VALUE]: after a second, the output is the same and not 0.
+drives_as_it_runs() {
+    exits 0 drivegraph fmu "$1" --log "$2" --rate 50 -o bench.fmu
+    unzip -qo bench.fmu
+    driven=$("$BUILD/tests/fmi/drive" "$PWD" "$2" ${3:+"$3" "$4"}) || fail "$1: $driven"
+    exits 0 drivegraph run "$1" --log "$2" --rate 50 --duration 1 ${3:+--set "$3=$4"} -o -
+    tail -n 1 out | awk -F, -v x="$driven" '{ exit !(x != 0 && ($NF - x) ^ 2 < 1e-12 * x ^ 2) }' ||
+        fail "$1: the FMU has $driven, and the run $(tail -n 1 out)"
+}
+
+machines_drive_as_they_run() {
+    going='inputs: {vehicle_control.gear_selection: 1, vehicle_control.throttle: 0.8'
+    echo "fleet: [{blueprint: hydrostatic_loader.xml, $going, tool_control.lift: 1}}]" >loader.yaml
+    echo "{road: {material: sand}, fleet: [{blueprint: tracked_apc.xml, $going}}]}" >carrier.yaml
+    echo "fleet: [{blueprint: power_split_tractor.xml, $going}}]" >tractor.yaml
+    for scene in loader carrier tractor; do
+        drives_as_it_runs $scene.yaml chassis.vx
+    done
+    printf 'v %s\n' '-1 -1 -1' '1 -1 -1' '0 1 -1' '0 0 1' >rock.obj
+    echo 'f 1 2 3' >>rock.obj
+    echo '<graph name="rock"><chassis name="chassis" mass="9" inertia="2 2 2"/>
+          <shape name="hull" kind="hull" mesh="rock.obj"/>
+          <connections name="all"><connect from="chassis.body" to="hull.mount"/></connections></graph>' >rock.xml
+    echo 'fleet: [{blueprint: rock.xml, vx0: 4}]' >rock.yaml
+    drives_as_it_runs rock.yaml chassis.x
+}
+
+an_unset_input_is_a_real() {
+    echo '<graph name="belt"><dynamometer name="engine" speed="60"/>
+          <cvt name="cvt" min_ratio="0.5" max_ratio="3" inertia="1"/>
+          <connections name="all"><connect from="engine.shaft" to="cvt.input"/></connections>
+          <interface name="belt"><input name="ratio" to="cvt.ratio"/></interface></graph>' >belt.xml
+    drives_as_it_runs belt.xml cvt.actual_ratio
+    holds modelDescription.xml '<Real start="3"/>'
+    drives_as_it_runs belt.xml cvt.actual_ratio belt.ratio 1.5
+}
+
 what_cannot_be_an_fmu_is_refused() {
     echo kept >kept.fmu
     exits 2 drivegraph fmu "$SOURCE/examples/fleet.yaml" -o kept.fmu
@@ -128,5 +165,7 @@ check it_needs_only_the_c_library_and_exports_only_fmi
 check the_description_has_the_interfaces
 check the_same_vehicle_gives_the_same_bytes
 check a_grid_is_stored_as_it_was_read
+check machines_drive_as_they_run
+check an_unset_input_is_a_real
 check what_cannot_be_an_fmu_is_refused
 finish

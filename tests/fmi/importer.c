@@ -93,14 +93,19 @@ void initialize(fmu *unit)
     EXPECT(FMI(ExitInitializationMode)(unit) == FMU_OK);
 }
 
-unsigned id_of(const char *name)
+unsigned find_variable(const char *prefix, const char *name)
 {
     char opening[128];
     const int length =
-        snprintf(opening, sizeof opening, "name=\"bench.%s\" valueReference=\"", name);
+        snprintf(opening, sizeof opening, "name=\"%s%s\" valueReference=\"", prefix, name);
     const char *found = strstr(description, opening);
     expect(found != NULL, opening, __LINE__);
     return found ? (unsigned)strtoul(found + length, NULL, 10) : 0;
+}
+
+unsigned id_of(const char *name)
+{
+    return find_variable("bench.", name);
 }
 
 double get_real(fmu *unit, const char *name)

@@ -23,6 +23,9 @@ void initialize(fmu *unit);
 /* Whether this thread's log has the text. If so, it is emptied. */
 bool logged(const char *text);
 
+/* The value reference of the one whose name is those two together. */
+unsigned find_variable(const char *prefix, const char *name);
+
 /* These take the name of a variable of the interface `bench`. */
 unsigned id_of(const char *name);
 double get_real(fmu *unit, const char *name);

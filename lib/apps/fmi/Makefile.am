@@ -40,9 +40,11 @@ lib/apps/fmi/notices.txt: lib/apps/fmi/notices.in LICENSE lib/apps/fmi/$(am__dir
 CLEANFILES += $(fmu_DATA)
 
 # For tests/cli/fmu.sh.
-check_PROGRAMS += tests/fmi/calls
+check_PROGRAMS += tests/fmi/calls tests/fmi/drive
 tests_fmi_calls_SOURCES = tests/fmi/calls.c tests/fmi/importer.c tests/fmi/importer.h
 tests_fmi_calls_LDFLAGS = -Wl,--as-needed
+tests_fmi_drive_SOURCES = tests/fmi/drive.c tests/fmi/importer.c tests/fmi/importer.h
+tests_fmi_drive_LDFLAGS = -Wl,--as-needed
 else
 command_sources += lib/apps/fmi/absent.c
 endif

@@ -25,6 +25,24 @@ static fmu_type type_of(const dg_vehicle *vehicle, const dg_field *field, dg_rol
                                     : FMU_REAL;
 }
 
+/* An input needs a number to start from, so an unset one is given that with which it would. */
+static void set_unset_input(const dg_entrant *entrant, const dg_field *field)
+{
+    dg_vehicle *vehicle = entrant->vehicle;
+    dg_snapshot *unstarted = NULL;
+    double value = 0;
+    if (dg_get(vehicle, field, &value) != DG_OK || !isnan(value))
+        return;
+    if (dg_snapshot_create(&unstarted, NULL) == DG_OK &&
+        dg_vehicle_save(vehicle, unstarted, NULL) == DG_OK &&
+        dg_vehicle_start(vehicle, entrant->placement, NULL) == DG_OK) {
+        dg_get(vehicle, field, &value);
+        dg_vehicle_restore(vehicle, unstarted, NULL);
+        dg_set(vehicle, field, value, NULL);
+    }
+    dg_snapshot_destroy(unstarted);
+}
+
 static bool add_field(fmu_variables *variables, const dg_field *field, dg_role role)
 {
     static const char *const parts[] = {".x", ".y", ".z", ".roll", ".pitch", ".yaw"};
@@ -54,11 +72,14 @@ static bool add_field(fmu_variables *variables, const dg_field *field, dg_role r
     return true;
 }
 
-static bool add_interface(fmu_variables *variables, const dg_group *interface)
+static bool add_interface(fmu_variables *variables, const dg_entrant *entrant,
+                          const dg_group *interface)
 {
     const dg_field *field;
     for (size_t i = 0; (field = dg_group_field(interface, i)); i++) {
         const dg_field_info *info = dg_field_describe(field);
+        if (info->role == DG_INPUT && !info->wired)
+            set_unset_input(entrant, field);
         if (info->role != DG_PORT &&
             !add_field(variables, field, info->wired ? DG_OUTPUT : info->role))
             return false;
@@ -81,7 +102,7 @@ bool fmu_list_variables(const dg_scene *scene, bool log_given, fmu_variables *va
     const dg_group *interface;
     for (size_t i = 0; (interface = dg_model_interface(entrant->model, i)); i++)
         if (!strchr(dg_group_describe(interface)->path, '.') && /* not of an assembly */
-            !add_interface(variables, interface))
+            !add_interface(variables, entrant, interface))
             return false;
     const dg_column *column;
     const bool logs = log_given || !dg_scene_describe(scene)->is_graph;
