@@ -33,7 +33,7 @@ static void measure(const char *graph)
         dg_model_destroy(model);
     }
     const char *slash = strrchr(graph, '/');
-    printf("%-11s %9.2f %15.2f %10.2f %12.0f %15.0f %12.1f\n", slash ? slash + 1 : graph,
+    printf("%-19s %9.2f %15.2f %10.2f %12.0f %15.0f %12.1f\n", slash ? slash + 1 : graph,
            median(steps, REPEATS), (double)counts.factorizations / STEPS,
            median(loads, REPEATS) / 1000, median(creations, REPEATS), median(starts, REPEATS),
            (double)counts.memory / 1000);
@@ -62,11 +62,12 @@ static void measure_posture(void)
 /* Arguments name other graphs. */
 int main(int count, char **words)
 {
-    static const char *const shipped[] = {"awd_8x8",    "awd_6x6", "awd_4x4",
-                                          "towing_4x4", "loader",  "hydrostatic_loader",
-                                          "tracked_apc"};
+    static const char *const shipped[] = {"awd_8x8",     "awd_6x6",  "awd_4x4",
+                                          "towing_4x4",  "loader",   "hydrostatic_loader",
+                                          "tracked_apc", "semi_6x4", "power_split_tractor"};
     errors = dg_errors_create();
-    puts("graph       step (us)  factorizations  load (ms)  create (us)  and start (us)  memory "
+    puts("graph               step (us)  factorizations  load (ms)  create (us)  and start (us)  "
+         "memory "
          "(kB)");
     for (int i = 1; i < count; i++)
         measure(words[i]);
