@@ -11,7 +11,13 @@ local exp, max, min = math.exp, math.max, math.min
 ---@field max number? [none]
 
 ---Its gains may be written at any time, with no jump in the integral.
----@class control.Pid: control.Gains
+---@class control.Pid
+---@field kp number
+---@field ki number
+---@field kd number
+---@field lag number
+---@field min number
+---@field max number
 ---@field integral number In the output's unit
 ---@field rate number Of what is measured, filtered
 ---@field last number|false What was measured
