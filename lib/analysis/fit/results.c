@@ -80,9 +80,18 @@ static void require(dg_pool *pool, dg_status status)
         dg_pool_exhausted(pool);
 }
 
-/* A vehicle's tuning leaves out its controls, so those that were fitted are added. `bare` has the
- * tuning so far. */
-static const char *add_controls(dg_pool *pool, const fit_unknown *u, const dg_vehicle *fitted,
+static bool is_as_in_graph(const dg_vehicle *vehicle, const dg_field *field)
+{
+    DG_EACH (dg_target, target, field->targets)
+        if (!dg_values_equal(dg_read_value(vehicle, target->field),
+                             dg_value_of(vehicle->model->values, target->field)))
+            return false;
+    return true;
+}
+
+/* A vehicle's tuning leaves out its controls, and what is as in the graph, which a preset would
+ * then decide. So those that were fitted are added. `bare` has the tuning so far. */
+static const char *add_unstated(dg_pool *pool, const fit_unknown *u, const dg_vehicle *fitted,
                                 dg_vehicle *bare, size_t entrant, const char *text)
 {
     DG_EACH (dg_gauge, target, u->targets) {
@@ -90,7 +99,11 @@ static const char *add_controls(dg_pool *pool, const fit_unknown *u, const dg_ve
         if (target->column.entrant != entrant)
             continue;
         const dg_value value = dg_read_value(fitted, first);
-        if (field->info.type == DG_TRANSFORM || dg_values_equal(value, dg_read_value(bare, first)))
+        const bool is_stated = is_as_in_graph(fitted, field)
+                                   ? strstr(dg_format(pool, "\n%s", text),
+                                            dg_format(pool, "\n%s: ", field->info.path)) != NULL
+                                   : dg_values_equal(value, dg_read_value(bare, first));
+        if (field->info.type == DG_TRANSFORM || is_stated)
             continue;
         require(pool, dg_write_value(bare, field, value, NULL));
         text = dg_format(pool, "%s%s: %s\n", dg_same(text, "{}\n") ? "" : text, field->info.path,
@@ -122,7 +135,7 @@ static const char *tuning_of(dg_fit *fit, const dg_scene *scene)
         bool is_held = false;
         DG_EACH (dg_gauge, target, u->targets)
             is_held |= target->column.entrant == entrant;
-        text = add_controls(pool, u, fitted, bare, entrant, text);
+        text = add_unstated(pool, u, fitted, bare, entrant, text);
         if (!is_held)
             comments =
                 dg_format(pool, "%s# For the scene: %s=%s%s%s\n", comments, u->value.path,

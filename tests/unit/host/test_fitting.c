@@ -128,6 +128,13 @@ START_TEST(a_value_at_its_bound_leaves_the_others_free)
     ck_assert(strstr(dg_fit_describe(fit)->tuning, "\nt.torque: 2\n"));
 }
 
+/* Left out, it would be whatever a preset makes it. */
+START_TEST(a_value_that_ends_as_in_the_graph_is_stated)
+{
+    assert_ok(FIT(RAMP, VARY(IS("s.inertia", "2..5"))));
+    ck_assert_str_eq(dg_fit_describe(fit)->tuning, "s.inertia: 2\n");
+}
+
 START_TEST(threads_change_no_bit)
 {
     double found[2][4];
@@ -296,6 +303,7 @@ SUITE(fitting)
 {
     tcase_add_checked_fixture(tests, NULL, destroy_fit);
     tcase_add_test(tests, it_agrees_with_the_formulas_of_a_regression);
+    tcase_add_test(tests, a_value_that_ends_as_in_the_graph_is_stated);
     tcase_add_test(tests, the_uncertainty_is_the_scatter_under_correlated_errors);
     tcase_add_test(tests, it_tells_what_the_data_cannot);
     tcase_add_loop_test(tests, a_value_at_its_bound_leaves_the_others_free, 0, 2);
