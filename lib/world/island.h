@@ -80,7 +80,7 @@ typedef struct dg_meeting {
     dg_grip grip;
     dg_axes axes;    /* z is the normal */
     dg_vec4 on[2];   /* each shape */
-    dg_vec4 carried; /* the velocity there of an object; else zero */
+    dg_vec4 carried; /* the velocity there of an object, and dg_swerve along the surface */
     dg_quad gap;
 } dg_meeting;
 

@@ -116,12 +116,10 @@ static dg_meeting *meet(dg_island *island, dg_pair_of_pieces pair, const dg_mani
     m->axes = axes_around(manifold->normal, m->grip.tangent);
     m->grip.tangent = m->axes.x;
     take_points(m, manifold);
-    if (!pair.b->vehicle) {
-        const dg_vec swerve = dg_swerve(&pair.a->vehicle->system, pair.a->end.body,
-                                        dg_pivot_of(island, pair.b), pair.b->spin, island->h);
-        const dg_vec along = dg_add_scaled(swerve, -dg_dot(swerve, m->axes.z), m->axes.z);
-        m->carried = dg_add4(m->carried, dg_splat_vec(along));
-    }
+    const dg_vec swerve = dg_swerve(&pair.a->vehicle->system, pair.a->end.body,
+                                    dg_pivot_of(island, pair.b), pair.b->spin, island->h);
+    const dg_vec along = dg_add_scaled(swerve, -dg_dot(swerve, m->axes.z), m->axes.z);
+    m->carried = dg_add4(m->carried, dg_splat_vec(along));
     for (int row = 0; row < ROWS; row++) {
         m->ties[row].ends[0] = pair.a->end;
         m->ties[row].ends[1] = pair.b->end;

@@ -174,6 +174,24 @@ START_TEST(nothing_creeps_off_a_turntable)
     assert_near(hypot(of("c/chassis.x"), of("c/chassis.y")), crate_was, 1e-3);
 }
 
+START_TEST(a_crate_does_not_creep_off_a_body_that_turns)
+{
+    add_crate_and_truck("");
+    add_graph("deck.xml",
+              "<chassis name='chassis' mass='1e6' inertia='1e8 1e8 1e8' size='30 30 1'/>");
+    start_world(30, "mu: 0, world: {}, fleet: [{id: d, blueprint: deck.xml},"
+                    "{id: c, blueprint: crate.xml, x0: 10, z0: 2}]");
+    for (int i = 0; i < 60; i++) {
+        assert_ok(dg_vehicle_push(dg_world_resident(world(), 0)->vehicle, NULL, NULL,
+                                  (double[]){0, 0, 1.5e7}, rig.errors));
+        step_world();
+    }
+    const double was = hypot(of("c/chassis.x"), of("c/chassis.y"));
+    run_world(10);
+    assert_close(of("c/chassis.yaw_rate"), 0.3, 1e-3);
+    assert_near(hypot(of("c/chassis.x"), of("c/chassis.y")), was, 2e-3);
+}
+
 /* An arm, 1 m wide and from 0.5 m behind its hinge, swings round until its corner meets a cab that
  * ends 0.2 m ahead of that. A hinge that has stops of its own goes on to those. */
 static const char *const HITCHES[] = {"", "min='-3' max='3'"};
@@ -228,6 +246,7 @@ SUITE(collisions)
     tcase_add_loop_test(tests, a_heavy_deck_is_as_the_ground, 0, 2);
     ADD_LOOP(tests, a_turntable_and_a_lift_carry_a_truck, RATES);
     tcase_add_test(tests, nothing_creeps_off_a_turntable);
+    tcase_add_test(tests, a_crate_does_not_creep_off_a_body_that_turns);
     ADD_LOOP(tests, a_trailer_folds_as_far_as_the_cab, HITCHES);
     ADD_LOOP(tests, shipped_vehicles_keep_their_range, EXTREMES);
 }
