@@ -29,6 +29,13 @@ dg_world *dg_scene_world(const dg_scene *scene)
     return scene ? scene->world : NULL;
 }
 
+bool dg_scene_object_moves(const dg_scene *scene, size_t index)
+{
+    const dg_course *course =
+        scene && index < scene->courses.count ? &scene->courses.items[index] : NULL;
+    return course && (course->velocity.count || course->spin.count);
+}
+
 const dg_entrant *dg_scene_entrant(const dg_scene *scene, size_t index)
 {
     return scene && index < scene->fleet.count ? &scene->fleet.items[index].entrant : NULL;

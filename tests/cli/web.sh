@@ -35,5 +35,5 @@ the_server_passes_its_tests() {
 
 check a_report_goes_beside_the_summary_or_the_log
 check mistakes_leave_old_files_alone
-for each in server saving contracts reloading; do check the_server_passes_its_tests $each; done
+for each in server saving contracts reloading worlds; do check the_server_passes_its_tests $each; done
 finish

@@ -27,12 +27,16 @@ web_sources = \
 	lib/apps/web/report.c \
 	lib/apps/web/request.c \
 	lib/apps/web/request.h \
+	lib/apps/web/ruts.c \
+	lib/apps/web/ruts.h \
 	lib/apps/web/saving.c \
 	lib/apps/web/server.c \
 	lib/apps/web/session.c \
 	lib/apps/web/session.h \
 	lib/apps/web/simulation.c \
 	lib/apps/web/simulation.h \
+	lib/apps/web/solids.c \
+	lib/apps/web/solids.h \
 	lib/apps/web/terrain.c \
 	lib/apps/web/terrain.h \
 	lib/apps/web/watch.c \
@@ -68,9 +72,14 @@ web_page = \
 	lib/apps/web/page/report/report.ts \
 	lib/apps/web/page/report/tuning.ts \
 	lib/apps/web/page/style.css \
+	lib/apps/web/page/world/band.ts \
 	lib/apps/web/page/world/camera.ts \
 	lib/apps/web/page/world/hull.ts \
 	lib/apps/web/page/world/parts.ts \
+	lib/apps/web/page/world/ram.ts \
+	lib/apps/web/page/world/ruts.ts \
+	lib/apps/web/page/world/scenery.ts \
+	lib/apps/web/page/world/solids.ts \
 	lib/apps/web/page/world/surface.ts \
 	lib/apps/web/page/world/terrain.ts \
 	lib/apps/web/page/world/tile.ts \

@@ -6,26 +6,25 @@
 #include "apps/web/request.h"
 
 /* A terrain that does not hold the start is entered at its middle. */
-static bool find_start(const web_request *r, web_version version, web_start *at)
+static void find_start(const dg_ground *ground, web_start *at)
 {
-    g_autoptr(dg_ground) ground = web_load_ground(&r->session->loader, r->pool, version, r->errors);
-    if (!ground)
-        return false;
     const dg_ground_info *info = dg_ground_describe(ground);
     if (info->bounded && !(at->x > info->min[0] && at->x < info->max[0] && at->y > info->min[1] &&
                            at->y < info->max[1])) {
         at->x = (info->min[0] + info->max[0]) / 2;
         at->y = (info->min[1] + info->max[1]) / 2;
     }
-    return true;
 }
 
 static bool plan_ground(const web_request *r, json_t *road, web_start at, web_version *version)
 {
     version->layout = web_layout_of(r->pool, road, version->layout, r->errors);
-    if (!version->layout || !find_start(r, *version, &at))
+    g_autoptr(dg_ground) ground =
+        version->layout ? web_load_ground(&r->session->loader, r->pool, *version, r->errors) : NULL;
+    if (!ground)
         return false;
-    web_line_up(version->layout, r->session->sim->scene, at);
+    find_start(ground, &at);
+    web_line_up(version->layout, r->session->sim->scene, ground, at);
     return true;
 }
 

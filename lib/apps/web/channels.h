@@ -4,23 +4,26 @@
 
 #include "apps/common/fields.h"
 
-/* Of a larger fleet, only these are drawn. */
-#define WEB_MAX_VEHICLES 12
-#define WEB_CONTROLS "vehicle_control"
+/* Of a larger fleet, only the first have plots, and only in a world are others drawn. */
+#define WEB_PLOTTED_VEHICLES 12
+#define WEB_MAX_VEHICLES 200
+#define WEB_MAX_THINGS 1000 /* a world's objects, and its ropes */
 
 typedef struct web_channel {
     const char *name, *unit;
-    size_t vehicle;
+    ptrdiff_t vehicle; /* -1 for an object or a rope */
     bool logged;       /* a column of the scene's log */
     bool discrete;     /* holds between frames */
     double resolution; /* that drawing needs of it; 0 if it is only plotted */
 } web_channel;
 
-/* A field that gives one channel, or for a pose several. */
+/* A field, an object or a rope. Each gives a channel for each of its numbers. */
 typedef struct web_source {
     const dg_vehicle *vehicle;
     const dg_field *field;
     const dg_field *chassis_pose; /* if it is a wheel's pose */
+    const dg_object *object;
+    const dg_rope *rope;
 } web_source;
 
 /* The time comes first, and the log's columns last. */
@@ -33,7 +36,11 @@ typedef struct web_channels {
 web_channels web_channels_of(cli_pool *pool, dg_scene *scene);
 void web_read_frame(const web_channels *channels, double time, double *frame);
 
-/* NULL past the last that is drawn. */
+/* These enumerate, and return NULL past the last that is drawn. */
 const dg_entrant *web_entrant(const dg_scene *scene, size_t index);
+const dg_object *web_object(const dg_scene *scene, size_t index);
+const dg_rope *web_rope(const dg_scene *scene, size_t index);
+/* The interface that it is driven by, or NULL. */
+const dg_group *web_controls_of(const dg_model *model);
 
 #endif

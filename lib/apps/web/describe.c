@@ -1,9 +1,17 @@
 #include "apps/web/describe.h"
 
+#include "apps/web/solids.h"
+
 /* The fields of components that the page draws them by. */
+/* clang-format off */
 static const char *const DRAWN[] = {
-    "size",  "size_center",    "center_of_mass", "mass", "inertia", "position",    "radius",
-    "width", "rest_transform", "anchor",         "axis", "mode",    "gear_ratios", NULL};
+    "size", "size_center", "center_of_mass", "mass", "inertia", "position", /* bodies */
+    "radius", "width", "rest_transform",                                    /* wheels */
+    "anchor", "axis", "min", "max", "foot", "eye", "area_a", "area_b",      /* joints and rams */
+    "pose", "sprocket", "idler", "road_wheels", "sprocket_radius",          /* tracks */
+    "idler_radius", "road_wheel_radius", "thickness",
+    "mode", "gear_ratios", NULL};
+/* clang-format on */
 
 typedef struct describer {
     cli_pool *pool;
@@ -124,13 +132,13 @@ static json_t *describe_vehicle(const dg_entrant *entrant)
         json_array_append_new(components, describe_component(&d, group));
     CLI_ENUMERATE (group, dg_model_interface, model)
         json_array_append_new(interfaces, describe_interface(&d, group));
-    return json_pack("{so so so so so so so so so}", "id", cli_json_text(scratch, entrant->id),
-                     "label", cli_json_text(scratch, dg_model_describe(model)->label), "components",
-                     components, "interfaces", interfaces, "shafts",
-                     describe_links(model, DG_SHAFT), "lines", describe_links(model, DG_FLUID),
-                     "mounts", describe_links(model, DG_BODY), "presets",
-                     describe_presets(scratch, model), "tuning",
-                     cli_json_text(scratch, web_tuning_of(scratch, entrant->vehicle, NULL, NULL)));
+    return json_pack(
+        "{so so so so so so so so so so}", "id", cli_json_text(scratch, entrant->id), "label",
+        cli_json_text(scratch, dg_model_describe(model)->label), "components", components,
+        "interfaces", interfaces, "shafts", describe_links(model, DG_SHAFT), "lines",
+        describe_links(model, DG_FLUID), "mounts", describe_links(model, DG_BODY), "shapes",
+        web_describe_shapes(scratch, entrant->vehicle), "presets", describe_presets(scratch, model),
+        "tuning", cli_json_text(scratch, web_tuning_of(scratch, entrant->vehicle, NULL, NULL)));
 }
 
 json_t *web_describe_scene(cli_pool *pool, const web_channels *channels)
@@ -145,7 +153,7 @@ json_t *web_describe_scene(cli_pool *pool, const web_channels *channels)
                                               cli_json_text(pool, channel->unit), "vehicle",
                                               (json_int_t)channel->vehicle, "logged",
                                               channel->logged, "discrete", channel->discrete));
-    return json_pack("{so sf sI so so}", "label", cli_json_text(pool, info->label), "rate",
+    return json_pack("{so sf sI so so so}", "label", cli_json_text(pool, info->label), "rate",
                      info->rate, "fleetSize", (json_int_t)info->vehicle_count, "vehicles", vehicles,
-                     "channels", list);
+                     "world", web_describe_world(pool, channels->scene), "channels", list);
 }

@@ -5,7 +5,7 @@
 #include "apps/web/channels.h"
 #include "apps/web/json.h"
 
-/* Its vehicles with their present values, and its channels. */
+/* Its vehicles with their present values, its world, and its channels. */
 json_t *web_describe_scene(cli_pool *pool, const web_channels *channels);
 /* The part of that which changes as it runs, by the paths of the interfaces' fields. */
 json_t *web_describe_values(cli_pool *pool, const dg_entrant *entrant);

@@ -6,7 +6,8 @@
 #include "apps/web/terrain.h"
 
 #define MAX_TRIANGLES 400000
-#define MAX_TILES 16 /* in one request */
+#define MAX_TILES 16  /* in one request */
+#define MAX_RUTS 4096 /* pieces, likewise */
 
 /* The frames from `next` on, of those that are still kept. */
 static json_t *frames_from(const web_simulation *sim, uint64_t next)
@@ -36,11 +37,11 @@ static void drive(web_session *s, size_t vehicle, json_t *controls)
 json_t *web_poll(const web_request *r)
 {
     web_session *s = r->session;
-    json_int_t run = -1, next = 0;
+    json_int_t run = -1, next = 0, next_rut = 0;
     int vehicle = 0;
     json_t *controls = NULL;
-    if (!web_unpack(r, "{s?I s?I s?i s?o}", "run", &run, "next", &next, "vehicle", &vehicle,
-                    "controls", &controls))
+    if (!web_unpack(r, "{s?I s?I s?I s?i s?o}", "run", &run, "next", &next, "nextRut", &next_rut,
+                    "vehicle", &vehicle, "controls", &controls))
         return NULL;
     const bool current = run == s->run;
     if (current && !web_check_vehicle(r, vehicle))
@@ -48,12 +49,13 @@ json_t *web_poll(const web_request *r)
     if (current)
         drive(s, (size_t)vehicle, controls);
     s->visited |= current;
-    return json_pack("{sI sI sI sb sb so sb sI so}", "run", (json_int_t)s->run, "edition",
+    return json_pack("{sI sI sI sb sb so sb sI so so}", "run", (json_int_t)s->run, "edition",
                      (json_int_t)s->edition, "reloads", (json_int_t)s->reloads, "paused",
                      s->paused || s->sim->failed, "driven", current && s->sim->driven[vehicle],
                      "problem", cli_json_text(r->pool, dg_errors_text(s->problem)), "lacksFile",
                      s->lacks_file, "next", (json_int_t)s->sim->frame_count, "frames",
-                     frames_from(s->sim, current ? (uint64_t)next : UINT64_MAX));
+                     frames_from(s->sim, current ? (uint64_t)next : UINT64_MAX), "ruts",
+                     web_pack_ruts(s->sim->ruts, (uint64_t)next_rut, current ? MAX_RUTS : 0));
 }
 
 /* What the scene's file has for each vehicle. */

@@ -14,8 +14,8 @@ typedef struct web_start {
 /* A layout of the page's road, with what it leaves of an earlier one, which may be NULL. The pool
  * owns it. NULL and an error if the page may not give such a road. */
 json_t *web_layout_of(cli_pool *pool, json_t *road, const json_t *earlier, dg_errors *errors);
-/* Side by side, and on the topmost ground. */
-void web_line_up(json_t *layout, const dg_scene *scene, web_start at);
+/* Side by side, and on the topmost of the new ground. Those of a world keep their formation. */
+void web_line_up(json_t *layout, const dg_scene *scene, const dg_ground *ground, web_start at);
 void web_lay_out(cli_pool *pool, const json_t *layout, json_t *document);
 
 #endif

@@ -4,6 +4,7 @@
 #include "apps/common/dynamometer.h"
 #include "apps/web/assets.h"
 #include "apps/web/describe.h"
+#include "apps/web/ruts.h"
 #include "apps/web/terrain.h"
 #include "apps/web/web.h"
 
@@ -22,6 +23,7 @@
 struct web_report {
     const cli_call *call;
     web_channels channels;
+    web_ruts *ruts;
     json_t *data;
     double *frames;
     size_t width, count, capacity;
@@ -43,7 +45,7 @@ static json_t *describe_curves(const dg_scene *scene)
 {
     json_t *curves = json_array();
     const dg_entrant *entrant;
-    for (size_t i = 0; (entrant = web_entrant(scene, i)); i++)
+    for (size_t i = 0; i < WEB_PLOTTED_VEHICLES && (entrant = web_entrant(scene, i)); i++)
         CLI_ENUMERATE (group, dg_model_component, entrant->model) {
             g_autoptr(cli_pool) pool = cli_pool_new();
             const cli_bench *bench =
@@ -61,6 +63,7 @@ web_report *web_report_open(const cli_call *call, dg_scene *scene)
     web_report *r = CLI_NEW(pool, web_report, 1);
     r->call = call;
     r->channels = web_channels_of(pool, scene);
+    r->ruts = web_ruts_of(pool, scene);
     r->width = r->channels.list->len;
     r->capacity = 2 * (size_t)(CLAMP(MAX_SAMPLES / (double)r->width, MIN_FRAMES, MAX_FRAMES) / 2);
     r->frames = CLI_NEW(pool, double, (r->capacity + 1) * r->width);
@@ -96,6 +99,7 @@ static void record(web_report *r)
 
 void web_report_observe(web_report *r)
 {
+    web_gather_ruts(r->ruts, dg_scene_describe(r->channels.scene)->time);
     if (r->steps++ % r->stride)
         return;
     if (r->count == r->capacity)
@@ -163,6 +167,7 @@ void web_report_write(web_report *r, FILE *stream, const char *problem)
     record(r);
     json_object_set_new(r->data, "problem", cli_json_text(r->call->pool, problem));
     json_object_set_new(r->data, "tiles", sample_tiles(r));
+    json_object_set_new(r->data, "ruts", web_pack_ruts(r->ruts, 0, WEB_MAX_RUTS));
     const web_bytes data = compress_to_fit(r);
     fputs(WEB_PAGE_HEAD, stream);
     fprintf(stream,

@@ -20,6 +20,7 @@ web_simulation *web_simulation_load(const dg_context *context, const char *file,
     sim->pool = cli_pool_new();
     sim->scene = CLI_OWN(sim->pool, scene, dg_scene_destroy);
     sim->channels = web_channels_of(sim->pool, scene);
+    sim->ruts = web_ruts_of(sim->pool, scene);
     sim->frames = CLI_NEW(sim->pool, double, WEB_KEPT_FRAMES * sim->channels.list->len);
     return sim;
 }
@@ -47,31 +48,27 @@ const double *web_simulation_frame(const web_simulation *sim, uint64_t index)
 
 void web_simulation_keep_frame(web_simulation *sim)
 {
-    web_read_frame(&sim->channels, (double)sim->steps / dg_scene_describe(sim->scene)->rate,
-                   (double *)web_simulation_frame(sim, sim->frame_count++));
+    const double time = (double)sim->steps / dg_scene_describe(sim->scene)->rate;
+    web_read_frame(&sim->channels, time, (double *)web_simulation_frame(sim, sim->frame_count++));
+    web_gather_ruts(sim->ruts, time);
 }
 
-/* After an event has ended the scene, its vehicles go on with the inputs that they have. */
+/* After an event has ended the scene, its vehicles go on with the inputs that they have, and its
+ * objects at the speeds that they have. */
 bool web_simulation_step(web_simulation *sim, dg_errors *errors)
 {
     const dg_scene_info *info = dg_scene_describe(sim->scene);
     const dg_entrant *entrant;
     if (!info->finished)
         sim->failed = dg_scene_step(sim->scene, errors) != DG_OK;
+    else if (dg_scene_world(sim->scene))
+        sim->failed = dg_world_step(dg_scene_world(sim->scene), 1 / info->rate, errors) != DG_OK;
     else
         for (size_t i = 0; !sim->failed && (entrant = dg_scene_entrant(sim->scene, i)); i++)
             sim->failed = dg_vehicle_step(entrant->vehicle, 1 / info->rate, errors) != DG_OK;
     if (!sim->failed && ++sim->steps % (uint64_t)fmax(info->rate / FRAME_RATE, 1) == 0)
         web_simulation_keep_frame(sim);
     return !sim->failed;
-}
-
-static const dg_group *controls_of(const dg_model *model)
-{
-    CLI_ENUMERATE (group, dg_model_interface, model)
-        if (g_str_equal(dg_group_describe(group)->path, WEB_CONTROLS))
-            return group;
-    return NULL;
 }
 
 static void take_over(web_simulation *sim, size_t vehicle)
@@ -84,7 +81,7 @@ static void take_over(web_simulation *sim, size_t vehicle)
 void web_simulation_drive(web_simulation *sim, size_t vehicle, const char *control, double value)
 {
     const dg_entrant *entrant = web_entrant(sim->scene, vehicle);
-    const dg_field *field = entrant ? cli_field(controls_of(entrant->model), control) : NULL;
+    const dg_field *field = entrant ? cli_field(web_controls_of(entrant->model), control) : NULL;
     if (!field || dg_field_describe(field)->role != DG_INPUT)
         return;
     take_over(sim, vehicle);
@@ -100,17 +97,19 @@ static double chassis_value(const dg_entrant *entrant, const char *name)
 
 static void copy_controls(const dg_entrant *to, const dg_entrant *from)
 {
-    CLI_ENUMERATE (field, dg_group_field, controls_of(from->model)) {
+    CLI_ENUMERATE (field, dg_group_field, web_controls_of(from->model)) {
         const dg_field_info *info = dg_field_describe(field);
         double value;
         if (info->role == DG_INPUT && dg_get(from->vehicle, field, &value) == DG_OK)
-            dg_set(to->vehicle, cli_field(controls_of(to->model), info->name), value, NULL);
+            dg_set(to->vehicle, cli_field(web_controls_of(to->model), info->name), value, NULL);
     }
 }
 
 void web_simulation_follow(web_simulation *sim, const web_simulation *old)
 {
     const dg_entrant *to, *from;
+    if (dg_scene_world(sim->scene))
+        return;
     for (size_t i = 0; (to = web_entrant(sim->scene, i)) && (from = web_entrant(old->scene, i));
          i++) {
         if (!old->driven[i] || !g_str_equal(to->id, from->id))

@@ -2,8 +2,7 @@
 #ifndef DG_APPS_WEB_SIMULATION_H
 #define DG_APPS_WEB_SIMULATION_H
 
-#include "apps/web/channels.h"
-#include "apps/web/json.h"
+#include "apps/web/ruts.h"
 
 #define WEB_KEPT_FRAMES 128
 #define WEB_PRESET "preset" /* among the edits, it stands for that key of the vehicle's entry */
@@ -15,6 +14,7 @@ typedef struct web_simulation {
     json_t *edits;     /* from the panel, in the order of the changes: {ID: {PATH: text}} */
     json_t *originals; /* what the fields behind those held before: {ID: {PATH: text}} */
     web_channels channels;
+    web_ruts *ruts;
     double *frames; /* a ring of the latest */
     uint64_t frame_count, steps;
     bool driven[WEB_MAX_VEHICLES]; /* taken over from the scene */
@@ -33,7 +33,8 @@ const double *web_simulation_frame(const web_simulation *sim, uint64_t index);
 
 /* Writes an input of the controls, if the vehicle has it. The scene then leaves that one alone. */
 void web_simulation_drive(web_simulation *sim, size_t vehicle, const char *control, double value);
-/* Puts the vehicles that were being driven where they were, at the speed that they had. */
+/* Puts the vehicles that were being driven where they were, at the speed that they had. A world is
+ * left as it starts, since one might be put inside something, or beyond the reach of its rope. */
 void web_simulation_follow(web_simulation *sim, const web_simulation *old);
 
 #endif

@@ -59,6 +59,8 @@ DG_API const dg_scene_info *dg_scene_describe(const dg_scene *scene);
 DG_API const dg_ground *dg_scene_ground(const dg_scene *scene);
 /* The scene owns it, and steps it: read it, and leave its things in place. NULL if it has none. */
 DG_API dg_world *dg_scene_world(const dg_scene *scene);
+/* Whether it gives that world's object of this index a velocity or a spin, at any time. */
+DG_API bool dg_scene_object_moves(const dg_scene *scene, size_t index);
 /* These enumerate, and return NULL past the last. */
 DG_API const dg_entrant *dg_scene_entrant(const dg_scene *scene, size_t index);
 DG_API const dg_column *dg_scene_column(const dg_scene *scene, size_t index);

@@ -4,9 +4,8 @@ import { rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { buildSync } from "esbuild";
-import { launch, open, photograph } from "./chromium.js";
-import { drivegraph, folderFor, logOf, read, serve, SOURCE, until } from "./rig.js";
+import { launch, open, openReport, paintInView, partOfPage, photograph, seek } from "./chromium.js";
+import { assertNear, drivegraph, folderFor, logOf, read, serve, SOURCE, until } from "./rig.js";
 
 const MARKUP = "</script><img src=x onerror=alert(1)>";
 const HILL = `label: "${MARKUP}"
@@ -23,25 +22,6 @@ after(() => browser.close());
 
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const hill = (x, y) => 2 * Math.exp(-((x - 22) ** 2 + y ** 2) / 81);
-
-function assertNear(value, wanted, tolerance) {
-  assert.ok(Math.abs(value - wanted) <= tolerance, `got ${value}; expected ${wanted}`);
-}
-
-/** The share of the 3-D view, above the gauges, that has the first vehicle's paint, which is orange. */
-async function paintInView(page) {
-  const png = [...(await page.locator(".view").screenshot())];
-  return page.evaluate(async (bytes) => {
-    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
-    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
-    context.drawImage(image, 0, 0);
-    const { data } = context.getImageData(0, 0, image.width, 0.7 * image.height);
-    const painted = data.filter(
-      (red, i) => i % 4 === 0 && red > 1.2 * data[i + 1] && red > 3 * data[i + 2],
-    );
-    return painted.length / (data.length / 4);
-  }, png);
-}
 
 async function driveOverTheHill(page, { ask, now }) {
   await page.getByText("take the wheel").waitFor();
@@ -186,14 +166,7 @@ test("a gamepad drives", async (t) => {
 
 test("the ground that is drawn is the ground that is driven on", async (t) => {
   const folder = folderFor(t, { "hill.yaml": HILL, "truck.xml": TRUCK });
-  const outfile = join(folder, "tile.mjs");
-  buildSync({
-    entryPoints: [join(SOURCE, "lib/apps/web/page/world/tile.ts")],
-    bundle: true,
-    format: "esm",
-    outfile,
-  });
-  const { Heights } = await import(pathToFileURL(outfile));
+  const { Heights } = await partOfPage(folder, "world/tile.ts");
   const { tiles } = await (
     await serve(t, folder, "hill.yaml")
   ).ask("tiles", { tiles: [[16, 1, -1]] });
@@ -207,20 +180,9 @@ test("the ground that is drawn is the ground that is driven on", async (t) => {
   for (const [place, z] of top) assertNear(z, hill(...place.split(" ").map(Number)), 0.001);
 });
 
-async function openReport(t, folder, ...words) {
-  const printed = drivegraph(folder, "run", ...words, "--report", "run.html");
-  const address = pathToFileURL(join(folder, "run.html")).href;
-  return [await open(t, browser, address, { offline: true }), printed];
-}
-
 async function readout(page, title, line = 0) {
   const card = page.locator(".card", { has: page.locator("h3", { hasText: title }) });
   return Number(await card.locator("output").nth(line).textContent());
-}
-
-async function seek(page, time) {
-  await page.getByLabel("Time").fill(String(time));
-  await page.getByText(`${time.toFixed(2)} s`, { exact: true }).waitFor();
 }
 
 test("a report works offline, and shows what the log holds", async (t) => {
@@ -231,6 +193,7 @@ test("a report works offline, and shows what the log holds", async (t) => {
   const log = "--log=chassis.vx,wheel_fl.load,engine.torque,engine.rpm";
   const [page, csv] = await openReport(
     t,
+    browser,
     folder,
     "s.yaml",
     log,
@@ -265,7 +228,7 @@ test("a report works offline, and shows what the log holds", async (t) => {
 for (const example of ["loading", "towing", "loop", "obstacle_course"])
   test(`examples/${example}.yaml is drawn`, async (t) => {
     const scene = join(SOURCE, "examples", `${example}.yaml`);
-    const [page] = await openReport(t, folderFor(t, {}), scene, "--duration=1");
+    const [page] = await openReport(t, browser, folderFor(t, {}), scene, "--duration=1");
     await page.getByLabel("Time").waitFor();
     assert.ok((await paintInView(page)) > 0.002);
     await photograph(page, example);
@@ -273,7 +236,7 @@ for (const example of ["loading", "towing", "loop", "obstacle_course"])
   });
 
 test("a semi-trailer is drawn, and its engine's map is shown", async (t) => {
-  const [page] = await openReport(t, folderFor(t, {}), "semi_6x4.xml", "--duration=1");
+  const [page] = await openReport(t, browser, folderFor(t, {}), "semi_6x4.xml", "--duration=1");
   await page.getByLabel("Time").waitFor();
   assert.ok((await paintInView(page)) > 0.002);
   await photograph(page, "semi");
@@ -311,7 +274,7 @@ road: {iso_class: D}
 fleet: [{blueprint: awd_8x8.xml, driver: {speed: 15}, inputs: {vehicle_control.steering_input: 0.004}}]
 log: [wheel_*.fx, wheel_*.fy, chassis.az]`;
   const folder = folderFor(t, { "long.yaml": scene });
-  const [page] = await openReport(t, folder, "long.yaml");
+  const [page] = await openReport(t, browser, folder, "long.yaml");
   const { size } = statSync(join(folder, "run.html"));
   await seek(page, 599);
   t.diagnostic(`${size} bytes: ${await page.locator("header .hint").textContent()}`);

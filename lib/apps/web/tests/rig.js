@@ -85,3 +85,7 @@ export async function until(look) {
   }
   throw new Error(`it never happened: ${look}`);
 }
+
+export function assertNear(value, wanted, tolerance) {
+  assert.ok(Math.abs(value - wanted) <= tolerance, `got ${value}; expected ${wanted}`);
+}

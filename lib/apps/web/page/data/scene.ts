@@ -1,4 +1,4 @@
-// What the program says of a scene: describe.c, terrain.c and report.c write these.
+// What the program says of a scene: describe.c, solids.c, terrain.c, ruts.c and report.c write these.
 
 export interface Packed {
   base: number;
@@ -53,6 +53,23 @@ export interface Component {
 /** The paths of two ports. */
 export type Link = [string, string];
 
+/** About its own origin. */
+export interface Solid {
+  kind: "box" | "sphere" | "cylinder" | "hull";
+  /** From its middle along each axis. That of a cylinder is z. */
+  extent: [number, number, number];
+  /** Of a hull: x, y and z of each corner. */
+  points: number[];
+}
+
+/** In the frame of the body that has that path. */
+export interface Shape {
+  body: string;
+  center: [number, number, number];
+  axes: number[][];
+  solid: Solid;
+}
+
 export interface Vehicle {
   id: string;
   label: string;
@@ -62,6 +79,7 @@ export interface Vehicle {
   /** Of oil. */
   lines: Link[];
   mounts: Link[];
+  shapes: Shape[];
   presets: { name: string; label: string; doc: string }[];
   /** Null if no tuning can say it. */
   tuning: string | null;
@@ -75,11 +93,26 @@ export interface Channel {
   discrete: boolean;
 }
 
+/** Ropes, and objects that move, have channels under their ids. The counts include those left out. */
+export interface World {
+  objects: { id: string; position: number[]; rotation: number[]; solid: Solid }[];
+  ropes: string[];
+  objectCount: number;
+  ropeCount: number;
+}
+
+/** Some pieces of ruts, and the number of the one that follows them. */
+export interface RutPieces {
+  next: number;
+  series: Packed[];
+}
+
 export interface Scene {
   label: string;
   rate: number;
   fleetSize: number;
   vehicles: Vehicle[];
+  world: World | null;
   channels: Channel[];
 }
 
@@ -133,6 +166,23 @@ export function ofType(vehicle: Vehicle, ...types: string[]): Component[] {
 export function numbersOf(component: Component, name: string): number[] | undefined {
   const numbers = component.values[name];
   return numbers?.every((number) => number !== null) ? numbers : undefined;
+}
+
+/** Zero where the field is absent or unset. */
+export function numberOf(component: Component, name: string): number {
+  return numbersOf(component, name)?.[0] ?? 0;
+}
+
+/** What is drawn of a scene that has more, in words; or nothing. */
+export function omissionsOf({ vehicles, fleetSize, world }: Scene): string[] {
+  const counts = [
+    [vehicles.length, fleetSize, "vehicles"],
+    [world?.objects.length, world?.objectCount, "objects"],
+    [world?.ropes.length, world?.ropeCount, "ropes"],
+  ] as const;
+  return counts.flatMap(([drawn = 0, all = 0, what]) =>
+    drawn < all ? `the first ${drawn} of ${all} ${what}` : [],
+  );
 }
 
 export function controlOf(vehicle: Vehicle, name: string): Field | undefined {

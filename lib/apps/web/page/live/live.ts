@@ -1,5 +1,6 @@
 // The page of a simulation that is running. It polls: each request brings the controls, and each
 // answer the frames since the last.
+import { omissionsOf } from "../data/scene";
 import { Track } from "../data/track";
 import { fixed } from "../data/units";
 import { animate, button, h, header, select, setText, tabs } from "../panels/dom";
@@ -30,6 +31,7 @@ export class LivePage {
   private readonly chooser = select("Vehicle", [], this.choose.bind(this));
   private readonly pause = button("Pause", this.act.bind(this, "pause"), "P");
   private readonly clock = h("output", { className: "clock", ariaLabel: "Time" });
+  private readonly omissions = h("span", { className: "hint" });
   private readonly mode = h("span", { className: "mode" });
   private readonly complaint = h("span");
   private readonly forget = button("Go on without it", () => {
@@ -48,6 +50,7 @@ export class LivePage {
   private driver?: Driver;
   private vehicle = 0;
   private next = 0;
+  private nextRut = 0;
   private sincePanels = 0;
   private sinceValues = 0;
   private toastLeft = 0;
@@ -66,7 +69,18 @@ export class LivePage {
     const stage = h("div", { className: "stage" }, this.view.element, dock);
     const side = tabs({ Tuning: this.tuning.element, Ground: this.ground.element });
     document.body.append(
-      header(this.title, this.chooser, gap, this.clock, this.pause, step, reset, h("i"), ...saves),
+      header(
+        this.title,
+        this.chooser,
+        this.omissions,
+        gap,
+        this.clock,
+        this.pause,
+        step,
+        reset,
+        h("i"),
+        ...saves,
+      ),
       h("main", { className: "live" }, stage, side),
     );
     animate(this.draw.bind(this));
@@ -86,9 +100,9 @@ export class LivePage {
   }
 
   private async poll(elapsed: number): Promise<void> {
-    const { description, vehicle, next } = this;
+    const { description, vehicle, next, nextRut } = this;
     const controls = this.driver?.work(this.controls, elapsed);
-    const status = await ask("poll", { run: description?.run, next, vehicle, controls });
+    const status = await ask("poll", { run: description?.run, next, nextRut, vehicle, controls });
     if (this.status && status.reloads > this.status.reloads)
       this.say(`Reloaded from disk${description?.unsavedGround ? ", on the unsaved ground" : ""}`);
     this.status = status;
@@ -97,6 +111,8 @@ export class LivePage {
     if (status.run === description?.run) {
       for (const frame of status.frames) this.track?.append(frame);
       this.next = status.next;
+      this.view.addRuts(status.ruts.series);
+      this.nextRut = status.ruts.next;
     }
     if (status.run !== description?.run || status.edition !== description.edition)
       await this.refresh();
@@ -130,7 +146,9 @@ export class LivePage {
     setText(this.title, scene.label);
     if (now.run !== old?.run || !this.track) {
       this.track = new Track(scene.channels);
-      this.next = 0;
+      this.next = this.nextRut = 0;
+      this.view.setScene(scene, this.track);
+      setText(this.omissions, omissionsOf(scene).join(" · "));
       this.chooser.replaceChildren(
         ...scene.vehicles.map(({ id, label }) => new Option(`${id} (${label})`)),
       );
@@ -138,9 +156,12 @@ export class LivePage {
       this.choose(Math.min(this.vehicle, scene.vehicles.length - 1));
     }
     const shapes = [old, now].map((each) =>
-      JSON.stringify(each?.scene.vehicles.map((v) => v.components)),
+      JSON.stringify(
+        each?.scene.vehicles.map((v) => [v.components, v.shapes]),
+        (key, value: unknown) => (key === "pose" ? undefined : value),
+      ),
     );
-    if (now.run !== old?.run || shapes[0] !== shapes[1])
+    if (now.run === old?.run && shapes[0] !== shapes[1])
       this.view.setVehicles(scene.vehicles, this.track);
     this.showTuning();
   }

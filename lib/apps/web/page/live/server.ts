@@ -1,5 +1,5 @@
 // The requests of requests.c, authoring.c and saving.c, and their answers.
-import type { Field, Ground, Scene, Tile, TilePlace } from "../data/scene";
+import type { Field, Ground, RutPieces, Scene, Tile, TilePlace } from "../data/scene";
 
 export interface Status {
   run: number;
@@ -12,6 +12,7 @@ export interface Status {
   lacksFile: boolean;
   next: number;
   frames: (number | null)[][];
+  ruts: RutPieces;
 }
 
 export interface Description {

@@ -3,6 +3,9 @@ import type { Field } from "../data/scene";
 import { DEGREES, extentOf, prettyUnit, short } from "../data/units";
 import { h } from "./dom";
 
+/** An output that is smaller is shown as zero. */
+const NOISE = 1e-9;
+
 /** Angles are shown in degrees. */
 export function scaleOf(field: Field): number {
   return field.type === "real" && field.unit === "rad" ? DEGREES : 1;
@@ -15,8 +18,9 @@ export function unitOf(field: Field): string {
 /** One of its texts, with its numbers rounded and in the unit that is shown. */
 export function shown(field: Field, text: string): string {
   if (["string", "enum"].includes(field.type)) return text;
+  const least = field.role === "output" ? NOISE : 0;
   return text.replace(/-?\d[\d.]*(e[-+]?\d+)?/g, (number) =>
-    short(Number(number) * scaleOf(field)),
+    short(Math.abs(Number(number)) < least ? 0 : Number(number) * scaleOf(field)),
   );
 }
 
@@ -35,5 +39,5 @@ export function mapTable(field: Field): HTMLElement {
     i % width ? [] : h("tr", {}, ...cells.slice(i, i + width)),
   );
   const table = h("table", { ariaLabel: field.path }, ...rows);
-  return h("div", { className: "map" }, rows.length ? table : "none");
+  return h("div", { className: "chart-table" }, rows.length ? table : "none");
 }

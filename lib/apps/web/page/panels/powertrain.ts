@@ -84,7 +84,7 @@ function drawPart(
   readout: SVGElement,
 ): SVGElement {
   const name = path.length > LONGEST_NAME ? `…${path.slice(1 - LONGEST_NAME)}` : path;
-  const kind = SOURCES.includes(type) ? "source" : type === "wheel" ? "wheel" : "";
+  const kind = SOURCES.includes(type) ? "source" : ["wheel", "track"].includes(type) ? "wheel" : "";
   return svg(
     "g",
     { transform: `translate(${column * COLUMN} ${row * ROW})`, class: kind },

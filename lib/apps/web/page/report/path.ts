@@ -6,7 +6,7 @@ import { swatch } from "../panels/chart";
 import { card, COLORS, h, setText, svg } from "../panels/dom";
 
 const [WIDTH, HEIGHT, MARGIN] = [480, 220, 24];
-const MAX_POINTS = 1500;
+const [MAX_POINTS, MAX_KEYS] = [1500, 12];
 
 interface Route {
   id: string;
@@ -59,9 +59,9 @@ export class PathPlot {
       ...this.routes.map((route, i) => this.drawRoute(route, color(i), seek)),
       ...this.routes.map(({ dot }) => dot),
     );
-    const keys = this.routes.map(({ id, readout }, i) =>
-      h("span", {}, swatch(color(i)), id, readout),
-    );
+    const keys = this.routes
+      .slice(0, MAX_KEYS)
+      .map(({ id, readout }, i) => h("span", {}, swatch(color(i)), id, readout));
     this.element = card("Path", "x and y, m", h("div", { className: "legend" }, ...keys), map);
     this.element.hidden = !this.routes.length;
   }

@@ -1,5 +1,13 @@
 // The page of a run that is over.
-import type { Curve, Ground, Packed, Scene, Tile } from "../data/scene";
+import {
+  type Curve,
+  type Ground,
+  omissionsOf,
+  type Packed,
+  type RutPieces,
+  type Scene,
+  type Tile,
+} from "../data/scene";
 import { Track } from "../data/track";
 import { fixed, short } from "../data/units";
 import { unpack } from "../data/unpack";
@@ -21,6 +29,7 @@ export interface Report {
   scene: Scene;
   ground: Ground;
   tiles: Tile[];
+  ruts: RutPieces;
   curves: Curve[];
   series: Packed[];
 }
@@ -36,11 +45,8 @@ function factsOf({ scene, version }: Report, { times, end }: Track): string {
     times.length > 2
       ? `, sampled at ${short(Number((1 / (times[1] - times[0])).toPrecision(3)))} Hz`
       : "";
-  const omitted = scene.fleetSize > scene.vehicles.length;
-  const fleet = omitted
-    ? ` · the first ${scene.vehicles.length} of ${scene.fleetSize} vehicles`
-    : "";
-  return `${short(end)} s at ${short(scene.rate)} Hz${sampling}${fleet} · version ${version}`;
+  const run = `${short(end)} s at ${short(scene.rate)} Hz${sampling}`;
+  return [run, ...omissionsOf(scene), `version ${version}`].join(" · ");
 }
 
 export class ReportPage implements Pointing {
@@ -67,7 +73,9 @@ export class ReportPage implements Pointing {
     this.track = new Track(scene.channels, report.series.map(unpack));
     this.track.seek(0);
     this.view.setGround(ground, (place) => tiles.get(place.join()));
-    this.view.setVehicles(scene.vehicles, this.track);
+    this.view.setScene(scene, this.track);
+    this.view.addRuts(report.ruts.series);
+    if (scene.world && scene.vehicles.length > 1) this.view.nextCamera(-1); // to the overview
     document.title = `${scene.label} – drivegraph`;
     document.body.append(this.buildHeader(), this.buildMain());
     this.choose(0);
@@ -98,7 +106,7 @@ export class ReportPage implements Pointing {
     this.scrubber.oninput = (): void => {
       this.click(this.scrubber.valueAsNumber);
     };
-    const camera = button("Camera", this.view.nextCamera.bind(this.view), "C; or drag the view");
+    const camera = button("Camera", this.view.nextCamera.bind(this.view, 1), "C; or drag the view");
     const transport = h(
       "div",
       { className: "transport" },

@@ -14,10 +14,13 @@ const STANCES: Stance[] = [
   [Math.PI / 2, 0.08, 1.8],
   [0, 1.35, 5],
 ];
+/** Away in the lengths of all that is near. */
+const OVERVIEW: Stance = [1.05, 0.42, 1.05];
 const BESIDE_A_LOOP: Stance = [1.2, 0.12, 5];
 
 export class ChaseCamera extends PerspectiveCamera {
   private stance: Stance = [...STANCES[0]];
+  private stances = STANCES;
   private chosen = 0;
   private heading = NaN;
 
@@ -45,13 +48,24 @@ export class ChaseCamera extends PerspectiveCamera {
     element.addEventListener("wheel", zoom, { passive: false });
   }
 
-  next(): void {
-    this.chosen = (this.chosen + 1) % STANCES.length;
-    this.stance = [...STANCES[this.chosen]];
+  /** It is to take in the vehicles round the one that it follows. */
+  get isWide(): boolean {
+    return this.stances[this.chosen] === OVERVIEW;
+  }
+
+  /** The overview is the last stance, if there is one. */
+  offerOverview(offered: boolean): void {
+    this.stances = offered ? [...STANCES, OVERVIEW] : STANCES;
+    if (this.chosen === this.stances.length) this.next(0);
+  }
+
+  next(by = 1): void {
+    this.chosen = MathUtils.euclideanModulo(this.chosen + by, this.stances.length);
+    this.stance = [...this.stances[this.chosen]];
   }
 
   suit(isLoop: boolean): void {
-    this.stance = [...(isLoop ? BESIDE_A_LOOP : STANCES[this.chosen])];
+    this.stance = [...(isLoop ? BESIDE_A_LOOP : this.stances[this.chosen])];
     this.heading = NaN;
   }
 

@@ -20,8 +20,9 @@ export interface Arch {
   width: number;
 }
 
-/** A chassis with more wheels or more mass than a car has its cab at the front. */
-export type Style = "car" | "truck" | "plain";
+/** A chassis with more wheels or more mass than a car has its cab at the front, unless a body is
+ * the cab. */
+export type Style = "car" | "truck" | "cab" | "plain";
 
 /** The box's lower part, up to the height `belt`. */
 function buildSides(size: Vector3, belt: number, arches: Arch[], paint: Material): Mesh {
@@ -93,6 +94,12 @@ function buildTop(size: Vector3, belt: number, style: Style, paint: Material): M
     return buildCab(
       [-0.42 * x, 0.24 * x, 0.95 * y, belt],
       [-0.3 * x, 0.07 * x, 0.8 * y, roof],
+      paint,
+    );
+  if (style === "cab")
+    return buildCab(
+      [-0.49 * x, 0.4 * x, 0.95 * y, belt],
+      [-0.48 * x, 0.32 * x, 0.88 * y, roof],
       paint,
     );
   const lid = belt + 0.75 * (roof - belt);

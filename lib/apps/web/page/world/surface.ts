@@ -2,6 +2,9 @@
 import { Color, DoubleSide, MeshLambertMaterial, Vector3, Vector4 } from "three";
 import type { Area } from "../data/scene";
 
+/** The ground is drawn first, then the two passes of its ruts, and then all else. */
+export const GROUND_ORDER = -3;
+
 const MAX_AREAS = 32;
 const FAR = 1e7;
 const COLORS = { rigid: "#6f8458", sand: "#cdb27c", clay: "#8a6448", snow: "#e9eef3" };
@@ -32,12 +35,22 @@ const PAINT = `
   for (int i = 1; i < AREAS; i++)
     if (all(greaterThanEqual(place.xy, areas[i].xz)) && all(lessThan(place.xy, areas[i].yw)))
       tint = tints[i];
+  tint *= 1.0 + 0.2 * mottle(place.xy / 19.0) + 0.13 * mottle(place.xy * 7.0);
+#ifndef RUT
   float tilt = 1.0 - abs(dot(normal, viewMatrix[2].xyz));
   tint = mix(tint, EARTH, 0.6 * smoothstep(0.0, 0.2, sqrt(max(2.0 * tilt, 0.0))));
-  tint *= 1.0 + 0.2 * mottle(place.xy / 19.0) + 0.13 * mottle(place.xy * 7.0);
   tint *= 1.0 - 0.3 * lines(place.z * 2.0 + 0.5) * smoothstep(0.0002, 0.004, tilt);
   float grid = max(lines(place.x / 5.0), lines(place.y / 5.0));
-  diffuseColor.rgb = mix(tint, vec3(0.75), 0.17 * grid);`;
+  tint = mix(tint, vec3(0.75), 0.17 * grid);
+#endif
+  diffuseColor.rgb *= tint;`;
+
+const PLACE = `
+#ifdef RUT
+  place = (instanceMatrix * vec4(position, 1.0)).xyz;
+#else
+  place = (modelMatrix * vec4(position, 1.0)).xyz;
+#endif`;
 
 /** The less grip that rigid ground has, the more it looks like ice. */
 function tintOf({ material, mu }: Area): Color {
@@ -56,16 +69,16 @@ function boundsOf({ x, y }: Area, origin: Vector3): Vector4 {
   );
 }
 
-export function surfaceMaterial(all: Area[], origin: Vector3): MeshLambertMaterial {
+export function surfaceMaterial(all: Area[], origin: Vector3, isRut = false): MeshLambertMaterial {
   const areas = [all[0], ...all.slice(1).slice(1 - MAX_AREAS)];
   const material = new MeshLambertMaterial({ side: DoubleSide });
-  material.defines = { AREAS: areas.length };
+  material.defines = { AREAS: areas.length, RUT: isRut };
   material.onBeforeCompile = (shader): void => {
     shader.uniforms.areas = { value: areas.map((area) => boundsOf(area, origin)) };
     shader.uniforms.tints = { value: areas.map(tintOf) };
     shader.vertexShader = `varying vec3 place;\n${shader.vertexShader}`.replace(
       "#include <fog_vertex>",
-      "$&\nplace = (modelMatrix * vec4(position, 1.0)).xyz;",
+      `$&\n${PLACE}`,
     );
     shader.fragmentShader = `${DECLARATIONS}\n${shader.fragmentShader}`.replace(
       "#include <normal_fragment_maps>",

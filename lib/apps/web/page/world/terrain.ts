@@ -11,7 +11,7 @@ import {
 } from "three";
 import type { Ground, Packed, Tile, TilePlace } from "../data/scene";
 import { unpack } from "../data/unpack";
-import { surfaceMaterial } from "./surface";
+import { GROUND_ORDER, surfaceMaterial } from "./surface";
 import { Heights } from "./tile";
 
 const LARGEST_TILE = 1024;
@@ -21,6 +21,7 @@ const KEPT_MESHES = 900;
 /** Of a ground that has no end, this much is drawn each way, in metres. */
 const STEP_EXTENT = 3000;
 const LOOP_MARGIN = 4;
+const AS_GROUND = { receiveShadow: true, renderOrder: GROUND_ORDER };
 /** A larger triangle is too coarse in the shadow map, and would shade itself. */
 const LONGEST_CASTING_EDGE = 300;
 
@@ -42,6 +43,18 @@ function meshGeometry(series: Packed[], origin: Vector3, extent: number): Buffer
   geometry.setAttribute("position", new Float32BufferAttribute(positions, 3));
   geometry.computeVertexNormals();
   return geometry;
+}
+
+/** A trench's floor would look like the ground beside it, so all that is below its rim is dark. */
+function shadeTrench(geometry: BufferGeometry): void {
+  const { position } = geometry.attributes;
+  const heights = Array.from({ length: position.count }, (_, i) => position.getZ(i));
+  const rim = Math.max(...heights);
+  const colors = heights.map((_, i) => {
+    const triangle = heights.slice(i - (i % 3), i - (i % 3) + 3);
+    return Math.min(...triangle) < rim ? [0.5, 0.33, 0.33] : [1, 1, 1];
+  });
+  geometry.setAttribute("color", new Float32BufferAttribute(colors.flat(), 3));
 }
 
 function longestEdge({ attributes: { position } }: BufferGeometry): number {
@@ -74,6 +87,8 @@ export class Terrain {
     if (triangles) {
       const extent = kind === "step" || kind === "trench" ? STEP_EXTENT : Infinity;
       this.whole = new Mesh(meshGeometry(triangles, this.origin, extent), this.material);
+      this.material.vertexColors = kind === "trench";
+      if (kind === "trench") shadeTrench(this.whole.geometry);
       this.whole.castShadow = longestEdge(this.whole.geometry) < LONGEST_CASTING_EDGE;
     } else if (loop) {
       const tube = new CylinderGeometry(loop.radius, loop.radius, 1, 180, 1, true);
@@ -82,7 +97,7 @@ export class Terrain {
     } else {
       this.material.side = FrontSide;
     }
-    if (this.whole) this.object.add(Object.assign(this.whole, { receiveShadow: true }));
+    if (this.whole) this.object.add(Object.assign(this.whole, AS_GROUND));
   }
 
   /** A loop is endless along y, so only the width that the vehicles use is drawn. */
@@ -151,7 +166,7 @@ export class Terrain {
     const heights = new Heights(tile);
     const mesh = new Mesh(heights.geometry(this.origin.z), this.material);
     mesh.position.set(column * size - this.origin.x, row * size - this.origin.y, 0);
-    mesh.receiveShadow = true;
+    Object.assign(mesh, AS_GROUND);
     const built = { mesh, heights };
     this.built.set(tile, built);
     return built;

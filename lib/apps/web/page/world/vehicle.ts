@@ -1,5 +1,5 @@
-// A vehicle, drawn from its graph: a hull for each body that has a box, wheels, and beams that join
-// each body to its joints and its wheels.
+// A vehicle, drawn from its graph: a hull for each body that has a box, its shapes, wheels, tracks
+// and rams, and beams that join each body to its joints and its wheels.
 import {
   Box3,
   BoxGeometry,
@@ -8,23 +8,39 @@ import {
   type Material,
   Mesh,
   type Object3D,
-  Quaternion,
   SphereGeometry,
   Vector3,
 } from "three";
 import {
   type Component,
   junctionsOf,
+  nameOf,
+  numberOf,
   numbersOf,
   ofType,
   ownerOf,
   type Vehicle,
 } from "../data/scene";
 import type { Track } from "../data/track";
+import { Band } from "./band";
 import { type Arch, buildHull } from "./hull";
-import { buildWheel, FRAME, PAINTS, solid, STEEL } from "./parts";
+import {
+  buildWheel,
+  dispose,
+  FRAME,
+  PAINTS,
+  poseAt,
+  ROPE,
+  solid,
+  STEEL,
+  stretch,
+  vectorAt,
+  vectorOf,
+  Y_AXIS,
+} from "./parts";
+import { Ram } from "./ram";
+import { buildShape } from "./solids";
 
-const AXLE = new Vector3(0, 1, 0);
 const HEAVIEST_CAR = 3500; // kg
 
 interface Body {
@@ -35,6 +51,8 @@ interface Body {
   center: Vector3;
   /** Of its beams, m. */
   thickness: number;
+  /** Well inside its hull. The beam to a joint leaves this at the nearest point. */
+  core?: Box3;
 }
 
 interface Wheel {
@@ -47,16 +65,8 @@ interface Wheel {
 /** Runs from a point of a body to wherever another object is. */
 interface Beam {
   mesh: Mesh;
-  from: Vector3;
   to: Object3D;
-}
-
-function vectorOf(component: Component, name: string): Vector3 {
-  return new Vector3().fromArray(numbersOf(component, name) ?? [0, 0, 0]);
-}
-
-function numberOf(component: Component, name: string): number {
-  return numbersOf(component, name)?.[0] ?? 0;
+  core?: Box3;
 }
 
 function archOf(wheel: Component): Arch {
@@ -85,9 +95,11 @@ export class VehicleModel {
   private readonly bodies: Body[];
   private readonly wheels: Wheel[] = [];
   private readonly beams: Beam[] = [];
+  private readonly moving: (Band | Ram)[] = [];
   private readonly carriers = new Map<string, Body>();
   private readonly paint: Material;
   private time: number;
+  private box?: Box3;
 
   constructor(
     vehicle: Vehicle,
@@ -102,14 +114,22 @@ export class VehicleModel {
       const body = this.bodies.find(({ component }) => ports.includes(`${component.path}.body`));
       if (body) for (const port of ports) this.carriers.set(port, body);
     }
+    const cab = this.bodies.find(({ component }) => nameOf(component.path) === "cab");
+    const cabin = ofType(vehicle, "wheel", "track").length ? (cab ?? this.chassis) : undefined;
     for (const body of this.bodies) {
-      const own = ofType(vehicle, "wheel").filter(
-        ({ path }) => this.carriers.get(`${path}.mount`) === body,
+      const [wheels, tracks] = ["wheel", "track"].map((type) =>
+        ofType(vehicle, type).filter(({ path }) => this.carriers.get(`${path}.mount`) === body),
       );
-      this.dress(body, own.map(archOf));
-      for (const wheel of own) this.addWheel(wheel, body);
+      const bands = tracks.map((component) => this.addBand(component, body));
+      const shapes = vehicle.shapes.filter((shape) => shape.body === body.component.path);
+      for (const shape of shapes) body.object.add(buildShape(shape, this.paint));
+      const arches = [...wheels.map(archOf), ...bands.flatMap((band) => band.arches())];
+      if (!shapes.length || numbersOf(body.component, "size"))
+        this.dress(body, arches, body === cabin);
+      for (const wheel of wheels) this.addWheel(wheel, body);
     }
     for (const joint of vehicle.components) if (joint.values.anchor) this.addJoint(joint);
+    for (const winch of ofType(vehicle, "winch")) this.addWinch(winch);
   }
 
   private addBody(component: Component): Body {
@@ -124,7 +144,7 @@ export class VehicleModel {
     };
   }
 
-  private dress(body: Body, arches: Arch[]): void {
+  private dress(body: Body, arches: Arch[], hasCab: boolean): void {
     const { component } = body;
     const [size, center] = [vectorOf(component, "size"), vectorOf(component, "size_center")];
     if (!size.x && body !== this.chassis) {
@@ -139,22 +159,24 @@ export class VehicleModel {
       box.getCenter(center);
     }
     const isCar = arches.length <= 4 && numberOf(component, "mass") <= HEAVIEST_CAR;
-    const style = body !== this.chassis ? "plain" : isCar ? "car" : "truck";
+    const style = !hasCab ? "plain" : body !== this.chassis ? "cab" : isCar ? "car" : "truck";
     const centered = arches.map((arch) => ({ ...arch, hub: arch.hub.clone().sub(center) }));
     const hull = buildHull(size, centered, style, this.paint);
     hull.position.copy(center);
     body.object.add(hull);
+    const inset = new Vector3(-0.3 * Math.min(size.x, size.z), -0.1 * size.y, -0.1 * size.z);
+    body.core = new Box3().setFromCenterAndSize(center, size).expandByVector(inset);
     body.center.copy(center).setZ(center.z - 0.4 * size.z);
-    body.thickness = Math.min(body.thickness, 0.12 * size.z);
+    body.thickness = Math.min(body.thickness, 0.12 * size.z, size.x / 2, size.y / 2);
   }
 
-  private addBeam(body: Body, from: Vector3, to: Object3D, thickness: number): void {
+  private addBeam(body: Body, from: Vector3, to: Object3D, thickness: number, core?: Box3): void {
     const isBare = body !== this.chassis && !numbersOf(body.component, "size");
     const geometry = new BoxGeometry(thickness, 1, thickness).translate(0, 0.5, 0);
     const mesh = solid(geometry, isBare ? this.paint : FRAME);
     mesh.position.copy(from);
     body.object.add(mesh);
-    this.beams.push({ mesh, from, to });
+    this.beams.push({ mesh, to, core });
   }
 
   private addWheel(component: Component, carrier: Body): void {
@@ -169,6 +191,39 @@ export class VehicleModel {
     const isBare = !numbersOf(carrier.component, "size");
     const from = isBare ? carrier.center : carrier.center.clone().setX(hub.x);
     this.addBeam(carrier, from, object, 0.3 * radius);
+  }
+
+  private addBand(component: Component, carrier: Body): Band {
+    const find = (name: string): number => this.track.find(this.index, `${component.path}.${name}`);
+    const band = new Band(component, carrier.component, this.track, find);
+    carrier.object.add(band.object);
+    this.moving.push(band);
+    return band;
+  }
+
+  /** Its place is known only if no assembly stands between it and its body. */
+  private addWinch(winch: Component): void {
+    const carrier = this.carriers.get(`${winch.path}.mount`) ?? this.chassis;
+    if (!carrier || ownerOf(carrier.component.path) !== ownerOf(winch.path)) return;
+    const radius = numberOf(winch, "radius");
+    const drum = solid(new CylinderGeometry(radius, radius, 3 * radius, 16), ROPE);
+    for (const side of [-1, 1]) {
+      const cheek = new CylinderGeometry(1.4 * radius, 1.4 * radius, 0.2 * radius, 16);
+      drum.add(solid(cheek.translate(0, 1.5 * side * radius, 0), FRAME));
+    }
+    drum.position.copy(vectorOf(winch, "position"));
+    carrier.object.add(drum);
+  }
+
+  private addRam(joint: Component, anchor: Vector3, host: Body, ends: Body[]): void {
+    const isOnChild = host === this.carriers.get(`${joint.path}.child`);
+    const position = (): number => this.track.read(this.index, `${joint.path}.position`);
+    const ram = new Ram(joint, anchor, isOnChild, position);
+    host.object.add(ram.object);
+    this.moving.push(ram);
+    ends.forEach((body, i) => {
+      this.addBeam(body, body.center, ram.ends[i], body.thickness / 2, body.core);
+    });
   }
 
   /** An anchor is given in the frame of its assembly, and so is a body's position. */
@@ -186,48 +241,44 @@ export class VehicleModel {
     if (host)
       pin.position.subVectors(vectorOf(joint, "anchor"), vectorOf(host.component, "position"));
     if (joint.values.axis)
-      pin.quaternion.setFromUnitVectors(AXLE, vectorOf(joint, "axis").normalize());
+      pin.quaternion.setFromUnitVectors(Y_AXIS, vectorOf(joint, "axis").normalize());
     (host ?? ends[0]).object.add(pin);
-    for (const body of ends) this.addBeam(body, body.center, pin, body.thickness);
-  }
-
-  private vectorAt(first: number, into: Vector3): Vector3 {
-    const { track } = this;
-    return into.set(track.value(first), track.value(first + 1), track.value(first + 2));
-  }
-
-  private rotationAt(first: number, frame: number): Quaternion {
-    const parts = this.track.columns.slice(first, first + 4).map((column) => column[frame]);
-    return new Quaternion().fromArray(parts).normalize();
+    if (joint.type !== "ram")
+      for (const body of ends) this.addBeam(body, body.center, pin, body.thickness, body.core);
+    if (joint.values.area_a) this.addRam(joint, pin.position, host ?? ends[0], ends);
   }
 
   /** Takes the pose at the track's cursor. */
   update(origin: Vector3): void {
     const { track } = this;
-    for (const { object, pose } of this.bodies) {
-      this.vectorAt(pose, object.position).sub(origin);
-      const [from, to] = [track.before, track.after].map((at) => this.rotationAt(pose + 3, at));
-      object.quaternion.slerpQuaternions(from, to, track.share);
-    }
+    for (const { object, pose } of this.bodies) poseAt(track, pose, origin, object);
     for (const { object, tire, pose, speed } of this.wheels) {
-      this.vectorAt(pose, object.position);
-      object.quaternion.setFromUnitVectors(
-        AXLE,
-        this.vectorAt(pose + 3, new Vector3()).normalize(),
-      );
+      object.position.copy(vectorAt(track, pose));
+      object.quaternion.setFromUnitVectors(Y_AXIS, vectorAt(track, pose + 3).normalize());
       tire.rotation.y += track.value(speed) * (track.time - this.time);
     }
     this.time = track.time;
-    for (const { mesh, from, to } of this.beams) {
+    for (const part of this.moving) part.update();
+    for (const { mesh, to, core } of this.beams) {
       const end = to.getWorldPosition(new Vector3());
-      const span = (mesh.parent?.worldToLocal(end) ?? end).sub(from);
-      mesh.scale.y = Math.max(span.length(), 1e-3);
-      mesh.quaternion.setFromUnitVectors(AXLE, span.normalize());
+      mesh.parent?.worldToLocal(end);
+      core?.clampPoint(end, mesh.position);
+      stretch(mesh, end);
     }
   }
 
+  /** Its middle in the view, and its length from corner to corner as it was first drawn. */
+  extent(): [middle: Vector3, length: number] {
+    const box = (this.box ??= this.bounds());
+    const middle = box.getCenter(new Vector3());
+    return [
+      this.chassis?.object.localToWorld(middle) ?? middle,
+      box.getSize(new Vector3()).length(),
+    ];
+  }
+
   /** In the chassis's frame, as it is posed now. */
-  bounds(): Box3 {
+  private bounds(): Box3 {
     const box = new Box3();
     const chassis = this.chassis?.object;
     if (!chassis) return box;
@@ -244,9 +295,6 @@ export class VehicleModel {
   }
 
   dispose(): void {
-    this.object.removeFromParent();
-    this.object.traverse((part) => {
-      if (part instanceof Mesh) (part as Mesh).geometry.dispose();
-    });
+    dispose(this.object);
   }
 }

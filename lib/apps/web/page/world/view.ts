@@ -1,6 +1,7 @@
-// The 3-D view: sky, sun, ground and vehicles. It draws only when something has changed.
+// The 3-D view: sky, sun, ground, ruts, vehicles and scenery. It draws only when something changes.
 import {
   BackSide,
+  Box3,
   Color,
   DirectionalLight,
   Float32BufferAttribute,
@@ -9,14 +10,17 @@ import {
   Mesh,
   MeshBasicMaterial,
   Scene as World,
+  Sphere,
   SphereGeometry,
   Vector3,
   WebGLRenderer,
 } from "three";
-import type { Ground, Vehicle } from "../data/scene";
+import type { Ground, Packed, Scene, Vehicle } from "../data/scene";
 import type { Track } from "../data/track";
 import { h } from "../panels/dom";
 import { ChaseCamera } from "./camera";
+import { Ruts } from "./ruts";
+import { Scenery } from "./scenery";
 import { Terrain, type TileSource } from "./terrain";
 import { VehicleModel } from "./vehicle";
 
@@ -24,6 +28,8 @@ const HORIZON = new Color("#d9e4ec");
 const ZENITH = new Color("#3f83d0");
 const DEPTHS = new Color("#66788c");
 const TO_SUN = new Vector3(-0.3, -0.62, 0.72).normalize();
+/** An overview takes in the vehicles within this of the one that is followed, m. */
+const OVERVIEW_REACH = 150;
 
 function buildSky(): Mesh {
   const geometry = new SphereGeometry(2000, 16, 48).rotateX(Math.PI / 2);
@@ -44,9 +50,9 @@ function buildSky(): Mesh {
 
 /** Undefined in a browser without WebGL, where the rest of the page still works. */
 function createRenderer(canvas: HTMLCanvasElement): WebGLRenderer | undefined {
-  const context = canvas.getContext("webgl2", { antialias: true });
+  const context = canvas.getContext("webgl2", { antialias: true, stencil: true });
   if (!context) return undefined;
-  const renderer = new WebGLRenderer({ canvas, context });
+  const renderer = new WebGLRenderer({ canvas, context, stencil: true });
   renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
   renderer.shadowMap.enabled = true;
   return renderer;
@@ -62,10 +68,11 @@ export class View {
   private readonly sky = buildSky();
   private readonly sun = new DirectionalLight("#fff3e0", 2.5);
   private terrain?: Terrain;
+  private ruts?: Ruts;
+  private scenery?: Scenery;
   private models: VehicleModel[] = [];
   private track?: Track;
   private followed = 0;
-  private frame?: { center: Vector3; length: number };
   private drawnTime = 0;
   private stale = true;
 
@@ -91,8 +98,8 @@ export class View {
     this.stale = true;
   }
 
-  nextCamera(): void {
-    this.camera.next();
+  nextCamera(by = 1): void {
+    this.camera.next(by);
     this.invalidate();
   }
 
@@ -106,6 +113,23 @@ export class View {
     this.invalidate();
   }
 
+  /** Begins a run, on the ground that has been set. */
+  setScene({ vehicles, world }: Scene, track: Track): void {
+    this.ruts?.dispose();
+    this.scenery?.dispose();
+    this.ruts = this.terrain && new Ruts(this.terrain.ground.areas, this.terrain.origin);
+    this.scenery = world ? new Scenery(world, track) : undefined;
+    for (const part of [this.ruts, this.scenery]) if (part) this.world.add(part.object);
+    this.camera.offerOverview(!!world && vehicles.length > 1);
+    this.setVehicles(vehicles, track);
+  }
+
+  addRuts(series: Packed[]): void {
+    if (!series.length) return;
+    this.ruts?.add(series);
+    this.invalidate();
+  }
+
   setVehicles(vehicles: Vehicle[], track: Track): void {
     for (const model of this.models) model.dispose();
     this.models = vehicles.map((vehicle, index) => new VehicleModel(vehicle, index, track));
@@ -116,7 +140,6 @@ export class View {
 
   follow(index: number): void {
     this.followed = index;
-    this.frame = undefined;
     this.notice.textContent = !this.renderer
       ? "This browser has no WebGL, so there is no 3-D view."
       : this.models.at(index)?.chassis
@@ -135,30 +158,38 @@ export class View {
       target,
       this.models.flatMap(({ chassis }) => chassis?.object.position ?? []),
     );
+    this.ruts?.update(track.time);
+    this.scenery?.update(terrain, this.camera.position);
     this.sky.position.copy(this.camera.position);
     this.renderer?.render(this.world, this.camera);
     this.drawnTime = track.time;
     this.stale = false;
   }
 
-  /** Keeps the camera and the sun's shadows on a vehicle, and returns its middle. */
+  /** The middle and the length of what holds all the vehicles that are near a place. */
+  private overviewAround(place: Vector3): [Vector3, number] {
+    const box = new Box3();
+    for (const model of this.models) {
+      const [middle, length] = model.extent();
+      if (model.chassis && middle.distanceTo(place) < OVERVIEW_REACH)
+        box.union(new Sphere(middle, 0.4 * length).getBoundingBox(new Box3()));
+    }
+    return [box.getCenter(new Vector3()), box.getSize(new Vector3()).length()];
+  }
+
+  /** Keeps the camera and the sun's shadows on a vehicle, and returns what they are aimed at. */
   private chase(model: VehicleModel, terrain: Terrain, elapsed: number): Vector3 {
     const chassis = model.chassis?.object;
     if (!chassis) return new Vector3();
-    if (!this.frame) {
-      const bounds = model.bounds();
-      const length = bounds.getSize(new Vector3()).length();
-      this.frame = { center: bounds.getCenter(new Vector3()), length };
-      const reach = 2.4 * length;
-      const box = { left: -reach, right: reach, top: reach, bottom: -reach, far: 6 * reach };
-      Object.assign(this.sun.shadow.camera, box).updateProjectionMatrix();
-    }
-    const { center, length } = this.frame;
-    const target = chassis.localToWorld(center.clone());
+    const own = model.extent();
+    const [target, length] = this.camera.isWide ? this.overviewAround(own[0]) : own;
+    const reach = Math.max(2.4 * own[1], 0.6 * length);
+    const box = { left: -reach, right: reach, top: reach, bottom: -reach, far: 6 * reach };
+    Object.assign(this.sun.shadow.camera, box).updateProjectionMatrix();
     this.camera.turnWith(chassis.quaternion, elapsed);
     this.camera.aim(target, length, (place) => terrain.heightAt(place));
     this.sun.target.position.copy(target);
-    this.sun.position.copy(target).addScaledVector(TO_SUN, 5 * length);
+    this.sun.position.copy(target).addScaledVector(TO_SUN, 2.1 * reach);
     return target;
   }
 }
