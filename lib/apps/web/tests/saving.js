@@ -135,7 +135,7 @@ test("the panel follows a timeline, and a change that takes its place is saved s
   const { ask } = await serve(t, folder, "s.yaml");
   const shown = async () => (await ask("values")).values[MASS].numbers[0];
   const stepThrice = async () => [await ask("step"), await ask("step"), await ask("step")];
-  assert.deepEqual((await ask("describe")).entries, [{ timed: { [MASS]: true } }]);
+  assert.deepEqual((await ask("describe")).entries, [{ timed: { [MASS]: true }, preset: "none" }]);
   await stepThrice();
   assert.equal(await shown(), 1600 + (3000 / 2) * (2 / 60));
   await ask("set", { path: MASS, text: "3 t" });
@@ -151,7 +151,7 @@ test("the panel follows a timeline, and a change that takes its place is saved s
   await ask("save-scene", OVER);
   assert.deepEqual(logOf(folder, "s.yaml", [MASS], 2), [[3000], [3000], [3000]]);
   assert.match(read(folder, "s.yaml"), /ram_speed: \[\[8, 0\]/);
-  assert.deepEqual((await ask("describe")).entries, [{ timed: {} }]);
+  assert.deepEqual((await ask("describe")).entries, [{ timed: {}, preset: "none" }]);
 });
 
 const SHAFTS = `<graph>
