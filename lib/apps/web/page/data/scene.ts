@@ -1,4 +1,4 @@
-// What the program says of a scene: describe.c, solids.c, terrain.c, ruts.c and report.c write these.
+// What the program says of a scene, in describe.c, solids.c, terrain.c, ruts.c and report.c.
 
 export interface Packed {
   base: number;
@@ -93,7 +93,7 @@ export interface Channel {
   discrete: boolean;
 }
 
-/** Ropes, and objects that move, have channels under their ids. The counts include those left out. */
+/** Ropes, and objects that move, have channels under their ids. The counts are of all there are. */
 export interface World {
   objects: { id: string; position: number[]; rotation: number[]; solid: Solid }[];
   ropes: string[];
