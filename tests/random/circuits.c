@@ -28,6 +28,17 @@ static void draw_vessel(trial *t, double pressure, double flow, name line)
     join(t, port(vessel, "a"), line);
 }
 
+void draw_cross_reliefs(trial *t, double pressure, const name ends[2])
+{
+    for (int i = 0; i < 2; i++) {
+        const name relief = begin(t, "relief_valve");
+        number(t, "pressure", pressure);
+        end(t);
+        join(t, port(relief, "a"), ends[i]);
+        join(t, port(relief, "b"), ends[!i]);
+    }
+}
+
 void draw_protection(trial *t, double pressure, double flow, const name ends[2])
 {
     const name tank = begin(t, "tank");

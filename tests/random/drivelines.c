@@ -203,6 +203,7 @@ static shaft draw_hydrostatic(trial *t, name chassis, shaft below)
     join(t, port(units[0], "shaft"), below.port);
     if (chance(t, 0.5)) {
         const name valve = draw_valve(t, 100 * sweep, ends);
+        draw_cross_reliefs(t, 2 * pressure, ends);
         ends[0] = port(valve, "p");
         ends[1] = port(valve, "t");
     }

@@ -76,6 +76,8 @@ void draw_ground(trial *t);
 /* circuits.c. `flow` is about what the circuit will carry. */
 
 name draw_valve(trial *t, double flow, const name ends[2]);
+/* A motor behind a shut valve needs these, or its load could burst it. */
+void draw_cross_reliefs(trial *t, double pressure, const name ends[2]);
 /* Relief and check valves, a tank, and perhaps hoses and accumulators. */
 void draw_protection(trial *t, double pressure, double flow, const name ends[2]);
 void draw_ram(trial *t, name hinge, double x);
