@@ -215,7 +215,7 @@ START_TEST(an_accumulator_gives_back_a_flywheel_s_energy)
     assert_close(get("wheel.speed"), -150, 0.015);
 }
 
-/* A flywheel charges it and is driven by it in turn, five steps each way. */
+/* A flywheel charges it and is driven by it in turn, twenty steps each way. */
 START_TEST(reversing_a_pump_on_an_accumulator_makes_no_energy)
 {
     rig.rate = RATES[_i];
@@ -223,12 +223,12 @@ START_TEST(reversing_a_pump_on_an_accumulator_makes_no_energy)
                    "<pump name='pump' displacement='%g cm^3/rad'/>"
                    "<accumulator name='store' volume='10 L' precharge='50 bar' "
                    "initial_pressure='80 bar'/>%s",
-              4 * rig.rate, links("wheel.shaft pump.shaft; pump.b store.a; tank.a pump.a")));
+              rig.rate, links("wheel.shaft pump.shaft; pump.b store.a; tank.a pump.a")));
     double speed = 0, oil = 0;
-    for (int i = 0; i <= 210; i++) {
-        set("pump.stroke", i % 10 < 5 ? 1 : -1);
+    for (int i = 0; i <= 240; i++) {
+        set("pump.stroke", i % 40 < 20 ? 1 : -1);
         step();
-        if (i == 10)
+        if (i == 40)
             speed = get("wheel.speed"), oil = get("store.oil");
     }
     const double stored = get("store.pressure") * (get("store.oil") - oil);
