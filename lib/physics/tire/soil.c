@@ -44,19 +44,21 @@ static double patch_length(const bearing *b, double depth, double sinkage)
     return b->root_diameter * (sqrt(depth) + sqrt(depth - sinkage));
 }
 
-/* The sinkage at which soil and tyre carry the same load. With u = z / d, that is
- * ln(firmness z^n l / (k d)) = 0, whose slope in ln u is close to (n d + z) / depth. */
-static double find_sinkage(const bearing *b, double depth)
+/* The sinkage at which soil and tyre carry the same load: ln(firmness z^n l / (k d)) = 0. That is
+ * almost straight in ln(z / d), so Newton's method leaves less than the square of its last error.
+ */
+static double find_sinkage(const bearing *b, double depth, double guess)
 {
-    double ratio = 1, sinkage = depth / 2;
+    double sinkage = guess > 0 && guess < depth ? guess : depth / 2;
+    double ratio = sinkage / (depth - sinkage);
     for (int i = 0; i < MAX_ITERATIONS; i++) {
-        const double flattening = depth / (1 + ratio);
-        const double excess =
-            log(b->firmness * pow(sinkage, b->n) * patch_length(b, depth, sinkage) /
-                (b->tire_stiffness * flattening));
-        ratio *= exp(-excess * depth / (b->n * flattening + sinkage));
+        const double flattening = depth / (1 + ratio), root = sqrt(flattening);
+        const double roots = sqrt(depth) + root;
+        const double excess = b->n * log(sinkage) + log(b->firmness * b->root_diameter * roots /
+                                                        (b->tire_stiffness * flattening));
+        ratio *= exp(-excess * depth / (b->n * flattening + sinkage * (1 - root / (2 * roots))));
         sinkage = depth * ratio / (1 + ratio);
-        if (!(fabs(excess) > 1e-9))
+        if (!(fabs(excess) > 1e-5))
             break;
     }
     return sinkage;
@@ -86,8 +88,8 @@ dg_footing dg_footing_of(const dg_soil *soil, const dg_foot *foot, dg_bed bed, d
     const double floor = dg_max(deepest(soil, foot) - bed.dug, 0), least = SHALLOW * foot->radius;
     const double reloading = dg_reloading_stiffness(foot), spring = spring_of_bed(foot);
     depth = dg_max(depth - bed.dug, bed.pressed);
-    const double fresh = depth > 1e-9 ? dg_min(find_sinkage(&b, depth), floor) : 0;
     const double elastic = bed.pressed + (depth - bed.pressed) * reloading / spring;
+    const double fresh = depth > 1e-9 ? dg_min(find_sinkage(&b, depth, elastic), floor) : 0;
     const bool yields = fresh >= elastic;
     const double sinkage = yields ? fresh : elastic, flattening = depth - sinkage;
 
@@ -139,9 +141,12 @@ static double compaction_slope(const dg_soil *soil, const dg_foot *foot, double 
         return 0;
     const bearing b = bearing_of(soil, foot);
     const double pressure = pow(z, b.n), length = patch_length(&b, z + load / foot->stiffness, z);
-    double undone = 0;
-    for (int k = 0; k < DG_STRANDS; k++)
-        undone += pressed[k] <= 0 ? 1 : pressed[k] < z ? 1 - pow(pressed[k] / z, b.n + 1) : 0;
+    double undone = 0, share = 0;
+    for (int k = 0; k < DG_STRANDS; k++) {
+        if (k == 0 || pressed[k] != pressed[k - 1])
+            share = pressed[k] <= 0 ? 1 : pressed[k] < z ? 1 - pow(pressed[k] / z, b.n + 1) : 0;
+        undone += share;
+    }
     const double work = (soil->kc + foot->width * soil->kphi) * pressure * z / (b.n + 1);
     return work * undone / DG_STRANDS / dg_max(b.firmness * pressure * length, load);
 }
