@@ -155,7 +155,7 @@ START_TEST(the_8x8s_do_what_their_names_say)
     drive_8x8("none", "{material: sand}", 8);
     const double crawl = get("chassis.x"), sinkage = get("wheel_fl.sinkage");
     drive_8x8("sand", "{material: sand}", 8);
-    ck_assert_double_gt(get("chassis.x"), 1.1 * crawl);
+    ck_assert_double_gt(get("chassis.x"), 1.15 * crawl);
     ck_assert_double_lt(get("wheel_fl.sinkage"), 0.9 * sinkage);
 }
 
