@@ -78,6 +78,35 @@ static double drive_on(const dg_model *model, venue *v)
     return step;
 }
 
+/* Microseconds a step, over that many more seconds of circling. */
+static double circle(dg_vehicle *vehicle, int seconds)
+{
+    const double began = microseconds();
+    for (int i = 0; i < seconds * RATE; i++)
+        require(dg_vehicle_step(vehicle, 1.0 / RATE, errors));
+    return (microseconds() - began) / (seconds * RATE);
+}
+
+/* Its circle wanders, so it churns a band some metres wide. The first lap takes 15 s. */
+static void circle_on_sand(const dg_model *model)
+{
+    static const double controls[CONTROLS] = {[THROTTLE] = 0.6, [STEERING] = 0.6, [GEAR] = 9};
+    const dg_ground_def def = {.size = sizeof def, .road = "{material: sand}"};
+    const cockpit c = find_cockpit(model);
+    dg_ground *sand;
+    require(dg_ground_load(NULL, &def, &sand, errors));
+    dg_vehicle *vehicle = enter_lap(model, sand, 0);
+    for (int k = 0; k < CONTROLS; k++)
+        require(dg_set(vehicle, c.controls[k], controls[k], errors));
+    puts("\nawd_8x8 circling on sand           step (us)");
+    printf("%-34s %9.2f\n", "first lap", circle(vehicle, 15));
+    for (int minutes = 5; minutes <= 20; minutes += 5)
+        printf("in its ruts, minutes %2d to %2d %14.2f\n", minutes - 5, minutes,
+               circle(vehicle, 300));
+    dg_vehicle_destroy(vehicle);
+    dg_ground_destroy(sand);
+}
+
 int main(void)
 {
     venue venues[] = {{.name = "level ground"},
@@ -100,6 +129,7 @@ int main(void)
                median(v->ratios, REPEATS), v->substeps);
         dg_ground_destroy(v->ground);
     }
+    circle_on_sand(model);
     dg_model_destroy(model);
     dg_errors_destroy(errors);
     return 0;

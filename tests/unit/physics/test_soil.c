@@ -319,10 +319,67 @@ START_TEST(the_oldest_ruts_are_forgotten_first)
     dg_ruts_destroy(rutting.fresh);
 }
 
+#define LAPS 300
+#define LAP_PIECES 12
+
+/* Along x, each a little aside of the last and up to 1 % deeper. Returns its depth. */
+static double press_lap(dg_rutting *rutting, int lap, double *y)
+{
+    const double depth = 0.05 * pow(1.005, lap) * uniform(1, 1.01), x = uniform(0, 0.5);
+    *y = uniform(-0.5, 0.5);
+    for (int i = 0; i < LAP_PIECES; i++) {
+        dg_press_rut(rutting, (dg_vec){x + 0.5 * i, *y, 0}, (dg_vec){x + 0.5 * (i + 1), *y, 0}, 0.4,
+                     depth, 0);
+        dg_keep_fresh_ruts(rutting);
+    }
+    return depth;
+}
+
+/* Those that a reading visits: a buried one is saved with the negative of its width. */
+static int count_exposed(const dg_ruts *ruts)
+{
+    dg_bytes bytes = {0};
+    dg_ruts_save(ruts, &bytes);
+    dg_cursor saved = dg_cursor_over(&bytes);
+    int count = 0;
+    for (int i = 0; saved.left; i++)
+        count += dg_take_real(&saved) > 0 && i % 9 == 6;
+    dg_bytes_free(&bytes);
+    return count;
+}
+
+START_TEST(laps_bury_old_pieces_and_the_deepest_still_counts)
+{
+    dg_rutting rutting = {0};
+    double y[LAPS], depths[LAPS];
+    int early = 0, late = 0;
+    seed_random(_i + 1);
+    for (int lap = 0; lap < LAPS; lap++) {
+        depths[lap] = press_lap(&rutting, lap, &y[lap]);
+        if (lap % 5 == 0 && lap / 60 % 3 == 1)
+            *(lap < LAPS / 2 ? &early : &late) += count_exposed(rutting.own);
+    }
+    ck_assert_uint_gt(dg_ruts_range(rutting.own).end, LAPS * LAP_PIECES / 2);
+    ck_assert_int_lt(late, 1.3 * early);
+    for (int i = 0; i < 500; i++) {
+        const dg_vec at = {uniform(1, 5), uniform(-0.5, 0.5), 0};
+        dg_rut_section section;
+        dg_read_ruts(&rutting, at, (dg_vec){1, 0, 0}, 0.4, &section);
+        double deepest = 0;
+        for (int lap = 0; lap < LAPS; lap++)
+            deepest =
+                fmax(fmin((0.25 - fabs(at.y - 0.15 - y[lap])) / 0.1, 1) * depths[lap], deepest);
+        ck_assert_double_le(section.pressed[0], deepest + 1e-6);
+        ck_assert_double_ge(section.pressed[0], 0.97 * deepest);
+    }
+    dg_ruts_destroy(rutting.own);
+    dg_ruts_destroy(rutting.fresh);
+}
+
 START_TEST(saved_ruts_are_checked)
 {
     double reals[] = {5, 3, 0, 0.25, 0, 0, 0.4, 0.1, 0};
-    static const double wrong[] = {NAN, 1e300, INFINITY, 0, 7, NAN, -1, -0.1, 1e3};
+    static const double wrong[] = {NAN, 1e300, INFINITY, 0, 7, NAN, -5, -0.1, 1e3};
     for (int i = -1; i < 9; i++) {
         dg_bytes bytes = {0};
         for (int k = 0; k < 9; k++)
@@ -432,6 +489,7 @@ SUITE(soil)
     tcase_add_test(tests, a_failed_step_leaves_no_rut);
     tcase_add_test(tests, hard_ground_keeps_nothing);
     tcase_add_test(tests, the_oldest_ruts_are_forgotten_first);
+    tcase_add_loop_test(tests, laps_bury_old_pieces_and_the_deepest_still_counts, 0, 3);
     tcase_add_test(tests, saved_ruts_are_checked);
     tcase_add_loop_test(tests, ruts_resume_bit_for_bit, 0, 2);
     tcase_add_test(tests, a_world_shares_its_ruts_on_any_threads_and_resumes_with_them);
