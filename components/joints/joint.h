@@ -82,6 +82,20 @@ void dg_joint_set(dg_joint_part *part, const double *values);
 extern const dg_saved dg_joint_saved[];
 extern const dg_component_type dg_hinge_type, dg_prismatic_type;
 
+/* reversal.c */
+
+double dg_ball_alignment(const dg_joint_part *part, const dg_system *system);
+/* 1, but for a ball that has swung far: that falls to 0 as its axis is reversed. */
+static inline double dg_alignment(const dg_joint_part *part, const dg_system *system)
+{
+    return dg_is_freedom(&part->joint, DG_SWING_Y) ? dg_ball_alignment(part, system) : 1;
+}
+/* After a step. */
+void dg_unwind(dg_joint_part *part, const dg_system *system);
+/* Its spring and damper below 1. Turns the twist's Jacobian into their row's. */
+dg_row_law dg_fading_spring(const dg_joint_part *part, const dg_step *step,
+                            double jacobian[DG_JOINT_SPEEDS]);
+
 /* rows.c: the component's callbacks. */
 
 double dg_joint_pace(const void *self, const dg_step *step, const dg_ground_query *ground);

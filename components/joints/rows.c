@@ -54,8 +54,9 @@ static DG_WIDE double foresee(dg_joint_part *part, const dg_step *step, const do
     const dg_system *system = step->system;
     const int *at = part->element->coordinates;
     double ahead[DG_JOINT_COORDINATES], shift = 0;
-    ahead[DG_TWIST] =
-        part->joint.values[DG_TWIST] + step->h * rate_of(part, step->system, DG_TWIST, speeds);
+    const double alignment = dg_alignment(part, system);
+    ahead[DG_TWIST] = part->joint.values[DG_TWIST] +
+                      alignment * step->h * rate_of(part, step->system, DG_TWIST, speeds);
     dg_joint_foresee(&part->joint, &system->bodies[part->parent], &system->bodies[part->child],
                      (const double *[]){speeds + at[0], speeds + at[6]}, step->h, ahead);
     const double wildness = step->h * fastest_spin(part, system, speeds) / (2 * MAX_TURN);
@@ -68,6 +69,7 @@ static DG_WIDE double foresee(dg_joint_part *part, const dg_step *step, const do
             shift = dg_max(shift, step->h * fabs(curving - part->curving[i]));
         part->curving[i] = curving;
     }
+    part->curving[DG_TWIST] *= part->locked ? 1 : alignment;
     return shift;
 }
 
@@ -181,6 +183,13 @@ static void describe_freedom(const dg_joint_part *part, const dg_step *step, int
         add_stops(part, step, c, dg_barrier);
     add_row(part, step, row_of(c, DG_MOTOR), c,
             (dg_row_law){-f->motor_limit, f->motor_limit, .target = f->motor_speed});
+    if (dg_alignment(part, step->system) < 1) {
+        dg_joint_jacobian jacobian;
+        memcpy(jacobian, dg_joint_jacobians_of(part, step->system)[c], sizeof jacobian);
+        const dg_row_law law = dg_fading_spring(part, step, jacobian);
+        dg_add_row(step->system, part->element, row_of(c, DG_SPRING), jacobian, law);
+        return;
+    }
     add_spring(part, step, c, part->joint.values[c] - step->h * f->speed / 4,
                step->h * f->stiffness / 4 + f->damping);
 }
@@ -277,7 +286,8 @@ bool dg_joint_review(void *self, const dg_step *step)
 static void move_on(dg_joint_part *part, const dg_step *step, unsigned free)
 {
     const dg_system *system = step->system;
-    measure(part, system, step->h * rate_of(part, step->system, DG_TWIST, system->speeds));
+    measure(part, system,
+            dg_alignment(part, system) * step->h * rate_of(part, system, DG_TWIST, system->speeds));
     part->slide.force = force_along(part, system, DG_SLIDE);
     part->twist.force = force_along(part, system, DG_TWIST);
     part->load = resultant(part, system, DG_SLIDE);
@@ -294,6 +304,7 @@ void dg_joint_advance(void *self, const dg_step *step)
     move_on(part, step, ~0U);
     part->slide.speed = (part->joint.values[DG_SLIDE] - slide) / step->h;
     part->twist.speed = (part->joint.values[DG_TWIST] - twist) / step->h;
+    dg_unwind(part, step->system);
     part->horizon = dg_max(step->h / 2, part->horizon - step->h / 4);
 }
 

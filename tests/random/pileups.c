@@ -16,8 +16,7 @@
 #define MOST_THINGS 7
 #define MOST_PIECES 16
 #define DURATION 4.0
-#define WIDEST_SWING 1.2 /* rad */
-#define RING 16.0        /* m */
+#define RING 16.0 /* m */
 /* In metres: how far shapes may overlap at any time, and at the end. */
 #define DEEPEST 0.1
 #define DEEPEST_AT_END 0.005
@@ -56,17 +55,6 @@ static void draw_crate(trial *t)
     dg_write(&t->graph, "</graph>\n");
 }
 
-/* A crash may turn a trailer upside down on its ball, where that has no twist for its spring. */
-static bool bound_swings(const run *r, int i)
-{
-    DG_EACH (dg_part *, joint, r->models[i]->joints) {
-        const dg_field *field = dg_group_find(&(*joint)->group, "max_swing");
-        if (field && dg_set(r->vehicles[i], field, WIDEST_SWING, r->errors) != DG_OK)
-            return false;
-    }
-    return true;
-}
-
 /* Around a ring, each aimed to reach its middle at about the same time. */
 static bool add_thing(run *r, const dg_context *context, int i, double speed)
 {
@@ -83,7 +71,6 @@ static bool add_thing(run *r, const dg_context *context, int i, double speed)
         printf("%sat %g, %g, yaw %g, %g m/s\n", t->graph.text, at.x, at.y, at.yaw, at.speed);
     return dg_model_load(context, "random.xml", &r->models[i], r->errors) == DG_OK &&
            dg_vehicle_create(r->models[i], &r->vehicles[i], r->errors) == DG_OK &&
-           bound_swings(r, i) &&
            dg_world_add_vehicle(
                r->world,
                &(dg_resident_def){sizeof(dg_resident_def), .vehicle = r->vehicles[i], &at},

@@ -276,6 +276,38 @@ START_TEST(a_ball_stops_at_its_cone_and_locks_any_way_round)
     assert_near(get("arm.z"), z, 1e-7);
 }
 
+/* It falls from near the top, so its axis is all but reversed at the bottom of each swing. Without
+ * its spring's energy, it may have no more than it began with. Positions lead speeds by half a
+ * step.
+ */
+START_TEST(a_ball_that_swings_right_round_gains_no_energy)
+{
+    static const char *const TWISTS[] = {"stiffness='2'", "stiffness='50'", "stiffness='5000'",
+                                         "damping='5'", "min='-0.5' max='0.5'"};
+    seed_random(_i + 1);
+    for (int k = 0; k < 6; k++) {
+        rig.rate = k % 2 ? 30 : 120;
+        const double x = uniform(0.05, 0.4), y = uniform(-0.3, 0.3);
+        load(text(MACHINE_BASE
+                  "<body name='arm' position='%g %g 1' mass='10' inertia='1 2 2.5'/>%s",
+                  x, y, joint("ball", "j", "base arm", TWISTS[_i])));
+        start_at((dg_placement){.unsettled = true});
+        const double top = get("arm.z");
+        double furthest = 0;
+        for (int i = 0; i < 6 * rig.rate; i++) {
+            step();
+            const double speed = get("arm.speed");
+            const double turning = pow(get("arm.roll_rate"), 2) +
+                                   2 * pow(get("arm.pitch_rate"), 2) +
+                                   2.5 * pow(get("arm.yaw_rate"), 2);
+            ck_assert_double_lt(get("arm.z") + (speed * speed + turning / 10) / (2 * G),
+                                top + speed / rig.rate / 2 + 1e-3);
+            furthest = fmax(get("j.swing"), furthest);
+        }
+        ck_assert_double_gt(furthest, 2.7);
+    }
+}
+
 /* The ram's length squared is 25 + 24 sin(lift), so by virtual work it pushes with
  * m g 5 cos(lift) length / (12 cos(lift)). */
 START_TEST(a_ram_works_a_loop_for_ten_minutes)
@@ -407,6 +439,7 @@ SUITE(joints)
     tcase_add_test(tests, stops_and_locks_are_rigid);
     tcase_add_test(tests, a_spring_settles_and_rings_as_it_should);
     tcase_add_test(tests, a_hinge_counts_its_turns);
+    tcase_add_loop_test(tests, a_ball_that_swings_right_round_gains_no_energy, 0, 5);
     tcase_add_test(tests, a_ball_stops_at_its_cone_and_locks_any_way_round);
     tcase_add_test(tests, a_ram_works_a_loop_for_ten_minutes);
     tcase_add_test(tests, a_loop_that_is_locked_twice_builds_no_stress);
