@@ -79,8 +79,8 @@ static int locate(const dg_box *box, const dg_body *body, const dg_touch *touch,
     return dg_octant_of(local);
 }
 
-/* Each octant keeps its deepest touch. A loose body would turn about that one, so its others take
- * the feet that are left. */
+/* Friction keeps its state with a foot, so the outermost touch of an octant has that octant's, and
+ * any other a spare one. */
 void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *ground)
 {
     if (!ground->count) {
@@ -90,7 +90,8 @@ void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *gro
     }
     dg_foothold *feet = dg_feet_in(&box->feet, step);
     dg_foothold others[DG_BOX_TOUCHES];
-    unsigned octants = 0, spare = 0;
+    unsigned octants = 0;
+    int count = 0;
     for (const dg_touch *touch = ground->touches; touch < ground->touches + ground->count;
          touch++) {
         if (is_left_to_wheels(box, step, dg_load(touch->normal)))
@@ -99,15 +100,15 @@ void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *gro
         const int octant = locate(box, &step->system->bodies[box->feet.body], touch, &fresh);
         fresh.is_loose = dg_is_on_loose(step, ground, (size_t)(touch - ground->touches));
         const bool is_taken = octants >> octant & 1;
-        const bool wins = !is_taken || fresh.depth > feet[octant].depth;
-        if (is_taken && (fresh.is_loose || feet[octant].is_loose))
-            others[spare++] = wins ? feet[octant] : fresh;
-        if (wins)
+        const bool is_inner = is_taken && dg_length(fresh.point) <= dg_length(feet[octant].point);
+        if (is_taken)
+            others[count++] = is_inner ? fresh : feet[octant];
+        if (!is_inner)
             feet[octant] = fresh;
         octants |= 1U << octant;
     }
-    for (; spare > 0; octants |= octants + 1)
-        feet[__builtin_ctz(~octants)] = others[--spare];
+    for (int i = 0; i < count; i++, octants |= octants + 1)
+        feet[__builtin_ctz(~octants)] = others[i];
     dg_feet_touch(&box->feet, octants);
     dg_feet_stand(&box->feet, step, octants);
 }

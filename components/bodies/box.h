@@ -10,7 +10,7 @@ typedef struct dg_box {
 
     dg_vec size, center; /* those, or a stand-in's; the size is NaN if there is neither */
     int carrier;         /* of a stand-in: the body that has the wheels; else DG_NO_BODY */
-    dg_feet feet;        /* one for each octant */
+    dg_feet feet;
 } dg_box;
 
 /* A body on wheels that is given no size has a stand-in to roll over onto, by its own mass. */

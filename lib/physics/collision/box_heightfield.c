@@ -160,8 +160,9 @@ void dg_collide_box_heightfield(const dg_heightfield *field, dg_ground_query *qu
     for (int axis = 0; axis < 3; axis++)
         if (-fabs(query->axes[axis][2]) < DOWNWARD)
             collide_face(&b, axis, query->axes[axis][2] > 0 ? -1 : 1);
-    DG_EACH_LANE (octant, b.deepest.found)
-        add_touch(&b, &b.deepest.in[octant], query);
+    const struct dg_candidate *chosen[DG_BOX_TOUCHES];
+    for (int i = 0, count = dg_choose_touches(&b.deepest, chosen); i < count; i++)
+        add_touch(&b, chosen[i], query);
     dg_sampler_finish(&b.sampler, query);
 }
 

@@ -194,13 +194,12 @@ void dg_collide_box_triangles(dg_triangle_source source, dg_ground_query *query)
     b.swept = query;
     b.now = *query;
     b.axes = dg_probe_axes(query);
-    b.deepest.found = 0;
+    memset(b.deepest.counts, 0, sizeof b.deepest.counts);
     dg_store(b.now.center, dg_probe_start(query));
     for (int k = 0; k < 3; k++)
         b.now.extent[k] -= fabs(query->travel[k]) / 2;
     source.search(source.triangles, &b.search);
-    DG_EACH_LANE (octant, b.deepest.found) {
-        const struct dg_candidate *best = &b.deepest.in[octant];
-        dg_add_touch(query, best->point, best->normal, best->depth);
-    }
+    const struct dg_candidate *chosen[DG_BOX_TOUCHES];
+    for (int i = 0, count = dg_choose_touches(&b.deepest, chosen); i < count; i++)
+        dg_add_touch(query, chosen[i]->point, chosen[i]->normal, chosen[i]->depth);
 }

@@ -3,6 +3,8 @@
 /* Among equally deep touches the outermost wins, which gives a resting box its widest base. */
 #define OUTWARD_BIAS 1e-4
 #define ON_EDGE 1e-6 /* m */
+/* Touches this close are the same, in metres. */
+#define SAME_PLACE 1e-3
 
 dg_vec dg_box_corner(const dg_ground_query *box, int octant)
 {
@@ -35,7 +37,37 @@ void dg_offer_touch(dg_deepest *deepest, dg_vec local, dg_vec point, dg_vec norm
 {
     const int octant = dg_octant_of(local);
     const double score = depth + OUTWARD_BIAS * (fabs(local.x) + fabs(local.y) + fabs(local.z));
-    if (!(deepest->found >> octant & 1) || score > deepest->in[octant].score)
-        deepest->in[octant] = (struct dg_candidate){score, depth, local, point, normal};
-    deepest->found |= 1U << octant;
+    struct dg_candidate *kept = deepest->in[octant];
+    int *count = &deepest->counts[octant], place = 0;
+    if (*count == DG_OCTANT_TOUCHES && !(score > kept[*count - 1].score))
+        return;
+    while (place < *count && dg_length(dg_sub(kept[place].local, local)) > SAME_PLACE)
+        place++;
+    if (place < *count && !(score > kept[place].score))
+        return;
+    if (place == DG_OCTANT_TOUCHES)
+        place--;
+    *count += place == *count;
+    for (; place > 0 && score > kept[place - 1].score; place--)
+        kept[place] = kept[place - 1];
+    kept[place] = (struct dg_candidate){score, depth, local, point, normal};
+}
+
+int dg_choose_touches(const dg_deepest *deepest, const struct dg_candidate *chosen[DG_BOX_TOUCHES])
+{
+    int count = 0, taken[DG_BOX_TOUCHES];
+    for (int i = 0; i < DG_BOX_TOUCHES; i++)
+        if ((taken[i] = deepest->counts[i] > 0))
+            chosen[count++] = deepest->in[i];
+    while (count && count < DG_BOX_TOUCHES) {
+        int best = -1;
+        for (int i = 0; i < DG_BOX_TOUCHES; i++)
+            if (taken[i] < deepest->counts[i] &&
+                (best < 0 || deepest->in[i][taken[i]].score > deepest->in[best][taken[best]].score))
+                best = i;
+        if (best < 0)
+            break;
+        chosen[count++] = &deepest->in[best][taken[best]++];
+    }
+    return count;
 }

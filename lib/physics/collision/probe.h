@@ -9,7 +9,7 @@
 #include "drivegraph.h"
 
 #define DG_WHEEL_TOUCHES 2
-#define DG_BOX_TOUCHES 8 /* one in each octant */
+#define DG_BOX_TOUCHES 8
 
 /* A wheel's second touch stands at least this far above the plane of its first, in metres. */
 #define DG_LEAST_LEDGE 1e-3
@@ -134,16 +134,19 @@ dg_vec dg_probe_start(const dg_ground_query *query);
  * the box's axes. */
 dg_vec dg_felt_normal(const dg_ground_query *box, dg_vec local, dg_vec normal);
 
-/* The deepest touch so far in each octant of a box. */
+/* The deepest touches of a box so far. It may rest on several in one octant. */
+#define DG_OCTANT_TOUCHES 3
 typedef struct dg_deepest {
-    unsigned found; /* a bit for each octant */
+    int counts[DG_BOX_TOUCHES];
     struct dg_candidate {
         double score, depth;
         dg_vec local, point, normal;
-    } in[DG_BOX_TOUCHES];
+    } in[DG_BOX_TOUCHES][DG_OCTANT_TOUCHES]; /* the deepest first */
 } dg_deepest;
 
 /* `local` is where the box is touched, in its own axes. */
 void dg_offer_touch(dg_deepest *deepest, dg_vec local, dg_vec point, dg_vec normal, double depth);
+/* The deepest of each octant, and then of the rest while there is room. Returns how many. */
+int dg_choose_touches(const dg_deepest *deepest, const struct dg_candidate *chosen[DG_BOX_TOUCHES]);
 
 #endif
