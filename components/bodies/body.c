@@ -2,6 +2,7 @@
 #include "bodies/body.h"
 
 #include "bodies/box.h"
+#include "bodies/pace.h"
 
 #define AIR_DENSITY 1.225 /* kg/m^3 */
 
@@ -131,6 +132,14 @@ static bool probe(void *self, const dg_step *step, dg_ground_query *query)
     return dg_box_probe(&((self_type *)self)->box, step, query);
 }
 
+static double pace(const void *self, const dg_step *step, const dg_ground_query *ground)
+{
+    const self_type *part = self;
+    return ground->count ? dg_tumbling_pace(step->system, part->body, ground,
+                                            dg_length(part->box.size) / 2, DG_ZERO)
+                         : INFINITY;
+}
+
 /* The solver foresees a step from the last one's acceleration. A blow in a much shorter step is no
  * guide to it, and counts only for the change of speed that it made. */
 static void temper_acceleration(dg_body *body, double last_h, double h)
@@ -249,9 +258,9 @@ static bool solid(const void *self, dg_solid *solid)
     {                                                                                              \
         .name = its_name, .doc = its_doc, DG_FIELD_TABLE(FIELDS), .saved = SAVED, .is_body = true, \
         DG_STATE_FROM(box.feet.load), .touches = DG_BOX_TOUCHES, .declare = declare,               \
-        .check = check, .tune = tune, .reset = reset, .probe = probe, .prepare = prepare,          \
-        .describe = describe, .review = review, .publish = publish, .derive = derive,              \
-        .row_names = dg_foot_row_names, .solid = solid, .settling = &SETTLING                      \
+        .check = check, .tune = tune, .reset = reset, .probe = probe, .pace = pace,                \
+        .prepare = prepare, .describe = describe, .review = review, .publish = publish,            \
+        .derive = derive, .row_names = dg_foot_row_names, .solid = solid, .settling = &SETTLING    \
     }
 
 const dg_component_type dg_chassis_type =

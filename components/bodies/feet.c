@@ -91,9 +91,14 @@ static void set_rows(const dg_feet *feet, const dg_step *step, int foot, dg_row_
 
 static dg_row_law normal_law(const dg_feet *feet, const dg_step *step, const dg_foothold *p)
 {
+    const double mass = step->system->bodies[feet->body].mass;
     const double share = dg_max(step->h, DG_RECOVERY_TIME) / LOOSE_RECOVERY_TIME;
-    return dg_contact_barrier(-p->depth * (p->is_loose && p->depth > 0 ? share : 1), step,
-                              step->system->bodies[feet->body].mass);
+    if (p->is_loose && p->depth > 0)
+        return dg_contact_barrier(-p->depth * share, INFINITY, step, mass);
+    const double *speeds = dg_body_speeds(step->system, feet->body);
+    const dg_vec velocity = dg_add(dg_load(speeds), dg_cross(dg_load(speeds + 3), p->point));
+    const double closing = dg_dot(dg_sub(p->ground_velocity, velocity), p->axes.z);
+    return dg_contact_barrier(-p->depth, closing, step, mass);
 }
 
 void dg_feet_describe(const dg_feet *feet, const dg_step *step)

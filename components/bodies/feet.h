@@ -64,7 +64,8 @@ static inline void dg_aim_box(dg_ground_query *query, dg_vec center, const dg_ax
     query->probe = DG_BOX_PROBE;
     dg_store(query->travel, travel);
     dg_aim_probe(query, center, axes, dg_scale(dg_add(size, stretch), 0.5));
-    query->reach = 0.02 + swing;
+    /* A blow at one corner throws another in a new direction, at up to twice the speed. */
+    query->reach = 0.02 + swing + dg_min(2 * (stretch.x + stretch.y + stretch.z), 0.06);
 }
 
 /* Brings a touch of a stretched box back onto the real one. All is in its axes, from its centre. */

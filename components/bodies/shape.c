@@ -1,5 +1,6 @@
 /* A further shape on a body. */
 #include "bodies/feet.h"
+#include "bodies/pace.h"
 #include "sdk/hull_file.h"
 
 /* A cylinder lies on its side once its axis leans this far from the vertical: the sine of that. */
@@ -193,6 +194,16 @@ static bool probe_settling(void *self, const dg_step *step, dg_ground_query *que
     return true;
 }
 
+static double pace(const void *self, const dg_step *step, const dg_ground_query *ground)
+{
+    const self_type *part = self;
+    const dg_convex *s = placed_in(part, step);
+    if (!ground->count || s->kind == DG_SPHERE_SHAPE)
+        return INFINITY;
+    return dg_tumbling_pace(step->system, part->mount, ground, dg_convex_radius(s),
+                            s->kind == DG_CYLINDER_SHAPE ? s->axes.z : DG_ZERO);
+}
+
 /* From the shape's centre to where it is touched. A host answers for a box that is stretched. */
 static dg_vec arm_of(const dg_convex *s, const dg_touch *touch)
 {
@@ -297,6 +308,7 @@ const dg_component_type dg_shape_type = {
     .tune = tune,
     .reset = reset,
     .probe = probe,
+    .pace = pace,
     .prepare = prepare,
     .describe = describe,
     .review = review,

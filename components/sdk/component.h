@@ -238,12 +238,19 @@ static inline dg_row_law dg_barrier(double gap, double h)
  * all that it may carry. */
 #define DG_WEDGING_SPEED 5.0
 
-static inline dg_row_law dg_contact_barrier(double gap, const dg_step *step, double mass)
+/* A force does work at the mean of its speeds before and after the step. So a contact that opens no
+ * faster than it was `closing` makes no energy. The depth that is left decays in this time, s. */
+#define DG_SLOW_RECOVERY_TIME 0.25
+
+static inline dg_row_law dg_contact_barrier(double gap, double closing, const dg_step *step,
+                                            double mass)
 {
     dg_row_law law = dg_barrier(gap, step->h);
-    if (gap < 0)
+    if (gap < 0) {
+        law.target = dg_min(dg_max(closing, -gap / DG_SLOW_RECOVERY_TIME), law.target);
         law.compliance = law.target * step->h /
                          ((step->footings ? step->footings->mass : mass) * DG_WEDGING_SPEED);
+    }
     return law;
 }
 

@@ -90,8 +90,8 @@ DG_INLINE dg_quad aim(dg_meeting *m, int row, dg_vec4 direction)
     return dg_dot4(m->carried, direction);
 }
 
-/* At the end of a step at the bodies' present speeds, or their solved ones. */
-static double least_gap(const dg_meeting *m, double h, bool solved)
+/* How fast each gap opens, at the bodies' present speeds or their solved ones. */
+DG_INLINE dg_quad opening_speeds(const dg_meeting *m, bool solved)
 {
     const dg_tie *tie = &m->ties[NORMAL];
     dg_quad rate = -dg_dot4(m->carried, dg_splat_vec(m->axes.z));
@@ -102,6 +102,13 @@ static double least_gap(const dg_meeting *m, double h, bool solved)
         for (int k = 0; k < 6; k++)
             rate += tie->jacobian[i][k] * speeds[k];
     }
+    return rate;
+}
+
+/* At the end of a step at those speeds. */
+static double least_gap(const dg_meeting *m, double h, bool solved)
+{
+    const dg_quad rate = opening_speeds(m, solved);
     double least = INFINITY;
     DG_EACH_LANE (lane, m->grip.found)
         least = dg_min(m->gap[lane] + h * rate[lane], least);
@@ -165,9 +172,11 @@ DG_INLINE dg_sliders sliders_of(const dg_meeting *m)
 
 DG_INLINE dg_laws normal_laws(const dg_meeting *m, const dg_step *step)
 {
+    const dg_quad opening = opening_speeds(m, false);
     dg_laws laws = {.min = {0}};
     DG_EACH_LANE (i, m->grip.found) {
-        const dg_row_law law = dg_contact_barrier(m->gap[i], step, step->footings->mass);
+        const dg_row_law law =
+            dg_contact_barrier(m->gap[i], -opening[i], step, step->footings->mass);
         laws.max[i] = law.max;
         laws.target[i] = law.target;
         laws.compliance[i] = law.compliance;

@@ -177,14 +177,19 @@ static void try_round(search *s, const round_part *r, dg_vec normal)
     }
 }
 
-/* On bumps no one normal tells which way an end tilts, so its points stay where they are on it. */
-static void try_end(search *s, dg_vec normal, double lean)
+/* On bumps no one normal tells which way an end tilts. While it stands, its points stay where they
+ * are on it; once it leans, they start from where its rim is closest. */
+static void try_end(search *s, const round_part *rim, dg_vec normal, double lean)
 {
     dg_face end;
-    if (s->surface->has_bumps && fabs(lean) > STANDING)
+    dg_vec down = dg_scale(normal, -1), spoke = spoke_of(rim, down);
+    if (s->surface->has_bumps && fabs(lean) > STANDING) {
         dg_cylinder_end(&s->shape, -copysign(1, lean), (dg_vec){1, 0, 0}, DG_RIM_CORNERS, &end);
-    else
-        dg_face_towards(&s->shape, dg_scale(normal, -1), &end);
+    } else {
+        if (s->surface->has_bumps && descend(s, rim, &spoke, NULL, 0))
+            down = dg_add_scaled(dg_scale(rim->axis, -lean), sqrt(1 - lean * lean), spoke);
+        dg_face_towards(&s->shape, down, &end);
+    }
     try_face(s, &end);
 }
 
@@ -200,7 +205,7 @@ static void try_cylinder(search *s)
         if (lean * lean <= 0.5) {
             try_round(s, &slice, normal);
         } else if (i == (lean > 0 ? 0 : pieces)) {
-            try_end(s, normal, lean);
+            try_end(s, &slice, normal, lean);
         }
     }
 }

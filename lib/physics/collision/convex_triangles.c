@@ -1,6 +1,7 @@
 /* A shape on triangles. Each is met as a shape of its own. That cannot tell a true edge from a
  * seam, so a touch on an edge is dropped if the plane of a touched face covers it. */
 #include "physics/collision/convex_ground.h"
+#include "physics/collision/face.h"
 #include "physics/collision/triangles.h"
 
 /* In metres: a plane covers what is less than FLUSH above it, and a gap of AFAR is no contact. */
@@ -9,13 +10,20 @@
 /* Normals differ if their cosine is below this. */
 #define PARALLEL (1 - 1e-10)
 
+/* The id of a spot: where it meets a triangle. */
+enum {
+    ON_FACE,
+    ON_EDGE,
+    OVER_FACE /* a corner that may come down on it, though an edge is closer */
+};
+
 typedef struct search {
     dg_triangle_search search;
     dg_convex shape; /* about the origin, as all else is */
     dg_vec travel;
     double reach;
     int count;
-    dg_spot spots[DG_MAX_SPOTS]; /* the id of one on an edge is 1 */
+    dg_spot spots[DG_MAX_SPOTS];
     dg_vec grounds[DG_MAX_SPOTS];
 } search;
 
@@ -30,8 +38,8 @@ static bool comes_first(const search *s, const dg_spot *a, const dg_spot *b)
 static bool is_covered(const search *s, int index)
 {
     const dg_spot *spot = &s->spots[index];
-    for (int i = 0; i < s->count && spot->id; i++)
-        if (!s->spots[i].id && dg_dot(s->spots[i].normal, spot->normal) < PARALLEL &&
+    for (int i = 0; i < s->count && spot->id == ON_EDGE; i++)
+        if (s->spots[i].id == ON_FACE && dg_dot(s->spots[i].normal, spot->normal) < PARALLEL &&
             comes_first(s, &s->spots[i], spot) &&
             dg_dot(dg_sub(s->grounds[index], s->grounds[i]), s->spots[i].normal) < FLUSH)
             return true;
@@ -73,6 +81,43 @@ static dg_vec cut_plate(const search *s, const dg_vec corners[3], dg_vec normal,
     return dg_add_scaled(dg_load(p.corners[0]), 0.5, s->travel);
 }
 
+static void add_spot(search *s, dg_spot spot, dg_vec ground)
+{
+    s->grounds[s->count] = ground;
+    s->spots[s->count++] = spot;
+}
+
+/* `normal` is the one that its corners go round. */
+static bool is_over(const dg_vec corners[3], dg_vec normal, dg_vec point)
+{
+    for (int i = 0; i < 3; i++) {
+        const dg_vec edge = dg_sub(corners[(i + 1) % 3], corners[i]);
+        if (dg_dot(dg_cross(edge, dg_sub(point, corners[i])), normal) < 0)
+            return false;
+    }
+    return true;
+}
+
+/* An edge that is closest hides the rest of its triangle, on which the shape may land as it turns.
+ * The triangle is measured from the middle of the travel, and `up` is its normal on this side. */
+static void add_corners_over(search *s, const dg_vec corners[3], dg_vec normal, dg_vec up)
+{
+    dg_face face;
+    dg_face_towards(&s->shape, dg_scale(up, -1), &face);
+    const double closing = dg_max(-dg_dot(s->travel, up), 0);
+    for (const dg_vec *p = face.corners; p < face.corners + face.count; p++) {
+        const dg_vec start = dg_add_scaled(*p, -0.5, s->travel);
+        const double gap = dg_dot(dg_sub(start, corners[0]), up);
+        const double share = gap < closing ? gap / closing : 1;
+        if (gap < 0 || gap - closing > s->reach ||
+            !is_over(corners, normal, dg_add_scaled(start, share, s->travel)))
+            continue;
+        if (s->count == DG_MAX_SPOTS)
+            make_room(s);
+        add_spot(s, (dg_spot){*p, up, gap, OVER_FACE}, dg_add_scaled(*p, -gap, up));
+    }
+}
+
 static void collide_triangle(search *s, const dg_vec corners[3])
 {
     const dg_vec normal = dg_normalized(dg_triangle_normal(corners));
@@ -90,10 +135,10 @@ static void collide_triangle(search *s, const dg_vec corners[3])
     if (s->count + m.count > DG_MAX_SPOTS)
         make_room(s);
     const bool is_edge = fabs(dg_dot(m.normal, normal)) < PARALLEL;
-    for (const struct dg_manifold_point *p = m.points; p < m.points + m.count; p++) {
-        s->grounds[s->count] = p->on[1];
-        s->spots[s->count++] = (dg_spot){p->on[0], m.normal, p->gap, is_edge};
-    }
+    for (const struct dg_manifold_point *p = m.points; p < m.points + m.count; p++)
+        add_spot(s, (dg_spot){p->on[0], m.normal, p->gap, is_edge ? ON_EDGE : ON_FACE}, p->on[1]);
+    if (is_edge)
+        add_corners_over(s, corners, normal, dg_scale(towards, -1));
 }
 
 static void visit(dg_triangle_search *triangle_search, const dg_triangle4 *triangles)

@@ -3,7 +3,7 @@
 
 #define GROUNDS 4
 #ifndef DROPS
-#define DROPS 1
+#define DROPS 12
 #endif
 
 /* Its base is 1.2 m by 0.8 m, and its centroid a quarter of 0.9 m above that. */
@@ -27,6 +27,15 @@ static void load_shape(const char *shape)
 {
     add_file("hull.obj", PYRAMID);
     load(graph_of(shape));
+}
+
+/* One of SHAPES, or after those a body's own box. */
+static void load_solid(size_t index)
+{
+    if (index < DG_COUNT(SHAPES))
+        load_shape(SHAPES[index]);
+    else
+        load("<chassis name='chassis' mass='100' inertia='5.083 10.417 11.333' size='1 0.6 0.5'/>");
 }
 
 /* A host that knows only the three probes. Its ground is the plane through the origin. */
@@ -200,7 +209,16 @@ START_TEST(a_sheet_stops_a_fast_shape)
     }
 }
 
-/* Thrown with a spin. What it sinks in by turning within a step, it is lifted out of again. */
+/* Positions lead speeds by half a step, so the energy is between that with the height as it is and
+ * as it was then. A blow within a step may shift that by (g h)^2 / 8. As in the pile-ups, a lift of
+ * a millimetre is no gain. */
+static void assert_no_gain(double *ceiling)
+{
+    const double h = 1 / rig.rate, lead = G * body_info().velocity[2] * h / 2;
+    ck_assert_double_lt(energy() - fmax(lead, 0), *ceiling + G * h * G * h / 8 + G * 1e-3);
+    *ceiling = fmin(energy() - fmin(lead, 0), *ceiling);
+}
+
 START_TEST(a_tumbling_shape_makes_no_energy_and_stays_above_the_ground)
 {
     static const char *const ROADS[] = {"grade: 0", "surface: '0.3 * sin(x) * cos(0.8 * y)'",
@@ -208,24 +226,37 @@ START_TEST(a_tumbling_shape_makes_no_energy_and_stays_above_the_ground)
     seed_random(_i + 1);
     add_file("ground.obj",
              profile_mesh("-40 9, -3 0.5, -1 0, 0 0.2, 1 -0.3, 2 0, 2 0.3, 4 0.3, 40 9"));
+    load_solid(_i / GROUNDS);
+    use_road(ROADS[_i % GROUNDS]);
     for (int k = 0; k < DROPS; k++) {
-        load_shape(SHAPES[_i / GROUNDS]);
-        use_road(ROADS[_i % GROUNDS]);
-        rig.rate = (_i + k) % 3 ? 30 : 120;
+        assert_ok(dg_vehicle_reset(rig.vehicle));
+        rig.rate = k % 3 ? 30 : 120;
         dg_placement at = {.z = 2, .has_z = true, .unsettled = true};
         for (double **x = (double *[]){&at.roll, &at.pitch, &at.yaw, &at.speed, NULL}; *x; x++)
             **x = uniform(-3, 3);
         start_at(at);
-        double least = energy();
+        double ceiling = energy();
         for (int i = 0; i < 4 * rig.rate; i++) {
             step();
             const dg_vec c = center_now();
-            ck_assert_msg(energy() < least + 0.15, "throw %d gains %g at %d", k, energy() - least,
-                          i);
+            assert_no_gain(&ceiling);
             ck_assert_double_gt(c.z, ground_at(c.x, c.y).point[2] + 0.15);
-            least = fmin(least, energy());
         }
     }
+}
+
+/* Its box grows by 4 cm into the ground. */
+START_TEST(a_body_is_lifted_out_of_the_ground_without_a_hop)
+{
+    rig.rate = _i ? 1000 : 30;
+    load_solid(DG_COUNT(SHAPES));
+    start(0, 0);
+    set_text("chassis.size", "1 0.6 0.58");
+    for (int i = 0; i < 2 * rig.rate; i++) {
+        step();
+        ck_assert_double_lt(get("chassis.z"), 0.29 + 1e-9);
+    }
+    assert_near(get("chassis.z"), 0.29, 1e-4);
 }
 
 /* A mesh of 0.25 m cells, or the heights that it is made from. */
@@ -248,9 +279,10 @@ START_TEST(flat_shapes_come_to_rest_on_bumps)
 {
     seed_random(_i + 1);
     rig.rate = 30;
-    for (int k = 0; k < DROPS; k++) {
-        load_shape(SHAPES[3 + _i / 2]);
-        use_bumps(_i % 2);
+    load_solid(3 + _i / 2);
+    use_bumps(_i % 2);
+    for (int k = 0; k < (_i < 4 ? DROPS / 6 : DROPS); k++) {
+        assert_ok(dg_vehicle_reset(rig.vehicle));
         const double x = uniform(-2, 2), y = uniform(-2, 2);
         start_at((dg_placement){.x = x, .y = y, .yaw = uniform(-3, 3), .unsettled = true});
         run(5);
@@ -385,8 +417,9 @@ SUITE(shapes)
     tcase_add_loop_test(tests, a_barrel_rolls_up_a_kerb, 0, 2);
     ADD_LOOP(tests, a_sheet_stops_a_fast_shape, SHAPES);
     tcase_add_loop_test(tests, a_tumbling_shape_makes_no_energy_and_stays_above_the_ground, 0,
-                        5 * GROUNDS);
-    tcase_add_loop_test(tests, flat_shapes_come_to_rest_on_bumps, 0, 4);
+                        6 * GROUNDS);
+    tcase_add_loop_test(tests, a_body_is_lifted_out_of_the_ground_without_a_hop, 0, 2);
+    tcase_add_loop_test(tests, flat_shapes_come_to_rest_on_bumps, 0, 6);
     tcase_add_test(tests, a_sphere_rolls_round_a_loop);
     tcase_add_loop_test(tests, a_shape_s_mass_is_added_to_its_body_s, 0, 2);
     tcase_add_test(tests, a_host_reads_every_body_s_shapes);
