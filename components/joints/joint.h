@@ -90,6 +90,11 @@ static inline double dg_alignment(const dg_joint_part *part, const dg_system *sy
 {
     return dg_is_freedom(&part->joint, DG_SWING_Y) ? dg_ball_alignment(part, system) : 1;
 }
+/* The share of its twist that its spring feels, at that alignment. */
+static inline double dg_twist_weight(double alignment)
+{
+    return alignment * (2 - alignment);
+}
 /* After a step. */
 void dg_unwind(dg_joint_part *part, const dg_system *system);
 /* Its spring and damper below 1. Turns the twist's Jacobian into their row's. */

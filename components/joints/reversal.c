@@ -39,7 +39,7 @@ dg_row_law dg_fading_spring(const dg_joint_part *part, const dg_step *step,
 {
     const dg_system *system = step->system;
     const dg_freedom *f = &part->twist;
-    const double x = dg_ball_alignment(part, system), weight = x * (2 - x);
+    const double x = dg_ball_alignment(part, system), weight = dg_twist_weight(x);
     const double twist = part->joint.values[DG_TWIST] - f->rest;
     const dg_vec across = dg_cross(axis_of(part, system, 1), axis_of(part, system, 0));
     for (int end = 0; end < 2; end++) {

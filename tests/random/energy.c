@@ -259,7 +259,9 @@ static void add_potential(const dg_vehicle *vehicle, const dg_part *part, readin
         add_track(dg_self(vehicle, part), &vehicle->system, sum);
     } else if (is(part, "ball") || is(part, "hinge") || is(part, "ram_hinge")) {
         const dg_joint_part *hitch = dg_self(vehicle, part);
-        sum->potential += hitch->twist.stiffness * pow(hitch->joint.values[DG_TWIST], 2) / 2;
+        const double weight = dg_twist_weight(dg_alignment(hitch, &vehicle->system));
+        sum->potential +=
+            hitch->twist.stiffness * pow(weight * hitch->joint.values[DG_TWIST], 2) / 2;
     }
 }
 

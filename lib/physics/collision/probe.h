@@ -142,11 +142,13 @@ typedef struct dg_deepest {
         double score, depth;
         dg_vec local, point, normal;
     } in[DG_BOX_TOUCHES][DG_OCTANT_TOUCHES]; /* the deepest first */
+    struct dg_candidate outermost[DG_BOX_TOUCHES];
 } dg_deepest;
 
 /* `local` is where the box is touched, in its own axes. */
 void dg_offer_touch(dg_deepest *deepest, dg_vec local, dg_vec point, dg_vec normal, double depth);
-/* The deepest of each octant, and then of the rest while there is room. Returns how many. */
+/* The deepest of each octant, or its outermost if the outermost ones hold that; then the deepest of
+ * the rest that add to those. Returns how many. */
 int dg_choose_touches(const dg_deepest *deepest, const struct dg_candidate *chosen[DG_BOX_TOUCHES]);
 
 #endif

@@ -149,7 +149,7 @@ START_TEST(a_box_stays_on_a_slope_below_its_friction)
     load_crate();
     use_slope(_i, 45);
     start(0, 0.5);
-    assert_near(get("chassis.z"), 0.15 * hypot(1, 0.45), 1e-4);
+    assert_near(get("chassis.z"), 0.15 * hypot(1, 0.45), 1e-6);
     run(20);
     assert_near(hypot(get("chassis.x"), get("chassis.y")), 0, 1e-5);
     assert_close(get("chassis.box_load"), 100 * G / hypot(1, 0.45), 1e-6);
