@@ -3,7 +3,8 @@
      shape.transform to "0 0 0, 90 0 0 deg". -->
 <graph name="barrel" label="Barrel" format="1">
   <chassis name="chassis" mass="1 g" inertia="1e-6 1e-6 1e-6"/>
-  <shape name="shape" kind="cylinder" radius="0.29" length="0.88" mass="220" friction="0.5"/>
+  <shape name="shape" kind="cylinder" radius="0.29" length="0.88" mass="220" friction="0.5"
+         rolling_resistance="0.01"/>
 
   <connections name="structure">
     <connect from="chassis.body" to="shape.mount"/>
@@ -14,5 +15,6 @@
     <parameter name="radius" to="shape.radius"/>
     <parameter name="length" to="shape.length"/>
     <parameter name="friction" to="shape.friction"/>
+    <parameter name="rolling_resistance" to="shape.rolling_resistance"/>
   </interface>
 </graph>

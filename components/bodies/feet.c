@@ -17,10 +17,7 @@ const dg_saved dg_foot_contacts_saved[] = {
     {0},
 };
 
-#define CONTACT_ROWS(n) "contact " #n " normal", "contact " #n " along", "contact " #n " across"
-const char *const dg_foot_row_names[] = {CONTACT_ROWS(1), CONTACT_ROWS(2), CONTACT_ROWS(3),
-                                         CONTACT_ROWS(4), CONTACT_ROWS(5), CONTACT_ROWS(6),
-                                         CONTACT_ROWS(7), CONTACT_ROWS(8), NULL};
+const char *const dg_foot_row_names[] = {DG_FOOT_ROW_NAMES, NULL};
 
 void dg_feet_declare(dg_feet *feet, int body, dg_layout *layout)
 {

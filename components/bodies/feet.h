@@ -17,6 +17,11 @@ typedef struct dg_foot_contacts {
 extern const dg_saved dg_foot_contacts_saved[];
 extern const char *const dg_foot_row_names[];
 
+#define DG_ROWS_OF(n) "contact " #n " normal", "contact " #n " along", "contact " #n " across"
+#define DG_FOOT_ROW_NAMES                                                                     \
+    DG_ROWS_OF(1), DG_ROWS_OF(2), DG_ROWS_OF(3), DG_ROWS_OF(4), DG_ROWS_OF(5), DG_ROWS_OF(6), \
+        DG_ROWS_OF(7), DG_ROWS_OF(8)
+
 typedef struct dg_feet {
     int body, scratch;
     const dg_element *element;

@@ -5,17 +5,19 @@
 
 /* A cylinder lies on its side once its axis leans this far from the vertical: the sine of that. */
 #define LEANING 0.5
+#define LEAST_ROLLING 1e-6 /* rad/s */
 
 static const char *const KINDS[] = {"box", "sphere", "cylinder", "hull", NULL};
 
 typedef struct shape {
     int mount, mass_index;
-    double kind, radius, length, scale, friction, mass;
+    double kind, radius, length, scale, friction, rolling_resistance, mass;
     dg_vec size;
     const dg_array *mesh;
     dg_pose transform, placement;
     dg_convex tuned; /* in the body's frame, without its hull */
     int scratch;
+    const dg_element *rolling;
     dg_feet feet;
     double arms[3 * DG_BOX_TOUCHES]; /* from its centre to each foot, in the world's axes */
 } self_type;
@@ -39,6 +41,9 @@ static const dg_spec FIELDS[] = {
      .unit = "m", .range = DG_POSITIVE, .initial = "1"},
     {DG_FIELD(friction, DG_PARAMETER, DG_REAL, "Multiplies that of what it touches"),
      .range = DG_AT_LEAST(0), .initial = "1"},
+    {DG_FIELD(rolling_resistance, DG_PARAMETER, DG_REAL,
+              "Of a round one on the ground: a dry torque, over its load times its radius"),
+     .range = DG_BETWEEN(0, 1)},
     {DG_FIELD(mass, DG_PARAMETER, DG_REAL, "Added to the body's, spread evenly through the shape"),
      .unit = "kg", .range = DG_AT_LEAST(0)},
     {DG_MEMBER(load, feet.load, DG_OUTPUT, DG_REAL, "From the ground, along the normals"), .unit = "N"},
@@ -52,6 +57,9 @@ static const dg_saved SAVED[] = {
     {0},
 };
 
+static const char *const ROW_NAMES[] = {DG_FOOT_ROW_NAMES, "rolling along", "rolling across",
+                                        "spinning", NULL};
+
 static void declare(void *self, const dg_declaration *declaration)
 {
     self_type *part = self;
@@ -59,6 +67,7 @@ static void declare(void *self, const dg_declaration *declaration)
     part->mass_index = dg_declare_mass(declaration->layout, part->mount);
     part->scratch = dg_declare_scratch(declaration->layout, sizeof(dg_convex));
     dg_feet_declare(&part->feet, part->mount, declaration->layout);
+    part->rolling = dg_declare_element(declaration->layout, part->feet.element->coordinates, 6, 3);
 }
 
 static void check(const void *self, dg_writer *fault)
@@ -66,15 +75,17 @@ static void check(const void *self, dg_writer *fault)
     const self_type *part = self;
     const dg_hull *hull = dg_content_of(part->mesh);
     const int kind = (int)part->kind;
+    const bool is_round = kind == DG_SPHERE_SHAPE || kind == DG_CYLINDER_SHAPE;
+    const bool resists = part->rolling_resistance > 0;
     const struct {
         const char *name;
         bool is_given, is_needed;
-    } keys[] = {
-        {"size", !isnan(part->size.x), kind == DG_BOX_SHAPE},
-        {"radius", !isnan(part->radius), kind == DG_SPHERE_SHAPE || kind == DG_CYLINDER_SHAPE},
-        {"length", !isnan(part->length), kind == DG_CYLINDER_SHAPE},
-        {"mesh", hull != NULL, kind == DG_HULL_SHAPE},
-        {"scale", part->scale != 1, part->scale != 1 && kind == DG_HULL_SHAPE}};
+    } keys[] = {{"size", !isnan(part->size.x), kind == DG_BOX_SHAPE},
+                {"radius", !isnan(part->radius), is_round},
+                {"rolling_resistance", resists, resists && is_round},
+                {"length", !isnan(part->length), kind == DG_CYLINDER_SHAPE},
+                {"mesh", hull != NULL, kind == DG_HULL_SHAPE},
+                {"scale", part->scale != 1, part->scale != 1 && kind == DG_HULL_SHAPE}};
     for (size_t i = 0; i < DG_COUNT(keys); i++)
         if (keys[i].is_given != keys[i].is_needed) {
             dg_write(fault, "a %s %s %s", KINDS[kind], keys[i].is_needed ? "needs a" : "has no",
@@ -270,9 +281,28 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
     dg_feet_stand(&part->feet, step, found);
 }
 
+/* Dry friction about three axes, under the latest load. The first is the one that it rolls about.
+ */
+static void resist_rolling(const self_type *part, const dg_step *step)
+{
+    const unsigned found =
+        dg_bits(part->feet.contacts[0].found) | dg_bits(part->feet.contacts[1].found) << DG_LANES;
+    const dg_axes *ground = &dg_feet_in(&part->feet, step)[__builtin_ctz(found)].axes;
+    const dg_vec way = dg_cross(dg_load(dg_body_speeds(step->system, part->mount) + 3), ground->z);
+    const dg_vec ahead = dg_length(way) > LEAST_ROLLING ? dg_normalized(way) : ground->x;
+    const dg_vec axes[] = {dg_cross(ground->z, ahead), ahead, ground->z};
+    for (int row = 0; row < 3; row++)
+        dg_add_row(step->system, part->rolling, row,
+                   (const double[]){0, 0, 0, axes[row].x, axes[row].y, axes[row].z},
+                   dg_friction(part->rolling_resistance * part->radius * part->feet.load));
+}
+
 static void describe(void *self, const dg_step *step)
 {
-    dg_feet_describe(&((self_type *)self)->feet, step);
+    const self_type *part = self;
+    dg_feet_describe(&part->feet, step);
+    if (part->rolling_resistance > 0 && part->feet.touching)
+        resist_rolling(part, step);
 }
 
 static bool review(void *self, const dg_step *step)
@@ -301,7 +331,7 @@ const dg_component_type dg_shape_type = {
     DG_FIELD_TABLE(FIELDS),
     DG_STATE_FROM(feet.load),
     .saved = SAVED,
-    .row_names = dg_foot_row_names,
+    .row_names = ROW_NAMES,
     .touches = DG_BOX_TOUCHES,
     .declare = declare,
     .check = check,

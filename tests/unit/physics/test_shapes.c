@@ -122,6 +122,21 @@ START_TEST(a_sphere_and_a_barrel_roll_down_a_slope)
     assert_near(get("chassis.y"), 0, 1e-4);
 }
 
+/* a = g (sin - c cos) / (1 + I / m r^2), and below the slope c it stays. */
+START_TEST(rolling_resistance_slows_and_holds)
+{
+    const bool is_barrel = _i % 2, is_steep = _i / 2 % 2;
+    const double angle = is_steep ? 0.3 : 0.08;
+    rig.rate = _i < 4 ? 30 : 1000;
+    load_shape(text("%s rolling_resistance='0.1'", is_barrel ? LYING : SPHERE));
+    use_slope(0, angle);
+    start(0, is_barrel ? 0 : 0.6);
+    run(0.2);
+    assert_near(slope("chassis.speed", 0.5),
+                is_steep * G * (sin(angle) - 0.1 * cos(angle)) / (is_barrel ? 1.5 : 1.4), 1e-3);
+    ck_assert(is_steep || get("chassis.speed") < 1e-7);
+}
+
 START_TEST(a_sphere_skids_on_a_slope_beyond_its_grip)
 {
     load_shape(SPHERE " friction='0.1'");
@@ -274,7 +289,7 @@ static void use_bumps(bool is_mesh)
     use_road(is_mesh ? "terrain: ground.obj" : "surface: '0.04 * sin(5 * x) * cos(4 * y + x)'");
 }
 
-/* A barrel may rock on its rim for ever. */
+/* Without rolling resistance, a barrel may rock on its rim for ever. */
 START_TEST(flat_shapes_come_to_rest_on_bumps)
 {
     seed_random(_i + 1);
@@ -410,6 +425,7 @@ START_TEST(a_bad_shape_is_refused_with_its_place_and_name)
 SUITE(shapes)
 {
     tcase_add_loop_test(tests, a_sphere_and_a_barrel_roll_down_a_slope, 0, 4 * GROUNDS);
+    tcase_add_loop_test(tests, rolling_resistance_slows_and_holds, 0, 8);
     tcase_add_loop_test(tests, a_sphere_skids_on_a_slope_beyond_its_grip, 0, GROUNDS);
     tcase_add_loop_test(tests, flat_shapes_rest_on_a_slope_without_creep, 0, 3 * GROUNDS);
     tcase_add_loop_test(tests, round_shapes_rest_on_both_sides_of_a_ditch, 0, 4);
