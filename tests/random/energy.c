@@ -270,17 +270,20 @@ static double read_number(const dg_vehicle *vehicle, const dg_part *part, const 
     return *dg_read_value(vehicle, dg_group_find(&part->group, field)).numbers;
 }
 
-/* What a hose or an accumulator held `time` ago. */
+/* What a hose or an accumulator held `time` ago. It acts at x + h (v1 - v0), and not at a quarter
+ * of that, so the integrator also keeps 3/4 of the energy of a step's oil on its stiffness. */
 static double in_vessel(const dg_vehicle *vehicle, const dg_part *part, double time)
 {
     const double volume = read_number(vehicle, part, "volume");
-    const double oil =
-        read_number(vehicle, part, "oil") - time * read_number(vehicle, part, "flow");
+    const double flow = read_number(vehicle, part, "flow");
+    const double oil = read_number(vehicle, part, "oil") - time * flow;
+    const double moving = 0.75 * pow(vehicle->system.h * flow, 2);
     if (is(part, "hose"))
-        return read_number(vehicle, part, "bulk_modulus") * oil * oil / (2 * volume);
+        return read_number(vehicle, part, "bulk_modulus") * (oil * oil + moving) / (2 * volume);
     const double first = read_number(vehicle, part, "precharge") + DG_ATMOSPHERE;
-    const double n = read_number(vehicle, part, "exponent") - 1;
-    return first * volume * (pow(1 - oil / volume, -n) - 1) / n - DG_ATMOSPHERE * oil;
+    const double n = read_number(vehicle, part, "exponent"), gas = 1 - oil / volume;
+    return first * volume * (pow(gas, 1 - n) - 1) / (n - 1) - DG_ATMOSPHERE * oil +
+           n * first * pow(gas, -n - 1) * moving / (2 * volume);
 }
 
 /* A cavity was made against the air. */
