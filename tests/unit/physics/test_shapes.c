@@ -14,6 +14,7 @@
 #define HULL "kind='hull' mesh='hull.obj'"
 #define BOX "kind='box' size='1 0.6 0.5' transform='0 0 0, 0 0 30 deg'"
 
+/* NOLINTNEXTLINE(bugprone-suspicious-missing-comma): LYING is two strings */
 static const char *const SHAPES[] = {SPHERE, LYING, UPRIGHT, HULL, BOX};
 
 static const char *graph_of(const char *shape)
