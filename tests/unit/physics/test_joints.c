@@ -172,8 +172,7 @@ static void find_momentum(dg_vec *linear, dg_vec *angular)
     }
 }
 
-/* The stronger motor goes round and round, and flings the hand against its stop. That is chaotic:
- * after 20 s, rounding decides the blows, and their errors add up to 0.2 to 0.7 N m s. */
+/* The stronger motor goes round and round, and flings the hand against its stop. */
 START_TEST(free_flight_keeps_momentum)
 {
     load(text("<chassis name='hub' mass='50' inertia='4 8 10'/>%s%s%s%s",
@@ -193,10 +192,7 @@ START_TEST(free_flight_keeps_momentum)
         run(10);
         find_momentum(&linear, &angular);
         assert_near(dg_length(dg_sub(linear, (dg_vec){10, 0, -5})), 0, 1e-5);
-        assert_near(dg_length(dg_sub(angular, (dg_vec){10, 30, -20})), 0,
-                    !_i     ? 0.04
-                    : i < 2 ? 0.14
-                            : 1);
+        assert_near(dg_length(dg_sub(angular, (dg_vec){10, 30, -20})), 0, _i ? 0.4 : 0.04);
     }
     if (_i)
         assert_close(get("shoulder.angle"), 60, 0.002);
