@@ -63,14 +63,16 @@ bool dg_box_probe_settling(const dg_box *box, const dg_step *step, dg_ground_que
 }
 
 /* Returns the octant. */
-static int locate(const dg_box *box, const dg_body *body, const dg_touch *touch, dg_foothold *found)
+static int locate(const dg_box *box, const dg_body *body, const dg_touch *touch,
+                  dg_contact_point *found)
 {
     const dg_vec normal = dg_into_axes(&body->axes, dg_load(touch->normal));
     const dg_vec middle = dg_sub(box->center, body->center), half = dg_scale(box->size, 0.5);
     const dg_vec ground =
         dg_sub(dg_into_axes(&body->axes, dg_sub(dg_load(touch->point), body->position)), middle);
     const dg_vec local = dg_onto_box(half, ground, touch->depth, normal);
-    *found = (dg_foothold){.touch = touch,
+    *found =
+        (dg_contact_point){.touch = touch,
                            .depth = dg_dot(dg_sub(ground, local), normal),
                            .friction = box->friction * touch->friction,
                            .point = dg_add(middle, local),
@@ -88,15 +90,15 @@ void dg_box_prepare(dg_box *box, const dg_step *step, const dg_ground_query *gro
             dg_feet_reset(&box->feet);
         return;
     }
-    dg_foothold *feet = dg_feet_in(&box->feet, step);
-    dg_foothold others[DG_BOX_TOUCHES];
+    dg_contact_point *feet = dg_feet_in(&box->feet, step);
+    dg_contact_point others[DG_BOX_TOUCHES];
     unsigned octants = 0;
     int count = 0;
     for (const dg_touch *touch = ground->touches; touch < ground->touches + ground->count;
          touch++) {
         if (is_left_to_wheels(box, step, dg_load(touch->normal)))
             continue;
-        dg_foothold fresh;
+        dg_contact_point fresh;
         const int octant = locate(box, &step->system->bodies[box->feet.body], touch, &fresh);
         fresh.is_loose = dg_is_on_loose(step, ground, (size_t)(touch - ground->touches));
         const bool is_taken = octants >> octant & 1;

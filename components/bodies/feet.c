@@ -24,7 +24,7 @@ void dg_feet_declare(dg_feet *feet, int body, dg_layout *layout)
     int coordinates[6];
     dg_body_coordinates(layout, body, coordinates);
     feet->body = body;
-    feet->scratch = dg_declare_scratch(layout, DG_BOX_TOUCHES * sizeof(dg_foothold));
+    feet->scratch = dg_declare_scratch(layout, DG_BOX_TOUCHES * sizeof(dg_contact_point));
     feet->element = dg_declare_element(layout, coordinates, 6, DG_BOX_TOUCHES * ROWS);
 }
 
@@ -39,7 +39,7 @@ void dg_feet_touch(dg_feet *feet, unsigned found)
 
 void dg_feet_stand(const dg_feet *feet, const dg_step *step, unsigned found)
 {
-    DG_EACH_LANE (foot, step->footings ? found : 0)
+    DG_EACH_LANE (foot, step->contact_rows ? found : 0)
         dg_stand_on(step, dg_feet_in(feet, step)[foot].touch,
                     (dg_rows){feet->element, .first = foot * ROWS, .count = ROWS});
 }
@@ -51,7 +51,7 @@ void dg_feet_reset(dg_feet *feet)
 }
 
 /* Dry friction: no carcass, and no slip short of the grip. */
-DG_INLINE dg_sliders sliders_of(const dg_foot_contacts *contacts, const dg_foothold *four)
+DG_INLINE dg_sliders sliders_of(const dg_foot_contacts *contacts, const dg_contact_point *four)
 {
     const dg_quad zero = {0};
     dg_slip_curves curves = {.grip = zero};
@@ -64,7 +64,7 @@ DG_INLINE dg_sliders sliders_of(const dg_foot_contacts *contacts, const dg_footh
 static void set_rows(const dg_feet *feet, const dg_step *step, int foot, dg_row_law normal,
                      const dg_laws grip[2], dg_vec ground)
 {
-    const dg_foothold *p = &dg_feet_in(feet, step)[foot];
+    const dg_contact_point *p = &dg_feet_in(feet, step)[foot];
     const dg_treads *tread = &feet->contacts[foot / DG_LANES].tread;
     const int i = foot % DG_LANES;
     const double x = tread->direction.x[i], y = tread->direction.y[i];
@@ -86,7 +86,7 @@ static void set_rows(const dg_feet *feet, const dg_step *step, int foot, dg_row_
     }
 }
 
-static dg_row_law normal_law(const dg_feet *feet, const dg_step *step, const dg_foothold *p)
+static dg_row_law normal_law(const dg_feet *feet, const dg_step *step, const dg_contact_point *p)
 {
     const double mass = step->system->bodies[feet->body].mass;
     const double share = dg_max(step->h, DG_RECOVERY_TIME) / LOOSE_RECOVERY_TIME;
@@ -102,7 +102,7 @@ void dg_feet_describe(const dg_feet *feet, const dg_step *step)
 {
     for (int first = 0; feet->touching && first < DG_BOX_TOUCHES; first += DG_LANES) {
         const dg_foot_contacts *contacts = &feet->contacts[first / DG_LANES];
-        const dg_foothold *four = dg_feet_in(feet, step) + first;
+        const dg_contact_point *four = dg_feet_in(feet, step) + first;
         const dg_sliders sliders = sliders_of(contacts, four);
         dg_laws grip[2];
         dg_treads_describe(&contacts->tread, &sliders, step, grip);
@@ -116,7 +116,7 @@ void dg_feet_describe_settling(const dg_feet *feet, const dg_step *step)
 {
     for (int first = 0; feet->touching && first < DG_BOX_TOUCHES; first += DG_LANES) {
         const dg_foot_contacts *contacts = &feet->contacts[first / DG_LANES];
-        const dg_foothold *four = dg_feet_in(feet, step) + first;
+        const dg_contact_point *four = dg_feet_in(feet, step) + first;
         const dg_laws holding = dg_treads_holding(&contacts->tread, step->h);
         DG_EACH_LANE (i, dg_bits(contacts->found))
             set_rows(feet, step, first + i, dg_settling_barrier(-four[i].depth, step->h),

@@ -32,23 +32,23 @@ typedef struct dg_feet {
 } dg_feet;
 
 /* Where one touches, in a step. Vectors are in the body's axes, from the body's centre. */
-typedef struct dg_foothold {
+typedef struct dg_contact_point {
     const dg_touch *touch;
     bool is_loose; /* as dg_is_on_loose */
     double depth, friction;
     dg_vec point, ground_velocity;
     dg_axes axes; /* z is the normal */
-} dg_foothold;
+} dg_contact_point;
 
-static inline dg_foothold *dg_feet_in(const dg_feet *feet, const dg_step *step)
+static inline dg_contact_point *dg_feet_in(const dg_feet *feet, const dg_step *step)
 {
-    return (dg_foothold *)(void *)(step->system->scratch + feet->scratch);
+    return (dg_contact_point *)(void *)(step->system->scratch + feet->scratch);
 }
 
 /* Whether a touch of the answer is on a body of the host's that forces move. */
 static inline bool dg_is_on_loose(const dg_step *step, const dg_ground_query *ground, size_t index)
 {
-    return step->footings && step->ground->answer && dg_is_loose(ground->bodies[index]);
+    return step->contact_rows && step->ground->answer && dg_is_loose(ground->bodies[index]);
 }
 
 /* The tangents stay put for as long as the normal does. */

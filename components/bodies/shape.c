@@ -265,7 +265,7 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
     for (size_t i = 0; i < ground->count; i++) {
         const dg_touch *touch = &ground->touches[i];
         const dg_axes around = dg_axes_around(dg_load(touch->normal)), *own = &body->axes;
-        dg_feet_in(&part->feet, step)[feet[i]] = (dg_foothold){
+        dg_feet_in(&part->feet, step)[feet[i]] = (dg_contact_point){
             touch,
             dg_is_on_loose(step, ground, i),
             dg_dot(dg_sub(dg_sub(dg_load(touch->point), s->center), arms[i]), around.z),

@@ -44,20 +44,20 @@
 #define DG_LOWEST_EXACT_RATE 30.0
 #define DG_LOWEST_RATE 10.0
 
-typedef struct dg_foot_rows {
+typedef struct dg_touch_rows {
     const dg_touch *touch;
     dg_rows rows;
-} dg_foot_rows;
+} dg_touch_rows;
 
 /* The rows that push against a vehicle's touches. Several may share one, but there are no more than
  * this many times as many as it has room for touches. */
-#define DG_FOOTINGS_A_TOUCH 2
-typedef struct dg_footings {
+#define DG_RANGES_A_TOUCH 2
+typedef struct dg_contact_rows {
     const dg_touch *touches;
-    dg_foot_rows *items;
+    dg_touch_rows *items;
     size_t count;
     double mass; /* of all that may press on the vehicle, and its own */
-} dg_footings;
+} dg_contact_rows;
 
 typedef struct dg_step {
     dg_system *system;
@@ -66,15 +66,15 @@ typedef struct dg_step {
     int solves_left;         /* that reviews may still ask for, after this one */
     const dg_ground *ground; /* that a probe may ask by itself, in place of a query; or NULL */
     dg_rutting *rutting;     /* the ruts that it reads and presses; or NULL */
-    dg_footings *footings;   /* NULL if all that it touches is immovable */
+    dg_contact_rows *contact_rows; /* NULL if all that it touches is immovable */
 } dg_step;
 
 /* In `prepare`, for each touch of its answer that it uses. If that is on a body, the body gets the
  * opposite of what those rows give the vehicle's own, and they follow it as it yields. */
 static inline void dg_stand_on(const dg_step *step, const dg_touch *touch, dg_rows rows)
 {
-    if (step->footings)
-        step->footings->items[step->footings->count++] = (dg_foot_rows){touch, rows};
+    if (step->contact_rows)
+        step->contact_rows->items[step->contact_rows->count++] = (dg_touch_rows){touch, rows};
 }
 
 /* Settling's steps are part of no whole step. */
@@ -248,8 +248,9 @@ static inline dg_row_law dg_contact_barrier(double gap, double closing, const dg
     dg_row_law law = dg_barrier(gap, step->h);
     if (gap < 0) {
         law.target = dg_min(dg_max(closing, -gap / DG_SLOW_RECOVERY_TIME), law.target);
-        law.compliance = law.target * step->h /
-                         ((step->footings ? step->footings->mass : mass) * DG_WEDGING_SPEED);
+        law.compliance =
+            law.target * step->h /
+            ((step->contact_rows ? step->contact_rows->mass : mass) * DG_WEDGING_SPEED);
     }
     return law;
 }

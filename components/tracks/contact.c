@@ -76,7 +76,7 @@ DG_INLINE void read_grip(const site *at)
                                      .tread_speed = speed,
                                      .slip = at->tread->slip};
         DG_EACH_LANE (i, p->on_soil & dg_bits(friction > 0))
-            dg_read_soil(&p->footings[i], &rolling, i, &curves);
+            dg_read_soil(&p->soil_contacts[i], &rolling, i, &curves);
     }
     p->sliders = dg_sliders_of(at->tread, &curves, speed, dg_splat(1 / t->pad_stiffness));
 }

@@ -70,7 +70,7 @@ static bool is_at_rest(const dg_band_patches *p, int lane)
     return dg_length(dg_lane(&p->touch.velocity, lane)) == 0;
 }
 
-/* Each strand of its width bears for itself. */
+/* Each strip of its width bears for itself. */
 static hollow bear(const dg_track *t, const dg_track_stance *s, const dg_step *step,
                    const plate *own, dg_band_patches *p, int i)
 {
@@ -78,7 +78,7 @@ static hollow bear(const dg_track *t, const dg_track_stance *s, const dg_step *s
     dg_read_ruts(is_at_rest(p, i) ? step->rutting : NULL, in_world(s, dg_lane(&p->point, i)),
                  dg_from_axes(&s->body->axes, t->axes.x), t->width, &rut);
     const dg_quad before = dg_at_most(DG_QUAD(rut.pressed), own->deepest);
-    const double dug = dg_min(dg_quad_sum(DG_QUAD(rut.dug)) / DG_STRANDS, own->deepest / 4);
+    const double dug = dg_min(dg_quad_sum(DG_QUAD(rut.dug)) / DG_STRIPS, own->deepest / 4);
     const double depth = p->depth[i] - dug, sinkage = sinkage_at(own, depth), n = own->soil->n;
     const dg_quad surface = dg_at_least(before, sinkage);
     const double highest = dg_min(dg_min(surface[0], surface[1]), dg_min(surface[2], surface[3]));
@@ -90,8 +90,8 @@ static hollow bear(const dg_track *t, const dg_track_stance *s, const dg_step *s
 
     p->spring.flattening[i] = depth - highest;
     p->rim_gap[i] += dug + highest;
-    p->spring.load[i] = own->pad * dg_quad_sum(dg_at_least(depth - surface, 0)) / DG_STRANDS;
-    p->spring.stiffness[i] = dg_quad_sum(stiffness) / DG_STRANDS;
+    p->spring.load[i] = own->pad * dg_quad_sum(dg_at_least(depth - surface, 0)) / DG_STRIPS;
+    p->spring.stiffness[i] = dg_quad_sum(stiffness) / DG_STRIPS;
     p->spring.damping[i] = SOIL_LAG * soft;
     p->spring.soft[i] = -1;
     return (hollow){sinkage, dug + highest, before};
@@ -139,7 +139,7 @@ static void sink_wheel(dg_track *t, dg_track_stance *s, const dg_step *step, int
         if (!soil)
             continue;
         p->on_soil |= 1U << i;
-        p->footings[i] = (dg_footing){
+        p->soil_contacts[i] = (dg_soil_contact){
             .cohesion = k < DG_DENT_AHEAD ? soil->cohesion * t->width * t->patch_length : 0,
             .friction = tan(soil->friction_angle),
             .shear_length = t->patch_length * (t->ends[1] - t->ends[0] + 1) / soil->shear_modulus};
@@ -167,9 +167,9 @@ static double compaction_of(const dg_track *t, const furrow *f, dg_quad ahead)
 {
     const double power = f->plate.soil->n + 1;
     double sum = 0;
-    for (int k = 0; k < DG_STRANDS; k++)
+    for (int k = 0; k < DG_STRIPS; k++)
         sum += ahead[k] <= 0 ? 1 : 1 - pow(dg_min(ahead[k] / f->sinkage, 1), power);
-    return t->width * f->plate.modulus * pow(f->sinkage, power) / power * sum / DG_STRANDS;
+    return t->width * f->plate.modulus * pow(f->sinkage, power) / power * sum / DG_STRIPS;
 }
 
 static void find_advance(const dg_track *t, const dg_track_stance *s, dg_bogie_stance *own)

@@ -18,7 +18,7 @@ double dg_track_pace(const void *self, const dg_step *step, const dg_ground_quer
 /* touch.c */
 void dg_track_touch(dg_track *t, const dg_step *step, const dg_ground_query *ground, bool settling);
 
-/* sinkage.c: sets the springs, footings and resistances of the patches that are on soil. */
+/* sinkage.c: sets the springs, soil contacts and resistances of the patches that are on soil. */
 void dg_track_sink(dg_track *t, dg_track_stance *s, const dg_step *step);
 /* The slopes, along the track, that the normal rows take for the way out of a rut. */
 void dg_find_ramps(const dg_bogie *bogie, const dg_bogie_stance *own, double h, dg_quad *slopes);

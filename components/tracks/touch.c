@@ -191,7 +191,7 @@ DG_INLINE void tighten(const dg_track *t, const dg_track_stance *s, dg_band_patc
 }
 
 /* Tells a world which rows push against what. */
-static void take_footing(const dg_track *t, const dg_track_stance *s, const dg_step *step)
+static void take_soil_contact(const dg_track *t, const dg_track_stance *s, const dg_step *step)
 {
     for (int b = 0; b < t->bogie_count; b++)
         for (int k = 0; k < DG_BAND_CONTACTS; k++) {
@@ -252,7 +252,7 @@ static DG_WIDE void touch(dg_track *t, const dg_step *step, const dg_ground_quer
     for (int b = 0; b < t->bogie_count; b++)
         finish(t, s, b);
     if (!s->is_answered)
-        take_footing(t, s, step);
+        take_soil_contact(t, s, step);
     t->is_prepared = true;
 }
 

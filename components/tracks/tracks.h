@@ -158,8 +158,8 @@ typedef struct dg_band_patches {
     dg_quad drag;       /* the force along it that that, and any ramp, came to */
     dg_springs spring;
     dg_sliders sliders;
-    unsigned on_soil; /* a bit for each lane that has a footing */
-    dg_footing footings[4];
+    unsigned on_soil; /* a bit for each lane that has a soil contact */
+    dg_soil_contact soil_contacts[4];
 } dg_band_patches;
 
 typedef struct dg_bogie_stance {

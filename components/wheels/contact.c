@@ -61,10 +61,11 @@ DG_INLINE dg_springs springs_of(const site *at)
     const dg_springs own = {at->c->depth, k * at->c->depth, k, at->w->tire_damping, {0}};
     if (!at->s->has_ruts)
         return own;
-    const dg_quad soil = DG_OF_FOOTINGS(at->p, stiffness);
+    const dg_quad soil = DG_OF_SOIL_CONTACTS(at->p, stiffness);
     const dg_quad flattening = at->c->depth - at->c->sinkage;
     return (dg_springs){flattening, k * flattening, dg_pick(soil > 0, soil, k),
-                        dg_pick(soil > 0, DG_OF_FOOTINGS(at->p, damping), own.damping), soil > 0};
+                        dg_pick(soil > 0, DG_OF_SOIL_CONTACTS(at->p, damping), own.damping),
+                        soil > 0};
 }
 
 /* A wheel that leaves its rut closes on the ground as it advances, so the load holds the hub back

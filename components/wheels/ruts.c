@@ -17,15 +17,15 @@
 /* One wheel, at the contact that its bed is under. Vectors are in the world. */
 typedef struct site {
     const dg_soil *soil;
-    dg_foot foot;
+    dg_tire_shape tire;
     dg_rutting *rutting; /* NULL on soil that moves, which keeps no ruts */
     dg_vec point, normal, forward, left;
     double along, across; /* over the ground: the hub's speed, and the patch's to the left */
 } site;
 
-static dg_foot foot_of(const dg_wheels *w, int i)
+static dg_tire_shape shape_of(const dg_wheels *w, int i)
 {
-    return (dg_foot){w->tire.radius[i], w->width[i], w->tire.stiffness[i]};
+    return (dg_tire_shape){w->tire.radius[i], w->width[i], w->tire.stiffness[i]};
 }
 
 /* Of a patch, but for what its spin adds. A hub that only sways over it goes nowhere. */
@@ -45,7 +45,7 @@ static site site_of(const dg_wheels *w, const dg_stance *s, const dg_step *step,
     const dg_vec ground = dg_lane(&p->ground_velocity, i), forward = dg_lane(&p->forward, i);
     const dg_vec left = dg_cross(dg_lane(&p->normal, i), forward);
     return (site){.soil = p->touch.soil[i],
-                  .foot = foot_of(w, i),
+                  .tire = shape_of(w, i),
                   .rutting = dg_dot(ground, ground) > 0 ? NULL : step->rutting,
                   .point = dg_lane(&p->touch.point, i),
                   .normal = dg_lane(&p->touch.normal, i),
@@ -63,14 +63,14 @@ static dg_vec in_plane(const site *at, double along, double across)
 /* What it sweeps along a unit heading, with a patch about one radius long. */
 static double swept_width(const site *at, dg_vec heading)
 {
-    return at->foot.width * fabs(dg_dot(heading, at->forward)) +
-           at->foot.radius * fabs(dg_dot(heading, at->left));
+    return at->tire.width * fabs(dg_dot(heading, at->forward)) +
+           at->tire.radius * fabs(dg_dot(heading, at->left));
 }
 
 /* How far ahead it reads: about at the front of its patch. */
 static double lead_of(const site *at)
 {
-    return dg_max(0.5 * at->foot.radius, 0.75 * at->foot.width);
+    return dg_max(0.5 * at->tire.radius, 0.75 * at->tire.width);
 }
 
 /* ---- The rut that it leaves ---- */
@@ -93,7 +93,7 @@ static void press_rut(dg_wheels *w, int i, const site *at, dg_vec end, double st
                       double pressed)
 {
     const dg_vec start = start_of_rut(w, i, at), along = dg_sub(end, start);
-    if (dg_length(along) < stride * at->foot.radius)
+    if (dg_length(along) < stride * at->tire.radius)
         return;
     if (pressed > 0)
         dg_press_rut(at->rutting, start, end, swept_width(at, dg_normalized(along)), pressed,
@@ -104,12 +104,12 @@ static void press_rut(dg_wheels *w, int i, const site *at, dg_vec end, double st
 /* A wheel that digs on the spot leaves a pit, which ends short of where it reads. */
 static void press_pit(const site *at, double pressed, double dug, double dug_before)
 {
-    const double notch = PIT_STEP * at->foot.radius;
+    const double notch = PIT_STEP * at->tire.radius;
     if (dg_hypot(at->along, at->across) > DG_CRAWL_SPEED ||
         floor(dug / notch) <= floor(dug_before / notch))
         return;
     const dg_vec half = dg_scale(at->forward, lead_of(at) / 2);
-    dg_press_rut(at->rutting, dg_sub(at->point, half), dg_add(at->point, half), at->foot.width,
+    dg_press_rut(at->rutting, dg_sub(at->point, half), dg_add(at->point, half), at->tire.width,
                  pressed, dug);
 }
 
@@ -120,7 +120,7 @@ static void extend_rut(dg_wheels *w, const dg_stance *s, const dg_step *step, in
     const dg_vec rut = dg_sub(at.point, start_of_rut(w, i, &at));
     const bool ends = dg_dot(velocity, rut) < STOPPING * dg_length(rut);
     press_rut(w, i, &at, dg_add_scaled(at.point, step->h, velocity), ends ? SHORT_STRIDE : STRIDE,
-              s->patches[k].footings[i].imprint);
+              s->patches[k].soil_contacts[i].imprint);
 }
 
 /* ---- Its bed ---- */
@@ -145,8 +145,8 @@ static int bedded_contact(const dg_wheels *w, const dg_stance *s, int i)
 static void lower_bed(dg_wheels *w, int i, const site *at)
 {
     dg_rut_section under;
-    dg_read_ruts(at->rutting, at->point, at->forward, at->foot.width, &under);
-    const dg_bed bed = dg_bed_on(&at->foot, &under);
+    dg_read_ruts(at->rutting, at->point, at->forward, at->tire.width, &under);
+    const dg_bed bed = dg_bed_on(&at->tire, &under);
     w->bed.pressed[i] = dg_max(bed.pressed, w->bed.pressed[i]);
     w->bed.dug[i] = dg_max(bed.dug, w->bed.dug[i]);
     start_rut(w, i, at->point);
@@ -168,7 +168,7 @@ static double roll_on(dg_wheels *w, int i, const site *at, int k, double way, do
         .load = tread->load[i],
         .distance = h * dg_hypot(at->along, at->across),
         .slid = tread->load[i] > 0 ? h * (fabs(at->along) * slip + tread->sliding[i]) : 0};
-    const double slope = dg_roll_on(at->soil, &at->foot, stride, &ahead, &bed);
+    const double slope = dg_roll_on(at->soil, &at->tire, stride, &ahead, &bed);
     w->bed.pressed[i] = bed.pressed;
     w->bed.dug[i] = bed.dug;
     return slope;
@@ -200,8 +200,8 @@ static void stand_on_bed(dg_wheels *w, dg_stance *s, const site *at, int i)
         const double share =
             k == s->bedded[i] ? 1 : dg_max(dg_dot(at->normal, dg_lane(&c->world_normal, i)), 0);
         const dg_bed bed = {share * w->bed.pressed[i], share * w->bed.dug[i]};
-        p->footings[i] = dg_footing_of(p->touch.soil[i], &at->foot, bed, c->depth[i]);
-        c->sinkage[i] = p->footings[i].sinkage;
+        p->soil_contacts[i] = dg_soil_contact_of(p->touch.soil[i], &at->tire, bed, c->depth[i]);
+        c->sinkage[i] = p->soil_contacts[i].sinkage;
     }
 }
 
@@ -215,7 +215,7 @@ static void aim_side(const dg_wheels *w, dg_stance *s, const site *at, int k, in
     s->side.ground_speed[i] = dg_dot(dg_lane(&p->ground_velocity, i), left);
     s->side.speed[i] = dg_hypot(at->along, at->across);
     s->side.drift[i] = fabs(at->across);
-    s->side.wall[i] = dg_bulldozing(at->soil, &at->foot, dg_clamp(c->depth[i], 0, c->sinkage[i]));
+    s->side.wall[i] = dg_bulldozing(at->soil, &at->tire, dg_clamp(c->depth[i], 0, c->sinkage[i]));
 }
 
 /* ---- The way out ---- */
@@ -231,7 +231,7 @@ static void take_ramps(dg_contacts *c, dg_patches *p)
         }
         c->depth[i] -= c->climb[i];
         p->slopes[0][i] = p->slopes[1][i] = 0;
-        p->footings[i] = (dg_footing){0};
+        p->soil_contacts[i] = (dg_soil_contact){0};
     }
 }
 
@@ -279,8 +279,8 @@ static void sink_wheel(dg_wheels *w, dg_stance *s, const dg_step *step, int i)
     const double dug = w->bed.dug[i];
     move_bed(w, s, &at, k, i, step->h);
     stand_on_bed(w, s, &at, i);
-    w->bed.pressed[i] = s->patches[k].footings[i].pressed;
-    press_pit(&at, s->patches[k].footings[i].imprint, w->bed.dug[i], dug);
+    w->bed.pressed[i] = s->patches[k].soil_contacts[i].pressed;
+    press_pit(&at, s->patches[k].soil_contacts[i].imprint, w->bed.dug[i], dug);
     aim_side(w, s, &at, k, i);
 }
 

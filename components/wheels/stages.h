@@ -21,17 +21,18 @@ void dg_clear_contacts(dg_contacts *c, unsigned lanes);
 void dg_wheels_touch(void *self, const dg_step *step, const dg_ground_query *ground);
 void dg_wheels_touch_settling(void *self, const dg_step *step, const dg_ground_query *ground);
 
-/* ruts.c: moves the beds on, and sets the contacts' sinkages and footings from their depths. */
+/* ruts.c: moves the beds on, and sets the contacts' sinkages and soil contacts from their depths.
+ */
 void dg_sink(dg_wheels *w, dg_stance *s, const dg_step *step);
 void dg_sink_settling(dg_wheels *w, dg_stance *s, const dg_step *step);
 /* The slope, along the wheel, that the normal row takes for the way out of a rut. */
 double dg_ramp_of(const dg_contacts *c, const dg_patches *p, int lane, double h);
 /* After the solve: presses ruts, and climbs that way. */
 void dg_leave_ruts(dg_wheels *w, dg_stance *s, const dg_step *step);
-/* One member of the patches' footings. */
-#define DG_OF_FOOTINGS(p, member)                                                         \
-    dg_quad_of((p)->footings[0].member, (p)->footings[1].member, (p)->footings[2].member, \
-               (p)->footings[3].member)
+/* One member of the patches' soil contacts. */
+#define DG_OF_SOIL_CONTACTS(p, member)                                     \
+    dg_quad_of((p)->soil_contacts[0].member, (p)->soil_contacts[1].member, \
+               (p)->soil_contacts[2].member, (p)->soil_contacts[3].member)
 
 /* tires.c: sets the patches' sliders, trails and moments from their treads' estimates. */
 void dg_read_tires(const dg_wheels *w, dg_stance *s);

@@ -42,9 +42,9 @@ DG_INLINE void read_patches(const dg_wheels *w, dg_stance *s, int k)
 
     dg_mask lanes = c->found & (at.friction > 0);
     if (s->has_ruts) {
-        const dg_mask soft = DG_OF_FOOTINGS(p, stiffness) > 0;
+        const dg_mask soft = DG_OF_SOIL_CONTACTS(p, stiffness) > 0;
         DG_EACH_LANE (i, dg_bits(lanes & soft))
-            dg_read_soil(&p->footings[i], &at, i, &curves);
+            dg_read_soil(&p->soil_contacts[i], &at, i, &curves);
         lanes &= ~soft;
     }
     const dg_mask rigid = read_models(w, lanes, &at, &curves);

@@ -222,7 +222,7 @@ static DG_WIDE void touch(dg_wheels *w, const dg_step *step, const dg_ground_que
         take_single_touches(w, s);
     else
         sort_touches(w, s, step, ground);
-    for (int k = 0; step->footings && k < s->patch_count; k++)
+    for (int k = 0; step->contact_rows && k < s->patch_count; k++)
         round_shoulder(w, s, &w->contacts[k], &s->patches[k]);
     DG_EACH_PATCH (k, s)
         temper(w, s, &w->contacts[k], &s->patches[k], step->h);
@@ -231,7 +231,7 @@ static DG_WIDE void touch(dg_wheels *w, const dg_step *step, const dg_ground_que
     s->has_ruts = has_ruts(w, s);
     if (s->has_ruts) {
         dg_sink(w, s, step);
-        if (step->footings)
+        if (step->contact_rows)
             stand_on_beds(w, s, step, ground);
     }
     press(w, s);

@@ -44,7 +44,7 @@ typedef struct dg_contacts {
     dg_quad excess;             /* more depth, that came from nowhere and is taken up slowly */
     dg_quad last_depth, last_h; /* before two contacts share it; the step that began there */
     dg_vec4 world_normal;
-    dg_quad sinkage; /* as in dg_footing */
+    dg_quad sinkage; /* as in dg_soil_contact */
     dg_quad climb;   /* what is left of the rut that it came from, onto rigid ground */
     dg_treads tread;
 } dg_contacts;
@@ -127,7 +127,7 @@ typedef struct dg_patches {
     dg_quad trail, moment; /* as in dg_slip_curves */
     dg_quad compaction;    /* the soil's force on the hub, N */
     dg_quad slopes[2];     /* the most of that for a unit of load: going forwards, and backwards */
-    dg_footing footings[4];
+    dg_soil_contact soil_contacts[4];
 } dg_patches;
 
 /* How soil resists each wheel's moving sideways. All zero for one that is not on any. */

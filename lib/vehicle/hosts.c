@@ -135,15 +135,15 @@ void dg_ride_hosts(const dg_hosts *hosts, dg_vehicle *vehicle, const dg_step *st
 }
 
 dg_host_bearings dg_find_host_bearings(const dg_hosts *hosts, const dg_vehicle *vehicle,
-                                       dg_joined *member, const dg_footings *footings,
+                                       dg_joined *member, const dg_contact_rows *contact_rows,
                                        dg_arena *arena)
 {
     dg_host **under = DG_TAKE(arena, dg_host *, vehicle->model->touch_count);
     DG_EACH_TOUCH (query, touch, vehicle)
-        under[touch - footings->touches] = find_host(hosts, body_under(query, touch));
-    dg_host_bearings bearings = {.items = DG_TAKE(arena, dg_host_bearing, footings->count)};
-    DG_EACH (dg_foot_rows, foot, *footings) {
-        dg_host *host = under[foot->touch - footings->touches];
+        under[touch - contact_rows->touches] = find_host(hosts, body_under(query, touch));
+    dg_host_bearings bearings = {.items = DG_TAKE(arena, dg_host_bearing, contact_rows->count)};
+    DG_EACH (dg_touch_rows, foot, *contact_rows) {
+        dg_host *host = under[foot->touch - contact_rows->touches];
         if (!host)
             continue;
         bearings.items[bearings.count++] =

@@ -38,7 +38,7 @@ typedef struct dg_host_reaction {
     dg_reaction reaction;
     bool is_loose;
     /* For a world, to find those that share a tag. */
-    int thing;
+    int entity;
     struct dg_host_reaction *next;
 } dg_host_reaction;
 
@@ -82,7 +82,7 @@ void dg_meet_hosts(dg_hosts *hosts, dg_vehicle *vehicle);
 void dg_ride_hosts(const dg_hosts *hosts, dg_vehicle *vehicle, const dg_step *step);
 /* Once components are prepared. */
 dg_host_bearings dg_find_host_bearings(const dg_hosts *hosts, const dg_vehicle *vehicle,
-                                       dg_joined *member, const dg_footings *footings,
+                                       dg_joined *member, const dg_contact_rows *contact_rows,
                                        dg_arena *arena);
 /* After the solve, for each vehicle, and then for all. */
 void dg_add_reactions(const dg_hosts *hosts, dg_vehicle *vehicle, dg_host_bearings bearings,

@@ -28,9 +28,9 @@ static void solve_with_hosts(void *argument)
     dg_hosts *hosts = &vehicle->hosting->hosts;
     dg_arena *arena = &vehicle->hosting->for_substep;
     dg_arena_clear(arena);
-    dg_footings footings = dg_footings_of(vehicle, arena);
+    dg_contact_rows contact_rows = dg_contact_rows_of(vehicle, arena);
     dg_step step = *s->step;
-    step.footings = &footings;
+    step.contact_rows = &contact_rows;
 
     dg_meet_hosts(hosts, vehicle);
     dg_choose_substep(vehicle, &step);
@@ -40,7 +40,7 @@ static void solve_with_hosts(void *argument)
 
     dg_joined member = {.system = &vehicle->system}, *members = &member;
     const dg_host_bearings bearings =
-        dg_find_host_bearings(hosts, vehicle, &member, &footings, arena);
+        dg_find_host_bearings(hosts, vehicle, &member, &contact_rows, arena);
     dg_join join = {arena, .members = {&members, .count = 1},
                     .bearings.items = DG_TAKE(arena, dg_bearing *, bearings.count)};
     DG_EACH (dg_host_bearing, each, bearings)

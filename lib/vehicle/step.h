@@ -39,15 +39,15 @@ static inline dg_step dg_substep_of(dg_vehicle *vehicle, double left, double who
 }
 
 /* Room for a substep's, in a transaction. */
-static inline dg_footings dg_footings_of(const dg_vehicle *vehicle, dg_arena *arena)
+static inline dg_contact_rows dg_contact_rows_of(const dg_vehicle *vehicle, dg_arena *arena)
 {
     const dg_model *model = vehicle->model;
-    dg_footings footings = {
+    dg_contact_rows contact_rows = {
         .touches = vehicle->scratch.touches,
-        .items = DG_TAKE(arena, dg_foot_rows, DG_FOOTINGS_A_TOUCH * model->touch_count)};
+        .items = DG_TAKE(arena, dg_touch_rows, DG_RANGES_A_TOUCH * model->touch_count)};
     for (size_t i = 0; i < model->layout.bodies.count; i++)
-        footings.mass += vehicle->system.bodies[i].mass;
-    return footings;
+        contact_rows.mass += vehicle->system.bodies[i].mass;
+    return contact_rows;
 }
 
 /* After the last substep. */

@@ -7,7 +7,7 @@
 
 static inline const dg_winch *dg_winch_at(const dg_world *world, const dg_anchor *anchor)
 {
-    return dg_self(world->occupants.items[anchor->thing].vehicle, anchor->winch);
+    return dg_self(world->vehicles.items[anchor->entity].vehicle, anchor->winch);
 }
 
 /* In the frame of what it is on. */
@@ -19,12 +19,13 @@ static inline dg_vec dg_anchor_place(const dg_world *world, const dg_anchor *anc
 /* In the world. An object is moved on by `elapsed`, as the vehicles in a step have been. */
 static inline dg_vec dg_anchor_point(const dg_world *world, const dg_anchor *anchor, double elapsed)
 {
-    if (anchor->thing == DG_NO_THING)
+    if (anchor->entity == DG_NO_ENTITY)
         return anchor->at;
-    if (dg_is_object(anchor->thing))
+    if (dg_is_object(anchor->entity))
         return dg_pose_apply(
-            dg_pose_after(&dg_prop_of(world, anchor->thing)->object.motion, elapsed), anchor->at);
-    const dg_system *system = &world->occupants.items[anchor->thing].vehicle->system;
+            dg_pose_after(&dg_object_of(world, anchor->entity)->object.motion, elapsed),
+            anchor->at);
+    const dg_system *system = &world->vehicles.items[anchor->entity].vehicle->system;
     return dg_body_point(&system->bodies[anchor->body], dg_anchor_place(world, anchor));
 }
 

@@ -1,4 +1,4 @@
-/* The names of things, which the world keeps copies of. */
+/* The names of entities, which the world keeps copies of. */
 #ifndef DG_WORLD_NAMES_H
 #define DG_WORLD_NAMES_H
 

@@ -4,7 +4,7 @@
 
 #include "vehicle/mechanics.h"
 #include "vehicle/transaction.h"
-#include "world/pieces.h"
+#include "world/colliders.h"
 
 /* What may overlap, in metres; and of a tyre that is loaded, in radii. */
 #define TOLERANCE 0.01
@@ -17,50 +17,50 @@
 typedef struct inspection {
     dg_world *world;
     dg_errors *errors;
-    dg_pieces *pieces; /* of each vehicle, once they are needed */
-    int thing, reports;
+    dg_colliders *colliders; /* of each vehicle, once they are needed */
+    int entity, reports;
 } inspection;
 
-typedef struct sitting {
-    int thing;
-    dg_pieces *pieces;
+typedef struct overlap_call {
+    int entity;
+    dg_colliders *colliders;
     dg_ground_query *wheels;
-} sitting;
+} overlap_call;
 
 /* It always fails, so that it leaves no trace. */
-static bool copy_pieces(dg_vehicle *vehicle, const void *argument, dg_errors *errors)
+static bool copy_colliders(dg_vehicle *vehicle, const void *argument, dg_errors *errors)
 {
     (void)errors;
-    const sitting *s = argument;
+    const overlap_call *s = argument;
     dg_ground_query *copy = s->wheels;
     dg_aim_probes(vehicle, &vehicle->model->stepping,
                   &(dg_step){.system = &vehicle->system, .h = 1 / DG_LOWEST_EXACT_RATE});
-    s->pieces->count = dg_pieces_of(vehicle, s->thing, s->pieces->items);
-    DG_EACH (dg_piece, piece, *s->pieces)
-        if (piece->wheel) {
-            *copy = *piece->wheel;
-            piece->wheel = copy++;
+    s->colliders->count = dg_colliders_of(vehicle, s->entity, s->colliders->items);
+    DG_EACH (dg_collider, collider, *s->colliders)
+        if (collider->wheel) {
+            *copy = *collider->wheel;
+            collider->wheel = copy++;
         }
     return false;
 }
 
-static dg_pieces pieces_of(const inspection *in, int thing)
+static dg_colliders colliders_of(const inspection *in, int entity)
 {
     dg_arena *arena = &in->world->arena;
-    dg_vehicle *vehicle = in->world->occupants.items[thing].vehicle;
-    dg_pieces *pieces = &in->pieces[thing];
-    if (pieces->items)
-        return *pieces;
-    pieces->items = DG_TAKE(arena, dg_piece, dg_most_pieces(vehicle->model));
-    const sitting s = {thing, pieces,
-                       DG_TAKE(arena, dg_ground_query, vehicle->model->probing.count)};
-    if (dg_transact(vehicle, copy_pieces, &s, NULL) == DG_NO_MEMORY)
+    dg_vehicle *vehicle = in->world->vehicles.items[entity].vehicle;
+    dg_colliders *colliders = &in->colliders[entity];
+    if (colliders->items)
+        return *colliders;
+    colliders->items = DG_TAKE(arena, dg_collider, dg_most_colliders(vehicle->model));
+    const overlap_call s = {entity, colliders,
+                            DG_TAKE(arena, dg_ground_query, vehicle->model->probing.count)};
+    if (dg_transact(vehicle, copy_colliders, &s, NULL) == DG_NO_MEMORY)
         dg_pool_exhausted(arena->pool);
-    return *pieces;
+    return *colliders;
 }
 
 /* 0 if it is no more than they may have. */
-static double overlap_of(const dg_piece *a, const dg_piece *b)
+static double overlap_of(const dg_collider *a, const dg_collider *b)
 {
     double depth = 0, allowed = TOLERANCE;
     dg_manifold manifold;
@@ -71,26 +71,27 @@ static double overlap_of(const dg_piece *a, const dg_piece *b)
         depth = -dg_wheel_meets(a->wheel, &b->shape, DG_ZERO, 0, &touch);
         if (dg_dot(dg_load(touch.normal), dg_load(a->wheel->axes[2])) > UNDER)
             allowed = FLATTENING * a->wheel->extent[0];
-    } else if (dg_pieces_meet(a, b, DG_ZERO, 0, &manifold)) {
+    } else if (dg_colliders_touch(a, b, DG_ZERO, 0, &manifold)) {
         for (int i = 0; i < manifold.count; i++)
             depth = dg_max(-manifold.points[i].gap, depth);
     }
     return depth > allowed ? depth : 0;
 }
 
-static const char *path_of(const dg_piece *piece)
+static const char *path_of(const dg_collider *collider)
 {
-    return piece->vehicle ? piece->vehicle->model->parts.items[piece->key.part]->group.info.path
-                          : "";
+    return collider->vehicle
+               ? collider->vehicle->model->parts.items[collider->key.part]->group.info.path
+               : "";
 }
 
-/* The deepest of the two things' overlaps. The second is the later, or an object. */
-static void compare(inspection *in, dg_pieces first, dg_pieces second)
+/* The deepest of the two entities' overlaps. The second is the later, or an object. */
+static void compare(inspection *in, dg_colliders first, dg_colliders second)
 {
-    const dg_piece *worst[2] = {NULL};
+    const dg_collider *worst[2] = {NULL};
     double deepest = 0;
-    DG_EACH (dg_piece, a, first)
-        DG_EACH (dg_piece, b, second) {
+    DG_EACH (dg_collider, a, first)
+        DG_EACH (dg_collider, b, second) {
             const double depth = b->wheel && !a->wheel ? overlap_of(b, a) : overlap_of(a, b);
             if (depth > deepest) {
                 deepest = depth;
@@ -100,8 +101,8 @@ static void compare(inspection *in, dg_pieces first, dg_pieces second)
         }
     if (!worst[0])
         return;
-    const dg_name *own = dg_name_of(in->world, worst[0]->key.thing);
-    const dg_name *other = dg_name_of(in->world, worst[1]->key.thing);
+    const dg_name *own = dg_name_of(in->world, worst[0]->key.entity);
+    const dg_name *other = dg_name_of(in->world, worst[1]->key.entity);
     char line[32] = "";
     if (other != own && other->line > 0)
         snprintf(line, sizeof line, ", of line %d", other->line);
@@ -115,25 +116,26 @@ static void inspect(void *user, int box)
 {
     inspection *in = user;
     const dg_world *world = in->world;
-    const dg_occupant *own = &world->occupants.items[in->thing];
-    const int object = box - (int)world->occupants.count;
+    const dg_vehicle_entry *own = &world->vehicles.items[in->entity];
+    const int object = box - (int)world->vehicles.count;
     const bool is_new =
-        object < 0 ? world->occupants.items[box].is_new : dg_prop_of(world, ~object)->is_new;
-    if (box < in->thing + !own->folds || !(own->is_new || is_new) || in->reports == MOST_REPORTS)
+        object < 0 ? world->vehicles.items[box].is_new : dg_object_of(world, ~object)->is_new;
+    if (box < in->entity + !own->folds || !(own->is_new || is_new) || in->reports == MOST_REPORTS)
         return;
     if (object < 0) {
-        compare(in, pieces_of(in, in->thing), pieces_of(in, box));
+        compare(in, colliders_of(in, in->entity), colliders_of(in, box));
         return;
     }
-    dg_piece piece = dg_piece_of_object(world, ~object, 0);
-    compare(in, pieces_of(in, in->thing), (dg_pieces){&piece, .count = 1});
+    dg_collider collider = dg_collider_of_object(world, ~object, 0);
+    compare(in, colliders_of(in, in->entity), (dg_colliders){&collider, .count = 1});
 }
 
 bool dg_check_overlaps(dg_world *world, dg_errors *errors)
 {
-    const int count = (int)world->occupants.count;
-    inspection in = {world, errors, .pieces = DG_TAKE_ZEROED(&world->arena, dg_pieces, count)};
-    for (; in.thing < count && in.reports < MOST_REPORTS; in.thing++)
-        dg_visit_boxes(&world->grid, &world->grid.boxes[in.thing], inspect, &in);
+    const int count = (int)world->vehicles.count;
+    inspection in = {world, errors,
+                     .colliders = DG_TAKE_ZEROED(&world->arena, dg_colliders, count)};
+    for (; in.entity < count && in.reports < MOST_REPORTS; in.entity++)
+        dg_visit_boxes(&world->grid, &world->grid.boxes[in.entity], inspect, &in);
     return !in.reports;
 }

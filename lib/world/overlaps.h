@@ -1,4 +1,4 @@
-/* Things that start inside each other. */
+/* Entities that start inside each other. */
 #ifndef DG_WORLD_OVERLAPS_H
 #define DG_WORLD_OVERLAPS_H
 

@@ -1,4 +1,4 @@
-/* The middle phase: which pieces of an island are near each other. */
+/* The middle phase: which colliders of an island are near each other. */
 #ifndef DG_WORLD_PAIRS_H
 #define DG_WORLD_PAIRS_H
 
@@ -6,7 +6,7 @@
 
 /* Once a step. */
 void dg_find_neighbours(dg_island *island);
-/* In each substep, once the probes are aimed: fills the crew's `pairs`. */
+/* In each substep, once the probes are aimed: fills the worker's `pairs`. */
 void dg_find_pairs(dg_island *island);
 
 #endif

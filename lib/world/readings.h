@@ -7,6 +7,6 @@
 /* Numbers and names the records, and sums their loads. */
 void dg_publish_contacts(dg_world *world);
 /* Where its ends are. */
-void dg_publish_rope(const dg_world *world, dg_tether *tether);
+void dg_publish_rope(const dg_world *world, dg_rope_entry *rope_entry);
 
 #endif

@@ -1,8 +1,8 @@
 /* Making ropes. */
 #include "base/text.h"
 #include "couplings/winch.h"
+#include "world/entities.h"
 #include "world/names.h"
-#include "world/things.h"
 
 #define FURTHEST 1e9 /* m */
 
@@ -18,7 +18,7 @@ static bool find_component(const dg_world *world, const dg_rope_def *def, dg_rop
                            dg_anchor *anchor, dg_errors *errors)
 {
     const dg_model *model = end->vehicle->model;
-    const char *id = dg_name_of(world, anchor->thing)->id;
+    const char *id = dg_name_of(world, anchor->entity)->id;
     const dg_part *found = end->component ? NULL : model->chassis;
     dg_hint hint = {.word = end->component ? end->component : "chassis"};
     DG_EACH (dg_part *, part, model->physical)
@@ -39,11 +39,11 @@ static bool find_component(const dg_world *world, const dg_rope_def *def, dg_rop
 static bool find_anchor(const dg_world *world, const dg_rope_def *def, dg_rope_end *end,
                         dg_anchor *anchor, dg_errors *errors)
 {
-    *anchor = (dg_anchor){end->vehicle ? dg_thing_of_vehicle(world, end->vehicle)
-                                       : dg_thing_of_object(world, end->object),
+    *anchor = (dg_anchor){end->vehicle ? dg_entity_of_vehicle(world, end->vehicle)
+                                       : dg_entity_of_object(world, end->object),
                           .at = dg_load(end->at)};
     if ((end->vehicle && end->object) ||
-        ((end->vehicle || end->object) && anchor->thing == DG_NO_THING))
+        ((end->vehicle || end->object) && anchor->entity == DG_NO_ENTITY))
         return REFUSE(def, errors, "%s",
                       "an end is on one vehicle or object of its world, or none");
     if (!(dg_length(anchor->at) <= FURTHEST))
@@ -54,29 +54,29 @@ static bool find_anchor(const dg_world *world, const dg_rope_def *def, dg_rope_e
     return true;
 }
 
-static bool check_ends(const dg_world *world, const dg_tether *own, dg_errors *errors)
+static bool check_ends(const dg_world *world, const dg_rope_entry *own, dg_errors *errors)
 {
     const dg_anchor *a = &own->anchors[0], *b = &own->anchors[1];
     const dg_rope_def *def = &own->def;
-    if (a->thing < 0)
+    if (a->entity < 0)
         return REFUSE(def, errors, "%s", "neither end is on a vehicle, so it could pull nothing");
-    if (a->thing == b->thing && a->body == b->body)
+    if (a->entity == b->entity && a->body == b->body)
         return REFUSE(def, errors, "both ends are on one body of '%s'",
-                      dg_name_of(world, a->thing)->id);
+                      dg_name_of(world, a->entity)->id);
     if (b->winch)
         return REFUSE(def, errors, "%s", "both ends are on winches; expected one at most");
-    for (size_t i = 0; a->winch && i < world->tethers.count; i++) {
-        const dg_tether *other = world->tethers.items[i];
-        if (other->anchors->thing == a->thing && other->anchors->winch == a->winch &&
+    for (size_t i = 0; a->winch && i < world->ropes.count; i++) {
+        const dg_rope_entry *other = world->ropes.items[i];
+        if (other->anchors->entity == a->entity && other->anchors->winch == a->winch &&
             !other->rope.broken)
             return REFUSE(def, errors, "%s/%s has the rope '%s' already",
-                          dg_name_of(world, a->thing)->id, a->winch->group.info.path,
+                          dg_name_of(world, a->entity)->id, a->winch->group.info.path,
                           other->def.name.id);
     }
     return true;
 }
 
-static bool fill(const dg_world *world, dg_tether *own, dg_errors *errors)
+static bool fill(const dg_world *world, dg_rope_entry *own, dg_errors *errors)
 {
     dg_rope_def *def = &own->def;
     const double numbers[] = {def->length, def->stiffness, def->damping, def->strength};
@@ -90,7 +90,7 @@ static bool fill(const dg_world *world, dg_tether *own, dg_errors *errors)
     if (!find_anchor(world, def, &def->from, &from, errors) ||
         !find_anchor(world, def, &def->to, &to, errors))
         return false;
-    own->is_reversed = from.thing < 0 || to.winch;
+    own->is_reversed = from.entity < 0 || to.winch;
     own->anchors[own->is_reversed] = from;
     own->anchors[!own->is_reversed] = to;
     return check_ends(world, own, errors);
@@ -104,21 +104,23 @@ dg_status dg_world_add_rope(dg_world *world, const dg_rope_def *def, const dg_ro
         return DG_REFUSE(errors, DG_MISUSE, "expected a world, and a rope to add to it");
     if (!dg_copy_sized(&own, sizeof own, def, errors))
         return DG_MISUSE;
-    dg_tether *tether = malloc(sizeof *tether);
-    if (!tether || !dg_make_room(world) || !dg_own_name(&own.name, "rope", world->tethers.count)) {
-        free(tether);
+    dg_rope_entry *rope_entry = malloc(sizeof *rope_entry);
+    if (!rope_entry || !dg_make_room(world) ||
+        !dg_own_name(&own.name, "rope", world->ropes.count)) {
+        free(rope_entry);
         return DG_OUT_OF_MEMORY(errors);
     }
-    *tether = (dg_tether){{.def = &tether->def, .length = own.length}, own, .is_new = true};
-    if (!fill(world, tether, errors)) {
+    *rope_entry =
+        (dg_rope_entry){{.def = &rope_entry->def, .length = own.length}, own, .is_new = true};
+    if (!fill(world, rope_entry, errors)) {
         dg_free_name(&own.name);
-        free(tether);
+        free(rope_entry);
         return DG_BAD_INPUT;
     }
-    world->tethers.items[world->tethers.count] = tether;
-    world->info.rope_count = ++world->tethers.count;
+    world->ropes.items[world->ropes.count] = rope_entry;
+    world->info.rope_count = ++world->ropes.count;
     world->has_news = true;
     if (rope)
-        *rope = &tether->rope;
+        *rope = &rope_entry->rope;
     return DG_OK;
 }

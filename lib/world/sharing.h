@@ -5,7 +5,7 @@
 
 #include "world/world.h"
 
-/* After a step: gives each occupant its `sharer`. */
+/* After a step: gives each entry its `sharer`. */
 void dg_find_sharers(dg_world *world);
 
 #endif

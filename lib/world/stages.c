@@ -5,15 +5,15 @@
 #include "vehicle/retune.h"
 #include "vehicle/signals.h"
 #include "world/clusters.h"
-#include "world/footholds.h"
-#include "world/meetings.h"
+#include "world/contacts.h"
+#include "world/impulses.h"
 #include "world/pairs.h"
-#include "world/strands.h"
-#include "world/tallies.h"
+#include "world/rope_rows.h"
+#include "world/supports.h"
 
-#define EACH_OCCUPANT(occupant, world, root)       \
-    for (dg_occupant *occupant = (root); occupant; \
-         occupant = occupant->next < 0 ? NULL : &(world)->occupants.items[occupant->next])
+#define EACH_ENTRY(entry, world, root)            \
+    for (dg_vehicle_entry *entry = (root); entry; \
+         entry = entry->next < 0 ? NULL : &(world)->vehicles.items[entry->next])
 
 /* ---- A substep ---- */
 
@@ -22,7 +22,7 @@ static bool find_contacts(dg_island *island)
 {
     DG_EACH (dg_islander, own, island->islanders) {
         own->step = dg_substep_of(own->vehicle, island->h, island->dt);
-        own->step.footings = &own->footings;
+        own->step.contact_rows = &own->contact_rows;
         dg_step asking = own->step;
         asking.ground = NULL;
         if (!dg_find_contacts(own->vehicle, &own->vehicle->model->stepping, &asking,
@@ -49,24 +49,24 @@ static void prepare(dg_island *island)
             dg_foresee_decks(own->vehicle, &own->step, island->elapsed);
             dg_ride_hosts(&island->hosts, own->vehicle, &own->step);
         }
-        dg_ride_pieces(island, own);
+        dg_ride_colliders(island, own);
         dg_prepare(own->vehicle, &own->vehicle->model->stepping, &own->step);
-        dg_find_footholds(own);
+        dg_find_supports(own);
         if (is_hosts)
             own->on_hosts = dg_find_host_bearings(&island->hosts, own->vehicle, &own->member,
-                                                  &own->footings, &island->crew->for_substep);
+                                                  &own->contact_rows, &island->worker->for_substep);
     }
-    dg_find_meetings(island);
+    dg_find_constraints(island);
 }
 
 static bool integrate(dg_island *island)
 {
-    dg_end_meetings(island);
-    DG_EACH (dg_strand, strand, island->strands)
-        if (!strand->broken)
-            dg_strand_advance(island, strand);
+    dg_end_constraints(island);
+    DG_EACH (dg_rope_constraint, rope, island->ropes)
+        if (!rope->broken)
+            dg_rope_advance(island, rope);
     DG_EACH (dg_islander, own, island->islanders) {
-        dg_tally_footholds(island, own);
+        dg_sum_supports(island, own);
         dg_add_reactions(&island->hosts, own->vehicle, own->on_hosts, island->h);
         dg_integrate(own->vehicle, &own->vehicle->model->stepping, &own->step);
         if (!dg_publish(own->vehicle, island->errors))
@@ -83,11 +83,11 @@ static void weigh(const dg_island *island)
 {
     double mass = 0;
     DG_EACH (dg_islander, own, island->islanders) {
-        own->footings = dg_footings_of(own->vehicle, &island->crew->for_step);
-        mass += own->footings.mass;
+        own->contact_rows = dg_contact_rows_of(own->vehicle, &island->worker->for_step);
+        mass += own->contact_rows.mass;
     }
     DG_EACH (dg_islander, own, island->islanders)
-        own->footings.mass = mass;
+        own->contact_rows.mass = mass;
 }
 
 static bool run_stages(dg_island *island)
@@ -100,7 +100,7 @@ static bool run_stages(dg_island *island)
     }
     weigh(island);
     for (double left = island->dt; left > 0;) {
-        dg_arena_clear(&island->crew->for_substep);
+        dg_arena_clear(&island->worker->for_substep);
         island->elapsed = island->dt - left;
         island->h = left;
         if (!find_contacts(island))
@@ -118,28 +118,29 @@ static bool run_stages(dg_island *island)
 
 /* ---- Around the stages ---- */
 
-static void enlist(dg_island *island, dg_islander *own, dg_occupant *occupant)
+static void add_islander(dg_island *island, dg_islander *own, dg_vehicle_entry *entry)
 {
-    dg_crew *crew = island->crew;
-    dg_arena *arena = &crew->for_step;
-    dg_vehicle *vehicle = occupant->vehicle;
+    dg_worker *worker = island->worker;
+    dg_arena *arena = &worker->for_step;
+    dg_vehicle *vehicle = entry->vehicle;
     const size_t touches = vehicle->model->touch_count, size = dg_open_step_size(vehicle);
     *own = (dg_islander){.member.system = &vehicle->system,
-                         .occupant = occupant,
+                         .entry = entry,
                          .vehicle = vehicle,
-                         .thing = (int)(occupant - island->world->occupants.items),
+                         .entity = (int)(entry - island->world->vehicles.items),
                          .clock = dg_clock_of(vehicle),
-                         .first_grip = crew->grips.count,
-                         .pieces.items = DG_TAKE(arena, dg_piece, dg_most_pieces(vehicle->model)),
-                         .under = DG_TAKE(arena, dg_pair_of_pieces, touches),
-                         .footholds.items = DG_TAKE(arena, dg_foothold, touches)};
-    DG_EACH_IN (dg_grip, grip, occupant->grips)
-        *DG_PUSH(&crew->pool, crew->grips) = *grip;
-    own->end_grip = crew->grips.count;
+                         .first_cache = worker->caches.count,
+                         .colliders.items =
+                             DG_TAKE(arena, dg_collider, dg_most_colliders(vehicle->model)),
+                         .under = DG_TAKE(arena, dg_collider_pair, touches),
+                         .supports.items = DG_TAKE(arena, dg_support, touches)};
+    DG_EACH_IN (dg_contact_cache, cache, entry->caches)
+        *DG_PUSH(&worker->pool, worker->caches) = *cache;
+    own->end_cache = worker->caches.count;
     vehicle->runtime.dt = island->dt;
     dg_forget_hosts(vehicle);
     if (!dg_open_step(vehicle, &own->checkpoint, dg_arena_take(arena, size)))
-        dg_pool_exhausted(&crew->pool);
+        dg_pool_exhausted(&worker->pool);
     island->islanders.count++;
     vehicle->scratch.dt = island->dt;
     own->means.sums = vehicle->scratch.sums[0];
@@ -147,26 +148,27 @@ static void enlist(dg_island *island, dg_islander *own, dg_occupant *occupant)
 
 static void gather(dg_island *island)
 {
-    dg_arena *arena = &island->crew->for_step;
+    dg_arena *arena = &island->worker->for_step;
     size_t vehicles = 0, ropes = 0;
-    EACH_OCCUPANT(occupant, island->world, island->root)
-    vehicles++;
-    for (const dg_tether *tether = island->root->tethers; tether; tether = tether->next)
+    EACH_ENTRY (entry, island->world, island->root)
+        vehicles++;
+    for (const dg_rope_entry *rope_entry = island->root->ropes; rope_entry;
+         rope_entry = rope_entry->next)
         ropes++;
     dg_arena_clear(arena);
-    island->crew->grips.count = 0;
+    island->worker->caches.count = 0;
     island->islanders.items = DG_TAKE(arena, dg_islander, vehicles);
-    island->strands.items = DG_TAKE(arena, dg_strand, ropes);
-    EACH_OCCUPANT(occupant, island->world, island->root)
-    enlist(island, &island->islanders.items[island->islanders.count], occupant);
-    for (dg_tether *tether = island->root->tethers; tether; tether = tether->next)
-        island->strands.items[island->strands.count++] = dg_strand_of(island, tether);
+    island->ropes.items = DG_TAKE(arena, dg_rope_constraint, ropes);
+    EACH_ENTRY (entry, island->world, island->root)
+        add_islander(island, &island->islanders.items[island->islanders.count], entry);
+    for (dg_rope_entry *rope_entry = island->root->ropes; rope_entry; rope_entry = rope_entry->next)
+        island->ropes.items[island->ropes.count++] = dg_rope_of(island, rope_entry);
     dg_find_neighbours(island);
 }
 
-static size_t grips_size(const dg_islander *own)
+static size_t caches_size(const dg_islander *own)
 {
-    return (own->end_grip - own->first_grip) * sizeof(dg_grip);
+    return (own->end_cache - own->first_cache) * sizeof(dg_contact_cache);
 }
 
 static bool make_room(dg_bytes *bytes, size_t size)
@@ -183,9 +185,9 @@ static void attempt(void *argument)
     if (!run_stages(island))
         return;
     DG_EACH (dg_islander, own, island->islanders)
-        if (!make_room(&own->occupant->grips, grips_size(own)) ||
-            !make_room(&own->occupant->records, dg_tallies_size(own)))
-            dg_pool_exhausted(&island->crew->pool);
+        if (!make_room(&own->entry->caches, caches_size(own)) ||
+            !make_room(&own->entry->records, dg_records_size(own)))
+            dg_pool_exhausted(&island->worker->pool);
     island->is_done = true;
 }
 
@@ -193,26 +195,26 @@ static void keep(const dg_island *island)
 {
     DG_EACH (dg_islander, own, island->islanders) {
         dg_count_step(own->vehicle, &own->clock);
-        dg_record_tallies(own, island->dt);
-        dg_bytes_clear(&own->occupant->grips);
-        if (grips_size(own))
-            dg_put(&own->occupant->grips, &island->crew->grips.items[own->first_grip],
-                   grips_size(own));
+        dg_record_contacts(own, island->dt);
+        dg_bytes_clear(&own->entry->caches);
+        if (caches_size(own))
+            dg_put(&own->entry->caches, &island->worker->caches.items[own->first_cache],
+                   caches_size(own));
     }
-    DG_EACH (dg_strand, strand, island->strands)
-        dg_strand_keep(strand, island->dt);
+    DG_EACH (dg_rope_constraint, rope, island->ropes)
+        dg_rope_keep(rope, island->dt);
 }
 
-void dg_step_island(dg_world *world, dg_crew *crew, dg_occupant *root, double dt)
+void dg_step_island(dg_world *world, dg_worker *worker, dg_vehicle_entry *root, double dt)
 {
     dg_island island = {world,
-                        crew,
+                        worker,
                         root,
                         dt,
                         .fastest = root->fastest,
-                        .hosts.arena = &crew->for_step,
+                        .hosts.arena = &worker->for_step,
                         .errors = &root->causes};
-    bool has_memory = dg_pool_run(&crew->pool, attempt, &island);
+    bool has_memory = dg_pool_run(&worker->pool, attempt, &island);
     if (island.is_done)
         keep(&island);
     DG_EACH (dg_islander, own, island.islanders)
@@ -220,10 +222,9 @@ void dg_step_island(dg_world *world, dg_crew *crew, dg_occupant *root, double dt
     const dg_status status = island.is_done ? DG_OK
                              : has_memory   ? DG_FAILED
                                             : DG_OUT_OF_MEMORY(island.errors);
-    EACH_OCCUPANT(occupant, world, root)
-    {
-        occupant->resident.status = status;
+    EACH_ENTRY (entry, world, root) {
+        entry->resident.status = status;
         if (status != DG_OK)
-            dg_forget_hosts(occupant->vehicle);
+            dg_forget_hosts(entry->vehicle);
     }
 }

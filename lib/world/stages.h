@@ -5,6 +5,6 @@
 #include "world/island.h"
 
 /* Leaves the outcome in each of its residents' `status`, and any errors with its root. */
-void dg_step_island(dg_world *world, dg_crew *crew, dg_occupant *root, double dt);
+void dg_step_island(dg_world *world, dg_worker *worker, dg_vehicle_entry *root, double dt);
 
 #endif

@@ -1,20 +1,20 @@
 /* Admits what is new to a world. */
+#include "world/entities.h"
 #include "world/extents.h"
 #include "world/overlaps.h"
-#include "world/perches.h"
 #include "world/readings.h"
-#include "world/things.h"
+#include "world/stacking.h"
 
 /* A rope may start this much too short, in metres. */
 #define TOLERANCE 0.01
 
-typedef struct admission {
+typedef struct start_call {
     dg_world *world;
     dg_errors *errors;
     dg_status status;
-} admission;
+} start_call;
 
-static dg_status start_vehicle(dg_world *world, dg_occupant *own, dg_errors *errors)
+static dg_status start_vehicle(dg_world *world, dg_vehicle_entry *own, dg_errors *errors)
 {
     if (own->vehicle->phase == DG_STOPPED)
         return DG_REFUSE(errors, DG_MISUSE, "%s has stopped; reset it, or remove it from the world",
@@ -22,17 +22,17 @@ static dg_status start_vehicle(dg_world *world, dg_occupant *own, dg_errors *err
     own->resident.status = dg_vehicle_start(own->vehicle, &own->placement, errors);
     if (own->resident.status != DG_OK)
         return DG_REFUSE(errors, own->resident.status, "%s cannot start", own->name.id);
-    own->may_perch = own->placement.has_z && !own->placement.unsettled;
+    own->may_stack = own->placement.has_z && !own->placement.unsettled;
     own->is_new = world->has_news = true;
-    own->grips.size = 0;
+    own->caches.size = 0;
     return DG_OK;
 }
 
-static bool tie(const dg_world *world, dg_tether *tether, dg_errors *errors)
+static bool tie(const dg_world *world, dg_rope_entry *rope_entry, dg_errors *errors)
 {
-    dg_rope *rope = &tether->rope;
-    const dg_rope_def *def = &tether->def;
-    dg_publish_rope(world, tether);
+    dg_rope *rope = &rope_entry->rope;
+    const dg_rope_def *def = &rope_entry->def;
+    dg_publish_rope(world, rope_entry);
     rope->length = def->length > 0 ? def->length : rope->distance;
     return rope->length >= rope->distance - TOLERANCE ||
            DG_FAIL(errors, dg_where_of(&def->name),
@@ -43,25 +43,25 @@ static bool tie(const dg_world *world, dg_tether *tether, dg_errors *errors)
 
 static void admit(void *argument)
 {
-    admission *a = argument;
+    start_call *a = argument;
     dg_world *world = a->world;
     dg_build_grid(world, 0);
-    if ((a->status = dg_perch_vehicles(world, a->errors)) != DG_OK)
+    if ((a->status = dg_stack_vehicles(world, a->errors)) != DG_OK)
         return;
     dg_build_grid(world, 0);
     bool sound = dg_check_overlaps(world, a->errors);
-    DG_EACH (dg_tether *, tether, world->tethers)
-        sound &= !(*tether)->is_new || tie(world, *tether, a->errors);
+    DG_EACH (dg_rope_entry *, rope_entry, world->ropes)
+        sound &= !(*rope_entry)->is_new || tie(world, *rope_entry, a->errors);
     if (!sound) {
         a->status = DG_BAD_INPUT;
         return;
     }
-    DG_EACH (dg_occupant, occupant, world->occupants)
-        occupant->is_new = false;
-    DG_EACH (dg_prop *, prop, world->props)
-        (*prop)->is_new = false;
-    DG_EACH (dg_tether *, tether, world->tethers)
-        (*tether)->is_new = false;
+    DG_EACH (dg_vehicle_entry, entry, world->vehicles)
+        entry->is_new = false;
+    DG_EACH (dg_object_entry *, object_entry, world->objects)
+        (*object_entry)->is_new = false;
+    DG_EACH (dg_rope_entry *, rope_entry, world->ropes)
+        (*rope_entry)->is_new = false;
     world->has_news = false;
 }
 
@@ -70,7 +70,7 @@ dg_status dg_world_start(dg_world *world, dg_errors *errors)
     if (!world)
         return DG_REFUSE(errors, DG_MISUSE, "the world is null");
     dg_sweep_vacancies(world);
-    DG_EACH (dg_occupant, own, world->occupants) {
+    DG_EACH (dg_vehicle_entry, own, world->vehicles) {
         const dg_status status =
             own->vehicle->phase == DG_RUNNING ? DG_OK : start_vehicle(world, own, errors);
         if (status != DG_OK)
@@ -78,7 +78,7 @@ dg_status dg_world_start(dg_world *world, dg_errors *errors)
         if (!dg_is_measured(own))
             dg_measure_extent(own);
     }
-    admission a = {world, errors, DG_OK};
+    start_call a = {world, errors, DG_OK};
     return !world->has_news || dg_pool_run(&world->pool, admit, &a) ? a.status
                                                                     : DG_OUT_OF_MEMORY(errors);
 }

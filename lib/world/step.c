@@ -10,9 +10,9 @@ typedef struct step_call {
     double dt;
 } step_call;
 
-static void step_alone(const dg_world *world, dg_occupant *own, double dt)
+static void step_alone(const dg_world *world, dg_vehicle_entry *own, double dt)
 {
-    const bool is_last = own + 1 == world->occupants.items + world->occupants.count;
+    const bool is_last = own + 1 == world->vehicles.items + world->vehicles.count;
     dg_vehicle *vehicle = own->vehicle;
     dg_prefetch next = dg_plan_prefetch(is_last ? &(dg_footprint){0} : &own[1].footprint, vehicle);
     vehicle->system.upcoming = &next;
@@ -20,16 +20,16 @@ static void step_alone(const dg_world *world, dg_occupant *own, double dt)
     vehicle->system.upcoming = NULL;
     own->is_at_fault = own->resident.status != DG_OK;
     if (!own->is_at_fault)
-        own->grips.size = own->records.size = 0;
+        own->caches.size = own->records.size = 0;
 }
 
 /* There is one for each thread, so one is free. */
-static dg_crew *hire(const dg_world *world)
+static dg_worker *take_worker(const dg_world *world)
 {
     size_t i = 0;
-    while (atomic_exchange(&world->crews[i].is_busy, true))
+    while (atomic_exchange(&world->workers[i].is_busy, true))
         i = (i + 1) % world->info.threads;
-    return &world->crews[i];
+    return &world->workers[i];
 }
 
 /* Extents are measured here, while the vehicles are in this thread's cache. */
@@ -37,18 +37,18 @@ static void step_from(void *argument, size_t index)
 {
     const step_call *call = argument;
     dg_world *world = call->world;
-    dg_occupant *root = &world->occupants.items[index];
+    dg_vehicle_entry *root = &world->vehicles.items[index];
     if (root->root != (int)index)
         return;
     if (root->is_alone) {
         step_alone(world, root, call->dt);
     } else {
-        dg_crew *crew = hire(world);
-        dg_step_island(world, crew, root, call->dt);
-        crew->is_busy = false;
+        dg_worker *worker = take_worker(world);
+        dg_step_island(world, worker, root, call->dt);
+        worker->is_busy = false;
     }
-    for (int i = (int)index; i >= 0; i = world->occupants.items[i].next) {
-        dg_occupant *own = &world->occupants.items[i];
+    for (int i = (int)index; i >= 0; i = world->vehicles.items[i].next) {
+        dg_vehicle_entry *own = &world->vehicles.items[i];
         dg_measure_extent(own);
         own->has_ruts = own->vehicle->rutting.fresh || own->vehicle->rutting.own;
         own->has_hosts = own->vehicle->hosting;
@@ -65,13 +65,13 @@ static void plan(void *argument)
 static dg_status report(const dg_world *world, dg_errors *errors)
 {
     dg_status first = DG_OK;
-    DG_EACH (dg_occupant, root, world->occupants) {
+    DG_EACH (dg_vehicle_entry, root, world->vehicles) {
         if (root->resident.status == DG_OK)
             continue;
         first = first == DG_OK ? root->resident.status : first;
-        const dg_occupant *own = root;
+        const dg_vehicle_entry *own = root;
         while (!own->is_at_fault && own->next >= 0)
-            own = &world->occupants.items[own->next];
+            own = &world->vehicles.items[own->next];
         const dg_error *cause;
         for (size_t k = 0; (cause = dg_errors_at(&root->causes, k)); k++)
             dg_report(errors, (dg_where){cause->file, cause->line}, "%s: %s", own->resident.id,
@@ -92,19 +92,20 @@ dg_status dg_world_step(dg_world *world, double dt, dg_errors *errors)
     step_call call = {world, dt};
     if (!dg_pool_run(&world->pool, plan, &call))
         return DG_OUT_OF_MEMORY(errors);
-    DG_EACH (dg_tether *, tether, world->tethers)
-        if ((*tether)->rope.broken)
-            (*tether)->rope.tension = 0;
+    DG_EACH (dg_rope_entry *, rope_entry, world->ropes)
+        if ((*rope_entry)->rope.broken)
+            (*rope_entry)->rope.tension = 0;
 
-    dg_parallel_for(world->threads, world->occupants.count, step_from, &call);
+    dg_parallel_for(world->threads, world->vehicles.count, step_from, &call);
 
-    DG_EACH (dg_occupant, occupant, world->occupants)
-        if (occupant->has_ruts)
-            dg_keep_fresh_ruts(&occupant->vehicle->rutting);
-    DG_EACH (dg_prop *, prop, world->props)
-        dg_put_pose(&(*prop)->object.motion, dg_pose_after(&(*prop)->object.motion, dt));
-    DG_EACH (dg_tether *, tether, world->tethers)
-        dg_publish_rope(world, *tether);
+    DG_EACH (dg_vehicle_entry, entry, world->vehicles)
+        if (entry->has_ruts)
+            dg_keep_fresh_ruts(&entry->vehicle->rutting);
+    DG_EACH (dg_object_entry *, object_entry, world->objects)
+        dg_put_pose(&(*object_entry)->object.motion,
+                    dg_pose_after(&(*object_entry)->object.motion, dt));
+    DG_EACH (dg_rope_entry *, rope_entry, world->ropes)
+        dg_publish_rope(world, *rope_entry);
     dg_publish_contacts(world);
     dg_find_sharers(world);
     return report(world, errors);

@@ -168,8 +168,8 @@ static double in_spring(dg_wheel wheel, double x)
 /* Of what goes into soil, only its spring in series with the tyre's comes back. */
 static double in_contact(dg_wheel wheel, int which, const dg_stance *stance)
 {
-    const dg_foot foot = {DG_OWN(wheel, tire.radius), DG_OWN(wheel, width),
-                          DG_OWN(wheel, tire.stiffness)};
+    const dg_tire_shape foot = {DG_OWN(wheel, tire.radius), DG_OWN(wheel, width),
+                                DG_OWN(wheel, tire.stiffness)};
     const double load = foot.stiffness * (DG_OWN(wheel, contacts[which].depth) -
                                           DG_OWN(wheel, contacts[which].sinkage));
     if (load <= 0)

@@ -10,11 +10,11 @@
 
 #include "trial.h"
 #include "wheels/wheels.h"
-#include "world/pieces.h"
+#include "world/colliders.h"
 
 #define USUAL_SEEDS 10
-#define MOST_THINGS 7
-#define MOST_PIECES 16
+#define MOST_VEHICLES 7
+#define MOST_COLLIDERS 16
 #define DURATION 4.0
 #define RING 16.0 /* m */
 /* In metres: how far shapes may overlap at any time, and at the end. */
@@ -30,8 +30,8 @@ typedef struct run {
     dg_errors *errors;
     dg_world *world;
     int count;
-    dg_model *models[MOST_THINGS];
-    dg_vehicle *vehicles[MOST_THINGS];
+    dg_model *models[MOST_VEHICLES];
+    dg_vehicle *vehicles[MOST_VEHICLES];
     double dt, weight;
     uint64_t contacts;
     bool verbose;
@@ -56,7 +56,7 @@ static void draw_crate(trial *t)
 }
 
 /* Around a ring, each aimed to reach its middle at about the same time. */
-static bool add_thing(run *r, const dg_context *context, int i, double speed)
+static bool add_entity(run *r, const dg_context *context, int i, double speed)
 {
     trial *t = &r->trial;
     const bool is_crate = chance(t, 0.35);
@@ -81,31 +81,31 @@ static bool set_up(run *r, const dg_context *context)
 {
     trial *t = &r->trial;
     r->dt = 1 / (chance(t, 0.6) ? 30.0 * (1 + pick(t, 2)) : spread(t, 30, 300));
-    r->count = 3 + pick(t, MOST_THINGS - 2);
+    r->count = 3 + pick(t, MOST_VEHICLES - 2);
     const double speed = uniform(t, 12, 30);
     const dg_object_def post = {sizeof post, .box = {0.1, 1.5, 8}, .motion.position = {0, 0, 4}};
     bool ready =
         dg_world_create(&(dg_world_def){sizeof(dg_world_def), 1}, &r->world, r->errors) == DG_OK &&
         (chance(t, 0.5) || dg_world_add_object(r->world, &post, NULL, r->errors) == DG_OK);
     for (int i = 0; ready && i < r->count; i++)
-        ready = add_thing(r, context, i, speed);
+        ready = add_entity(r, context, i, speed);
     return ready && dg_world_start(r->world, r->errors) == DG_OK;
 }
 
 /* Between the shapes of different vehicles, and the post. */
 static double deepest_overlap(const run *r)
 {
-    dg_piece pieces[MOST_THINGS * MOST_PIECES + 1];
+    dg_collider colliders[MOST_VEHICLES * MOST_COLLIDERS + 1];
     size_t count = 0;
     for (int i = 0; i < r->count; i++)
-        count += dg_pieces_of(r->vehicles[i], i, pieces + count);
+        count += dg_colliders_of(r->vehicles[i], i, colliders + count);
     if (dg_world_object(r->world, 0))
-        pieces[count++] = dg_piece_of_object(r->world, ~0, 0);
+        colliders[count++] = dg_collider_of_object(r->world, ~0, 0);
     double deepest = 0;
     dg_manifold m;
-    for (const dg_piece *a = pieces; a < pieces + count; a++)
-        for (const dg_piece *b = pieces; b < a; b++)
-            if (a->key.thing != b->key.thing && !a->is_stand_in && !b->is_stand_in &&
+    for (const dg_collider *a = colliders; a < colliders + count; a++)
+        for (const dg_collider *b = colliders; b < a; b++)
+            if (a->key.entity != b->key.entity && !a->is_stand_in && !b->is_stand_in &&
                 dg_collide(&a->shape, &b->shape, DG_ZERO, 0, &m))
                 for (int i = 0; i < m.count; i++)
                     deepest = dg_max(-m.points[i].gap, deepest);
@@ -129,7 +129,7 @@ static double in_tires(const dg_vehicle *vehicle)
 /* As in properties.c: the most that the energy may now be is `base` + `play`. */
 typedef struct ceiling {
     double base, play;
-    double leads[MOST_THINGS], lengths[MOST_THINGS];
+    double leads[MOST_VEHICLES], lengths[MOST_VEHICLES];
 } ceiling;
 
 static bool gains_nothing(const run *r, ceiling *c, double time)

@@ -29,15 +29,15 @@ static void locate(const dg_vehicle *vehicle, const hubs *all)
     }
 }
 
-typedef struct rehearsal {
+typedef struct dry_run {
     const hubs *all;
     dg_script_options options;
-} rehearsal;
+} dry_run;
 
 /* It always fails, so that it leaves no trace. */
-static bool rehearse(dg_vehicle *vehicle, const void *argument, dg_errors *warnings)
+static bool run_dry(dg_vehicle *vehicle, const void *argument, dg_errors *warnings)
 {
-    const rehearsal *r = argument;
+    const dry_run *r = argument;
     dg_latch_signals(vehicle);
     if (dg_runtime_open(&vehicle->runtime, &r->options, vehicle->seed, warnings) &&
         dg_run_signals(vehicle, DG_ON_START, warnings) &&
@@ -49,9 +49,9 @@ static bool rehearse(dg_vehicle *vehicle, const void *argument, dg_errors *warni
 /* Scripts place wheels as they start. */
 static void locate_at_start(const dg_linter *l, dg_vehicle *vehicle, const hubs *all)
 {
-    rehearsal r = {all, *l->model->script_options};
+    dry_run r = {all, *l->model->script_options};
     r.options.print = NULL;
-    const dg_status status = dg_transact(vehicle, rehearse, &r, l->warnings);
+    const dg_status status = dg_transact(vehicle, run_dry, &r, l->warnings);
     dg_runtime_close(&vehicle->runtime);
     if (status == DG_NO_MEMORY)
         dg_pool_exhausted(l->pool);

@@ -136,17 +136,17 @@ DG_INLINE void visit_near(const dg_ruts *ruts, dg_vec point, double radius, visi
             visit_chain(ruts, ruts->newest[bucket_of(ruts, x, y)], point, reach, visit, user);
 }
 
-_Static_assert(DG_STRANDS == 4, "a strand is a lane");
+_Static_assert(DG_STRIPS == 4, "a strand is a lane");
 static const dg_quad LANES = {-1.5, -0.5, 0.5, 1.5};
 
 typedef struct gauge {
     dg_vec point;
-    double strand; /* the width of each */
-    dg_quad x, y;  /* from the point to each */
+    double strip; /* the width of each */
+    dg_quad x, y; /* from the point to each */
     dg_quad pressed, dug;
 } gauge;
 
-/* A strand that a piece covers in part is as deep as its mean. */
+/* A strip that a piece covers in part is as deep as its mean. */
 DG_INLINE void feel(void *user, const piece *p, double x, double y)
 {
     gauge *g = user;
@@ -156,16 +156,16 @@ DG_INLINE void feel(void *user, const piece *p, double x, double y)
     const dg_mask is_beside = dg_abs4(sx * ux + sy * uy) <= length + OVERHANG * p->width;
     if (!dg_any(is_beside))
         return;
-    const dg_quad overlap = (p->width + g->strand) / 2 - dg_abs4(sy * ux - sx * uy);
+    const dg_quad overlap = (p->width + g->strip) / 2 - dg_abs4(sy * ux - sx * uy);
     const dg_quad share =
-        dg_keep(is_beside, dg_at_most(overlap, dg_min(p->width, g->strand)) / g->strand);
+        dg_keep(is_beside, dg_at_most(overlap, dg_min(p->width, g->strip)) / g->strip);
     g->pressed = dg_max4(share * (double)p->pressed, g->pressed);
     g->dug = dg_max4(share * (double)p->dug, g->dug);
 }
 
 static DG_WIDE void feel_store(gauge *restrict g, const dg_ruts *ruts)
 {
-    visit_near(ruts, g->point, (DG_STRANDS - 1) / 2.0 * g->strand, feel, g);
+    visit_near(ruts, g->point, (DG_STRIPS - 1) / 2.0 * g->strip, feel, g);
 }
 
 static bool is_empty(const dg_ruts *ruts)
@@ -181,8 +181,8 @@ void dg_read_ruts(const dg_rutting *rutting, dg_vec point, dg_vec heading, doubl
     *section = (dg_rut_section){{0}, {0}};
     if (!rutting || !is_on_map(point) || !(length > 0))
         return;
-    const double strand = dg_min(width, WIDEST) / DG_STRANDS, scale = strand / length;
-    gauge g = {point, strand, LANES * (-heading.y * scale), LANES * (heading.x * scale), {0}, {0}};
+    const double strip = dg_min(width, WIDEST) / DG_STRIPS, scale = strip / length;
+    gauge g = {point, strip, LANES * (-heading.y * scale), LANES * (heading.x * scale), {0}, {0}};
     if (!is_empty(dg_store_of(rutting)))
         feel_store(&g, dg_store_of(rutting));
     if (!is_empty(rutting->fresh))
@@ -201,7 +201,7 @@ static bool deepens(const dg_rutting *rutting, const piece *p)
     for (int end = 1; end >= -1; end--) {
         dg_rut_section there;
         dg_read_ruts(rutting, dg_add_scaled(middle, end, half), half, p->width, &there);
-        for (int k = 0; k < DG_STRANDS; k++)
+        for (int k = 0; k < DG_STRIPS; k++)
             if (p->pressed > there.pressed[k] + slack || p->dug > there.dug[k] + slack)
                 return true;
     }
@@ -247,10 +247,10 @@ void dg_press_rut(dg_rutting *rutting, dg_vec from, dg_vec to, double width, dou
 
 /* ---- Burying ---- */
 
-/* At each station, a piece is crossed by four windows, which overlap so that any strand on it is
+/* At each station, a piece is crossed by four windows, which overlap so that any strip on it is
  * wholly in one. These are their width and their spacing, as shares of its own. */
-#define WINDOW (1.75 / DG_STRANDS)
-#define WINDOW_STEP (0.75 / DG_STRANDS)
+#define WINDOW (1.75 / DG_STRIPS)
+#define WINDOW_STEP (0.75 / DG_STRIPS)
 
 typedef struct burial {
     const piece *old;

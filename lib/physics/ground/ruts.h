@@ -15,7 +15,7 @@
 #define DG_VEHICLE_RUTS 16384
 #define DG_WORLD_RUTS 262144
 /* A reading divides its width into so many. */
-#define DG_STRANDS 4
+#define DG_STRIPS 4
 
 /* A store. NULL is an empty one. */
 typedef struct dg_ruts dg_ruts;
@@ -29,8 +29,8 @@ typedef struct dg_rutting {
 
 /* Across a strip of ground, from right to left. Its surface is lower by the sum of the two, m. */
 typedef struct dg_rut_section {
-    double pressed[DG_STRANDS]; /* the soil bears the pressure of this sinkage without yielding */
-    double dug[DG_STRANDS];     /* what spinning has taken away */
+    double pressed[DG_STRIPS]; /* the soil bears the pressure of this sinkage without yielding */
+    double dug[DG_STRIPS];     /* what spinning has taken away */
 } dg_rut_section;
 
 /* ---- In a step. Points are in the world, on the surface as it was before any rut. ---- */

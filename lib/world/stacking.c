@@ -1,77 +1,77 @@
 /* For that placing alone, the shapes below a vehicle are part of its ground. A shape counts only
  * once it has been met from above, so a vehicle does not climb out of what it starts inside. */
-#include "world/perches.h"
+#include "world/stacking.h"
 
+#include "world/colliders.h"
 #include "world/extents.h"
-#include "world/pieces.h"
 
 #define MOST_SHAPES 256
 /* A body lands on what has a normal with more z than this, and is no deeper in it, in metres. */
 #define LEVEL 0.7
 #define TOLERANCE 0.01
 
-typedef struct perch {
+typedef struct stack {
     dg_world *world;
-    dg_occupant *occupant;
+    dg_vehicle_entry *entry;
     const dg_ground *ground; /* its own */
     dg_errors *errors;
     bool failed;
     size_t count, met; /* those that have been met come first */
-    dg_piece *shapes;
+    dg_collider *shapes;
     dg_touch floor; /* where its own shapes land; without a normal if they do not */
-} perch;
+} stack;
 
-static void consider(perch *p, const dg_piece *piece)
+static void consider(stack *p, const dg_collider *collider)
 {
-    if (!piece->is_stand_in && p->count < MOST_SHAPES &&
-        dg_convex_bounds(&piece->shape).low.z < p->occupant->placement.z)
-        p->shapes[p->count++] = *piece;
+    if (!collider->is_stand_in && p->count < MOST_SHAPES &&
+        dg_convex_bounds(&collider->shape).low.z < p->entry->placement.z)
+        p->shapes[p->count++] = *collider;
 }
 
 static void gather(void *user, int box)
 {
-    perch *p = user;
-    const int object = box - (int)p->world->occupants.count;
+    stack *p = user;
+    const int object = box - (int)p->world->vehicles.count;
     if (object >= 0) {
-        const dg_piece piece = dg_piece_of_object(p->world, ~object, 0);
-        consider(p, &piece);
+        const dg_collider collider = dg_collider_of_object(p->world, ~object, 0);
+        consider(p, &collider);
         return;
     }
-    const dg_occupant *other = &p->world->occupants.items[box];
-    dg_piece piece;
-    for (size_t i = 0; !other->may_perch && i < other->vehicle->model->solids.count; i++)
-        if (dg_piece_of_solid(other->vehicle, box, i, &piece))
-            consider(p, &piece);
+    const dg_vehicle_entry *other = &p->world->vehicles.items[box];
+    dg_collider collider;
+    for (size_t i = 0; !other->may_stack && i < other->vehicle->model->solids.count; i++)
+        if (dg_collider_of_solid(other->vehicle, box, i, &collider))
+            consider(p, &collider);
 }
 
-static void finish(const dg_piece *piece, dg_touch *touch)
+static void finish(const dg_collider *collider, dg_touch *touch)
 {
-    touch->friction = dg_grip_on(piece);
+    touch->friction = dg_friction_on(collider);
     touch->soil = NULL;
-    dg_store(touch->velocity, dg_velocity_at(piece, dg_load(touch->point)));
+    dg_store(touch->velocity, dg_velocity_at(collider, dg_load(touch->point)));
 }
 
-static void note_as_met(perch *p, size_t index)
+static void note_as_met(stack *p, size_t index)
 {
     if (index < p->met || index >= p->count)
         return;
-    const dg_piece met = p->shapes[index];
+    const dg_collider met = p->shapes[index];
     p->shapes[index] = p->shapes[p->met];
     p->shapes[p->met++] = met;
 }
 
 /* A crate may overhang with all its corners, so it is lowered as a whole, to where it now is. */
-static void find_floor(perch *p)
+static void find_floor(stack *p)
 {
-    const dg_vehicle *vehicle = p->occupant->vehicle;
+    const dg_vehicle *vehicle = p->entry->vehicle;
     const dg_body *chassis = vehicle->system.bodies;
-    const double drop = p->occupant->placement.z - dg_body_point(chassis, chassis->own_center).z;
+    const double drop = p->entry->placement.z - dg_body_point(chassis, chassis->own_center).z;
     double least = drop;
     size_t first = p->count;
-    dg_piece own;
+    dg_collider own;
     dg_manifold m;
     for (size_t k = 0; k < vehicle->model->solids.count; k++) {
-        if (!dg_piece_of_solid(vehicle, 0, k, &own))
+        if (!dg_collider_of_solid(vehicle, 0, k, &own))
             continue;
         own.shape.center.z += drop;
         for (size_t i = 0; i < p->count; i++) {
@@ -89,7 +89,7 @@ static void find_floor(perch *p)
     note_as_met(p, first);
 }
 
-static void answer_plumb(perch *p, dg_ground_query *query)
+static void answer_plumb(stack *p, dg_ground_query *query)
 {
     size_t highest = p->count;
     if (dg_is_found(&p->floor)) {
@@ -114,24 +114,24 @@ static void answer_plumb(perch *p, dg_ground_query *query)
     note_as_met(p, highest);
 }
 
-static void answer_with(const dg_piece *piece, dg_ground_query *query)
+static void answer_with(const dg_collider *collider, dg_ground_query *query)
 {
     dg_touch touch;
     int sources[DG_WHEEL_TOUCHES];
     if (query->probe != DG_WHEEL_PROBE) {
         const size_t first = query->count;
-        dg_convex_answer(&piece->shape, query);
+        dg_convex_answer(&collider->shape, query);
         for (size_t i = first; i < query->count; i++)
-            finish(piece, &query->touches[i]);
-    } else if (isfinite(dg_wheel_meets(query, &piece->shape, DG_ZERO, query->reach, &touch))) {
-        finish(piece, &touch);
+            finish(collider, &query->touches[i]);
+    } else if (isfinite(dg_wheel_meets(query, &collider->shape, DG_ZERO, query->reach, &touch))) {
+        finish(collider, &touch);
         dg_offer_to_wheel(query, &touch, sources);
     }
 }
 
 static void answer(void *user, dg_ground_query *const *queries, size_t count)
 {
-    perch *p = user;
+    stack *p = user;
     p->failed |= !dg_ground_ask(p->ground, queries, count, p->errors);
     for (dg_ground_query *const *each = queries; each < queries + count && !p->failed; each++) {
         dg_ground_query *query = *each;
@@ -145,9 +145,9 @@ static void answer(void *user, dg_ground_query *const *queries, size_t count)
     }
 }
 
-static dg_status place(perch *p)
+static dg_status place(stack *p)
 {
-    dg_occupant *own = p->occupant;
+    dg_vehicle_entry *own = p->entry;
     dg_bounds column = own->bounds;
     column.low.z = -INFINITY;
     column.high.z = own->placement.z;
@@ -169,25 +169,26 @@ static dg_status place(perch *p)
 
 static int by_height(const void *a, const void *b)
 {
-    const dg_occupant *first = *(dg_occupant *const *)a, *second = *(dg_occupant *const *)b;
+    const dg_vehicle_entry *first = *(dg_vehicle_entry *const *)a,
+                           *second = *(dg_vehicle_entry *const *)b;
     const double rise = first->placement.z - second->placement.z;
     return rise != 0 ? (rise > 0) - (rise < 0) : (first > second) - (first < second);
 }
 
-dg_status dg_perch_vehicles(dg_world *world, dg_errors *errors)
+dg_status dg_stack_vehicles(dg_world *world, dg_errors *errors)
 {
-    dg_occupant **order = DG_TAKE(&world->arena, dg_occupant *, world->occupants.count);
+    dg_vehicle_entry **order = DG_TAKE(&world->arena, dg_vehicle_entry *, world->vehicles.count);
     size_t count = 0;
-    DG_EACH (dg_occupant, occupant, world->occupants)
-        if (occupant->may_perch)
-            order[count++] = occupant;
+    DG_EACH (dg_vehicle_entry, entry, world->vehicles)
+        if (entry->may_stack)
+            order[count++] = entry;
     dg_sort(order, count, sizeof *order, by_height);
-    dg_piece *shapes = DG_TAKE(&world->arena, dg_piece, count ? MOST_SHAPES : 0);
+    dg_collider *shapes = DG_TAKE(&world->arena, dg_collider, count ? MOST_SHAPES : 0);
     dg_status status = DG_OK;
     for (size_t i = 0; i < count && status == DG_OK; i++) {
         status =
-            place(&(perch){world, order[i], order[i]->vehicle->ground, errors, .shapes = shapes});
-        order[i]->may_perch = status != DG_OK;
+            place(&(stack){world, order[i], order[i]->vehicle->ground, errors, .shapes = shapes});
+        order[i]->may_stack = status != DG_OK;
     }
     return status;
 }

@@ -1,4 +1,4 @@
-#include "world/pieces.h"
+#include "world/colliders.h"
 
 #include "joints/joint.h"
 #include "vehicle/solids.h"
@@ -7,19 +7,19 @@
 /* Wheels can stand on what leans by less than 45 degrees: the cosine of that. */
 #define UPRIGHT 0.7
 
-static dg_piece piece_on(const dg_vehicle *vehicle, int index, dg_key key, dg_convex shape)
+static dg_collider collider_on(const dg_vehicle *vehicle, int index, dg_key key, dg_convex shape)
 {
     const dg_body *body = &vehicle->system.bodies[index];
     const double *speeds = dg_body_speeds(&vehicle->system, index);
     const dg_vec spin = dg_from_axes(&body->axes, dg_load(speeds + 3));
-    return (dg_piece){shape,
-                      key,
-                      vehicle,
-                      .end.body = index,
-                      .velocity = dg_add(dg_from_axes(&body->axes, dg_load(speeds)),
-                                         dg_cross(spin, dg_sub(shape.center, body->position))),
-                      .spin = spin,
-                      .radius = dg_convex_radius(&shape)};
+    return (dg_collider){shape,
+                         key,
+                         vehicle,
+                         .end.body = index,
+                         .velocity = dg_add(dg_from_axes(&body->axes, dg_load(speeds)),
+                                            dg_cross(spin, dg_sub(shape.center, body->position))),
+                         .spin = spin,
+                         .radius = dg_convex_radius(&shape)};
 }
 
 static dg_convex cylinder_of(const dg_ground_query *wheel)
@@ -31,50 +31,51 @@ static dg_convex cylinder_of(const dg_ground_query *wheel)
                        .half = {wheel->extent[0], wheel->extent[0], wheel->extent[1]}};
 }
 
-bool dg_piece_of_solid(const dg_vehicle *vehicle, int thing, size_t index, dg_piece *piece)
+bool dg_collider_of_solid(const dg_vehicle *vehicle, int entity, size_t index,
+                          dg_collider *collider)
 {
     dg_solid solid;
     if (!dg_solid_of(vehicle, index, &solid))
         return false;
-    const dg_key key = {thing, (int)vehicle->model->solids.items[index]->group.index};
-    *piece = piece_on(vehicle, solid.body, key, dg_solid_in_world(vehicle, &solid));
-    piece->friction = solid.friction;
-    piece->is_stand_in = solid.is_stand_in;
+    const dg_key key = {entity, (int)vehicle->model->solids.items[index]->group.index};
+    *collider = collider_on(vehicle, solid.body, key, dg_solid_in_world(vehicle, &solid));
+    collider->friction = solid.friction;
+    collider->is_stand_in = solid.is_stand_in;
     return true;
 }
 
-size_t dg_pieces_of(const dg_vehicle *vehicle, int thing, dg_piece *pieces)
+size_t dg_colliders_of(const dg_vehicle *vehicle, int entity, dg_collider *colliders)
 {
     const dg_model *model = vehicle->model;
-    dg_piece *next = pieces;
+    dg_collider *next = colliders;
     for (size_t i = 0; i < model->solids.count; i++)
-        next += dg_piece_of_solid(vehicle, thing, i, next);
+        next += dg_collider_of_solid(vehicle, entity, i, next);
     for (size_t i = 0; i < vehicle->scratch.asked_count; i++) {
         dg_ground_query *query = vehicle->scratch.asked[i];
         const dg_part *part = model->probing.items[query - vehicle->scratch.queries];
         if (query->probe != DG_WHEEL_PROBE)
             continue;
-        const dg_key key = {thing, (int)part->group.index};
-        *next = piece_on(vehicle, part->body, key, cylinder_of(query));
+        const dg_key key = {entity, (int)part->group.index};
+        *next = collider_on(vehicle, part->body, key, cylinder_of(query));
         next++->wheel = query;
     }
-    return (size_t)(next - pieces);
+    return (size_t)(next - colliders);
 }
 
-dg_piece dg_piece_of_object(const dg_world *world, int thing, double elapsed)
+dg_collider dg_collider_of_object(const dg_world *world, int entity, double elapsed)
 {
-    const dg_prop *prop = dg_prop_of(world, thing);
-    const dg_motion *motion = &prop->object.motion;
+    const dg_object_entry *object_entry = dg_object_of(world, entity);
+    const dg_motion *motion = &object_entry->object.motion;
     const dg_pose pose = dg_pose_after(motion, elapsed);
     const dg_axes axes = dg_axes_of(pose.rotation);
-    const dg_convex shape = dg_convex_placed(&prop->shape, pose.position, &axes);
+    const dg_convex shape = dg_convex_placed(&object_entry->shape, pose.position, &axes);
     const dg_vec spin = dg_load(motion->spin), arm = dg_sub(shape.center, pose.position);
-    return (dg_piece){shape,
-                      {thing, 0},
-                      .friction = prop->def.friction,
-                      .velocity = dg_add(dg_load(motion->velocity), dg_cross(spin, arm)),
-                      .spin = spin,
-                      .radius = dg_convex_radius(&shape)};
+    return (dg_collider){shape,
+                         {entity, 0},
+                         .friction = object_entry->def.friction,
+                         .velocity = dg_add(dg_load(motion->velocity), dg_cross(spin, arm)),
+                         .spin = spin,
+                         .radius = dg_convex_radius(&shape)};
 }
 
 /* ---- Within one vehicle ---- */
@@ -107,18 +108,18 @@ static bool are_bounded(const dg_vehicle *vehicle, int a, int b)
 }
 
 /* With every joint at zero. */
-static dg_convex at_home(const dg_piece *piece)
+static dg_convex at_home(const dg_collider *collider)
 {
-    const dg_body *body = &piece->vehicle->system.bodies[piece->end.body];
+    const dg_body *body = &collider->vehicle->system.bodies[collider->end.body];
     const dg_pose back =
         dg_pose_times(body->home, dg_pose_inverse(dg_body_pose(body, body->position)));
     const dg_axes axes = dg_axes_of(back.rotation);
-    dg_convex shape = piece->shape;
+    dg_convex shape = collider->shape;
     shape.center = dg_sub(shape.center, body->position);
     return dg_convex_placed(&shape, back.position, &axes);
 }
 
-static bool touch_at_home(const dg_piece *a, const dg_piece *b)
+static bool touch_at_home(const dg_collider *a, const dg_collider *b)
 {
     const dg_convex first = at_home(a), second = at_home(b);
     dg_manifold manifold;
@@ -127,8 +128,8 @@ static bool touch_at_home(const dg_piece *a, const dg_piece *b)
 
 /* ---- Pairs ---- */
 
-/* Whether a piece's sphere is within reach of the box that holds another. */
-static bool nears(const dg_piece *ball, const dg_piece *box, double reach)
+/* Whether a collider's sphere is within reach of the box that holds another. */
+static bool nears(const dg_collider *ball, const dg_collider *box, double reach)
 {
     const dg_vec at = dg_into_axes(&box->shape.axes, dg_sub(ball->shape.center, box->shape.center));
     const dg_vec half = box->shape.half;
@@ -137,9 +138,9 @@ static bool nears(const dg_piece *ball, const dg_piece *box, double reach)
     return dg_dot(out, out) <= (ball->radius + reach) * (ball->radius + reach);
 }
 
-bool dg_may_touch(const dg_piece *a, const dg_piece *b, double reach)
+bool dg_may_touch(const dg_collider *a, const dg_collider *b, double reach)
 {
-    const bool are_own = a->key.thing == b->key.thing;
+    const bool are_own = a->key.entity == b->key.entity;
     if (are_own && (a->end.body == b->end.body || a->is_stand_in || b->is_stand_in))
         return false;
     if (!nears(a, b, reach) || !nears(b, a, reach))
@@ -147,18 +148,18 @@ bool dg_may_touch(const dg_piece *a, const dg_piece *b, double reach)
     return !are_own || !(are_bounded(a->vehicle, a->end.body, b->end.body) || touch_at_home(a, b));
 }
 
-static bool is_left_to_wheels(const dg_piece *piece, dg_vec normal)
+static bool is_left_to_wheels(const dg_collider *collider, dg_vec normal)
 {
-    if (!piece->is_stand_in)
+    if (!collider->is_stand_in)
         return false;
-    const dg_system *system = &piece->vehicle->system;
-    const int body = piece->end.body;
+    const dg_system *system = &collider->vehicle->system;
+    const int body = collider->end.body;
     const int carrier = system->layout->bodies.items[body].has_running_gear ? body : 0;
     return dg_dot(system->bodies[carrier].axes.z, normal) > UPRIGHT;
 }
 
-bool dg_pieces_meet(const dg_piece *a, const dg_piece *b, dg_vec travel, double margin,
-                    dg_manifold *manifold)
+bool dg_colliders_touch(const dg_collider *a, const dg_collider *b, dg_vec travel, double margin,
+                        dg_manifold *manifold)
 {
     return dg_collide(&a->shape, &b->shape, travel, margin, manifold) &&
            !is_left_to_wheels(a, manifold->normal) &&

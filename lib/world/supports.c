@@ -1,7 +1,7 @@
-#include "world/footholds.h"
+#include "world/supports.h"
 
 #include "vehicle/decks.h"
-#include "world/tallies.h"
+#include "world/impulses.h"
 
 /* A shape counts once it is this near, in radii. */
 #define NEAR 0.1
@@ -11,7 +11,7 @@
 
 /* The plane through the closest point would stop a wheel that is about to pass a corner. So the
  * wheel is moved up to that plane, again and again, until it is near or its travel has run out. */
-static bool find_touch(const dg_island *island, dg_pair_of_pieces pair, dg_touch *touch)
+static bool find_touch(const dg_island *island, dg_collider_pair pair, dg_touch *touch)
 {
     const dg_ground_query *wheel = pair.a->wheel;
     const dg_vec velocity = dg_sub(pair.a->velocity, dg_velocity_at(pair.b, pair.a->shape.center));
@@ -33,12 +33,12 @@ static bool find_touch(const dg_island *island, dg_pair_of_pieces pair, dg_touch
     return true;
 }
 
-static void offer(dg_pair_of_pieces pair, const dg_touch *touch)
+static void offer(dg_collider_pair pair, const dg_touch *touch)
 {
     dg_ground_query *wheel = pair.a->wheel;
     const dg_islander *own = dg_islander_at(pair.a->end);
-    dg_pair_of_pieces *under = own->under + (wheel->touches - own->footings.touches);
-    dg_pair_of_pieces all[DG_WHEEL_TOUCHES + 1];
+    dg_collider_pair *under = own->under + (wheel->touches - own->contact_rows.touches);
+    dg_collider_pair all[DG_WHEEL_TOUCHES + 1];
     int sources[DG_WHEEL_TOUCHES];
     memcpy(all, under, wheel->count * sizeof *all);
     all[wheel->count] = pair;
@@ -57,22 +57,22 @@ void dg_answer_wheels(dg_island *island)
     DG_EACH (dg_islander, own, island->islanders) {
         const size_t count = own->vehicle->model->touch_count;
         memset(own->under, 0, count * sizeof *own->under);
-        own->footings.count = 0;
+        own->contact_rows.count = 0;
     }
     dg_touch touch;
-    DG_EACH (dg_pair_of_pieces, pair, island->crew->pairs) {
+    DG_EACH (dg_collider_pair, pair, island->worker->pairs) {
         if (!pair->a->wheel || !find_touch(island, *pair, &touch))
             continue;
-        touch.friction = dg_grip_on(pair->b);
+        touch.friction = dg_friction_on(pair->b);
         dg_store(touch.velocity, dg_velocity_at(pair->b, dg_load(touch.point)));
         offer(*pair, &touch);
     }
 }
 
-void dg_ride_pieces(const dg_island *island, dg_islander *islander)
+void dg_ride_colliders(const dg_island *island, dg_islander *islander)
 {
     for (size_t i = 0; i < islander->vehicle->model->touch_count; i++) {
-        const dg_pair_of_pieces pair = islander->under[i];
+        const dg_collider_pair pair = islander->under[i];
         if (!pair.a)
             continue;
         dg_touch *touch = &islander->vehicle->scratch.touches[i];
@@ -83,25 +83,25 @@ void dg_ride_pieces(const dg_island *island, dg_islander *islander)
     }
 }
 
-void dg_find_footholds(dg_islander *islander)
+void dg_find_supports(dg_islander *islander)
 {
-    islander->footholds.count = 0;
-    DG_ASSERT(islander->footings.count <=
-              DG_FOOTINGS_A_TOUCH * islander->vehicle->model->touch_count);
-    DG_EACH (dg_foot_rows, foot, islander->footings) {
+    islander->supports.count = 0;
+    DG_ASSERT(islander->contact_rows.count <=
+              DG_RANGES_A_TOUCH * islander->vehicle->model->touch_count);
+    DG_EACH (dg_touch_rows, foot, islander->contact_rows) {
         const dg_touch *touch = foot->touch;
-        const dg_pair_of_pieces pair = islander->under[touch - islander->footings.touches];
+        const dg_collider_pair pair = islander->under[touch - islander->contact_rows.touches];
         if (pair.a)
-            islander->footholds.items[islander->footholds.count++] = (dg_foothold){
+            islander->supports.items[islander->supports.count++] = (dg_support){
                 {&islander->member, foot->rows, pair.b->end, .point = dg_load(touch->point)},
                 pair,
                 dg_load(touch->normal)};
     }
 }
 
-void dg_tally_footholds(dg_island *island, const dg_islander *islander)
+void dg_sum_supports(dg_island *island, const dg_islander *islander)
 {
-    DG_EACH (dg_foothold, hold, islander->footholds)
-        dg_tally_force(island, hold->pieces, hold->bearing.point, hold->normal,
-                       hold->bearing.force);
+    DG_EACH (dg_support, hold, islander->supports)
+        dg_sum_force(island, hold->colliders, hold->bearing.point, hold->normal,
+                     hold->bearing.force);
 }

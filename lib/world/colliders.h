@@ -1,6 +1,6 @@
-/* What things touch with, where they are now, and which of that may meet. */
-#ifndef DG_WORLD_PIECES_H
-#define DG_WORLD_PIECES_H
+/* What entities touch with, where they are now, and which of that may meet. */
+#ifndef DG_WORLD_COLLIDERS_H
+#define DG_WORLD_COLLIDERS_H
 
 #include "physics/solver/coupling.h"
 #include "world/world.h"
@@ -9,7 +9,7 @@
 #define DG_CONTACT_MARGIN 0.02
 
 /* A shape, or a wheel as a cylinder. All is in the world's frame. */
-typedef struct dg_piece {
+typedef struct dg_collider {
     dg_convex shape;
     dg_key key;
     const dg_vehicle *vehicle; /* NULL for an object */
@@ -19,41 +19,43 @@ typedef struct dg_piece {
     bool is_stand_in;
     dg_vec velocity, spin; /* at its centre */
     double radius;
-} dg_piece;
+} dg_collider;
 
-typedef DG_LIST_OF(dg_piece) dg_pieces;
+typedef DG_LIST_OF(dg_collider) dg_colliders;
 
-static inline size_t dg_most_pieces(const dg_model *model)
+static inline size_t dg_most_colliders(const dg_model *model)
 {
     return model->solids.count + model->probing.count;
 }
 
 /* Of one of the model's `solids`. False if that has no shape. */
-bool dg_piece_of_solid(const dg_vehicle *vehicle, int thing, size_t index, dg_piece *piece);
+bool dg_collider_of_solid(const dg_vehicle *vehicle, int entity, size_t index,
+                          dg_collider *collider);
 /* Its shapes; and in a transaction, once its probes are aimed, its wheels. Returns how many. */
-size_t dg_pieces_of(const dg_vehicle *vehicle, int thing, dg_piece *pieces);
-dg_piece dg_piece_of_object(const dg_world *world, int thing, double elapsed);
+size_t dg_colliders_of(const dg_vehicle *vehicle, int entity, dg_collider *colliders);
+dg_collider dg_collider_of_object(const dg_world *world, int entity, double elapsed);
 
-static inline dg_vec dg_velocity_at(const dg_piece *piece, dg_vec point)
+static inline dg_vec dg_velocity_at(const dg_collider *collider, dg_vec point)
 {
-    return dg_add(piece->velocity, dg_cross(piece->spin, dg_sub(point, piece->shape.center)));
+    return dg_add(collider->velocity,
+                  dg_cross(collider->spin, dg_sub(point, collider->shape.center)));
 }
 
 /* As a ground's friction. A tyre's surface moves with its spin, which another's rows do not know
  * of, so it gives none. */
-static inline double dg_grip_on(const dg_piece *piece)
+static inline double dg_friction_on(const dg_collider *collider)
 {
-    return piece->wheel ? 0 : piece->vehicle ? 1 : piece->friction;
+    return collider->wheel ? 0 : collider->vehicle ? 1 : collider->friction;
 }
 
 /* False if they cannot be within `reach` of each other, or are of one vehicle and do not touch. */
-bool dg_may_touch(const dg_piece *a, const dg_piece *b, double reach);
+bool dg_may_touch(const dg_collider *a, const dg_collider *b, double reach);
 /* Whether any two of its own bodies could. */
 bool dg_may_fold(const dg_vehicle *vehicle);
 
 /* Two shapes, as dg_collide. A stand-in leaves to the wheels whatever they can stand on. */
-bool dg_pieces_meet(const dg_piece *a, const dg_piece *b, dg_vec travel, double margin,
-                    dg_manifold *manifold);
+bool dg_colliders_touch(const dg_collider *a, const dg_collider *b, dg_vec travel, double margin,
+                        dg_manifold *manifold);
 /* Where a wheel that is moved by `shift` is closest to a shape. Returns the gap, which is infinite
  * if it is beyond `reach`. */
 double dg_wheel_meets(const dg_ground_query *wheel, const dg_convex *shape, dg_vec shift,
