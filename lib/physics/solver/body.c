@@ -80,16 +80,41 @@ static dg_vec times(double (*matrix)[3], dg_vec v)
                     dg_dot(dg_load(matrix[2]), v)};
 }
 
+/* Leaves out the part of its inertia that is the same about every axis, which gives no torque. */
+static dg_vec uneven_momentum(dg_body *body, dg_vec spin)
+{
+    const double round = (body->inertia[0][0] + body->inertia[1][1] + body->inertia[2][2]) / 3;
+    return dg_add_scaled(times(body->inertia, spin), -round, spin);
+}
+
+static dg_vec foreseen_momentum(dg_body *body, dg_vec spin, double h)
+{
+    return uneven_momentum(body, dg_add_scaled(spin, h / 2, body->angular_acceleration));
+}
+
+/* Turning by h w takes the gyroscopic impulse h L x w, half before the turn and half after. Where a
+ * blow or another h makes a step's estimate miss that, the next step makes it up. */
+static void make_up(dg_body *body, dg_vec spin, double h, double *torque)
+{
+    const dg_vec usual = dg_scale(dg_cross(uneven_momentum(body, spin), spin), 0.5);
+    dg_store(torque, dg_add_scaled(dg_sub(dg_load(torque), usual), 1 / h, body->gyration));
+}
+
+static void account(dg_body *body, dg_vec before, dg_vec after, double h)
+{
+    const dg_vec given = dg_cross(foreseen_momentum(body, before, h), dg_add(before, after));
+    const dg_vec first = dg_cross(uneven_momentum(body, before), before);
+    const dg_vec second = dg_cross(uneven_momentum(body, after), after);
+    body->gyration = dg_scale(dg_sub(dg_add_scaled(first, 2, second), given), h / 2);
+}
+
 /* Its inertia, and the gyroscopic torque L x w, which it returns. That takes w in the middle of the
- * step, so that it does no work. L is foreseen there, to keep angular momentum, and leaves out the
- * part of the inertia that is the same about every axis, which gives no torque. */
+ * step, so that it does no work. L is foreseen there, to keep angular momentum. */
 static dg_vec describe_inertia(dg_body *body, double rotors[3][3], dg_vec spin, double h,
                                double *restrict block)
 {
-    const dg_vec middle = dg_add_scaled(spin, h / 2, body->angular_acceleration);
-    const double round = (body->inertia[0][0] + body->inertia[1][1] + body->inertia[2][2]) / 3;
-    const dg_vec l = dg_add(dg_add_scaled(times(body->inertia, middle), -round, middle),
-                            dg_add(body->momentum, times(rotors, spin)));
+    const dg_vec l =
+        dg_add(foreseen_momentum(body, spin, h), dg_add(body->momentum, times(rotors, spin)));
     const dg_vec k = dg_scale(l, h / 2);
     const double cross[3][3] = {{0, -k.z, k.y}, {k.z, 0, -k.x}, {-k.y, k.x, 0}};
     DG_UNROLL
@@ -140,6 +165,8 @@ static DG_WIDE void describe(dg_system *system)
                                                       dg_load(speeds + 3), system->h, block));
         dg_store(forces, dg_add(dg_load(forces), force));
         dg_store(forces + 3, dg_add(dg_load(forces + 3), torque));
+        if (system->layout->joints.count)
+            make_up(body, dg_load(speeds + 3), system->h, forces + 3);
         if (body->turning_stiffness > 0)
             steady(body, speeds, system->h, block, forces);
     }
@@ -173,6 +200,9 @@ void dg_bodies_move(dg_system *system)
 {
     for (size_t i = 0; i < system->layout->bodies.count; i++) {
         const int first = system->layout->bodies.items[i].first;
+        if (system->layout->joints.count)
+            account(&system->bodies[i], dg_load(system->speeds + first + 3),
+                    dg_load(system->solved + first + 3), system->h);
         move(&system->bodies[i], system->speeds + first, system->solved + first, system->h);
     }
 }

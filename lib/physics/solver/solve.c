@@ -203,6 +203,7 @@ void dg_system_rest(dg_system *system)
     for (size_t i = 0; i < layout->bodies.count; i++) {
         dg_body *body = &system->bodies[i];
         body->mean_velocity = body->acceleration = body->angular_acceleration = DG_ZERO;
+        body->gyration = DG_ZERO;
         body->deck = (dg_deck){0};
     }
     dg_end_pushes(system);

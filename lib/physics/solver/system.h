@@ -35,6 +35,8 @@ typedef struct dg_body {
     dg_vec push_force, push_torque; /* from the host, in the world, for one step */
     dg_vec momentum;                /* angular: what it carries besides its own, in this solve */
 
+    dg_vec gyration; /* of a jointed one: the gyroscopic impulse that its last turn is still due */
+
     /* How stiffly its joints' forces pull it into line, in this solve. */
     double turning_stiffness, moving_stiffness;
 

@@ -18,6 +18,7 @@ static const dg_saved BODY[] = {
     DG_SAVED_OF(dg_body, mean_velocity),
     DG_SAVED_OF(dg_body, acceleration),
     DG_SAVED_OF(dg_body, angular_acceleration),
+    DG_SAVED_OF(dg_body, gyration),
     DG_SAVED_OF(dg_body, deck.velocity),
     DG_SAVED_OF(dg_body, deck.spin),
     DG_SAVED_OF(dg_body, deck.dt),

@@ -192,7 +192,7 @@ START_TEST(free_flight_keeps_momentum)
         run(10);
         find_momentum(&linear, &angular);
         assert_near(dg_length(dg_sub(linear, (dg_vec){10, 0, -5})), 0, 1e-5);
-        assert_near(dg_length(dg_sub(angular, (dg_vec){10, 30, -20})), 0, _i ? 0.4 : 0.04);
+        assert_near(dg_length(dg_sub(angular, (dg_vec){10, 30, -20})), 0, _i ? 0.08 : 0.04);
     }
     if (_i)
         assert_close(get("shoulder.angle"), 60, 0.002);
