@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import signal
 import sys
 import tempfile
 import unittest
@@ -42,6 +43,7 @@ def scratch():
 
 if __name__ == "__main__":
     warnings.simplefilter("error", RuntimeWarning)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     tests = unittest.defaultTestLoader.discover(SOURCE / "tests/python", *sys.argv[1:])
     result = unittest.TextTestRunner(sys.stdout).run(tests)
     failed = len(result.failures) + len(result.errors)
