@@ -7,7 +7,8 @@
 #define DG_ASSERTIONS 0
 #endif
 
-#if DG_ASSERTIONS
+/* The analyser learns the invariants from them. */
+#if DG_ASSERTIONS || defined __clang_analyzer__
 #undef NDEBUG
 #include <assert.h>
 #define DG_ASSERT(condition) assert(condition)

@@ -53,6 +53,7 @@ int dg_choose_spots(dg_spot *spots, int count, int most, double size)
     for (int i = 0; i < count; i++)
         adds[i] = INFINITY;
     while (next >= 0) {
+        DG_ASSERT(kept <= next && next < count);
         const dg_spot chosen = spots[next];
         spots[next] = spots[kept];
         adds[next] = adds[kept];
