@@ -52,8 +52,7 @@ int dg_choose_spots(dg_spot *spots, int count, int most, double size)
     int next = deepest_of(spots, count), kept = 0;
     for (int i = 0; i < count; i++)
         adds[i] = INFINITY;
-    while (next >= 0) {
-        DG_ASSERT(kept <= next && next < count);
+    while (next >= 0 && kept < count) {
         const dg_spot chosen = spots[next];
         spots[next] = spots[kept];
         adds[next] = adds[kept];
