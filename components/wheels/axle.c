@@ -315,16 +315,16 @@ static void describe_swinging_hub(const pair *p, int end, double height, const d
     forces[RIGHT] -= along;
 }
 
-/* Each hub also moves sideways, at `swing` v. With `own` v for its sideways speed without that, the
- * energy gains mass (own v + swing v / 2) swing v. */
+/* Each hub also moves by `across` times `swing` v. With `own` v for across . its velocity without
+ * that, the energy gains mass (own v + |across|^2 swing v / 2) swing v. */
 static void describe_swing(const dg_axle *axle, const pair *p, const dg_system *system)
 {
     const hub left = hub_of(p->ends[0], system), right = hub_of(p->ends[1], system);
     const double mass = left.mass + right.mass, height = pivot_height(axle, p);
-    const double lever = height * p->per_track;
+    const double lever = height * p->per_track, half = mass * lever * (1 + p->roll * p->roll) / 2;
     const double swing[N] = {[LEFT] = lever, [RIGHT] = -lever};
-    double own[N] = {[LEFT] = mass * lever / 2 + left.mass * dg_dot(left.line, p->across),
-                     [RIGHT] = right.mass * dg_dot(right.line, p->across) - mass * lever / 2};
+    double own[N] = {[LEFT] = half + left.mass * dg_dot(left.line, p->across),
+                     [RIGHT] = right.mass * dg_dot(right.line, p->across) - half};
     const dg_vec moment = dg_add_scaled(dg_scale(left.place, left.mass), right.mass, right.place);
     dg_store(own, dg_scale(p->across, mass));
     dg_store(own + 3, dg_cross(moment, p->across));
