@@ -174,13 +174,22 @@ DG_INLINE dg_sliders sliders_of(const dg_contact_constraint *m)
     return dg_sliders_of(&m->cache.tread, &curves, zero, zero);
 }
 
+/* A stand-in starts to count when it leans or the normal turns, however deep it then is. No motion
+ * made that depth, and undoing it would be work from nowhere, so it only gets no deeper. */
+static bool keeps_its_depth(const dg_contact_constraint *m)
+{
+    return (m->colliders.a->is_stand_in || m->colliders.b->is_stand_in) &&
+           dg_any(dg_mask_of(m->cache.found) & (m->gap < -DG_CONTACT_MARGIN));
+}
+
 DG_INLINE dg_laws normal_laws(const dg_contact_constraint *m, const dg_step *step)
 {
     const dg_quad opening = opening_speeds(m, false);
+    const dg_quad gap = keeps_its_depth(m) ? dg_at_least(m->gap, 0) : m->gap;
     dg_laws laws = {.min = {0}};
     DG_EACH_LANE (i, m->cache.found) {
         const dg_row_law law =
-            dg_contact_barrier(m->gap[i], -opening[i], step, step->contact_rows->mass);
+            dg_contact_barrier(gap[i], -opening[i], step, step->contact_rows->mass);
         laws.max[i] = law.max;
         laws.target[i] = law.target;
         laws.compliance[i] = law.compliance;

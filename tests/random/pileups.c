@@ -25,6 +25,10 @@
 /* As a height that everything could be lifted by, in metres. */
 #define ROUNDING 1e-3
 
+/* These join the usual seeds. They have a motor behind a shut valve (49), a stand-in that starts to
+ * count when it is deep (100, 407), and a beam that rolls by radians (214, 876). */
+static const uint64_t RARE_SEEDS[] = {49, 100, 214, 407, 876};
+
 typedef struct run {
     trial trial;
     dg_errors *errors;
@@ -205,7 +209,9 @@ int main(int count, char **words)
     int passed = 0, failed = 0;
     uint64_t crashes = 0;
     setvbuf(stdout, NULL, _IOLBF, 0);
-    for (uint64_t seed = first; seed < first + seeds; seed++) {
+    const uint64_t trials = seeds + (count == 1 ? DG_COUNT(RARE_SEEDS) : 0);
+    for (uint64_t i = 0; i < trials; i++) {
+        const uint64_t seed = i < seeds ? first + i : RARE_SEEDS[i - seeds];
         run r = {.errors = errors, .verbose = count == 2};
         const bool held = holds(seed, &r);
         if (!held)
@@ -215,11 +221,11 @@ int main(int count, char **words)
         crashes += r.contacts > 0;
     }
     printf("Things met in %llu of %llu trials.\n", (unsigned long long)crashes,
-           (unsigned long long)seeds);
+           (unsigned long long)trials);
     if (count == 1) {
         const bool is_caught = !holds(0, &(run){.errors = errors, .sabotage = 0.3}) &&
                                strstr(dg_errors_text(errors), "has risen");
-        *(is_caught && crashes > seeds / 2 ? &passed : &failed) += 1;
+        *(is_caught && crashes > trials / 2 ? &passed : &failed) += 1;
     }
     dg_errors_destroy(errors);
     printf("%d passed, %d failed\n", passed, failed);
