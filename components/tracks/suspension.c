@@ -2,6 +2,18 @@
  * stops, the pull of the band on them, and the friction within it. */
 #include "tracks/stages.h"
 
+/* In radians a step, of a span. */
+#define BRISK_TURN 0.1
+
+/* The band's share of the matrix is an inertia that changes with the slopes, so it would lend
+ * energy to wheels that turn their spans briskly. For those it becomes a damper: this is how far.
+ */
+DG_INLINE dg_quad briskness_of(const dg_bogie_stance *own, double h)
+{
+    const dg_quad turn = h / 2 * dg_abs4(own->rate) * own->sag;
+    return dg_at_most(dg_at_least(turn * (1 / BRISK_TURN) - 1, 0), 1);
+}
+
 /* The band's stiffness k couples all the wheels, by k g g' with g their slopes. The diagonal
  * k |g| sum|g| is no less than that, so the step is stable with it, and each travel stays private
  * to its lane. As it acts on the change of speed alone, it moves no equilibrium and damps nothing.
@@ -12,10 +24,11 @@ DG_INLINE void describe_springs(const dg_track *t, const dg_track_stance *s, int
     const dg_bogie_shape *shape = &t->shapes[b];
     const dg_bogie_stance *own = &s->bogies[b];
     const double k = t->suspension_stiffness, c = t->suspension_damping;
-    const dg_quad force = t->suspension_preload + k * DG_OF_BOGIE(t->travel, b) + c * own->rate +
-                          t->tension * own->slope;
     const dg_quad band =
         t->band_stiffness * s->gearing * dg_abs4(own->slope) + t->tension * own->sag;
+    const dg_quad damping = c + scheme.damper / 4 * band * briskness_of(own, step->h);
+    const dg_quad force = t->suspension_preload + k * DG_OF_BOGIE(t->travel, b) +
+                          damping * own->rate + t->tension * own->slope;
     dg_quad *inertia = &own->batch->matrix[DG_UPPER(DG_TRAVEL, DG_TRAVEL)];
     *inertia += scheme.spring * (k + band) + scheme.damper * c;
     own->batch->force[DG_TRAVEL] -= dg_keep(shape->sprung, force);

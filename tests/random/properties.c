@@ -25,6 +25,9 @@
 /* As a height that the chassis could be lifted by, in metres. */
 #define ROUNDING 1e-4
 
+/* These join the usual seeds. In 149, a track's undamped wheels flail in flight. */
+static const uint64_t RARE_SEEDS[] = {149};
+
 /* A third of the draws are the least value and a sixth the greatest. Torques are in units of the
  * trial's. An input that is not here keeps its default. */
 static const struct input {
@@ -259,8 +262,9 @@ int main(int count, char **words)
     dg_errors *errors = dg_errors_create();
     int passed = 0, failed = 0;
     setvbuf(stdout, NULL, _IOLBF, 0);
-    for (uint64_t seed = first; seed < first + seeds; seed++)
+    for (uint64_t i = 0; i < seeds + (count == 1 ? DG_COUNT(RARE_SEEDS) : 0); i++)
         for (int driven = 0; driven < 2; driven++) {
+            const uint64_t seed = i < seeds ? first + i : RARE_SEEDS[i - seeds];
             const bool held = holds(seed, driven, (run){.errors = errors, .verbose = count == 2});
             if (!held)
                 printf("FAILED: seed %llu, %s: %s", (unsigned long long)seed,
