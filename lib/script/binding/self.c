@@ -97,19 +97,14 @@ static void add_fields(lua_State *lua, const dg_instance *instance, dg_role role
     pop_table(lua, instance->slots);
 }
 
-/* By a function of `self`, which is on top of the stack, that may run in each step. */
+/* By any function of `self`, which is on top of the stack. */
 static bool is_mentioned(lua_State *lua, const dg_instance *instance, const char *member)
 {
-    const int self = lua_gettop(lua);
     bool mentioned = instance->function_count > MOST_SEARCHED_FUNCTIONS;
-    lua_getiuservalue(lua, self, instance->callbacks[DG_ON_START]);
-    lua_getiuservalue(lua, self, instance->callbacks[DG_PAUSED_UPDATE]);
     for (int i = 0; i < instance->function_count && !mentioned; i++, lua_pop(lua, 1)) {
-        lua_getiuservalue(lua, self, DG_FIRST_FUNCTION + i);
-        mentioned = !lua_rawequal(lua, -1, self + 1) && !lua_rawequal(lua, -1, self + 2) &&
-                    dg_function_mentions(lua, -1, member);
+        lua_getiuservalue(lua, -1, DG_FIRST_FUNCTION + i);
+        mentioned = dg_function_mentions(lua, -1, member);
     }
-    lua_settop(lua, self);
     return mentioned;
 }
 
@@ -121,7 +116,7 @@ static void add_role(lua_State *lua, const dg_instance *instance, dg_role role)
     lua_setfield(lua, -2, dg_member_for(role));
 }
 
-/* To `self`, which is on top of the stack. What steps do not mention is left to access.c. */
+/* To `self`, which is on top of the stack. What it does not mention is left to access.c. */
 static void add_members(lua_State *lua, const dg_instance *instance)
 {
     dg_slots *slots = instance->slots;
