@@ -85,17 +85,21 @@ void dg_collect(dg_sandbox *sandbox)
     sandbox->credit = sandbox->collects_early ? 0 : BYTES_BEFORE_COLLECTING;
 }
 
+void dg_end_starting(dg_sandbox *sandbox)
+{
+    if (!sandbox->collects_early)
+        return;
+    dg_collect_early(sandbox, false);
+    dg_collect(sandbox);
+}
+
 /* Lua changes its strings and its code only to collect garbage. So they are stable for as long as
  * its collector is sure to rest until the next allocation. */
 bool dg_sandbox_save(dg_sandbox *sandbox, dg_heap_copy *copy, dg_region room)
 {
-    if (sandbox->collects_early) {
-        dg_collect_early(sandbox, false);
+    dg_end_starting(sandbox);
+    if (!sandbox->credit && !sandbox->heap->annex && sandbox->heap->idle_saves > IDLE_CHECKPOINTS)
         dg_collect(sandbox);
-    } else if (!sandbox->credit && !sandbox->heap->annex &&
-               sandbox->heap->idle_saves > IDLE_CHECKPOINTS) {
-        dg_collect(sandbox);
-    }
     return dg_heap_save(sandbox->heap, copy, room, sandbox->credit > 0);
 }
 

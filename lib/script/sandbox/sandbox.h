@@ -23,6 +23,8 @@ bool dg_sandbox_call(dg_sandbox *sandbox, dg_caller *caller, int arguments, int 
                      const char *doing, dg_errors *errors);
 
 void dg_collect(dg_sandbox *sandbox);
+/* From here on, the collector favours speed over size. */
+void dg_end_starting(dg_sandbox *sandbox);
 /* As dg_heap_save and dg_heap_roll_back, between calls. */
 bool dg_sandbox_save(dg_sandbox *sandbox, dg_heap_copy *copy, dg_region room);
 void dg_sandbox_roll_back(dg_sandbox *sandbox, const dg_heap_copy *copy);

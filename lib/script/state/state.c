@@ -146,7 +146,11 @@ static bool restore(dg_runtime *runtime, size_t first, size_t count, dg_cursor b
 
 bool dg_runtime_restore(dg_runtime *runtime, dg_cursor blocks, dg_errors *errors)
 {
-    return !runtime->count || restore(runtime, 0, runtime->count, blocks, true, errors);
+    if (!runtime->count)
+        return true;
+    const bool restored = restore(runtime, 0, runtime->count, blocks, true, errors);
+    dg_end_starting(&runtime->sandbox);
+    return restored;
 }
 
 bool dg_runtime_restore_one(dg_runtime *runtime, size_t instance, dg_cursor data, dg_errors *errors)
