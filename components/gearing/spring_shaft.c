@@ -8,6 +8,8 @@
 #define PHASE 0.2
 /* A solve is repeated if it was wrong about meeting a flank, by this share of the step's twist. */
 #define TOLERANCE 1e-3
+/* The square of the phase in a substep beyond which a change of slip is a blow, and not ringing. */
+#define SUDDEN 0.25
 
 enum {
     FLANKS = 2
@@ -22,6 +24,7 @@ typedef struct spring_shaft {
     dg_flow in, out;
     double twist;
     double slip, next_slip; /* input less output speed: as the step begins, and as it may end */
+    bool is_struck;         /* in this substep, which is then by backward Euler */
 } self_type;
 
 /* clang-format off */
@@ -108,7 +111,7 @@ static void prepare(void *self, const dg_step *step, const dg_ground_query *grou
 
 static double move_of(const self_type *shaft, double h)
 {
-    return h * (shaft->slip + shaft->next_slip) / 2;
+    return shaft->is_struck ? h * shaft->next_slip : h * (shaft->slip + shaft->next_slip) / 2;
 }
 
 /* A flank that is pressed by p0 and then p1 gives stiffness (max(p0, 0) + p1 + this) / 2. It is 0
@@ -131,8 +134,10 @@ static dg_row_law flank_law(const self_type *shaft, const dg_step *step, double 
                  p1 = p0 + side * h * shaft->slip / 2;
     const double pressed = has_play ? dg_max(p0, 0) : p0;
     const double at_rest =
-        k * (pressed + p1 + crossing_of(shaft, step, side)) / 2 + c * (p1 - pressed) / h;
-    const double slope = h * k / 4 + c / 2;
+        shaft->is_struck
+            ? k * p0 + c * (p0 - pressed) / h
+            : k * (pressed + p1 + crossing_of(shaft, step, side)) / 2 + c * (p1 - pressed) / h;
+    const double slope = shaft->is_struck ? h * k + c : h * k / 4 + c / 2;
     return (dg_row_law){-INFINITY, has_play ? 0 : INFINITY, -at_rest / slope, 1 / slope};
 }
 
@@ -146,12 +151,23 @@ static void describe(void *self, const dg_step *step)
     }
 }
 
+/* A lock or a blow can stop the slip at once. Half a coarse step of the old slip would then wind
+ * the spring up with energy that nothing gave it. */
+static bool is_sudden(const self_type *shaft, const dg_step *step)
+{
+    const double wound = dg_max(fabs(shaft->twist) - shaft->backlash / 2, 0);
+    return is_coarse(shaft, step) &&
+           step->h * fabs(shaft->next_slip - shaft->slip) > SUDDEN * wound;
+}
+
 static bool review(void *self, const dg_step *step)
 {
     self_type *shaft = self;
     const double *solved = step->system->solved;
     const double before = crossing_of(shaft, step, 1) - crossing_of(shaft, step, -1);
     shaft->next_slip = solved[shaft->input] - solved[shaft->output];
+    if (!shaft->is_struck && step->solves_left && is_sudden(shaft, step))
+        return shaft->is_struck = true;
     const double after = crossing_of(shaft, step, 1) - crossing_of(shaft, step, -1);
     return fabs(after - before) > TOLERANCE * fabs(move_of(shaft, step->h));
 }
@@ -160,6 +176,7 @@ static void advance(void *self, const dg_step *step)
 {
     self_type *shaft = self;
     shaft->twist += move_of(shaft, step->h);
+    shaft->is_struck = false;
 }
 
 static void publish(void *self, const dg_system *system)

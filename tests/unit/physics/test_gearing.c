@@ -159,6 +159,20 @@ START_TEST(a_shaft_winds_up_beyond_its_backlash)
     }
 }
 
+/* Their 14 J could wind it by no more than sqrt(2 E / k). */
+START_TEST(brakes_that_stop_a_stiff_shaft_do_not_wind_it_up)
+{
+    rig.rate = RATES[_i];
+    load(text(
+        "<spring_shaft name='s' stiffness='1e8'/><shaft name='a' inertia='1' initial_speed='5'/>"
+        "<shaft name='b' inertia='3' initial_speed='1'/>"
+        "<brake name='on_a' max_torque='1e9' engagement='1'/>"
+        "<brake name='on_b' max_torque='1e9' engagement='1'/>%s",
+        links("a.shaft s.input on_a.shaft; s.output b.shaft on_b.shaft")));
+    run(0.1);
+    assert_near(get("s.twist"), 0, sqrt(2 * 14 / 1e8));
+}
+
 SUITE(gearing)
 {
     ADD_LOOP(tests, a_planetary_set_keeps_willis_s_equation_and_its_power, RATES);
@@ -170,4 +184,5 @@ SUITE(gearing)
     ADD_LOOP(tests, a_damped_shaft_decays_at_its_rate, RATES);
     ADD_LOOP(tests, a_shaft_that_is_too_stiff_to_follow_gains_nothing, RATES);
     tcase_add_loop_test(tests, a_shaft_winds_up_beyond_its_backlash, 0, 4);
+    ADD_LOOP(tests, brakes_that_stop_a_stiff_shaft_do_not_wind_it_up, RATES);
 }
