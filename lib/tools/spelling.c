@@ -45,7 +45,7 @@ static void annotate(void *argument)
 
 dg_status dg_lua_annotations(char *text, size_t capacity, size_t *length)
 {
-    if (capacity && !text)
+    if (!text && (capacity || !length))
         return DG_MISUSE;
     annotating a = {.writer = {text, capacity, 0}};
     const bool finished = dg_pool_run(&a.pool, annotate, &a);
