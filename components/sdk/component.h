@@ -262,6 +262,15 @@ DG_INLINE dg_laws dg_barriers(dg_quad gap, double h)
     return (dg_laws){.max = dg_splat(INFINITY), .target = dg_at_most(target, DG_RECOVERY_SPEED)};
 }
 
+/* For rims, which may be wedged as a contact may. */
+DG_INLINE dg_laws dg_rim_barriers(dg_quad gap, const dg_step *step, double mass)
+{
+    dg_laws laws = dg_barriers(gap, step->h);
+    mass = step->contact_rows ? step->contact_rows->mass : mass;
+    laws.compliance = dg_at_least(laws.target, 0) * (step->h / (mass * DG_WEDGING_SPEED));
+    return laws;
+}
+
 /* For settling, in which what has gone past comes back at once. */
 static inline dg_row_law dg_settling_barrier(double gap, double h)
 {

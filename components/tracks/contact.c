@@ -145,7 +145,7 @@ DG_INLINE void describe_normal(const site *at)
     const dg_mask near = p->touch.found & (p->rim_gap + h * rate < RIM_MARGIN * at->t->radii[1]);
     if (is_dent(at) || !dg_any(near))
         return;
-    law = dg_barriers(p->rim_gap, h);
+    law = dg_rim_barriers(p->rim_gap, at->step, at->s->body->mass);
     law.target += rising;
     add_rows(at, DG_BAND_RIM, near, normal, zero, law);
 }

@@ -117,7 +117,7 @@ DG_INLINE void describe_normal(const site *at)
     const dg_mask near = is_near_rim(at, gap, rate);
     if (!dg_any(near))
         return;
-    law = dg_barriers(gap, at->step->h);
+    law = dg_rim_barriers(gap, at->step, at->s->body->mass);
     law.target += rising;
     add_rows(at, DG_RIM, near, j, law);
 }

@@ -26,9 +26,9 @@
 #define ROUNDING 1e-3
 
 /* These join the usual seeds. They have a motor behind a shut valve (49), a stand-in that starts to
- * count when it is deep (100, 407), a beam that rolls by radians (214, 876), and a stiff shaft
- * (1049). */
-static const uint64_t RARE_SEEDS[] = {49, 100, 214, 407, 876, 1049};
+ * count when it is deep (100, 407), a beam that rolls by radians (214, 876), a stiff shaft (1049),
+ * and a rim that is wedged (10471). */
+static const uint64_t RARE_SEEDS[] = {49, 100, 214, 407, 876, 1049, 10471};
 
 typedef struct run {
     trial trial;
